@@ -1,0 +1,22 @@
+# Every library that Opscope uses. packaging/ lists the packages that provide them.
+
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Widgets Svg PrintSupport Test)
+find_package(QCustomPlotQt6 REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(FlatBuffers REQUIRED)
+find_package(Threads REQUIRED)
+find_package(Protobuf REQUIRED CONFIG)
+find_package(ONNX REQUIRED)
+find_package(onnxruntime REQUIRED)
+
+# Without the checkout's path, which Qt adds here for QFINDTESTDATA, ccache serves tests in every clone.
+set_property(TARGET Qt6::Test PROPERTY INTERFACE_COMPILE_DEFINITIONS QT_TESTLIB_LIB)
+
+# ONNX Runtime needs the libstdc++ that lies beside it, which is newer than the system's.
+get_target_property(runtimeLibrary onnxruntime::onnxruntime LOCATION)
+cmake_path(GET runtimeLibrary PARENT_PATH OPSCOPE_PREFIX_LIB)
+add_link_options(-L${OPSCOPE_PREFIX_LIB})
+list(APPEND CMAKE_BUILD_RPATH ${OPSCOPE_PREFIX_LIB})
+
+add_library(opscope_onnx INTERFACE)
+target_link_libraries(opscope_onnx INTERFACE ONNX::onnx ONNX::onnx_proto protobuf::libprotobuf)

@@ -1,0 +1,45 @@
+# The target `tidy` runs clang-tidy on every compiled file that has not passed in its present form.
+
+find_program(OPSCOPE_CLANG_TIDY clang-tidy-22)
+if(NOT OPSCOPE_CLANG_TIDY)
+    return()
+endif()
+
+function(opscope_collect_targets folder result)
+    get_property(targets DIRECTORY ${folder} PROPERTY BUILDSYSTEM_TARGETS)
+    get_property(children DIRECTORY ${folder} PROPERTY SUBDIRECTORIES)
+    foreach(child IN LISTS children)
+        opscope_collect_targets(${child} below)
+        list(APPEND targets ${below})
+    endforeach()
+    set(${result} ${targets} PARENT_SCOPE)
+endfunction()
+
+opscope_collect_targets(${PROJECT_SOURCE_DIR} targets)
+set(stamps)
+foreach(target IN LISTS targets)
+    get_target_property(sources ${target} SOURCES)
+    get_target_property(sourceDir ${target} SOURCE_DIR)
+    get_target_property(binaryDir ${target} BINARY_DIR)
+    list(FILTER sources INCLUDE REGEX "\\.cpp$")
+    foreach(source IN LISTS sources)
+        cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${sourceDir})
+        cmake_path(IS_PREFIX PROJECT_BINARY_DIR ${source} generated)
+        if(generated)
+            continue()
+        endif()
+        file(RELATIVE_PATH local ${sourceDir} ${source})
+        file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${source})
+        set(object ${binaryDir}/CMakeFiles/${target}.dir/${local}.o)
+        set(stamp ${PROJECT_BINARY_DIR}/tidy/${name}.passed)
+        # The object file is rebuilt whenever an included header changes, so it stands for them all.
+        add_custom_command(
+            OUTPUT ${stamp}
+            COMMAND ${PROJECT_SOURCE_DIR}/cmake/tidy-file ${OPSCOPE_CLANG_TIDY} ${source} ${object} ${stamp}
+            DEPENDS ${object} ${PROJECT_SOURCE_DIR}/.clang-tidy
+            WORKING_DIRECTORY ${PROJECT_BINARY_DIR}
+            COMMENT "clang-tidy ${name}")
+        list(APPEND stamps ${stamp})
+    endforeach()
+endforeach()
+add_custom_target(tidy DEPENDS ${stamps})

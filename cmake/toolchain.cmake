@@ -1,0 +1,26 @@
+# Warnings, and the tools that shorten a build when they are installed.
+
+option(OPSCOPE_WERROR "Treat compiler warnings as errors" OFF)
+
+# Designated initializers leave members at their defaults on purpose.
+add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers -fno-semantic-interposition)
+if(OPSCOPE_WERROR)
+    add_compile_options(-Werror)
+endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # g++ 12 reports an impossible overlap inside std::string's operator+ (GCC bug 105329).
+    add_compile_options(-Wno-restrict)
+endif()
+add_compile_definitions(QT_NO_FOREACH)
+
+find_program(OPSCOPE_CCACHE ccache)
+if(OPSCOPE_CCACHE)
+    # With paths relative to the checkout, a second clone reuses the first one's objects.
+    set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_DEPEND=1 ${OPSCOPE_CCACHE})
+endif()
+
+find_program(OPSCOPE_MOLD mold)
+if(OPSCOPE_MOLD)
+    add_link_options(-fuse-ld=mold)
+endif()
+add_link_options(LINKER:--as-needed)

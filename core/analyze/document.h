@@ -1,0 +1,71 @@
+// An opened model: the file as written, the working graph made from it, and what was learnt on the way.
+#pragma once
+
+#include "graph/model.h"
+#include "graph/progress.h"
+#include "graph/verdict.h"
+
+#include <QStringList>
+
+namespace opscope {
+
+struct InputShape {
+    std::string name; ///< An input, or an inner value at which the model is then cut.
+    Dims dims;
+};
+
+/// The choices that shape the working graph.
+struct ModelOptions {
+    std::vector<InputShape> inputShapes;
+    std::vector<std::string> outputs; ///< Empty for the file's own.
+    /// Otherwise a symbolic first dimension of an input is taken as 1.
+    bool keepSymbolicBatch = false;
+};
+
+struct Cost {
+    int64_t macs = 0;
+    int64_t parameters = 0;      ///< Elements of the weights; a shared weight counts at its first reader.
+    int64_t activationBytes = 0; ///< Of the computed outputs whose shapes are known.
+};
+
+/// Why a working node's outputs could not be inferred: the node is malformed, or does not fit its inputs.
+struct NodeFault {
+    NodeRef node; ///< In the working model.
+    QString reason;
+};
+
+/// Immutable once made, so threads share it freely.
+struct Document {
+    QString path; ///< Empty for a model that came from no file.
+    ModelOptions options;
+    std::shared_ptr<const Model> source;
+
+    /// Each graph is sorted and holds only what the chosen outputs need; the main graph keeps all the inputs that
+    /// no cut has made needless, in the source's order. Local functions, and each If with a constant condition, are
+    /// inlined. Every value has its inferred type. A folded node stays, and its outputs have their `constant`.
+    Model working;
+    std::vector<NodeFault> faults;
+
+    /// By source graph and value: the working value that stands for it (in a function, at the first call), if any.
+    std::vector<std::vector<ValueRef>> workingValues;
+    /// By source node. A call includes the cost of the function's body.
+    NodeTable<Cost> costs;
+    Cost totalCost;
+
+    /// The names of the inputs whose symbolic first dimension was taken as 1.
+    std::vector<std::string> assumedBatch;
+    /// What was assumed, for people: "The first dimension of `input` is symbolic and was taken as 1."
+    QStringList notes;
+    QStringList warnings;
+
+    /// The inferred type of a source value, or else the declared one.
+    const ValueType& typeOf(ValueRef sourceValue) const;
+    /// The data of a source value that is an initializer or was folded, or else null.
+    const Tensor* constantOf(ValueRef sourceValue) const;
+};
+
+/// Makes the working graph in one forward pass. Never starts ONNX Runtime and never reads a large tensor.
+/// Throws Error for a cycle, an undefined value, or options that do not fit the model.
+Document analyze(std::shared_ptr<const Model> source, const ModelOptions& options = {}, const Progress& progress = {});
+
+} // namespace opscope

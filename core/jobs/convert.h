@@ -1,0 +1,35 @@
+// Converting a model to a checked .daq file.
+#pragma once
+
+#include "execute/verification.h"
+#include "support/assessment.h"
+
+namespace opscope {
+
+struct ConvertRequest {
+    QString outputPath;
+    Target target = findTarget(defaultTargetId);
+    ConvertOptions options;
+    bool verify = true;
+    std::optional<double> tolerance;
+};
+
+struct Conversion {
+    enum class Outcome {
+        Written,
+        Refused,  ///< The assessment says why.
+        Mismatch, ///< The file computed other values than the model, and was thrown away.
+    };
+
+    Outcome outcome = Outcome::Refused;
+    Assessment assessment;
+    Lowering lowering;
+    Verification verification;
+    int64_t fileBytes = 0;
+};
+
+/// An older file at the output path is replaced only when the outcome is Written. Throws Error for missing weights
+/// or an unwritable output, or Cancelled.
+Conversion convertDocument(const Document& document, const ConvertRequest& request, const Progress& progress = {});
+
+} // namespace opscope
