@@ -24,3 +24,6 @@ if(OPSCOPE_MOLD)
     add_link_options(-fuse-ld=mold)
 endif()
 add_link_options(LINKER:--as-needed)
+
+# moc 6.4 cannot parse libstdc++'s <concepts> when it meets that header first; its include guard keeps it out.
+list(APPEND CMAKE_AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS)
