@@ -1,0 +1,54 @@
+// The coloured picture of a model, for reports and files. It needs a QGuiApplication, and may be used on any thread.
+#pragma once
+
+#include "graph/progress.h"
+
+#include <QByteArray>
+#include <QRectF>
+
+#include <memory>
+
+class QPainter;
+
+namespace opscope {
+
+struct Assessment;
+struct Colouring;
+struct Document;
+struct Scene;
+struct Theme;
+
+struct PictureOptions {
+    /// No groups or frames. Otherwise a large model is collapsed to a readable size, as the window opens it.
+    bool isFlat = false;
+    bool isHorizontal = false;
+    bool isDark = false;
+};
+
+class Picture {
+public:
+    /// Lays out the main graph and colours it by verdict.
+    Picture(const Document& document, const Assessment& assessment, const PictureOptions& options = {},
+            const Progress& progress = {});
+    /// What a view shows.
+    Picture(std::shared_ptr<const Scene> scene, std::shared_ptr<const Colouring> colouring, const Theme& theme);
+
+    /// In pixels at 100%, margins and legend included.
+    QSizeF size() const;
+    /// Paints the part `source` of the picture, or all of it if that is null, scaled to fill `target`.
+    void paint(QPainter& painter, const QRectF& target, const QRectF& source = {}) const;
+
+    /// A whole SVG document in UTF-8, with a viewBox.
+    QByteArray svg() const;
+    /// Writes "svg", "png", "pdf", or "json" for the coordinates. A picture that is too large for the format is
+    /// scaled down, and the result is then a note for people. Throws Error if it would be unreadable, if the format
+    /// is another, or if the file cannot be written.
+    QString save(const QString& path, const QString& format) const;
+
+private:
+    std::shared_ptr<const Scene> m_scene;
+    std::shared_ptr<const Colouring> m_colouring;
+    const Theme* m_theme;
+};
+
+} // namespace opscope
