@@ -1,1 +1,1 @@
-opscope_layer(formats PUBLIC opscope_graph PRIVATE opscope_onnx)
+opscope_layer(formats PUBLIC opscope_graph PRIVATE opscope_schema opscope_onnx)

@@ -1,0 +1,11 @@
+// Reading an ONNX file, with its weights left on disk.
+#pragma once
+
+#include "formats/read_model.h"
+
+namespace opscope {
+
+/// Throws Error, naming the file and the cause. A model that is only invalid opens, with warnings.
+SourceModel readOnnx(const QString& path, const Progress& progress = {});
+
+} // namespace opscope

@@ -1,0 +1,105 @@
+#include "formats/read_model.h"
+
+#include "formats/onnx/onnx_reader.h"
+#include "formats/onnx/wire_skim.h"
+#include "graph/error.h"
+
+#include <QFile>
+#include <QFileInfo>
+
+#include <array>
+
+namespace opscope {
+namespace {
+
+using namespace std::string_view_literals;
+
+/// How much of a file's beginning decides its format.
+constexpr qint64 headBytes = 16 * 1024;
+
+struct Reader {
+    bool (*recognises)(std::string_view head);
+    SourceModel (*read)(const QString& path, const Progress& progress);
+};
+
+/// The first that recognises a file reads it, so formats with a signature come first.
+constexpr std::array readers = {
+    Reader{looksLikeOnnx, readOnnx},
+};
+
+bool hasAt(std::string_view head, size_t offset, std::string_view signature) {
+    return head.size() >= offset && head.substr(offset).starts_with(signature);
+}
+
+bool mentions(std::string_view head, std::string_view text) {
+    return head.find(text) != std::string_view::npos;
+}
+
+/// What a file that no reader recognises is, and what to do about it.
+QString foreignFileText(std::string_view head) {
+    if (head.empty())
+        return Text::tr("It is empty.");
+    const QString text = toText(head).remove(QChar::ByteOrderMark).trimmed().toLower();
+    const bool isZip = head.starts_with("PK\3\4") || head.starts_with("PK\5\6");
+    if (text.startsWith("version https://git-lfs"))
+        return Text::tr(
+            "It is a Git LFS pointer, not the model itself. Run `git lfs pull`, or download the real file.");
+    if (text.startsWith('<') && (text.contains("<html") || text.contains("<!doctype html")))
+        return Text::tr("It is a web page, not a model. Use the page's download link for the raw file.");
+    if ((isZip && (mentions(head, "/data.pkl") || mentions(head, "/data/0"))) ||
+        (head.starts_with('\x80') && hasAt(head, 2, "\x8a\x0a\x6c\xfc\x9c\x46")))
+        return Text::tr("It is a PyTorch file. Export the model with `torch.onnx.export`.");
+    if (isZip && mentions(head, "keras_version"))
+        return Text::tr("It is a Keras file. Export the model to ONNX or as a SavedModel.");
+    if (head.starts_with("\x89HDF"))
+        return Text::tr("It is an HDF5 file, as Keras writes. Export the model to ONNX or as a SavedModel.");
+    if (isZip)
+        return Text::tr("It is a zip archive. Unpack it and open the model inside.");
+    if (head.starts_with("\x1f\x8b"))
+        return Text::tr("It is compressed with gzip. Unpack it and open the model inside.");
+    if (hasAt(head, 257, "ustar"))
+        return Text::tr("It is a tar archive. Unpack it and open the model inside.");
+    if (hasAt(head, 4, "TFL3"))
+        return Text::tr("It is a TensorFlow Lite (LiteRT) model. Convert it to ONNX, for example with tf2onnx.");
+    if (hasAt(head, 4, "ORTM"))
+        return Text::tr("It is in ONNX Runtime's own format. Open the ONNX model that it was made from.");
+    if (head.starts_with("GGUF") || hasAt(head, 4, "\0\0\0\0{\""sv))
+        return Text::tr("It is a GGUF or safetensors file, which has weights but no graph. Export the model to ONNX.");
+    if (head.find_first_not_of('\0') == std::string_view::npos)
+        return Text::tr("It begins with nothing but zeros, like an unfinished download.");
+    return Text::tr("It is not an ONNX, daq or TensorFlow model.");
+}
+
+[[noreturn]] void refuse(const QString& path, const QString& cause) {
+    throw Error(Text::tr("Cannot open %1. %2"), path, cause);
+}
+
+std::string headOf(const QString& path) {
+    const QFileInfo info(path);
+    if (!info.exists())
+        refuse(path, info.isSymLink() ? Text::tr("It is a link to a file that does not exist.")
+                                      : Text::tr("There is no such file."));
+    if (info.isDir())
+        refuse(path, Text::tr("It is a folder, not a model file."));
+    // Opening a pipe would wait for its writer, and weights could not be read from it later.
+    if (!info.isFile())
+        refuse(path, Text::tr("It is not a regular file."));
+    QFile file(path);
+    if (!file.open(QIODevice::ReadOnly))
+        refuse(path, file.errorString() + '.');
+    return file.read(headBytes).toStdString();
+}
+
+} // namespace
+
+SourceModel readModel(const QString& path, const Progress& progress) {
+    progress.report(Text::tr("Reading"));
+    const std::string head = headOf(path);
+    for (const Reader& reader : readers) {
+        if (reader.recognises(head))
+            return reader.read(path, progress);
+    }
+    refuse(path, foreignFileText(head));
+}
+
+} // namespace opscope

@@ -1,0 +1,1 @@
+opscope_layer(schema PUBLIC opscope_graph PRIVATE opscope_onnx)
