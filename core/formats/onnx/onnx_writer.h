@@ -12,8 +12,12 @@ struct OnnxWriteOptions {
 };
 
 /// Takes a source or a working model. A value with both a producer and a constant is written as the producer's
-/// output. Tensors are evaluated one at a time. Throws Error, and then leaves an older file as it was.
+/// output. A name that is empty or taken gets a number, the inputs' and outputs' last of all. Tensors are evaluated one
+/// at a time. Throws Error, and then leaves an older file as it was.
 void writeOnnx(const Model& model, const QString& path, const OnnxWriteOptions& options = {},
                const Progress& progress = {});
+
+/// The same as one message in memory, with all the weights in it. Throws Error if that would pass 2 GiB.
+Bytes serializeOnnx(const Model& model, const Progress& progress = {});
 
 } // namespace opscope
