@@ -1,0 +1,1 @@
+opscope_layer(layout PUBLIC opscope_graph)
