@@ -1,0 +1,77 @@
+#include "console.h"
+#include "graph/error.h"
+#include "parser.h"
+
+#include <QGuiApplication>
+
+#include <csignal>
+
+namespace opscope::cli {
+
+#define OPSCOPE_COMMAND(function) Command function();
+#include "commands.inc"
+#undef OPSCOPE_COMMAND
+
+namespace {
+
+std::vector<Command> allCommands() {
+    return {
+#define OPSCOPE_COMMAND(function) function(),
+#include "commands.inc" // NOLINT(readability-duplicate-include): the list is expanded twice.
+#undef OPSCOPE_COMMAND
+    };
+}
+
+const Progress& runProgress() {
+    static const Progress progress;
+    return progress;
+}
+
+/// Cancelled work unwinds, which removes half-written files. A second Ctrl+C ends the program at once.
+void cancelOnInterrupt() {
+    runProgress(); // Made here, since a signal handler must not allocate.
+    struct sigaction action = {};
+    action.sa_handler = [](int) { runProgress().cancel(); };
+    action.sa_flags = SA_RESETHAND | SA_RESTART;
+    sigaction(SIGINT, &action, nullptr);
+}
+
+std::unique_ptr<QCoreApplication> startApplication(bool paints, int& argc, char** argv) {
+    if (!paints)
+        return std::make_unique<QCoreApplication>(argc, argv);
+    // Whatever the desktop has chosen for its windows may need a display.
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    qunsetenv("QT_QPA_PLATFORMTHEME");
+    return std::make_unique<QGuiApplication>(argc, argv);
+}
+
+Exit run(int argc, char** argv) {
+    const std::optional<Invocation> invocation = parseCommandLine(allCommands(), argc, argv);
+    if (!invocation)
+        return Exit::Good;
+    const auto& [command, arguments] = *invocation;
+    int qtArgumentCount = 1; // Qt must not take any of ours for its own.
+    const auto application = startApplication(command.paints && command.paints(arguments), qtArgumentCount, argv);
+    cancelOnInterrupt();
+    const Exit status = command.run(arguments, runProgress());
+    runProgress().throwIfCancelled();
+    return status;
+}
+
+} // namespace
+} // namespace opscope::cli
+
+int main(int argc, char** argv) {
+    using namespace opscope;
+    try {
+        return static_cast<int>(cli::run(argc, argv));
+    } catch (const Cancelled&) {
+        // Dying of the signal, rather than exiting, also stops the shell loop that started the program.
+        std::raise(SIGINT);
+    } catch (const std::bad_alloc&) {
+        cli::printError(Text::tr("There is not enough memory."));
+    } catch (const std::exception& error) {
+        cli::printError(toText(error.what()));
+    }
+    return static_cast<int>(cli::Exit::BadInput);
+}

@@ -1,0 +1,135 @@
+#include "options.h"
+
+#include "console.h"
+#include "graph/data_file.h"
+#include "graph/error.h"
+#include "graph/output_file.h"
+#include "jobs/open.h"
+#include "report/formats.h"
+
+#include <QFileInfo>
+
+namespace opscope::cli {
+namespace {
+
+std::vector<std::string> namesOf(const QStringList& values) {
+    std::vector<std::string> names;
+    for (const QString& value : values)
+        names.push_back(value.toStdString());
+    return names;
+}
+
+InputShape readInputShape(const QString& text) {
+    const qsizetype colon = text.lastIndexOf(':');
+    if (colon < 1)
+        throw Error(Text::tr("--input-shape takes NAME:SIZES, such as `input:1,3,224,224`, not `%1`."), text);
+    InputShape shape{.name = text.left(colon).toStdString()};
+    const QString sizes = text.mid(colon + 1);
+    if (sizes.isEmpty())
+        return shape; // A scalar.
+    for (const QString& size : sizes.split(',')) {
+        shape.dims.push_back(size.toLongLong());
+        if (shape.dims.back() < 1) // Text that is no number reads as 0.
+            throw Error(Text::tr("In --input-shape `%1`, the size `%2` is not a whole number above 0."), text, size);
+    }
+    return shape;
+}
+
+} // namespace
+
+Options modelArgument() {
+    return {{.name = "MODEL", .help = Text::tr("The model's file"), .isRequired = true}};
+}
+
+Options modelOptions() {
+    return {{.name = "--input-shape",
+             .valueName = "NAME:SIZES",
+             .help = Text::tr("The shape of an input, such as x:1,3,224,224, or of an inner value to start from; "
+                              "repeatable"),
+             .isRepeatable = true},
+            {.name = "--output",
+             .valueName = "NAME",
+             .help = Text::tr("A value to take as an output, in place of the model's own; repeatable"),
+             .isRepeatable = true}};
+}
+
+ModelOptions readModelOptions(const Arguments& arguments) {
+    ModelOptions options{.outputs = namesOf(arguments.values("--output"))};
+    for (const QString& text : arguments.values("--input-shape"))
+        options.inputShapes.push_back(readInputShape(text));
+    return options;
+}
+
+std::shared_ptr<const Document> openModel(const QString& path, const ModelOptions& options, const Progress& progress) {
+    std::shared_ptr<const Document> document = openDocument(path, options, progress);
+    const QString name = QFileInfo(path).fileName();
+    for (const QString& warning : document->warnings)
+        printWarning(name + ": " + warning);
+    for (const QString& note : document->notes)
+        printNote(name + ": " + note);
+    return document;
+}
+
+std::shared_ptr<const Document> openModel(const Arguments& arguments, const Progress& progress) {
+    std::shared_ptr<const Document> document =
+        openModel(arguments.value("MODEL"), readModelOptions(arguments), progress);
+    requireOtherFile(arguments.value("-o"), *document);
+    return document;
+}
+
+Options targetOption() {
+    return {{.name = "--target",
+             .valueName = "ID",
+             .help = fill(Text::tr("One of those that `targets` lists; %1 unless given"), defaultTargetId)}};
+}
+
+Target readTarget(const Arguments& arguments) {
+    return findTarget(arguments.value("--target", defaultTargetId));
+}
+
+Options conversionOptions() {
+    return {{.name = "--channels-last",
+             .valueName = "NAME",
+             .help = Text::tr("A rank-4 input or output that is NHWC already; repeatable"),
+             .isRepeatable = true},
+            {.name = "--float", .help = Text::tr("Convert a quantized model to float weights and arithmetic")}};
+}
+
+ConvertOptions readConvertOptions(const Arguments& arguments) {
+    return {.channelsLast = namesOf(arguments.values("--channels-last")), .dequantize = arguments.has("--float")};
+}
+
+Options outputOptions(const QStringList& formats) {
+    return {{.name = "--format",
+             .valueName = formats.join('|').toStdString(),
+             .help = fill(Text::tr("Unless given, the ending of -o decides, or else it is %1"), formats.front())},
+            {.name = "-o", .valueName = "FILE", .help = Text::tr("Write to this file instead of standard output")}};
+}
+
+QString readFormat(const Arguments& arguments, const QStringList& formats) {
+    if (arguments.has("--format")) {
+        const QString format = arguments.value("--format");
+        if (!formats.contains(format))
+            throw Error(Text::tr("There is no format `%1` here. Choose from: %2."), format, formats.join(", "));
+        return format;
+    }
+    return arguments.has("-o") ? report::formatOfPath(arguments.value("-o"), formats) : formats.front();
+}
+
+void writeOutput(const Arguments& arguments, const QByteArray& content) {
+    if (arguments.has("-o"))
+        replaceFile(arguments.value("-o"), content);
+    else
+        printResult(content);
+}
+
+void requireOtherFile(const QString& path, const Document& document) {
+    if (!QFileInfo::exists(path))
+        return;
+    for (const auto& file : document.source->files) {
+        if (QFileInfo(path) == QFileInfo(file->path()))
+            throw Error(Text::tr("Cannot write %1: it is a file of the model itself."), path);
+    }
+}
+
+} // namespace opscope::cli

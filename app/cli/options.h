@@ -1,0 +1,37 @@
+// The groups of options that commands share, each with the function that reads it. The readers throw Error.
+#pragma once
+
+#include "command.h"
+#include "support/target.h"
+
+namespace opscope::cli {
+
+/// MODEL.
+Options modelArgument();
+/// --input-shape and --output.
+Options modelOptions();
+ModelOptions readModelOptions(const Arguments& arguments);
+/// Opens a model, and prints its warnings and notes to standard error.
+std::shared_ptr<const Document> openModel(const QString& path, const ModelOptions& options, const Progress& progress);
+/// Opens MODEL with the model options.
+std::shared_ptr<const Document> openModel(const Arguments& arguments, const Progress& progress);
+
+/// --target, for one target.
+Options targetOption();
+Target readTarget(const Arguments& arguments);
+
+/// --channels-last and --float.
+Options conversionOptions();
+ConvertOptions readConvertOptions(const Arguments& arguments);
+
+/// --format and -o. The first format is the default.
+Options outputOptions(const QStringList& formats);
+/// From --format, else from the ending of -o, else the default.
+QString readFormat(const Arguments& arguments, const QStringList& formats);
+/// Replaces the file that -o names, or else prints.
+void writeOutput(const Arguments& arguments, const QByteArray& content);
+
+/// Throws Error if writing `path` would replace one of the model's own files.
+void requireOtherFile(const QString& path, const Document& document);
+
+} // namespace opscope::cli

@@ -1,0 +1,81 @@
+#include "parser.h"
+
+#include "console.h"
+#include "graph/error.h"
+#include "graph/version.h"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+namespace opscope::cli {
+namespace {
+
+void declare(CLI::App& parser, const Option& option) {
+    const bool isNamed = option.name.starts_with('-');
+    const std::string help = option.help.toStdString();
+    if (isNamed && option.valueName.empty()) {
+        parser.add_flag(option.name, help);
+        return;
+    }
+    CLI::Option* added = parser.add_option(option.name, CLI::callback_t(), help);
+    added->required(option.isRequired)->option_text(isNamed ? option.valueName : " ");
+    if (option.isRepeatable) {
+        // A named option takes one value each time, or it would swallow the model that follows it.
+        added->expected(1, -1)->allow_extra_args(!isNamed)->take_all();
+    }
+}
+
+Arguments argumentsOf(const CLI::App& parser, const Command& command) {
+    Arguments arguments;
+    for (const Options& group : command.optionGroups) {
+        for (const Option& option : group) {
+            const std::vector<std::string>& values = parser.get_option(option.name)->results();
+            if (values.size() > 1 && !option.isRepeatable)
+                throw Error(Text::tr("%1 may be given only once."), option.name);
+            for (const std::string& value : values)
+                arguments.given[option.name] << toText(value);
+        }
+    }
+    return arguments;
+}
+
+} // namespace
+
+std::optional<Invocation> parseCommandLine(const std::vector<Command>& commands, int argc, char** argv) {
+    CLI::App parser(
+        Text::tr("Inspects neural networks, judges them against a target, and converts them to daq.").toStdString(),
+        programName);
+    parser.set_version_flag("--version", std::string(programName) + ' ' + opscopeVersion());
+    parser.require_subcommand(0, 1);
+    parser.get_formatter()->column_width(32);
+    parser.footer(Text::tr("Exit status: 0 good, 1 a finding, 2 bad input or usage.").toStdString());
+    for (const Command& command : commands) {
+        CLI::App* subparser = parser.add_subcommand(command.name, command.summary.toStdString());
+        for (const Options& group : command.optionGroups) {
+            for (const Option& option : group)
+                declare(*subparser, option);
+        }
+    }
+
+    try {
+        parser.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        parser.exit(request);
+        return std::nullopt;
+    } catch (const CLI::ParseError& error) {
+        const std::vector<CLI::App*> chosen = parser.get_subcommands();
+        throw Error(Text::tr("%1. See `%2 --help`."), error.what(),
+                    chosen.empty() ? programName : programName + (' ' + chosen.front()->get_name()));
+    }
+
+    QStringList names;
+    for (const Command& command : commands) {
+        if (parser.got_subcommand(command.name))
+            return Invocation{command, argumentsOf(*parser.get_subcommand(command.name), command)};
+        names << toText(command.name);
+    }
+    throw Error(Text::tr("Name a command: %1. See `%2 --help`."), names.join(", "), programName);
+}
+
+} // namespace opscope::cli

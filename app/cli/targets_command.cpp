@@ -1,0 +1,53 @@
+// `targets`: the runtimes that a model can be judged against.
+#include "graph/text.h"
+#include "options.h"
+#include "report/formats.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+
+namespace opscope::cli {
+namespace {
+
+QStringList formats() {
+    return {"text", "json"};
+}
+
+QByteArray targetsJson() {
+    QJsonArray targets;
+    for (const Target& target : knownTargets()) {
+        targets.append(QJsonObject{{"id", target.id},
+                                   {"name", target.name},
+                                   {"source", target.source},
+                                   {"version", target.version},
+                                   {"converts", target.daqApi != 0}});
+    }
+    return QJsonDocument(targets).toJson();
+}
+
+QByteArray targetsText() {
+    using namespace report;
+    Table table{.columns = {{Text::tr("Id")}, {Text::tr("Name")}, {Text::tr("Version")}, {Text::tr("Source")}}};
+    for (const Target& target : knownTargets())
+        table.rows.push_back({code(target.id), plain(target.name), plain(target.version), plain(target.source)});
+    const Paragraph note{
+        prose(fill(Text::tr("The default, `%1`, is `%2`."), defaultTargetId, findTarget(defaultTargetId).id))};
+    return writerOf("text").write({.blocks = {table, note}});
+}
+
+Exit run(const Arguments& arguments, const Progress&) {
+    writeOutput(arguments, readFormat(arguments, formats()) == "json" ? targetsJson() : targetsText());
+    return Exit::Good;
+}
+
+} // namespace
+
+Command targetsCommand() {
+    return {.name = "targets",
+            .summary = Text::tr("List the targets that a model can be checked against"),
+            .optionGroups = {outputOptions(formats())},
+            .run = run};
+}
+
+} // namespace opscope::cli

@@ -1,0 +1,1 @@
+opscope_layer(report PUBLIC opscope_support opscope_render)

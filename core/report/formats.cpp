@@ -1,0 +1,65 @@
+#include "report/formats.h"
+
+#include "graph/error.h"
+#include "graph/output_file.h"
+
+#include <QFileInfo>
+
+namespace opscope::report {
+
+#define OPSCOPE_WRITER(format, paints, function) QByteArray function(const Report&);
+#include "report/writers.inc"
+#undef OPSCOPE_WRITER
+
+namespace {
+
+const std::vector<Writer>& writers() {
+    static const std::vector<Writer> all = {
+#define OPSCOPE_WRITER(format, paints, function) {format, paints, function},
+#include "report/writers.inc" // NOLINT(readability-duplicate-include): the list is expanded twice.
+#undef OPSCOPE_WRITER
+    };
+    return all;
+}
+
+QString endingOf(const QString& format) {
+    return format == "text" ? "txt" : format;
+}
+
+} // namespace
+
+QStringList reportFormats() {
+    QStringList formats;
+    for (const Writer& writer : writers())
+        formats << writer.format;
+    return formats;
+}
+
+const Writer& writerOf(const QString& format) {
+    for (const Writer& writer : writers()) {
+        if (writer.format == format)
+            return writer;
+    }
+    throw Error(Text::tr("There is no report format `%1`. Choose from: %2."), format, reportFormats().join(", "));
+}
+
+QString formatOfPath(const QString& path, const QStringList& formats) {
+    const QString ending = QFileInfo(path).suffix().toLower();
+    QStringList endings;
+    for (const QString& format : formats) {
+        if (ending == endingOf(format))
+            return format;
+        endings << '.' + endingOf(format);
+    }
+    throw Error(Text::tr("The name %1 does not tell the format. End it in one of: %2."), path, endings.join(", "));
+}
+
+QString fileFilter(const QString& format) {
+    return fill(Text::tr("%1 file (*.%2)"), endingOf(format).toUpper(), endingOf(format));
+}
+
+void saveReport(const Report& report, const QString& path) {
+    replaceFile(path, writerOf(formatOfPath(path, reportFormats())).write(report));
+}
+
+} // namespace opscope::report

@@ -1,0 +1,30 @@
+// The formats that any report can be written in.
+#pragma once
+
+#include "report/report.h"
+
+#include <QByteArray>
+
+namespace opscope::report {
+
+struct Writer {
+    QString format; ///< "html": the value of --format, and the ending of a file.
+    /// Whether it shows figures. Writing it may then need a QGuiApplication.
+    bool paints = false;
+    QByteArray (*write)(const Report&) = nullptr;
+};
+
+/// "text", "md", "html", "pdf".
+QStringList reportFormats();
+/// Throws Error unless the format is one of reportFormats().
+const Writer& writerOf(const QString& format);
+
+/// The one of `formats` that the path's ending stands for; ".txt" is "text". Throws Error if there is none.
+QString formatOfPath(const QString& path, const QStringList& formats);
+/// For a file dialog: "HTML file (*.html)".
+QString fileFilter(const QString& format);
+
+/// Replaces the file, in the format of its ending. Throws Error.
+void saveReport(const Report& report, const QString& path);
+
+} // namespace opscope::report

@@ -1,0 +1,73 @@
+#include "report/report.h"
+
+#include <QLocale>
+
+#include <algorithm>
+
+namespace opscope::report {
+namespace {
+
+bool isControl(QChar character) {
+    return character.category() == QChar::Other_Control;
+}
+
+} // namespace
+
+Phrase plain(const QString& text) {
+    return {{{text}}};
+}
+
+Phrase code(const QString& text) {
+    return text.isEmpty() ? Phrase() : Phrase{{{text, Span::Style::Code}}};
+}
+
+Phrase strong(const QString& text) {
+    return text.isEmpty() ? Phrase() : Phrase{{{text, Span::Style::Strong}}};
+}
+
+Phrase prose(const QString& sentence) {
+    const QStringList parts = sentence.split('`');
+    if (parts.size() % 2 == 0) // A name holds a backtick of its own, so the pairs cannot be told.
+        return plain(sentence);
+    Phrase phrase;
+    for (qsizetype index = 0; index < parts.size(); ++index) {
+        const bool isValue = index % 2 == 1;
+        if (!parts[index].isEmpty())
+            phrase.spans.push_back({parts[index], isValue ? Span::Style::Code : Span::Style::Plain});
+        else if (isValue)
+            phrase.spans.push_back({"``"});
+    }
+    return phrase;
+}
+
+Phrase label(Status status) {
+    return {{{statusText(status)}}, status};
+}
+
+Phrase number(int64_t value) {
+    static const QLocale english(QLocale::English);
+    return plain(english.toString(static_cast<qlonglong>(value)));
+}
+
+Phrase operator+(Phrase first, const Phrase& second) {
+    first.spans.insert(first.spans.end(), second.spans.begin(), second.spans.end());
+    return first;
+}
+
+QString printable(const QString& text) {
+    if (std::ranges::none_of(text, isControl))
+        return text;
+    QString result;
+    for (const QChar character : text)
+        result += isControl(character) ? QString::asprintf("\\x%02x", character.unicode()) : QString(character);
+    return result;
+}
+
+QString tallyText(const Tally& tally) {
+    QStringList parts;
+    for (const auto& [status, count] : tally.counts)
+        parts << QString::number(count) + ' ' + statusText(status);
+    return parts.join(", ");
+}
+
+} // namespace opscope::report

@@ -1,0 +1,105 @@
+// A report as a list of blocks that knows no format. All its text is literal: each writer escapes what it must.
+#pragma once
+
+#include "graph/verdict.h"
+
+#include <QStringList>
+
+#include <memory>
+#include <optional>
+#include <variant>
+#include <vector>
+
+namespace opscope {
+class Picture;
+}
+
+namespace opscope::report {
+
+struct Span {
+    enum class Style { Plain, Code, Strong };
+
+    QString text;
+    Style style = Style::Plain;
+};
+
+/// Text on one line.
+struct Phrase {
+    std::vector<Span> spans;
+    /// Shows the phrase as a label in this status's colours. The words must say the same, for formats without colour.
+    std::optional<Status> status;
+};
+
+Phrase plain(const QString& text);
+/// A name or value from a model.
+Phrase code(const QString& text);
+Phrase strong(const QString& text);
+/// A sentence with `backticks` around its values, as reasons and remedies are written.
+Phrase prose(const QString& sentence);
+/// The status's name, in its colours.
+Phrase label(Status status);
+/// With thousands apart: "10,240".
+Phrase number(int64_t value);
+Phrase operator+(Phrase first, const Phrase& second);
+
+struct Heading {
+    QString text;
+};
+
+struct Paragraph {
+    Phrase text;
+};
+
+/// A box that stands out in a status's colour: the answer at the top, or one cause with its remedy.
+struct Callout {
+    Status status = Status::Supported;
+    Phrase title;
+    std::vector<Phrase> lines;
+};
+
+struct List {
+    std::vector<Phrase> items;
+};
+
+/// Names and their values.
+struct Facts {
+    std::vector<std::pair<QString, Phrase>> rows;
+};
+
+struct Column {
+    QString title;
+    bool isNumeric = false; ///< Set flush right.
+};
+
+struct Table {
+    std::vector<Column> columns;
+    std::vector<std::vector<Phrase>> rows; ///< Each has a cell for every column.
+};
+
+/// How many things have each status: a bar where the format can draw one, else a line of counts.
+struct Tally {
+    std::vector<std::pair<Status, int64_t>> counts;
+};
+
+/// Left out by the formats that cannot hold a picture.
+struct Figure {
+    QString heading;
+    std::shared_ptr<const Picture> picture;
+};
+
+using Block = std::variant<Heading, Paragraph, Callout, List, Facts, Table, Tally, Figure>;
+
+struct Report {
+    QString title;
+    QString subtitle;
+    std::vector<Block> blocks;
+
+    void add(Block block) { blocks.push_back(std::move(block)); }
+};
+
+/// With control characters spelt out ("\x1b"), so that a name can neither break a line nor command a terminal.
+QString printable(const QString& text);
+/// "212 supported, 4 unsupported".
+QString tallyText(const Tally& tally);
+
+} // namespace opscope::report
