@@ -14,6 +14,7 @@ include(cmake/layers.cmake)
 include(CTest)
 
 add_subdirectory(core)
+add_subdirectory(ui)
 add_subdirectory(app)
 if(BUILD_TESTING)
     add_subdirectory(tests)
