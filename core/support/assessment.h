@@ -32,6 +32,9 @@ struct Assessment {
 
 Assessment assess(const Document& document, const Target& target, const ConvertOptions& options = {},
                   const Progress& progress = {});
+/// One for each target, in their order, made on all the processor's cores.
+std::vector<Assessment> assessAll(const Document& document, const std::vector<Target>& targets,
+                                  const ConvertOptions& options = {}, const Progress& progress = {});
 /// The assessment for a daq target whose lowering has been run already.
 Assessment assess(const Document& document, const Target& target, const Lowering& lowering);
 
