@@ -1,1 +1,10 @@
 opscope_layer(formats PUBLIC opscope_graph PRIVATE opscope_schema opscope_onnx)
+
+set(daqHeader ${CMAKE_CURRENT_BINARY_DIR}/generated/daq_generated.h)
+add_custom_command(
+    OUTPUT ${daqHeader}
+    COMMAND flatbuffers::flatc --cpp --scoped-enums -o generated ${CMAKE_CURRENT_SOURCE_DIR}/daq/daq.fbs
+    DEPENDS daq/daq.fbs)
+target_sources(opscope_formats PRIVATE ${daqHeader})
+target_include_directories(opscope_formats SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+target_link_libraries(opscope_formats PRIVATE flatbuffers::flatbuffers)

@@ -1,0 +1,57 @@
+// What DNNLibrary's runtime, and NNAPI behind it, demand of a program. docs/daq-rules.md lists the rules by id.
+#pragma once
+
+#include "formats/daq/program.h"
+#include "graph/text.h"
+
+namespace opscope::daq {
+
+/// From this API level on no rule changes: it is the first that passes dilations to NNAPI.
+constexpr int lastDistinctApi = 30;
+
+struct Violation {
+    std::string_view rule; ///< "L4"
+    int layer = -1;        ///< In Program::layers, or -1 for the file as a whole.
+    QString reason;
+};
+
+/// Collects the violations of one layer after another.
+struct ViolationLog {
+    std::vector<Violation> violations;
+    int layer = -1;
+
+    /// Takes the reason as `fill` does.
+    template <typename... Values>
+    void add(std::string_view rule, const QString& pattern, const Values&... values) {
+        violations.push_back({rule, layer, fill(pattern, values...)});
+    }
+};
+
+/// Whether a tensor of this shape is neither empty nor too large (rule T4).
+bool fitsRuntime(const Dims& shape);
+/// Whether the runtime applies the scale that the file gives for a result of this layer type (rule Q3).
+bool takesQuantization(LayerType type);
+
+/// The true shape of a layer's result. Empty if an operand's shape is, or if they do not fit the layer; the log gets
+/// the rules of shapes that are broken at every API level.
+Dims resultShape(const Program& program, const Layer& layer, ViolationLog& log);
+
+/// The positions that a STRIDED_SLICE takes along one axis.
+struct SliceRange {
+    int64_t start = 0;
+    int64_t count = 0;
+    int64_t step = 1;
+};
+
+/// The layer must have a start, an end and a stride other than 0 for the axis.
+SliceRange sliceRange(const Layer& layer, size_t axis, int64_t size);
+
+/// Every rule that the program breaks at this API level. Layer results must have the shapes that resultShape gives.
+std::vector<Violation> checkRules(const Program& program, int api);
+/// The first API level at which no rule is broken, if there is one.
+std::optional<int> minimumApi(const Program& program);
+
+/// "Rule L4, layer 3 (CONV_2D `y`): ...".
+QString violationText(const Program& program, const Violation& violation);
+
+} // namespace opscope::daq
