@@ -1,5 +1,6 @@
 #include "formats/read_model.h"
 
+#include "formats/daq/daq_model.h"
 #include "formats/onnx/onnx_reader.h"
 #include "formats/onnx/wire_skim.h"
 #include "graph/error.h"
@@ -24,6 +25,7 @@ struct Reader {
 
 /// The first that recognises a file reads it, so formats with a signature come first.
 constexpr std::array readers = {
+    Reader{looksLikeDaq, readDaq},
     Reader{looksLikeOnnx, readOnnx},
 };
 

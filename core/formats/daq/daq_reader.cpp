@@ -339,15 +339,6 @@ std::vector<Violation> ProgramFile::violations(int api) const {
     return all;
 }
 
-bool looksLikeDaq(const DataFile& file) {
-    // A builder finishes with the root table, which so comes first in the file, after its list of slots.
-    std::array<uint8_t, 64> head = {};
-    file.read(0, {reinterpret_cast<char*>(head.data()), std::min<size_t>(head.size(), file.size())});
-    uint32_t root = 0;
-    std::memcpy(&root, head.data(), sizeof root);
-    return root >= sizeof root && root < head.size() && root % sizeof root == 0;
-}
-
 ProgramFile readProgram(const std::shared_ptr<const DataFile>& file) {
     return Decoder(file).run();
 }

@@ -21,9 +21,6 @@ struct ProgramFile {
     std::vector<Violation> violations(int api) const;
 };
 
-/// Whether the file opens as a .daq file does. The format has no identifier, so this goes by its first table.
-bool looksLikeDaq(const DataFile& file);
-
 /// Throws Error if the file cannot be read or is not well formed.
 ProgramFile readProgram(const std::shared_ptr<const DataFile>& file);
 

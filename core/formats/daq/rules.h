@@ -1,4 +1,4 @@
-// What DNNLibrary's runtime, and NNAPI behind it, demand of a program. docs/daq-rules.md lists the rules by id.
+// What DNNLibrary's runtime, and NNAPI behind it, demand of a program. docs/verification.md lists the rules by id.
 #pragma once
 
 #include "formats/daq/program.h"
@@ -35,6 +35,11 @@ bool takesQuantization(LayerType type);
 /// The true shape of a layer's result. Empty if an operand's shape is, or if they do not fit the layer; the log gets
 /// the rules of shapes that are broken at every API level.
 Dims resultShape(const Program& program, const Layer& layer, ViolationLog& log);
+
+/// Without a shape where the operand has none.
+inline ValueType operandType(const Operand& operand) {
+    return operand.shape.empty() ? ValueType{operand.type} : ValueType::tensor(operand.type, operand.shape);
+}
 
 /// The positions that a STRIDED_SLICE takes along one axis.
 struct SliceRange {

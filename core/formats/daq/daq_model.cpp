@@ -1,0 +1,131 @@
+#include "formats/daq/daq_model.h"
+
+#include "formats/daq/daq_reader.h"
+#include "graph/data_file.h"
+
+#include <QtEndian>
+
+#include <algorithm>
+#include <array>
+
+namespace opscope {
+namespace {
+
+using namespace daq;
+
+constexpr const char* layerDomain = "daq";
+
+void addWindow(Node& node, const Layer& layer) {
+    node.setAttribute("kernel_shape", Dims{layer.y.kernel, layer.x.kernel});
+    node.setAttribute("strides", Dims{layer.y.stride, layer.x.stride});
+    node.setAttribute("pads", Dims{layer.y.padBefore, layer.x.padBefore, layer.y.padAfter, layer.x.padAfter});
+}
+
+/// Windows are given as ONNX gives them, which is how the other models beside this one show theirs.
+void addSettings(Node& node, const Layer& layer) {
+    using enum LayerType;
+    switch (layer.type) {
+    case Conv2d:
+        addWindow(node, layer);
+        node.setAttribute("dilations", Dims{layer.y.dilation, layer.x.dilation});
+        break;
+    case DepthwiseConv2d:
+        addWindow(node, layer);
+        node.setAttribute("depth_multiplier", layer.depthMultiplier);
+        break;
+    case AveragePool2d:
+    case MaxPool2d:
+        addWindow(node, layer);
+        break;
+    case Softmax:
+        node.setAttribute("beta", layer.beta);
+        break;
+    case Concatenation:
+        node.setAttribute("axis", layer.axis);
+        break;
+    case SpaceToBatch:
+        node.setAttribute("pads", layer.blockPads);
+        [[fallthrough]];
+    case BatchToSpace:
+        node.setAttribute("block_sizes", layer.blockSizes);
+        break;
+    case StridedSlice:
+        node.attributes = {{"starts", layer.starts},
+                           {"ends", layer.ends},
+                           {"strides", layer.strides},
+                           {"begin_mask", int64_t{layer.beginMask}},
+                           {"end_mask", int64_t{layer.endMask}},
+                           {"shrink_axis_mask", int64_t{layer.shrinkMask}}};
+        break;
+    case LocalResponseNormalization:
+        node.attributes = {
+            {"radius", layer.radius}, {"bias", layer.bias}, {"alpha", layer.alpha}, {"beta", layer.beta}};
+        break;
+    default:
+        break;
+    }
+    constexpr std::array fuseNames = {"None", "Relu", "Relu1", "Relu6"};
+    if (layer.fuse != FuseCode::None)
+        node.setAttribute("fuse_code", std::string(fuseNames[static_cast<size_t>(layer.fuse)]));
+}
+
+void addScale(Metadata& metadata, const Operand& operand) {
+    if (operand.quantization)
+        metadata.emplace_back(operand.name, fill(Text::tr("scale %1, zero point %2"), operand.quantization->scale,
+                                                 operand.quantization->zeroPoint)
+                                                .toStdString());
+}
+
+Node nodeOf(const Program& program, const Layer& layer) {
+    Node node{.name = program.operands[layer.output].name,
+              .op = std::string(layerName(layer.type)),
+              .domain = layerDomain,
+              .opset = 1,
+              .inputs = layer.inputs,
+              .outputs = {layer.output}};
+    addSettings(node, layer);
+    for (const OperandId input : layer.inputs)
+        addScale(node.metadata, program.operands[input]);
+    addScale(node.metadata, program.operands[layer.output]);
+    return node;
+}
+
+} // namespace
+
+bool looksLikeDaq(std::string_view head) {
+    // A builder finishes with the root table, which so lies near the start. An identifier would follow its offset.
+    constexpr uint32_t word = 4;
+    constexpr uint32_t farthestRoot = 64;
+    if (head.size() < 2 * word)
+        return false;
+    const auto root = qFromLittleEndian<uint32_t>(head.data());
+    const bool hasIdentifier = std::ranges::all_of(head.substr(word, word), [](char c) { return c > ' '; });
+    return root >= word && root <= farthestRoot && root % word == 0 && !hasIdentifier;
+}
+
+SourceModel readDaq(const QString& path, const Progress& progress) {
+    Model model{.format = Format::Daq, .opsets = {{layerDomain, 1}}, .files = {std::make_shared<const DataFile>(path)}};
+    const ProgramFile file = readProgram(model.files.front());
+    model.formatVersion = file.version;
+    Graph& graph = model.main();
+    for (const Operand& operand : file.program.operands) {
+        progress.throwIfCancelled();
+        graph.addValue({.name = operand.name,
+                        .type = operandType(operand),
+                        .constant = operand.data && operand.data->isSmall() ? operand.data->loaded() : operand.data});
+    }
+    for (const Layer& layer : file.program.layers)
+        graph.addNode(nodeOf(file.program, layer));
+    graph.inputs = file.program.inputs;
+    graph.outputs = file.program.outputs;
+
+    QStringList warnings = file.warnings;
+    if (const std::vector<Violation> broken = file.violations(lastDistinctApi); !broken.empty()) {
+        warnings << fill(Text::tr("The runtime would not run this file. %1"), violationText(file.program, broken[0]));
+    } else {
+        model.metadata.emplace_back("minimum API level", std::to_string(*minimumApi(file.program)));
+    }
+    return {std::move(model), warnings};
+}
+
+} // namespace opscope

@@ -1,0 +1,1 @@
+opscope_layer(translate PUBLIC opscope_formats)
