@@ -7,7 +7,7 @@ namespace opscope {
 
 /// In all the graphs and functions of a model.
 constexpr int64_t mostNodes = 2'000'000;
-/// Nodes, attributes, tensors, declared values and their like, together.
+/// Nodes, attributes, tensors, declarations and the names in them, together.
 constexpr int64_t mostParts = 20'000'000;
 /// Graphs inside graphs.
 constexpr int deepestNesting = 64;

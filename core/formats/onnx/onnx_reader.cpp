@@ -22,6 +22,11 @@ namespace {
 
 using onnx::TensorProto;
 
+/// Of small external tensors. Any number of them may name the same bytes, so the files' sizes set no bound.
+constexpr int64_t mostLoadedBytes = 256 << 20;
+/// A model may have a data file for each tensor.
+constexpr qsizetype mostFileWarnings = 3;
+
 /// The `external_data` of a tensor. Throws Error for a place that a model may not name.
 struct ExternalPlace {
     QString location;
@@ -77,7 +82,7 @@ void requireLength(const Tensor& tensor, int64_t length) {
 class TensorFinder {
 public:
     TensorFinder(std::shared_ptr<const DataFile> modelFile, std::vector<TakenTensor> taken)
-        : m_files{std::move(modelFile)}, m_folder(QFileInfo(m_files[0]->path()).dir()), m_taken(std::move(taken)) {}
+        : m_files{std::move(modelFile)}, m_folder(QFileInfo(m_files[0]->path()).path()), m_taken(std::move(taken)) {}
 
     /// A damaged tensor keeps its type and shape, and fails whoever reads its elements.
     Tensor find(const TensorProto& proto) {
@@ -102,7 +107,13 @@ public:
     }
 
     const std::vector<std::shared_ptr<const DataFile>>& files() const { return m_files; }
-    const QStringList& warnings() const { return m_warnings; }
+
+    QStringList warnings() const {
+        QStringList shown = m_warnings.mid(0, mostFileWarnings);
+        if (shown.size() < m_warnings.size())
+            shown << fill(Text::tr("In all, %1 of the model's files are missing or damaged."), m_warnings.size());
+        return shown;
+    }
 
 private:
     static Dims dimsOf(const TensorProto& proto) { return {proto.dims().begin(), proto.dims().end()}; }
@@ -152,9 +163,10 @@ private:
     }
 
     Tensor external(const TensorProto& proto, const ExternalPlace& place) {
-        std::shared_ptr<const DataFile>& file = m_byLocation[place.location];
+        const QString location = QDir::cleanPath(place.location);
+        std::shared_ptr<const DataFile>& file = m_byLocation[location];
         if (!file) {
-            file = std::make_shared<const DataFile>(QDir::cleanPath(m_folder.path() + '/' + place.location));
+            file = std::make_shared<const DataFile>(m_folder + '/' + location);
             m_files.push_back(file);
         }
         Tensor tensor = Tensor::inFile(numberType(proto), dimsOf(proto), {file, place.offset});
@@ -162,7 +174,10 @@ private:
             requireLength(tensor, *place.length);
         try {
             file->requireRange(place.offset, tensor.byteSize());
-            return tensor.isSmall() ? tensor.loaded() : tensor;
+            if (!tensor.isSmall() || m_loadedBytes > mostLoadedBytes)
+                return tensor;
+            m_loadedBytes += tensor.byteSize();
+            return tensor.loaded();
         } catch (const Error& error) {
             warnOnce(file.get(), error.message());
             return tensor;
@@ -170,11 +185,12 @@ private:
     }
 
     std::vector<std::shared_ptr<const DataFile>> m_files;
-    QDir m_folder;
+    QString m_folder;
     std::vector<TakenTensor> m_taken;
     std::map<QString, std::shared_ptr<const DataFile>> m_byLocation;
     std::set<const DataFile*> m_warnedAbout;
     QStringList m_warnings;
+    int64_t m_loadedBytes = 0;
 };
 
 /// Whether the checker can go through the indices, which it does without a look at how many there are.
@@ -255,7 +271,7 @@ void parseInto(onnx::ModelProto& proto, std::string&& message) {
 
 SourceModel readFile(const std::shared_ptr<const DataFile>& file, const Progress& progress) {
     // ONNX builds all its schemas at the first lookup, which takes longer than reading most models.
-    const auto schemas = std::async(std::launch::async, [] { findSchema("", "Identity", 1); });
+    const auto schemas = std::async([] { findSchema("", "Identity", 1); });
 
     SkimmedModel skimmed = skimModel(*file, progress);
     google::protobuf::ArenaOptions options;
@@ -265,7 +281,7 @@ SourceModel readFile(const std::shared_ptr<const DataFile>& file, const Progress
     parseInto(proto, std::move(skimmed.message));
 
     // Declared after the arena, so that an exception waits for the checker before the messages go.
-    auto checked = std::async(std::launch::async, checkerWarning, std::cref(proto));
+    auto checked = std::async(checkerWarning, std::cref(proto));
     TensorFinder tensors(file, std::move(skimmed.taken));
     SourceModel source;
     source.model = modelFromProto(

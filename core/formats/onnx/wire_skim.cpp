@@ -93,8 +93,6 @@ private:
 
     /// Reads the start of a field of a message that ends at `end`.
     Field nextField(int64_t end) {
-        if (++m_parts > mostParts)
-            throw Error(Text::tr("It has more than %1 parts, which is the limit."), mostParts);
         Field field{.tag = m_input.ReadTagNoLastTag()};
         if (field.tag == 0 && position() < m_size)
             throw Error(Text::tr("It has zeros in place of data at byte %1 of %2, like an unfinished download."),
@@ -114,6 +112,11 @@ private:
                 m_size, position() + field.length);
         }
         return field;
+    }
+
+    void countPart() {
+        if (++m_parts > mostParts)
+            throw Error(Text::tr("It has more than %1 parts, which is the limit."), mostParts);
     }
 
     void addVarint(uint64_t number) {
@@ -165,7 +168,11 @@ private:
             throw Error(Text::tr("Its subgraphs are nested more than %1 deep, which is the limit."), deepestNesting);
         while (position() < end) {
             const Field field = nextField(end);
-            const Kind inner = (field.tag & 7) == Delimited ? kindOfField(kind, field.tag >> 3) : Kind::Other;
+            const bool isDelimited = (field.tag & 7) == Delimited;
+            const Kind inner = isDelimited ? kindOfField(kind, field.tag >> 3) : Kind::Other;
+            // The items of an attribute's list do not count: a tree ensemble has many millions.
+            if (isDelimited && (kind != Kind::Attribute || inner != Kind::Other))
+                countPart();
             if (inner == Kind::Other)
                 copy(field);
             else if (inner == Kind::Tensor)
@@ -184,7 +191,6 @@ private:
         while (position() < end) {
             const Field field = nextField(end);
             if (holdsNumbers(field.tag >> 3)) {
-                --m_parts; // A list that is not packed has a field for each element.
                 if (message.length <= copiedTensorBytes) {
                     copy(field);
                     continue;
@@ -195,6 +201,7 @@ private:
                 if (!m_input.Skip(static_cast<int>(field.length)))
                     failAsDamaged();
             } else if (field.tag == tagOf(externalDataField, Delimited)) {
+                countPart();
                 readOnto(taken.externalEntries.emplace_back(), field.length);
             } else if (field.tag == tagOf(dataLocationField, Varint)) {
                 taken.isExternal = field.number == 1;
