@@ -1,0 +1,1 @@
+opscope_layer(execute PUBLIC opscope_analyze opscope_formats PRIVATE opscope_translate)
