@@ -39,4 +39,7 @@ struct Lowering {
 Lowering lowerToDaq(const Document& document, int api, const ConvertOptions& options = {},
                     const Progress& progress = {});
 
+/// The verdicts that the nodes of a working subgraph would get in a model of their own.
+std::vector<Verdict> lowerSubgraph(const Document& document, GraphId graph, int api);
+
 } // namespace opscope

@@ -1,0 +1,1 @@
+opscope_layer(convert PUBLIC opscope_analyze opscope_execute opscope_formats PRIVATE opscope_schema)

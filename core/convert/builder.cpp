@@ -1,0 +1,338 @@
+#include "convert/builder.h"
+
+#include "convert/refusal.h"
+#include "graph/tensor_moves.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace opscope::convert {
+namespace {
+
+constexpr int64_t mostElements = (int64_t{1} << 29) - 1; // T4
+constexpr int64_t mostLayers = 2'000'000;
+constexpr int64_t mostCopiesAtOnce = 32;
+/// A larger block of zeros is put together from rows when the model runs, not stored in the file.
+constexpr int64_t mostStoredZeros = 16384;
+
+Dims lastAxes(const Dims& dims, int rank) {
+    return {dims.end() - rank, dims.end()};
+}
+
+Dims withoutLeadingOnes(Dims dims) {
+    dims.erase(dims.begin(), std::ranges::find_if(dims, [](int64_t size) { return size != 1; }));
+    return dims.empty() ? Dims{1} : dims;
+}
+
+void append(std::vector<int64_t>& key, const Dims& numbers) {
+    key.push_back(std::ssize(numbers));
+    key.insert(key.end(), numbers.begin(), numbers.end());
+}
+
+void requireSize(const Dims& dims) {
+    if (elementCount(dims) > mostElements)
+        throw Refusal(fill(Text::tr("It needs a tensor of shape %1; daq's have fewer than 2^29 elements."), dims),
+                      Text::tr("Give the model a smaller input (`--input-shape`)."));
+}
+
+int64_t sweptSize(int64_t size, const daq::WindowAxis& window) {
+    return (size + window.padBefore + window.padAfter - window.kernel) / window.stride + 1;
+}
+
+} // namespace
+
+void Builder::beginNode(NodeId node) {
+    m_owner = node;
+    m_approximation.clear();
+    m_missingLayer.reset();
+}
+
+void Builder::approximate(const QString& limit) {
+    if (!m_approximation.contains(limit))
+        m_approximation += m_approximation.isEmpty() ? limit : ' ' + limit;
+}
+
+Dims Builder::shape(OperandId x) const {
+    Dims dims(4, 1);
+    std::ranges::copy_backward(m_draft.operands[x].shape, dims.end());
+    return dims;
+}
+
+OperandId Builder::input(const Dims& dims, bool onlyOrderIsFixed) {
+    requireSize(dims);
+    const OperandId id = m_draft.addOperand({.shape = dims});
+    m_openShapes.resize(id + 1);
+    m_openShapes[id] = onlyOrderIsFixed;
+    return id;
+}
+
+void Builder::fixShape(OperandId x) {
+    if (hasOpenShape(x))
+        m_openShapes[x] = false;
+}
+
+void Builder::chooseShape(OperandId x, Dims dims) {
+    m_draft.operands[x].shape = std::move(dims);
+}
+
+OperandId Builder::constant(const Tensor& data, std::optional<Quantization> quantization) {
+    return constant(data, {data.count()}, {1}, data.dims(), quantization);
+}
+
+OperandId Builder::constant(const Tensor& source, const Dims& sizes, const Dims& strides, Dims dims,
+                            std::optional<Quantization> quantization) {
+    requireSize(dims);
+    const std::optional<Tensor> value = source.count() == 1 && source.isInMemory() ? source : source.splatValue();
+    Key key = {quantization ? std::bit_cast<int32_t>(quantization->scale) : 0,
+               quantization ? quantization->zeroPoint : 0};
+    append(key, dims);
+    if (value) {
+        key.push_back(std::bit_cast<int32_t>(value->floats()[0]));
+    } else {
+        key.push_back(reinterpret_cast<intptr_t>(source.identity()));
+        append(key, sizes);
+        append(key, strides);
+    }
+    auto found = m_constants.find(key);
+    if (found == m_constants.end()) {
+        Tensor data =
+            value ? Tensor::splat(*value, std::move(dims)) : strided(source, sizes, strides).reshaped(std::move(dims));
+        found =
+            m_constants.try_emplace(std::move(key), m_draft.addConstant(std::move(data), quantization), source).first;
+    }
+    return found->second.first;
+}
+
+OperandId Builder::filled(float value, const Dims& dims) {
+    return constant(Tensor::splat(value, dims));
+}
+
+OperandId Builder::zeros(const Dims& dims) {
+    const auto axis = std::ranges::find_if(dims, [](int64_t size) { return size > 1; }) - dims.begin();
+    if (elementCount(dims) <= mostStoredZeros || axis + 1 == std::ssize(dims))
+        return filled(0, dims);
+    Dims row = dims;
+    row[axis] = 1;
+    return repeat(zeros(row), static_cast<int>(axis + 4 - dims.size()), dims[axis]);
+}
+
+OperandId Builder::withRank(OperandId x, int wanted) {
+    if (rank(x) == wanted)
+        return x;
+    const Dims dims = lastAxes(shape(x), wanted);
+    if (const daq::Operand operand = m_draft.operands[x]; operand.data)
+        return constant(operand.data->reshaped(dims), operand.quantization);
+    if (hasOpenShape(x)) {
+        chooseShape(x, dims);
+        return x;
+    }
+    if (wanted < rank(x))
+        return slice(x, wholeRanges(x), (1U << (4 - wanted)) - 1);
+    // L3: a sum takes the shape of its operand of higher rank.
+    return emitOnce({.type = LayerType::Add, .inputs = {zeros(dims), x}}, dims);
+}
+
+void Builder::noteUse(LayerType type) {
+    if (daq::minimumApi(type) > (m_missingLayer ? daq::minimumApi(*m_missingLayer) : m_api))
+        m_missingLayer = type;
+}
+
+OperandId Builder::emit(daq::Layer layer, Dims dims) {
+    noteUse(layer.type);
+    if (std::ssize(m_draft.layers) >= mostLayers)
+        throw Refusal(fill(Text::tr("The daq would have more than %1 layers."), mostLayers), cutRemedy());
+    requireSize(dims);
+    for (const OperandId input : layer.inputs)
+        fixShape(input);
+    const OperandId output = layer.output = m_draft.addOperand({.shape = std::move(dims)});
+    m_draft.addLayer(std::move(layer), m_owner);
+    return output;
+}
+
+OperandId Builder::emitOnce(daq::Layer layer, Dims dims) {
+    noteUse(layer.type);
+    Key key = {static_cast<int64_t>(layer.type), layer.axis, layer.shrinkMask};
+    append(key, {layer.inputs.begin(), layer.inputs.end()});
+    for (const Dims* numbers : {&layer.starts, &layer.ends, &layer.strides, &layer.blockSizes})
+        append(key, *numbers);
+    auto found = m_layers.find(key);
+    if (found == m_layers.end())
+        found = m_layers.emplace(std::move(key), emit(std::move(layer), std::move(dims))).first;
+    return found->second;
+}
+
+OperandId Builder::unary(LayerType type, OperandId x) {
+    return emit({.type = type, .inputs = {x}}, m_draft.operands[x].shape);
+}
+
+OperandId Builder::clamp(OperandId x, FuseCode code) {
+    if (code == FuseCode::Relu)
+        return unary(LayerType::Relu, x);
+    const OperandId zero = filled(0, {1});
+    return emit({.type = LayerType::Add, .inputs = {x, zero}, .fuse = code}, m_draft.operands[x].shape);
+}
+
+OperandId Builder::stretched(OperandId x, const Dims& dims) {
+    for (int axis = 3; axis >= 0; --axis)
+        x = repeat(x, axis, dims[axis] / shape(x)[axis]);
+    return x;
+}
+
+OperandId Builder::binary(LayerType type, OperandId first, OperandId second) {
+    // Constants go at their lowest rank, so that they never decide the declared shape.
+    for (OperandId* side : {&first, &second}) {
+        if (m_draft.operands[*side].data)
+            *side = withRank(*side, static_cast<int>(withoutLeadingOnes(shape(*side)).size()));
+    }
+    // L3: the runtime declares the shape of the operand of higher rank, or of the first. That must be the result's.
+    const Dims result = *broadcastDims(shape(first), shape(second));
+    const bool firstDecides = type == LayerType::Pow || type == LayerType::Prelu;
+    if (shape(first) != result && (firstDecides || shape(second) != result))
+        first = stretched(first, result);
+    const int resultRank = std::max(rank(first), rank(second));
+    if (shape(first) == result) {
+        if (firstDecides || shape(second) != result)
+            first = withRank(first, resultRank);
+    } else if (rank(first) >= rank(second)) {
+        if (type == LayerType::Sub)
+            return binary(LayerType::Add, binary(LayerType::Mul, second, filled(-1, {1})), first);
+        return binary(type, second, first);
+    }
+    return emit({.type = type, .inputs = {first, second}}, lastAxes(result, resultRank));
+}
+
+OperandId Builder::softmax(OperandId x) {
+    if (m_api < 29) // L2
+        x = withRank(x, rank(x) <= 2 ? 2 : 4);
+    return unary(LayerType::Softmax, x);
+}
+
+OperandId Builder::normalize(OperandId x, int64_t radius, float bias, float alpha, float beta) {
+    if (m_api < 29) // L2
+        x = withRank(x, 4);
+    return emit({.type = LayerType::LocalResponseNormalization,
+                 .inputs = {x},
+                 .beta = beta,
+                 .alpha = alpha,
+                 .bias = bias,
+                 .radius = radius},
+                m_draft.operands[x].shape);
+}
+
+OperandId Builder::markRounding(OperandId x, Quantization quantization) {
+    const OperandId rounded = unary(roundingMark, x);
+    m_draft.operands[rounded].quantization = quantization;
+    return rounded;
+}
+
+OperandId Builder::sweep(daq::Layer layer, int64_t channels) {
+    for (OperandId& input : layer.inputs)
+        input = withRank(input, 4);
+    if (hasWeights(layer.type)) // L6, and G3: a bias of our own keeps the runtime from naming one.
+        layer.inputs.push_back(filled(0, {channels}));
+    const Dims image = shape(layer.inputs[0]);
+    Dims result = {image[0], sweptSize(image[1], layer.y), sweptSize(image[2], layer.x), channels};
+    return emit(std::move(layer), std::move(result));
+}
+
+OperandId Builder::convolve(OperandId image, OperandId weight, daq::WindowAxis y, daq::WindowAxis x) {
+    return sweep({.type = LayerType::Conv2d, .inputs = {image, weight}, .y = y, .x = x}, shape(weight)[0]);
+}
+
+OperandId Builder::convolveDepthwise(OperandId image, OperandId weight, daq::WindowAxis y, daq::WindowAxis x) {
+    const int64_t channels = shape(weight)[3];
+    return sweep({.type = LayerType::DepthwiseConv2d,
+                  .inputs = {image, weight},
+                  .y = y,
+                  .x = x,
+                  .depthMultiplier = channels / shape(image)[3]},
+                 channels);
+}
+
+OperandId Builder::pool(LayerType type, OperandId image, daq::WindowAxis y, daq::WindowAxis x) {
+    return sweep({.type = type, .inputs = {image}, .y = y, .x = x}, shape(image)[3]);
+}
+
+OperandId Builder::fullyConnected(OperandId x, OperandId weight) {
+    x = withRank(x, std::max(rank(x), 2));
+    weight = withRank(weight, 2);
+    const int64_t units = shape(weight)[2];
+    const OperandId bias = filled(0, {units});
+    return emit({.type = LayerType::FullyConnected, .inputs = {x, weight, bias}},
+                {m_draft.operands[x].shape[0], units});
+}
+
+std::array<Range, 4> Builder::wholeRanges(OperandId x) const {
+    const Dims dims = shape(x);
+    return {Range{0, dims[0]}, Range{0, dims[1]}, Range{0, dims[2]}, Range{0, dims[3]}};
+}
+
+OperandId Builder::slice(OperandId x, const std::array<Range, 4>& ranges, unsigned dropped) {
+    const int missing = 4 - rank(x);
+    const Dims dims = shape(x);
+    daq::Layer layer{
+        .type = LayerType::StridedSlice, .inputs = {x}, .shrinkMask = static_cast<int32_t>(dropped >> missing)};
+    if (layer.shrinkMask == 0 && ranges == wholeRanges(x))
+        return x;
+    Dims result;
+    for (int axis = missing; axis < 4; ++axis) {
+        // L9: the runtime and NNAPI agree when end = start + count * stride, counted from the back if going backwards.
+        const Range& range = ranges[axis];
+        const int64_t step = range.count == 1 ? 1 : range.step;
+        const int64_t start = step > 0 ? range.start : range.start - dims[axis];
+        layer.starts.push_back(start);
+        layer.ends.push_back(start + range.count * step);
+        layer.strides.push_back(step);
+        if ((dropped >> axis & 1) == 0)
+            result.push_back(range.count);
+    }
+    return emitOnce(std::move(layer), std::move(result));
+}
+
+OperandId Builder::slice(OperandId x, int axis, Range range) {
+    std::array<Range, 4> ranges = wholeRanges(x);
+    ranges[axis] = range;
+    return slice(x, ranges);
+}
+
+OperandId Builder::dropAxis(OperandId x, int axis) {
+    return slice(x, wholeRanges(x), 1U << axis);
+}
+
+OperandId Builder::concat(std::vector<OperandId> parts, int axis) {
+    if (parts.size() == 1)
+        return parts[0];
+    int common = 4 - axis;
+    Dims result = shape(parts[0]);
+    result[axis] = 0;
+    for (const OperandId part : parts) {
+        if (!m_draft.operands[part].data)
+            common = std::max(common, rank(part));
+        common = std::max(common, static_cast<int>(withoutLeadingOnes(shape(part)).size()));
+        result[axis] += shape(part)[axis];
+    }
+    // A block of zeros that raises a rank has to keep its own.
+    if (std::ranges::all_of(parts, [&](OperandId part) { return m_draft.operands[part].data.has_value(); }))
+        common = std::max(common, rank(parts[0]));
+    for (OperandId& part : parts)
+        part = withRank(part, common);
+    return emitOnce({.type = LayerType::Concatenation, .inputs = std::move(parts), .axis = axis - (4 - common)},
+                    lastAxes(result, common));
+}
+
+OperandId Builder::repeat(OperandId x, int axis, int64_t times) {
+    if (times <= mostCopiesAtOnce)
+        return concat(std::vector(times, x), axis);
+    const OperandId block = repeat(x, axis, times / mostCopiesAtOnce);
+    std::vector parts(mostCopiesAtOnce, block);
+    parts.insert(parts.end(), times % mostCopiesAtOnce, x);
+    return concat(std::move(parts), axis);
+}
+
+OperandId Builder::batchToSpace(OperandId x, int64_t blockHeight, int64_t blockWidth) {
+    const Dims dims = shape(x);
+    return emitOnce({.type = LayerType::BatchToSpace, .inputs = {x}, .blockSizes = {blockHeight, blockWidth}},
+                    {dims[0] / (blockHeight * blockWidth), dims[1] * blockHeight, dims[2] * blockWidth, dims[3]});
+}
+
+} // namespace opscope::convert

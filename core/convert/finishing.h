@@ -1,0 +1,18 @@
+// The last steps from a draft to a program that can be written.
+#pragma once
+
+#include "convert/draft.h"
+#include "graph/model.h"
+
+namespace opscope::convert {
+
+/// G5: an output that is an input, an initializer or a repeat becomes a copy.
+void copySharedOutputs(Draft& draft);
+
+/// Inputs and outputs take the graph's names, by position, and the rest are named after their nodes (G2, G3).
+void nameOperands(Draft& draft, const Graph& graph);
+
+/// An upper bound on the size of the file.
+int64_t mostFileBytes(const Draft& draft);
+
+} // namespace opscope::convert

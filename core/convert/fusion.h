@@ -1,0 +1,12 @@
+// Merging layers of a draft into their neighbours. Operators emit the plain steps, and this makes the result lean.
+#pragma once
+
+#include "convert/draft.h"
+
+namespace opscope::convert {
+
+/// Zero padding goes into the convolution that reads it. A factor or a term per channel goes into the weights and bias
+/// before it, and a clamp into a fuse code, unless the raw result has another reader. Dead layers are dropped.
+void fuseLayers(Draft& draft);
+
+} // namespace opscope::convert

@@ -1,0 +1,153 @@
+// Activations: functions of one value, and Softmax.
+#include "convert/arithmetic.h"
+#include "convert/arrange.h"
+#include "convert/call.h"
+#include "convert/movement.h"
+#include "convert/operators.h"
+#include "convert/reduction.h"
+
+#include <cmath>
+#include <limits>
+#include <numbers>
+
+namespace opscope::convert {
+namespace {
+
+constexpr float infinity = std::numeric_limits<float>::infinity();
+
+void lowerClip(Call& call) {
+    View x = call.input(0);
+    const auto isComputed = [&](size_t index) { return call.has(index) && !call.inputValue(index).constant; };
+    if (!isComputed(1) && !isComputed(2)) {
+        call.set(clip(x, call.number("min", 1, -infinity), call.number("max", 2, infinity)));
+        return;
+    }
+    if (call.has(1))
+        x = combine(LayerType::Maximum, x, call.input(1));
+    call.set(call.has(2) ? combine(LayerType::Minimum, x, call.input(2)) : x);
+}
+
+void lowerPRelu(Call& call) {
+    const View x = call.input(0);
+    View slope = call.input(1);
+    // Before opset 7 a vector of slopes goes by channel, not by the last axis.
+    if (call.node.opset < 7 && slope.rank() == 1 && x.rank() > 2)
+        slope = alongAxis(slope, 1, x.rank());
+    call.set(combine(LayerType::Prelu, x, slope));
+}
+
+void lowerLeakyRelu(Call& call) {
+    const View x = call.input(0);
+    call.set(combine(LayerType::Prelu, x, scalar(x, call.node.floatOr("alpha", 0.01F))));
+}
+
+/// x where it is positive, else alpha * (exp(x / width) - 1).
+View exponentialLinear(const View& x, float alpha, float width = 1) {
+    return relu(x) + (exponential(relu(-x) * (-1 / width)) - 1) * alpha;
+}
+
+void lowerSelu(Call& call) {
+    // Opset 1 has the same defaults, to fewer digits.
+    const bool isFirst = call.node.opset < 6;
+    const float alpha = call.node.floatOr("alpha", isFirst ? 1.6732F : 1.67326319F);
+    call.set(exponentialLinear(call.input(0), alpha) * call.node.floatOr("gamma", isFirst ? 1.0507F : 1.05070102F));
+}
+
+void lowerCelu(Call& call) {
+    const float alpha = call.node.floatOr("alpha", 1);
+    if (!(alpha > 0))
+        Call::refuseSetting("alpha", toText(alpha), Text::tr("it must be positive."), cutRemedy());
+    call.set(exponentialLinear(call.input(0), alpha, alpha));
+}
+
+View hardSigmoid(const View& x, float alpha, float beta) {
+    // HardSwish's 1/6 is not exact in float32, and the factor of 1 that it stands for needs no layer.
+    const float slope = alpha == 1.0F / 6 ? 1 : alpha * 6;
+    return clamp(x * slope + beta * 6, FuseCode::Relu6) * (1.0F / 6);
+}
+
+/// In a form that neither overflows nor loses small results: relu(x) - log(sigmoid(|x|)).
+View softplus(const View& x) {
+    return relu(x) - logarithm(sigmoid(absolute(x)));
+}
+
+View errorFunction(const View& x) {
+    x.builder->approximate(Text::tr("daq has no Erf; the tanh of a polynomial stands in for it, within 3e-6."));
+    const View square = x * x;
+    View polynomial = square * 3.224419e-5F;
+    for (const float coefficient : {-4.151389e-4F, -4.968222e-4F, 0.1029329F})
+        polynomial = (polynomial + coefficient) * square;
+    return hyperbolicTangent((polynomial + 1.128358F) * x);
+}
+
+void lowerGelu(Call& call) {
+    const View x = call.input(0);
+    const std::string form = call.node.stringOr("approximate", "none");
+    if (form == "none") {
+        call.set((errorFunction(x * (1 / std::numbers::sqrt2_v<float>)) + 1) * x * 0.5F);
+    } else if (form == "tanh") {
+        // (1 + tanh(t)) / 2 is sigmoid(2t).
+        const float factor = 2 * std::sqrt(2 / std::numbers::pi_v<float>);
+        call.set(sigmoid((x * x * (0.044715F * factor) + factor) * x) * x);
+    } else {
+        Call::refuseSetting("approximate", toText(form), Text::tr("ONNX does not define that."), {});
+    }
+}
+
+/// Before opset 13 a softmax spans all axes from `axis` on.
+std::vector<int64_t> softmaxAxes(const Call& call, const View& x) {
+    if (call.node.opset >= 13)
+        return {Call::axis(call.node.intOr("axis", -1), x.rank())};
+    return axesFrom(x, Call::axis(call.node.intOr("axis", 1), x.rank()));
+}
+
+void lowerSoftmax(Call& call) {
+    const View input = call.input(0);
+    const std::vector<int64_t> axes = softmaxAxes(call, input);
+    Dims merged = input.dims;
+    for (const int64_t axis : std::span(axes).subspan(1))
+        merged[axes[0]] *= std::exchange(merged[axis], 1);
+    View x = reshape(input, merged);
+    moveToChannels(x, axes[0]);
+    call.set(reshape(withOperand(x, call.builder.softmax(x.operand)), input.dims));
+}
+
+void lowerLogSoftmax(Call& call) {
+    const View x = call.input(0);
+    const std::vector<int64_t> axes = softmaxAxes(call, x);
+    // The logarithm of a softmax would be minus infinity wherever that underflows.
+    const View shifted = x - reduce(Reduction::Max, x, axes);
+    call.set(shifted - logarithm(reduce(Reduction::Sum, exponential(shifted), axes)));
+}
+
+} // namespace
+
+Operators activationOperators() {
+    const char* erf = QT_TRANSLATE_NOOP("opscope::Text", "Erf is approximated, within 3e-6.");
+    return {
+        {"Celu", lowerCelu},
+        {"Clip", lowerClip,
+         QT_TRANSLATE_NOOP("opscope::Text", "Below API level 29 the range starts at zero or is centred on it.")},
+        {"Elu", [](Call& call) { call.set(exponentialLinear(call.input(0), call.node.floatOr("alpha", 1))); }},
+        {"Erf", lowerUnary<errorFunction>, erf},
+        {"Gelu", lowerGelu, erf},
+        {"HardSigmoid",
+         [](Call& call) {
+             call.set(hardSigmoid(call.input(0), call.node.floatOr("alpha", 0.2F), call.node.floatOr("beta", 0.5F)));
+         }},
+        {"HardSwish", [](Call& call) { call.set(call.input(0) * hardSigmoid(call.input(0), 1.0F / 6, 0.5F)); }},
+        {"LeakyRelu", lowerLeakyRelu},
+        {"LogSoftmax", lowerLogSoftmax, nullptr, 29},
+        {"Mish", [](Call& call) { call.set(call.input(0) * hyperbolicTangent(softplus(call.input(0)))); }, nullptr, 29},
+        {"PRelu", lowerPRelu},
+        {"Relu", lowerUnary<relu>},
+        {"Selu", lowerSelu},
+        {"Sigmoid", lowerUnary<sigmoid>},
+        {"Softmax", lowerSoftmax},
+        {"Softplus", lowerUnary<softplus>, nullptr, 29},
+        {"Softsign", [](Call& call) { call.set(call.input(0) / (absolute(call.input(0)) + 1)); }},
+        {"Tanh", lowerUnary<hyperbolicTangent>},
+    };
+}
+
+} // namespace opscope::convert

@@ -1,0 +1,119 @@
+// The normalizations.
+#include "convert/arithmetic.h"
+#include "convert/arrange.h"
+#include "convert/call.h"
+#include "convert/movement.h"
+#include "convert/operators.h"
+#include "convert/reduction.h"
+
+#include <limits>
+
+namespace opscope::convert {
+namespace {
+
+constexpr float defaultEpsilon = 1e-5F;
+
+struct Standardized {
+    View result;
+    View mean;
+    View inverseDeviation;
+};
+
+Standardized standardize(const Call& call, const View& x, const std::vector<int64_t>& axes) {
+    const View mean = reduce(Reduction::Mean, x, axes);
+    const View centred = x - mean;
+    const View inverse =
+        power(reduce(Reduction::Mean, centred * centred, axes) + call.node.floatOr("epsilon", defaultEpsilon), -0.5F);
+    return {centred * inverse, mean, inverse};
+}
+
+/// An input with one number for each position along axis 1 of `x`.
+View perChannel(const Call& call, size_t index, const View& x) {
+    const View values = call.input(index);
+    // With `spatial` 0, before opset 9, there is one number for each position of all axes but the first.
+    return values.rank() == 1 ? alongAxis(values, 1, x.rank()) : values;
+}
+
+void lowerBatchNormalization(Call& call) {
+    // Before opset 14 only the outputs for the running statistics tell training from inference.
+    if (call.node.intOr("training_mode", 0) != 0 || call.node.output(1) != noId)
+        Call::refuseSetting("training_mode", "1", Text::tr("daq only runs inference."),
+                            Text::tr("Export the model in evaluation mode."));
+    const View x = call.input(0);
+    const View factor =
+        perChannel(call, 1, x) * power(perChannel(call, 4, x) + call.node.floatOr("epsilon", defaultEpsilon), -0.5F);
+    call.set(x * factor + (perChannel(call, 2, x) - perChannel(call, 3, x) * factor));
+}
+
+void lowerInstanceNormalization(Call& call) {
+    const View x = call.input(0);
+    call.set(standardize(call, x, axesFrom(x, 2)).result * perChannel(call, 1, x) + perChannel(call, 2, x));
+}
+
+void lowerGroupNormalization(Call& call) {
+    const View x = call.input(0);
+    const int64_t groups = call.node.intOr("num_groups", 0);
+    if (x.rank() < 2 || groups < 1 || x.dims[1] % groups != 0)
+        Call::refuseSetting("num_groups", toText(groups),
+                            fill(Text::tr("that does not fit an input of shape %1."), x.dims), {});
+    Dims dims = x.dims;
+    dims[1] /= groups;
+    dims.insert(dims.begin() + 1, groups);
+    const View grouped = reshape(x, dims);
+    View result = standardize(call, grouped, axesFrom(grouped, 2)).result;
+    // Scale and bias go by group in opset 18, and by channel from 21.
+    if (call.node.opset >= 21)
+        result = reshape(result, x.dims);
+    call.set(reshape(result * perChannel(call, 1, result) + perChannel(call, 2, result), x.dims));
+}
+
+void lowerLayerNormalization(Call& call) {
+    const View x = call.input(0);
+    const Standardized parts = standardize(call, x, axesFrom(x, Call::axis(call.node.intOr("axis", -1), x.rank())));
+    const View scaled = parts.result * call.input(1);
+    call.set(call.has(2) ? scaled + call.input(2) : scaled);
+    call.set(parts.mean, 1);
+    call.set(parts.inverseDeviation, 2);
+}
+
+void lowerLpNormalization(Call& call) {
+    const View x = call.input(0);
+    const float order = call.normOrder();
+    const View sum =
+        reduce(Reduction::Sum, powerOfMagnitude(x, order), {Call::axis(call.node.intOr("axis", -1), x.rank())});
+    // All zeros stay zeros. Without POW, the square of this number must still be a float.
+    const float tiny =
+        call.builder.api() >= daq::minimumApi(LayerType::Pow) ? std::numeric_limits<float>::min() : 1e-18F;
+    call.set(x * power(sum + tiny, -1 / order));
+}
+
+void lowerLrn(Call& call) {
+    View x = call.input(0);
+    const int64_t size = call.node.intOr("size", 0);
+    if (size < 1 || size % 2 == 0 || size > std::numeric_limits<int32_t>::max())
+        Call::refuseSetting("size", toText(size),
+                            Text::tr("daq's window reaches equally far both ways, so it must be odd."), cutRemedy());
+    const int64_t channels = Call::axis(1, x.rank());
+    Layout layout = moveToChannels(x, channels);
+    layout[3] = wholeAxis(x.dims, channels);
+    arrange(x, {layout});
+    // ONNX's alpha weighs the mean of the squares, and daq's their sum.
+    const float alpha = call.node.floatOr("alpha", 1e-4F) / static_cast<float>(size);
+    call.set(withOperand(x, call.builder.normalize(x.operand, size / 2, call.node.floatOr("bias", 1), alpha,
+                                                   call.node.floatOr("beta", 0.75F))));
+}
+
+} // namespace
+
+Operators normalizationOperators() {
+    return {
+        {"BatchNormalization", lowerBatchNormalization, QT_TRANSLATE_NOOP("opscope::Text", "Not in training mode.")},
+        {"GroupNormalization", lowerGroupNormalization},
+        {"InstanceNormalization", lowerInstanceNormalization},
+        {"LRN", lowerLrn, QT_TRANSLATE_NOOP("opscope::Text", "Odd `size`.")},
+        {"LayerNormalization", lowerLayerNormalization},
+        {"LpNormalization", lowerLpNormalization},
+    };
+}
+
+} // namespace opscope::convert

@@ -1,0 +1,127 @@
+// The pools with a window. The global ones are reductions.
+#include "convert/arithmetic.h"
+#include "convert/arrange.h"
+#include "convert/convolve.h"
+#include "convert/movement.h"
+#include "convert/operators.h"
+
+#include <algorithm>
+
+namespace opscope::convert {
+namespace {
+
+Windows poolWindows(const Call& call, const View& image) {
+    if (!call.node.attribute("kernel_shape"))
+        throw Refusal(Text::tr("It has no `kernel_shape`."));
+    const Windows windows = windowsOf(call, image, imageSetting(call, "kernel_shape", 1));
+    const std::string autoPad = call.node.stringOr("auto_pad", "NOTSET");
+    for (const Window& window : windows) {
+        if (autoPad.starts_with("SAME") && window.extent() != window.kernel)
+            Call::refuseSetting("auto_pad", toText(autoPad),
+                                Text::tr("runtimes disagree on the padding of a dilated pool."),
+                                Text::tr("Export the model with explicit `pads`."));
+        requireListable(window.count);
+        for (int64_t output = 0; output < window.count; ++output) {
+            if (window.tapsWithin(output, 0, window.size) == 0)
+                throw Refusal(
+                    fill(Text::tr("One of its windows of %1 lies wholly in the padding, where ONNX defines no result."),
+                         window.extent()),
+                    Text::tr("Export the model with smaller `pads`."));
+        }
+    }
+    return windows;
+}
+
+View pool(LayerType type, View image, const daq::WindowAxis& y, const daq::WindowAxis& x) {
+    Builder& builder = *image.builder;
+    const Pieces channels = moveToImage(image)[3];
+    const OperandId result = builder.pool(type, image.operand, y, x);
+    const Dims dims = {image.dims[0], image.dims[1], builder.shape(result)[1], builder.shape(result)[2]};
+    Layout layout = imageLayout(dims);
+    layout[3] = channels;
+    return storedView(builder, result, dims, layout);
+}
+
+/// A maximum does not mind repeats, so a tap in the padding reads one of its window's real cells instead.
+daq::WindowAxis prepareForMaximum(View& image, int64_t axis, const Window& window) {
+    if (const std::optional<daq::WindowAxis> native = window.native())
+        return *native;
+    Positions taps = window.allTaps();
+    for (auto first = taps.begin(); first != taps.end(); first += window.kernel)
+        std::replace(first, first + window.kernel, outside, int64_t{*std::max_element(first, first + window.kernel)});
+    image = take(image, axis, taps);
+    return {window.kernel, window.kernel};
+}
+
+void lowerMaxPool(Call& call) {
+    View image = asImage(call.input(0));
+    const Windows windows = poolWindows(call, image);
+    moveToImage(image);
+    const daq::WindowAxis y = prepareForMaximum(image, 2, windows[0]);
+    const daq::WindowAxis x = prepareForMaximum(image, 3, windows[1]);
+    call.set(fromImage(pool(LayerType::MaxPool2d, image, y, x), call.input(0).rank()));
+}
+
+/// The sum over each window, times `weight`.
+View windowSums(const View& image, const Windows& windows, float weight) {
+    const int64_t channels = image.dims[1];
+    return convolve(
+        image, constantView(*image.builder, Tensor::splat(weight, {channels, 1, windows[0].kernel, windows[1].kernel})),
+        channels, windows);
+}
+
+/// What each output along an axis is divided by. The cells that `ceil_mode` adds never count.
+Dims divisorsOf(const Window& window, bool countsPadding) {
+    return listPositions(window.count, [&](int64_t output) {
+        return countsPadding ? window.tapsWithin(output, -window.padBefore, window.size + window.padAfter)
+                             : window.tapsWithin(output, 0, window.size);
+    });
+}
+
+View average(const View& image, const Windows& windows, bool countsPadding) {
+    const Dims rows = divisorsOf(windows[0], countsPadding);
+    const Dims columns = divisorsOf(windows[1], countsPadding);
+    const auto y = windows[0].native();
+    const auto x = windows[1].native();
+    if (y && x && rows == divisorsOf(windows[0], false) && columns == divisorsOf(windows[1], false))
+        return pool(LayerType::AveragePool2d, image, *y, *x);
+
+    const auto isUniform = [](const Dims& divisors) {
+        return std::ranges::count(divisors, divisors[0]) == std::ssize(divisors);
+    };
+    if (isUniform(rows) && isUniform(columns))
+        return windowSums(image, windows, 1.0F / static_cast<float>(rows[0] * columns[0]));
+    const Tensor shares =
+        Tensor::deferredFloats({std::ssize(rows), std::ssize(columns)}, [rows, columns](std::span<float> into) {
+            for (size_t cell = 0; cell < into.size(); ++cell)
+                into[cell] = 1.0F / static_cast<float>(rows[cell / columns.size()] * columns[cell % columns.size()]);
+        });
+    return windowSums(image, windows, 1) * constantView(*image.builder, shares);
+}
+
+void lowerAveragePool(Call& call) {
+    const View image = asImage(call.input(0));
+    const View result = average(image, poolWindows(call, image), call.node.intOr("count_include_pad", 0) != 0);
+    call.set(fromImage(result, call.input(0).rank()));
+}
+
+void lowerLpPool(Call& call) {
+    const View image = asImage(call.input(0));
+    const float order = call.normOrder();
+    const View sums = windowSums(powerOfMagnitude(image, order), poolWindows(call, image), 1);
+    call.set(fromImage(power(sums, 1 / order), call.input(0).rank()));
+}
+
+} // namespace
+
+Operators poolingOperators() {
+    const char* spatial = QT_TRANSLATE_NOOP("opscope::Text", "One or two spatial axes. Dilation needs API level 28.");
+    return {
+        {"AveragePool", lowerAveragePool, spatial},
+        {"LpPool", lowerLpPool, spatial},
+        {"MaxPool", lowerMaxPool,
+         QT_TRANSLATE_NOOP("opscope::Text", "One or two spatial axes; no `Indices`. Dilation needs API level 28.")},
+    };
+}
+
+} // namespace opscope::convert

@@ -1,0 +1,98 @@
+#include "convert/reduction.h"
+
+#include "convert/arithmetic.h"
+#include "convert/arrange.h"
+#include "convert/movement.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace opscope::convert {
+namespace {
+
+/// The order of the elements along a reduced axis does not matter, so its pieces are renumbered in stored order.
+View withReducedAxesInStoredOrder(Builder& builder, OperandId operand, Dims dims, Layout layout,
+                                  const std::vector<int64_t>& axes) {
+    for (const int64_t axis : axes) {
+        dims[axis] = 1;
+        for (size_t stored = 4; stored-- > 0;) {
+            for (size_t index = layout[stored].size(); index-- > 0;) {
+                Piece& piece = layout[stored][index];
+                if (piece.axis == axis)
+                    piece.step = std::exchange(dims[axis], dims[axis] * piece.size);
+            }
+        }
+    }
+    return storedView(builder, operand, std::move(dims), layout);
+}
+
+/// Combines the two halves of an axis until one position is left.
+View reduceByHalves(LayerType type, View x, int64_t axis) {
+    std::vector<View> leftOver;
+    while (x.dims[axis] > 1) {
+        const int64_t size = x.dims[axis];
+        // The halves of a maximum may overlap.
+        const int64_t half = type == LayerType::Maximum ? (size + 1) / 2 : size / 2;
+        if (2 * half < size)
+            leftOver.push_back(takeRange(x, axis, {half, 1}));
+        const View first = takeRange(x, axis, {0, half});
+        x = combine(type, first, takeRange(x, axis, {size - half, half}));
+    }
+    for (const View& position : leftOver)
+        x = combine(type, x, position);
+    return x;
+}
+
+} // namespace
+
+View reduce(Reduction kind, View x, const std::vector<int64_t>& axes) {
+    Builder& builder = *x.builder;
+    const auto isReduced = [&](const Piece& piece) { return std::ranges::find(axes, piece.axis) != axes.end(); };
+    const bool adds = kind == Reduction::Sum || kind == Reduction::Mean;
+    int64_t count = 1;
+    for (const int64_t axis : axes)
+        count *= x.dims[axis];
+    if (count == 1)
+        return x;
+
+    Layout layout = layoutOf(x);
+    OperandId operand = store(x, layout);
+    // What the layers so far have divided the sum by.
+    int64_t divisor = 1;
+
+    if (kind != Reduction::Product) {
+        std::array<daq::WindowAxis, 2> window;
+        for (size_t side = 0; side < 2; ++side) {
+            for (Pieces& pile = layout[side + 1]; !pile.empty() && isReduced(pile.back()); pile.pop_back())
+                window[side].kernel *= pile.back().size;
+            window[side].stride = layout[side + 1].empty() ? 1 : window[side].kernel;
+        }
+        divisor = window[0].kernel * window[1].kernel;
+        if (divisor > 1)
+            operand =
+                builder.pool(adds ? LayerType::AveragePool2d : LayerType::MaxPool2d, operand, window[0], window[1]);
+    }
+    if (adds && !layout[3].empty() && std::ranges::all_of(layout[3], isReduced)) {
+        const OperandId ones = builder.filled(1, {sizeOf(layout[3])});
+        operand = builder.rank(operand) <= 2 ? builder.fullyConnected(operand, ones)
+                                             : builder.convolve(operand, ones, {}, {});
+        layout[3].clear();
+    }
+
+    x = withReducedAxesInStoredOrder(builder, operand, x.dims, layout, axes);
+    const LayerType pairwise = kind == Reduction::Max ? LayerType::Maximum : LayerType::Mul;
+    for (const int64_t axis : axes)
+        x = reduceByHalves(adds ? LayerType::Add : pairwise, std::move(x), axis);
+    if (!adds)
+        return x;
+    return x *
+           static_cast<float>(static_cast<double>(divisor) / static_cast<double>(kind == Reduction::Mean ? count : 1));
+}
+
+std::vector<int64_t> axesFrom(const View& x, int64_t first) {
+    std::vector<int64_t> axes(std::max<int64_t>(x.rank() - first, 0));
+    std::iota(axes.begin(), axes.end(), first);
+    return axes;
+}
+
+} // namespace opscope::convert

@@ -1,0 +1,1 @@
+opscope_layer(support PUBLIC opscope_convert PRIVATE opscope_schema)

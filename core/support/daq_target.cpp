@@ -1,0 +1,41 @@
+#include "support/daq_target.h"
+
+#include "graph/text.h"
+
+namespace opscope {
+namespace {
+
+Target daqTarget(QString id, QString name, int api) {
+    const auto judge = [api](const Document& document, const ConvertOptions& options, const Progress& progress) {
+        return daqJudgement(document, api, lowerToDaq(document, api, options, progress));
+    };
+    return {.id = std::move(id),
+            .name = std::move(name),
+            .source = "DNNLibrary",
+            .version = "0.9.0",
+            .daqApi = api,
+            .judge = judge};
+}
+
+} // namespace
+
+std::vector<Target> daqTargets() {
+    const auto atLevel = [](int api, const char* android) {
+        return daqTarget(fill("daq-api%1", api), fill("daq (Android %1, API %2)", android, api), api);
+    };
+    return {daqTarget(defaultTargetId, "daq (Android NNAPI)", daq::newestApi), atLevel(27, "8.1"), atLevel(28, "9"),
+            atLevel(29, "10")};
+}
+
+Judgement daqJudgement(const Document& document, int api, const Lowering& lowering) {
+    Judgement judgement{NodeTable<Verdict>(document.working), lowering.problems};
+    for (GraphId graph = mainGraph; graph < std::ssize(document.working.graphs); ++graph) {
+        const std::vector<Verdict> verdicts =
+            graph == mainGraph ? lowering.verdicts : lowerSubgraph(document, graph, api);
+        for (NodeId node = 0; node < std::ssize(verdicts); ++node)
+            judgement.verdicts[{graph, node}] = verdicts[node];
+    }
+    return judgement;
+}
+
+} // namespace opscope
