@@ -1,0 +1,151 @@
+#include "layout/columns.h"
+
+#include "layout/buckets.h"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+namespace opscope::layered {
+namespace {
+
+class ColumnFinder {
+public:
+    explicit ColumnFinder(const Level& level)
+        : m_level(level),
+          m_starting(level.layerCount, level.cells.size(), [&](CellId id) { return level.cells[id].firstLayer; }),
+          m_ending(level.layerCount, level.cells.size(), [&](CellId id) { return level.cells[id].lastLayer; }),
+          m_hops(level.layerCount, level.hops.size(),
+                 [&](HopId id) { return level.hops[id].kind == Hop::Kind::Down ? level.hops[id].channel : noId; }),
+          m_boxesAbove(level.cells.size()), m_boxesBelow(level.cells.size()) {
+        m_columns.columnOf.resize(level.cells.size(), noId);
+        m_columns.shiftOf.resize(level.cells.size());
+    }
+
+    Columns run(const Progress& progress) {
+        measurePaths();
+        for (int32_t layer = 0; layer < m_level.layerCount; ++layer) {
+            progress.throwIfCancelled();
+            straighten(layer);
+            for (const CellId cell : m_starting[layer])
+                enter(cell);
+            for (const CellId cell : m_ending[layer])
+                m_row.erase(orderOf(cell));
+        }
+        return std::move(m_columns);
+    }
+
+private:
+    /// The greater goes first.
+    struct Candidate {
+        bool isChain;
+        int32_t pathLength;
+        bool joinsBoxes;
+        int32_t columnLength;
+        int32_t centrality;
+        HopId hop;
+
+        auto operator<=>(const Candidate&) const = default;
+    };
+
+    int32_t orderOf(CellId cell) const { return m_level.cells[cell].order; }
+    int32_t boxesIn(CellId cell) const { return m_level.cells[cell].isSolid() ? 1 : 0; }
+
+    void measurePaths() {
+        const auto extend = [&](std::vector<int32_t>& boxes, CellId from, CellId to) {
+            boxes[to] = std::max(boxes[to], boxes[from] + boxesIn(from));
+        };
+        for (int32_t channel = 0; channel < m_level.layerCount; ++channel) {
+            for (const HopId id : m_hops[channel])
+                extend(m_boxesAbove, m_level.hops[id].from.cell, m_level.hops[id].to.cell);
+            for (const HopId id : m_hops[m_level.layerCount - 1 - channel])
+                extend(m_boxesBelow, m_level.hops[id].to.cell, m_level.hops[id].from.cell);
+        }
+    }
+
+    /// The row holds just the lanes that pass through the channel.
+    bool crossesLane(CellId upper, CellId lower) const {
+        const int32_t right = std::max(orderOf(upper), orderOf(lower));
+        const auto lane = m_row.lower_bound(std::min(orderOf(upper), orderOf(lower)));
+        return lane != m_row.end() && lane->first <= right;
+    }
+
+    void findCandidates(int32_t channel) {
+        m_candidates.clear();
+        for (const HopId id : m_hops[channel]) {
+            const CellId upper = m_level.hops[id].from.cell;
+            const CellId lower = m_level.hops[id].to.cell;
+            if (crossesLane(upper, lower))
+                continue;
+            const int32_t boxes = boxesIn(upper) + boxesIn(lower);
+            m_candidates.push_back({orderOf(upper) == orderOf(lower), m_boxesAbove[upper] + boxes + m_boxesBelow[lower],
+                                    boxes == 2, m_columns.boxCounts[m_columns.columnOf[upper]], 0, id});
+        }
+        // Among equal branches of a fan, the middle one is the straight one.
+        const auto ends = [&](const Candidate& candidate) {
+            const Hop& hop = m_level.hops[candidate.hop];
+            return std::tuple(orderOf(hop.from.cell), orderOf(hop.to.cell), candidate.hop);
+        };
+        std::ranges::sort(m_candidates, {}, ends);
+        for (auto first = m_candidates.begin(); first != m_candidates.end();) {
+            const auto end = std::find_if(first, m_candidates.end(), [&](const Candidate& other) {
+                return std::get<0>(ends(other)) != std::get<0>(ends(*first));
+            });
+            for (auto each = first; each != end; ++each)
+                each->centrality = static_cast<int32_t>(std::min(each - first, end - each - 1));
+            first = end;
+        }
+        std::ranges::sort(m_candidates, std::greater());
+    }
+
+    void straighten(int32_t channel) {
+        findCandidates(channel);
+        m_straight.clear();
+        for (const Candidate& candidate : m_candidates) {
+            const Hop& hop = m_level.hops[candidate.hop];
+            const int32_t upper = orderOf(hop.from.cell);
+            const int32_t lower = orderOf(hop.to.cell);
+            const auto right = m_straight.lower_bound(upper);
+            if (right != m_straight.end() && (right->first == upper || right->second <= lower))
+                continue;
+            if (right != m_straight.begin() && std::prev(right)->second >= lower)
+                continue;
+            m_straight.emplace_hint(right, upper, lower);
+            m_columns.columnOf[hop.to.cell] = m_columns.columnOf[hop.from.cell];
+            m_columns.shiftOf[hop.to.cell] = m_columns.shiftOf[hop.from.cell] + hop.from.offset - hop.to.offset;
+        }
+    }
+
+    void enter(CellId cell) {
+        ColumnId& column = m_columns.columnOf[cell];
+        if (column == noId) {
+            column = static_cast<ColumnId>(m_columns.boxCounts.size());
+            m_columns.boxCounts.push_back(0);
+        }
+        m_columns.boxCounts[column] += boxesIn(cell);
+        const auto at = m_row.emplace(orderOf(cell), cell).first;
+        if (at != m_row.begin())
+            m_columns.neighbours.push_back({std::prev(at)->second, cell});
+        if (std::next(at) != m_row.end())
+            m_columns.neighbours.push_back({cell, std::next(at)->second});
+    }
+
+    const Level& m_level;
+    Buckets m_starting;
+    Buckets m_ending;
+    Buckets m_hops;                    ///< Those that lead down, by channel.
+    std::vector<int32_t> m_boxesAbove; ///< On the longest path to each cell.
+    std::vector<int32_t> m_boxesBelow;
+    std::map<int32_t, CellId> m_row;       ///< By order.
+    std::map<int32_t, int32_t> m_straight; ///< The orders of both ends of the channel's straight hops.
+    std::vector<Candidate> m_candidates;
+    Columns m_columns;
+};
+
+} // namespace
+
+Columns findColumns(const Level& level, const Progress& progress) {
+    return ColumnFinder(level).run(progress);
+}
+
+} // namespace opscope::layered

@@ -1,0 +1,172 @@
+// Every group is a stretch of one topological order of the nodes, so collapsing any of them cannot show a cycle.
+// The recursion here follows the depth of the scopes, which is bounded.
+#include "layout/groups.h"
+
+#include "graph/text.h"
+#include "layout/pieces.h"
+
+#include <algorithm>
+#include <numeric>
+#include <span>
+
+namespace opscope {
+namespace {
+
+/// More sibling groups than this are bundled into ranges of ten, a hundred and so on.
+constexpr size_t longestRun = 40;
+/// Up to this many nodes in groups, all groups start expanded.
+constexpr int32_t smallGraph = 300;
+/// Otherwise levels are expanded while they show no more boxes than this, or while there would be next to none.
+constexpr int32_t mostBoxesAtFirst = 150;
+constexpr int32_t fewestBoxesAtFirst = 3;
+
+/// A node, or a group of two or more items.
+struct Item {
+    NodeId node = noId;
+    std::string name;
+    std::vector<Item> items;
+
+    bool isGroup() const { return node == noId; }
+    /// "layer." for "layer.12".
+    std::string_view stem() const { return std::string_view(name).substr(0, name.find_last_not_of("0123456789") + 1); }
+};
+
+/// Sibling groups in a row, as indices of items; nodes may lie between them.
+using Run = std::span<const size_t>;
+
+/// Numbered siblings get ranges of their own, so that those start at round numbers.
+std::vector<Run> longRuns(const std::vector<Item>& items, Run groups) {
+    std::vector<Run> runs;
+    const auto addIfLong = [&](size_t begin, size_t end) {
+        if (end - begin > longestRun)
+            runs.push_back(groups.subspan(begin, end - begin));
+    };
+    size_t mixedBegin = 0;
+    for (size_t begin = 0, end = 0; begin < groups.size(); begin = end) {
+        while (end < groups.size() && items[groups[end]].stem() == items[groups[begin]].stem())
+            ++end;
+        if (end - begin > longestRun) {
+            addIfLong(mixedBegin, begin);
+            addIfLong(begin, end);
+            mixedBegin = end;
+        }
+    }
+    addIfLong(mixedBegin, groups.size());
+    return runs;
+}
+
+std::vector<Item> bundled(std::vector<Item> items) {
+    std::vector<size_t> groups;
+    for (size_t index = 0; index < items.size(); ++index) {
+        if (items[index].isGroup())
+            groups.push_back(index);
+    }
+    std::vector<Item> result;
+    size_t next = 0;
+    const auto moveUpTo = [&](size_t end, std::vector<Item>& into) {
+        for (; next < end; ++next)
+            into.push_back(std::move(items[next]));
+    };
+    for (const Run run : longRuns(items, groups)) {
+        size_t size = 10;
+        while (run.size() > size * longestRun)
+            size *= 10;
+        for (size_t begin = 0; begin + 1 < run.size(); begin += size) {
+            const size_t first = run[begin];
+            const size_t last = run[std::min(begin + size, run.size()) - 1];
+            moveUpTo(first, result);
+            Item range{.name = items[first].name + " … " + items[last].name};
+            moveUpTo(last + 1, range.items);
+            range.items = bundled(std::move(range.items));
+            result.push_back(std::move(range));
+        }
+    }
+    moveUpTo(items.size(), result);
+    return result;
+}
+
+class Grouping {
+public:
+    Grouping(const ScopedNodes& scoped, const Progress& progress)
+        : m_scoped(scoped), m_progress(progress), m_cutter(scoped) {}
+
+    Item itemFor(const Piece& piece) {
+        m_progress.throwIfCancelled();
+        if (piece.nodes.size() == 1)
+            return {.node = m_scoped.nodes[piece.nodes.front()]};
+        Item group{.name = std::string(m_scoped.scopes[piece.scope].name)};
+        for (const Piece& inner : m_cutter.cut(piece))
+            group.items.push_back(itemFor(inner));
+        if (group.items.size() == 1)
+            return {.name = group.name + '/' + group.items.front().name, .items = std::move(group.items.front().items)};
+        group.items = bundled(std::move(group.items));
+        return group;
+    }
+
+private:
+    const ScopedNodes& m_scoped;
+    const Progress& m_progress;
+    PieceCutter m_cutter;
+};
+
+/// Returns the number of nodes.
+int32_t addItems(std::vector<Item>& items, GroupId parent, Groups& result) {
+    int32_t count = 0;
+    for (Item& item : items) {
+        if (!item.isGroup()) {
+            result.groupOf[item.node] = parent;
+            ++count;
+            continue;
+        }
+        const auto id = static_cast<GroupId>(result.groups.size());
+        result.groups.push_back({std::move(item.name), parent});
+        const int32_t held = addItems(item.items, id, result);
+        result.groups[id].nodeCount = held;
+        count += held;
+    }
+    return count;
+}
+
+} // namespace
+
+Groups findGroups(const Graph& graph, const std::vector<bool>& hasBox, const Progress& progress) {
+    progress.report(Text::tr("Finding groups"));
+    const ScopedNodes scoped = findScopes(graph, hasBox, progress);
+    Piece all{rootScope, std::vector<int32_t>(scoped.nodes.size())};
+    std::iota(all.nodes.begin(), all.nodes.end(), 0);
+    // A scope around everything says nothing, and is merged into this item, which is not a group.
+    Item root = Grouping(scoped, progress).itemFor(all);
+    Groups result{.groupOf = std::vector<GroupId>(graph.nodes.size(), noId)};
+    addItems(root.items, noId, result);
+    return result;
+}
+
+std::vector<bool> expandedAtFirst(const Groups& groups) {
+    std::vector<size_t> depths;
+    std::vector<int32_t> boxesAtDepth(1); // How many more boxes show once the groups above this depth are expanded.
+    int32_t nodes = 0;
+    for (const Group& group : groups.groups) {
+        const size_t depth = group.parent == noId ? 0 : depths[group.parent] + 1;
+        depths.push_back(depth);
+        boxesAtDepth.resize(std::max(boxesAtDepth.size(), depth + 2));
+        ++boxesAtDepth[depth];
+        --boxesAtDepth[depth + 1];
+        nodes += group.parent == noId ? group.nodeCount : 0;
+    }
+    for (const GroupId group : groups.groupOf) {
+        if (group != noId)
+            ++boxesAtDepth[depths[group] + 1];
+    }
+    size_t openDepth = 0;
+    for (int32_t boxes = boxesAtDepth[0]; openDepth + 1 < boxesAtDepth.size(); boxes += boxesAtDepth[++openDepth]) {
+        if (nodes > smallGraph && boxes >= fewestBoxesAtFirst && boxes + boxesAtDepth[openDepth + 1] > mostBoxesAtFirst)
+            break;
+    }
+    std::vector<bool> expanded;
+    expanded.reserve(depths.size());
+    for (const size_t depth : depths)
+        expanded.push_back(depth < openDepth);
+    return expanded;
+}
+
+} // namespace opscope

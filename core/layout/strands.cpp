@@ -1,0 +1,154 @@
+#include "layout/strands.h"
+
+#include <algorithm>
+
+namespace opscope::layered {
+namespace {
+
+/// For each cell, the next one down its chain, or noId.
+std::vector<CellId> chainCells(const Level& level) {
+    std::vector<int32_t> hopsAbove(level.cells.size());
+    std::vector<int32_t> hopsBelow(level.cells.size());
+    for (const Hop& hop : level.hops) {
+        ++(hop.kind == Hop::Kind::TurnDown ? hopsAbove : hopsBelow)[hop.from.cell];
+        ++(hop.kind == Hop::Kind::TurnUp ? hopsBelow : hopsAbove)[hop.to.cell];
+    }
+    std::vector<CellId> next(level.cells.size(), noId);
+    for (const Hop& hop : level.hops) {
+        if (hop.kind == Hop::Kind::Down && hopsBelow[hop.from.cell] == 1 && hopsAbove[hop.to.cell] == 1)
+            next[hop.from.cell] = hop.to.cell;
+    }
+    return next;
+}
+
+/// Numbers the strands in the order of their top cells.
+std::vector<StrandId> numberStrands(const Level& level) {
+    const std::vector<CellId> next = chainCells(level);
+    std::vector<bool> isTop(next.size(), true);
+    for (const CellId cell : next) {
+        if (cell != noId)
+            isTop[cell] = false;
+    }
+    std::vector<StrandId> strandOf(next.size());
+    StrandId count = 0;
+    for (CellId top = 0; top < std::ssize(next); ++top) {
+        if (!isTop[top])
+            continue;
+        for (CellId cell = top; cell != noId; cell = next[cell])
+            strandOf[cell] = count;
+        ++count;
+    }
+    return strandOf;
+}
+
+std::vector<Strand> findStrands(const Level& level, const std::vector<StrandId>& strandOf) {
+    std::vector<Strand> strands(std::ranges::max(strandOf) + 1, {.firstLayer = level.layerCount});
+    for (CellId cell = 0; cell < std::ssize(strandOf); ++cell) {
+        Strand& strand = strands[strandOf[cell]];
+        strand.firstLayer = std::min(strand.firstLayer, level.cells[cell].firstLayer);
+        strand.lastLayer = std::max(strand.lastLayer, level.cells[cell].lastLayer);
+    }
+    for (const Hop& hop : level.hops) {
+        const StrandId from = strandOf[hop.from.cell];
+        const StrandId to = strandOf[hop.to.cell];
+        if (hop.kind == Hop::Kind::TurnUp)
+            strands[to].bottomTurn = from;
+        else if (hop.kind == Hop::Kind::TurnDown && hop.channel == strands[from].firstLayer)
+            strands[from].topTurn = to;
+    }
+    return strands;
+}
+
+std::vector<Link> findLinks(const Level& level, const std::vector<StrandId>& strandOf) {
+    const auto across = [&](const Port& port) {
+        return port.inner == noId ? 0.0F : static_cast<float>(port.offset / level.cells[port.cell].right - 0.5);
+    };
+    std::vector<Link> links;
+    for (const Hop& hop : level.hops) {
+        const StrandId upper = strandOf[hop.from.cell];
+        const StrandId lower = strandOf[hop.to.cell];
+        if (hop.kind == Hop::Kind::Down && upper != lower)
+            links.push_back({upper, lower, hop.channel, across(hop.from), across(hop.to)});
+    }
+    return links;
+}
+
+/// A Fenwick tree: how many marks lie before a place.
+class Marks {
+public:
+    explicit Marks(size_t size) : m_sums(size + 1) {}
+
+    void add(int32_t place, int32_t count) {
+        for (int32_t at = place + 1; at < std::ssize(m_sums); at += at & -at)
+            m_sums[at] += count;
+    }
+
+    int32_t before(int32_t place) const {
+        int32_t sum = 0;
+        for (int32_t at = place; at > 0; at -= at & -at)
+            sum += m_sums[at];
+        return sum;
+    }
+
+private:
+    std::vector<int32_t> m_sums;
+};
+
+/// The places of a link's upper and lower end.
+using Ends = std::pair<double, double>;
+
+int64_t countInversions(std::vector<Ends>& links) {
+    std::ranges::sort(links);
+    if (std::ranges::is_sorted(links, {}, &Ends::second))
+        return 0;
+    std::vector<double> lowerEnds(links.size());
+    std::ranges::transform(links, lowerEnds.begin(), &Ends::second);
+    std::ranges::sort(lowerEnds, std::greater());
+    Marks seen(links.size());
+    int64_t count = 0;
+    for (const auto& [upper, lower] : links) {
+        const auto fromRight =
+            static_cast<int32_t>(std::ranges::lower_bound(lowerEnds, lower, std::greater()) - lowerEnds.begin());
+        count += seen.before(fromRight);
+        seen.add(fromRight, 1);
+    }
+    return count;
+}
+
+} // namespace
+
+StrandGraph::StrandGraph(const Level& level)
+    : layerCount(level.layerCount), strandOf(numberStrands(level)), strands(findStrands(level, strandOf)),
+      links(findLinks(level, strandOf)),
+      starting(layerCount, strands.size(), [&](StrandId id) { return strands[id].firstLayer; }),
+      ending(layerCount, strands.size(), [&](StrandId id) { return strands[id].lastLayer; }),
+      linksByChannel(layerCount, links.size(), [&](int32_t id) { return links[id].channel; }),
+      linksByUpper(strands.size(), links.size(), [&](int32_t id) { return links[id].upper; }),
+      linksByLower(strands.size(), links.size(), [&](int32_t id) { return links[id].lower; }) {}
+
+int64_t countCrossings(const StrandGraph& graph, const Order& order) {
+    Marks passing(order.size());
+    std::vector<Ends> ends;
+    int64_t count = 0;
+    for (int32_t channel = 1; channel < graph.layerCount; ++channel) {
+        for (const StrandId strand : graph.starting[channel - 1]) {
+            if (graph.strands[strand].lastLayer >= channel)
+                passing.add(order[strand], 1);
+        }
+        for (const StrandId strand : graph.ending[channel - 1]) {
+            if (graph.strands[strand].firstLayer < channel - 1)
+                passing.add(order[strand], -1);
+        }
+        ends.clear();
+        for (const int32_t id : graph.linksByChannel[channel]) {
+            const Link& link = graph.links[id];
+            const auto [left, right] = std::minmax(order[link.upper], order[link.lower]);
+            count += passing.before(right) - passing.before(left + 1);
+            ends.emplace_back(order[link.upper] + double{link.upperPort}, order[link.lower] + double{link.lowerPort});
+        }
+        count += countInversions(ends);
+    }
+    return count;
+}
+
+} // namespace opscope::layered
