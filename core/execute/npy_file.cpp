@@ -88,7 +88,7 @@ Tensor readNpy(const QString& path) {
 
     const ElementType type = elementTypeOf(fields.captured(1), path);
     Dims dims;
-    for (const QString& size : fields.captured(3).split(',', Qt::SkipEmptyParts))
+    for (const QString& size : fields.captured(3).remove(' ').split(',', Qt::SkipEmptyParts))
         dims.push_back(size.toLongLong());
     const Bytes data = bytesAt(headerPosition + headerLength, byteCount(type, elementCount(dims)));
     if (fields.captured(2) == "False")
