@@ -129,7 +129,7 @@ OperandId Builder::withRank(OperandId x, int wanted) {
     if (wanted < rank(x))
         return slice(x, wholeRanges(x), (1U << (4 - wanted)) - 1);
     // L3: a sum takes the shape of its operand of higher rank.
-    return emitOnce({.type = LayerType::Add, .inputs = {zeros(dims), x}}, dims);
+    return addLayerOnce({.type = LayerType::Add, .inputs = {zeros(dims), x}}, dims);
 }
 
 void Builder::noteUse(LayerType type) {
@@ -137,7 +137,7 @@ void Builder::noteUse(LayerType type) {
         m_missingLayer = type;
 }
 
-OperandId Builder::emit(daq::Layer layer, Dims dims) {
+OperandId Builder::addLayer(daq::Layer layer, Dims dims) {
     noteUse(layer.type);
     if (std::ssize(m_draft.layers) >= mostLayers)
         throw Refusal(fill(Text::tr("The daq would have more than %1 layers."), mostLayers), cutRemedy());
@@ -149,7 +149,7 @@ OperandId Builder::emit(daq::Layer layer, Dims dims) {
     return output;
 }
 
-OperandId Builder::emitOnce(daq::Layer layer, Dims dims) {
+OperandId Builder::addLayerOnce(daq::Layer layer, Dims dims) {
     noteUse(layer.type);
     Key key = {static_cast<int64_t>(layer.type), layer.axis, layer.shrinkMask};
     append(key, {layer.inputs.begin(), layer.inputs.end()});
@@ -157,19 +157,19 @@ OperandId Builder::emitOnce(daq::Layer layer, Dims dims) {
         append(key, *numbers);
     auto found = m_layers.find(key);
     if (found == m_layers.end())
-        found = m_layers.emplace(std::move(key), emit(std::move(layer), std::move(dims))).first;
+        found = m_layers.emplace(std::move(key), addLayer(std::move(layer), std::move(dims))).first;
     return found->second;
 }
 
 OperandId Builder::unary(LayerType type, OperandId x) {
-    return emit({.type = type, .inputs = {x}}, m_draft.operands[x].shape);
+    return addLayer({.type = type, .inputs = {x}}, m_draft.operands[x].shape);
 }
 
 OperandId Builder::clamp(OperandId x, FuseCode code) {
     if (code == FuseCode::Relu)
         return unary(LayerType::Relu, x);
     const OperandId zero = filled(0, {1});
-    return emit({.type = LayerType::Add, .inputs = {x, zero}, .fuse = code}, m_draft.operands[x].shape);
+    return addLayer({.type = LayerType::Add, .inputs = {x, zero}, .fuse = code}, m_draft.operands[x].shape);
 }
 
 OperandId Builder::stretched(OperandId x, const Dims& dims) {
@@ -198,7 +198,7 @@ OperandId Builder::binary(LayerType type, OperandId first, OperandId second) {
             return binary(LayerType::Add, binary(LayerType::Mul, second, filled(-1, {1})), first);
         return binary(type, second, first);
     }
-    return emit({.type = type, .inputs = {first, second}}, lastAxes(result, resultRank));
+    return addLayer({.type = type, .inputs = {first, second}}, lastAxes(result, resultRank));
 }
 
 OperandId Builder::softmax(OperandId x) {
@@ -210,13 +210,13 @@ OperandId Builder::softmax(OperandId x) {
 OperandId Builder::normalize(OperandId x, int64_t radius, float bias, float alpha, float beta) {
     if (m_api < 29) // L2
         x = withRank(x, 4);
-    return emit({.type = LayerType::LocalResponseNormalization,
-                 .inputs = {x},
-                 .beta = beta,
-                 .alpha = alpha,
-                 .bias = bias,
-                 .radius = radius},
-                m_draft.operands[x].shape);
+    return addLayer({.type = LayerType::LocalResponseNormalization,
+                     .inputs = {x},
+                     .beta = beta,
+                     .alpha = alpha,
+                     .bias = bias,
+                     .radius = radius},
+                    m_draft.operands[x].shape);
 }
 
 OperandId Builder::markRounding(OperandId x, Quantization quantization) {
@@ -232,7 +232,7 @@ OperandId Builder::sweep(daq::Layer layer, int64_t channels) {
         layer.inputs.push_back(filled(0, {channels}));
     const Dims image = shape(layer.inputs[0]);
     Dims result = {image[0], sweptSize(image[1], layer.y), sweptSize(image[2], layer.x), channels};
-    return emit(std::move(layer), std::move(result));
+    return addLayer(std::move(layer), std::move(result));
 }
 
 OperandId Builder::convolve(OperandId image, OperandId weight, daq::WindowAxis y, daq::WindowAxis x) {
@@ -258,8 +258,8 @@ OperandId Builder::fullyConnected(OperandId x, OperandId weight) {
     weight = withRank(weight, 2);
     const int64_t units = shape(weight)[2];
     const OperandId bias = filled(0, {units});
-    return emit({.type = LayerType::FullyConnected, .inputs = {x, weight, bias}},
-                {m_draft.operands[x].shape[0], units});
+    return addLayer({.type = LayerType::FullyConnected, .inputs = {x, weight, bias}},
+                    {m_draft.operands[x].shape[0], units});
 }
 
 std::array<Range, 4> Builder::wholeRanges(OperandId x) const {
@@ -286,7 +286,7 @@ OperandId Builder::slice(OperandId x, const std::array<Range, 4>& ranges, unsign
         if ((dropped >> axis & 1) == 0)
             result.push_back(range.count);
     }
-    return emitOnce(std::move(layer), std::move(result));
+    return addLayerOnce(std::move(layer), std::move(result));
 }
 
 OperandId Builder::slice(OperandId x, int axis, Range range) {
@@ -316,8 +316,8 @@ OperandId Builder::concat(std::vector<OperandId> parts, int axis) {
         common = std::max(common, rank(parts[0]));
     for (OperandId& part : parts)
         part = withRank(part, common);
-    return emitOnce({.type = LayerType::Concatenation, .inputs = std::move(parts), .axis = axis - (4 - common)},
-                    lastAxes(result, common));
+    return addLayerOnce({.type = LayerType::Concatenation, .inputs = std::move(parts), .axis = axis - (4 - common)},
+                        lastAxes(result, common));
 }
 
 OperandId Builder::repeat(OperandId x, int axis, int64_t times) {
@@ -331,8 +331,8 @@ OperandId Builder::repeat(OperandId x, int axis, int64_t times) {
 
 OperandId Builder::batchToSpace(OperandId x, int64_t blockHeight, int64_t blockWidth) {
     const Dims dims = shape(x);
-    return emitOnce({.type = LayerType::BatchToSpace, .inputs = {x}, .blockSizes = {blockHeight, blockWidth}},
-                    {dims[0] / (blockHeight * blockWidth), dims[1] * blockHeight, dims[2] * blockWidth, dims[3]});
+    return addLayerOnce({.type = LayerType::BatchToSpace, .inputs = {x}, .blockSizes = {blockHeight, blockWidth}},
+                        {dims[0] / (blockHeight * blockWidth), dims[1] * blockHeight, dims[2] * blockWidth, dims[3]});
 }
 
 } // namespace opscope::convert

@@ -91,9 +91,9 @@ private:
     using Key = std::vector<int64_t>;
 
     void noteUse(LayerType type);
-    OperandId emit(daq::Layer layer, Dims dims);
+    OperandId addLayer(daq::Layer layer, Dims dims);
     /// For layers that only move data: the same one is never emitted twice.
-    OperandId emitOnce(daq::Layer layer, Dims dims);
+    OperandId addLayerOnce(daq::Layer layer, Dims dims);
     OperandId sweep(daq::Layer layer, int64_t channels);
     OperandId stretched(OperandId x, const Dims& dims);
     OperandId zeros(const Dims& dims);
