@@ -68,4 +68,9 @@ struct Document {
 /// Throws Error for a cycle, an undefined value, or options that do not fit the model.
 Document analyze(std::shared_ptr<const Model> source, const ModelOptions& options = {}, const Progress& progress = {});
 
+/// For a source that is not made of ONNX operators. `translated` computes the same with them; its nodes have their
+/// `origin`, and its values their `source` where there is one. The options name values of `translated`.
+Document analyze(std::shared_ptr<const Model> source, const Model& translated, const ModelOptions& options = {},
+                 const Progress& progress = {});
+
 } // namespace opscope

@@ -1,0 +1,87 @@
+#include "analyze/document.h"
+
+#include "analyze/costs.h"
+#include "analyze/working_model.h"
+#include "graph/text.h"
+
+#include <algorithm>
+
+namespace opscope {
+namespace {
+
+/// Finds the element types at the cuts, and checks their ranks, by inferring the part of the model before them.
+void completeCuts(Ports& ports, const Model& model, Provenance provenance, const Progress& progress) {
+    const auto isCut = [&](const InputPort& port) { return model.main().values[port.value].producer != noId; };
+    if (std::ranges::none_of(ports.inputs, isCut))
+        return;
+    Ports before = choosePorts(model, {.keepSymbolicBatch = true});
+    before.outputs.clear();
+    for (const InputPort& port : ports.inputs) {
+        if (isCut(port))
+            before.outputs.push_back(port.value);
+    }
+    const Model inferred = makeWorkingModel(model, provenance, before, progress).model;
+    auto output = inferred.main().outputs.begin();
+    for (InputPort& port : ports.inputs) {
+        if (!isCut(port))
+            continue;
+        const Value& found = inferred.main().values[*output++];
+        checkGivenRank(found.name, port.type.shape->size(), found.type);
+        if (found.type.dims() && found.type.dims() != port.type.dims())
+            ports.overridesDeclared = true;
+        port.type.element = found.type.element;
+        if (port.type.element == ElementType::Undefined) {
+            port.type.element = ElementType::Float32;
+            ports.notes << fill(Text::tr("The type of `%1` is unknown and was taken as float32."), found.name);
+        }
+    }
+}
+
+Document makeDocument(std::shared_ptr<const Model> source, const Model& model, Provenance provenance,
+                      const ModelOptions& options, const Progress& progress) {
+    Ports ports = choosePorts(model, options);
+    completeCuts(ports, model, provenance, progress);
+    WorkingModel working = makeWorkingModel(model, provenance, ports, progress);
+
+    Document document{.options = options,
+                      .source = std::move(source),
+                      .working = std::move(working.model),
+                      .faults = std::move(working.faults),
+                      .assumedBatch = std::move(ports.assumedBatch),
+                      .notes = std::move(ports.notes),
+                      .warnings = std::move(working.warnings)};
+    for (const Graph& graph : document.source->graphs)
+        document.workingValues.emplace_back(graph.values.size());
+    for (const auto& [original, standIn] : working.standIns) {
+        if (ValueRef& known = document.workingValues[original.graph][original.value]; !known.isValid())
+            known = standIn;
+    }
+    countCosts(document);
+    return document;
+}
+
+} // namespace
+
+const ValueType& Document::typeOf(ValueRef sourceValue) const {
+    const ValueRef standIn = workingValues[sourceValue.graph][sourceValue.value];
+    return standIn.isValid() ? working.value(standIn).type : source->value(sourceValue).type;
+}
+
+const Tensor* Document::constantOf(ValueRef sourceValue) const {
+    const ValueRef standIn = workingValues[sourceValue.graph][sourceValue.value];
+    const std::optional<Tensor>& constant =
+        standIn.isValid() ? working.value(standIn).constant : source->value(sourceValue).constant;
+    return constant ? &*constant : nullptr;
+}
+
+Document analyze(std::shared_ptr<const Model> source, const ModelOptions& options, const Progress& progress) {
+    const Model& model = *source;
+    return makeDocument(std::move(source), model, Provenance::Source, options, progress);
+}
+
+Document analyze(std::shared_ptr<const Model> source, const Model& translated, const ModelOptions& options,
+                 const Progress& progress) {
+    return makeDocument(std::move(source), translated, Provenance::Translated, options, progress);
+}
+
+} // namespace opscope

@@ -1,0 +1,22 @@
+// What analysis takes on. Each limit is far above real use and keeps a damaged file from exhausting the machine.
+#pragma once
+
+#include <cstdint>
+
+namespace opscope {
+
+/// Nodes that inlining functions may add to a model.
+constexpr int64_t mostInlinedNodes = 1'000'000;
+/// Calls and subgraphs inside one another.
+constexpr int deepestNesting = 64;
+/// Dimensions of an inferred shape.
+constexpr int64_t highestInferredRank = 64;
+/// A larger result is left for run time.
+constexpr int64_t mostFoldedBytes = int64_t(1) << 31;
+/// A constant in memory is read during analysis only up to this many elements.
+constexpr int64_t mostElementsAtHand = 65'536;
+/// Recipes inside one another, and the elements that running them all once computes.
+constexpr int deepestRecipe = 256;
+constexpr int64_t mostRecipeWork = int64_t(1) << 34;
+
+} // namespace opscope

@@ -1,0 +1,144 @@
+#include "analyze/node_checks.h"
+
+#include "analyze/limits.h"
+#include "schema/catalogue.h"
+
+#include <algorithm>
+#include <array>
+
+namespace opscope {
+namespace {
+
+constexpr int64_t largestSetting = INT32_MAX;
+
+struct Range {
+    int64_t least = 0;
+    int64_t most = highestInferredRank;
+};
+
+/// The same name means the same in every operator that has it.
+const std::unordered_map<std::string_view, Range> attributeRanges = {
+    {"batch_dims", {0, highestInferredRank}},
+    {"block_size", {0, largestSetting}},
+    {"blocksize", {1, 1 << 15}},
+    {"dilations", {1, largestSetting}},
+    {"group", {1, largestSetting}},
+    {"hidden_size", {1, largestSetting}},
+    {"kernel_shape", {1, largestSetting}},
+    {"kv_num_heads", {1, largestSetting}},
+    {"num_groups", {1, largestSetting}},
+    {"num_outputs", {1, largestSetting}},
+    {"output_padding", {0, largestSetting}},
+    {"pads", {-largestSetting, largestSetting}},
+    {"q_num_heads", {1, largestSetting}},
+    {"strides", {1, largestSetting}},
+};
+
+/// The ranks that the leading inputs of an operator may have.
+const std::unordered_map<std::string_view, std::vector<Range>> inputRanks = {
+    {"AveragePool", {{3}}},
+    {"Conv", {{3}, {3}, {1, 1}}},
+    {"ConvInteger", {{3}, {3}}},
+    {"ConvTranspose", {{3}, {3}, {1, 1}}},
+    {"DeformConv", {{3}, {3}, {3}}},
+    {"GRU", {{3, 3}, {3, 3}, {3, 3}}},
+    {"Gemm", {{2, 2}, {2, 2}, {0, 2}}},
+    {"LSTM", {{3, 3}, {3, 3}, {3, 3}}},
+    {"LpPool", {{3}}},
+    {"MaxPool", {{3}}},
+    {"MaxUnpool", {{3}, {3}}},
+    {"QLinearConv", {{3}, {}, {}, {3}}},
+    {"RNN", {{3, 3}, {3, 3}, {3, 3}}},
+};
+
+/// ONNX's name for each alternative of AttributeValue.
+constexpr auto kindNames =
+    std::to_array<std::string_view>({"", "INT", "FLOAT", "STRING", "TENSOR", "GRAPH", "TYPE_PROTO", "INTS", "FLOATS",
+                                     "STRINGS", "TENSORS", "GRAPHS", "TYPE_PROTOS", ""});
+static_assert(kindNames.size() == std::variant_size_v<AttributeValue>);
+
+void checkCounts(const Node& node, const OperatorSchema& schema) {
+    if (std::ssize(node.inputs) < schema.minInputs || std::ssize(node.inputs) > schema.maxInputs)
+        throw Error(Text::tr("The number of inputs is %1, which %2 does not take at opset %3."), node.inputs.size(),
+                    node.op, node.opset);
+    if (std::ssize(node.outputs) < schema.minOutputs || std::ssize(node.outputs) > schema.maxOutputs)
+        throw Error(Text::tr("The number of outputs is %1, which %2 does not give at opset %3."), node.outputs.size(),
+                    node.op, node.opset);
+}
+
+void checkRange(const Attribute& attribute) {
+    const auto range = attributeRanges.find(attribute.name);
+    if (range == attributeRanges.end())
+        return;
+    const auto isOutside = [&](int64_t number) { return number < range->second.least || number > range->second.most; };
+    const auto* one = std::get_if<int64_t>(&attribute.value);
+    const auto* many = std::get_if<Dims>(&attribute.value);
+    if ((one && isOutside(*one)) || (many && std::ranges::any_of(*many, isOutside)))
+        throw Error(Text::tr("The attribute `%1` is `%2`, but must lie between %3 and %4."), attribute.name,
+                    attributeText(attribute.value), range->second.least, range->second.most);
+}
+
+void checkAttributes(const Node& node, const OperatorSchema& schema) {
+    for (const SchemaAttribute& formal : schema.attributes) {
+        const Attribute* given = node.attribute(formal.name);
+        if (!given) {
+            if (formal.required)
+                throw Error(Text::tr("%1 needs the attribute `%2`."), node.op, formal.name);
+            continue;
+        }
+        // The reader makes a sparse tensor dense.
+        const std::string_view kind = formal.type == "SPARSE_TENSOR" ? "TENSOR" : std::string_view(formal.type);
+        if (kindNames[given->value.index()] != kind)
+            throw Error(Text::tr("The attribute `%1` is `%2`, which is not the kind of value that %3 takes."),
+                        given->name, attributeText(given->value), node.op);
+        checkRange(*given);
+    }
+}
+
+/// Inputs under one type constraint must be of one type.
+void checkInputs(const Operation& operation, const OperatorSchema& schema) {
+    const Node& node = operation.node;
+    for (size_t input = 0; input < node.inputs.size(); ++input) {
+        const size_t place = std::min(input, schema.inputs.size() - 1);
+        const SchemaParameter& formal = schema.inputs[place];
+        // Resize 11 demands `roi` and `scales`, yet exporters omit them and runtimes accept that.
+        if (!operation.has(input) && formal.option != SchemaParameter::Option::Optional &&
+            !(node.is("Resize") && input > 0))
+            throw Error(Text::tr("%1 needs the input `%2`."), node.op, formal.name);
+        const size_t first =
+            std::ranges::find(schema.inputs, formal.typeName, &SchemaParameter::typeName) - schema.inputs.begin();
+        const ElementType expected = operation.type(first).element;
+        const ElementType given = operation.type(input).element;
+        if (formal.isHomogeneous && given != expected && given != ElementType::Undefined &&
+            expected != ElementType::Undefined)
+            throw Error(Text::tr("The inputs of %1 must be of one type, but are %2 and %3."), node.op,
+                        elementName(expected), elementName(given));
+    }
+}
+
+void checkInputRanks(const Operation& operation, const OperatorSchema& schema) {
+    const auto ranks = inputRanks.find(operation.node.op);
+    if (ranks == inputRanks.end())
+        return;
+    for (size_t input = 0; input < ranks->second.size(); ++input) {
+        const std::optional<Shape>& shape = operation.shape(input);
+        const Range range = ranks->second[input];
+        if (shape && (std::ssize(*shape) < range.least || std::ssize(*shape) > range.most))
+            throw Error(Text::tr("The input `%1` is %2, and %3 does not take that rank."), schema.inputs[input].name,
+                        operation.type(input).text(), operation.node.op);
+    }
+}
+
+} // namespace
+
+void checkNode(const Operation& operation) {
+    const OperatorSchema* schema = findSchema(operation.node);
+    if (!schema)
+        return;
+    checkCounts(operation.node, *schema);
+    checkAttributes(operation.node, *schema);
+    checkInputs(operation, *schema);
+    checkInputRanks(operation, *schema);
+}
+
+} // namespace opscope

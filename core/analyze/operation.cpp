@@ -1,0 +1,58 @@
+#include "analyze/operation.h"
+
+#include "analyze/limits.h"
+
+namespace opscope {
+
+bool isAtHand(const Tensor& tensor) {
+    return tensor.isInMemory() && tensor.count() <= mostElementsAtHand;
+}
+
+const ValueType& Operation::type(size_t input) const {
+    static const ValueType unknown;
+    return has(input) ? graph.values[node.inputs[input]].type : unknown;
+}
+
+const Tensor* Operation::known(size_t input) const {
+    if (!has(input))
+        return nullptr;
+    const std::optional<Tensor>& constant = graph.values[node.inputs[input]].constant;
+    return constant && isAtHand(*constant) ? &*constant : nullptr;
+}
+
+std::optional<Terms> Operation::terms(size_t input) const {
+    const ValueType& given = type(input);
+    if (!isInteger(given.element) && given.element != ElementType::Bool)
+        return std::nullopt;
+    if (const auto partial = partials.find(node.inputs[input]); partial != partials.end())
+        return partial->second;
+    const std::optional<Dims> dims = given.dims();
+    if (!dims || elementCount(*dims) > smallTensorElements)
+        return std::nullopt;
+    Terms all(elementCount(*dims));
+    if (const Tensor* constant = known(input)) {
+        const Dims numbers = constant->ints();
+        for (size_t i = 0; i < all.size(); ++i)
+            all[i] = {.number = numbers[i], .isSize = numbers[i] >= 0};
+    }
+    return all;
+}
+
+std::optional<Dims> Operation::list(std::string_view attribute, size_t input) const {
+    if (!has(input))
+        return node.intsOr(attribute);
+    const Tensor* constant = known(input);
+    return constant ? std::optional(constant->ints()) : std::nullopt;
+}
+
+int64_t checkedAxis(int64_t axis, int64_t rank) {
+    if (axis < -rank || axis >= rank)
+        throw Error(Text::tr("There is no axis %1 in a tensor of rank %2."), axis, rank);
+    return axis < 0 ? axis + rank : axis;
+}
+
+Dim dimOf(const Term& term) {
+    return term.number ? Dim{std::max<int64_t>(*term.number, -1)} : Dim{-1, term.symbol};
+}
+
+} // namespace opscope
