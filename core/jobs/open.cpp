@@ -1,13 +1,21 @@
 #include "jobs/open.h"
 
+#include "formats/daq/daq_reader.h"
 #include "formats/read_model.h"
 #include "graph/error.h"
+#include "translate/daq_raising.h"
 
 namespace opscope {
 namespace {
 
-Document analyzeSource(std::shared_ptr<const Model> source, const ModelOptions& options, const Progress& progress) {
-    return analyze(std::move(source), options, progress);
+Document analyzeSource(const std::shared_ptr<const Model>& source, const ModelOptions& options,
+                       const Progress& progress) {
+    switch (source->format) {
+    case Format::Daq:
+        return analyze(source, raiseDaq(daq::readProgram(source->files.front()).program), options, progress);
+    default:
+        return analyze(source, options, progress);
+    }
 }
 
 } // namespace
