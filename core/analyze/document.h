@@ -20,6 +20,8 @@ struct ModelOptions {
     std::vector<std::string> outputs; ///< Empty for the file's own.
     /// Otherwise a symbolic first dimension of an input is taken as 1.
     bool keepSymbolicBatch = false;
+    /// The path of a table in the format of DNNLibrary's onnx2daq, which openDocument applies; empty for none.
+    QString quantizationTable;
 };
 
 struct Cost {
