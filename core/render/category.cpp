@@ -53,7 +53,8 @@ Category categoryOf(std::string_view op) {
     static const auto known = [] {
         std::unordered_map<std::string_view, Category> categories;
         for (size_t index = 0; index < families.size(); ++index) {
-            for (std::string_view rest = families[index].operators; !rest.empty(); rest.remove_prefix(rest.find(' ') + 1))
+            for (std::string_view rest = families[index].operators; !rest.empty();
+                 rest.remove_prefix(rest.find(' ') + 1))
                 categories.emplace(rest.substr(0, rest.find(' ')), static_cast<Category>(index));
         }
         return categories;

@@ -8,6 +8,7 @@
 
 #include <memory>
 
+class QIODevice;
 class QPainter;
 
 namespace opscope {
@@ -41,11 +42,16 @@ public:
     /// A whole SVG document in UTF-8, with a viewBox.
     QByteArray svg() const;
     /// Writes "svg", "png", "pdf", or "json" for the coordinates. A picture that is too large for the format is
-    /// scaled down, and the result is then a note for people. Throws Error if it would be unreadable, if the format
-    /// is another, or if the file cannot be written.
-    QString save(const QString& path, const QString& format) const;
+    /// scaled down or cut into parts, and the result is then a note for people. Throws Error if the format is another
+    /// or if the file cannot be written.
+    QString save(const QString& path, const QString& format, const Progress& progress = {}) const;
 
 private:
+    QSizeF legendRoom() const;
+    void writeSvg(QIODevice& device, const Progress& progress) const;
+    QString writePng(QIODevice& device, const Progress& progress) const;
+    QString writePdf(QIODevice& device, const Progress& progress) const;
+
     std::shared_ptr<const Scene> m_scene;
     std::shared_ptr<const Colouring> m_colouring;
     const Theme* m_theme;

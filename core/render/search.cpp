@@ -29,8 +29,9 @@ public:
         }
         m_part = QRegularExpression(m_text, QRegularExpression::CaseInsensitiveOption);
         m_whole = QRegularExpression(QRegularExpression::anchoredPattern(m_text), m_part.patternOptions());
-        m_isPattern = m_part.isValid() && m_whole.isValid() &&
-                      std::ranges::any_of(m_text, [](QChar letter) { return QStringView(u"\\^$.|?*+([{").contains(letter); });
+        m_isPattern = m_part.isValid() && m_whole.isValid() && std::ranges::any_of(m_text, [](QChar letter) {
+                          return QStringView(u"\\^$.|?*+([{").contains(letter);
+                      });
         for (const Status status : allStatuses) {
             m_statuses[static_cast<size_t>(status)] =
                 isWhole(toText(statusKey(status))) || isWhole(statusText(status)) ||
@@ -69,7 +70,8 @@ private:
 
     /// A computed tensor is found where it is made, and a weight where it is read.
     bool matchesTensor(const Graph& graph, const Node& node) const {
-        return std::ranges::any_of(node.outputs, [&](ValueId id) { return id != noId && isIn(graph.values[id].name); }) ||
+        return std::ranges::any_of(node.outputs,
+                                   [&](ValueId id) { return id != noId && isIn(graph.values[id].name); }) ||
                std::ranges::any_of(node.inputs, [&](ValueId id) {
                    return id != noId && graph.values[id].constant && isIn(graph.values[id].name);
                });
@@ -107,13 +109,15 @@ std::vector<Match> search(const Model& model, const Assessment* assessment, cons
         const Graph& graph = model.graphs[graphId];
         for (const ValueId id : graph.inputs) {
             const Value& input = graph.values[id];
-            if (!input.constant && std::ranges::all_of(words, [&](const Word& word) { return word.matchesInput(input); }))
+            if (!input.constant &&
+                std::ranges::all_of(words, [&](const Word& word) { return word.matchesInput(input); }))
                 matches.push_back({.input = {graphId, id}});
         }
         for (NodeId id = 0; id < std::ssize(graph.nodes); ++id) {
             progress.throwIfCancelled();
             const Verdict* verdict = assessment ? &assessment->verdicts[{graphId, id}] : nullptr;
-            if (std::ranges::all_of(words, [&](const Word& word) { return word.matches(graph, graph.nodes[id], verdict); }))
+            if (std::ranges::all_of(words,
+                                    [&](const Word& word) { return word.matches(graph, graph.nodes[id], verdict); }))
                 matches.push_back({.node = {graphId, id}});
         }
     }

@@ -5,6 +5,8 @@
 #include <QFontMetricsF>
 #include <QGuiApplication>
 
+#include <cmath>
+
 namespace opscope {
 namespace {
 
@@ -58,6 +60,10 @@ QString shortLine(const std::string& utf8) {
 
 const QFont& fontOf(TextStyle style) {
     return faceOf(style).font;
+}
+
+double baselineDrop(TextStyle style) {
+    return std::round(fontOf(style).pixelSize() * 0.36);
 }
 
 double textWidth(const QString& text, TextStyle style) {

@@ -9,12 +9,6 @@
 namespace opscope {
 namespace {
 
-QColor mixed(const QColor& from, const QColor& to, float share) {
-    const auto part = [share](float first, float second) { return first + (second - first) * share; };
-    return QColor::fromRgbF(part(from.redF(), to.redF()), part(from.greenF(), to.greenF()),
-                            part(from.blueF(), to.blueF()));
-}
-
 /// A wash of the hue, with ordinary text.
 Tint calm(const Theme& theme, const QColor& hue, float share) {
     return {mixed(theme.card, hue, share), theme.text, mixed(theme.card, hue, 0.4F + share * 0.6F), hue};
@@ -71,6 +65,12 @@ QPainterPath glyphPath(Status status) {
 }
 
 } // namespace
+
+QColor mixed(const QColor& from, const QColor& to, float share) {
+    const auto part = [share](float first, float second) { return first + (second - first) * share; };
+    return QColor::fromRgbF(part(from.redF(), to.redF()), part(from.greenF(), to.greenF()),
+                            part(from.blueF(), to.blueF()));
+}
 
 const Theme& lightTheme() {
     static const Theme theme = withTints({.background = 0xf7f8fa,

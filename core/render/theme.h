@@ -51,6 +51,9 @@ const Theme& darkTheme();
 /// The one that suits the palette's window colour.
 const Theme& themeFor(const QPalette& palette);
 
+/// `from`, moved this share of the way to `to`.
+QColor mixed(const QColor& from, const QColor& to, float share);
+
 /// A tick, a wave, a question mark or a cross, drawn with lines so that it needs no font.
 void paintGlyph(QPainter& painter, Status status, const QRectF& square, const QColor& colour);
 /// The glyph on a disc of the status's strong colour.
@@ -71,6 +74,10 @@ constexpr double rowsPadding = 3; ///< Above the first row and below the last.
 constexpr double textPadding = 7; ///< Left and right of a box's text.
 constexpr double wordGap = 5;
 constexpr double glyphSize = 9;
+constexpr double countGap = 2; ///< Between a glyph and its count.
+constexpr double labelHeight = 11;
+constexpr double frameTitleHeight = 18;
+constexpr double stackOffset = 3; ///< Of the card that peeps out from behind a collapsed group.
 constexpr double cornerRadius = 4;
 constexpr double bendRadius = 7;
 constexpr double arrowLength = 5;

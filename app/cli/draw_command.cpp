@@ -1,0 +1,56 @@
+// `draw`: the coloured graph as a picture, or its coordinates.
+#include "console.h"
+#include "graph/text.h"
+#include "options.h"
+#include "render/picture.h"
+#include "support/assessment.h"
+
+namespace opscope::cli {
+namespace {
+
+QStringList formats() {
+    return {"svg", "png", "pdf", "json"};
+}
+
+Options pictureOptions() {
+    Options options = outputOptions(formats());
+    for (Option& option : options) {
+        if (option.name == "-o") {
+            option.help = Text::tr("The file to write");
+            option.isRequired = true;
+        }
+    }
+    options.push_back({.name = "--flat", .help = Text::tr("Draw every node, with no groups or frames")});
+    options.push_back({.name = "--horizontal", .help = Text::tr("Lay the graph out from left to right")});
+    options.push_back({.name = "--dark", .help = Text::tr("Use the dark colours")});
+    return options;
+}
+
+Exit run(const Arguments& arguments, const Progress& progress) {
+    const QString format = readFormat(arguments, formats());
+    const Target target = readTarget(arguments);
+    const auto document = openModel(arguments, progress);
+    const QString path = arguments.value("-o");
+    requireOtherFile(path, *document);
+
+    const Picture picture(*document, assess(*document, target, readConvertOptions(arguments), progress),
+                          {.isFlat = arguments.has("--flat"),
+                           .isHorizontal = arguments.has("--horizontal"),
+                           .isDark = arguments.has("--dark")},
+                          progress);
+    if (const QString note = picture.save(path, format, progress); !note.isEmpty())
+        printNote(note);
+    return Exit::Good;
+}
+
+} // namespace
+
+Command drawCommand() {
+    return {.name = "draw",
+            .summary = Text::tr("Draw the graph, coloured by what a target makes of each node"),
+            .optionGroups = {modelArgument(), pictureOptions(), targetOption(), modelOptions(), conversionOptions()},
+            .run = run,
+            .paints = [](const Arguments&) { return true; }};
+}
+
+} // namespace opscope::cli

@@ -1,0 +1,147 @@
+#include "render/outline.h"
+
+#include "graph/traversal.h"
+
+#include <algorithm>
+
+namespace opscope {
+namespace {
+
+/// A chain of aliases is this long at most, which also ends the walk round a cycle.
+constexpr int mostAliases = 8;
+
+bool isTensorFlow(const Node& node, std::initializer_list<std::string_view> ops) {
+    return node.domain == "tensorflow" && std::ranges::find(ops, node.op) != ops.end();
+}
+
+bool isAlias(const Node& node) {
+    return (node.is("Identity") || isTensorFlow(node, {"Identity", "ReadVariableOp"})) && node.input(0) != noId;
+}
+
+/// Whether the value is a weight or a literal, perhaps under another name. A computed constant is not.
+bool isStored(const Model& model, ValueRef ref) {
+    for (int aliases = 0; aliases <= mostAliases;) {
+        const Graph& graph = model.graphs[ref.graph];
+        const Value& value = graph.values[ref.value];
+        if (value.outer != noId && graph.parent.isValid()) {
+            ref = {graph.parent.graph, value.outer};
+            continue;
+        }
+        if (value.producer == noId)
+            return value.constant.has_value();
+        const Node& node = graph.nodes[value.producer];
+        if (!isAlias(node)) {
+            return node.is("Constant") || isTensorFlow(node, {"Const"}) ||
+                   (value.constant && isTensorFlow(node, {"Variable", "VariableV2", "VarHandleOp"}));
+        }
+        ref.value = node.input(0);
+        ++aliases;
+    }
+    return false;
+}
+
+void foldConstants(Outline& outline) {
+    const Graph& graph = outline.graph();
+    std::vector<bool> isRead(graph.values.size());
+    for (const Node& node : graph.nodes)
+        forEachRead(node, [&](ValueId id) { isRead[id] = true; });
+    for (const ValueId id : graph.outputs) {
+        if (id != noId && graph.values[id].producer != noId)
+            isRead[id] = false; // Its edge has to start somewhere.
+    }
+    for (ValueId id = 0; id < std::ssize(graph.values); ++id) {
+        const NodeId producer = graph.values[id].producer;
+        if (!isRead[id] || (producer != noId && graph.nodes[producer].outputs.size() != 1))
+            continue;
+        outline.isRow[id] = isStored(*outline.model, {outline.graphId, id});
+        if (outline.isRow[id] && producer != noId)
+            outline.hasBox[producer] = false;
+    }
+}
+
+void findFirstReaders(Outline& outline) {
+    const Graph& graph = outline.graph();
+    for (NodeId reader = 0; reader < std::ssize(graph.nodes); ++reader) {
+        if (!outline.hasBox[reader])
+            continue;
+        forEachRead(graph.nodes[reader], [&](ValueId id) {
+            while (id != noId && outline.firstReader[id] == noId) {
+                outline.firstReader[id] = reader;
+                const NodeId producer = graph.values[id].producer;
+                const bool goesOn = producer != noId && !outline.hasBox[producer] && isAlias(graph.nodes[producer]);
+                id = goesOn ? graph.nodes[producer].input(0) : noId;
+            }
+        });
+    }
+}
+
+} // namespace
+
+NodeId Outline::nodeShowing(Item item) const {
+    if (item.kind == Item::Kind::Node)
+        return hasBox[item.id] ? item.id : firstReader[graph().nodes[item.id].output(0)];
+    if (item.kind != Item::Kind::Value)
+        return noId;
+    return isRow[item.id] ? firstReader[item.id] : graph().values[item.id].producer;
+}
+
+GroupId Outline::groupAround(Item item) const {
+    if (item.kind == Item::Kind::Group)
+        return groups.groups[item.id].parent;
+    const NodeId node = nodeShowing(item);
+    return node == noId ? noId : groups.groupOf[node];
+}
+
+GroupId Outline::endOf(GroupId group) const {
+    GroupId end = group + 1;
+    while (end < std::ssize(groups.groups) && groups.groups[end].parent >= group)
+        ++end;
+    return end;
+}
+
+std::vector<NodeId> Outline::nodesIn(GroupId group) const {
+    const GroupId end = endOf(group);
+    std::vector<NodeId> nodes;
+    for (NodeId node = 0; node < std::ssize(groups.groupOf); ++node) {
+        if (groups.groupOf[node] >= group && groups.groupOf[node] < end)
+            nodes.push_back(node);
+    }
+    return nodes;
+}
+
+std::string Outline::pathOf(GroupId group) const {
+    std::string path = groups.groups[group].name;
+    for (GroupId outer = groups.groups[group].parent; outer != noId; outer = groups.groups[outer].parent)
+        path.insert(0, groups.groups[outer].name + '/');
+    return path;
+}
+
+std::shared_ptr<const Outline> makeOutline(std::shared_ptr<const Model> model, GraphId graph,
+                                           const Progress& progress) {
+    auto outline = std::make_shared<Outline>(Outline{.model = std::move(model), .graphId = graph});
+    outline->hasBox.assign(outline->graph().nodes.size(), true);
+    outline->isRow.assign(outline->graph().values.size(), false);
+    outline->firstReader.assign(outline->graph().values.size(), noId);
+    foldConstants(*outline);
+    findFirstReaders(*outline);
+    outline->groups = findGroups(outline->graph(), outline->hasBox, progress);
+    return outline;
+}
+
+std::vector<Body> bodiesOf(const Node& node) {
+    std::vector<Body> bodies;
+    if (node.function != noId)
+        bodies.push_back({.graph = node.function});
+    for (const Attribute& attribute : node.attributes) {
+        if (const auto* one = std::get_if<Subgraph>(&attribute.value)) {
+            bodies.push_back({attribute.name, one->graph});
+        } else if (const auto* several = std::get_if<std::vector<Subgraph>>(&attribute.value)) {
+            for (size_t index = 0; index < several->size(); ++index)
+                bodies.push_back({attribute.name + '[' + std::to_string(index) + ']', (*several)[index].graph});
+        }
+    }
+    std::erase_if(bodies, [](const Body& body) { return body.graph == noId; });
+    return bodies;
+}
+
+} // namespace opscope

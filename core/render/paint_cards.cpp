@@ -1,0 +1,195 @@
+// The boxes, at a zoom where their titles can be read.
+#include "render/cards.h"
+#include "render/sheet.h"
+#include "render/theme.h"
+
+#include <QPainter>
+#include <QPainterPath>
+
+#include <algorithm>
+
+namespace opscope {
+namespace {
+
+using namespace metrics;
+
+/// In pixels on the screen.
+constexpr double selectionWidth = 2;
+constexpr double haloWidth = 5;
+
+/// One visible box, with its colours as a trace leaves them.
+struct Card {
+    const SceneBox* box;
+    QRectF inScene;
+    QRectF rect;
+    Look look;
+    Emphasis::Marks marks;
+
+    bool isGroup() const { return box->item.kind == Item::Kind::Group; }
+    double radius() const { return look.shade.family == Shade::Family::Terminal ? headerHeight / 2 : cornerRadius; }
+};
+
+/// Goes over the cards once for each layer, so that like cards follow each other with no change of pen or brush.
+class CardPainter {
+public:
+    explicit CardPainter(Sheet& sheet)
+        : m_sheet(sheet), m_painter(sheet.painter), m_scene(sheet.subject.scene), m_theme(sheet.subject.theme) {}
+
+    void paintHalo(const Card& card) {
+        if (card.marks.isFound)
+            fillAround(card, haloWidth, m_theme.match);
+        if (card.marks.isSelected)
+            fillAround(card, selectionWidth, m_theme.selection);
+    }
+
+    /// A second card behind a collapsed group says that there is more inside.
+    void paintStack(const Card& card) {
+        if (!card.isGroup() || card.marks.isSelected || card.marks.isFound)
+            return;
+        use(outline(card), colour(card, m_theme.card));
+        m_painter.drawRoundedRect(m_sheet.place(card.inScene.translated(stackOffset, stackOffset)), cornerRadius,
+                                  cornerRadius);
+    }
+
+    void paintShape(const Card& card) {
+        use(outline(card), colour(card, tint(card).fill));
+        m_painter.drawRoundedRect(card.rect, card.radius(), card.radius());
+    }
+
+    void paintBody(const Card& card) {
+        if (card.box->rowCount == 0 || tint(card).fill == m_theme.card)
+            return;
+        const double inset = m_sheet.lineWidth() / 2;
+        const double top = m_sheet.place(headerOf(card.inScene)).bottom() - inset;
+        const QRectF body(QPointF(card.rect.left() + inset, top), card.rect.bottomRight() - QPointF(inset, inset));
+        const double radius = cornerRadius - inset;
+        QPainterPath path(body.topLeft());
+        path.lineTo(body.topRight());
+        path.lineTo(body.bottomRight() - QPointF(0, radius));
+        path.quadTo(body.bottomRight(), body.bottomRight() - QPointF(radius, 0));
+        path.lineTo(body.bottomLeft() + QPointF(radius, 0));
+        path.quadTo(body.bottomLeft(), body.bottomLeft() - QPointF(0, radius));
+        use(Qt::NoPen, colour(card, m_theme.card));
+        m_painter.drawPath(path);
+    }
+
+    void paintHeader(const Card& card) {
+        const QColor ink = colour(card, tint(card).text);
+        const TextLine& title = m_scene.texts[card.box->title];
+        double left = card.rect.left() + textPadding;
+        if (card.isGroup()) {
+            paintToggle(m_sheet, toggleOf(headerOf(card.inScene)), true, ink);
+            left += glyphSize + wordGap;
+        } else if (card.box->item.kind != Item::Kind::Node) {
+            left = card.rect.center().x() - title.width / 2;
+        } else if (card.look.status && !card.look.isDashed) {
+            paintGlyph(m_painter, *card.look.status, glyphOf(card.rect), colour(card, glyphColour(card)));
+        }
+        m_sheet.texts.add({left, card.rect.top() + headerHeight / 2}, title.text, TextStyle::Title, ink);
+    }
+
+    void paintRows(const Card& card) {
+        if (card.isGroup() && card.look.status) {
+            paintCounts(card);
+            return;
+        }
+        for (int index = 0; index < card.box->rowCount && m_sheet.showsSmallText(); ++index)
+            paintRow(card, m_scene.rowsOf(*card.box)[index], rowOf(card.rect, index));
+    }
+
+private:
+    const Tint& tint(const Card& card) const { return card.look.shade.in(m_theme); }
+    QColor colour(const Card& card, const QColor& plain) const {
+        return m_sheet.subject.dimmed(plain, card.marks.isDimmed);
+    }
+
+    QColor glyphColour(const Card& card) const {
+        const Shade::Family family = card.look.shade.family;
+        if (family == Shade::Family::Heat || card.look.shade.isLoud())
+            return tint(card).text;
+        return card.look.status == Status::Supported && family != Shade::Family::Status
+                   ? m_theme.faintText
+                   : m_theme.of(*card.look.status).strong;
+    }
+
+    QPen outline(const Card& card) const {
+        const QColor line = card.look.isDashed ? m_theme.edge : tint(card).line;
+        return {card.marks.isSelected ? m_theme.selection : colour(card, line), m_sheet.lineWidth(),
+                card.look.isDashed ? Qt::DashLine : Qt::SolidLine};
+    }
+
+    void use(const QPen& pen, const QBrush& brush) {
+        m_painter.setPen(pen);
+        m_painter.setBrush(brush);
+    }
+
+    void fillAround(const Card& card, double onScreen, const QColor& fill) {
+        const double by = onScreen / std::min(m_sheet.zoom, 1.0);
+        use(Qt::NoPen, fill);
+        m_painter.drawRoundedRect(card.rect.adjusted(-by, -by, by, by), card.radius() + by, card.radius() + by);
+    }
+
+    void paintCounts(const Card& card) {
+        const QRectF row = rowOf(card.rect, 0);
+        double left = row.left() + textPadding;
+        for (const Status status : allStatuses) {
+            const int32_t count =
+                m_sheet.subject.colouring.groups[card.box->item.id].counts[static_cast<size_t>(status)];
+            if (count == 0)
+                continue;
+            paintGlyph(m_painter, status, {left, row.center().y() - glyphSize / 2, glyphSize, glyphSize},
+                       colour(card, m_theme.of(status).strong));
+            m_sheet.texts.add({left + glyphSize + countGap, row.center().y()}, QString::number(count), TextStyle::Row,
+                              colour(card, status == Status::Supported ? m_theme.faintText : m_theme.text));
+            left += countWidth(count);
+        }
+    }
+
+    void paintRow(const Card& card, const SceneRow& row, const QRectF& rect) {
+        const Emphasis* emphasis = m_sheet.subject.emphasis;
+        const bool isSelected = emphasis && row.constant != noId && row.constant == emphasis->selectedValue;
+        if (isSelected)
+            m_painter.fillRect(rect.adjusted(1, 0, -1, 0), mixed(m_theme.card, m_theme.selection, 0.22F));
+        const QColor keyInk = colour(card, row.body == noId ? m_theme.faintText : m_theme.selection);
+        const TextLine& key = m_scene.texts[row.key];
+        const QPointF start(rect.left() + textPadding, rect.center().y());
+        m_sheet.texts.add(start, key.text, TextStyle::Row, keyInk);
+        if (row.value != noId) {
+            const bool isQuiet = card.look.shade.family == Shade::Family::Quiet;
+            m_sheet.texts.add(start + QPointF(key.width + wordGap, 0), m_scene.texts[row.value].text, TextStyle::Row,
+                              colour(card, isQuiet ? m_theme.faintText : m_theme.text));
+        }
+        if (row.body != noId) {
+            const QPointF tip(rect.right() - textPadding - 2, rect.center().y());
+            const std::array chevron = {tip + QPointF(-3, -3), tip, tip + QPointF(-3, 3)};
+            m_painter.setPen(QPen(keyInk, 1.2));
+            m_painter.drawPolyline(chevron.data(), chevron.size());
+        }
+    }
+
+    Sheet& m_sheet;
+    QPainter& m_painter;
+    const Scene& m_scene;
+    const Theme& m_theme;
+};
+
+} // namespace
+
+void paintCards(Sheet& sheet, std::vector<BoxId> boxes) {
+    const Subject& subject = sheet.subject;
+    std::ranges::stable_sort(boxes, {}, [&](BoxId id) { return subject.lookOf(id).shade; });
+    std::vector<Card> cards;
+    cards.reserve(boxes.size());
+    for (const BoxId id : boxes) {
+        const QRectF& rect = subject.scene.layout.boxes[id];
+        cards.push_back({&subject.scene.boxes[id], rect, sheet.place(rect), subject.lookOf(id), subject.marksOf(id)});
+    }
+    CardPainter painter(sheet);
+    for (const auto layer : {&CardPainter::paintHalo, &CardPainter::paintStack, &CardPainter::paintShape,
+                             &CardPainter::paintBody, &CardPainter::paintHeader, &CardPainter::paintRows}) {
+        for (const Card& card : cards)
+            (painter.*layer)(card);
+    }
+}
+
+} // namespace opscope

@@ -1,0 +1,263 @@
+#include "render/scene.h"
+
+#include "graph/text.h"
+#include "graph/traversal.h"
+#include "render/cards.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace opscope {
+namespace {
+
+/// More tensors than this between two boxes, one of them a group, are drawn as one edge.
+constexpr int mostParallelEdges = 3;
+
+uint64_t pairKey(int32_t first, int32_t second) {
+    return uint64_t{static_cast<uint32_t>(first)} << 32 | static_cast<uint32_t>(second);
+}
+
+/// Lists what the scene shows, and beside it the sizes that the layout needs.
+class SceneBuilder {
+public:
+    SceneBuilder(const Document& document, Scene& scene, const Progress& progress)
+        : m_scene(scene), m_outline(*scene.outline), m_graph(m_outline.graph()), m_cards(document, scene),
+          m_progress(progress) {}
+
+    Diagram build() {
+        m_diagram.direction = m_scene.options.isHorizontal ? Direction::LeftToRight : Direction::TopToBottom;
+        addFrames();
+        addInputs();
+        addNodes();
+        linkNodes();
+        addOutputs();
+        bundleEdges();
+        labelEdges();
+        return std::move(m_diagram);
+    }
+
+private:
+    const std::vector<Group>& groups() const { return m_outline.groups.groups; }
+    FrameId frameOf(GroupId group) const { return group == noId ? noId : m_scene.frameOfGroup[group]; }
+
+    BoxId addBox(Item item, FrameId frame = noId) {
+        const auto [box, size] = m_cards.write(item);
+        m_scene.boxes.push_back(box);
+        m_diagram.boxes.push_back({size, frame});
+        return std::ssize(m_scene.boxes) - 1;
+    }
+
+    void addFrames() {
+        m_scene.frameOfGroup.assign(groups().size(), noId);
+        m_hiddenIn.assign(groups().size(), noId);
+        if (m_scene.options.isFlat)
+            return;
+        for (GroupId id = 0; id < std::ssize(groups()); ++id) {
+            const GroupId parent = groups()[id].parent;
+            if (parent != noId && m_hiddenIn[parent] != noId) {
+                m_hiddenIn[id] = m_hiddenIn[parent];
+            } else if (!m_scene.isExpanded[id]) {
+                m_hiddenIn[id] = id;
+            } else {
+                const FrameId outer = frameOf(parent);
+                const TextId title = m_scene.texts.add(groups()[id].name, TextStyle::Row);
+                m_scene.frameOfGroup[id] = std::ssize(m_scene.frames);
+                m_scene.frames.push_back({id, title, outer == noId ? 0 : m_scene.frames[outer].depth + 1});
+                m_diagram.frames.push_back({outer, frameTitleSize(m_scene.texts[title])});
+            }
+        }
+    }
+
+    BoxId inputBox(ValueId value) {
+        const auto [entry, isNew] = m_scene.boxOfInput.try_emplace(value);
+        if (isNew)
+            entry->second = addBox({Item::Kind::Input, value});
+        return entry->second;
+    }
+
+    void addInputs() {
+        for (const ValueId id : m_graph.inputs) {
+            if (id != noId && m_graph.values[id].producer == noId && !m_graph.values[id].constant)
+                inputBox(id);
+        }
+    }
+
+    void addNodes() {
+        m_scene.boxOfNode.assign(m_graph.nodes.size(), noId);
+        m_scene.boxOfGroup.assign(groups().size(), noId);
+        for (NodeId id = 0; id < std::ssize(m_graph.nodes); ++id) {
+            m_progress.throwIfCancelled();
+            if (!m_outline.hasBox[id])
+                continue;
+            const GroupId group = m_outline.groups.groupOf[id];
+            const GroupId collapsed = group == noId ? noId : m_hiddenIn[group];
+            if (collapsed == noId) {
+                m_scene.boxOfNode[id] = addBox({Item::Kind::Node, id}, frameOf(group));
+                continue;
+            }
+            BoxId& box = m_scene.boxOfGroup[collapsed];
+            if (box == noId)
+                box = addBox({Item::Kind::Group, collapsed}, frameOf(groups()[collapsed].parent));
+            m_scene.boxOfNode[id] = box;
+        }
+        for (size_t id = 0; id < groups().size(); ++id) {
+            if (m_hiddenIn[id] != noId)
+                m_scene.boxOfGroup[id] = m_scene.boxOfGroup[m_hiddenIn[id]];
+        }
+    }
+
+    bool isGroup(BoxId box) const { return m_scene.boxes[box].item.kind == Item::Kind::Group; }
+
+    BoxId sourceOf(ValueId value) {
+        const NodeId producer = m_graph.values[value].producer;
+        return producer == noId ? inputBox(value) : m_scene.boxOfNode[producer];
+    }
+
+    void link(BoxId from, BoxId to, ValueId value) {
+        if (from != noId && (from != to || !isGroup(to)))
+            m_scene.edges.push_back({from, to, value});
+    }
+
+    void linkNodes() {
+        for (NodeId id = 0; id < std::ssize(m_graph.nodes); ++id) {
+            const BoxId box = m_scene.boxOfNode[id];
+            if (box == noId)
+                continue;
+            forEachRead(m_graph.nodes[id], [&](ValueId value) {
+                if (!m_outline.isRow[value])
+                    link(sourceOf(value), box, value);
+            });
+            for (const NodeId control : m_graph.nodes[id].controlInputs)
+                link(m_scene.boxOfNode[control], box, noId);
+        }
+    }
+
+    void addOutputs() {
+        for (const ValueId id : m_graph.outputs) {
+            if (id == noId || m_scene.boxOfOutput.contains(id))
+                continue;
+            const BoxId source = sourceOf(id);
+            link(source, m_scene.boxOfOutput[id] = addBox({Item::Kind::Output, id}), id);
+        }
+    }
+
+    /// Draws a tensor that a box reads twice once, and a crowd of tensors to or from a group as one edge.
+    void bundleEdges() {
+        std::vector<SceneEdge>& edges = m_scene.edges;
+        const auto pairOf = [&](EdgeId id) {
+            return std::pair(pairKey(edges[id].to, edges[id].from), edges[id].isControl());
+        };
+        std::vector<EdgeId> order(edges.size());
+        std::iota(order.begin(), order.end(), 0);
+        std::ranges::stable_sort(order, {}, [&](EdgeId id) { return std::pair(pairOf(id), edges[id].value); });
+        for (size_t first = 0, end = 0; first < order.size(); first = end) {
+            int32_t tensors = 1;
+            for (end = first + 1; end < order.size() && pairOf(order[end]) == pairOf(order[first]); ++end) {
+                edges[order[end]].tensorCount = edges[order[end]].value == edges[order[end - 1]].value ? 0 : 1;
+                tensors += edges[order[end]].tensorCount;
+            }
+            const SceneEdge& head = edges[order[first]];
+            if (tensors > mostParallelEdges && (isGroup(head.from) || isGroup(head.to))) {
+                for (size_t index = first; index < end; ++index)
+                    edges[order[index]].tensorCount = index == first ? tensors : 0;
+            }
+        }
+        std::erase_if(edges, [](const SceneEdge& edge) { return edge.tensorCount == 0; });
+    }
+
+    void labelEdges() {
+        m_diagram.edges.reserve(m_scene.edges.size());
+        for (SceneEdge& edge : m_scene.edges) {
+            m_progress.throwIfCancelled();
+            edge.label = m_cards.label(edge);
+            m_diagram.edges.push_back({edge.from, edge.to, edge.tensorCount > 1 ? noId : edge.value,
+                                       edge.label == noId ? QSizeF() : labelSize(m_scene.texts[edge.label])});
+        }
+    }
+
+    Scene& m_scene;
+    const Outline& m_outline;
+    const Graph& m_graph;
+    CardWriter m_cards;
+    const Progress& m_progress;
+    Diagram m_diagram;
+    std::vector<GroupId> m_hiddenIn; ///< By group: the outermost collapsed group that it is or lies in.
+};
+
+void index(Scene& scene) {
+    scene.incoming = Adjacency(scene.boxes.size(), scene.edges, &SceneEdge::to);
+    scene.outgoing = Adjacency(scene.boxes.size(), scene.edges, &SceneEdge::from);
+    scene.boxIndex = SpatialIndex(scene.layout.boxes);
+
+    std::vector<QRectF> rects;
+    for (const Layout::Frame& frame : scene.layout.frames)
+        rects.push_back(frame.outline);
+    scene.frameIndex = SpatialIndex(rects);
+
+    rects.clear();
+    std::vector<Route> routes;
+    routes.reserve(scene.edges.size());
+    for (EdgeId id = 0; id < std::ssize(scene.edges); ++id) {
+        routes.push_back(scene.routeOf(id));
+        if (scene.edges[id].label != noId && !scene.layout.edges[id].label.isNull()) {
+            scene.labelledEdges.push_back(id);
+            rects.push_back(scene.layout.edges[id].label);
+        }
+    }
+    scene.labelIndex = SpatialIndex(rects);
+    scene.wires = makeWires(std::move(routes));
+}
+
+BoxId boxIn(const std::unordered_map<ValueId, BoxId>& boxes, ValueId value) {
+    const auto found = boxes.find(value);
+    return found == boxes.end() ? noId : found->second;
+}
+
+} // namespace
+
+Adjacency::Adjacency(size_t boxCount, const std::vector<SceneEdge>& edges, BoxId SceneEdge::* end)
+    : m_starts(boxCount + 1), m_edges(edges.size()) {
+    for (const SceneEdge& edge : edges)
+        ++m_starts[edge.*end];
+    std::partial_sum(m_starts.begin(), m_starts.end(), m_starts.begin());
+    for (EdgeId id = std::ssize(edges) - 1; id >= 0; --id)
+        m_edges[--m_starts[edges[id].*end]] = id;
+}
+
+BoxId Scene::boxOf(Item item) const {
+    if (item.kind == Item::Kind::Group)
+        return boxOfGroup[item.id];
+    if (item.kind == Item::Kind::Output)
+        return boxIn(boxOfOutput, item.id);
+    if (const NodeId node = outline->nodeShowing(item); node != noId)
+        return boxOfNode[node];
+    return item.kind == Item::Kind::Input || item.kind == Item::Kind::Value ? boxIn(boxOfInput, item.id) : noId;
+}
+
+QRectF Scene::rectOf(Item item) const {
+    if (item.kind == Item::Kind::Group && frameOfGroup[item.id] != noId)
+        return layout.frames[frameOfGroup[item.id]].outline;
+    const BoxId box = boxOf(item);
+    return box == noId ? QRectF() : layout.boxes[box];
+}
+
+Route Scene::routeOf(EdgeId edge) const {
+    const SceneEdge& each = edges[edge];
+    return {layout.edges[edge].points, edge, static_cast<int64_t>(pairKey(each.from, each.value)), each.isControl()};
+}
+
+std::shared_ptr<const Scene> makeScene(const Document& document, std::shared_ptr<const Outline> outline,
+                                       std::vector<bool> isExpanded, const SceneOptions& options,
+                                       const Progress& progress) {
+    progress.report(Text::tr("Laying out the graph"));
+    auto scene = std::make_shared<Scene>();
+    scene->isExpanded = isExpanded.empty() ? expandedAtFirst(outline->groups) : std::move(isExpanded);
+    scene->outline = std::move(outline);
+    scene->options = options;
+    scene->layout = layOut(SceneBuilder(document, *scene, progress).build(), progress);
+    progress.throwIfCancelled();
+    index(*scene);
+    return scene;
+}
+
+} // namespace opscope
