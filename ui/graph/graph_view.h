@@ -66,6 +66,10 @@ public:
     /// Appends to the menu of a right click, which first selects what is under the pointer.
     void addContextAction(QAction* action);
 
+    /// Writes what is laid out, off the GUI thread, as the ending says: SVG, PNG or PDF. Then `notice` or `failed`
+    /// follows.
+    void exportPicture(const QString& path);
+
     /// Whether all that was asked for is laid out, coloured and painted.
     bool isSettled() const;
 
@@ -74,7 +78,7 @@ signals:
     void selectionChanged(const opscope::GraphSelection& selection);
     /// The view has settled with an assessment: the graph is laid out, judged and painted.
     void painted();
-    /// "3 of 12", "No matches", or what is wrong with the query; empty when there is no search.
+    /// "12 matches", "3 of 12", "No matches", or what is wrong with the query; empty when there is no search.
     void findStatusChanged(const QString& status);
     /// Plain text for the status line.
     void notice(const QString& text);
@@ -82,6 +86,10 @@ signals:
     void failed(const QString& message);
 
 private:
+    void askWhereToExport();
+    void showMenu(const QPoint& globalPosition);
+    void follow();
+
     struct Parts;
     std::unique_ptr<Parts> m_parts;
 };
