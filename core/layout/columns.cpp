@@ -17,7 +17,7 @@ public:
           m_ending(level.layerCount, level.cells.size(), [&](CellId id) { return level.cells[id].lastLayer; }),
           m_hops(level.layerCount, level.hops.size(),
                  [&](HopId id) { return level.hops[id].kind == Hop::Kind::Down ? level.hops[id].channel : noId; }),
-          m_boxesAbove(level.cells.size()), m_boxesBelow(level.cells.size()) {
+          m_stepsAbove(level.cells.size()), m_stepsBelow(level.cells.size()) {
         m_columns.columnOf.resize(level.cells.size(), noId);
         m_columns.shiftOf.resize(level.cells.size());
     }
@@ -49,17 +49,17 @@ private:
     };
 
     int32_t orderOf(CellId cell) const { return m_level.cells[cell].order; }
-    int32_t boxesIn(CellId cell) const { return m_level.cells[cell].isSolid() ? 1 : 0; }
+    int32_t stepsIn(CellId cell) const { return m_level.cells[cell].steps; }
 
     void measurePaths() {
-        const auto extend = [&](std::vector<int32_t>& boxes, CellId from, CellId to) {
-            boxes[to] = std::max(boxes[to], boxes[from] + boxesIn(from));
+        const auto extend = [&](std::vector<int32_t>& steps, CellId from, CellId to) {
+            steps[to] = std::max(steps[to], steps[from] + stepsIn(from));
         };
         for (int32_t channel = 0; channel < m_level.layerCount; ++channel) {
             for (const HopId id : m_hops[channel])
-                extend(m_boxesAbove, m_level.hops[id].from.cell, m_level.hops[id].to.cell);
+                extend(m_stepsAbove, m_level.hops[id].from.cell, m_level.hops[id].to.cell);
             for (const HopId id : m_hops[m_level.layerCount - 1 - channel])
-                extend(m_boxesBelow, m_level.hops[id].to.cell, m_level.hops[id].from.cell);
+                extend(m_stepsBelow, m_level.hops[id].to.cell, m_level.hops[id].from.cell);
         }
     }
 
@@ -77,9 +77,12 @@ private:
             const CellId lower = m_level.hops[id].to.cell;
             if (crossesLane(upper, lower))
                 continue;
-            const int32_t boxes = boxesIn(upper) + boxesIn(lower);
-            m_candidates.push_back({orderOf(upper) == orderOf(lower), m_boxesAbove[upper] + boxes + m_boxesBelow[lower],
-                                    boxes == 2, m_columns.boxCounts[m_columns.columnOf[upper]], 0, id});
+            const int32_t path = m_stepsAbove[upper] + stepsIn(upper) + stepsIn(lower) + m_stepsBelow[lower];
+            m_candidates.push_back({.isChain = orderOf(upper) == orderOf(lower),
+                                    .pathLength = path,
+                                    .joinsBoxes = m_level.cells[upper].isSolid() && m_level.cells[lower].isSolid(),
+                                    .columnLength = m_columns.lengths[m_columns.columnOf[upper]],
+                                    .hop = id});
         }
         // Among equal branches of a fan, the middle one is the straight one.
         const auto ends = [&](const Candidate& candidate) {
@@ -119,10 +122,12 @@ private:
     void enter(CellId cell) {
         ColumnId& column = m_columns.columnOf[cell];
         if (column == noId) {
-            column = static_cast<ColumnId>(m_columns.boxCounts.size());
-            m_columns.boxCounts.push_back(0);
+            column = static_cast<ColumnId>(m_columns.lengths.size());
+            m_columns.lengths.push_back(0);
         }
-        m_columns.boxCounts[column] += boxesIn(cell);
+        // An entry counts, so that a frame is left in line with where it was entered.
+        m_columns.lengths[column] += m_level.cells[cell].kind == Cell::Kind::Entry ? 1 : stepsIn(cell);
+        m_columns.longestPath = std::max(m_columns.longestPath, m_stepsAbove[cell] + stepsIn(cell));
         const auto at = m_row.emplace(orderOf(cell), cell).first;
         if (at != m_row.begin())
             m_columns.neighbours.push_back({std::prev(at)->second, cell});
@@ -134,8 +139,8 @@ private:
     Buckets m_starting;
     Buckets m_ending;
     Buckets m_hops;                    ///< Those that lead down, by channel.
-    std::vector<int32_t> m_boxesAbove; ///< On the longest path to each cell.
-    std::vector<int32_t> m_boxesBelow;
+    std::vector<int32_t> m_stepsAbove; ///< On the longest path to each cell.
+    std::vector<int32_t> m_stepsBelow;
     std::map<int32_t, CellId> m_row;       ///< By order.
     std::map<int32_t, int32_t> m_straight; ///< The orders of both ends of the channel's straight hops.
     std::vector<Candidate> m_candidates;

@@ -16,7 +16,8 @@ struct Neighbours {
 struct Columns {
     std::vector<ColumnId> columnOf; ///< For each cell.
     std::vector<double> shiftOf;    ///< For each cell, from its column's x to its own; the ports of frames cause it.
-    std::vector<int32_t> boxCounts; ///< For each column, its boxes and frames.
+    std::vector<int32_t> lengths;   ///< For each column, its steps and entries.
+    int32_t longestPath = 0;        ///< Through the level, in steps.
     /// Enough pairs to keep all cells apart. As no two columns cross, these form no cycle among the columns.
     std::vector<Neighbours> neighbours;
 };

@@ -3,6 +3,7 @@
 #include "layout/level.h"
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <ranges>
 
@@ -138,19 +139,20 @@ HopId addHop(Level& level, Hop::Kind kind, NetId net, int32_t channel, const Por
 }
 
 /// Returns the hop from the net's source onto the new lane, which is one layer long so far.
-HopId addLane(Level& level, NetId net, bool leadsBack) {
+HopId addLane(Level& level, const Wire& wire) {
+    const NetId net = wire.net;
     const Port& source = level.nets[net].source;
     const int32_t below = level.cells[source.cell].lastLayer + 1;
-    const int32_t layer = leadsBack ? below - 1 : below;
+    const int32_t layer = wire.isBack ? below - 1 : below;
     const Port lane{.cell = static_cast<CellId>(level.cells.size())};
-    level.cells.push_back({.kind = Cell::Kind::Lane, .firstLayer = layer, .lastLayer = layer});
-    return addHop(level, leadsBack ? Hop::Kind::TurnUp : Hop::Kind::Down, net, below, source, lane);
+    level.cells.push_back({.kind = Cell::Kind::Lane, .side = wire.side, .firstLayer = layer, .lastLayer = layer});
+    return addHop(level, wire.isBack ? Hop::Kind::TurnUp : Hop::Kind::Down, net, below, source, lane);
 }
 
 void addHops(Level& level, NetId id) {
     const Net& net = level.nets[id];
     const int32_t below = level.cells[net.source.cell].lastLayer + 1;
-    HopId ontoForwardLane = noId;
+    std::array ontoForwardLane{noId, noId, noId}; // By side.
     HopId ontoBackLane = noId;
     for (WireId index = net.firstWire; index < net.endWire; ++index) {
         Wire& wire = level.wires[index];
@@ -159,9 +161,11 @@ void addHops(Level& level, NetId id) {
             wire.firstHop = wire.lastHop = addHop(level, Hop::Kind::Down, id, layer, net.source, wire.reader);
             continue;
         }
-        HopId& onto = wire.isBack ? ontoBackLane : ontoForwardLane;
+        HopId& onto = wire.isBack ? ontoBackLane : ontoForwardLane[static_cast<size_t>(wire.side)];
         if (onto == noId)
-            onto = addLane(level, id, wire.isBack);
+            onto = addLane(level, wire);
+        else
+            ++level.hops[onto].wireCount;
         const Port port = level.hops[onto].to;
         Cell& lane = level.cells[port.cell];
         lane.firstLayer = std::min(lane.firstLayer, layer);

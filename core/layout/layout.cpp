@@ -13,6 +13,9 @@ namespace {
 
 using namespace layered;
 
+/// The work, shared among the levels, that goes into fewer crossings beyond the near-linear minimum.
+constexpr int64_t spareSteps = 600000;
+
 /// A sidestep ends this far above the layer, below the last track.
 constexpr double sidestepEnd = 7;
 
@@ -31,7 +34,10 @@ class Assembly {
 public:
     Assembly(const Diagram& diagram, const Progress& progress)
         : m_diagram(diagram), m_progress(progress), m_nesting(nest(diagram, progress)),
-          m_origins(m_nesting.levels.size()) {}
+          m_origins(m_nesting.levels.size()) {
+        for (const Level& level : m_nesting.levels)
+            m_cellCount += std::ssize(level.cells);
+    }
 
     Layout run() {
         const auto top = static_cast<FrameId>(m_diagram.frames.size());
@@ -79,10 +85,22 @@ private:
         for (Wire& wire : level.wires)
             fixOnFrame(wire.reader);
         assignLayers(level);
-        addLanes(level);
-        orderCells(level, m_progress);
+        order(level);
         placeCells(level, m_progress);
         routeHops(level, m_progress);
+    }
+
+    /// A second trunk for a tensor is one more line to follow, so it has to save a tenth of the crossings.
+    void order(Level& level) {
+        const int64_t share = spareSteps * std::ssize(level.cells) / m_cellCount;
+        std::optional<Level> twoSided = withSidesInDenseBlocks(level);
+        addLanes(level);
+        const int64_t crossings = orderCells(level, share, m_progress);
+        if (!twoSided)
+            return;
+        addLanes(*twoSided);
+        if (10 * orderCells(*twoSided, share, m_progress) < 9 * crossings)
+            level = std::move(*twoSided);
     }
 
     /// Sizes the frame's cell, and sets the origin of its level within it. The title has a strip along the top of the
@@ -104,6 +122,7 @@ private:
         }
         m_origins[frame] = origin;
         Cell& cell = cellAt(m_nesting.frames[frame]);
+        cell.steps = level.longestPath;
         cell.right = std::max(across, origin.x() + level.width + spacing::insideFrame);
         cell.height = std::max(along, origin.y() + level.height() + spacing::insideFrame);
     }
@@ -167,6 +186,7 @@ private:
     const Diagram& m_diagram;
     const Progress& m_progress;
     Nesting m_nesting;
+    int64_t m_cellCount = 0;
     std::vector<QPointF> m_origins; ///< Of each level: within its frame at first, then within the whole.
     std::vector<std::pair<LevelId, const Hop*>> m_path;
     std::vector<QPointF> m_points;

@@ -26,7 +26,8 @@ struct Diagram {
     struct Edge {
         BoxId from = noId;
         BoxId to = noId;
-        /// Edges that leave one box with the same tensor share a trunk and a label. noId shares with nothing.
+        /// Edges that leave one box with the same tensor share a trunk and a label, and coincide if they reach one box
+        /// too. In a dense block the tensor may have a trunk on each side. noId shares with nothing.
         int32_t tensor = noId;
         QSizeF label; ///< Empty for none.
     };

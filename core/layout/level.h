@@ -5,6 +5,7 @@
 #include "graph/ids.h"
 #include "graph/progress.h"
 
+#include <optional>
 #include <vector>
 
 namespace opscope::layered {
@@ -33,6 +34,9 @@ constexpr double insideFrame = 10;
 constexpr double aroundTitle = 4;
 } // namespace spacing
 
+/// Of the boxes that a lane runs past.
+enum class Side : uint8_t { Left, Either, Right };
+
 /// Something that takes room in one or more layers.
 struct Cell {
     enum class Kind : uint8_t {
@@ -45,7 +49,9 @@ struct Cell {
     };
 
     Kind kind = Kind::Box;
-    LevelId inner = noId; ///< What a Frame holds.
+    Side side = Side::Either; ///< Where the search for an order first tries a Lane.
+    LevelId inner = noId;     ///< What a Frame holds.
+    int32_t steps = 0;        ///< How many boxes lie in a row within it: 1 for a Box, and more for a Frame.
     int32_t firstLayer = 0;
     int32_t lastLayer = 0;
     /// Of two cells in one layer, the one with the lower order is on the left. The cells of a chain share theirs.
@@ -85,7 +91,8 @@ struct Net {
 struct Wire {
     NetId net = noId;
     Port reader;
-    bool isBack = false; ///< It closes a cycle, and so runs against the flow.
+    bool isBack = false;      ///< It closes a cycle, and so runs against the flow.
+    Side side = Side::Either; ///< Wires of one net share a lane if they agree on this.
     HopId firstHop = noId;
     HopId lastHop = noId;
 };
@@ -101,6 +108,7 @@ struct Hop {
     Kind kind = Kind::Down;
     NetId net = noId;
     int32_t channel = 0;
+    int32_t wireCount = 1; ///< More than one on the way onto a trunk.
     Port from;
     Port to;
     double y = 0; ///< Of its sideways run.
@@ -114,6 +122,7 @@ struct Level {
     std::vector<Wire> wires; ///< Those of a net lie together.
     std::vector<Hop> hops;
     int32_t layerCount = 0;
+    int32_t longestPath = 0;       ///< In steps.
     std::vector<double> layerTops; ///< One more than there are layers: the last is the level's height.
     double width = 0;
 
@@ -125,10 +134,13 @@ struct Level {
 
 /// Marks the back wires and puts each cell in a layer.
 void assignLayers(Level& level);
+/// A copy in which the wires of dense blocks have sides, if there are such blocks.
+std::optional<Level> withSidesInDenseBlocks(const Level& level);
 /// Adds the lanes and the hops.
 void addLanes(Level& level);
-/// Sets each cell's order so that few hops cross.
-void orderCells(Level& level, const Progress& progress);
+/// Sets each cell's order so that few wires cross, and returns how many pairs do. It takes near-linear time and
+/// about `spareSteps` steps more, which buy a small level a wider search.
+int64_t orderCells(Level& level, int64_t spareSteps, const Progress& progress);
 /// Sets each cell's x, and the level's width.
 void placeCells(Level& level, const Progress& progress);
 /// Spreads the ports of boxes, and sets the y of hops, cells and layers.

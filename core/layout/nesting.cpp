@@ -15,7 +15,7 @@ class Nester {
 public:
     explicit Nester(const Diagram& diagram)
         : m_diagram(diagram), m_top(static_cast<LevelId>(diagram.frames.size())), m_depths(m_top + 1),
-          m_reached(m_top + 1, noId) {
+          m_reached(m_top + 1, noId), m_lastRead(diagram.boxes.size()) {
         m_result.levels.resize(m_top + 1);
         m_result.frames.resize(m_top);
         m_result.lastWires.resize(diagram.edges.size());
@@ -47,6 +47,11 @@ public:
     }
 
 private:
+    struct Read {
+        int32_t tensor = noId;
+        WireRef wire;
+    };
+
     LevelId levelOf(FrameId frame) const { return frame == noId ? m_top : frame; }
     LevelId parentOf(LevelId level) const { return levelOf(m_diagram.frames[level].parent); }
 
@@ -62,7 +67,8 @@ private:
         const double reach = std::max(size.width() / 4, size.width() / 2 - cornerRoom);
         LevelId level = levelOf(box.frame);
         m_result.boxes.push_back(
-            {level, addCell(level, {.left = half, .right = half, .portReach = reach, .height = size.height()})});
+            {level,
+             addCell(level, {.steps = 1, .left = half, .right = half, .portReach = reach, .height = size.height()})});
         for (; level != m_top && m_result.frames[level].cell == noId; level = parentOf(level)) {
             const LevelId parent = parentOf(level);
             m_result.frames[level] = {parent, addCell(parent, {.kind = Cell::Kind::Frame, .inner = level})};
@@ -91,9 +97,14 @@ private:
         if (labelled != edges.end())
             addLabel(*labelled, source, isSoleOutput);
         for (const int32_t edge : edges) {
-            const CellRef& reader = m_result.boxes[m_diagram.edges[edge].to];
-            reach(reader.level);
-            m_result.lastWires[edge] = addWire(reader.level, {reader.cell});
+            const BoxId box = m_diagram.edges[edge].to;
+            // A collapsed group may read one tensor hundreds of times, and one line says as much.
+            if (m_lastRead[box].tensor != m_tensor) {
+                const CellRef& reader = m_result.boxes[box];
+                reach(reader.level);
+                m_lastRead[box] = {m_tensor, addWire(reader.level, {reader.cell})};
+            }
+            m_result.lastWires[edge] = m_lastRead[box].wire;
         }
     }
 
@@ -137,6 +148,7 @@ private:
     int32_t m_tensor = 0;           ///< Counts the tensors as they are added.
     LevelId m_outermost = noId;     ///< How far out the current one has come.
     std::vector<int32_t> m_reached; ///< For each level, the last tensor that got a net there.
+    std::vector<Read> m_lastRead;   ///< For each box.
     std::vector<LevelId> m_toEnter;
     Nesting m_result;
 };

@@ -5,12 +5,20 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <random>
 
 namespace opscope::layered {
 namespace {
 
 /// A branch off a passing trunk pulls its reader less than the edge that the reader continues.
 constexpr double branchWeight = 0.05;
+
+/// After this many sweeps the search starts afresh from a shuffled order, if it has steps to spare.
+constexpr int64_t sweepsPerStart = 3;
+constexpr int64_t mostSweeps = 36;
+constexpr int64_t sweepStepsPerItem = 16;
+/// A graph so wide that sifting would compare more pairs is only swept.
+constexpr int64_t siftedPairsPerItem = 24;
 
 class Sweep {
 public:
@@ -99,29 +107,75 @@ private:
     std::vector<StrandId> m_unlinked;
 };
 
-/// Small graphs get more tries; from a few thousand strands on, the number is constant.
-int32_t sweepCount(const StrandGraph& graph) {
-    return static_cast<int32_t>(std::clamp<size_t>(12000 / (graph.strands.size() + graph.links.size()), 3, 12));
+/// As the cells are listed, but with the lanes that have a side out there, the later inside the earlier.
+Order firstOrder(const StrandGraph& graph) {
+    std::vector<StrandId> sorted(graph.strands.size());
+    std::iota(sorted.begin(), sorted.end(), 0);
+    std::ranges::stable_sort(sorted, {}, [&](StrandId id) {
+        const Strand& strand = graph.strands[id];
+        const int32_t inwards = strand.side == Side::Either ? 0 : strand.firstLayer;
+        return std::pair(strand.side, strand.side == Side::Right ? -inwards : inwards);
+    });
+    Order order(sorted.size());
+    for (int32_t place = 0; place < std::ssize(sorted); ++place)
+        order[sorted[place]] = place;
+    return order;
 }
 
-Order findOrder(const StrandGraph& graph, const Progress& progress) {
-    Order order(graph.strands.size());
-    std::iota(order.begin(), order.end(), 0);
-    Order best = order;
-    int64_t fewest = countCrossings(graph, best);
-    for (int32_t round = 0, stale = 0; round < sweepCount(graph) && fewest > 0 && stale < 3; ++round) {
-        progress.throwIfCancelled();
-        order = sweep(graph, order, round % 2 == 0);
-        sift(graph, order, progress);
-        const int64_t crossings = countCrossings(graph, order);
-        stale = crossings < fewest ? 0 : stale + 1;
-        if (crossings < fewest) {
-            fewest = crossings;
-            best = order;
+class Search {
+public:
+    Search(const StrandGraph& graph, int64_t spareSteps, const Progress& progress)
+        : m_graph(graph), m_progress(progress), m_spareSteps(spareSteps), m_best(firstOrder(graph)),
+          m_fewest(countCrossings(graph, m_best)) {}
+
+    void run() {
+        if (m_fewest == 0)
+            return;
+        const int64_t size = std::ssize(m_graph.strands) + std::ssize(m_graph.links) + m_graph.layerCount;
+        const int64_t pairs = siftingCost(m_graph);
+        m_sifts = pairs <= siftedPairsPerItem * size + m_spareSteps / 4;
+        const int64_t stepsPerSweep = sweepStepsPerItem * size + (m_sifts ? pairs : 0);
+        const int64_t sweeps = std::clamp(m_spareSteps / stepsPerSweep, sweepsPerStart, mostSweeps);
+        Order order = m_best;
+        Order unswept = order;
+        consider(unswept);
+        for (int64_t done = 0; done < sweeps && m_fewest > 0; ++done) {
+            if (done > 0 && done % sweepsPerStart == 0)
+                shuffle(order);
+            order = sweep(m_graph, order, done % 2 == 0);
+            consider(order);
         }
     }
-    return best;
-}
+
+    const Order& best() const { return m_best; }
+    int64_t crossings() const { return m_fewest; }
+
+private:
+    void consider(Order& order) {
+        m_progress.throwIfCancelled();
+        if (m_sifts)
+            sift(m_graph, order, m_progress);
+        const int64_t crossings = countCrossings(m_graph, order);
+        if (crossings < m_fewest) {
+            m_fewest = crossings;
+            m_best = order;
+        }
+    }
+
+    /// std::shuffle differs between standard libraries.
+    void shuffle(Order& order) {
+        for (size_t index = 1; index < order.size(); ++index)
+            std::swap(order[index], order[m_random() % (index + 1)]);
+    }
+
+    const StrandGraph& m_graph;
+    const Progress& m_progress;
+    int64_t m_spareSteps;
+    Order m_best;
+    int64_t m_fewest;
+    bool m_sifts = false;
+    std::minstd_rand m_random{static_cast<uint32_t>(m_best.size())};
+};
 
 } // namespace
 
@@ -129,11 +183,13 @@ Order sweep(const StrandGraph& graph, const Order& order, bool downwards) {
     return Sweep(graph, order, downwards).run();
 }
 
-void orderCells(Level& level, const Progress& progress) {
+int64_t orderCells(Level& level, int64_t spareSteps, const Progress& progress) {
     const StrandGraph graph(level);
-    const Order order = findOrder(graph, progress);
+    Search search(graph, spareSteps, progress);
+    search.run();
     for (CellId cell = 0; cell < std::ssize(level.cells); ++cell)
-        level.cells[cell].order = order[graph.strandOf[cell]];
+        level.cells[cell].order = search.best()[graph.strandOf[cell]];
+    return search.crossings();
 }
 
 } // namespace opscope::layered

@@ -22,7 +22,7 @@ double gapBetween(const Cell& left, const Cell& right) {
 class Placement {
 public:
     Placement(Level& level, const Columns& columns)
-        : m_level(level), m_columns(columns), m_x(columns.boxCounts.size()),
+        : m_level(level), m_columns(columns), m_x(columns.lengths.size()),
           m_toRight(m_x.size(), columns.neighbours.size(),
                     [&](int32_t id) { return columnOf(columns.neighbours[id].left); }),
           m_toLeft(m_x.size(), columns.neighbours.size(),
@@ -93,7 +93,7 @@ private:
 
     /// The first pass leaves at minus infinity whatever is not to the right of the spine.
     void pack() {
-        m_spine = static_cast<ColumnId>(std::ranges::max_element(m_columns.boxCounts) - m_columns.boxCounts.begin());
+        m_spine = static_cast<ColumnId>(std::ranges::max_element(m_columns.lengths) - m_columns.lengths.begin());
         for (const ColumnId column : m_sorted)
             m_x[column] = column == m_spine ? 0 : leftmostFor(column);
         for (const ColumnId column : m_sorted | std::views::reverse) {
@@ -146,6 +146,7 @@ private:
 
 void placeCells(Level& level, const Progress& progress) {
     const Columns columns = findColumns(level, progress);
+    level.longestPath = columns.longestPath;
     Placement(level, columns).run(progress);
 }
 

@@ -8,31 +8,22 @@ namespace opscope::layered {
 namespace {
 
 constexpr int32_t mostPasses = 4;
-/// The pairs of segments that one pass may compare: a fixed allowance, and so many more for each link.
-constexpr int64_t freePairs = 1000000;
-constexpr int64_t pairsPerLink = 24;
-
-bool isAffordable(const StrandGraph& graph) {
-    int64_t pairs = 0;
-    int64_t passing = 0;
-    for (int32_t channel = 1; channel < graph.layerCount; ++channel) {
-        passing += std::ssize(graph.starting[channel - 1]) - std::ssize(graph.ending[channel - 1]);
-        const int64_t links = std::ssize(graph.linksByChannel[channel]);
-        pairs += links * (links + passing) + passing;
-    }
-    return pairs <= freePairs + pairsPerLink * std::ssize(graph.links);
-}
 
 class Sifter {
 public:
     explicit Sifter(const StrandGraph& graph) : m_graph(graph), m_passingStarts(graph.layerCount + 1) {
         std::vector<StrandId> passing;
+        std::vector<int32_t> loads(graph.strands.size());
         for (int32_t channel = 1; channel < graph.layerCount; ++channel) {
-            const auto started = graph.starting[channel - 1];
-            passing.insert(passing.end(), started.begin(), started.end());
+            for (const int32_t id : graph.loadChangesByChannel[channel])
+                loads[graph.loadChanges[id].strand] += graph.loadChanges[id].wires;
+            for (const StrandId id : graph.starting[channel - 1])
+                passing.insert(std::ranges::lower_bound(passing, id), id);
             std::erase_if(passing, [&](StrandId id) { return graph.strands[id].lastLayer < channel; });
-            if (!graph.linksByChannel[channel].empty())
-                m_passing.insert(m_passing.end(), passing.begin(), passing.end());
+            if (!graph.linksByChannel[channel].empty()) {
+                for (const StrandId id : passing)
+                    m_passing.push_back({id, loads[id]});
+            }
             m_passingStarts[channel + 1] = m_passing.size();
         }
     }
@@ -61,13 +52,23 @@ private:
     /// Passing `place` from left to right changes the number of crossings by `change`.
     struct Step {
         double place;
-        int32_t change;
+        int64_t change;
     };
 
     struct End {
         StrandId strand;
         float port;
     };
+
+    struct Passing {
+        StrandId strand;
+        int64_t wires;
+    };
+
+    /// Sorted by strand. Empty for a channel without links, where nothing can cross.
+    std::span<const Passing> passingThrough(int32_t channel) const {
+        return {m_passing.data() + m_passingStarts[channel], m_passing.data() + m_passingStarts[channel + 1]};
+    }
 
     void findSteps(StrandId id) {
         m_steps.clear();
@@ -82,8 +83,10 @@ private:
                 if (link.upper == id)
                     continue;
                 const auto [left, right] = std::minmax(m_places[link.upper], m_places[link.lower]);
-                m_steps.push_back({left, 1});
-                m_steps.push_back({right, -1});
+                const int64_t pairs =
+                    link.wireCount * std::ranges::lower_bound(passingThrough(channel), id, {}, &Passing::strand)->wires;
+                m_steps.push_back({left, pairs});
+                m_steps.push_back({right, -pairs});
             }
         }
     }
@@ -94,18 +97,18 @@ private:
         };
         const StrandId moving = movesUpper ? own.upper : own.lower;
         const End fixed = farEnd(own);
-        const auto add = [&](StrandId near, const End& far) {
+        const auto add = [&](StrandId near, const End& far, int64_t wires) {
             const double gap = far.strand == fixed.strand ? double{far.port - fixed.port}
                                                           : m_places[far.strand] - m_places[fixed.strand];
             if (near != moving && gap != 0)
-                m_steps.push_back({m_places[near], gap > 0 ? 1 : -1});
+                m_steps.push_back({m_places[near], own.wireCount * (gap > 0 ? wires : -wires)});
         };
         for (const int32_t index : m_graph.linksByChannel[own.channel]) {
             const Link& link = m_graph.links[index];
-            add(movesUpper ? link.upper : link.lower, farEnd(link));
+            add(movesUpper ? link.upper : link.lower, farEnd(link), link.wireCount);
         }
-        for (size_t index = m_passingStarts[own.channel]; index < m_passingStarts[own.channel + 1]; ++index)
-            add(m_passing[index], {m_passing[index], 0});
+        for (const Passing& passing : passingThrough(own.channel))
+            add(passing.strand, {passing.strand, 0}, passing.wires);
     }
 
     bool moveToBestPlace(StrandId strand) {
@@ -114,9 +117,9 @@ private:
         std::ranges::sort(m_steps, {}, &Step::place);
         const double now = m_places[strand];
         double best = m_steps.front().place - 0.5;
-        int32_t fewest = 0;
-        int32_t crossings = 0;
-        int32_t crossingsNow = 0;
+        int64_t fewest = 0;
+        int64_t crossings = 0;
+        int64_t crossingsNow = 0;
         for (size_t index = 0; index < m_steps.size(); ++index) {
             const double place = m_steps[index].place;
             const double next = index + 1 < m_steps.size() ? m_steps[index + 1].place : place + 1;
@@ -138,7 +141,7 @@ private:
     }
 
     const StrandGraph& m_graph;
-    std::vector<StrandId> m_passing; ///< The strands that run through each channel that has links.
+    std::vector<Passing> m_passing;
     std::vector<size_t> m_passingStarts;
     std::vector<double> m_places; ///< The order, with room between neighbours.
     std::vector<Step> m_steps;
@@ -146,9 +149,18 @@ private:
 
 } // namespace
 
+int64_t siftingCost(const StrandGraph& graph) {
+    int64_t pairs = 0;
+    int64_t passing = 0;
+    for (int32_t channel = 1; channel < graph.layerCount; ++channel) {
+        passing += std::ssize(graph.starting[channel - 1]) - std::ssize(graph.ending[channel - 1]);
+        const int64_t links = std::ssize(graph.linksByChannel[channel]);
+        pairs += links * (links + passing) + passing;
+    }
+    return pairs;
+}
+
 void sift(const StrandGraph& graph, Order& order, const Progress& progress) {
-    if (!isAffordable(graph))
-        return;
     Sifter sifter(graph);
     for (int32_t pass = 0; pass < mostPasses; ++pass) {
         if (!sifter.pass(order, progress))

@@ -47,6 +47,8 @@ std::vector<Strand> findStrands(const Level& level, const std::vector<StrandId>&
         Strand& strand = strands[strandOf[cell]];
         strand.firstLayer = std::min(strand.firstLayer, level.cells[cell].firstLayer);
         strand.lastLayer = std::max(strand.lastLayer, level.cells[cell].lastLayer);
+        if (level.cells[cell].side != Side::Either)
+            strand.side = level.cells[cell].side;
     }
     for (const Hop& hop : level.hops) {
         const StrandId from = strandOf[hop.from.cell];
@@ -68,9 +70,40 @@ std::vector<Link> findLinks(const Level& level, const std::vector<StrandId>& str
         const StrandId upper = strandOf[hop.from.cell];
         const StrandId lower = strandOf[hop.to.cell];
         if (hop.kind == Hop::Kind::Down && upper != lower)
-            links.push_back({upper, lower, hop.channel, across(hop.from), across(hop.to)});
+            links.push_back({upper, lower, hop.channel, hop.wireCount, across(hop.from), across(hop.to)});
     }
     return links;
+}
+
+std::vector<LoadChange> findLoadChanges(const Level& level, const std::vector<StrandId>& strandOf) {
+    std::vector<LoadChange> changes;
+    const auto change = [&](CellId cell, int32_t channel, int32_t wires) {
+        const LoadChange next{strandOf[cell], channel, wires};
+        // Along a chain, the end of one hop and the start of the next cancel out.
+        if (!changes.empty() && changes.back().strand == next.strand && changes.back().channel == channel &&
+            changes.back().wires == -wires)
+            changes.pop_back();
+        else
+            changes.push_back(next);
+    };
+    for (const Hop& hop : level.hops) {
+        const Cell& to = level.cells[hop.to.cell];
+        if (hop.kind == Hop::Kind::TurnUp) {
+            change(hop.to.cell, to.firstLayer + 1, 1);
+            change(hop.to.cell, to.lastLayer + 1, -1);
+        }
+        if (hop.kind != Hop::Kind::Down)
+            continue;
+        if (level.cells[hop.from.cell].kind == Cell::Kind::Lane)
+            change(hop.from.cell, hop.channel, -1);
+        if (strandOf[hop.from.cell] == strandOf[hop.to.cell]) {
+            change(hop.to.cell, hop.channel, hop.wireCount);
+            change(hop.to.cell, hop.channel + 1, -hop.wireCount);
+        }
+        if (to.kind == Cell::Kind::Lane)
+            change(hop.to.cell, hop.channel + 1, hop.wireCount);
+    }
+    return changes;
 }
 
 /// A Fenwick tree: how many marks lie before a place.
@@ -94,23 +127,29 @@ private:
     std::vector<int32_t> m_sums;
 };
 
-/// The places of a link's upper and lower end.
-using Ends = std::pair<double, double>;
+/// The places of a link's ends.
+struct Ends {
+    double upper;
+    double lower;
+    int64_t wires;
+
+    auto operator<=>(const Ends&) const = default;
+};
 
 int64_t countInversions(std::vector<Ends>& links) {
     std::ranges::sort(links);
-    if (std::ranges::is_sorted(links, {}, &Ends::second))
+    if (std::ranges::is_sorted(links, {}, &Ends::lower))
         return 0;
     std::vector<double> lowerEnds(links.size());
-    std::ranges::transform(links, lowerEnds.begin(), &Ends::second);
+    std::ranges::transform(links, lowerEnds.begin(), &Ends::lower);
     std::ranges::sort(lowerEnds, std::greater());
     Marks seen(links.size());
     int64_t count = 0;
-    for (const auto& [upper, lower] : links) {
+    for (const Ends& link : links) {
         const auto fromRight =
-            static_cast<int32_t>(std::ranges::lower_bound(lowerEnds, lower, std::greater()) - lowerEnds.begin());
-        count += seen.before(fromRight);
-        seen.add(fromRight, 1);
+            static_cast<int32_t>(std::ranges::lower_bound(lowerEnds, link.lower, std::greater()) - lowerEnds.begin());
+        count += link.wires * seen.before(fromRight);
+        seen.add(fromRight, static_cast<int32_t>(link.wires));
     }
     return count;
 }
@@ -119,7 +158,8 @@ int64_t countInversions(std::vector<Ends>& links) {
 
 StrandGraph::StrandGraph(const Level& level)
     : layerCount(level.layerCount), strandOf(numberStrands(level)), strands(findStrands(level, strandOf)),
-      links(findLinks(level, strandOf)),
+      links(findLinks(level, strandOf)), loadChanges(findLoadChanges(level, strandOf)),
+      loadChangesByChannel(layerCount + 1, loadChanges.size(), [&](int32_t id) { return loadChanges[id].channel; }),
       starting(layerCount, strands.size(), [&](StrandId id) { return strands[id].firstLayer; }),
       ending(layerCount, strands.size(), [&](StrandId id) { return strands[id].lastLayer; }),
       linksByChannel(layerCount, links.size(), [&](int32_t id) { return links[id].channel; }),
@@ -131,20 +171,15 @@ int64_t countCrossings(const StrandGraph& graph, const Order& order) {
     std::vector<Ends> ends;
     int64_t count = 0;
     for (int32_t channel = 1; channel < graph.layerCount; ++channel) {
-        for (const StrandId strand : graph.starting[channel - 1]) {
-            if (graph.strands[strand].lastLayer >= channel)
-                passing.add(order[strand], 1);
-        }
-        for (const StrandId strand : graph.ending[channel - 1]) {
-            if (graph.strands[strand].firstLayer < channel - 1)
-                passing.add(order[strand], -1);
-        }
+        for (const int32_t id : graph.loadChangesByChannel[channel])
+            passing.add(order[graph.loadChanges[id].strand], graph.loadChanges[id].wires);
         ends.clear();
         for (const int32_t id : graph.linksByChannel[channel]) {
             const Link& link = graph.links[id];
             const auto [left, right] = std::minmax(order[link.upper], order[link.lower]);
-            count += passing.before(right) - passing.before(left + 1);
-            ends.emplace_back(order[link.upper] + double{link.upperPort}, order[link.lower] + double{link.lowerPort});
+            count += int64_t{link.wireCount} * (passing.before(right) - passing.before(left + 1));
+            ends.push_back({order[link.upper] + double{link.upperPort}, order[link.lower] + double{link.lowerPort},
+                            link.wireCount});
         }
         count += countInversions(ends);
     }

@@ -15,6 +15,7 @@ using Order = std::vector<int32_t>;
 struct Strand {
     int32_t firstLayer = 0;
     int32_t lastLayer = 0;
+    Side side = Side::Either;
     /// For a lane that leads back, the strands that it turns into at its top and out of at its bottom.
     StrandId topTurn = noId;
     StrandId bottomTurn = noId;
@@ -25,9 +26,17 @@ struct Link {
     StrandId upper = noId;
     StrandId lower = noId;
     int32_t channel = 0;
+    int32_t wireCount = 1;
     /// Where it meets a frame, whose ports are fixed: between -0.5 and 0.5 across it. Otherwise 0.
     float upperPort = 0;
     float lowerPort = 0;
+};
+
+/// From `channel` on, so many more wires run through a channel along the strand.
+struct LoadChange {
+    StrandId strand = noId;
+    int32_t channel = 0;
+    int32_t wires = 0;
 };
 
 struct StrandGraph {
@@ -37,6 +46,8 @@ struct StrandGraph {
     std::vector<StrandId> strandOf; ///< For each cell.
     std::vector<Strand> strands;
     std::vector<Link> links;
+    std::vector<LoadChange> loadChanges;
+    Buckets loadChangesByChannel;
     Buckets starting; ///< Strands by first layer.
     Buckets ending;   ///< Strands by last layer.
     Buckets linksByChannel;
@@ -44,14 +55,16 @@ struct StrandGraph {
     Buckets linksByLower;
 };
 
+/// Pairs of wires; the turns of those that lead back are not counted.
 int64_t countCrossings(const StrandGraph& graph, const Order& order);
 
 /// Goes through the layers, and puts each strand that begins in one at the mean position of those that it is linked
 /// to in the layer before. `order` settles ties.
 Order sweep(const StrandGraph& graph, const Order& order, bool downwards);
 
-/// Moves each strand in turn to where it crosses least, until that stops helping. Does nothing to a graph so wide
-/// that this would take more than linear time.
+/// How many pairs one pass of sifting compares: quadratic in the graph's width.
+int64_t siftingCost(const StrandGraph& graph);
+/// Moves each strand in turn to where it crosses least, until that stops helping.
 void sift(const StrandGraph& graph, Order& order, const Progress& progress);
 
 } // namespace opscope::layered
