@@ -72,16 +72,14 @@ Positions storedPositions(const Layout& layout, const Place& place, const Positi
     });
 }
 
-View takeFromConstant(View x, int64_t axis, Positions positions, float filler) {
-    Tensor data = *x.constant;
-    if (filler != 0) {
-        Dims row = x.dims;
-        row[axis] = 1;
-        data = concatenated({data, Tensor::splat(filler, row)}, axis);
-        std::ranges::replace(positions, outside, x.dims[axis]);
-        x.quantization.reset();
-    }
-    return withConstant(std::move(x), picked(data, axis, std::move(positions)));
+View takeFromConstant(const View& x, int64_t axis, Positions positions, float filler) {
+    if (filler == 0)
+        return withConstant(x, picked(*x.constant, axis, std::move(positions)));
+    Dims row = x.dims;
+    row[axis] = 1;
+    std::ranges::replace(positions, outside, x.dims[axis]);
+    const Tensor extended = concatenated({*x.constant, Tensor::splat(filler, row)}, axis);
+    return constantView(*x.builder, picked(extended, axis, std::move(positions)));
 }
 
 } // namespace
@@ -121,7 +119,7 @@ View take(View x, int64_t axis, const Positions& positions, float filler) {
     if (std::ssize(positions) == x.dims[axis] && positions == listPositions(x.dims[axis], std::identity()))
         return x;
     if (x.constant)
-        return takeFromConstant(std::move(x), axis, positions, filler);
+        return takeFromConstant(x, axis, positions, filler);
 
     Layout layout = layoutOf(x);
     std::optional<Place> place = placeOf(x, layout, axis);
