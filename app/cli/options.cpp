@@ -54,7 +54,8 @@ Options modelOptions() {
 }
 
 ModelOptions readModelOptions(const Arguments& arguments) {
-    ModelOptions options{.outputs = namesOf(arguments.values("--output"))};
+    ModelOptions options{.outputs = namesOf(arguments.values("--output")),
+                         .quantizationTable = arguments.value("--table")};
     for (const QString& text : arguments.values("--input-shape"))
         options.inputShapes.push_back(readInputShape(text));
     return options;
@@ -92,6 +93,9 @@ Options conversionOptions() {
              .valueName = "NAME",
              .help = Text::tr("A rank-4 input or output that is NHWC already; repeatable"),
              .isRepeatable = true},
+            {.name = "--table",
+             .valueName = "FILE",
+             .help = Text::tr("The scales of a model with uint8 weights, in the table format of DNNLibrary")},
             {.name = "--float", .help = Text::tr("Convert a quantized model to float weights and arithmetic")}};
 }
 

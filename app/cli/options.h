@@ -20,7 +20,7 @@ std::shared_ptr<const Document> openModel(const Arguments& arguments, const Prog
 Options targetOption();
 Target readTarget(const Arguments& arguments);
 
-/// --channels-last and --float.
+/// --channels-last and --float; also --table, which readModelOptions reads.
 Options conversionOptions();
 ConvertOptions readConvertOptions(const Arguments& arguments);
 

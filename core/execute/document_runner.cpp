@@ -13,7 +13,8 @@ constexpr int64_t firstIrWithPlainInitializers = 4;
 
 bool isOwnFile(const Document& document) {
     const Model& source = *document.source;
-    return source.format == Format::Onnx && !source.files.empty() && source.files.front()->path() == document.path &&
+    return source.format == Format::Onnx && document.options.quantizationTable.isEmpty() && !source.files.empty() &&
+           source.files.front()->path() == document.path &&
            std::ranges::none_of(source.files, [](const auto& file) { return !file->exists() || file->hasChanged(); });
 }
 

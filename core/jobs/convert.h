@@ -32,4 +32,13 @@ struct Conversion {
 /// or an unwritable output, or Cancelled.
 Conversion convertDocument(const Document& document, const ConvertRequest& request, const Progress& progress = {});
 
+/// The daq target of the oldest API level at which the model converts as exactly, and with as little arithmetic, as
+/// at the newest.
+Target oldestEqualTarget(const Document& document);
+
+/// Why the outcome is not Written: a sentence, then a line for each cause.
+QString failureText(const Document& document, const Conversion& conversion);
+/// A line for each kind of node whose result is approximate.
+QStringList approximationTexts(const Document& document, const Conversion& conversion);
+
 } // namespace opscope

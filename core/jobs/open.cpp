@@ -2,17 +2,27 @@
 
 #include "formats/daq/daq_reader.h"
 #include "formats/read_model.h"
+#include "graph/data_file.h"
 #include "graph/error.h"
 #include "translate/daq_raising.h"
+#include "translate/table_model.h"
 
 namespace opscope {
 namespace {
+
+Document analyzeDaq(const std::shared_ptr<const Model>& source, const ModelOptions& options, const Progress& progress) {
+    const daq::ProgramFile file = daq::readProgram(source->files.front());
+    Document document = analyze(source, raiseDaq(file.program), options, progress);
+    if (const std::optional<int> api = file.minimumApi())
+        document.notes << fill(Text::tr("The file runs from API level %1."), *api);
+    return document;
+}
 
 Document analyzeSource(const std::shared_ptr<const Model>& source, const ModelOptions& options,
                        const Progress& progress) {
     switch (source->format) {
     case Format::Daq:
-        return analyze(source, raiseDaq(daq::readProgram(source->files.front()).program), options, progress);
+        return analyzeDaq(source, options, progress);
     default:
         return analyze(source, options, progress);
     }
@@ -24,6 +34,10 @@ std::shared_ptr<const Document> openDocument(const QString& path, const ModelOpt
                                              const Progress& progress) {
     SourceModel source = readModel(path, progress);
     try {
+        if (!options.quantizationTable.isEmpty()) {
+            source.model.files.push_back(std::make_shared<const DataFile>(options.quantizationTable));
+            applyQuantizationTable(source, daq::readQuantizationTable(options.quantizationTable));
+        }
         Document document = analyzeSource(std::make_shared<const Model>(std::move(source.model)), options, progress);
         document.path = path;
         document.warnings = source.warnings + document.warnings;

@@ -1,12 +1,15 @@
 #include "support/daq_target.h"
 
 #include "graph/text.h"
+#include "support/daq_file_target.h"
 
 namespace opscope {
 namespace {
 
 Target daqTarget(QString id, QString name, int api) {
     const auto judge = [api](const Document& document, const ConvertOptions& options, const Progress& progress) {
+        if (document.source->format == Format::Daq)
+            return judgeDaqFile(document, api);
         return daqJudgement(document, api, lowerToDaq(document, api, options, progress));
     };
     return {.id = std::move(id),

@@ -339,6 +339,10 @@ std::vector<Violation> ProgramFile::violations(int api) const {
     return all;
 }
 
+std::optional<int> ProgramFile::minimumApi() const {
+    return encodingViolations.empty() ? daq::minimumApi(program) : std::nullopt;
+}
+
 ProgramFile readProgram(const std::shared_ptr<const DataFile>& file) {
     return Decoder(file).run();
 }

@@ -19,6 +19,8 @@ struct ProgramFile {
 
     /// Those of the encoding, then those of the program at this API level.
     std::vector<Violation> violations(int api) const;
+    /// The first API level at which there are none, if there is one.
+    std::optional<int> minimumApi() const;
 };
 
 /// Throws Error if the file cannot be read or is not well formed.

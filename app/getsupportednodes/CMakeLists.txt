@@ -1,0 +1,3 @@
+add_executable(getsupportednodes main.cpp)
+target_link_libraries(getsupportednodes PRIVATE opscope_jobs)
+add_dependencies(programs getsupportednodes)

@@ -1,0 +1,56 @@
+// getsupportednodes MODEL: the runs of nodes that daq takes, printed as DNNLibrary's tool of that name prints them.
+#include "graph/text.h"
+#include "jobs/open.h"
+#include "report/report.h"
+#include "support/assessment.h"
+
+#include <QCoreApplication>
+#include <QDateTime>
+
+#include <cstdio>
+
+using namespace opscope;
+
+namespace {
+
+/// Scripts cut the stock tool's answer out of a glog line, so the prefix has that form.
+void logValue(const char* name, const QString& value) {
+    std::fprintf(stderr, "I%s %5lld getsupportednodes.cpp:%d] %s = %s, \n",
+                 qUtf8Printable(QDateTime::currentDateTime().toString("MMdd HH:mm:ss.zzz000")),
+                 QCoreApplication::applicationPid(), __LINE__, name, qUtf8Printable(report::printable(value)));
+}
+
+bool computesNothing(const Node& node) {
+    return node.is("Reshape") || node.is("Dropout") || node.is("Identity");
+}
+
+/// As in the stock tool, a run of one node that computes nothing waits for the next run, and is dropped at the end.
+QString runsText(const Graph& graph, const std::vector<std::vector<NodeId>>& partitions) {
+    QStringList runs;
+    std::vector<int64_t> run;
+    for (const std::vector<NodeId>& partition : partitions) {
+        run.insert(run.end(), partition.begin(), partition.end());
+        if (run.size() != 1 || !computesNothing(graph.nodes[run.front()]))
+            runs << toText(std::exchange(run, {}));
+    }
+    return '[' + runs.join(", ") + ']';
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    const QCoreApplication application(argc, argv);
+    if (argc != 2) {
+        std::fprintf(stderr, "Usage: %s onnx_model\n", argv[0]);
+        return 2;
+    }
+    try {
+        const auto document = openDocument(QCoreApplication::arguments().at(1));
+        const Assessment assessment = assess(*document, findTarget(defaultTargetId));
+        logValue("supported_ops", runsText(document->source->main(), assessment.partitions));
+        return 0;
+    } catch (const std::exception& error) {
+        logValue("error", toText(error.what()));
+        return 1;
+    }
+}

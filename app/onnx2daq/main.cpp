@@ -1,0 +1,48 @@
+// onnx2daq MODEL OUT.daq [TABLE]: Opscope's converter behind the command line of DNNLibrary's.
+#include "graph/text.h"
+#include "jobs/convert.h"
+#include "jobs/open.h"
+#include "report/report.h"
+
+#include <QCoreApplication>
+
+#include <cstdio>
+
+using namespace opscope;
+
+namespace {
+
+void printMessage(const QString& message) {
+    for (const QString& line : message.split('\n'))
+        std::fprintf(stderr, "onnx2daq: %s\n", qUtf8Printable(report::printable(line)));
+}
+
+int convert(const QStringList& arguments) {
+    const auto document = openDocument(arguments[1], {.quantizationTable = arguments.value(3)});
+    // There is no option for a target here, and the stock converter's files mostly run on the oldest.
+    const Conversion conversion =
+        convertDocument(*document, {.outputPath = arguments[2], .target = oldestEqualTarget(*document)});
+    if (conversion.outcome != Conversion::Outcome::Written) {
+        printMessage(failureText(*document, conversion));
+        return 1;
+    }
+    if (conversion.verification.outcome != Verification::Outcome::Checked)
+        printMessage(conversion.verification.message);
+    return 0;
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    const QCoreApplication application(argc, argv);
+    if (argc != 3 && argc != 4) {
+        std::printf("Usage: %s onnx_model output_filename [table_file]\n", argv[0]);
+        return 255;
+    }
+    try {
+        return convert(QCoreApplication::arguments());
+    } catch (const std::exception& error) {
+        printMessage(toText(error.what()));
+        return 2;
+    }
+}

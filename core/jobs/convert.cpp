@@ -1,0 +1,139 @@
+#include "jobs/convert.h"
+
+#include "execute/verifier.h"
+#include "formats/daq/daq_reader.h"
+#include "formats/daq/daq_writer.h"
+#include "graph/data_file.h"
+#include "graph/output_file.h"
+#include "graph/traversal.h"
+
+#include <QFileDevice>
+#include <QFileInfo>
+
+namespace opscope {
+namespace {
+
+/// Thrown through replaceFile, so that it drops the new file.
+class Discarded : public std::exception {};
+
+/// Before the lowering, since small weights that are missing would turn up there as refused nodes.
+void requireDataFiles(const Document& document) {
+    for (const auto& file : document.source->files)
+        file->requireRange(0, 0);
+}
+
+void requireUsableOutput(const Document& document, const QString& path) {
+    const QFileInfo output(path);
+    if (!output.exists())
+        return;
+    if (!output.isFile())
+        throw Error(Text::tr("Cannot write %1: it is not a regular file."), path);
+    for (const auto& file : document.source->files) {
+        if (QFileInfo(file->path()) == output)
+            throw Error(Text::tr("Cannot write %1: it is a file of the model itself. Choose another name."), path);
+    }
+}
+
+/// The lowering should never break a rule. If it does, that is a refusal and not a file that fails on a phone.
+void refuseBrokenRules(const daq::ProgramFile& file, int api, Conversion& conversion) {
+    for (const daq::Violation& violation : file.violations(api))
+        conversion.assessment.problems.push_back(
+            {fill(Text::tr("The converted file would not run. %1"), daq::violationText(file.program, violation)),
+             Text::tr("This is a fault of Opscope; please report it with the model.")});
+    if (!conversion.assessment.problems.empty())
+        throw Discarded();
+}
+
+void writeAndCheck(const Document& document, const ConvertRequest& request, QFileDevice& file, Conversion& conversion,
+                   const Progress& progress) {
+    conversion.fileBytes = daq::writeProgram(conversion.lowering.program, file, progress);
+    // Until it is complete the file has no name, so that even a kill leaves nothing behind.
+    const daq::ProgramFile written =
+        daq::readProgram(std::make_shared<const DataFile>(fill("/proc/self/fd/%1", file.handle())));
+    refuseBrokenRules(written, request.target.daqApi, conversion);
+    conversion.verification =
+        request.verify
+            ? verifyProgram(document, written.program, {request.options.channelsLast, request.tolerance}, progress)
+            : Verification{.message = Text::tr("not checked: verification was turned off")};
+    if (conversion.verification.outcome == Verification::Outcome::Mismatch) {
+        conversion.outcome = Conversion::Outcome::Mismatch;
+        throw Discarded();
+    }
+    progress.report(Text::tr("Saving"));
+}
+
+QString findingText(const Model& source, const Finding& finding) {
+    const NodeRef first = finding.nodes.front();
+    return fill(finding.nodes.size() == 1 ? Text::tr("%1 `%2`: %3") : Text::tr("%1 `%2` and %4 more: %3"), finding.op,
+                displayName(source.graphs[first.graph], source.node(first)),
+                withRemedy(finding.verdict.reason, finding.verdict.remedy), finding.nodes.size() - 1);
+}
+
+} // namespace
+
+Conversion convertDocument(const Document& document, const ConvertRequest& request, const Progress& progress) {
+    if (request.target.daqApi == 0)
+        throw Error(Text::tr("Opscope converts only to the daq targets, and `%1` is not one of them."),
+                    request.target.id);
+    requireDataFiles(document);
+    requireUsableOutput(document, request.outputPath);
+    Conversion conversion;
+    conversion.lowering = lowerToDaq(document, request.target.daqApi, request.options, progress);
+    conversion.assessment = assess(document, request.target, conversion.lowering);
+    if (!conversion.lowering.succeeded())
+        return conversion;
+    try {
+        replaceFile(request.outputPath, [&](QIODevice& file) {
+            writeAndCheck(document, request, dynamic_cast<QFileDevice&>(file), conversion, progress);
+        });
+        conversion.outcome = Conversion::Outcome::Written;
+    } catch (const Discarded&) {
+        conversion.fileBytes = 0;
+    }
+    return conversion;
+}
+
+Target oldestEqualTarget(const Document& document) {
+    const auto approximations = [](const Lowering& lowering) {
+        return std::ranges::count(lowering.verdicts, Status::Partial, &Verdict::status);
+    };
+    const Lowering newest = lowerToDaq(document, daq::newestApi);
+    int api = daq::oldestApi;
+    for (; api < daq::newestApi; ++api) {
+        const Lowering older = lowerToDaq(document, api);
+        if (older.succeeded() && approximations(older) <= approximations(newest) &&
+            daq::countMacs(older.program) <= daq::countMacs(newest.program))
+            break;
+    }
+    return *std::ranges::find(knownTargets(), api, &Target::daqApi);
+}
+
+QString failureText(const Document& document, const Conversion& conversion) {
+    if (conversion.outcome == Conversion::Outcome::Mismatch)
+        return fill(Text::tr("The converted file does not compute what the model computes, and was not saved: %1."),
+                    conversion.verification.message);
+    QStringList causes;
+    for (const Problem& problem : conversion.assessment.problems)
+        causes << withRemedy(problem.reason, problem.remedy);
+    for (const Finding& finding : conversion.assessment.findings) {
+        if (finding.verdict.blocks())
+            causes << findingText(*document.source, finding);
+    }
+    constexpr qsizetype mostShown = 20;
+    QStringList lines = causes.mid(0, mostShown);
+    if (causes.size() > mostShown)
+        lines << fill(Text::tr("`opscope-cli check` lists all %1 causes."), causes.size());
+    lines.prepend(fill(Text::tr("The model cannot be converted for %1."), conversion.assessment.target.name));
+    return lines.join('\n');
+}
+
+QStringList approximationTexts(const Document& document, const Conversion& conversion) {
+    QStringList texts;
+    for (const Finding& finding : conversion.assessment.findings) {
+        if (finding.verdict.status == Status::Partial)
+            texts << findingText(*document.source, finding);
+    }
+    return texts;
+}
+
+} // namespace opscope

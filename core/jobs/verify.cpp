@@ -1,0 +1,50 @@
+#include "jobs/verify.h"
+
+#include "execute/comparison.h"
+#include "execute/npy_file.h"
+#include "execute/verifier.h"
+#include "formats/daq/daq_reader.h"
+#include "graph/data_file.h"
+
+namespace opscope {
+namespace {
+
+/// A recording of another shape is the user's slip, and must not pass for a fault of the converted file.
+Tensor readFor(const Value& port, const QString& path) {
+    Tensor tensor = readNpy(path);
+    if (const std::optional<Dims> dims = port.type.dims(); dims && *dims != tensor.dims())
+        throw Error(Text::tr("%1 has the shape %2, and the model's `%3` has %4."), path, tensor.dims(), port.name,
+                    *dims);
+    return tensor;
+}
+
+std::vector<Trial> readRecorded(const Graph& graph, const VerifyRequest& request) {
+    const int64_t inputs = std::ssize(graph.inputs);
+    const int64_t outputs = std::ssize(graph.outputs);
+    const int64_t sets = outputs == 0 ? 0 : request.expectedFiles.size() / outputs;
+    if (request.inputFiles.size() != sets * inputs || request.expectedFiles.size() != sets * outputs)
+        throw Error(Text::tr("Give one recorded file for each input and each output. Inputs: %1, with %2 recorded. "
+                             "Outputs: %3, with %4 recorded."),
+                    inputs, request.inputFiles.size(), outputs, request.expectedFiles.size());
+    std::vector<Trial> trials(sets);
+    for (int64_t i = 0; i < request.inputFiles.size(); ++i)
+        trials[i / inputs].inputs.push_back(readFor(graph.values[graph.inputs[i % inputs]], request.inputFiles[i]));
+    for (int64_t i = 0; i < request.expectedFiles.size(); ++i)
+        trials[i / outputs].outputs.push_back(
+            readFor(graph.values[graph.outputs[i % outputs]], request.expectedFiles[i]));
+    return trials;
+}
+
+} // namespace
+
+Verification verifyFile(const Document& document, const VerifyRequest& request, const Progress& progress) {
+    const VerifyOptions options{request.channelsLast, request.tolerance,
+                                readRecorded(document.working.main(), request)};
+    const daq::ProgramFile file = daq::readProgram(std::make_shared<const DataFile>(request.daqPath));
+    if (const std::vector<daq::Violation> broken = file.violations(daq::lastDistinctApi); !broken.empty())
+        return mismatch(
+            fill(Text::tr("the runtime would not run the file. %1"), daq::violationText(file.program, broken.front())));
+    return verifyProgram(document, file.program, options, progress);
+}
+
+} // namespace opscope

@@ -1,0 +1,262 @@
+#include "report/conversion_report.h"
+
+#include "execute/comparison.h"
+#include "formats/daq/rules.h"
+#include "graph/data_file.h"
+#include "graph/traversal.h"
+#include "report/formats.h"
+#include "report/support_report.h"
+
+#include <QFileInfo>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+
+namespace opscope::report {
+namespace {
+
+struct Size {
+    qint64 layers = 0;
+    qint64 macs = 0;
+    qint64 bytes = 0;
+};
+
+Size sizeBefore(const Document& document) {
+    Size size{std::ssize(document.source->main().nodes), document.totalCost.macs};
+    for (const auto& file : document.source->files)
+        size.bytes += file->size();
+    return size;
+}
+
+Size sizeAfter(const ConvertedModel& converted) {
+    const daq::Program& program = converted.lowering.program;
+    return {std::ssize(program.layers), daq::countMacs(program), converted.fileBytes};
+}
+
+template <typename Choose>
+std::vector<NodeId> nodesWhere(const ConvertedModel& converted, Choose choose) {
+    const std::vector<Verdict>& verdicts = converted.assessment.verdicts.ofGraph(mainGraph);
+    std::vector<NodeId> nodes;
+    for (NodeId id = 0; id < std::ssize(verdicts); ++id) {
+        if (choose(verdicts[id]))
+            nodes.push_back(id);
+    }
+    return nodes;
+}
+
+std::vector<NodeId> nodesOfFate(const ConvertedModel& converted, Fate fate) {
+    return nodesWhere(converted, [fate](const Verdict& verdict) { return !verdict.blocks() && verdict.fate == fate; });
+}
+
+Callout outcomeCallout(const ConvertedModel& converted) {
+    const Verification& verification = converted.verification;
+    if (verification.outcome == Verification::Outcome::Mismatch)
+        return {Status::Unsupported,
+                strong(Text::tr("Not converted: the result did not match the model")),
+                {prose(verification.message)}};
+    if (converted.fileBytes == 0)
+        return {Status::Unsupported,
+                strong(Text::tr("Not converted")),
+                {plain(summaryText(converted.document, converted.assessment))}};
+    return {verification.outcome == Verification::Outcome::Checked ? Status::Supported : Status::Partial,
+            strong(fill(Text::tr("Converted to %1"), QFileInfo(converted.outputPath).fileName())),
+            {prose(verification.message),
+             plain(fill(Text::tr("The file runs from API level %1."), *daq::minimumApi(converted.lowering.program)))}};
+}
+
+Table sizeTable(const ConvertedModel& converted) {
+    const Size before = sizeBefore(converted.document);
+    const Size after = sizeAfter(converted);
+    return {.columns = {{}, {Text::tr("Model"), true}, {Text::tr("daq"), true}},
+            .rows = {{plain(Text::tr("Layers")), number(before.layers), number(after.layers)},
+                     {plain(Text::tr("MACs")), number(before.macs), number(after.macs)},
+                     {plain(Text::tr("Bytes")), number(before.bytes), number(after.bytes)}}};
+}
+
+QString typeText(const daq::Operand& operand) {
+    if (!operand.quantization)
+        return toText(elementName(operand.type));
+    // Every digit, since an app quantizes its input with this scale.
+    return fill(Text::tr("%1, scale %2, zero point %3"), elementName(operand.type),
+                QString::number(operand.quantization->scale, 'g', 9), operand.quantization->zeroPoint);
+}
+
+Table portTable(const Lowering& lowering) {
+    Table table{.columns = {{},
+                            {Text::tr("Name in the daq")},
+                            {Text::tr("Shape in the daq")},
+                            {Text::tr("Layout")},
+                            {Text::tr("Type")},
+                            {Text::tr("In the model")}}};
+    const auto addPorts = [&](const QString& role, const std::vector<Port>& ports) {
+        for (const Port& port : ports) {
+            const daq::Operand& operand = lowering.program.operands[port.operand];
+            table.rows.push_back({plain(role), code(toText(operand.name)), plain(toText(operand.shape)),
+                                  plain(port.layout == PortLayout::Nhwc ? "NHWC" : Text::tr("the model's order")),
+                                  plain(typeText(operand)),
+                                  code(toText(port.name)) + plain(' ' + toText(port.sourceShape))});
+        }
+    };
+    addPorts(Text::tr("Input"), lowering.inputs);
+    addPorts(Text::tr("Output"), lowering.outputs);
+    return table;
+}
+
+Table changeTable(const ConvertedModel& converted) {
+    constexpr qsizetype mostNames = 4;
+    const Graph& graph = converted.document.source->main();
+    Table table{
+        .columns = {{Text::tr("Change")}, {Text::tr("Operator")}, {Text::tr("Count"), true}, {Text::tr("Nodes")}}};
+    const auto addRows = [&](Fate fate, const QString& change) {
+        std::map<std::string, QStringList> namesByOperator;
+        for (const NodeId id : nodesOfFate(converted, fate))
+            namesByOperator[graph.nodes[id].op] << toText(displayName(graph, graph.nodes[id]));
+        for (const auto& [op, names] : namesByOperator)
+            table.rows.push_back({plain(change), code(toText(op)), number(names.size()),
+                                  plain(names.mid(0, mostNames).join(", ") + (names.size() > mostNames ? ", …" : ""))});
+    };
+    addRows(Fate::Fused, Text::tr("Fused"));
+    addRows(Fate::Folded, Text::tr("Folded"));
+    addRows(Fate::Unused, Text::tr("Unused"));
+    return table;
+}
+
+void addTable(Report& report, const QString& heading, Table table) {
+    if (table.rows.empty())
+        return;
+    report.add(Heading{heading});
+    report.add(std::move(table));
+}
+
+QStringList notesOf(const ConvertedModel& converted) {
+    return loadingWarnings(converted.lowering) + converted.document.notes + converted.document.warnings;
+}
+
+Report conversionReport(const ConvertedModel& converted) {
+    Report report{.title = fill(Text::tr("Conversion of %1"), QFileInfo(converted.document.path).fileName()),
+                  .subtitle = converted.assessment.target.name,
+                  .blocks = {outcomeCallout(converted)}};
+    for (const QString& note : notesOf(converted))
+        report.add(Paragraph{prose(note)});
+    if (converted.fileBytes > 0) {
+        addTable(report, Text::tr("Size"), sizeTable(converted));
+        addTable(report, Text::tr("Inputs and outputs"), portTable(converted.lowering));
+        addTable(report, Text::tr("Nodes without a layer of their own"), changeTable(converted));
+    }
+    addTable(report, Text::tr("Errors, as fractions of the largest value"), errorTable(converted.verification));
+    addFindings(report, converted.document, converted.assessment);
+    return report;
+}
+
+QJsonArray dimsJson(const Dims& dims) {
+    QJsonArray sizes;
+    for (const qint64 size : dims)
+        sizes.append(size);
+    return sizes;
+}
+
+QJsonObject sizeJson(const Size& size) {
+    return {{"layers", size.layers}, {"macs", size.macs}, {"bytes", size.bytes}};
+}
+
+QJsonArray portsJson(const daq::Program& program, const std::vector<Port>& ports) {
+    QJsonArray all;
+    for (const Port& port : ports) {
+        const daq::Operand& operand = program.operands[port.operand];
+        QJsonObject json{{"name", toText(operand.name)},
+                         {"shape", dimsJson(operand.shape)},
+                         {"layout", port.layout == PortLayout::Nhwc ? "nhwc" : "flat"},
+                         {"type", toText(elementName(operand.type))},
+                         {"source_name", toText(port.name)},
+                         {"source_shape", dimsJson(port.sourceShape)}};
+        if (operand.quantization) {
+            json["scale"] = operand.quantization->scale;
+            json["zero_point"] = operand.quantization->zeroPoint;
+        }
+        all.append(json);
+    }
+    return all;
+}
+
+QJsonArray nodesJson(const ConvertedModel& converted, const std::vector<NodeId>& nodes) {
+    const Graph& graph = converted.document.source->main();
+    QJsonArray all;
+    for (const NodeId id : nodes)
+        all.append(QJsonObject{{"index", id},
+                               {"name", toText(displayName(graph, graph.nodes[id]))},
+                               {"op", toText(graph.nodes[id].op)},
+                               {"reason", converted.assessment.verdicts[{mainGraph, id}].reason}});
+    return all;
+}
+
+QJsonObject verificationJson(const Verification& verification) {
+    constexpr std::array outcomes = {"checked", "not checked", "mismatch"};
+    QJsonArray outputs;
+    for (const OutputError& output : verification.outputs)
+        outputs.append(QJsonObject{{"name", toText(output.name)},
+                                   {"error", output.error},
+                                   {"worst_channel", qint64{output.worstChannel}},
+                                   {"worst_channel_error", output.channelError}});
+    return {{"outcome", outcomes.at(static_cast<size_t>(verification.outcome))},
+            {"message", verification.message},
+            {"outputs", outputs}};
+}
+
+QJsonObject conversionJson(const ConvertedModel& converted) {
+    QJsonArray problems;
+    for (const Problem& problem : converted.assessment.problems)
+        problems.append(withRemedy(problem.reason, problem.remedy));
+    const auto isApproximate = [](const Verdict& verdict) { return verdict.status == Status::Partial; };
+    QJsonObject json{{"model", converted.document.path},
+                     {"target", converted.assessment.target.id},
+                     {"written", converted.fileBytes > 0},
+                     {"before", sizeJson(sizeBefore(converted.document))},
+                     {"verification", verificationJson(converted.verification)},
+                     {"problems", problems},
+                     {"refused", nodesJson(converted, nodesWhere(converted, std::mem_fn(&Verdict::blocks)))},
+                     {"approximated", nodesJson(converted, nodesWhere(converted, isApproximate))},
+                     {"notes", QJsonArray::fromStringList(notesOf(converted))}};
+    if (converted.fileBytes > 0) {
+        const Lowering& lowering = converted.lowering;
+        json["after"] = sizeJson(sizeAfter(converted));
+        json["minimum_api"] = *daq::minimumApi(lowering.program);
+        json["inputs"] = portsJson(lowering.program, lowering.inputs);
+        json["outputs"] = portsJson(lowering.program, lowering.outputs);
+        json["fused"] = nodesJson(converted, nodesOfFate(converted, Fate::Fused));
+        json["folded"] = nodesJson(converted, nodesOfFate(converted, Fate::Folded));
+    }
+    return json;
+}
+
+} // namespace
+
+QStringList conversionFormats() {
+    return reportFormats() << "json";
+}
+
+QByteArray writeConversionReport(const ConvertedModel& converted, const QString& format) {
+    return format == "json" ? QJsonDocument(conversionJson(converted)).toJson()
+                            : writerOf(format).write(conversionReport(converted));
+}
+
+QStringList loadingWarnings(const Lowering& lowering) {
+    const daq::Program& program = lowering.program;
+    if (program.inputs.size() <= 1 && program.outputs.size() <= 1)
+        return {};
+    return {fill(Text::tr("DNNLibrary's Java binding feeds one input and returns only the first output, so load this "
+                          "file from C++. Inputs: %1. Outputs: %2."),
+                 program.inputs.size(), program.outputs.size())};
+}
+
+Table errorTable(const Verification& verification) {
+    Table table{.columns = {{Text::tr("Output")},
+                            {Text::tr("Error"), true},
+                            {Text::tr("Worst channel"), true},
+                            {Text::tr("Its error"), true}}};
+    for (const OutputError& output : verification.outputs)
+        table.rows.push_back({code(toText(output.name)), plain(errorText(output.error)), number(output.worstChannel),
+                              plain(errorText(output.channelError))});
+    return table;
+}
+
+} // namespace opscope::report
