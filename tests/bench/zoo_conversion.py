@@ -1,0 +1,60 @@
+"""Converts the zoo's vision models and a few others, and gives each .daq to the independent checker.
+
+Arguments name the models to try.
+"""
+
+import json
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from harness import print_table, program, run, shared, zoo_folder, zoo_model
+
+API_LEVELS = (27, 28, 29)
+
+
+def models() -> list[Path]:
+    """The 24 vision models first."""
+    wild = [shared(f"data/onnx-wild/{name}.onnx") for name in ("mnist_cntk", "ultraface_rfb_320")]
+    return [*sorted(zoo_folder().glob("*.onnx")), *wild, zoo_model("vit"), zoo_model("mobilenet_v2_qdq")]
+
+
+def checker_report(model: Path, daq: Path, api: int) -> dict[str, Any]:
+    """What the checker says of the file at this level."""
+    command = [sys.executable, shared("tools/daq_check.py"), daq, "--onnx", model, "--api", str(api), "--json"]
+    return dict(json.loads(run(command, check=False).out))
+
+
+def row(model: Path, folder: Path) -> list[object]:
+    """The verdicts by level, then the figures at the last one."""
+    daq = folder / "model.daq"
+    verdicts: list[str] = []
+    report: dict[str, Any] = {}
+    for api in API_LEVELS:
+        command = [program("opscope-cli"), "convert", model, "-o", daq, "--target", f"daq-api{api}", "--no-verify"]
+        if run(command, check=False).exit_code != 0:
+            verdicts.append("refused")
+            continue
+        report = checker_report(model, daq, api)
+        verdicts.append(report["verdict"])
+    if verdicts[-1] == "refused":
+        return [model.stem, *verdicts, "", "", ""]
+    source_macs = json.loads(run([program("opscope-cli"), "info", model, "--format", "json"]).out)["macs"]
+    error = max((comparison["error"] for comparison in report["comparisons"]), default=float("nan"))
+    return [model.stem, *verdicts, report["layers"], f"{(report['macs'] or 0) / source_macs:.2f}", f"{error:.1e}"]
+
+
+def main() -> None:
+    """Prints the table."""
+    rows = []
+    with tempfile.TemporaryDirectory() as folder:
+        for model in models():
+            if model.stem in (sys.argv[1:] or [model.stem]):
+                rows.append(row(model, Path(folder)))
+                print(*rows[-1], file=sys.stderr)
+    print_table(["Model", *(f"API {api}" for api in API_LEVELS), "Layers", "MACs / source's", "Error"], rows)
+
+
+if __name__ == "__main__":
+    main()

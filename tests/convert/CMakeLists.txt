@@ -1,0 +1,2 @@
+opscope_tests(opscope_support)
+add_dependencies(convert_helpers opscope-worker)
