@@ -2,74 +2,80 @@
 
 #include "graph/text.h"
 #include "support/daq_target.h"
+#include "support/partitions.h"
+
+#include <QThread>
 
 #include <algorithm>
-#include <map>
+#include <future>
 
 namespace opscope {
 namespace {
 
-/// A source node takes the worst verdict of its working nodes, and the fate that means the most work.
-NodeTable<Verdict> sourceVerdicts(const Document& document, const NodeTable<Verdict>& working) {
-    NodeTable<Verdict> verdicts(*document.source, {.fate = Fate::Unused});
-    for (GraphId graph = mainGraph; graph < std::ssize(document.working.graphs); ++graph) {
-        for (NodeId id = 0; id < std::ssize(document.working.graphs[graph].nodes); ++id) {
-            const Node& node = document.working.node({graph, id});
+/// A working node's verdict, said of a source node that it stands for or lies inside.
+Verdict seenFrom(const Node& source, const Node& working, const Verdict& verdict) {
+    Verdict seen = verdict;
+    const bool isCall = source.function != noId;
+    if (verdict.status == Status::Supported) {
+        if (isCall)
+            seen.reason.clear();
+    } else if (isCall || (source.op != working.op && !source.subgraphs().empty())) {
+        seen.reason = fill(Text::tr("Its body has a `%1`: %2"), working.op, verdict.reason);
+    } else if (source.op != working.op) {
+        seen.reason = fill(Text::tr("As the ONNX operator `%1`: %2"), working.op, verdict.reason);
+    }
+    return seen;
+}
+
+/// Gives each source node the worst verdict and the most laborious fate of its working nodes. Returns the source
+/// nodes that are not plainly supported, in the order in which they run.
+std::vector<NodeRef> takeVerdicts(const Document& document, const NodeTable<Verdict>& working,
+                                  NodeTable<Verdict>& verdicts) {
+    std::vector<NodeRef> flagged;
+    for (GraphId graph = 0; graph < std::ssize(document.working.graphs); ++graph) {
+        const std::vector<Node>& nodes = document.working.graphs[graph].nodes;
+        for (NodeId id = 0; id < std::ssize(nodes); ++id) {
             const Verdict& verdict = working[{graph, id}];
-            for (const NodeRef origin : node.origin) {
-                Verdict& worst = verdicts[origin];
-                const Fate fate = std::min(worst.fate, verdict.fate);
-                if (verdict.status > worst.status) {
-                    worst = verdict;
-                    if (document.source->node(origin).op != node.op)
-                        worst.reason = fill(Text::tr("Its `%1` step: %2"), node.op, verdict.reason);
-                }
-                worst.fate = fate;
+            for (const NodeRef origin : nodes[id].origin) {
+                Verdict& own = verdicts[origin];
+                const Fate fate = std::min(own.fate, verdict.fate);
+                if (own.status == Status::Supported && verdict.status != Status::Supported)
+                    flagged.push_back(origin);
+                if (verdict.status > own.status || (verdict.status == own.status && verdict.fate < own.fate))
+                    own = seenFrom(document.source->node(origin), nodes[id], verdict);
+                own.fate = fate;
             }
         }
     }
-    return verdicts;
+    return flagged;
 }
 
-std::vector<Finding> findingsOf(const Model& source, const NodeTable<Verdict>& verdicts) {
+std::vector<Finding> findingsOf(const Model& source, const NodeTable<Verdict>& verdicts,
+                                const std::vector<NodeRef>& flagged) {
     std::vector<Finding> findings;
-    std::map<std::tuple<std::string_view, Status, QString>, size_t> places;
-    for (GraphId graph = mainGraph; graph < std::ssize(source.graphs); ++graph) {
-        for (NodeId id = 0; id < std::ssize(source.graphs[graph].nodes); ++id) {
-            const Verdict& verdict = verdicts[{graph, id}];
-            if (verdict.status == Status::Supported)
-                continue;
-            const std::string& op = source.node({graph, id}).op;
-            const auto [place, isNew] = places.try_emplace({op, verdict.status, verdict.reason}, findings.size());
-            if (isNew)
-                findings.push_back({op, verdict});
-            findings[place->second].nodes.push_back({graph, id});
-        }
+    std::map<std::tuple<std::string_view, Status, QStringView>, size_t> places;
+    for (const NodeRef ref : flagged) {
+        const Verdict& verdict = verdicts[ref];
+        const std::string& op = source.node(ref).op;
+        const auto [place, isNew] = places.try_emplace({op, verdict.status, verdict.reason}, findings.size());
+        if (isNew)
+            findings.push_back({op, verdict, {}});
+        findings[place->second].nodes.push_back(ref);
     }
-    std::ranges::stable_sort(findings, std::greater(), [](const Finding& finding) { return finding.verdict.status; });
+    std::ranges::stable_sort(findings, std::greater(), [](const Finding& each) { return each.verdict.status; });
     return findings;
 }
 
-/// Maximal runs of nodes that do not block, in the file's order, as DNNLibrary's GetSupportedNodes gives them.
-std::vector<std::vector<NodeId>> supportedRuns(const std::vector<Verdict>& verdicts) {
-    std::vector<std::vector<NodeId>> runs;
-    for (NodeId node = 0; node < std::ssize(verdicts); ++node) {
-        if (verdicts[node].blocks())
-            continue;
-        if (node == 0 || verdicts[node - 1].blocks())
-            runs.emplace_back();
-        runs.back().push_back(node);
-    }
-    return runs;
-}
-
-Assessment assessJudgement(const Document& document, const Target& target, Judgement judgement) {
-    Assessment assessment{target, sourceVerdicts(document, judgement.verdicts), std::move(judgement.problems)};
-    assessment.findings = findingsOf(*document.source, assessment.verdicts);
-    assessment.partitions = supportedRuns(assessment.verdicts.ofGraph(mainGraph));
-    for (const std::vector<NodeId>& partition : assessment.partitions) {
-        for (const NodeId node : partition)
-            assessment.macsOnTarget += document.costs[{mainGraph, node}].macs;
+Assessment assessmentOf(const Document& document, const Target& target, Judgement judgement) {
+    Assessment assessment{.target = target,
+                          .verdicts = NodeTable<Verdict>(*document.source, {.fate = Fate::Unused}),
+                          .problems = std::move(judgement.problems)};
+    const std::vector<NodeRef> flagged = takeVerdicts(document, judgement.verdicts, assessment.verdicts);
+    assessment.findings = findingsOf(*document.source, assessment.verdicts, flagged);
+    assessment.partitions = findPartitions(document, target, assessment.verdicts);
+    for (NodeId id = 0; id < std::ssize(document.source->main().nodes); ++id) {
+        if (!assessment.verdicts[{mainGraph, id}].blocks())
+            assessment.macsOnTarget = saturatedSum(assessment.macsOnTarget, document.costs[{mainGraph, id}].macs);
     }
     return assessment;
 }
@@ -81,28 +87,72 @@ int64_t Assessment::count(Status status) const {
 }
 
 bool Assessment::passes() const {
-    return problems.empty() && std::ranges::none_of(findings, &Verdict::blocks, &Finding::verdict);
+    return problems.empty() && (findings.empty() || !findings.front().verdict.blocks());
 }
 
 Assessment assess(const Document& document, const Target& target, const ConvertOptions& options,
                   const Progress& progress) {
-    return assessJudgement(document, target, target.judge(document, options, progress));
+    return assessmentOf(document, target, target.judge(document, options, progress));
+}
+
+std::vector<Assessment> assessAll(const Document& document, const std::vector<Target>& targets,
+                                  const ConvertOptions& options, const Progress& progress) {
+    std::vector<Assessment> assessments(targets.size());
+    // `daq` is another name for one of the API levels, which need not be lowered twice.
+    const auto firstLike = [&](size_t place) -> size_t {
+        const int api = targets[place].daqApi;
+        return api == 0 ? place : std::ranges::find(targets, api, &Target::daqApi) - targets.begin();
+    };
+    std::atomic<size_t> next = 0;
+    const auto work = [&](bool reports) {
+        for (size_t place = next++; place < targets.size(); place = next++) {
+            // A listener expects one thread, so the targets get a Progress without it.
+            if (reports)
+                progress.report(Text::tr("Judging"), static_cast<double>(place) / static_cast<double>(targets.size()));
+            progress.throwIfCancelled();
+            if (firstLike(place) == place)
+                assessments[place] = assess(document, targets[place], options);
+        }
+    };
+    std::vector<std::future<void>> helpers;
+    for (int64_t count = 1; count < std::min<int64_t>(QThread::idealThreadCount(), std::ssize(targets)); ++count)
+        helpers.push_back(std::async(std::launch::async, work, false));
+    work(true);
+    for (std::future<void>& helper : helpers)
+        helper.get();
+    for (size_t place = 0; place < targets.size(); ++place) {
+        if (firstLike(place) != place) {
+            assessments[place] = assessments[firstLike(place)];
+            assessments[place].target = targets[place];
+        }
+    }
+    return assessments;
 }
 
 Assessment assess(const Document& document, const Target& target, const Lowering& lowering) {
-    return assessJudgement(document, target, daqJudgement(document, target.daqApi, lowering));
+    return assessmentOf(document, target, daqJudgement(document, target.daqApi, lowering));
+}
+
+QString shareText(int64_t part, int64_t whole) {
+    if (part >= whole)
+        return "100%";
+    const auto percent = static_cast<int>(100 * static_cast<double>(part) / static_cast<double>(whole));
+    return percent == 0 && part > 0 ? QString("<1%") : QString::number(std::min(percent, 99)) + '%';
 }
 
 QString summaryText(const Document& document, const Assessment& assessment) {
-    const int64_t running = assessment.count(Status::Supported) + assessment.count(Status::Partial);
-    QStringList parts = {fill(Text::tr("%1 of %2 nodes supported"), running, document.source->main().nodes.size())};
-    if (const int64_t macs = document.totalCost.macs; macs > 0) {
-        // Rounded down, so that 100% means all.
-        const auto percent = static_cast<int>(100.0L * assessment.macsOnTarget / macs);
-        parts.push_back(fill(Text::tr("%1% of MACs"), percent));
-    }
-    const size_t partitions = assessment.partitions.size();
-    parts.push_back(partitions == 1 ? Text::tr("1 partition") : fill(Text::tr("%1 partitions"), partitions));
+    const auto counted = [](size_t count, const QString& one, const QString& many) {
+        return count == 1 ? one : fill(many, count);
+    };
+    QStringList parts{fill(Text::tr("%1 of %2 nodes supported"), assessment.count(Status::Supported),
+                           document.source->main().nodes.size())};
+    if (const int64_t partial = assessment.count(Status::Partial); partial > 0)
+        parts << fill(Text::tr("%1 partly"), partial);
+    if (document.totalCost.macs > 0)
+        parts << fill(Text::tr("%1 of MACs"), shareText(assessment.macsOnTarget, document.totalCost.macs));
+    parts << counted(assessment.partitions.size(), Text::tr("1 partition"), Text::tr("%1 partitions"));
+    if (!assessment.problems.empty())
+        parts << counted(assessment.problems.size(), Text::tr("1 problem"), Text::tr("%1 problems"));
     return parts.join(", ");
 }
 

@@ -38,6 +38,8 @@ std::vector<Assessment> assessAll(const Document& document, const std::vector<Ta
 /// The assessment for a daq target whose lowering has been run already.
 Assessment assess(const Document& document, const Target& target, const Lowering& lowering);
 
+/// "99%". Never "100%" for less than the whole, nor "0%" for more than nothing.
+QString shareText(int64_t part, int64_t whole);
 /// "212 of 216 nodes supported, 99% of MACs, 3 partitions".
 QString summaryText(const Document& document, const Assessment& assessment);
 

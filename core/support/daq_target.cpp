@@ -17,7 +17,8 @@ Target daqTarget(QString id, QString name, int api) {
             .source = "DNNLibrary",
             .version = "0.9.0",
             .daqApi = api,
-            .judge = judge};
+            .judge = judge,
+            .needsStaticShapes = true};
 }
 
 } // namespace

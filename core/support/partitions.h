@@ -3,7 +3,14 @@
 
 #include "support/assessment.h"
 
+#include <limits>
+
 namespace opscope {
+
+/// For counts of MACs and bytes, which are never negative and saturate in a damaged model.
+inline int64_t saturatedSum(int64_t first, int64_t second) {
+    return first + std::min(second, std::numeric_limits<int64_t>::max() - first);
+}
 
 /// The values that cross a boundary in one direction. Constants do not cross.
 struct Crossing {
