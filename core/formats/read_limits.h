@@ -5,6 +5,9 @@
 
 namespace opscope {
 
+/// How much of a file's beginning decides its format.
+constexpr int64_t headBytes = 16 * 1024;
+
 /// In all the graphs and functions of a model.
 constexpr int64_t mostNodes = 2'000'000;
 /// Nodes, attributes, tensors, declarations and the names in them, together.
@@ -14,5 +17,20 @@ constexpr int deepestNesting = 64;
 constexpr int64_t highestRank = 64;
 /// The most that one protobuf message holds, and so the most for a tensor that is not in a data file.
 constexpr int64_t mostMessageBytes = (int64_t{1} << 31) - 1;
+/// Of small tensors in data files. Any number of them may name the same bytes, so the files' sizes set no bound.
+constexpr int64_t mostLoadedBytes = 256 << 20;
+
+// TensorFlow's files can describe much more than they hold.
+
+/// In one shape.
+constexpr int64_t mostElements = int64_t{1} << 36;
+/// Of one node, and of all the nodes of a model.
+constexpr int64_t mostOutputs = 100'000;
+constexpr int64_t mostValues = 4'000'000;
+/// By which the last string of a constant may fill it up.
+constexpr int64_t mostRepeatedStringBytes = 4096;
+/// A graph in text form and a checkpoint's index are read whole.
+constexpr int64_t mostTextBytes = int64_t{1} << 30;
+constexpr int64_t mostIndexBytes = 64 << 20;
 
 } // namespace opscope

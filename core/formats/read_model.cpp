@@ -3,6 +3,8 @@
 #include "formats/daq/daq_model.h"
 #include "formats/onnx/onnx_reader.h"
 #include "formats/onnx/wire_skim.h"
+#include "formats/read_limits.h"
+#include "formats/tensorflow/tensorflow_reader.h"
 #include "graph/error.h"
 
 #include <QFile>
@@ -15,9 +17,6 @@ namespace {
 
 using namespace std::string_view_literals;
 
-/// How much of a file's beginning decides its format.
-constexpr qint64 headBytes = 16 * 1024;
-
 struct Reader {
     bool (*recognises)(std::string_view head);
     SourceModel (*read)(const QString& path, const Progress& progress);
@@ -27,6 +26,7 @@ struct Reader {
 constexpr std::array readers = {
     Reader{looksLikeDaq, readDaq},
     Reader{looksLikeOnnx, readOnnx},
+    Reader{looksLikeTensorFlow, readTensorFlow},
 };
 
 bool hasAt(std::string_view head, size_t offset, std::string_view signature) {
@@ -52,9 +52,10 @@ QString foreignFileText(std::string_view head) {
         (head.starts_with('\x80') && hasAt(head, 2, "\x8a\x0a\x6c\xfc\x9c\x46")))
         return Text::tr("It is a PyTorch file. Export the model with `torch.onnx.export`.");
     if (isZip && mentions(head, "keras_version"))
-        return Text::tr("It is a Keras file. Export the model to ONNX or as a SavedModel.");
+        return Text::tr("It is a Keras file. Load it in Keras, call `model.export(FOLDER)`, and open that folder.");
     if (head.starts_with("\x89HDF"))
-        return Text::tr("It is an HDF5 file, as Keras writes. Export the model to ONNX or as a SavedModel.");
+        return Text::tr("It is an HDF5 file, as Keras writes. Load it in Keras, call `model.export(FOLDER)`, and open "
+                        "that folder.");
     if (isZip)
         return Text::tr("It is a zip archive. Unpack it and open the model inside.");
     if (head.starts_with("\x1f\x8b"))
@@ -62,11 +63,16 @@ QString foreignFileText(std::string_view head) {
     if (hasAt(head, 257, "ustar"))
         return Text::tr("It is a tar archive. Unpack it and open the model inside.");
     if (hasAt(head, 4, "TFL3"))
-        return Text::tr("It is a TensorFlow Lite (LiteRT) model. Convert it to ONNX, for example with tf2onnx.");
+        return Text::tr("It is a TensorFlow Lite (LiteRT) model. Open the SavedModel that it was made from, or export "
+                        "it with `python -m tf2onnx.convert --tflite FILE --output OUT.onnx`.");
     if (hasAt(head, 4, "ORTM"))
         return Text::tr("It is in ONNX Runtime's own format. Open the ONNX model that it was made from.");
     if (head.starts_with("GGUF") || hasAt(head, 4, "\0\0\0\0{\""sv))
         return Text::tr("It is a GGUF or safetensors file, which has weights but no graph. Export the model to ONNX.");
+    if (text.startsWith("model_checkpoint_path"))
+        return Text::tr("It is TensorFlow's list of checkpoints. Open the `.meta` or `.index` file of one of them.");
+    if (head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF"))
+        return Text::tr("It is text in UTF-16. If it is a TensorFlow graph, save it as UTF-8.");
     if (head.find_first_not_of('\0') == std::string_view::npos)
         return Text::tr("It begins with nothing but zeros, like an unfinished download.");
     return Text::tr("It is not an ONNX, daq or TensorFlow model.");
@@ -82,7 +88,7 @@ std::string headOf(const QString& path) {
         refuse(path, info.isSymLink() ? Text::tr("It is a link to a file that does not exist.")
                                       : Text::tr("There is no such file."));
     if (info.isDir())
-        refuse(path, Text::tr("It is a folder, not a model file."));
+        refuse(path, Text::tr("It is a folder, but not a SavedModel or one checkpoint. Open a model file in it."));
     // Opening a pipe would wait for its writer, and weights could not be read from it later.
     if (!info.isFile())
         refuse(path, Text::tr("It is not a regular file."));
@@ -96,12 +102,13 @@ std::string headOf(const QString& path) {
 
 SourceModel readModel(const QString& path, const Progress& progress) {
     progress.report(Text::tr("Reading"));
-    const std::string head = headOf(path);
+    const QString file = tensorFlowGraphPath(path);
+    const std::string head = headOf(file);
     for (const Reader& reader : readers) {
         if (reader.recognises(head))
-            return reader.read(path, progress);
+            return reader.read(file, progress);
     }
-    refuse(path, foreignFileText(head));
+    refuse(file, foreignFileText(head));
 }
 
 } // namespace opscope

@@ -22,8 +22,6 @@ namespace {
 
 using onnx::TensorProto;
 
-/// Of small external tensors. Any number of them may name the same bytes, so the files' sizes set no bound.
-constexpr int64_t mostLoadedBytes = 256 << 20;
 /// A model may have a data file for each tensor.
 constexpr qsizetype mostFileWarnings = 3;
 
