@@ -36,6 +36,12 @@ struct NodeFault {
     QString reason;
 };
 
+/// What translating a source node has decided for every target.
+struct SettledNode {
+    Origin origin;
+    Verdict verdict;
+};
+
 /// Immutable once made, so threads share it freely.
 struct Document {
     QString path; ///< Empty for a model that came from no file.
@@ -47,6 +53,9 @@ struct Document {
     /// inlined. Every value has its inferred type. A folded node stays, and its outputs have their `constant`.
     Model working;
     std::vector<NodeFault> faults;
+    /// For a TensorFlow model, every source node that the outputs need. One without a translation has its refusal, and
+    /// its working node, if any, keeps the source's domain. The others count as folded unless they have working nodes.
+    std::vector<SettledNode> settled;
 
     /// By source graph and value: the working value that stands for it (in a function, at the first call), if any.
     std::vector<std::vector<ValueRef>> workingValues;

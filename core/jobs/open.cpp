@@ -6,6 +6,7 @@
 #include "graph/error.h"
 #include "translate/daq_raising.h"
 #include "translate/table_model.h"
+#include "translate/tensorflow/tensorflow_document.h"
 
 namespace opscope {
 namespace {
@@ -18,13 +19,14 @@ Document analyzeDaq(const std::shared_ptr<const Model>& source, const ModelOptio
     return document;
 }
 
-Document analyzeSource(const std::shared_ptr<const Model>& source, const ModelOptions& options,
-                       const Progress& progress) {
-    switch (source->format) {
+Document analyzeSource(Model source, const ModelOptions& options, const Progress& progress) {
+    switch (source.format) {
+    case Format::TensorFlow:
+        return analyzeTensorFlow(std::move(source), options, progress);
     case Format::Daq:
-        return analyzeDaq(source, options, progress);
+        return analyzeDaq(std::make_shared<const Model>(std::move(source)), options, progress);
     default:
-        return analyze(source, options, progress);
+        return analyze(std::make_shared<const Model>(std::move(source)), options, progress);
     }
 }
 
@@ -38,7 +40,7 @@ std::shared_ptr<const Document> openDocument(const QString& path, const ModelOpt
             source.model.files.push_back(std::make_shared<const DataFile>(options.quantizationTable));
             applyQuantizationTable(source, daq::readQuantizationTable(options.quantizationTable));
         }
-        Document document = analyzeSource(std::make_shared<const Model>(std::move(source.model)), options, progress);
+        Document document = analyzeSource(std::move(source.model), options, progress);
         document.path = path;
         document.warnings = source.warnings + document.warnings;
         return std::make_shared<const Document>(std::move(document));

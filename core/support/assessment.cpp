@@ -32,19 +32,25 @@ Verdict seenFrom(const Node& source, const Node& working, const Verdict& verdict
 std::vector<NodeRef> takeVerdicts(const Document& document, const NodeTable<Verdict>& working,
                                   NodeTable<Verdict>& verdicts) {
     std::vector<NodeRef> flagged;
+    const auto take = [&](const Origin& origins, const Node& judged, const Verdict& verdict) {
+        for (const NodeRef origin : origins) {
+            Verdict& own = verdicts[origin];
+            const Fate fate = std::min(own.fate, verdict.fate);
+            if (own.status == Status::Supported && verdict.status != Status::Supported)
+                flagged.push_back(origin);
+            if (verdict.status > own.status || (verdict.status == own.status && verdict.fate < own.fate))
+                own = seenFrom(document.source->node(origin), judged, verdict);
+            own.fate = fate;
+        }
+    };
+    for (const SettledNode& settled : document.settled)
+        take(settled.origin, document.source->node(settled.origin.front()), settled.verdict);
     for (GraphId graph = 0; graph < std::ssize(document.working.graphs); ++graph) {
         const std::vector<Node>& nodes = document.working.graphs[graph].nodes;
         for (NodeId id = 0; id < std::ssize(nodes); ++id) {
-            const Verdict& verdict = working[{graph, id}];
-            for (const NodeRef origin : nodes[id].origin) {
-                Verdict& own = verdicts[origin];
-                const Fate fate = std::min(own.fate, verdict.fate);
-                if (own.status == Status::Supported && verdict.status != Status::Supported)
-                    flagged.push_back(origin);
-                if (verdict.status > own.status || (verdict.status == own.status && verdict.fate < own.fate))
-                    own = seenFrom(document.source->node(origin), nodes[id], verdict);
-                own.fate = fate;
-            }
+            // No target has more to say of a node that only stands in for one without a translation.
+            if (document.settled.empty() || nodes[id].domain.empty())
+                take(nodes[id].origin, nodes[id], working[{graph, id}]);
         }
     }
     return flagged;

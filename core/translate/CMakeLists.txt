@@ -1,1 +1,1 @@
-opscope_layer(translate PUBLIC opscope_formats)
+opscope_layer(translate PUBLIC opscope_analyze opscope_formats)

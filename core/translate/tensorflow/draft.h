@@ -1,0 +1,47 @@
+// The ONNX graph that a TensorFlow graph is being translated into, with types inferred as it grows.
+#pragma once
+
+#include "analyze/inferrer.h"
+#include "graph/model.h"
+
+#include <unordered_map>
+#include <unordered_set>
+
+namespace opscope::tf {
+
+/// Every translation is written in this opset, which runtimes have long known.
+constexpr int32_t translationOpset = 17;
+
+using Values = std::vector<ValueId>;
+
+class Draft {
+public:
+    Graph graph;
+
+    /// Adds an ONNX node and makes its outputs. What folds becomes initializers and leaves no node.
+    /// Throws Error if the node does not fit its inputs.
+    Values add(Node node, size_t outputCount);
+    /// Adds a node that stands in for one without a translation.
+    Values addStandIn(Node node, const std::vector<ValueType>& outputTypes);
+
+    /// Whether the value comes from a stand-in or from a shape that is not known, so might be known if they were.
+    bool isObscure(ValueId value) const { return m_obscure.contains(value); }
+    /// Null unless an ONNX operator of that name makes the value.
+    const Node* producer(ValueId value, std::string_view op) const;
+
+    /// What a SpaceToBatchND made a value from.
+    struct Blocking {
+        ValueId image = noId;
+        Dims block;
+        Dims paddings; ///< Before and after, axis by axis.
+    };
+    std::unordered_map<ValueId, Blocking> blockings;
+    /// For an NHWC value, the same as NCHW.
+    std::unordered_map<ValueId, ValueId> planarForms;
+
+private:
+    Inferrer m_inferrer;
+    std::unordered_set<ValueId> m_obscure;
+};
+
+} // namespace opscope::tf

@@ -1,0 +1,12 @@
+// One line for each file of ops/: the function that lists its operators.
+FAMILY(blockOperators)
+FAMILY(convolutionOperators)
+FAMILY(elementwiseOperators)
+FAMILY(joiningOperators)
+FAMILY(normalizationOperators)
+FAMILY(paddingOperators)
+FAMILY(poolingOperators)
+FAMILY(reductionOperators)
+FAMILY(resizeOperators)
+FAMILY(shapeOperators)
+FAMILY(slicingOperators)

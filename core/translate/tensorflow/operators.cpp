@@ -1,0 +1,19 @@
+#include "translate/tensorflow/operators.h"
+
+namespace opscope::tf {
+
+const Translate* findOperator(std::string_view name) {
+    static const auto byName = [] {
+        std::map<std::string_view, Translate> all;
+#define FAMILY(family)                                                                                                 \
+    for (const Operator& each : family())                                                                              \
+        all.emplace(each.name, each.translate);
+#include "translate/tensorflow/families.inc"
+#undef FAMILY
+        return all;
+    }();
+    const auto found = byName.find(name);
+    return found == byName.end() ? nullptr : &found->second;
+}
+
+} // namespace opscope::tf

@@ -1,0 +1,133 @@
+// Convolutions, matrix products and their bias.
+#include "translate/tensorflow/images.h"
+#include "translate/tensorflow/operators.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace opscope::tf {
+namespace {
+
+/// A filter is [height, width, channels in, channels out], and ONNX's is [out, in, height, width].
+ValueId planarFilter(Call& call, ValueId filter) {
+    return call.transpose(filter, {3, 2, 0, 1});
+}
+
+Window windowOf(Call& call, ValueId filter) {
+    if (call.rank(filter) != 4)
+        throw Error(Text::tr("Its filter has %1 dimensions instead of 4."), call.rank(filter));
+    const DataFormat format(call);
+    return {{call.size(filter, 0), call.size(filter, 1)},
+            format.spatial(call.integers("strides"), "strides"),
+            format.spatial(call.integers("dilations"), "dilations")};
+}
+
+/// TensorFlow has no attribute for groups: the filter is made for fewer channels than the image has.
+int64_t groupCount(int64_t channels, int64_t filterChannels) {
+    if (filterChannels < 1 || channels < 1 || channels % filterChannels != 0)
+        throw Error(Text::tr("The image has `%1` channels, which is not a multiple of the filter's `%2`."), channels,
+                    filterChannels);
+    return channels / filterChannels;
+}
+
+Values convolve(Call& call, const Window& window, ValueId planar, ValueId filter, int64_t groups) {
+    Settings settings = windowSettings(call, window, planar);
+    settings.push_back({"group", groups});
+    return {DataFormat(call).leave(call.make("Conv", {planar, planarFilter(call, filter)}, settings))};
+}
+
+Values conv2D(Call& call) {
+    const ValueId filter = call.input(1);
+    const Window window = windowOf(call, filter);
+    const ValueId planar = DataFormat(call).enter(call.input(0));
+    const int64_t filterChannels = call.size(filter, 2);
+    const int64_t channels = call.sizeIfKnown(planar, 1).value_or(filterChannels);
+    return convolve(call, window, planar, filter, groupCount(channels, filterChannels));
+}
+
+Values depthwise(Call& call) {
+    const ValueId filter = call.input(1);
+    const Window window = windowOf(call, filter);
+    const ValueId planar = DataFormat(call).enter(call.input(0));
+    const ValueId merged = call.reshape(filter, {window.kernel[0], window.kernel[1], 1, -1});
+    return convolve(call, window, planar, merged, call.size(filter, 2));
+}
+
+/// The inputs are the shape of the result, the filter of the convolution that this one undoes, and the data.
+Values backpropInput(Call& call) {
+    const DataFormat format(call);
+    const ValueId filter = call.input(1);
+    const Window window = windowOf(call, filter);
+    const ValueId planar = format.enter(call.input(2));
+
+    // The shape may be only height and width, and its batch size need not be known.
+    const ValueId shape = call.input(0);
+    const bool isWhole = call.size(shape, 0) != 2;
+    const int64_t first = !isWhole ? 0 : format.isPlanar() ? 2 : 1;
+    const Dims sizes = call.numbers(call.slice(shape, 0, first, first + 2), 2);
+    const int64_t channelAxis = format.isPlanar() ? 1 : 3;
+    const int64_t channels =
+        isWhole ? call.number(call.slice(shape, 0, channelAxis, channelAxis + 1)) : call.size(filter, 2);
+
+    Dims pads = paddingFor(call, window, sizes);
+    Dims extra(2);
+    for (size_t axis = 0; axis < 2; ++axis) {
+        const int64_t span = sizes[axis] + pads[axis] + pads[axis + 2] - window.extent(axis);
+        const int64_t steps = span / window.strides[axis] + 1;
+        if (sizes[axis] < 1 || span < 0 || call.sizeIfKnown(planar, 2 + axis).value_or(steps) != steps)
+            throw Error(Text::tr("A convolution of an image of size `%1` does not give the size of its input."), sizes);
+        // The convolution did not reach these last positions. They take the place of padding as far as there is any.
+        const int64_t unreached = span % window.strides[axis];
+        extra[axis] = std::max<int64_t>(unreached - pads[axis + 2], 0);
+        pads[axis + 2] = std::max<int64_t>(pads[axis + 2] - unreached, 0);
+    }
+    return {format.leave(call.make("ConvTranspose", {planar, planarFilter(call, filter)},
+                                   {{"kernel_shape", window.kernel},
+                                    {"strides", window.strides},
+                                    {"dilations", window.dilations},
+                                    {"pads", pads},
+                                    {"output_padding", extra},
+                                    {"group", groupCount(channels, call.size(filter, 2))}}))};
+}
+
+Values biasAdd(Call& call) {
+    ValueId bias = call.input(1);
+    if (call.node.op == "BiasAdd" && DataFormat(call).isPlanar()) {
+        Dims dims(std::max<int64_t>(call.rank(call.input(0)) - 1, 1), 1);
+        dims[0] = -1;
+        bias = call.reshape(bias, dims);
+    }
+    return {elementwise(call, "Add", {call.input(0), bias})};
+}
+
+Values matMul(Call& call) {
+    const bool isBatched = call.node.op != "MatMul";
+    const auto operand = [&](size_t index, const char* flag) {
+        if (!call.flag(flag))
+            return call.input(index);
+        Dims order(isBatched ? std::max<int64_t>(call.rank(call.input(index)), 2) : 2);
+        std::iota(order.begin(), order.end(), 0);
+        std::iter_swap(order.end() - 2, order.end() - 1);
+        return call.transpose(call.input(index), order);
+    };
+    return {call.make(
+        "MatMul", {operand(0, isBatched ? "adj_x" : "transpose_a"), operand(1, isBatched ? "adj_y" : "transpose_b")})};
+}
+
+} // namespace
+
+Operators convolutionOperators() {
+    return {
+        {"Conv2D", conv2D},
+        {"DepthwiseConv2dNative", depthwise},
+        {"Conv2DBackpropInput", backpropInput},
+        {"BiasAdd", biasAdd},
+        {"BiasAddV1", biasAdd},
+        {"MatMul", matMul},
+        {"BatchMatMul", matMul},
+        {"BatchMatMulV2", matMul},
+        {"BatchMatMulV3", matMul},
+    };
+}
+
+} // namespace opscope::tf

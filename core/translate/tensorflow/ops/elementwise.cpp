@@ -1,0 +1,135 @@
+// Activations, arithmetic, comparisons and casts, and the operators that change nothing.
+#include "translate/tensorflow/images.h"
+#include "translate/tensorflow/operators.h"
+
+namespace opscope::tf {
+namespace {
+
+Translate unary(const char* op) {
+    return [op](Call& call) { return Values{elementwise(call, op, {call.input(0)})}; };
+}
+
+Translate binary(const char* op) {
+    return [op](Call& call) { return Values{elementwise(call, op, {call.input(0), call.input(1)})}; };
+}
+
+Values same(Call& call) {
+    return {call.input(0)};
+}
+
+Values relu6(Call& call) {
+    const ValueId x = call.input(0);
+    return {elementwise(call, "Clip", {x, call.scalar(0, x), call.scalar(6, x)})};
+}
+
+Values leakyRelu(Call& call) {
+    return {elementwise(call, "LeakyRelu", {call.input(0)}, {{"alpha", call.real("alpha")}})};
+}
+
+Values rsqrt(Call& call) {
+    return {elementwise(call, "Reciprocal", {elementwise(call, "Sqrt", {call.input(0)})})};
+}
+
+Values erfc(Call& call) {
+    const ValueId x = call.input(0);
+    return {elementwise(call, "Sub", {call.scalar(1, x), elementwise(call, "Erf", {x})})};
+}
+
+Values square(Call& call) {
+    return {elementwise(call, "Mul", {call.input(0), call.input(0)})};
+}
+
+Values squaredDifference(Call& call) {
+    const ValueId difference = elementwise(call, "Sub", {call.input(0), call.input(1)});
+    return {elementwise(call, "Mul", {difference, difference})};
+}
+
+/// ONNX's Sum takes no integers.
+Values addN(Call& call) {
+    ValueId sum = call.input(0);
+    for (size_t i = 1; i < call.inputs().size(); ++i)
+        sum = elementwise(call, "Add", {sum, call.input(i)});
+    return {sum};
+}
+
+Values floorDiv(Call& call) {
+    const ValueId x = call.input(0);
+    const ValueId y = call.input(1);
+    if (isFloating(call.element(x)))
+        return {elementwise(call, "Floor", {elementwise(call, "Div", {x, y})})};
+    // ONNX's Div rounds integers towards zero.
+    return {call.make("Div", {call.make("Sub", {x, call.make("Mod", {x, y})}), y})};
+}
+
+Values floorMod(Call& call) {
+    const ValueId x = call.input(0);
+    const ValueId y = call.input(1);
+    if (!isFloating(call.element(x)))
+        return {call.make("Mod", {x, y})};
+    return {elementwise(call, "Sub", {x, elementwise(call, "Mul", {floorDiv(call)[0], y})})};
+}
+
+Values clipByValue(Call& call) {
+    return {elementwise(call, "Max", {elementwise(call, "Min", {call.input(0), call.input(2)}), call.input(1)})};
+}
+
+Values notEqual(Call& call) {
+    return {elementwise(call, "Not", binary("Equal")(call))};
+}
+
+Values select(Call& call) {
+    return {elementwise(call, "Where", {call.input(0), call.input(1), call.input(2)})};
+}
+
+Values cast(Call& call) {
+    const ValueId x = call.input(0);
+    const ElementType from = call.type("SrcT").element;
+    const ElementType to = call.type("DstT").element;
+    if (call.flag("Truncate") && isFloating(from) && isFloating(to) && elementBits(to) < elementBits(from))
+        throw Error(Text::tr("It has `Truncate`, and ONNX only rounds."));
+    return {from != to && wasPlanar(call, x) ? fromPlanar(call, call.cast(toPlanar(call, x), to)) : call.cast(x, to)};
+}
+
+} // namespace
+
+Operators elementwiseOperators() {
+    Operators operators = {
+        {"IdentityN", [](Call& call) { return call.inputs(); }},
+        {"NoOp", [](Call&) { return Values(); }},
+        {"Relu6", relu6},
+        {"LeakyRelu", leakyRelu},
+        {"Rsqrt", rsqrt},
+        {"Inv", unary("Reciprocal")},
+        {"Erfc", erfc},
+        {"Square", square},
+        {"SquaredDifference", squaredDifference},
+        {"AddV2", binary("Add")},
+        {"AddN", addN},
+        {"RealDiv", binary("Div")},
+        {"FloorDiv", floorDiv},
+        {"FloorMod", floorMod},
+        {"Maximum", binary("Max")},
+        {"Minimum", binary("Min")},
+        {"ClipByValue", clipByValue},
+        {"NotEqual", notEqual},
+        {"GreaterEqual", binary("GreaterOrEqual")},
+        {"LessEqual", binary("LessOrEqual")},
+        {"LogicalAnd", binary("And")},
+        {"LogicalOr", binary("Or")},
+        {"LogicalNot", unary("Not")},
+        {"SelectV2", select},
+        {"Cast", cast},
+    };
+    for (const char* op : {"Identity", "ReadVariableOp", "StopGradient", "PreventGradient", "Snapshot", "EnsureShape",
+                           "CheckNumerics", "PlaceholderWithDefault"})
+        operators.push_back({op, same});
+    for (const char* op :
+         {"Relu", "Elu",        "Selu", "Sigmoid", "Tanh", "Softplus", "Softsign", "Abs",   "Neg",  "Sign",
+          "Sqrt", "Reciprocal", "Exp",  "Log",     "Erf",  "Sin",      "Cos",      "Floor", "Ceil", "Round"})
+        operators.push_back({op, unary(op)});
+    for (const char* op : {"Add", "Sub", "Mul", "Div", "Pow", "Equal", "Greater", "Less"})
+        operators.push_back({op, binary(op)});
+    return operators;
+}
+
+} // namespace opscope::tf

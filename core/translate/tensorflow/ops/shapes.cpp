@@ -1,0 +1,98 @@
+// Operators that read or change a shape, or make a tensor of one.
+#include "translate/tensorflow/images.h"
+#include "translate/tensorflow/operators.h"
+
+#include <algorithm>
+
+namespace opscope::tf {
+namespace {
+
+Values reshape(Call& call) {
+    const ValueId shape = call.asList(call.input(1));
+    // ONNX otherwise takes a 0 as the input's own size.
+    if (call.isConstant(shape) && std::ranges::count(call.numbers(shape), 0) > 0)
+        return {call.make("Reshape", {call.input(0), shape}, {{"allowzero", int64_t{1}}})};
+    return {call.make("Reshape", {call.input(0), shape})};
+}
+
+Values squeeze(Call& call) {
+    const ValueId x = call.input(0);
+    Dims axes = call.integers("squeeze_dims");
+    if (axes.empty())
+        return {call.make("Squeeze", {x})};
+    if (call.rankIfKnown(x)) {
+        for (int64_t& axis : axes)
+            axis = call.axisOf(x, axis);
+    }
+    std::ranges::sort(axes);
+    axes.erase(std::unique(axes.begin(), axes.end()), axes.end());
+    return {call.make("Squeeze", {x, call.list(axes)})};
+}
+
+Values expandDims(Call& call) {
+    return {call.make("Unsqueeze", {call.input(0), call.list({call.number(call.input(1))})})};
+}
+
+Values transpose(Call& call) {
+    const ValueId x = call.input(0);
+    Dims order = call.numbers(call.input(1));
+    for (int64_t& axis : order)
+        axis += axis < 0 ? std::ssize(order) : 0;
+    if (order.empty())
+        return {x};
+    return {order == Dims{0, 3, 1, 2} ? toPlanar(call, x) : call.transpose(x, order)};
+}
+
+Values shapes(Call& call) {
+    Values all;
+    for (const ValueId x : call.inputs())
+        all.push_back(call.cast(call.make("Shape", {x}), call.type("out_type").element));
+    return all;
+}
+
+Values size(Call& call) {
+    return {call.cast(call.make("Size", {call.input(0)}), call.type("out_type").element)};
+}
+
+Values rank(Call& call) {
+    const int64_t count = call.rank(call.input(0));
+    return {call.cast(call.constant(Tensor::fromInts({}, {&count, 1})), ElementType::Int32)};
+}
+
+ValueId filled(Call& call, ValueId shape, ValueId value) {
+    if (!call.isConstant(value))
+        return call.make("Expand", {value, shape});
+    const Tensor element = call.draft.graph.values[value].constant->reshaped({1}).loaded();
+    return call.make("ConstantOfShape", {shape}, {{"value", element}});
+}
+
+Values fillShape(Call& call) {
+    return {filled(call, call.asList(call.input(0)), call.input(1))};
+}
+
+Values fillLike(Call& call) {
+    const ValueId x = call.input(0);
+    return {filled(call, call.make("Shape", {x}), call.scalar(call.node.op == "OnesLike" ? 1 : 0, x))};
+}
+
+Values broadcastTo(Call& call) {
+    return {call.make("Expand", {call.input(0), call.asList(call.input(1))})};
+}
+
+Values range(Call& call) {
+    return {call.make("Range", {call.input(0), call.input(1), call.input(2)})};
+}
+
+} // namespace
+
+Operators shapeOperators() {
+    return {
+        {"Reshape", reshape},     {"Squeeze", squeeze},   {"ExpandDims", expandDims},
+        {"Transpose", transpose}, {"Shape", shapes},      {"ShapeN", shapes},
+        {"Size", size},           {"Rank", rank},         {"Fill", fillShape},
+        {"ZerosLike", fillLike},  {"OnesLike", fillLike}, {"BroadcastTo", broadcastTo},
+        {"Range", range},
+    };
+}
+
+} // namespace opscope::tf

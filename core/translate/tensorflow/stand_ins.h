@@ -1,0 +1,19 @@
+// The TensorFlow nodes that have no translation: what to say of them, and what is known of their outputs.
+#pragma once
+
+#include "translate/tensorflow/call.h"
+
+namespace opscope::tf {
+
+/// Why an operator that is not in the table has no translation, and what to do.
+Verdict untranslatedVerdict(const Node& node);
+/// For a variable whose value is not in the model's files.
+Verdict unfrozenVerdict();
+
+/// The types of the node's outputs, given those of its inputs, so that the nodes after it can still be judged.
+std::vector<ValueType> standInTypes(const Graph& source, const Node& node, const std::vector<ValueType>& inputs);
+
+/// Whether the node changes a variable.
+bool isWrite(const Node& node);
+
+} // namespace opscope::tf
