@@ -1,8 +1,8 @@
-// Lays out the levels from the innermost outwards, then puts their coordinates together.
+// Runs the stages on each level, then puts their coordinates together.
 #include "layout/layout.h"
 
 #include "graph/text.h"
-#include "layout/nesting.h"
+#include "layout/level_order.h"
 
 #include <algorithm>
 #include <cmath>
@@ -12,9 +12,6 @@ namespace opscope {
 namespace {
 
 using namespace layered;
-
-/// The work, shared among the levels, that goes into fewer crossings beyond the near-linear minimum.
-constexpr int64_t spareSteps = 600000;
 
 /// A sidestep ends this far above the layer, below the last track.
 constexpr double sidestepEnd = 7;
@@ -34,12 +31,10 @@ class Assembly {
 public:
     Assembly(const Diagram& diagram, const Progress& progress)
         : m_diagram(diagram), m_progress(progress), m_nesting(nest(diagram, progress)),
-          m_origins(m_nesting.levels.size()) {
-        for (const Level& level : m_nesting.levels)
-            m_cellCount += std::ssize(level.cells);
-    }
+          m_origins(m_nesting.levels.size()) {}
 
     Layout run() {
+        orderLevels(m_nesting, m_progress);
         const auto top = static_cast<FrameId>(m_diagram.frames.size());
         for (FrameId frame = top - 1; frame >= 0; --frame) {
             if (m_nesting.frames[frame].cell != noId) {
@@ -75,32 +70,14 @@ private:
     }
 
     void arrange(Level& level) {
-        const auto fixOnFrame = [&](Port& port) {
-            const LevelId inner = level.cells[port.cell].inner;
-            if (inner != noId)
-                port.offset = positionOf({inner, port.inner}).x();
-        };
-        for (Net& net : level.nets)
-            fixOnFrame(net.source);
-        for (Wire& wire : level.wires)
-            fixOnFrame(wire.reader);
-        assignLayers(level);
-        order(level);
+        for (Hop& hop : level.hops) {
+            for (Port* port : {&hop.from, &hop.to}) {
+                if (port->inner != noId)
+                    port->offset = positionOf({level.cells[port->cell].inner, port->inner}).x();
+            }
+        }
         placeCells(level, m_progress);
         routeHops(level, m_progress);
-    }
-
-    /// A second trunk for a tensor is one more line to follow, so it has to save a tenth of the crossings.
-    void order(Level& level) {
-        const int64_t share = spareSteps * std::ssize(level.cells) / m_cellCount;
-        std::optional<Level> twoSided = withSidesInDenseBlocks(level);
-        addLanes(level);
-        const int64_t crossings = orderCells(level, share, m_progress);
-        if (!twoSided)
-            return;
-        addLanes(*twoSided);
-        if (10 * orderCells(*twoSided, share, m_progress) < 9 * crossings)
-            level = std::move(*twoSided);
     }
 
     /// Sizes the frame's cell, and sets the origin of its level within it. The title has a strip along the top of the
@@ -186,7 +163,6 @@ private:
     const Diagram& m_diagram;
     const Progress& m_progress;
     Nesting m_nesting;
-    int64_t m_cellCount = 0;
     std::vector<QPointF> m_origins; ///< Of each level: within its frame at first, then within the whole.
     std::vector<std::pair<LevelId, const Hop*>> m_path;
     std::vector<QPointF> m_points;

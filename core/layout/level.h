@@ -37,6 +37,13 @@ constexpr double aroundTitle = 4;
 /// Of the boxes that a lane runs past.
 enum class Side : uint8_t { Left, Either, Right };
 
+/// Where an edge meets a cell.
+struct Port {
+    CellId cell = noId;
+    CellId inner = noId; ///< On a Frame, the Entry or Exit inside it.
+    double offset = 0;   ///< From the cell's x.
+};
+
 /// Something that takes room in one or more layers.
 struct Cell {
     enum class Kind : uint8_t {
@@ -65,13 +72,6 @@ struct Cell {
     double y = 0;
 
     bool isSolid() const { return kind == Kind::Box || kind == Kind::Frame; }
-};
-
-/// Where an edge meets a cell.
-struct Port {
-    CellId cell = noId;
-    CellId inner = noId; ///< On a Frame, the Entry or Exit inside it.
-    double offset = 0;   ///< From the cell's x.
 };
 
 struct WireRef {
@@ -116,11 +116,19 @@ struct Hop {
     double sidestep = 0;
 };
 
+/// What an Entry or Exit leads to in the level around.
+struct Opening {
+    CellId cell = noId;
+    Port outside;
+    double place = 0; ///< Rises with how far to the right that is.
+};
+
 struct Level {
     std::vector<Cell> cells;
     std::vector<Net> nets;
     std::vector<Wire> wires; ///< Those of a net lie together.
     std::vector<Hop> hops;
+    std::vector<Opening> openings; ///< One for each Entry and Exit.
     int32_t layerCount = 0;
     int32_t longestPath = 0;       ///< In steps.
     std::vector<double> layerTops; ///< One more than there are layers: the last is the level's height.
@@ -130,7 +138,8 @@ struct Level {
     double height() const { return layerTops.back(); }
 };
 
-// The stages, in their order.
+// The stages, in their order. Those up to orderCells need no sizes and go from the outermost level inwards, so that a
+// frame suits the edges around it. The others go outwards, as a frame is as large as what it holds.
 
 /// Marks the back wires and puts each cell in a layer.
 void assignLayers(Level& level);

@@ -42,11 +42,11 @@ std::vector<StrandId> numberStrands(const Level& level) {
 }
 
 std::vector<Strand> findStrands(const Level& level, const std::vector<StrandId>& strandOf) {
-    std::vector<Strand> strands(std::ranges::max(strandOf) + 1, {.firstLayer = level.layerCount});
+    std::vector<Strand> strands(std::ranges::max(strandOf) + 1, {.firstLayer = level.layerCount + 1});
     for (CellId cell = 0; cell < std::ssize(strandOf); ++cell) {
         Strand& strand = strands[strandOf[cell]];
-        strand.firstLayer = std::min(strand.firstLayer, level.cells[cell].firstLayer);
-        strand.lastLayer = std::max(strand.lastLayer, level.cells[cell].lastLayer);
+        strand.firstLayer = std::min(strand.firstLayer, level.cells[cell].firstLayer + 1);
+        strand.lastLayer = std::max(strand.lastLayer, level.cells[cell].lastLayer + 1);
         if (level.cells[cell].side != Side::Either)
             strand.side = level.cells[cell].side;
     }
@@ -55,22 +55,35 @@ std::vector<Strand> findStrands(const Level& level, const std::vector<StrandId>&
         const StrandId to = strandOf[hop.to.cell];
         if (hop.kind == Hop::Kind::TurnUp)
             strands[to].bottomTurn = from;
-        else if (hop.kind == Hop::Kind::TurnDown && hop.channel == strands[from].firstLayer)
+        else if (hop.kind == Hop::Kind::TurnDown && hop.channel + 1 == strands[from].firstLayer)
             strands[from].topTurn = to;
     }
+    strands.push_back({0, 0});
+    strands.push_back({level.layerCount + 1, level.layerCount + 1});
     return strands;
 }
 
-std::vector<Link> findLinks(const Level& level, const std::vector<StrandId>& strandOf) {
-    const auto across = [&](const Port& port) {
-        return port.inner == noId ? 0.0F : static_cast<float>(port.offset / level.cells[port.cell].right - 0.5);
-    };
+/// The last two strands are the outside.
+std::vector<Link> findLinks(const Level& level, const std::vector<StrandId>& strandOf, StrandId strandCount) {
     std::vector<Link> links;
     for (const Hop& hop : level.hops) {
         const StrandId upper = strandOf[hop.from.cell];
         const StrandId lower = strandOf[hop.to.cell];
         if (hop.kind == Hop::Kind::Down && upper != lower)
-            links.push_back({upper, lower, hop.channel, hop.wireCount, across(hop.from), across(hop.to)});
+            links.push_back({upper, lower, hop.channel + 1, hop.wireCount});
+    }
+    std::vector<double> places(level.openings.size());
+    std::ranges::transform(level.openings, places.begin(), &Opening::place);
+    std::ranges::sort(places);
+    for (const Opening& opening : level.openings) {
+        const auto rank = static_cast<float>(std::ranges::lower_bound(places, opening.place) - places.begin());
+        const float port = (rank + 0.5F) / static_cast<float>(places.size()) - 0.5F;
+        const StrandId inside = strandOf[opening.cell];
+        if (level.cells[opening.cell].kind == Cell::Kind::Entry)
+            links.push_back({.upper = strandCount - 2, .lower = inside, .channel = 1, .upperPort = port});
+        else
+            links.push_back(
+                {.upper = inside, .lower = strandCount - 1, .channel = level.layerCount + 1, .lowerPort = port});
     }
     return links;
 }
@@ -78,9 +91,9 @@ std::vector<Link> findLinks(const Level& level, const std::vector<StrandId>& str
 std::vector<LoadChange> findLoadChanges(const Level& level, const std::vector<StrandId>& strandOf) {
     std::vector<LoadChange> changes;
     const auto change = [&](CellId cell, int32_t channel, int32_t wires) {
-        const LoadChange next{strandOf[cell], channel, wires};
+        const LoadChange next{strandOf[cell], channel + 1, wires};
         // Along a chain, the end of one hop and the start of the next cancel out.
-        if (!changes.empty() && changes.back().strand == next.strand && changes.back().channel == channel &&
+        if (!changes.empty() && changes.back().strand == next.strand && changes.back().channel == next.channel &&
             changes.back().wires == -wires)
             changes.pop_back();
         else
@@ -157,8 +170,9 @@ int64_t countInversions(std::vector<Ends>& links) {
 } // namespace
 
 StrandGraph::StrandGraph(const Level& level)
-    : layerCount(level.layerCount), strandOf(numberStrands(level)), strands(findStrands(level, strandOf)),
-      links(findLinks(level, strandOf)), loadChanges(findLoadChanges(level, strandOf)),
+    : layerCount(level.layerCount + 2), strandOf(numberStrands(level)), strands(findStrands(level, strandOf)),
+      links(findLinks(level, strandOf, static_cast<StrandId>(strands.size()))),
+      loadChanges(findLoadChanges(level, strandOf)),
       loadChangesByChannel(layerCount + 1, loadChanges.size(), [&](int32_t id) { return loadChanges[id].channel; }),
       starting(layerCount, strands.size(), [&](StrandId id) { return strands[id].firstLayer; }),
       ending(layerCount, strands.size(), [&](StrandId id) { return strands[id].lastLayer; }),

@@ -27,7 +27,7 @@ struct Link {
     StrandId lower = noId;
     int32_t channel = 0;
     int32_t wireCount = 1;
-    /// Where it meets a frame, whose ports are fixed: between -0.5 and 0.5 across it. Otherwise 0.
+    /// Where it meets the outside, whose order is fixed: between -0.5 and 0.5. Otherwise 0.
     float upperPort = 0;
     float lowerPort = 0;
 };
@@ -39,6 +39,8 @@ struct LoadChange {
     int32_t wires = 0;
 };
 
+/// It has a layer more at each end, with one strand that stands for all that is outside the level's frame on that side.
+/// So its layers and channels are numbered one higher than the level's.
 struct StrandGraph {
     explicit StrandGraph(const Level& level);
 
