@@ -9,6 +9,9 @@
 namespace opscope::layered {
 namespace {
 
+/// A path that goes on outside the frame counts as this much longer, to win over the few boxes that prepare a weight.
+constexpr int32_t stepsOutside = 4;
+
 class ColumnFinder {
 public:
     explicit ColumnFinder(const Level& level)
@@ -52,6 +55,10 @@ private:
     int32_t stepsIn(CellId cell) const { return m_level.cells[cell].steps; }
 
     void measurePaths() {
+        for (const Opening& opening : m_level.openings) {
+            const bool isEntry = m_level.cells[opening.cell].kind == Cell::Kind::Entry;
+            (isEntry ? m_stepsAbove : m_stepsBelow)[opening.cell] = stepsOutside;
+        }
         const auto extend = [&](std::vector<int32_t>& steps, CellId from, CellId to) {
             steps[to] = std::max(steps[to], steps[from] + stepsIn(from));
         };

@@ -77,6 +77,7 @@ private:
             }
         }
         placeCells(level, m_progress);
+        spreadPorts(level);
         routeHops(level, m_progress);
     }
 

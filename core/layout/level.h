@@ -152,7 +152,9 @@ void addLanes(Level& level);
 int64_t orderCells(Level& level, int64_t spareSteps, const Progress& progress);
 /// Sets each cell's x, and the level's width.
 void placeCells(Level& level, const Progress& progress);
-/// Spreads the ports of boxes, and sets the y of hops, cells and layers.
+/// Sets the offsets of the ports on boxes.
+void spreadPorts(Level& level);
+/// Sets the y of hops, cells and layers.
 void routeHops(Level& level, const Progress& progress);
 
 } // namespace opscope::layered

@@ -133,28 +133,38 @@ public:
             return;
         const int64_t size = std::ssize(m_graph.strands) + std::ssize(m_graph.links) + m_graph.layerCount;
         const int64_t pairs = siftingCost(m_graph);
-        m_sifts = pairs <= siftedPairsPerItem * size + m_spareSteps / 4;
-        const int64_t stepsPerSweep = sweepStepsPerItem * size + (m_sifts ? pairs : 0);
-        const int64_t sweeps = std::clamp(m_spareSteps / stepsPerSweep, sweepsPerStart, mostSweeps);
+        const bool sifts = pairs <= siftedPairsPerItem * size + m_spareSteps / 4;
+        const int64_t affordableSweeps = m_spareSteps / (sweepStepsPerItem * size + (sifts ? pairs : 0));
+        // A large graph is sifted only once, at the end.
+        const bool siftsEach = sifts && affordableSweeps > 0;
         Order order = m_best;
-        Order unswept = order;
-        consider(unswept);
+        if (siftsEach)
+            siftBest();
+        const int64_t sweeps = std::clamp(affordableSweeps, sweepsPerStart, mostSweeps);
         for (int64_t done = 0; done < sweeps && m_fewest > 0; ++done) {
             if (done > 0 && done % sweepsPerStart == 0)
                 shuffle(order);
             order = sweep(m_graph, order, done % 2 == 0);
+            if (siftsEach)
+                sift(m_graph, order, m_progress);
             consider(order);
         }
+        if (sifts && !siftsEach && m_fewest > 0)
+            siftBest();
     }
 
     const Order& best() const { return m_best; }
     int64_t crossings() const { return m_fewest; }
 
 private:
-    void consider(Order& order) {
+    void siftBest() {
+        Order order = m_best;
+        sift(m_graph, order, m_progress);
+        consider(order);
+    }
+
+    void consider(const Order& order) {
         m_progress.throwIfCancelled();
-        if (m_sifts)
-            sift(m_graph, order, m_progress);
         const int64_t crossings = countCrossings(m_graph, order);
         if (crossings < m_fewest) {
             m_fewest = crossings;
@@ -173,7 +183,6 @@ private:
     int64_t m_spareSteps;
     Order m_best;
     int64_t m_fewest;
-    bool m_sifts = false;
     std::minstd_rand m_random{static_cast<uint32_t>(m_best.size())};
 };
 

@@ -15,63 +15,6 @@ namespace {
 /// Lines closer than this read as one.
 constexpr double clearance = 3;
 
-/// What meets one side of a box: a hop that comes in, or all the hops of a net that goes out.
-struct Plug {
-    double farX; ///< Where it comes from or goes to.
-    std::span<const HopId> hops;
-};
-
-/// In the order of their far ends, so that they do not cross. One that can run straight keeps the middle.
-void spreadPlugs(Level& level, const Cell& box, std::vector<Plug>& plugs, Port Hop::* port) {
-    std::ranges::sort(plugs, {}, [](const Plug& plug) { return std::pair(plug.farX, plug.hops.front()); });
-    const auto last = static_cast<double>(plugs.size() - 1);
-    const auto straight = std::ranges::find(plugs, box.x, &Plug::farX);
-    const double middle = straight != plugs.end() ? static_cast<double>(straight - plugs.begin()) : last / 2;
-    for (size_t index = 0; index < plugs.size(); ++index) {
-        const double steps = static_cast<double>(index) - middle;
-        const double stepsOnSide = std::max(1.0, steps < 0 ? middle : last - middle);
-        double offset = steps * std::min(spacing::betweenPorts, box.portReach / stepsOnSide);
-        // The outermost plug may move out to meet its far end head-on.
-        const double headOn = plugs[index].farX - box.x;
-        const bool isOutermost =
-            (index == 0 && headOn < offset + clearance) || (index + 1 == plugs.size() && headOn > offset - clearance);
-        if (isOutermost && std::abs(headOn) <= box.portReach && (plugs.size() == 1 || headOn * steps > 0))
-            offset = headOn;
-        for (const HopId hop : plugs[index].hops)
-            (level.hops[hop].*port).offset = offset;
-    }
-}
-
-void spreadPorts(Level& level) {
-    const Buckets leaving(level.cells.size(), level.hops.size(), [&](HopId id) { return level.hops[id].from.cell; });
-    const Buckets arriving(level.cells.size(), level.hops.size(), [&](HopId id) { return level.hops[id].to.cell; });
-    std::vector<Plug> plugs;
-    for (CellId id = 0; id < std::ssize(level.cells); ++id) {
-        const Cell& box = level.cells[id];
-        plugs.clear();
-        for (const HopId& hop : box.kind == Cell::Kind::Box ? leaving[id] : std::span<const HopId>()) {
-            const double farX = level.xOf(level.hops[hop].to);
-            if (plugs.empty() || level.hops[plugs.back().hops.front()].net != level.hops[hop].net)
-                plugs.push_back({farX, {&hop, 0}});
-            Plug& plug = plugs.back();
-            plug.hops = {plug.hops.data(), plug.hops.size() + 1};
-            if (std::abs(farX - box.x) < std::abs(plug.farX - box.x))
-                plug.farX = farX;
-        }
-        // A sole output stays in the middle, where its label is.
-        if (plugs.size() > 1)
-            spreadPlugs(level, box, plugs, &Hop::from);
-    }
-    for (CellId id = 0; id < std::ssize(level.cells); ++id) {
-        if (level.cells[id].kind != Cell::Kind::Box || arriving[id].empty())
-            continue;
-        plugs.clear();
-        for (const HopId& hop : arriving[id])
-            plugs.push_back({level.xOf(level.hops[hop].from), {&hop, 1}});
-        spreadPlugs(level, level.cells[id], plugs, &Hop::to);
-    }
-}
-
 struct Bus {
     /// From the top of the channel. Within this order, buses that need not cross do not.
     enum class Shape : uint8_t { TurnUp, Leftwards, Rightwards, BothWays, TurnDown };
@@ -206,7 +149,6 @@ std::vector<Band> measureBands(const Level& level) {
 } // namespace
 
 void routeHops(Level& level, const Progress& progress) {
-    spreadPorts(level);
     const std::vector<Band> bands = measureBands(level);
     const Buckets hops(level.layerCount + 1, level.hops.size(), [&](HopId id) { return level.hops[id].channel; });
     Channel channel(level);

@@ -138,11 +138,20 @@ private:
         return one;
     }
 
+    /// It is an input of the graph, or reads nothing else.
+    bool isAtInput(const Node& node) const {
+        return std::ranges::none_of(node.inputs, [&](ValueId id) {
+            return id != noId && (m_graph.values[id].producer != noId || m_graph.values[id].constant);
+        });
+    }
+
     /// Left at the top level, a nameless node in the middle of a scope would cut that scope in two.
     void adoptByNeighbours() {
         std::vector<ScopeId>& scopeOf = m_result.scopeOf;
         std::vector<ScopeId> above(scopeOf.size(), noId);
         for (size_t index = 0; index < scopeOf.size(); ++index) {
+            if (isAtInput(m_graph.nodes[m_result.nodes[index]]))
+                above[index] = rootScope;
             for (const int32_t reader : m_result.readers[index])
                 above[reader] = common(above[reader], scopeOf[index] != noId ? scopeOf[index] : above[index]);
         }

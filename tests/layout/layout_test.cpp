@@ -163,6 +163,39 @@ private slots:
         }
     }
 
+    /// Sixteen boxes in a row, each read by all later ones, are the complete graph. Its best known drawing has 588.
+    void aDenseBlockHasCloseToTheFewestCrossings() {
+        Pairs edges;
+        for (BoxId to = 1; to < 16; ++to) {
+            for (BoxId from = 0; from < to; ++from)
+                edges.emplace_back(from, to);
+        }
+        const Diagram diagram = diagramOf(edges);
+        const Layout layout = layOut(diagram);
+        QCOMPARE(findFault(diagram, layout), "");
+        QVERIFY(countEdgeCrossings(diagram, layout) <= 600);
+    }
+
+    void aFrameTakesItsEdgesInTheOrderInWhichTheyCome() {
+        for (const Pairs& inputs : {Pairs{{0, 3}, {1, 4}, {2, 5}}, Pairs{{0, 4}, {1, 5}, {2, 3}}}) {
+            Pairs edges{{6, 0}, {6, 1}, {7, 1}, {7, 2}};
+            edges.insert(edges.end(), inputs.begin(), inputs.end());
+            Diagram diagram = diagramOf(edges);
+            diagram.frames = {{noId, {40, 14}}};
+            diagram.boxes[3].frame = diagram.boxes[4].frame = diagram.boxes[5].frame = 0;
+            QCOMPARE(countEdgeCrossings(diagram, layOut(diagram)), 0);
+        }
+    }
+
+    void onlyEdgesOfOneTensorCoincide() {
+        Diagram diagram = diagramOf({{0, 1}, {0, 1}, {0, 1}});
+        diagram.edges[2].tensor = 1;
+        const Layout layout = layOut(diagram);
+        QCOMPARE(layout.edges[1].points, layout.edges[0].points);
+        QVERIFY(layout.edges[2].points.front() != layout.edges[0].points.front());
+        QVERIFY(layout.edges[2].points.back() != layout.edges[0].points.back());
+    }
+
     void aSideInputSitsJustAboveItsReader() {
         const Layout layout = layOut(diagramOf({{0, 1}, {1, 2}, {2, 3}, {3, 4}, {5, 6}, {6, 4}}));
         QCOMPARE(layout.boxes[6].top(), layout.boxes[3].top());
