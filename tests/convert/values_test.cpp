@@ -73,6 +73,8 @@ const auto cases = std::to_array<Case>({
     {"count_include_pad", 27, IMAGE, "", "y = AveragePool<kernel_shape=[3,3], pads=[1,1,1,1], count_include_pad=1>(x)"},
     {"count_include_pad with ceil_mode", 27, IMAGE, "",
      "y = AveragePool<kernel_shape=[3,3], strides=[2,2], pads=[1,1,1,1], count_include_pad=1, ceil_mode=1>(x)", 19},
+    {"the same before opset 19", 27, IMAGE, "",
+     "y = AveragePool<kernel_shape=[3,3], strides=[2,2], pads=[1,1,1,1], count_include_pad=1, ceil_mode=1>(x)"},
     {"an average that leaves padding out", 27, IMAGE, "", "y = AveragePool<kernel_shape=[3,2], pads=[1,1,2,0]>(x)"},
     {"global pools", 27, IMAGE, "", "y = GlobalAveragePool(x) y2 = GlobalMaxPool(x)"},
     {"spatial ReduceMean", 27, IMAGE ", float[3,4] w", "",

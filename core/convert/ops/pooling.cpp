@@ -70,7 +70,7 @@ View windowSums(const View& image, const Windows& windows, float weight) {
         channels, windows);
 }
 
-/// What each output along an axis is divided by. The cells that `ceil_mode` adds never count.
+/// What each output along an axis is divided by. Cells beyond the padding never count.
 Dims divisorsOf(const Window& window, bool countsPadding) {
     return listPositions(window.count, [&](int64_t output) {
         return countsPadding ? window.tapsWithin(output, -window.padBefore, window.size + window.padAfter)
@@ -99,10 +99,26 @@ View average(const View& image, const Windows& windows, bool countsPadding) {
     return windowSums(image, windows, 1) * constantView(*image.builder, shares);
 }
 
+/// Before opset 19 ONNX does not say whether the cells that `ceil_mode` adds count as padding. ONNX Runtime counts
+/// them.
+void countAddedCells(Builder& builder, Window& window) {
+    const int64_t reach = window.position(window.count - 1, window.kernel - 1) + 1 - window.size;
+    if (reach <= window.padAfter)
+        return;
+    window.padAfter = reach;
+    builder.approximate(Text::tr("Before opset 19, the cells that `ceil_mode` adds count in the average, as in ONNX "
+                                 "Runtime; PyTorch leaves them out."));
+}
+
 void lowerAveragePool(Call& call) {
     const View image = asImage(call.input(0));
-    const View result = average(image, poolWindows(call, image), call.node.intOr("count_include_pad", 0) != 0);
-    call.set(fromImage(result, call.input(0).rank()));
+    const bool countsPadding = call.node.intOr("count_include_pad", 0) != 0;
+    Windows windows = poolWindows(call, image);
+    for (Window& window : windows) {
+        if (countsPadding && call.node.opset < 19)
+            countAddedCells(call.builder, window);
+    }
+    call.set(fromImage(average(image, windows, countsPadding), call.input(0).rank()));
 }
 
 void lowerLpPool(Call& call) {
