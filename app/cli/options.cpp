@@ -1,7 +1,6 @@
 #include "options.h"
 
 #include "console.h"
-#include "graph/data_file.h"
 #include "graph/error.h"
 #include "graph/output_file.h"
 #include "jobs/open.h"
@@ -61,13 +60,16 @@ ModelOptions readModelOptions(const Arguments& arguments) {
     return options;
 }
 
+void printWarnings(const Document& document) {
+    for (const QString& warning : document.warnings)
+        printWarning(QFileInfo(document.path).fileName() + ": " + warning);
+}
+
 std::shared_ptr<const Document> openModel(const QString& path, const ModelOptions& options, const Progress& progress) {
     std::shared_ptr<const Document> document = openDocument(path, options, progress);
-    const QString name = QFileInfo(path).fileName();
-    for (const QString& warning : document->warnings)
-        printWarning(name + ": " + warning);
+    printWarnings(*document);
     for (const QString& note : document->notes)
-        printNote(name + ": " + note);
+        printNote(QFileInfo(path).fileName() + ": " + note);
     return document;
 }
 
@@ -125,15 +127,6 @@ void writeOutput(const Arguments& arguments, const QByteArray& content) {
         replaceFile(arguments.value("-o"), content);
     else
         printResult(content);
-}
-
-void requireOtherFile(const QString& path, const Document& document) {
-    if (!QFileInfo::exists(path))
-        return;
-    for (const auto& file : document.source->files) {
-        if (QFileInfo(path) == QFileInfo(file->path()))
-            throw Error(Text::tr("Cannot write %1: it is a file of the model itself."), path);
-    }
 }
 
 } // namespace opscope::cli

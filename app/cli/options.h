@@ -2,7 +2,7 @@
 #pragma once
 
 #include "command.h"
-#include "support/target.h"
+#include "jobs/check.h"
 
 namespace opscope::cli {
 
@@ -11,6 +11,7 @@ Options modelArgument();
 /// --input-shape and --output.
 Options modelOptions();
 ModelOptions readModelOptions(const Arguments& arguments);
+void printWarnings(const Document& document);
 /// Opens a model, and prints its warnings and notes to standard error.
 std::shared_ptr<const Document> openModel(const QString& path, const ModelOptions& options, const Progress& progress);
 /// Opens MODEL with the model options.
@@ -30,8 +31,5 @@ Options outputOptions(const QStringList& formats);
 QString readFormat(const Arguments& arguments, const QStringList& formats);
 /// Replaces the file that -o names, or else prints.
 void writeOutput(const Arguments& arguments, const QByteArray& content);
-
-/// Throws Error if writing `path` would replace one of the model's own files.
-void requireOtherFile(const QString& path, const Document& document);
 
 } // namespace opscope::cli

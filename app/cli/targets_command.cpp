@@ -1,4 +1,5 @@
 // `targets`: the runtimes that a model can be judged against.
+#include "console.h"
 #include "graph/text.h"
 #include "options.h"
 #include "report/formats.h"
@@ -21,6 +22,8 @@ QByteArray targetsJson() {
                                    {"name", target.name},
                                    {"source", target.source},
                                    {"version", target.version},
+                                   {"date", target.date},
+                                   {"credit", target.credit},
                                    {"converts", target.daqApi != 0}});
     }
     return QJsonDocument(targets).toJson();
@@ -28,15 +31,19 @@ QByteArray targetsJson() {
 
 QByteArray targetsText() {
     using namespace report;
-    Table table{.columns = {{Text::tr("Id")}, {Text::tr("Name")}, {Text::tr("Version")}, {Text::tr("Source")}}};
+    Table table{
+        .columns = {
+            {Text::tr("Id")}, {Text::tr("Name")}, {Text::tr("Version")}, {Text::tr("Date")}, {Text::tr("Source")}}};
     for (const Target& target : knownTargets())
-        table.rows.push_back({code(target.id), plain(target.name), plain(target.version), plain(target.source)});
-    const Paragraph note{
-        prose(fill(Text::tr("The default, `%1`, is `%2`."), defaultTargetId, findTarget(defaultTargetId).id))};
+        table.rows.push_back(
+            {code(target.id), plain(target.name), plain(target.version), plain(target.date), plain(target.source)});
+    const Paragraph note{plain(fill(Text::tr("Profiles of your own go in %1"), userProfileFolder()))};
     return writerOf("text").write({.blocks = {table, note}});
 }
 
 Exit run(const Arguments& arguments, const Progress&) {
+    for (const QString& warning : targetWarnings())
+        printWarning(warning);
     writeOutput(arguments, readFormat(arguments, formats()) == "json" ? targetsJson() : targetsText());
     return Exit::Good;
 }

@@ -8,31 +8,49 @@
 
 namespace opscope::report {
 
+struct CheckedTarget {
+    Assessment assessment;
+    /// What is worse than in the baseline, a sentence each. Absent if there is no baseline.
+    std::optional<QStringList> regressions;
+
+    bool passes() const { return regressions ? regressions->isEmpty() : assessment.passes(); }
+};
+
 /// One model against one or more targets.
 struct CheckedModel {
     QString path;
     std::shared_ptr<const Document> document; ///< Null if the model could not be read or judged.
     QString error;                            ///< Why not.
-    std::vector<Assessment> assessments;
-    QString sha256; ///< Of the model's file; empty leaves it out.
+    std::vector<CheckedTarget> targets;
 };
+
+/// Takes the next bytes of a report.
+using Sink = std::function<void(const QByteArray&)>;
+
+struct SupportOutput {
+    QString format; ///< One of supportFormats().
+    /// For several models or targets: JSON is an array, and a report for people has an overview and less detail.
+    bool isBatch = false;
+    Sink sink;
+    Progress progress;
+};
+
+/// Takes one model at a time and keeps none, so that any number of them fit in memory.
+class SupportWriter {
+public:
+    virtual ~SupportWriter() = default;
+
+    virtual void add(const CheckedModel& model) = 0;
+    virtual void finish() = 0;
+};
+
+/// Throws Error for an unknown format. Unless it is a batch, add one readable model with one target.
+std::unique_ptr<SupportWriter> makeSupportWriter(const SupportOutput& output);
 
 /// Those of reportFormats(), then "json" and "csv".
 QStringList supportFormats();
-/// Whether the report has the graph's picture in this format, and so needs a QGuiApplication.
+/// Whether the format can hold the graph's picture, and so needs a QGuiApplication.
 bool showsGraph(const QString& format);
-
-/// Reads the model's whole file, but not its external data. Empty for a model that came from no file.
-/// Throws Error if the file has changed since it was opened.
-QString modelSha256(const Document& document, const Progress& progress = {});
-
-/// The report in one of supportFormats().
-QByteArray writeSupportReport(const std::vector<CheckedModel>& models, const QString& format,
-                              const Progress& progress = {});
-
-/// Replaces `path` with the report, in the format of its ending. Safe on any thread. Throws Error or Cancelled.
-void exportSupportReport(const QString& path, const std::shared_ptr<const Document>& document,
-                         const Assessment& assessment, const Progress& progress = {});
 
 /// The model's problems, then a callout for each cause with its remedy and nodes. Adds nothing if all is supported.
 void addFindings(Report& report, const Document& document, const Assessment& assessment);

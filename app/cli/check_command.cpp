@@ -1,0 +1,101 @@
+// `check`: whether models run on targets, and why not.
+#include "console.h"
+#include "graph/error.h"
+#include "graph/output_file.h"
+#include "options.h"
+
+#include <QFileInfo>
+
+#include <unistd.h>
+
+#include <algorithm>
+
+namespace opscope::cli {
+namespace {
+
+std::vector<Target> readTargets(const Arguments& arguments) {
+    if (arguments.values("--target").contains("all"))
+        std::ranges::for_each(targetWarnings(), printWarning);
+    std::vector<Target> targets;
+    for (const QString& id : arguments.has("--target") ? arguments.values("--target") : QStringList{defaultTargetId})
+        std::ranges::copy(id == "all" ? knownTargets() : std::vector{findTarget(id)}, std::back_inserter(targets));
+    return targets;
+}
+
+/// A report in a file or for a program may never be read by whoever watches the run.
+void tell(const report::CheckedModel& model, bool isReportShown) {
+    if (!model.document) {
+        const bool namesFile = model.error.contains(QFileInfo(model.path).fileName());
+        printError(namesFile ? model.error : model.path + ": " + model.error);
+        return;
+    }
+    printWarnings(*model.document);
+    if (isReportShown)
+        return;
+    for (const report::CheckedTarget& checked : model.targets) {
+        for (const QString& regression : checked.regressions.value_or(QStringList()))
+            printNote(fill(Text::tr("%1 on %2: %3"), model.path, checked.assessment.target.id, regression));
+    }
+}
+
+Exit run(const Arguments& arguments, const Progress& progress) {
+    const QString path = arguments.value("-o");
+    const QString format = readFormat(arguments, report::supportFormats());
+    if (format == "pdf" && !arguments.has("-o") && isatty(STDOUT_FILENO))
+        throw Error(Text::tr("A terminal cannot show a PDF. Name a file with -o."));
+    for (const QString& model : arguments.values("MODEL")) {
+        if (QFileInfo::exists(path) && QFileInfo(path) == QFileInfo(model))
+            throw Error(Text::tr("Cannot write %1: it is a file of the model itself."), path);
+    }
+    const CheckRequest request{.modelPaths = arguments.values("MODEL"),
+                               .targets = readTargets(arguments),
+                               .modelOptions = readModelOptions(arguments),
+                               .convertOptions = readConvertOptions(arguments),
+                               .baselinePath = arguments.value("--baseline"),
+                               .onChecked = [&](const report::CheckedModel& model) {
+                                   if (model.document)
+                                       requireOtherFile(path, *model.document);
+                                   tell(model, format == "text" && path.isEmpty());
+                               }};
+    const bool isBatch = request.modelPaths.size() > 1 || request.targets.size() > 1;
+    CheckOutcome outcome;
+    const auto checkInto = [&](const report::Sink& sink) {
+        outcome = checkModels(request, {format, isBatch, sink, progress});
+    };
+    if (arguments.has("-o"))
+        replaceFile(path, [&](QIODevice& file) { checkInto([&](const QByteArray& bytes) { file.write(bytes); }); });
+    else
+        checkInto(printResult);
+    if (outcome.unreadable > 0)
+        return Exit::BadInput;
+    return outcome.failed > 0 ? Exit::Finding : Exit::Good;
+}
+
+bool paints(const Arguments& arguments) {
+    return report::showsGraph(readFormat(arguments, report::supportFormats()));
+}
+
+} // namespace
+
+Command checkCommand() {
+    const Options own = {
+        {.name = "MODEL",
+         .help = Text::tr("The files of one or more models"),
+         .isRequired = true,
+         .isRepeatable = true},
+        {.name = "--target",
+         .valueName = "ID|all|PROFILE.json",
+         .help = fill(Text::tr("One that `targets` lists, all of them, or a profile; %1 unless given; repeatable"),
+                      defaultTargetId),
+         .isRepeatable = true},
+        {.name = "--baseline",
+         .valueName = "OLD.json",
+         .help = Text::tr("An earlier JSON report: fail only on new problems or more partitions")}};
+    return {.name = "check",
+            .summary = Text::tr("Say whether models run on a target, and why not"),
+            .optionGroups = {own, outputOptions(report::supportFormats()), modelOptions(), conversionOptions()},
+            .run = run,
+            .paints = paints};
+}
+
+} // namespace opscope::cli

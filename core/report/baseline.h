@@ -1,0 +1,31 @@
+// An earlier JSON report, against which a model may keep its old problems but gain none.
+#pragma once
+
+#include "support/assessment.h"
+
+namespace opscope::report {
+
+class Baseline {
+public:
+    /// Throws Error, naming the file and what is wrong with it.
+    explicit Baseline(const QString& path);
+
+    /// What has become worse, a sentence each. The model is looked up by its path, then by its file's name if only
+    /// one has that; `isOnlyModel` lets it stand against a baseline of one model of any name.
+    QStringList regressions(const QString& modelPath, bool isOnlyModel, const Assessment& assessment) const;
+
+private:
+    struct Entry {
+        /// How many nodes block, by operator and reason. Names and places would change with every export.
+        std::map<std::pair<QString, QString>, int64_t> blocking;
+        QStringList problems;
+        std::optional<int64_t> partitions;
+    };
+    using Targets = std::map<QString, Entry>;
+
+    const Targets* findModel(const QString& modelPath, bool isOnlyModel) const;
+
+    std::map<QString, Targets> m_models;
+};
+
+} // namespace opscope::report

@@ -1,0 +1,123 @@
+// The part of a report that says what is wrong, grouped by cause.
+#include "graph/text.h"
+#include "graph/traversal.h"
+#include "report/support_report.h"
+
+#include <span>
+
+namespace opscope::report {
+namespace {
+
+// People read this part, so it stays short for any model. JSON and CSV have every node.
+constexpr size_t mostCauses = 40;
+constexpr size_t mostReasons = 4;
+constexpr size_t mostNames = 4;
+constexpr size_t mostOperands = 6;
+
+/// Findings of one operator that one remedy would cure. Their reasons may differ in the nodes' own values.
+using Cause = std::vector<const Finding*>;
+
+template <typename Item>
+std::span<const Item> firstOf(const std::vector<Item>& items, size_t most) {
+    return std::span(items).first(std::min(items.size(), most));
+}
+
+std::vector<Cause> causesOf(const Assessment& assessment) {
+    std::vector<Cause> causes;
+    std::map<std::tuple<std::string, Status, QString>, size_t> places;
+    for (const Finding& finding : assessment.findings) {
+        const auto [place, isNew] =
+            places.try_emplace({finding.op, finding.verdict.status, finding.verdict.remedy}, causes.size());
+        if (isNew)
+            causes.emplace_back();
+        causes[place->second].push_back(&finding);
+    }
+    return causes;
+}
+
+Phrase nodeNames(const Model& model, const std::vector<NodeRef>& nodes) {
+    Phrase phrase = strong(Text::tr("At:"));
+    for (const NodeRef ref : firstOf(nodes, mostNames)) {
+        const std::string& name = displayName(model.graphs[ref.graph], model.node(ref));
+        phrase = phrase + plain(ref == nodes.front() ? " " : ", ") +
+                 code(name.empty() ? fill("#%1", ref.node) : toText(name));
+    }
+    if (nodes.size() > mostNames)
+        phrase = phrase + plain(' ' + fill(Text::tr("and %1 more"), nodes.size() - mostNames));
+    return phrase;
+}
+
+QStringList operandTexts(const Document& document, GraphId graph, const std::vector<ValueId>& values) {
+    QStringList texts;
+    for (const ValueId value : firstOf(values, mostOperands)) {
+        if (value == noId)
+            texts << "none";
+        else
+            texts << (document.constantOf({graph, value}) ? "const " : "") +
+                         toText(document.typeOf({graph, value}).text());
+    }
+    if (values.size() > mostOperands)
+        texts << "…";
+    return texts;
+}
+
+/// "Resize(float32[1, 8, 4, 4], const float32[4], mode=cubic) → float32[1, 8, 8, 8]": what a vendor asks for first.
+QString signatureOf(const Document& document, NodeRef ref) {
+    const Node& node = document.source->node(ref);
+    QStringList arguments = operandTexts(document, ref.graph, node.inputs);
+    for (const Attribute& attribute : node.attributes) {
+        // Left out: what may be weights, or a subgraph.
+        if (std::holds_alternative<std::vector<int64_t>>(attribute.value))
+            arguments << fill("%1=[%2]", attribute.name, attributeText(attribute.value, 8));
+        else if (node.find<int64_t>(attribute.name) || node.find<float>(attribute.name) ||
+                 node.find<std::string>(attribute.name))
+            arguments << fill("%1=%2", attribute.name, toText(attributeText(attribute.value)).left(40));
+    }
+    return fill("%1(%2) → %3", node.op, arguments.join(", "),
+                operandTexts(document, ref.graph, node.outputs).join(", "));
+}
+
+Phrase remedyLine(const QString& remedy) {
+    return strong(Text::tr("Remedy:")) + plain(" ") + prose(remedy);
+}
+
+Callout calloutOf(const Document& document, const Cause& cause) {
+    const Finding& first = *cause.front();
+    size_t count = 0;
+    for (const Finding* finding : cause)
+        count += finding->nodes.size();
+    const QString title = count == 1 ? Text::tr("%1: 1 node, %3") : Text::tr("%1: %2 nodes, %3");
+    Callout callout{first.verdict.status, plain(fill(title, first.op, count, statusText(first.verdict.status)))};
+    for (const Finding* finding : firstOf(cause, mostReasons)) {
+        callout.lines.push_back(prose(finding->verdict.reason));
+        callout.lines.push_back(nodeNames(*document.source, finding->nodes));
+    }
+    if (cause.size() > mostReasons)
+        callout.lines.push_back(plain(fill(Text::tr("Further reasons not shown: %1."), cause.size() - mostReasons)));
+    callout.lines.push_back(strong(Text::tr("Example:")) + plain(" ") +
+                            code(signatureOf(document, first.nodes.front())));
+    if (!first.verdict.remedy.isEmpty())
+        callout.lines.push_back(remedyLine(first.verdict.remedy));
+    return callout;
+}
+
+} // namespace
+
+void addFindings(Report& report, const Document& document, const Assessment& assessment) {
+    for (const Problem& problem : assessment.problems) {
+        Callout callout{Status::Unsupported, plain(Text::tr("The model as a whole")), {prose(problem.reason)}};
+        if (!problem.remedy.isEmpty())
+            callout.lines.push_back(remedyLine(problem.remedy));
+        report.add(callout);
+    }
+    const std::vector<Cause> causes = causesOf(assessment);
+    for (const Cause& cause : firstOf(causes, mostCauses))
+        report.add(calloutOf(document, cause));
+    if (causes.size() > mostCauses) {
+        report.add(
+            Paragraph{plain(fill(Text::tr("Further causes not shown: %1. The CSV and JSON reports have every node."),
+                                 causes.size() - mostCauses))});
+    }
+}
+
+} // namespace opscope::report

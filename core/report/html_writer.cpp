@@ -1,0 +1,108 @@
+// A report as one HTML page that has no script and fetches nothing.
+#include "graph/text.h"
+#include "render/picture.h"
+#include "render/theme.h"
+#include "report/markup.h"
+
+namespace opscope::report {
+namespace {
+
+constexpr const char* pageHead = R"(<!DOCTYPE html>
+<html>
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+)";
+
+constexpr const char* pageStyle = R"(
+* { box-sizing: border-box; print-color-adjust: exact; }
+body { max-width: 64rem; margin: 0 auto; padding: 2rem 1.25rem 4rem; background: var(--card); color: var(--text);
+       font: 15px/1.5 system-ui, sans-serif; overflow-wrap: break-word; }
+h1 { margin: 0; font-size: 1.6rem; line-height: 1.25; }
+h2 { margin: 2.25rem 0 .75rem; font-size: 1.2rem; }
+h3 { margin: 0; font-size: 1rem; }
+code { font: .88em ui-monospace, monospace; overflow-wrap: anywhere; }
+p code, li code { padding: .08em .3em; border-radius: 3px; background: #7d85901f; }
+.subtitle { margin: .25rem 0 1.5rem; color: var(--faint); }
+.label { padding: .08em .2em; border-radius: 4px; background: var(--fill); color: var(--ink); font-size: .88em;
+         white-space: nowrap; }
+.callout { margin: .75rem 0; padding: .7rem 1rem; border-left: 5px solid var(--strong); border-radius: 4px;
+           background: var(--back); break-inside: avoid; }
+.callout p { margin: .35rem 0 0; }
+.subtitle + .callout h3 { font-size: 1.25rem; }
+.bar { display: flex; gap: 2px; height: 12px; margin-top: 1rem; border-radius: 6px; overflow: hidden; }
+.bar div { min-width: 4px; background: var(--strong); }
+.legend { margin: .5rem 0; }
+.wide { overflow-x: auto; }
+table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
+td, th { padding: .3rem .6rem; vertical-align: top; }
+.data { font-size: .93em; }
+.data th { border-bottom: 1px solid var(--faint); color: var(--faint); font-weight: 600; vertical-align: bottom; }
+.data td { border-bottom: 1px solid var(--rule); }
+.data td[align=right] { white-space: nowrap; }
+.facts td { padding: .15rem 1.5rem .15rem 0; }
+.name { color: var(--faint); white-space: nowrap; }
+.graph { max-height: 85vh; margin-top: .5rem; overflow: auto; border: 1px solid var(--rule); border-radius: 4px;
+         background: var(--back); }
+.graph svg { display: block; width: var(--width); height: auto; margin: auto; }
+.graph svg { max-width: max(100%, var(--width) / 2); }
+input:checked ~ .graph svg { width: 100%; max-width: none; height: 83vh; }
+@media print { .graph { max-height: none; } .graph svg { max-width: 100%; max-height: 90vh; } }
+)";
+
+QString colourRules() {
+    const Theme& theme = lightTheme();
+    QString rules = fill(":root { --card: %1; --back: %2; --text: %3; --faint: %4; --rule: %5; }\n", theme.card.name(),
+                         theme.background.name(), theme.text.name(), theme.faintText.name(), theme.frameFill.name());
+    for (const Status status : allStatuses) {
+        const Tint& tint = theme.of(status);
+        rules += fill(".%1 { --fill: %2; --ink: %3; --strong: %4; }\n", classOf(status), tint.fill.name(),
+                      tint.text.name(), tint.strong.name());
+    }
+    return rules;
+}
+
+struct BlockHtml {
+    template <typename Shared>
+    QString operator()(const Shared& block) const {
+        return htmlOf(block);
+    }
+
+    QString operator()(const Table& table) const { return "<div class=\"wide\">" + htmlOf(table) + "</div>\n"; }
+
+    QString operator()(const Callout& callout) const {
+        return fill("<div class=\"callout %1\">%2</div>\n", classOf(callout.status), calloutContent(callout));
+    }
+
+    QString operator()(const Tally& tally) const {
+        QString parts;
+        for (const auto& [status, count] : tally.counts) {
+            if (count > 0)
+                parts += fill(R"(<div class="%1" style="flex: %2"></div>)", classOf(status), count);
+        }
+        return "<div class=\"bar\">" + parts + "</div>\n" + tallyLegend(tally);
+    }
+
+    QString operator()(const Figure& figure) const {
+        const QByteArray svg = figure.picture->svg();
+        return htmlOf(Heading{figure.heading}) +
+               fill("<div><input type=\"checkbox\" id=\"fit\"> <label for=\"fit\">%1</label>\n"
+                    "<div class=\"graph\" style=\"--width: %2px\">%3</div></div>\n",
+                    escapedHtml(Text::tr("Show the whole graph at once")), qRound(figure.picture->size().width()),
+                    QString::fromUtf8(svg.mid(svg.indexOf("<svg"))));
+    }
+};
+
+} // namespace
+
+QByteArray writeHtml(const Report& report) {
+    QString page = pageHead + fill("<title>%1</title>\n<style>\n%2%3</style>\n</head>\n<body>\n",
+                                   escapedHtml(report.title), colourRules(), pageStyle);
+    page += titleHtml(report);
+    for (const Block& block : report.blocks)
+        page += std::visit(BlockHtml(), block);
+    return (page + "</body>\n</html>\n").toUtf8();
+}
+
+} // namespace opscope::report

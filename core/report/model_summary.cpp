@@ -1,0 +1,189 @@
+#include "report/model_summary.h"
+
+#include "graph/data_file.h"
+#include "graph/text.h"
+
+#include <QFileInfo>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+
+#include <algorithm>
+
+namespace opscope::report {
+namespace {
+
+constexpr size_t mostPorts = 200;
+
+QString domainText(const std::string& domain) {
+    return domain.empty() ? "ai.onnx" : toText(domain);
+}
+
+QString formatText(const Model& model) {
+    switch (model.format) {
+    case Format::Onnx:
+        return fill(Text::tr("ONNX, IR version %1"), model.formatVersion);
+    case Format::Daq:
+        return fill(Text::tr("daq, version %1"), model.formatVersion);
+    default:
+        return "TensorFlow";
+    }
+}
+
+QString producerText(const Model& model) {
+    return toText(model.producer + ' ' + model.producerVersion).trimmed();
+}
+
+int64_t fileBytes(const Model& model) {
+    int64_t bytes = 0;
+    for (const auto& file : model.files)
+        bytes += std::max<int64_t>(file->size(), 0);
+    return bytes;
+}
+
+int64_t innerNodeCount(const Model& model) {
+    int64_t count = 0;
+    for (size_t graph = mainGraph + 1; graph < model.graphs.size(); ++graph)
+        count += std::ssize(model.graphs[graph].nodes);
+    return count;
+}
+
+/// "25,557,032 (25.6 M)".
+Phrase largeNumber(int64_t value) {
+    return value < 100'000 ? number(value) : number(value) + plain(" (" + countText(value) + ')');
+}
+
+QJsonValue shapeJson(const ValueType& type) {
+    if (!type.shape)
+        return {};
+    QJsonArray sizes;
+    for (const Dim& dim : *type.shape) {
+        if (dim.isKnown())
+            sizes << qint64{dim.size};
+        else
+            sizes << (dim.symbol.empty() ? QJsonValue() : toText(dim.symbol));
+    }
+    return sizes;
+}
+
+QJsonArray portsJson(const Document& document, const std::vector<ValueId>& ports) {
+    QJsonArray array;
+    for (const ValueId port : ports) {
+        const Value& value = document.working.main().values[port];
+        array << QJsonObject{
+            {"name", toText(value.name)},
+            {"type", value.type.other ? toText(value.type.other->text) : toText(elementName(value.type.element))},
+            {"shape", shapeJson(value.type)},
+            {"declared_shape",
+             value.source.isValid() ? shapeJson(document.source->value(value.source).type) : QJsonValue()}};
+    }
+    return array;
+}
+
+} // namespace
+
+QString modelName(const Document& document) {
+    return document.path.isEmpty() ? toText(document.source->main().name) : QFileInfo(document.path).fileName();
+}
+
+Facts modelFacts(const Document& document, const QString& sha256) {
+    const Model& model = *document.source;
+    QStringList opsets;
+    for (const auto& [domain, version] : model.opsets)
+        opsets << fill("%1 %2", domainText(domain), version);
+    Facts facts;
+    const auto addIfAny = [&](const QString& name, const QString& text, Phrase (*style)(const QString&)) {
+        if (!text.isEmpty())
+            facts.rows.emplace_back(name, style(text));
+    };
+    addIfAny(Text::tr("Model"), modelName(document), code);
+    addIfAny(Text::tr("SHA-256"), sha256, code);
+    addIfAny(Text::tr("Size"), model.files.empty() ? QString() : bytesText(fileBytes(model)), plain);
+    addIfAny(Text::tr("Format"), formatText(model), plain);
+    addIfAny(Text::tr("Opsets"), opsets.join(", "), plain);
+    addIfAny(Text::tr("Producer"), producerText(model), plain);
+    facts.rows.emplace_back(Text::tr("Nodes"), number(std::ssize(model.main().nodes)));
+    if (const int64_t inner = innerNodeCount(model))
+        facts.rows.emplace_back(Text::tr("Nodes in subgraphs and functions"), number(inner));
+    facts.rows.emplace_back(Text::tr("Parameters"), largeNumber(document.totalCost.parameters));
+    facts.rows.emplace_back(Text::tr("MACs"), largeNumber(document.totalCost.macs));
+    return facts;
+}
+
+Table portTable(const Document& document) {
+    const Graph& graph = document.working.main();
+    Table table{.columns = {{Text::tr("Port")}, {Text::tr("Name")}, {Text::tr("Type")}}};
+    const auto addPorts = [&](const QString& kind, const std::vector<ValueId>& ports) {
+        for (size_t index = 0; index < std::min(ports.size(), mostPorts); ++index) {
+            const Value& value = graph.values[ports[index]];
+            table.rows.push_back({plain(kind), code(toText(value.name)), code(toText(value.type.text()))});
+        }
+        if (ports.size() > mostPorts)
+            table.rows.push_back({plain(kind), plain(fill(Text::tr("and %1 more"), ports.size() - mostPorts)), {}});
+    };
+    addPorts(Text::tr("input"), graph.inputs);
+    addPorts(Text::tr("output"), graph.outputs);
+    return table;
+}
+
+std::vector<OperatorUse> operatorUses(const Document& document) {
+    const Model& model = *document.source;
+    std::map<std::string, OperatorUse> byName;
+    for (NodeId id = 0; id < std::ssize(model.main().nodes); ++id) {
+        const Node& node = model.main().nodes[id];
+        const bool isOwn = node.domain.empty() || model.format != Format::Onnx;
+        OperatorUse& use = byName[isOwn ? node.op : node.domain + '.' + node.op];
+        use.nodes.push_back(id);
+        const Cost& cost = document.costs[{mainGraph, id}];
+        use.cost.macs += std::min(cost.macs, INT64_MAX - use.cost.macs);
+        use.cost.parameters += std::min(cost.parameters, INT64_MAX - use.cost.parameters);
+    }
+    std::vector<OperatorUse> uses;
+    for (auto& [name, use] : byName) {
+        use.name = toText(name);
+        uses.push_back(std::move(use));
+    }
+    std::ranges::stable_sort(uses, std::greater(), [](const OperatorUse& use) { return use.nodes.size(); });
+    return uses;
+}
+
+Report infoReport(const Document& document) {
+    Table operators{.columns = {{Text::tr("Operator")},
+                                {Text::tr("Nodes"), true},
+                                {Text::tr("Parameters"), true},
+                                {Text::tr("MACs"), true}}};
+    for (const OperatorUse& use : operatorUses(document))
+        operators.rows.push_back(
+            {plain(use.name), number(std::ssize(use.nodes)), number(use.cost.parameters), number(use.cost.macs)});
+    Report report{.blocks = {modelFacts(document), portTable(document)}};
+    for (const QString& note : document.notes)
+        report.add(Paragraph{prose(note)});
+    report.add(operators);
+    return report;
+}
+
+QByteArray infoJson(const Document& document) {
+    const Model& model = *document.source;
+    QJsonObject opsets;
+    for (const auto& [domain, version] : model.opsets)
+        opsets[domainText(domain)] = qint64{version};
+    QJsonObject operators;
+    for (const OperatorUse& use : operatorUses(document))
+        operators[use.name] = qint64{std::ssize(use.nodes)};
+    const QJsonObject info{{"format", toText(formatName(model.format))},
+                           {"format_version", qint64{model.formatVersion}},
+                           {"producer", producerText(model)},
+                           {"opsets", opsets},
+                           {"nodes", qint64{std::ssize(model.main().nodes)}},
+                           {"inner_nodes", qint64{innerNodeCount(model)}},
+                           {"operators", operators},
+                           {"inputs", portsJson(document, document.working.main().inputs)},
+                           {"outputs", portsJson(document, document.working.main().outputs)},
+                           {"parameters", qint64{document.totalCost.parameters}},
+                           {"macs", qint64{document.totalCost.macs}},
+                           {"notes", QJsonArray::fromStringList(document.notes)},
+                           {"warnings", QJsonArray::fromStringList(document.warnings)}};
+    return QJsonDocument(info).toJson();
+}
+
+} // namespace opscope::report

@@ -1,0 +1,29 @@
+// What a model is, whatever the target: the output of `info`, and the last part of a support report.
+#pragma once
+
+#include "analyze/document.h"
+#include "report/report.h"
+
+namespace opscope::report {
+
+/// The file's name without its folder, which is nobody else's business.
+QString modelName(const Document& document);
+/// Its file, format, size and cost. An empty `sha256` is left out.
+Facts modelFacts(const Document& document, const QString& sha256 = {});
+/// The inputs and outputs, with their inferred types.
+Table portTable(const Document& document);
+
+/// The nodes of the main graph that have one operator.
+struct OperatorUse {
+    QString name; ///< With its domain in front, unless that is the format's own.
+    std::vector<NodeId> nodes;
+    Cost cost;
+};
+
+/// The most used first.
+std::vector<OperatorUse> operatorUses(const Document& document);
+
+Report infoReport(const Document& document);
+QByteArray infoJson(const Document& document);
+
+} // namespace opscope::report

@@ -1,0 +1,17 @@
+// A few nodes of a model as a small ONNX model of their own, to send with a report.
+#pragma once
+
+#include "analyze/document.h"
+
+namespace opscope::report {
+
+/// The working nodes that stand for these source nodes, with their subgraphs and constants. What else they read
+/// becomes an input, and what they leave unread or others need becomes an output. Documentation and metadata are
+/// dropped. Throws Error if nothing is left, or if an input's element type is not known.
+Model extractNodes(const Document& document, const std::vector<NodeRef>& sourceNodes);
+
+/// Replaces the weights with seeded random ones, without reading them. Constants that steer an operator stay:
+/// scalars, shapes, axes, indices, resize factors, and the scales and zero points of quantization.
+void randomizeWeights(Model& model);
+
+} // namespace opscope::report

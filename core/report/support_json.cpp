@@ -1,0 +1,147 @@
+// The support report for programs. It has a line for each node, so that two reports can be compared with diff.
+#include "graph/text.h"
+#include "graph/version.h"
+#include "report/support_writers.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+
+namespace opscope::report {
+namespace {
+
+/// The object's members without its braces, to be joined with others.
+QByteArray members(const QJsonObject& object) {
+    const QByteArray json = QJsonDocument(object).toJson(QJsonDocument::Compact);
+    return json.mid(1, json.size() - 2);
+}
+
+QByteArray memberLines(const QJsonObject& object) {
+    QByteArrayList lines;
+    for (auto member = object.begin(); member != object.end(); ++member)
+        lines << members({{member.key(), member.value()}});
+    return lines.join(",\n  ");
+}
+
+/// Says what a node is and what a target makes of it. Each distinct text is encoded once, for all targets.
+class NodeLines {
+public:
+    explicit NodeLines(const Model& model) : m_model(model), m_nodes(model) {
+        for (GraphId graph = 0; graph < std::ssize(model.graphs); ++graph) {
+            for (NodeRef ref{graph, 0}; ref.node < std::ssize(model.graphs[graph].nodes); ++ref.node) {
+                const Node& node = model.node(ref);
+                QJsonObject object{{"index", ref.node}, {"name", toText(node.name)}, {"op", toText(node.op)}};
+                if (graph != mainGraph)
+                    object["graph"] = graph;
+                if (!node.domain.empty())
+                    object["domain"] = toText(node.domain);
+                m_nodes[ref] = members(object);
+            }
+        }
+    }
+
+    /// An array of the nodes of the graphs from `first` to before `end`.
+    QByteArray array(const Assessment& assessment, GraphId first, GraphId end) {
+        QByteArray json = "[";
+        for (GraphId graph = first; graph < end; ++graph) {
+            for (NodeRef ref{graph, 0}; ref.node < std::ssize(m_model.graphs[graph].nodes); ++ref.node) {
+                json.append(json.size() == 1 ? "\n    {" : ",\n    {");
+                json.append(m_nodes[ref]).append(',').append(encoded(assessment.verdicts[ref])).append('}');
+            }
+        }
+        return json.append(json.size() == 1 ? "]" : "\n  ]");
+    }
+
+private:
+    const QByteArray& encoded(const Verdict& verdict) {
+        QByteArray& json = m_verdicts[{verdict.status, verdict.reason, verdict.remedy}];
+        if (json.isEmpty()) {
+            json = members({{"status", toText(statusKey(verdict.status))}}) + ',' +
+                   members({{"reason", verdict.reason}, {"remedy", verdict.remedy}});
+        }
+        return json;
+    }
+
+    const Model& m_model;
+    NodeTable<QByteArray> m_nodes;
+    std::map<std::tuple<Status, QString, QString>, QByteArray> m_verdicts;
+};
+
+QJsonObject answerOf(const Document& document, const CheckedTarget& checked) {
+    const Assessment& assessment = checked.assessment;
+    QJsonObject counts;
+    for (const Status status : allStatuses)
+        counts[toText(statusKey(status))] = qint64{assessment.count(status)};
+    QJsonArray problems;
+    for (const Problem& problem : assessment.problems)
+        problems << withRemedy(problem.reason, problem.remedy);
+    QJsonObject answer{{"passes", assessment.passes()},
+                       {"counts", counts},
+                       {"problems", problems},
+                       {"macs", qint64{document.totalCost.macs}},
+                       {"macs_on_target", qint64{assessment.macsOnTarget}},
+                       {"notes", QJsonArray::fromStringList(document.notes)},
+                       {"warnings", QJsonArray::fromStringList(document.warnings)}};
+    if (checked.regressions)
+        answer["regressions"] = QJsonArray::fromStringList(*checked.regressions);
+    return answer;
+}
+
+QByteArray partitionsOf(const Assessment& assessment) {
+    QByteArray json = "[";
+    for (const std::vector<NodeId>& partition : assessment.partitions) {
+        json.append(json.size() == 1 ? "[" : ",[");
+        for (const NodeId node : partition)
+            json.append(json.endsWith('[') ? "" : ",").append(QByteArray::number(node));
+        json.append(']');
+    }
+    return json.append(']');
+}
+
+class SupportJson : public SupportWriter {
+public:
+    explicit SupportJson(SupportOutput output) : m_output(std::move(output)) {}
+
+    void add(const CheckedModel& model) override {
+        if (!model.document) {
+            startEntry({{"model", model.path}, {"error", model.error}});
+            m_output.sink("\n}");
+            return;
+        }
+        const Model& source = *model.document->source;
+        const QString sha256 = sha256For(m_output, *model.document);
+        NodeLines lines(source);
+        for (const CheckedTarget& checked : model.targets) {
+            const Assessment& assessment = checked.assessment;
+            startEntry({{"model", model.path},
+                        {"sha256", sha256.isEmpty() ? QJsonValue() : sha256},
+                        {"target", assessment.target.id},
+                        {"target_version", assessment.target.version},
+                        {"opscope_version", opscopeVersion()}});
+            m_output.sink(",\n  " + memberLines(answerOf(*model.document, checked)));
+            m_output.sink(",\n  \"partitions\":" + partitionsOf(assessment) + ",\n  \"nodes\":");
+            m_output.sink(lines.array(assessment, mainGraph, mainGraph + 1));
+            m_output.sink(",\n  \"inner_nodes\":");
+            m_output.sink(lines.array(assessment, mainGraph + 1, std::ssize(source.graphs)).append("\n}"));
+        }
+    }
+
+    void finish() override { m_output.sink(m_output.isBatch ? "]\n" : "\n"); }
+
+private:
+    void startEntry(const QJsonObject& first) {
+        const char* before = std::exchange(m_isFirst, false) ? "[" : ",\n";
+        m_output.sink(QByteArray(m_output.isBatch ? before : "") + "{\n  " + memberLines(first));
+    }
+
+    SupportOutput m_output;
+    bool m_isFirst = true;
+};
+
+} // namespace
+
+std::unique_ptr<SupportWriter> makeSupportJson(const SupportOutput& output) {
+    return std::make_unique<SupportJson>(output);
+}
+
+} // namespace opscope::report

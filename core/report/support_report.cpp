@@ -1,0 +1,50 @@
+#include "graph/data_file.h"
+#include "graph/text.h"
+#include "report/formats.h"
+#include "report/support_writers.h"
+
+#include <QCryptographicHash>
+
+namespace opscope::report {
+namespace {
+
+constexpr int64_t mebibyte = 1 << 20;
+constexpr int64_t mostBytesHashedForPrograms = 32 * mebibyte;
+
+QString sha256Of(const DataFile& file, const Progress& progress) {
+    QCryptographicHash hash(QCryptographicHash::Sha256);
+    QByteArray piece;
+    for (int64_t offset = 0; offset < file.size(); offset += mebibyte) {
+        progress.report(Text::tr("Computing SHA-256"), static_cast<double>(offset) / file.size());
+        piece.resize(std::min(mebibyte, file.size() - offset));
+        file.read(offset, piece);
+        hash.addData(piece);
+    }
+    return hash.result().toHex();
+}
+
+} // namespace
+
+std::unique_ptr<SupportWriter> makeSupportWriter(const SupportOutput& output) {
+    if (output.format == "json")
+        return makeSupportJson(output);
+    return output.format == "csv" ? makeSupportCsv(output) : makeSupportBlocks(output);
+}
+
+QStringList supportFormats() {
+    return reportFormats() << "json" << "csv";
+}
+
+bool showsGraph(const QString& format) {
+    return reportFormats().contains(format) && writerOf(format).paints;
+}
+
+QString sha256For(const SupportOutput& output, const Document& document) {
+    if (document.source->files.empty() || output.format == "text")
+        return {};
+    const DataFile& file = *document.source->files.front();
+    const bool isForPrograms = !reportFormats().contains(output.format);
+    return isForPrograms && file.size() > mostBytesHashedForPrograms ? QString() : sha256Of(file, output.progress);
+}
+
+} // namespace opscope::report

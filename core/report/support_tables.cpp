@@ -1,0 +1,109 @@
+#include "report/support_tables.h"
+
+#include "graph/text.h"
+#include "graph/traversal.h"
+#include "report/model_summary.h"
+#include "support/partitions.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace opscope::report {
+namespace {
+
+constexpr size_t mostGains = 10;
+constexpr size_t mostPartitions = 20;
+
+Phrase crossingText(const Crossing& crossing) {
+    if (crossing.isExact)
+        return plain(bytesText(crossing.bytes));
+    return plain(crossing.bytes == 0 ? Text::tr("not known") : "≥ " + bytesText(crossing.bytes));
+}
+
+/// The places of the partitions with the most MACs, and then nodes, in their own order.
+std::vector<size_t> largestOf(const std::vector<PartitionCost>& costs) {
+    std::vector<size_t> places(costs.size());
+    std::iota(places.begin(), places.end(), 0);
+    std::ranges::stable_sort(places, std::greater(),
+                             [&](size_t place) { return std::pair(costs[place].macs, costs[place].nodes); });
+    places.resize(std::min(places.size(), mostPartitions));
+    std::ranges::sort(places);
+    return places;
+}
+
+} // namespace
+
+Phrase shareOf(int64_t part, int64_t whole) {
+    return plain(whole == 0 ? "–" : shareText(part, whole));
+}
+
+void addGains(Report& report, const Document& document, const Assessment& assessment) {
+    std::vector<Gain> gains = rankGains(document, assessment);
+    if (gains.size() < 2)
+        return;
+    gains.resize(std::min(gains.size(), mostGains));
+    Table table{.columns = {{Text::tr("Operator")},
+                            {Text::tr("Nodes gained"), true},
+                            {Text::tr("MACs gained"), true},
+                            {Text::tr("Partitions after"), true}}};
+    for (const Gain& gain : gains)
+        table.rows.push_back({plain(toText(gain.op)), number(gain.nodes), shareOf(gain.macs, document.totalCost.macs),
+                              number(gain.partitionsAfter)});
+    report.add(Heading{Text::tr("What to fix first")});
+    report.add(table);
+}
+
+void addPartitions(Report& report, const Document& document, const Assessment& assessment) {
+    const std::vector<PartitionCost> costs = partitionCosts(document, assessment);
+    if (costs.empty())
+        return;
+    const Graph& graph = document.source->main();
+    Table table{.columns = {{"#", true},
+                            {Text::tr("Nodes"), true},
+                            {Text::tr("MACs"), true},
+                            {Text::tr("Data in"), true},
+                            {Text::tr("Data out"), true},
+                            {Text::tr("Ends at")}}};
+    for (const size_t place : largestOf(costs)) {
+        const PartitionCost& cost = costs[place];
+        table.rows.push_back({number(place + 1), number(cost.nodes), shareOf(cost.macs, document.totalCost.macs),
+                              crossingText(cost.in), crossingText(cost.out),
+                              code(toText(displayName(graph, graph.nodes[assessment.partitions[place].back()])))});
+    }
+    report.add(Heading{Text::tr("Partitions")});
+    if (costs.size() > mostPartitions)
+        report.add(Paragraph{plain(fill(Text::tr("The %1 largest of %2."), mostPartitions, costs.size()))});
+    report.add(table);
+}
+
+void addOperators(Report& report, const Document& document, const Assessment& assessment) {
+    Table table{.columns = {{Text::tr("Operator")},
+                            {Text::tr("Nodes"), true},
+                            {Text::tr("Parameters"), true},
+                            {Text::tr("MACs"), true},
+                            {Text::tr("Verdict")},
+                            {Text::tr("Where nodes differ")}}};
+    bool isAnyMixed = false;
+    for (const OperatorUse& use : operatorUses(document)) {
+        std::map<Status, int64_t> counts;
+        for (const NodeId node : use.nodes)
+            ++counts[assessment.verdicts[{mainGraph, node}].status];
+        isAnyMixed |= counts.size() > 1;
+        table.rows.push_back({plain(use.name), number(std::ssize(use.nodes)), number(use.cost.parameters),
+                              shareOf(use.cost.macs, document.totalCost.macs), label(counts.rbegin()->first),
+                              counts.size() > 1 ? plain(tallyText({{counts.begin(), counts.end()}})) : Phrase()});
+    }
+    if (table.rows.empty())
+        return;
+    constexpr size_t verdictColumn = 4;
+    std::ranges::stable_sort(table.rows, std::greater(), [](const auto& row) { return *row[verdictColumn].status; });
+    if (!isAnyMixed) {
+        table.columns.pop_back();
+        for (std::vector<Phrase>& row : table.rows)
+            row.pop_back();
+    }
+    report.add(Heading{Text::tr("Operators")});
+    report.add(table);
+}
+
+} // namespace opscope::report
