@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
 
 namespace opscope::convert {
 namespace {
@@ -78,6 +79,22 @@ void copySharedOutputs(Draft& draft) {
     }
 }
 
+void dropUnusedOperands(Draft& draft) {
+    std::vector<daq::Operand> all = std::exchange(draft.operands, {});
+    std::vector<OperandId> newIds(all.size(), noId);
+    const auto keep = [&](OperandId& id) {
+        if (newIds[id] == noId)
+            newIds[id] = draft.addOperand(std::move(all[id]));
+        id = newIds[id];
+    };
+    std::ranges::for_each(draft.inputs, keep);
+    for (daq::Layer& layer : draft.layers) {
+        std::ranges::for_each(layer.inputs, keep);
+        keep(layer.output);
+    }
+    std::ranges::for_each(draft.outputs, keep);
+}
+
 void nameOperands(Draft& draft, const Graph& graph) {
     std::vector<const daq::Layer*> producers(draft.operands.size());
     for (const daq::Layer& layer : draft.layers)
@@ -106,10 +123,8 @@ int64_t mostFileBytes(const Draft& draft) {
     constexpr int64_t bytesPerTable = 256;
     constexpr int64_t bytesPerReference = 16;
     int64_t bytes = bytesPerTable;
-    for (const daq::Operand& operand : draft.operands) {
-        if (!operand.name.empty())
-            bytes += bytesPerTable + 3 * std::ssize(operand.name) + (operand.data ? operand.data->byteSize() : 0);
-    }
+    for (const daq::Operand& operand : draft.operands)
+        bytes += bytesPerTable + 3 * std::ssize(operand.name) + (operand.data ? operand.data->byteSize() : 0);
     for (const daq::Layer& layer : draft.layers) {
         for (const OperandId input : layer.inputs)
             bytes += bytesPerReference + std::ssize(draft.operands[input].name);

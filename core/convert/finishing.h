@@ -9,6 +9,9 @@ namespace opscope::convert {
 /// G5: an output that is an input, an initializer or a repeat becomes a copy.
 void copySharedOutputs(Draft& draft);
 
+/// Renumbers the operands without those that folding has replaced, which would otherwise be written too.
+void dropUnusedOperands(Draft& draft);
+
 /// Inputs and outputs take the graph's names, by position, and the rest are named after their nodes (G2, G3).
 void nameOperands(Draft& draft, const Graph& graph);
 

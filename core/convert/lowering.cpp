@@ -146,6 +146,7 @@ private:
     void finish() {
         Draft& draft = m_builder.draft();
         copySharedOutputs(draft);
+        dropUnusedOperands(draft);
         for (size_t index = 0; index < draft.inputs.size(); ++index)
             m_result.inputs[index].operand = draft.inputs[index];
         for (size_t index = 0; index < draft.outputs.size(); ++index)
