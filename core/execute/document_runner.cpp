@@ -1,5 +1,6 @@
 #include "execute/document_runner.h"
 
+#include "execute/runtime_faults.h"
 #include "graph/data_file.h"
 #include "graph/traversal.h"
 
@@ -96,7 +97,7 @@ std::vector<Tensor> DocumentRunner::run(const std::vector<Tensor>& inputs) {
     const Graph& ports = m_document.working.main();
     if (std::exchange(m_isLoaded, true))
         return m_worker.run(ports, inputs);
-    if (isOwnFile(m_document)) {
+    if (isOwnFile(m_document) && !meetsRuntimeFault(*m_document.source)) {
         try {
             m_worker.loadFile(m_document.path);
             return m_worker.run(ports, inputs);

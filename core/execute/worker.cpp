@@ -1,5 +1,6 @@
 #include "execute/worker.h"
 
+#include "execute/runtime_faults.h"
 #include "formats/onnx/onnx_writer.h"
 
 #include <QFileInfo>
@@ -39,7 +40,8 @@ void Worker::loadFile(const QString& path) {
 }
 
 void Worker::load(const Model& model) {
-    request({Kind::LoadModel, serializeOnnx(model, m_progress)});
+    request({Kind::LoadModel, meetsRuntimeFault(model) ? serializeOnnx(withoutRuntimeFaults(model), m_progress)
+                                                       : serializeOnnx(model, m_progress)});
 }
 
 std::vector<Tensor> Worker::run(const Graph& ports, const std::vector<Tensor>& inputs) {

@@ -65,6 +65,17 @@ private slots:
         QCOMPARE(run(worker, modelOf("r = Relu(x)  y = Add(r, x)", opset, irVersion)), (Floats{-1, 4}));
     }
 
+    void countsThePadsOfAnAverageAsOnnxDoes() {
+        Worker worker;
+        const Model model =
+            modelOf(R"(column = Constant<value_ints = [1, 1, 2, 1]>()  flat = Constant<value_ints = [2]>()
+            image = Reshape(x, column)
+            mean = AveragePool<kernel_shape = [2, 1], pads = [0, 0, 1, 0], count_include_pad = 1>(image)
+            y = Reshape(mean, flat))",
+                    19, 9);
+        QCOMPARE(run(worker, model), (Floats{0.5, 1}));
+    }
+
     void convertsAnOpset() {
         const QString path = m_folder.filePath("converted.onnx");
         const Bytes bytes = Worker().convertOpset(modelOf("y = Clip<min = 0.0, max = 1.0>(x)", 9), 13);
