@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 namespace opscope {
 namespace {
@@ -46,8 +47,10 @@ void copyStrided(const char* from, char* to, const Dims& dims, const Dims& strid
     Dims index(dims.size() - 1, 0);
     int64_t start = 0;
     for (int64_t rows = elementCount(dims) / length; rows > 0; --rows, to += length * Size) {
+        const char* row = from + start * Size;
+#pragma GCC unroll 8
         for (int64_t i = 0; i < length; ++i)
-            std::memcpy(to + i * Size, from + start * Size + i * step, Size);
+            std::memcpy(to + i * Size, row + i * step, Size);
         for (size_t axis = index.size(); axis-- > 0;) {
             start += strides[axis];
             if (++index[axis] < dims[axis])
@@ -73,27 +76,54 @@ auto stridedCopier(int64_t size) {
     }
 }
 
+/// The lowest and the highest source element that a walk touches, counted from its start.
+std::pair<int64_t, int64_t> reachOf(const Dims& sizes, const Dims& strides) {
+    std::pair<int64_t, int64_t> reach;
+    for (size_t axis = 0; axis < sizes.size(); ++axis)
+        (strides[axis] < 0 ? reach.first : reach.second) += strides[axis] * (sizes[axis] - 1);
+    return reach;
+}
+
+/// How many positions of the walk's first axis to take at once. Slabs that lie apart in a file, as the filters of a
+/// convolution do, are read a few at a time, into a buffer that stays in the cache.
+int64_t slabsPerRead(const Tensor& source, Dims sizes, const Dims& strides) {
+    constexpr int64_t blockBytes = 96 << 10;
+    const int64_t slabs = std::exchange(sizes[0], 1);
+    const auto [first, last] = reachOf(sizes, strides);
+    if (!source.fileRange() || strides[0] <= last - first)
+        return slabs;
+    return std::max<int64_t>(blockBytes / (strides[0] * elementSize(source)), 1);
+}
+
+void readStrided(const Tensor& source, Dims sizes, const Dims& strides, int64_t offset, char* to) {
+    const int64_t size = elementSize(source);
+    const int64_t atOnce = slabsPerRead(source, sizes, strides);
+    std::unique_ptr<char[]> part;
+    for (int64_t left = sizes[0]; left > 0; left -= sizes[0]) {
+        sizes[0] = std::min(left, atOnce);
+        const auto [first, last] = reachOf(sizes, strides);
+        const auto length = static_cast<size_t>((last - first + 1) * size);
+        if (!part) // No later part is longer.
+            part = std::make_unique_for_overwrite<char[]>(length);
+        source.read((offset + first) * size, {part.get(), length});
+        stridedCopier(size)(part.get() - first * size, to, sizes, strides);
+        to += elementCount(sizes) * size;
+        offset += sizes[0] * strides[0];
+    }
+}
+
 } // namespace
 
 Tensor strided(const Tensor& source, Dims dims, Dims strides, int64_t offset) {
-    const int64_t size = elementSize(source);
+    elementSize(source); // Refuses a packed type now, and not when the result is read.
     if (const auto value = source.splatValue())
         return Tensor::splat(*value, std::move(dims));
     Dims sizes = dims;
     mergeAxes(sizes, strides);
     if (strides == Dims{1} && sizes[0] == source.count())
         return source.reshaped(std::move(dims));
-    return Tensor::deferred(source.type(), std::move(dims), [=](std::span<char> into) {
-        // Only the span of the source that the walk touches is read.
-        int64_t first = offset;
-        int64_t last = offset;
-        for (size_t axis = 0; axis < sizes.size(); ++axis)
-            (strides[axis] < 0 ? first : last) += strides[axis] * (sizes[axis] - 1);
-        const auto length = static_cast<size_t>((last - first + 1) * size);
-        const auto part = std::make_unique_for_overwrite<char[]>(length);
-        source.read(first * size, {part.get(), length});
-        stridedCopier(size)(part.get() + (offset - first) * size, into.data(), sizes, strides);
-    });
+    return Tensor::deferred(source.type(), std::move(dims),
+                            [=](std::span<char> into) { readStrided(source, sizes, strides, offset, into.data()); });
 }
 
 Tensor transposed(const Tensor& source, const std::vector<int64_t>& order) {

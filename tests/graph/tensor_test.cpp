@@ -7,6 +7,7 @@
 #include <QTest>
 
 #include <cmath>
+#include <numeric>
 
 using namespace opscope;
 
@@ -59,6 +60,19 @@ private slots:
         QCOMPARE(broadcastTo(sliced(source, 1, 1, 1), {2, 2}).floats(), (Floats{2, 2, 5, 5}));
         QCOMPARE(picked(source, 1, {2, -1, 2}).floats(), (Floats{3, 0, 3, 6, 0, 6}));
         QCOMPARE(concatenated({source, Tensor::splat(9, {2, 1})}, 1).floats(), (Floats{1, 2, 3, 9, 4, 5, 6, 9}));
+    }
+
+    void movesALargeTensorInAFileAsInMemory() {
+        const Dims dims = {101, 70, 9};
+        std::vector<float> values(elementCount(dims));
+        std::iota(values.begin(), values.end(), 0.0F);
+        const Tensor held = Tensor::fromFloats(dims, values);
+        const QTemporaryDir folder;
+        replaceFile(folder.filePath("data"), QByteArray::fromStdString(held.bytes()));
+        const Tensor stored = Tensor::inFile(held.type(), dims, {std::make_shared<DataFile>(folder.filePath("data"))});
+        QVERIFY(transposed(stored, {0, 2, 1}).bytes() == transposed(held, {0, 2, 1}).bytes());
+        QVERIFY(transposed(stored, {2, 1, 0}).bytes() == transposed(held, {2, 1, 0}).bytes());
+        QVERIFY(sliced(stored, 1, 68, 30, -2).bytes() == sliced(held, 1, 68, 30, -2).bytes());
     }
 
     void movesRunNoRecipeUntilRead() {

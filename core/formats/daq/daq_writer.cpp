@@ -240,6 +240,11 @@ private:
     /// Small tensors are gathered up to this size, so that they do not cost a system call each.
     static constexpr int64_t runBytes = 1 << 20;
 
+    int64_t longestRun() const {
+        const std::vector<Payload>& all = m_tables.payloads();
+        return all.empty() ? 0 : runBytes + std::ranges::max_element(all, {}, &Payload::bytes)->bytes();
+    }
+
     std::span<const Payload> takeRun() {
         const std::scoped_lock lock(m_mutex);
         size_t count = 0;
@@ -250,17 +255,13 @@ private:
 
     void work(bool reportsProgress) {
         try {
-            std::unique_ptr<char[]> buffer;
-            int64_t capacity = 0;
+            // Of full size from the start: only the pages that are touched cost anything, and each of them once.
+            const auto buffer = std::make_unique_for_overwrite<char[]>(longestRun());
             for (auto run = takeRun(); !run.empty(); run = takeRun()) {
                 const int64_t start = run.front().position;
                 const int64_t length = run.back().position + run.back().bytes() - start;
                 if (reportsProgress)
                     m_progress.report(Text::tr("Writing"), double(start) / double(m_tables.fileBytes()));
-                if (length > capacity) {
-                    buffer = std::make_unique_for_overwrite<char[]>(length);
-                    capacity = length;
-                }
                 for (const Payload& payload : run)
                     evaluate(payload, buffer.get() + (payload.position - start));
                 writeAt(start, {buffer.get(), static_cast<size_t>(length)});
