@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from harness import print_table, program, run, shared, zoo_folder, zoo_model
+from harness import Command, print_table, program, run, shared, zoo_folder, zoo_model
 
 API_LEVELS = (27, 28, 29)
 
@@ -22,7 +22,8 @@ def models() -> list[Path]:
 
 def checker_report(model: Path, daq: Path, api: int) -> dict[str, Any]:
     """What the checker says of the file at this level."""
-    command = [sys.executable, shared("tools/daq_check.py"), daq, "--onnx", model, "--api", str(api), "--json"]
+    checker = shared("tools/daq_check.py")
+    command: Command = [sys.executable, checker, daq, "--onnx", model, "--api", str(api), "--json"]
     return dict(json.loads(run(command, check=False).out))
 
 
@@ -32,7 +33,8 @@ def row(model: Path, folder: Path) -> list[object]:
     verdicts: list[str] = []
     report: dict[str, Any] = {}
     for api in API_LEVELS:
-        command = [program("opscope-cli"), "convert", model, "-o", daq, "--target", f"daq-api{api}", "--no-verify"]
+        target = f"daq-api{api}"
+        command: Command = [program("opscope-cli"), "convert", model, "-o", daq, "--target", target, "--no-verify"]
         if run(command, check=False).exit_code != 0:
             verdicts.append("refused")
             continue
