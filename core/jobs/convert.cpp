@@ -6,6 +6,7 @@
 #include "graph/data_file.h"
 #include "graph/output_file.h"
 #include "graph/traversal.h"
+#include "jobs/check.h"
 
 #include <QFileDevice>
 #include <QFileInfo>
@@ -23,15 +24,9 @@ void requireDataFiles(const Document& document) {
 }
 
 void requireUsableOutput(const Document& document, const QString& path) {
-    const QFileInfo output(path);
-    if (!output.exists())
-        return;
-    if (!output.isFile())
+    if (const QFileInfo output(path); output.exists() && !output.isFile())
         throw Error(Text::tr("Cannot write %1: it is not a regular file."), path);
-    for (const auto& file : document.source->files) {
-        if (QFileInfo(file->path()) == output)
-            throw Error(Text::tr("Cannot write %1: it is a file of the model itself. Choose another name."), path);
-    }
+    requireOtherFile(path, document);
 }
 
 /// The lowering should never break a rule. If it does, that is a refusal and not a file that fails on a phone.

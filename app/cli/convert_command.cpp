@@ -1,0 +1,128 @@
+// `convert` and `verify`: writing a checked .daq file, and checking one that exists.
+#include "console.h"
+#include "graph/error.h"
+#include "graph/output_file.h"
+#include "jobs/convert.h"
+#include "jobs/verify.h"
+#include "options.h"
+#include "report/conversion_report.h"
+#include "report/formats.h"
+
+#include <QFileInfo>
+
+#include <cmath>
+
+namespace opscope::cli {
+namespace {
+
+Options toleranceOption() {
+    return {{.name = "--tolerance",
+             .valueName = "X",
+             .help = Text::tr("The error to allow, as a fraction of an output's largest value; 1e-4 for float32")}};
+}
+
+std::optional<double> readTolerance(const Arguments& arguments) {
+    if (!arguments.has("--tolerance"))
+        return std::nullopt;
+    const QString text = arguments.value("--tolerance");
+    const double tolerance = text.toDouble();
+    if (!(tolerance > 0 && std::isfinite(tolerance))) // Text that is no number reads as 0.
+        throw Error(Text::tr("--tolerance takes a number above 0, such as 1e-3, not `%1`."), text);
+    return tolerance;
+}
+
+/// Empty without --report.
+QString readReportFormat(const Arguments& arguments) {
+    if (!arguments.has("--report"))
+        return {};
+    const QFileInfo file(arguments.value("--report"));
+    if (file.absoluteFilePath() == QFileInfo(arguments.value("-o")).absoluteFilePath())
+        throw Error(Text::tr("-o and --report name the same file."));
+    // Found out now, so that a failure does not come after the output has been replaced.
+    if (file.isDir() || !QFileInfo(file.exists() ? file.filePath() : file.path()).isWritable())
+        throw Error(Text::tr("Cannot write the report to %1."), file.filePath());
+    return report::formatOfPath(file.filePath(), report::conversionFormats());
+}
+
+bool reportPaints(const Arguments& arguments) {
+    return readReportFormat(arguments) == "pdf";
+}
+
+Exit convert(const Arguments& arguments, const Progress& progress) {
+    const ConvertRequest request{.outputPath = arguments.value("-o"),
+                                 .target = readTarget(arguments),
+                                 .options = readConvertOptions(arguments),
+                                 .verify = !arguments.has("--no-verify"),
+                                 .tolerance = readTolerance(arguments)};
+    const QString reportFormat = readReportFormat(arguments);
+    const std::shared_ptr<const Document> document = openModel(arguments, progress);
+    requireOtherFile(arguments.value("--report"), *document);
+
+    const Conversion conversion = convertDocument(*document, request, progress);
+    if (!reportFormat.isEmpty())
+        replaceFile(arguments.value("--report"),
+                    report::writeConversionReport({*document, conversion.assessment, conversion.lowering,
+                                                   conversion.verification, request.outputPath, conversion.fileBytes},
+                                                  reportFormat));
+    if (conversion.outcome != Conversion::Outcome::Written) {
+        printError(failureText(*document, conversion));
+        return Exit::Finding;
+    }
+    for (const QString& text : approximationTexts(*document, conversion) + report::loadingWarnings(conversion.lowering))
+        printWarning(text);
+    printLine(fill(Text::tr("%1: %2, %3, %4"), request.outputPath,
+                   conversion.lowering.program.layers.size() == 1
+                       ? Text::tr("1 layer")
+                       : fill(Text::tr("%1 layers"), conversion.lowering.program.layers.size()),
+                   bytesText(conversion.fileBytes), conversion.verification.message));
+    return Exit::Good;
+}
+
+Exit verify(const Arguments& arguments, const Progress& progress) {
+    const VerifyRequest request{.daqPath = arguments.value("DAQ"),
+                                .channelsLast = readConvertOptions(arguments).channelsLast,
+                                .tolerance = readTolerance(arguments),
+                                .inputFiles = arguments.values("--input"),
+                                .expectedFiles = arguments.values("--expect")};
+    const Verification verification = verifyFile(*openModel(arguments, progress), request, progress);
+    const bool isMismatch = verification.outcome == Verification::Outcome::Mismatch;
+    printLine(fill(isMismatch ? Text::tr("%1: mismatch: %2") : "%1: %2", request.daqPath, verification.message));
+    if (!verification.outputs.empty())
+        printResult(report::writerOf("text").write({.blocks = {report::errorTable(verification)}}));
+    return isMismatch ? Exit::Finding : Exit::Good;
+}
+
+} // namespace
+
+Command convertCommand() {
+    const Options own = {
+        {.name = "-o", .valueName = "OUT.daq", .help = Text::tr("The file to write"), .isRequired = true},
+        {.name = "--no-verify", .help = Text::tr("Do not run the result against the model")},
+        {.name = "--report",
+         .valueName = "FILE",
+         .help = Text::tr("Also write a report, as .txt, .md, .html, .pdf or .json")}};
+    return {
+        .name = "convert",
+        .summary = Text::tr("Convert a model to a .daq file, and check that it computes the same"),
+        .optionGroups = {modelArgument(), own, targetOption(), modelOptions(), conversionOptions(), toleranceOption()},
+        .run = convert,
+        .paints = reportPaints};
+}
+
+Command verifyCommand() {
+    const Options own = {{.name = "DAQ", .help = Text::tr("The converted file"), .isRequired = true},
+                         {.name = "--input",
+                          .valueName = "X.npy",
+                          .help = Text::tr("A recorded input, in the model's layout; once for each input"),
+                          .isRepeatable = true},
+                         {.name = "--expect",
+                          .valueName = "Y.npy",
+                          .help = Text::tr("A recorded output to compare with, instead of running the model"),
+                          .isRepeatable = true}};
+    return {.name = "verify",
+            .summary = Text::tr("Check that a .daq file computes what a model computes"),
+            .optionGroups = {modelArgument(), own, modelOptions(), conversionOptions(), toleranceOption()},
+            .run = verify};
+}
+
+} // namespace opscope::cli
