@@ -1,0 +1,2 @@
+opscope_tests(opscope_translate opscope_execute opscope_support)
+add_dependencies(translate_tensorflow_test opscope-worker)
