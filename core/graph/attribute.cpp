@@ -16,8 +16,14 @@ struct Writer {
     std::string operator()(const std::string& text) const { return text; }
     std::string operator()(const Tensor& tensor) const { return tensorText(tensor, mostItems); }
     std::string operator()(const Subgraph&) const { return Text::tr("graph").toStdString(); }
-    std::string operator()(const ValueType& type) const { return type.text(); }
     std::string operator()(const AttributeReference& reference) const { return '@' + reference.name; }
+
+    /// TensorFlow has attributes that are shapes alone.
+    std::string operator()(const ValueType& type) const {
+        if (type.other || type.element != ElementType::Undefined)
+            return type.text();
+        return type.shape ? type.shapeText() : "?";
+    }
 
     template <std::floating_point Number>
     std::string operator()(Number number) const {

@@ -60,6 +60,13 @@ void guessEndpoints(Graph& graph) {
         if (isPlaceholder(node) && !isBookkeeping(node))
             graph.inputs.push_back(node.outputs[0]);
     }
+    // A scalar with a default is a setting, such as `is_training`.
+    const bool hasPlaceholders = !graph.inputs.empty();
+    for (const Node& node : graph.nodes) {
+        if (!hasPlaceholders && node.op == "PlaceholderWithDefault" && !node.outputs.empty() &&
+            graph.values[node.outputs[0]].type.dims() != Dims())
+            graph.inputs.push_back(node.outputs[0]);
+    }
     graph.outputs = guessOutputs(graph);
 }
 

@@ -26,7 +26,10 @@ ValueId planarOperand(Call& call, ValueId value) {
 ValueId toPlanar(Call& call, ValueId image) {
     if (wasPlanar(call, image))
         return call.draft.producer(image, "Transpose")->inputs[0];
-    if (call.rankIfKnown(image).value_or(4) != 4)
+    // Old placeholders have no shape, and ONNX wants at least the rank of an input.
+    if (!call.rankIfKnown(image))
+        call.draft.graph.values[image].type.shape.emplace(4);
+    if (call.rank(image) != 4)
         throw Error(Text::tr("It is translated for images of 4 dimensions, but `%1` has %2."),
                     call.draft.graph.values[image].name, call.rank(image));
     if (!call.draft.planarForms.contains(image))

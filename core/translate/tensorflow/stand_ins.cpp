@@ -59,6 +59,9 @@ Verdict untranslatedVerdict(const Node& node) {
         return unsupported(
             Text::tr("It has no translation to ONNX, because the way taken is decided while the model runs."),
             Text::tr("Export the model with loops unrolled and constant conditions, such as `training=False`."));
+    if (node.op.starts_with("Random"))
+        return unsupported(Text::tr("It draws random numbers, which has no translation to ONNX."),
+                           Text::tr("Export the model for inference, without dropout."));
     if (isWrite(node))
         return unsupported(Text::tr("It changes a variable, which has no translation to ONNX."),
                            Text::tr("Export the model for inference, with any state as inputs and outputs."));

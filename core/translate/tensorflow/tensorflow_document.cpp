@@ -147,6 +147,9 @@ void addNotes(Document& document, const Ports& ports) {
 
 Document analyzeTensorFlow(Model source, const ModelOptions& options, const Progress& progress) {
     const Ports ports = portsOf(source, options);
+    // The views draw the source's outputs, and a guess should not stand beside what was chosen.
+    if (!hasSignature(source))
+        source.main().outputs = ports.outputs;
     Translation translation = translate(source, ports, progress);
     makeCastInputsFloat(translation);
 

@@ -89,7 +89,7 @@ private:
 
     Result addInput(ValueId source, const ValueType& type) {
         const Value& original = m_source.main().values[source];
-        const bool isOwn = isPlaceholder(m_source.main().nodes[original.producer]);
+        const bool isOwn = m_source.main().nodes[original.producer].op.starts_with("Placeholder");
         m_inputs.push_back(
             {m_draft.graph.addValue({.name = original.name, .type = type, .source = {mainGraph, source}}),
              addStep({isOwn ? Origin{{mainGraph, original.producer}} : Origin()})});
