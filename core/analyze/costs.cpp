@@ -90,26 +90,11 @@ int64_t einsum(const Sizes& sizes) {
     return elementCount(factors);
 }
 
-const std::unordered_map<std::string_view, int64_t (*)(const Sizes&)> macRules = {
-    {"Attention", attention},
-    {"Conv", convolution<1>},
-    {"ConvInteger", convolution<1>},
-    {"ConvTranspose", transposedConvolution},
-    {"DeformConv", convolution<1>},
-    {"Einsum", einsum},
-    {"GRU", recurrence},
-    {"Gemm", gemm},
-    {"LSTM", recurrence},
-    {"MatMul", matrixProduct},
-    {"MatMulInteger", matrixProduct},
-    {"QLinearConv", convolution<3>},
-    {"QLinearMatMul", matrixProduct},
-    {"RNN", recurrence},
-};
-
 /// Counts each stored tensor once. Shapes, indices and masks are not weights.
 class ParameterCounter {
 public:
+    explicit ParameterCounter(const Model& working) : m_working(working) {}
+
     int64_t newIn(const Graph& graph, const Node& node) {
         int64_t count = 0;
         for (const ValueId input : node.inputs) {
@@ -120,8 +105,6 @@ public:
         }
         return count;
     }
-
-    explicit ParameterCounter(const Model& working) : m_working(working) {}
 
 private:
     static bool isWeight(const Tensor& tensor) {
@@ -153,6 +136,22 @@ int64_t activationBytesOf(const Graph& graph, const Node& node) {
 } // namespace
 
 int64_t macsOf(const Graph& graph, const Node& node) {
+    static const std::unordered_map<std::string_view, int64_t (*)(const Sizes&)> macRules = {
+        {"Attention", attention},
+        {"Conv", convolution<1>},
+        {"ConvInteger", convolution<1>},
+        {"ConvTranspose", transposedConvolution},
+        {"DeformConv", convolution<1>},
+        {"Einsum", einsum},
+        {"GRU", recurrence},
+        {"Gemm", gemm},
+        {"LSTM", recurrence},
+        {"MatMul", matrixProduct},
+        {"MatMulInteger", matrixProduct},
+        {"QLinearConv", convolution<3>},
+        {"QLinearMatMul", matrixProduct},
+        {"RNN", recurrence},
+    };
     const auto rule = macRules.find(node.op);
     return rule == macRules.end() || !node.domain.empty() || isFolded(graph, node) ? 0 : rule->second({graph, node});
 }

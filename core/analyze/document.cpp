@@ -27,7 +27,8 @@ void completeCuts(Ports& ports, const Model& model, Provenance provenance, const
             continue;
         const Value& found = inferred.main().values[*output++];
         checkGivenRank(found.name, port.type.shape->size(), found.type);
-        if (found.type.dims() && found.type.dims() != port.type.dims())
+        const auto agrees = [](const Dim& dim, const Dim& given) { return !dim.isKnown() || dim == given; };
+        if (found.type.shape && !std::ranges::equal(*found.type.shape, *port.type.shape, agrees))
             ports.overridesDeclared = true;
         port.type.element = found.type.element;
         if (port.type.element == ElementType::Undefined) {

@@ -6,24 +6,11 @@
 #include "analyze/onnx_library.h"
 #include "analyze/partial_values.h"
 #include "analyze/shape_rules.h"
-#include "graph/data_file.h"
 
 #include <algorithm>
 
 namespace opscope {
 namespace {
-
-/// Even a shape or an axis may lie in an external file. Without that file the model is still browsed and judged.
-void loadSmallInputs(Graph& graph, const Node& node) {
-    for (const ValueId input : node.inputs) {
-        if (input == noId)
-            continue;
-        std::optional<Tensor>& constant = graph.values[input].constant;
-        const FileRange* range = constant ? constant->fileRange() : nullptr;
-        if (range && constant->isSmall() && range->offset <= range->file->size() - constant->byteSize())
-            constant = constant->loaded();
-    }
-}
 
 /// Rejects what inference makes of absurd attributes and constants, so that no later node meets it.
 void checkRanks(const Types& types) {
@@ -49,14 +36,6 @@ void setConstant(Value& value, Tensor tensor) {
     value.constant = std::move(tensor);
 }
 
-bool readsOnlyAtHand(const Operation& operation) {
-    for (size_t input = 0; input < operation.node.inputs.size(); ++input) {
-        if (operation.has(input) && !operation.known(input) && readsElements(operation.node, input))
-            return false;
-    }
-    return true;
-}
-
 /// Whether the result is a tensor that was there before, at most under another shape.
 bool isReused(const Graph& graph, const Node& node, const Tensor& result) {
     const ValueId input = node.input(0);
@@ -70,7 +49,10 @@ Findings Inferrer::infer(Graph& graph, NodeId id, const SubgraphAnalyzer& analyz
     const Node& node = graph.nodes[id];
     const Operation operation{graph, node, m_partials, analyzeSubgraph};
     try {
-        loadSmallInputs(graph, node);
+        for (const ValueId input : node.inputs) {
+            if (input != noId)
+                loadIfSmall(graph.values[input].constant);
+        }
         Types types = inferTypes(operation);
         const QString warning = fold(graph, operation, types);
         foldPartly(graph, operation, types);
@@ -89,15 +71,20 @@ void Inferrer::capture(ValueId value, const Inferrer& outer, ValueId outerValue)
         m_partials.emplace(value, partial->second);
     if (const auto effort = outer.m_efforts.find(outerValue); effort != outer.m_efforts.end())
         m_efforts.emplace(value, effort->second);
+    if (const auto sequence = outer.m_sequences.find(outerValue); sequence != outer.m_sequences.end())
+        m_sequences.emplace(value, sequence->second);
 }
 
-Inferrer::Effort Inferrer::effortOf(const Node& node, const std::vector<Tensor>& results) const {
+Inferrer::Effort Inferrer::effortOf(const Operation& operation, const std::vector<Tensor>& results) const {
     Effort total;
-    for (const ValueId input : node.inputs) {
-        if (const auto effort = m_efforts.find(input); effort != m_efforts.end()) {
-            total.depth = std::max(total.depth, effort->second.depth);
-            total.elements += effort->second.elements;
-        }
+    for (size_t input = 0; input < operation.node.inputs.size(); ++input) {
+        const ValueId id = operation.node.inputs[input];
+        if (id == noId || operation.known(input) || !readsElements(operation.node, input))
+            continue;
+        const auto known = m_efforts.find(id);
+        const Effort effort = known == m_efforts.end() ? Effort{.readsStored = true} : known->second;
+        total = {std::max(total.depth, effort.depth), total.elements + effort.elements,
+                 total.readsStored || effort.readsStored};
     }
     ++total.depth;
     for (const Tensor& result : results)
@@ -107,26 +94,29 @@ Inferrer::Effort Inferrer::effortOf(const Node& node, const std::vector<Tensor>&
 
 QString Inferrer::fold(Graph& graph, const Operation& operation, const Types& types) {
     const Node& node = operation.node;
-    std::vector<Tensor> results = evaluate(operation, types);
+    if (auto sequence = sequenceMade(operation, m_sequences); sequence && node.output(0) != noId)
+        m_sequences.emplace(node.output(0), std::move(*sequence));
+    std::vector<Tensor> results =
+        knowsSequence(node.input(0)) ? readSequence(operation, m_sequences) : evaluate(operation, types);
     if (results.empty())
         return {};
 
-    if (isReused(graph, node, results[0])) {
-        if (const auto effort = m_efforts.find(node.input(0)); effort != m_efforts.end())
-            m_efforts.emplace(node.output(0), Effort(effort->second));
-    } else if (std::ranges::any_of(results, [](const Tensor& each) { return each.byteSize() > mostFoldedBytes; })) {
+    const bool reuses = isReused(graph, node, results[0]);
+    if (!reuses && std::ranges::any_of(results, [](const Tensor& each) { return each.byteSize() > mostFoldedBytes; }))
         return fill(Text::tr("A constant %1 was not folded, because it would take more than %2."), node.op,
                     bytesText(mostFoldedBytes));
-    } else if (readsOnlyAtHand(operation) && std::ranges::all_of(results, &Tensor::isSmall)) {
-        for (Tensor& result : results)
-            result = result.loaded();
-    } else if (!std::ranges::all_of(results, &Tensor::isInMemory)) {
-        const Effort effort = effortOf(node, results);
+    if (!node.is("Constant") && !std::ranges::all_of(results, &Tensor::isInMemory)) {
+        Effort effort = effortOf(operation, reuses ? Results() : results);
+        effort.depth -= reuses;
         if (effort.depth > deepestRecipe || effort.elements > mostRecipeWork)
             return fill(Text::tr("A constant %1 was not folded, because it would take too much work."), node.op);
-        for (const ValueId output : node.outputs)
-            m_efforts.emplace(output, effort);
-        m_efforts.erase(noId);
+        const bool isCheap = !effort.readsStored && effort.elements <= mostElementsAtHand;
+        for (size_t i = 0; i < results.size(); ++i) {
+            if (isCheap && results[i].isSmall())
+                results[i] = results[i].loaded();
+            else if (node.output(i) != noId)
+                m_efforts.emplace(node.outputs[i], effort);
+        }
     }
 
     for (size_t i = 0; i < std::min(results.size(), node.outputs.size()); ++i) {

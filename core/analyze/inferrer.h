@@ -1,7 +1,7 @@
 // Types and constants, node by node.
 #pragma once
 
-#include "analyze/operation.h"
+#include "analyze/evaluate/sequences.h"
 
 namespace opscope {
 
@@ -18,19 +18,23 @@ public:
 
     /// Takes over what `outer` knows of a value that this graph captures.
     void capture(ValueId value, const Inferrer& outer, ValueId outerValue);
+    /// Whether the value is a sequence of constants.
+    bool knowsSequence(ValueId value) const { return m_sequences.contains(value); }
 
 private:
     /// What it takes to read a folded constant that is still a recipe.
     struct Effort {
         int depth = 0;
         int64_t elements = 0;
+        bool readsStored = false; ///< Whether it comes from a stored tensor that is not at hand.
     };
 
     QString fold(Graph& graph, const Operation& operation, const Types& types);
-    Effort effortOf(const Node& node, const std::vector<Tensor>& results) const;
+    Effort effortOf(const Operation& operation, const std::vector<Tensor>& results) const;
     void foldPartly(Graph& graph, const Operation& operation, const Types& types);
 
     PartialValues m_partials;
+    Sequences m_sequences;
     std::unordered_map<ValueId, Effort> m_efforts;
 };
 

@@ -15,6 +15,9 @@ constexpr int64_t highestInferredRank = 64;
 constexpr int64_t mostFoldedBytes = int64_t(1) << 31;
 /// A constant in memory is read during analysis only up to this many elements.
 constexpr int64_t mostElementsAtHand = 65'536;
+/// A longer sequence of constants is left for run time, and so is a Loop over constants that makes more trips.
+constexpr int64_t longestKnownSequence = 64;
+constexpr int64_t mostUnrolledTrips = 64;
 /// Recipes inside one another, and the elements that running them all once computes.
 constexpr int deepestRecipe = 256;
 constexpr int64_t mostRecipeWork = int64_t(1) << 34;

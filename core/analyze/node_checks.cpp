@@ -16,41 +16,6 @@ struct Range {
     int64_t most = highestInferredRank;
 };
 
-/// The same name means the same in every operator that has it.
-const std::unordered_map<std::string_view, Range> attributeRanges = {
-    {"batch_dims", {0, highestInferredRank}},
-    {"block_size", {0, largestSetting}},
-    {"blocksize", {1, 1 << 15}},
-    {"dilations", {1, largestSetting}},
-    {"group", {1, largestSetting}},
-    {"hidden_size", {1, largestSetting}},
-    {"kernel_shape", {1, largestSetting}},
-    {"kv_num_heads", {1, largestSetting}},
-    {"num_groups", {1, largestSetting}},
-    {"num_outputs", {1, largestSetting}},
-    {"output_padding", {0, largestSetting}},
-    {"pads", {-largestSetting, largestSetting}},
-    {"q_num_heads", {1, largestSetting}},
-    {"strides", {1, largestSetting}},
-};
-
-/// The ranks that the leading inputs of an operator may have.
-const std::unordered_map<std::string_view, std::vector<Range>> inputRanks = {
-    {"AveragePool", {{3}}},
-    {"Conv", {{3}, {3}, {1, 1}}},
-    {"ConvInteger", {{3}, {3}}},
-    {"ConvTranspose", {{3}, {3}, {1, 1}}},
-    {"DeformConv", {{3}, {3}, {3}}},
-    {"GRU", {{3, 3}, {3, 3}, {3, 3}}},
-    {"Gemm", {{2, 2}, {2, 2}, {0, 2}}},
-    {"LSTM", {{3, 3}, {3, 3}, {3, 3}}},
-    {"LpPool", {{3}}},
-    {"MaxPool", {{3}}},
-    {"MaxUnpool", {{3}, {3}}},
-    {"QLinearConv", {{3}, {}, {}, {3}}},
-    {"RNN", {{3, 3}, {3, 3}, {3, 3}}},
-};
-
 /// ONNX's name for each alternative of AttributeValue.
 constexpr auto kindNames =
     std::to_array<std::string_view>({"", "INT", "FLOAT", "STRING", "TENSOR", "GRAPH", "TYPE_PROTO", "INTS", "FLOATS",
@@ -67,6 +32,24 @@ void checkCounts(const Node& node, const OperatorSchema& schema) {
 }
 
 void checkRange(const Attribute& attribute) {
+    // The same name means the same in every operator that has it.
+    static const std::unordered_map<std::string_view, Range> attributeRanges = {
+        {"axis", {-highestInferredRank, highestInferredRank}},
+        {"batch_dims", {0, highestInferredRank}},
+        {"block_size", {0, largestSetting}},
+        {"blocksize", {1, 1 << 15}},
+        {"dilations", {1, largestSetting}},
+        {"group", {1, largestSetting}},
+        {"hidden_size", {1, largestSetting}},
+        {"kernel_shape", {1, largestSetting}},
+        {"kv_num_heads", {1, largestSetting}},
+        {"num_groups", {1, largestSetting}},
+        {"num_outputs", {1, largestSetting}},
+        {"output_padding", {0, largestSetting}},
+        {"pads", {-largestSetting, largestSetting}},
+        {"q_num_heads", {1, largestSetting}},
+        {"strides", {1, largestSetting}},
+    };
     const auto range = attributeRanges.find(attribute.name);
     if (range == attributeRanges.end())
         return;
@@ -117,6 +100,22 @@ void checkInputs(const Operation& operation, const OperatorSchema& schema) {
 }
 
 void checkInputRanks(const Operation& operation, const OperatorSchema& schema) {
+    // The ranks that the leading inputs of an operator may have.
+    static const std::unordered_map<std::string_view, std::vector<Range>> inputRanks = {
+        {"AveragePool", {{3}}},
+        {"Conv", {{3}, {3}, {1, 1}}},
+        {"ConvInteger", {{3}, {3}}},
+        {"ConvTranspose", {{3}, {3}, {1, 1}}},
+        {"DeformConv", {{3}, {3}, {3}}},
+        {"GRU", {{3, 3}, {3, 3}, {3, 3}}},
+        {"Gemm", {{2, 2}, {2, 2}, {0, 2}}},
+        {"LSTM", {{3, 3}, {3, 3}, {3, 3}}},
+        {"LpPool", {{3}}},
+        {"MaxPool", {{3}}},
+        {"MaxUnpool", {{3}, {3}}},
+        {"QLinearConv", {{3}, {}, {}, {3}}},
+        {"RNN", {{3, 3}, {3, 3}, {3, 3}}},
+    };
     const auto ranks = inputRanks.find(operation.node.op);
     if (ranks == inputRanks.end())
         return;
@@ -129,6 +128,21 @@ void checkInputRanks(const Operation& operation, const OperatorSchema& schema) {
     }
 }
 
+void checkInputValues(const Operation& operation) {
+    // The input of an operator that has one element for each axis of the result.
+    static const std::unordered_map<std::string_view, size_t> shapeInputs = {
+        {"AffineGrid", 1}, {"Col2Im", 1}, {"ConstantOfShape", 0}, {"Expand", 1}, {"MaxUnpool", 2}, {"Reshape", 1}};
+    const Node& node = operation.node;
+    if (const auto input = shapeInputs.find(node.op); input != shapeInputs.end()) {
+        const int64_t rank = elementCount(operation.type(input->second).dims().value_or(Dims()));
+        if (rank > highestInferredRank)
+            throw Error(Text::tr("The result has %1 dimensions; the limit is %2."), rank, highestInferredRank);
+    }
+    const Tensor* length = node.is("SplitToSequence") ? operation.known(1) : nullptr;
+    if (length && length->dims().empty() && length->ints()[0] < 1)
+        throw Error(Text::tr("A tensor cannot be split into parts of length %1."), length->ints()[0]);
+}
+
 } // namespace
 
 void checkNode(const Operation& operation) {
@@ -139,6 +153,7 @@ void checkNode(const Operation& operation) {
     checkAttributes(operation.node, *schema);
     checkInputs(operation, *schema);
     checkInputRanks(operation, *schema);
+    checkInputValues(operation);
 }
 
 } // namespace opscope

@@ -31,7 +31,7 @@ public:
         for (const TypeProto* type : inputTypes)
             inputs.push_back(type ? typeFromProto(*type) : ValueType());
         std::vector<const TypeProto*> outputs;
-        for (const ValueType& type : m_analyze(m_attribute, inputs)) {
+        for (const ValueType& type : outputTypes(m_analyze(m_attribute, inputs))) {
             auto* proto = Arena::Create<TypeProto>(&m_arena);
             typeToProto(type, *proto);
             outputs.push_back(proto);

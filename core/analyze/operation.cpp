@@ -1,11 +1,38 @@
 #include "analyze/operation.h"
 
 #include "analyze/limits.h"
+#include "graph/data_file.h"
 
 namespace opscope {
 
+Types outputTypes(const Graph& graph) {
+    Types types;
+    for (const ValueId output : graph.outputs)
+        types.push_back(graph.values[output].type);
+    return types;
+}
+
+bool keepsLooping(const Graph& body) {
+    if (body.inputs.size() < 2 || body.outputs.empty())
+        return false;
+    ValueId condition = body.outputs[0];
+    if (const NodeId maker = body.values[condition].producer; maker != noId && body.nodes[maker].is("Identity"))
+        condition = body.nodes[maker].input(0);
+    return condition == body.inputs[1] || (condition != noId && isTrue(body.values[condition].constant));
+}
+
+bool isTrue(const std::optional<Tensor>& constant) {
+    return constant && isAtHand(*constant) && constant->count() == 1 && constant->ints()[0] != 0;
+}
+
 bool isAtHand(const Tensor& tensor) {
     return tensor.isInMemory() && tensor.count() <= mostElementsAtHand;
+}
+
+void loadIfSmall(std::optional<Tensor>& constant) {
+    const FileRange* range = constant ? constant->fileRange() : nullptr;
+    if (range && constant->isSmall() && range->offset <= range->file->size() - constant->byteSize())
+        constant = constant->loaded();
 }
 
 const ValueType& Operation::type(size_t input) const {

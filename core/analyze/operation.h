@@ -20,12 +20,19 @@ using PartialValues = std::unordered_map<ValueId, Terms>;
 using Shape = std::vector<Dim>;
 using Types = std::vector<ValueType>;
 
-/// Analyses the subgraph in the named attribute for these input types, and returns its output types. Asking again
-/// replaces the earlier analysis.
-using SubgraphAnalyzer = std::function<Types(const std::string& attribute, const Types& inputs)>;
+/// Analyses the subgraph in the named attribute for these input types. Asking again replaces the earlier result.
+using SubgraphAnalyzer = std::function<const Graph&(const std::string& attribute, const Types& inputs)>;
 
+Types outputTypes(const Graph& graph);
+/// Whether a Loop's body always says to go on, as long as it was told to.
+bool keepsLooping(const Graph& body);
+/// Whether there is a constant at hand, and it is one element other than zero.
+bool isTrue(const std::optional<Tensor>& constant);
 /// Whether the elements can be read at once and cheaply.
 bool isAtHand(const Tensor& tensor);
+/// Even a shape or an axis may lie in an external file. Does nothing if that file is missing or too short: the model
+/// is still browsed and judged.
+void loadIfSmall(std::optional<Tensor>& constant);
 
 struct Operation {
     const Graph& graph;

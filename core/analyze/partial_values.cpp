@@ -11,10 +11,6 @@
 namespace opscope {
 namespace {
 
-const std::unordered_set<std::string_view> moves = {"Concat", "Expand", "Flatten", "Gather",    "Identity", "Reshape",
-                                                    "Slice",  "Split",  "Squeeze", "Transpose", "Unsqueeze"};
-const std::unordered_set<std::string_view> arithmetic = {"Add", "Cast", "Div", "Equal", "Mul", "Sub", "Where"};
-
 Term numberTerm(int64_t number) {
     return {.number = number, .isSize = number >= 0};
 }
@@ -113,6 +109,7 @@ std::vector<Terms> elementwise(const Operation& operation, const ValueType& type
             operands[i].push_back(stretched[i]);
     }
     Terms result;
+    result.reserve(operands.size());
     for (const Terms& each : operands)
         result.push_back(computed(operation.node, each, type.element));
     return {result};
@@ -128,6 +125,11 @@ bool isSmallAndWhole(const ValueType& type) {
 } // namespace
 
 std::vector<Terms> evaluatePartly(const Operation& operation, const Types& types) {
+    static const std::unordered_set<std::string_view> moves = {"Concat",   "Expand",    "Flatten",  "Gather",
+                                                               "Identity", "Reshape",   "Slice",    "Split",
+                                                               "Squeeze",  "Transpose", "Unsqueeze"};
+    static const std::unordered_set<std::string_view> arithmetic = {"Add", "Cast", "Div",  "Equal",
+                                                                    "Mul", "Sub",  "Where"};
     const Node& node = operation.node;
     if (!node.domain.empty() || !std::ranges::all_of(types, isSmallAndWhole))
         return {};

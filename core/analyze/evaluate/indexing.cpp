@@ -52,6 +52,10 @@ Results gather(const Call& call) {
     const Dims& dims = call[0].dims();
     const int64_t axis = checkedAxis(call.node.intOr("axis", 0), call.rank());
     const int64_t length = countOf(dims, axis + 1, call.rank());
+    if (isAtHand(call[1])) { // Else a bad index would show only when the result is written.
+        for (const int64_t index : call[1].ints())
+            checkedIndex(index, dims[axis]);
+    }
     const auto locate = [length, blocks = countOf(dims, 0, axis), size = dims[axis]](const Tensor& indices) {
         const Dims positions = indices.ints();
         Dims places;

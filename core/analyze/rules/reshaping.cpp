@@ -141,7 +141,10 @@ Dim rangeLength(const Operation& operation) {
     const auto [start, limit, delta] = numbers;
     if (delta == 0)
         throw Error(Text::tr("A range cannot have a step of 0."));
-    if (const double length = std::ceil((limit - start) / delta); length < 0x1p62)
+    // ONNX Runtime subtracts in the tensor's own type.
+    const bool isSingle = operation.type(0).element == ElementType::Float32;
+    const double distance = isSingle ? static_cast<float>(limit - start) : limit - start;
+    if (const double length = std::ceil(distance / delta); length < 0x1p62)
         return {static_cast<int64_t>(std::max(length, 0.0))};
     const std::optional<Terms> end = operation.terms(1);
     return start == 0 && delta == 1 && end && end->size() == 1 ? Dim{-1, end->front().symbol} : Dim();

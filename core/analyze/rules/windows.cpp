@@ -165,6 +165,16 @@ std::optional<Types> convTranspose(const Operation& operation) {
     return Types{{operation.type(1).element, std::move(shape)}};
 }
 
+/// ONNX does not read `output_shape`.
+std::optional<Types> unpool(const Operation& operation) {
+    const std::optional<Terms> terms = operation.terms(2);
+    if (!terms)
+        return std::nullopt;
+    Shape shape(terms->size());
+    std::ranges::transform(*terms, shape.begin(), dimOf);
+    return Types{{operation.type(0).element, std::move(shape)}};
+}
+
 /// Empty if they are not known, or if the node is given sizes instead.
 std::vector<float> scalesOf(const Operation& operation) {
     const Node& node = operation.node;
@@ -206,6 +216,7 @@ ShapeRules windowRules() {
         {"ConvTranspose", convTranspose},
         {"LpPool", pool},
         {"MaxPool", pool},
+        {"MaxUnpool", unpool},
         {"Resize", resize},
         {"Upsample", resize},
     };

@@ -1,4 +1,4 @@
-// Loop. ONNX forgets the shapes of the values that a loop carries; here they are kept where the body keeps them.
+// Operators with subgraphs.
 
 #include "analyze/shape_rules.h"
 
@@ -26,28 +26,30 @@ bool widen(ValueType& assumed, const ValueType& found) {
     return changed;
 }
 
-/// Without a condition, the trip count alone ends the loop.
-Dim tripCount(const Operation& operation) {
+Dim tripCount(const Operation& operation, const Graph& body) {
     const Tensor* trips = operation.known(0);
-    return trips && trips->count() == 1 && !operation.has(1) ? Dim{std::max<int64_t>(trips->ints()[0], 0)} : Dim();
+    const bool neverBreaks =
+        keepsLooping(body) && (!operation.has(1) || isTrue(operation.graph.values[operation.node.inputs[1]].constant));
+    return trips && trips->count() == 1 && neverBreaks ? Dim{std::max<int64_t>(trips->ints()[0], 0)} : Dim();
 }
 
+/// ONNX forgets the shapes of the values that a loop carries; here they are kept where the body keeps them.
 std::optional<Types> loop(const Operation& operation) {
     const Node& node = operation.node;
     // The body takes the trip number, the condition and the carried values, and gives the last two and more.
     Types inputs = {ValueType::tensor(ElementType::Int64, {}),
                     operation.has(1) ? operation.type(1) : ValueType::tensor(ElementType::Bool, {})};
-    for (size_t input = 2; input < node.inputs.size(); ++input) {
-        if (operation.type(input).other)
-            return std::nullopt;
+    for (size_t input = 2; input < node.inputs.size(); ++input)
         inputs.push_back(operation.type(input));
-    }
-    if (!operation.analyzeSubgraph)
+    if (!operation.analyzeSubgraph || std::ranges::any_of(inputs, [](const ValueType& type) { return !!type.other; }))
         return std::nullopt;
 
     Types outputs;
+    Dim trips;
     for (bool changed = true; changed;) {
-        outputs = operation.analyzeSubgraph("body", inputs);
+        const Graph& body = operation.analyzeSubgraph("body", inputs);
+        outputs = outputTypes(body);
+        trips = tripCount(operation, body);
         if (outputs.size() != node.outputs.size() + 1 || outputs.size() + 1 < inputs.size())
             throw Error(Text::tr("The body gives %1 values, which does not fit the loop's inputs and outputs."),
                         outputs.size());
@@ -60,15 +62,23 @@ std::optional<Types> loop(const Operation& operation) {
     for (size_t output = inputs.size() - 1; output < outputs.size(); ++output) {
         ValueType& stacked = results.emplace_back(outputs[output]);
         if (stacked.shape)
-            stacked.shape->insert(stacked.shape->begin(), tripCount(operation));
+            stacked.shape->insert(stacked.shape->begin(), trips);
     }
     return results;
 }
 
+/// ONNX's rule reads the subgraphs' messages, which the graph does not keep.
+std::optional<Types> flexAttention(const Operation& operation) {
+    ValueType result = operation.type(0);
+    if (result.shape && !result.shape->empty())
+        result.shape->back() = operation.shape(2) && !operation.shape(2)->empty() ? operation.shape(2)->back() : Dim();
+    return Types{result};
+}
+
 } // namespace
 
-ShapeRules loopRules() {
-    return {{"Loop", loop}};
+ShapeRules controlFlowRules() {
+    return {{"FlexAttention", flexAttention}, {"Loop", loop}};
 }
 
 } // namespace opscope

@@ -1,4 +1,4 @@
-#include "analyze/inlining.h"
+#include "analyze/working/inlining.h"
 
 #include "analyze/limits.h"
 #include "graph/error.h"
@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-namespace opscope {
+namespace opscope::working {
 namespace {
 
 /// Counts the nodes that a graph has when its calls are inlined, visiting each function once.
@@ -81,6 +81,10 @@ void checkExpansion(const Model& model) {
         checkInlinedCount(ExpansionCounter(model).count(mainGraph, 0) - std::ssize(model.main().nodes));
 }
 
+Dims loopControlDims(const Value& input) {
+    return input.type.shape && input.type.shape->size() == 1 ? Dims{1} : Dims();
+}
+
 std::string FreshNames::make(const std::string& wanted) {
     if (m_taken.empty()) {
         for (const Graph& graph : m_model.graphs) {
@@ -109,4 +113,4 @@ void dropUnreadNodes(Model& working, std::vector<NodeFault>& faults) {
     std::erase_if(faults, [](const NodeFault& fault) { return !fault.node.isValid(); });
 }
 
-} // namespace opscope
+} // namespace opscope::working

@@ -5,7 +5,7 @@
 
 #include <unordered_set>
 
-namespace opscope {
+namespace opscope::working {
 
 /// Throws Error if a function that the main graph needs calls itself, or if inlining would pass a limit.
 void checkExpansion(const Model& model);
@@ -13,6 +13,9 @@ void checkExpansion(const Model& model);
 void checkNesting(int depth);
 /// Throws Error if inlining adds this many nodes.
 void checkInlinedCount(int64_t nodes);
+
+/// The shape in which a Loop's body gets its trip number or its condition: a scalar, unless it asks for a vector.
+Dims loopControlDims(const Value& input);
 
 /// Gives inlined values names that nothing else in the model has.
 class FreshNames {
@@ -31,4 +34,4 @@ private:
 /// stay, so that what was inferred can still be shown.
 void dropUnreadNodes(Model& working, std::vector<NodeFault>& faults);
 
-} // namespace opscope
+} // namespace opscope::working

@@ -1,5 +1,5 @@
-// Operators without an inference function: the first versions of some, those that ONNX defines only by a body, and
-// experimental ones that it has dropped but old models still hold.
+// Gaps in ONNX's inference: the first versions of some operators, those that it defines only by a body, experimental
+// ones that it has dropped but old models still hold, and a wrong default.
 
 #include "analyze/onnx_library.h"
 #include "analyze/shape_rules.h"
@@ -26,22 +26,33 @@ std::optional<Types> cast(const Operation& operation) {
     return Types{{elementTypeFromOnnx(found - names), operation.shape(0)}};
 }
 
+/// ONNX's inference for the node with one more attribute.
+Types inferWith(const Operation& operation, const char* attribute, AttributeValue value) {
+    Node node = operation.node;
+    node.setAttribute(attribute, std::move(value));
+    return inferWithOnnx({operation.graph, node, operation.partials, operation.analyzeSubgraph});
+}
+
 /// Concat 1 joins channels by default.
 std::optional<Types> concat(const Operation& operation) {
-    if (operation.node.attribute("axis"))
-        return std::nullopt;
-    Node explicitNode = operation.node;
-    explicitNode.setAttribute("axis", int64_t(1));
-    return inferWithOnnx({operation.graph, explicitNode, operation.partials, operation.analyzeSubgraph});
+    return operation.node.attribute("axis") ? std::nullopt : std::optional(inferWith(operation, "axis", int64_t(1)));
 }
 
 /// Pad 1 calls its pads `paddings`.
 std::optional<Types> pad(const Operation& operation) {
     if (operation.node.opset > 1)
         return std::nullopt;
-    Node renamed = operation.node;
-    renamed.setAttribute("pads", renamed.intsOr("paddings"));
-    return inferWithOnnx({operation.graph, renamed, operation.partials, operation.analyzeSubgraph});
+    return inferWith(operation, "pads", operation.node.intsOr("paddings"));
+}
+
+/// ONNX's inference takes `onesided` to be 0 by default, while its schema and its tests take 1.
+std::optional<Types> shortTimeFourier(const Operation& operation) {
+    return inferWith(operation, "onesided", operation.node.intOr("onesided", 1));
+}
+
+/// Before opset 10 the mask has the type of the data.
+std::optional<Types> dropout(const Operation& operation) {
+    return operation.node.opset < 10 ? std::optional(Types(2, operation.type(0))) : std::nullopt;
 }
 
 /// Tile 1 repeats one axis.
@@ -60,19 +71,23 @@ std::optional<Types> tile(const Operation& operation) {
 
 } // namespace
 
-ShapeRules legacyRules() {
+Types inferDropped(const Operation& operation) {
+    constexpr std::string_view keepShape[] = {
+        "Affine",     "ImageScaler",    "MeanVarianceNormalization", "ParametricSoftplus", "Scale",
+        "ScaledTanh", "ThresholdedRelu"};
+    const auto isNode = [&](std::string_view op) { return operation.node.is(op); };
+    return std::ranges::any_of(keepShape, isNode) ? Types{operation.type(0)} : Types();
+}
+
+ShapeRules gapRules() {
     return {
-        {"Affine", likeInput},
         {"Cast", cast},
         {"Concat", concat},
+        {"Dropout", dropout},
         {"GroupNormalization", likeInput},
-        {"ImageScaler", likeInput},
         {"MeanVarianceNormalization", likeInput},
         {"Pad", pad},
-        {"ParametricSoftplus", likeInput},
-        {"Scale", likeInput},
-        {"ScaledTanh", likeInput},
-        {"ThresholdedRelu", likeInput},
+        {"STFT", shortTimeFourier},
         {"Tile", tile},
     };
 }
