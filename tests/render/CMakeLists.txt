@@ -1,0 +1,1 @@
+opscope_tests(opscope_render opscope_formats Qt6::Svg)
