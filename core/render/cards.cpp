@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 namespace opscope {
 namespace {
@@ -39,11 +40,22 @@ std::string inputKey(const OperatorSchema* schema, size_t index, const Value& va
     return schema->inputs[last].name + '[' + std::to_string(index - last) + ']';
 }
 
-/// Empty unless the tensor is short and at hand, and its shape would not say more than its values.
+/// A lone size has brackets, lest it be read as a value.
+std::string shapeOf(const ValueType& type) {
+    if (type.other)
+        return type.text();
+    return type.shape && type.shape->size() == 1 ? '[' + type.shapeText() + ']' : type.shapeText();
+}
+
+/// Empty unless the tensor is short and at hand.
 std::string shortValue(const Tensor* tensor) {
     if (!tensor || tensor->count() > mostValuesInRow || !tensor->isInMemory())
         return {};
     std::string text = tensorText(*tensor, mostValuesInRow);
+    // Exporters write this for "to the end".
+    static const std::string largest = std::to_string(std::numeric_limits<int64_t>::max());
+    for (size_t at = text.find(largest); at != std::string::npos && isInteger(tensor->type()); at = text.find(largest))
+        text.replace(at, largest.size(), "INT64_MAX");
     return std::ssize(text) > mostCharacters - 2 ? std::string() : "= " + text;
 }
 
@@ -79,7 +91,8 @@ std::pair<SceneBox, QSizeF> CardWriter::write(Item item) {
         width = std::max(width, m_scene.texts[row.key].width + value + (row.body == noId ? 0 : glyphRoom));
     }
     const double rows = box.rowCount == 0 ? 0 : box.rowCount * rowHeight + 2 * rowsPadding;
-    return {box, QSizeF(evenWidth(width + 2 * textPadding), headerHeight + rows)};
+    const double stack = item.kind == Item::Kind::Group ? stackOffset : 0;
+    return {box, QSizeF(evenWidth(width + 2 * textPadding), headerHeight + rows + stack)};
 }
 
 TextId CardWriter::label(const SceneEdge& edge) {
@@ -94,7 +107,7 @@ TextId CardWriter::label(const SceneEdge& edge) {
             const ValueType& type = m_document.typeOf({m_scene.outline->graphId, edge.value});
             text = shortValue(constantOf(edge.value));
             if (text.empty())
-                text = type.other ? type.text() : type.shapeText();
+                text = shapeOf(type);
         }
         label = text.empty() ? noId : m_scene.texts.add(text, TextStyle::Edge);
     }
@@ -129,16 +142,10 @@ void CardWriter::addNodeRows(const Node& node) {
 
 void CardWriter::addConstantRows(const Node& node) {
     const auto isRow = [this](ValueId id) { return id != noId && m_scene.outline->isRow[id]; };
-    if (std::ranges::any_of(node.inputs, isRow)) {
-        const OperatorSchema* schema = findSchema(node);
-        for (size_t index = 0; index < node.inputs.size(); ++index) {
-            if (const ValueId id = node.inputs[index]; isRow(id))
-                addConstantRow(inputKey(schema, index, m_graph.values[id]), id);
-        }
-    }
-    for (const ValueId id : node.captures) {
-        if (isRow(id))
-            addConstantRow(lastPart(m_graph.values[id].name), id);
+    const OperatorSchema* schema = std::ranges::any_of(node.inputs, isRow) ? findSchema(node) : nullptr;
+    for (size_t index = 0; index < node.inputs.size(); ++index) {
+        if (const ValueId id = node.inputs[index]; isRow(id))
+            addConstantRow(inputKey(schema, index, m_graph.values[id]), id);
     }
 }
 
@@ -146,8 +153,8 @@ void CardWriter::addConstantRow(const std::string& key, ValueId value) {
     const Tensor* tensor = constantOf(value);
     std::string text = shortValue(tensor);
     if (text.empty()) {
-        text = tensor ? ValueType::tensor(tensor->type(), tensor->dims()).shapeText()
-                      : m_document.typeOf({m_scene.outline->graphId, value}).shapeText();
+        text = shapeOf(tensor ? ValueType::tensor(tensor->type(), tensor->dims())
+                              : m_document.typeOf({m_scene.outline->graphId, value}));
     }
     addRow(key, text, value);
 }

@@ -58,7 +58,7 @@ public:
         for (const Status status : allStatuses)
             m_colouring.legend.push_back({{shadeOf(Family::Status, status), status}, statusText(status)});
         if (isShown([](const Look& look) { return look.shade == quiet && !look.isDashed; }))
-            m_colouring.legend.push_back({{quiet, Status::Supported}, Text::tr("Folded or fused")});
+            m_colouring.legend.push_back({{quiet, Status::Supported}, Text::tr("folded or fused")});
     }
 
     void byCategory() {
@@ -91,10 +91,10 @@ public:
         for (size_t step = 0; step < std::min(count, seriesCount); ++step) {
             explain(shadeOf(Family::Series, step),
                     step + seriesCount < count
-                        ? fill(Text::tr("Partitions %1, %2, …"), step + 1, step + 1 + seriesCount)
-                        : fill(Text::tr("Partition %1"), step + 1));
+                        ? fill(Text::tr("partitions %1, %2, …"), step + 1, step + 1 + seriesCount)
+                        : fill(Text::tr("partition %1"), step + 1));
         }
-        explain(quiet, Text::tr("In no partition"));
+        explain(quiet, Text::tr("in no partition"));
     }
 
     /// A group takes the shade of its costliest node, so that one scale serves whichever groups are open.
@@ -109,14 +109,14 @@ public:
         }
         shadeGroups([](Shade first, Shade second) { return std::max(first, second); });
         for (size_t step = heatCount - 1; step > 0; --step)
-            explain(shadeOf(Family::Heat, step), fill(Text::tr("Over %1 MACs"), countText(floors[step])));
-        explain(shadeOf(Family::Heat, 0), fill(Text::tr("Up to %1 MACs"), countText(floors[1])));
-        explain(quiet, Text::tr("No MACs"));
+            explain(shadeOf(Family::Heat, step), fill(Text::tr("over %1 MACs"), countText(floors[step])));
+        explain(shadeOf(Family::Heat, 0), fill(Text::tr("up to %1 MACs"), countText(floors[1])));
+        explain(quiet, Text::tr("no MACs"));
     }
 
     void explainDashes() {
         if (isShown([](const Look& look) { return look.isDashed; }))
-            m_colouring.legend.push_back({{quiet, std::nullopt, true}, Text::tr("Unused")});
+            m_colouring.legend.push_back({{quiet, std::nullopt, true}, Text::tr("unused")});
     }
 
 private:
@@ -185,12 +185,6 @@ const Tint& Shade::in(const Theme& theme) const {
 bool Shade::isLoud() const {
     return (family == Family::Status && static_cast<Status>(step) != Status::Supported) ||
            (family == Family::Heat && step == heatCount - 1);
-}
-
-Look Colouring::of(Item item) const {
-    if (item.kind == Item::Kind::Node)
-        return nodes[item.id];
-    return item.kind == Item::Kind::Group ? groups[item.id].look : Look{{Family::Terminal}};
 }
 
 std::shared_ptr<const Colouring> makeColouring(const Document& document, const Assessment* assessment,

@@ -50,7 +50,12 @@ struct Colouring {
     std::vector<GroupLook> groups;
     std::vector<LegendEntry> legend;
 
-    Look of(Item item) const;
+    const Look& of(Item item) const {
+        static constexpr Look terminal{{Shade::Family::Terminal}};
+        if (item.kind == Item::Kind::Node)
+            return nodes[item.id];
+        return item.kind == Item::Kind::Group ? groups[item.id].look : terminal;
+    }
 };
 
 /// `assessment` may be null.

@@ -17,11 +17,11 @@ using namespace metrics;
 constexpr double selectionWidth = 2;
 constexpr double haloWidth = 5;
 
-/// One visible box, with its colours as a trace leaves them.
+/// One box that is in view.
 struct Card {
     const SceneBox* box;
     QRectF inScene;
-    QRectF rect;
+    QRectF rect; ///< On the sheet, and without the card that peeps out below a group.
     Look look;
     Emphasis::Marks marks;
 
@@ -44,11 +44,11 @@ public:
 
     /// A second card behind a collapsed group says that there is more inside.
     void paintStack(const Card& card) {
-        if (!card.isGroup() || card.marks.isSelected || card.marks.isFound)
+        if (!card.isGroup())
             return;
-        use(outline(card), colour(card, m_theme.card));
-        m_painter.drawRoundedRect(m_sheet.place(card.inScene.translated(stackOffset, stackOffset)), cornerRadius,
-                                  cornerRadius);
+        use(outline(card), colour(card, tint(card).fill));
+        m_painter.drawRoundedRect(m_sheet.place(card.inScene.adjusted(cornerRadius, headerHeight, -cornerRadius, 0)),
+                                  cornerRadius, cornerRadius);
     }
 
     void paintShape(const Card& card) {
@@ -181,8 +181,10 @@ void paintCards(Sheet& sheet, std::vector<BoxId> boxes) {
     std::vector<Card> cards;
     cards.reserve(boxes.size());
     for (const BoxId id : boxes) {
+        const SceneBox& box = subject.scene.boxes[id];
         const QRectF& rect = subject.scene.layout.boxes[id];
-        cards.push_back({&subject.scene.boxes[id], rect, sheet.place(rect), subject.lookOf(id), subject.marksOf(id)});
+        const QRectF front = rect.adjusted(0, 0, 0, box.item.kind == Item::Kind::Group ? -stackOffset : 0);
+        cards.push_back({&box, rect, sheet.place(front), subject.lookOf(id), subject.marksOf(id)});
     }
     CardPainter painter(sheet);
     for (const auto layer : {&CardPainter::paintHalo, &CardPainter::paintStack, &CardPainter::paintShape,

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace opscope {
 namespace {
@@ -14,27 +15,27 @@ namespace {
 constexpr double leastFrame = 14;
 constexpr double leastStroke = 1.5;
 constexpr double leastBlock = 2;
-constexpr double haloWidth = 2;
+constexpr int haloWidth = 2;
 
-/// Blocks of one colour. One that starts on the pixel where an earlier one did, and is no larger, is dropped.
-class BlockLayer {
+/// Boxes of one kind look alike from far away.
+uint32_t kindOf(Shade shade, Emphasis::Marks marks) {
+    return static_cast<uint32_t>(shade.family) << 12 | shade.step << 4 | marks.isSelected << 2 | marks.isFound << 1 |
+           marks.isDimmed;
+}
+
+/// Remembers what was lately painted at which pixel. From far away a hundred boxes fall on each, one after another.
+class Sieve {
 public:
-    void add(const QRect& block) {
-        QRect& recent = m_recent[static_cast<size_t>(block.x() * 31 + block.y() * 17) % m_recent.size()];
-        if (recent.topLeft() == block.topLeft() && recent.right() >= block.right() && recent.bottom() >= block.bottom())
-            return;
-        recent = block;
-        m_blocks.push_back(block);
-    }
-
-    void paint(QPainter& painter, const QColor& colour) const {
-        for (const QRect& block : m_blocks)
-            painter.fillRect(block, colour);
+    bool isNew(QPoint pixel, uint32_t kind) {
+        const uint64_t key =
+            uint64_t{kind} << 40 | uint64_t{static_cast<uint16_t>(pixel.y())} << 20 | static_cast<uint16_t>(pixel.x());
+        constexpr uint64_t goldenRatio = 0x9e3779b97f4a7c15;
+        return std::exchange(m_recent[key * goldenRatio >> (64 - slotBits)], key + 1) != key + 1;
     }
 
 private:
-    std::vector<QRect> m_blocks;
-    std::array<QRect, 256> m_recent;
+    static constexpr int slotBits = 10;
+    std::array<uint64_t, 1 << slotBits> m_recent{};
 };
 
 class OverviewPainter {
@@ -73,34 +74,58 @@ public:
 
     void paintBoxes() {
         // Dimmed boxes first, then by shade, so that the worst verdict ends up on top.
-        std::map<std::pair<bool, Shade>, BlockLayer> layers;
-        BlockLayer found;
-        BlockLayer selected;
-        for (const BoxId id : m_scene.boxIndex.query(m_reach)) {
+        std::map<std::pair<bool, Shade>, std::vector<QRect>> layers;
+        std::vector<QRect> found;
+        std::vector<QRect> selected;
+        Sieve sieve;
+        for (const BoxId id : boxesInReach()) {
+            const QRectF& rect = m_scene.layout.boxes[id];
             const Shade shade = m_subject.lookOf(id).shade;
             const Emphasis::Marks marks = m_subject.marksOf(id);
+            if (rect.height() * m_scaleY < leastBlock || rect.width() * m_scaleX < leastBlock) {
+                if (!sieve.isNew(roughly(rect.center()), kindOf(shade, marks)))
+                    continue;
+            }
             const bool isBeacon = shade.isLoud() && !marks.isDimmed;
-            const QRect block = blockOf(m_scene.layout.boxes[id], isBeacon ? metrics::beaconSize : leastBlock);
-            layers[{!marks.isDimmed, shade}].add(block);
+            layers[{!marks.isDimmed, shade}].push_back(blockOf(rect, isBeacon ? metrics::beaconSize : leastBlock));
             if (marks.isSelected || marks.isFound) {
-                const QRect halo = blockOf(m_scene.layout.boxes[id], metrics::beaconSize);
-                (marks.isSelected ? selected : found).add(halo.adjusted(-haloWidth, -haloWidth, haloWidth, haloWidth));
+                const QRect halo = blockOf(rect, metrics::beaconSize);
+                (marks.isSelected ? selected : found)
+                    .push_back(halo.adjusted(-haloWidth, -haloWidth, haloWidth, haloWidth));
             }
         }
         const auto paintLayers = [&](bool areLoud) {
             for (const auto& [key, layer] : layers) {
                 if ((key.first && key.second.isLoud()) == areLoud)
-                    layer.paint(m_painter, m_subject.dimmed(colourOf(key.second), !key.first));
+                    fill(layer, m_subject.dimmed(colourOf(key.second), !key.first));
             }
         };
         paintLayers(false);
-        found.paint(m_painter, m_theme.match);
-        selected.paint(m_painter, m_theme.selection);
+        fill(found, m_theme.match);
+        fill(selected, m_theme.selection);
         paintLayers(true);
     }
 
 private:
     double zoom() const { return std::min(m_scaleX, m_scaleY); }
+
+    std::vector<BoxId> boxesInReach() const {
+        if (!m_reach.contains(m_scene.bounds()))
+            return m_scene.boxIndex.query(m_reach);
+        std::vector<BoxId> all(m_scene.boxes.size());
+        std::iota(all.begin(), all.end(), 0);
+        return all;
+    }
+
+    void fill(const std::vector<QRect>& blocks, const QColor& colour) {
+        for (const QRect& block : blocks)
+            m_painter.fillRect(block, colour);
+    }
+
+    /// In pixels from the scene's corner.
+    QPoint roughly(QPointF point) const {
+        return {static_cast<int>(point.x() * m_scaleX), static_cast<int>(point.y() * m_scaleY)};
+    }
 
     QPointF onScreen(QPointF point) const {
         return QPointF(std::floor(point.x() * m_scaleX), std::floor(point.y() * m_scaleY)) - m_corner;

@@ -15,7 +15,7 @@ struct Subject {
     const Theme& theme;
     const Emphasis* emphasis = nullptr;
 
-    Look lookOf(BoxId box) const { return colouring.of(scene.boxes[box].item); }
+    const Look& lookOf(BoxId box) const { return colouring.of(scene.boxes[box].item); }
     Emphasis::Marks marksOf(BoxId box) const { return emphasis ? emphasis->boxes[box] : Emphasis::Marks{}; }
     /// Faded into the background, as is all that a trace does not reach.
     QColor dimmed(const QColor& colour, bool isDimmed = true) const;

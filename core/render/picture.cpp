@@ -29,7 +29,8 @@ constexpr double svgPart = 50'000;
 constexpr double pdfPage = 200 * pixelsPerInch;
 /// QPainter's limit for an image is 32,767.
 constexpr double pngSide = 32'000;
-constexpr double pngPixels = 64e6;
+/// Viewers that are built on Qt refuse an image of over 128 MiB.
+constexpr double pngPixels = 32e6;
 /// Twice the size, for dense screens and for print, while the file stays small.
 constexpr double pngDoubledPixels = 16e6;
 

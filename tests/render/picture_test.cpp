@@ -53,6 +53,8 @@ class PictureTest : public QObject {
     std::shared_ptr<const Document> m_small = documentOf(blocks(2));
     /// Over 100,000 pixels long.
     std::shared_ptr<const Document> m_long = documentOf(blocks(900));
+    std::shared_ptr<const Scene> m_longScene =
+        makeScene(*m_long, makeOutline(m_long->source, mainGraph), {}, {.isFlat = true});
 
 private slots:
     void oneRefusedNodeShowsAtAnyZoom_data() {
@@ -68,7 +70,7 @@ private slots:
         QFETCH(double, zoom);
         QFETCH(bool, isDark);
         const Theme& theme = isDark ? darkTheme() : lightTheme();
-        const auto scene = makeScene(*m_long, makeOutline(m_long->source, mainGraph), {}, {.isFlat = true});
+        const auto scene = m_longScene;
         const QPointF middle =
             scene->rectOf({Item::Kind::Node, nodeNamed(*m_long->source, "block800/tanh").node}).center();
         const auto redPixels = [&](const Assessment& assessment) {
@@ -151,7 +153,8 @@ private slots:
     }
 
     void aLongPictureIsCutIntoStripsOrPages() {
-        const Picture picture(*m_long, *verdictsOf(*m_long, {{"block899/add", refused()}}), {.isFlat = true});
+        const auto document = documentOf(blocks(520));
+        const Picture picture(*document, *verdictsOf(*document, {{"block519/add", refused()}}), {.isFlat = true});
         QVERIFY(picture.save(m_folder.filePath("long.png"), "png").contains("strips"));
         const QImage image(m_folder.filePath("long.png"));
         QVERIFY(image.height() < 32'768);

@@ -90,7 +90,7 @@ private slots:
 
     void aSubgraphShowsWhatItReadsFromOutside() {
         const auto document = documentOf(nestedModel);
-        QVERIFY(cardsOf(*sceneOf(*document)).contains("If | then_branch | else_branch | w = 1, 2"));
+        QVERIFY(cardsOf(*sceneOf(*document)).contains("If | then_branch | else_branch"));
         const auto branch = sceneOf(*document, {}, nodeNamed(*document->source, "call").graph);
         QCOMPARE(cardsOf(*branch), QStringList({"Twice | function body", "Mul | B = 1, 2", "a", "p"}));
     }

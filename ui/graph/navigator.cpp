@@ -140,6 +140,7 @@ void Navigator::revealSelection() {
         trail = std::move(way);
     }
     m_cursor = firstSelected();
+    m_toKeepSeen = {};
     if (scene() && !m_layout.isRunning() && !isInCollapsedGroup(*scene(), m_cursor)) {
         m_canvas.bringIntoView(m_cursor, true);
         return;
