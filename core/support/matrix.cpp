@@ -102,7 +102,8 @@ public:
         Support own = m_profile ? profileSupport(*m_profile, schema, opset) : daqSupport(m_target, schema);
         if (own.state != State::Unsupported || (m_profile && opset > m_profile->readsUpTo(schema.domain)))
             return own;
-        if (schema.domain.empty() && schema.name == "Constant")
+        // It needs no kernel, so most tables leave it out.
+        if (schema.domain.empty() && schema.name == "Constant" && !(m_profile && m_profile->find({}, "Constant")))
             return {State::Supported};
         const bool expands = m_profile ? m_profile->expands(schema.name) : !convert::findOperator(schema.name);
         return expands && (schema.hasFunction || schema.hasContextDependentFunction) ? bodySupport(schema, opset) : own;

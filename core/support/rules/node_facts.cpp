@@ -289,8 +289,8 @@ std::optional<std::string> NodeFacts::signature() const {
             sign(*value.constant);
     };
     sign(node().inputs.size());
-    for (size_t place = 0; place < node().inputs.size(); ++place)
-        signPort({.kind = Part::Kind::Input, .value = node().inputs[place]});
+    for (const ValueId input : node().inputs)
+        signPort({.kind = Part::Kind::Input, .value = input});
     for (const ValueId output : node().outputs)
         signPort({.kind = Part::Kind::Output, .value = output});
     return sign.isWhole ? std::optional(std::move(sign.bytes)) : std::nullopt;

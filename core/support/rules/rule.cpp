@@ -4,23 +4,35 @@
 
 #include <QRegularExpression>
 
-#include <map>
+#include <array>
 
 namespace opscope::rules {
 namespace {
 
-const std::map<QString, Measure> measures = {
-    {"rank", Measure::Rank},         {"shape", Measure::Shape},   {"size", Measure::Size},
-    {"count", Measure::Count},       {"type", Measure::Type},     {"quantized", Measure::Quantized},
-    {"producer", Measure::Producer}, {"reader", Measure::Reader},
-};
+template <typename Meaning>
+using Word = std::pair<const char*, Meaning>;
 
-const std::map<QString, Relation> comparisons = {
-    {"==", Relation::Equal},  {"!=", Relation::NotEqual}, {"<", Relation::Less},
-    {"<=", Relation::AtMost}, {">", Relation::Greater},   {">=", Relation::AtLeast},
-};
+constexpr auto measures = std::to_array<Word<Measure>>({
+    {"rank", Measure::Rank},
+    {"shape", Measure::Shape},
+    {"size", Measure::Size},
+    {"count", Measure::Count},
+    {"type", Measure::Type},
+    {"quantized", Measure::Quantized},
+    {"producer", Measure::Producer},
+    {"reader", Measure::Reader},
+});
 
-const std::map<QString, Relation> qualities = {
+constexpr auto comparisons = std::to_array<Word<Relation>>({
+    {"==", Relation::Equal},
+    {"!=", Relation::NotEqual},
+    {"<", Relation::Less},
+    {"<=", Relation::AtMost},
+    {">", Relation::Greater},
+    {">=", Relation::AtLeast},
+});
+
+constexpr auto qualities = std::to_array<Word<Relation>>({
     {"uniform", Relation::Uniform},
     {"mirrored", Relation::Mirrored},
     {"constant", Relation::Constant},
@@ -30,15 +42,7 @@ const std::map<QString, Relation> qualities = {
     {"present", Relation::Present},
     {"known", Relation::Known},
     {"odd", Relation::Odd},
-};
-
-template <typename Meaning>
-QString wordsOf(const std::map<QString, Meaning>& table) {
-    QStringList words;
-    for (const auto& [word, meaning] : table)
-        words << '`' + word + '`';
-    return words.join(", ");
-}
+});
 
 class Parser {
 public:
@@ -95,6 +99,19 @@ private:
             fail(fill("`%1`", word));
     }
 
+    /// Takes one of the table's words. `others` are those that the caller would have taken instead.
+    template <typename Meaning, size_t Count>
+    Meaning oneOf(const std::array<Word<Meaning>, Count>& table, const QStringList& others = {}) {
+        for (const auto& [word, meaning] : table) {
+            if (take(word))
+                return meaning;
+        }
+        QStringList words;
+        for (const auto& [word, meaning] : table)
+            words << word;
+        fail('`' + (words + others).join("`, `") + '`');
+    }
+
     std::string name() {
         if (!nextIsName())
             fail(Text::tr("a name"));
@@ -149,9 +166,7 @@ private:
             return {.measure = Measure::Opset};
         Term found{.measure = Measure::Value};
         if (nextIsName() && m_tokens[m_place + 1].text == "(") {
-            if (!measures.contains(next()))
-                fail(wordsOf(measures));
-            found.measure = measures.at(advance());
+            found.measure = oneOf(measures);
             expect("(");
             found.operand = operand();
             expect(")");
@@ -163,11 +178,8 @@ private:
     }
 
     Relation relation() {
-        if (take("is")) {
-            if (!qualities.contains(next()))
-                fail(wordsOf(qualities));
-            return qualities.at(advance());
-        }
+        if (take("is"))
+            return oneOf(qualities);
         if (take("multiple")) {
             expect("of");
             return Relation::MultipleOf;
@@ -178,9 +190,7 @@ private:
         }
         if (take("in"))
             return Relation::In;
-        if (!comparisons.contains(next()))
-            fail(wordsOf(comparisons) + ", `in`, `not in`, `multiple of`, `is`");
-        return comparisons.at(advance());
+        return oneOf(comparisons, {"in", "not in", "multiple of", "is"});
     }
 
     Test test() {

@@ -1,0 +1,41 @@
+// `matrix`: what a target makes of each operator at each opset.
+#include "graph/error.h"
+#include "jobs/check.h"
+#include "options.h"
+#include "report/matrix_writers.h"
+
+namespace opscope::cli {
+namespace {
+
+int64_t readLastOpset(const Arguments& arguments) {
+    const int opset = arguments.value("--opset").toInt();
+    if (arguments.has("--opset") && opset < 1)
+        throw Error(Text::tr("--opset takes a whole number above 0, not `%1`."), arguments.value("--opset"));
+    return opset;
+}
+
+Exit run(const Arguments& arguments, const Progress& progress) {
+    const QString format = readFormat(arguments, report::matrixFormats());
+    Matrix matrix = makeMatrix(readTarget(arguments), readLastOpset(arguments));
+    if (arguments.has("--model")) {
+        const auto document = openModel(arguments.value("--model"), readModelOptions(arguments), progress);
+        requireOtherFile(arguments.value("-o"), *document);
+        markModel(matrix, *document);
+        std::erase_if(matrix.rows, [](const MatrixRow& row) { return row.nodes.empty(); });
+    }
+    writeOutput(arguments, report::writeMatrix(matrix, format));
+    return Exit::Good;
+}
+
+} // namespace
+
+Command matrixCommand() {
+    const Options own = {{"--model", "MODEL", Text::tr("Only this model's operators, counted at its opset")},
+                         {"--opset", "N", Text::tr("The matrix as it stood at this opset")}};
+    return {.name = "matrix",
+            .summary = Text::tr("Write the table of operators by opsets for a target"),
+            .optionGroups = {targetOption(), own, modelOptions(), outputOptions(report::matrixFormats())},
+            .run = run};
+}
+
+} // namespace opscope::cli

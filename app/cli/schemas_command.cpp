@@ -1,0 +1,23 @@
+// `schemas`: every version of every ONNX operator, as JSON.
+#include "graph/text.h"
+#include "options.h"
+#include "schema/dump.h"
+
+namespace opscope::cli {
+namespace {
+
+Exit run(const Arguments& arguments, const Progress&) {
+    writeOutput(arguments, schemasJson());
+    return Exit::Good;
+}
+
+} // namespace
+
+Command schemasCommand() {
+    return {.name = "schemas",
+            .summary = Text::tr("Write every version of every ONNX operator as JSON"),
+            .optionGroups = {{{"-o", "FILE", Text::tr("Write to this file instead of standard output")}}},
+            .run = run};
+}
+
+} // namespace opscope::cli

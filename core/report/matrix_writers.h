@@ -1,0 +1,16 @@
+// The opset matrix in files.
+#pragma once
+
+#include "support/matrix.h"
+
+#include <QByteArray>
+#include <QStringList>
+
+namespace opscope::report {
+
+/// "md", "html", "csv", "json".
+QStringList matrixFormats();
+/// In one of matrixFormats(). Markdown has the cell syntax of onnx-tensorflow's support_status.md.
+QByteArray writeMatrix(const Matrix& matrix, const QString& format);
+
+} // namespace opscope::report
