@@ -82,7 +82,8 @@ private:
 
     ScopeId ownScope(const Node& node) {
         const auto entry = std::ranges::find(node.metadata, "namespace", &Metadata::value_type::first);
-        if (entry != node.metadata.end())
+        // The exporter writes a placeholder for the nodes that its own passes add.
+        if (entry != node.metadata.end() && !entry->second.starts_with("_empty_nn_module_stack"))
             return scopeOfNamespace(entry->second);
         // TensorFlow's converters join the names of fused nodes with semicolons.
         std::string_view name = std::string_view(node.name).substr(0, node.name.find(';'));

@@ -149,6 +149,7 @@ private slots:
         graph.nodes[0].metadata = {{"namespace", ": Net/mul: aten.mul.Tensor"}};
         graph.nodes[2].metadata = {{"namespace", body + "model.body.0: Block/model.body.0.act: ReLU/relu: aten.relu"}};
         graph.nodes[3].metadata = {{"namespace", body + "model.body.head: Head/view: aten.view"}};
+        graph.nodes[4].metadata = {{"namespace", "_empty_nn_module_stack_from_metadata_hook: x/size: aten.sym_size"}};
         graph.nodes[5].metadata = {{"namespace", body + "model.body.head: Head/sum: aten.sum"}};
         graph.nodes[1].inputs.push_back(graph.addValue({.name = "model.body.0.conv.weight"}));
         QCOMPARE(outline(groupsOf(graph)),
