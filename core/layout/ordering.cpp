@@ -6,6 +6,7 @@
 #include <cmath>
 #include <optional>
 #include <random>
+#include <tuple>
 
 namespace opscope::layered {
 namespace {
@@ -111,10 +112,10 @@ private:
 Order firstOrder(const StrandGraph& graph) {
     std::vector<StrandId> sorted(graph.strands.size());
     std::iota(sorted.begin(), sorted.end(), 0);
-    std::ranges::stable_sort(sorted, {}, [&](StrandId id) {
+    std::ranges::sort(sorted, {}, [&](StrandId id) {
         const Strand& strand = graph.strands[id];
         const int32_t inwards = strand.side == Side::Either ? 0 : strand.firstLayer;
-        return std::pair(strand.side, strand.side == Side::Right ? -inwards : inwards);
+        return std::tuple(strand.side, strand.side == Side::Right ? -inwards : inwards, id);
     });
     Order order(sorted.size());
     for (int32_t place = 0; place < std::ssize(sorted); ++place)
