@@ -1,6 +1,6 @@
 #include "translate/tensorflow/translator.h"
 
-#include "analyze/inlining.h"
+#include "analyze/working/inlining.h"
 #include "formats/tensorflow/linking.h"
 #include "translate/tensorflow/operators.h"
 #include "translate/tensorflow/order.h"
@@ -327,8 +327,8 @@ private:
 
     Results visitBody(GraphId body, const Node& caller, const Results& arguments, const Origin& callSites) {
         const Graph& graph = m_source.graphs[body];
-        checkNesting(static_cast<int>(callSites.size()));
-        checkInlinedCount(m_inlinedCount += std::ssize(graph.nodes) + std::ssize(graph.inputs) + 1);
+        working::checkNesting(static_cast<int>(callSites.size()));
+        working::checkInlinedCount(m_inlinedCount += std::ssize(graph.nodes) + std::ssize(graph.inputs) + 1);
         if (arguments.size() != graph.inputs.size())
             throw Error(Text::tr("The function `%1` takes %2 arguments, but the node `%3` gives it %4."), graph.name,
                         graph.inputs.size(), caller.name, arguments.size());
@@ -363,7 +363,7 @@ private:
     bool writes(const Node& node, int depth = 0) {
         if (node.function == noId)
             return isWrite(node);
-        checkNesting(depth);
+        working::checkNesting(depth);
         if (!m_bodyWrites.contains(node.function))
             m_bodyWrites.emplace(node.function,
                                  std::ranges::any_of(m_source.graphs[node.function].nodes,
