@@ -131,7 +131,8 @@ void checkInputRanks(const Operation& operation, const OperatorSchema& schema) {
 void checkInputValues(const Operation& operation) {
     // The input of an operator that has one element for each axis of the result.
     static const std::unordered_map<std::string_view, size_t> shapeInputs = {
-        {"AffineGrid", 1}, {"Col2Im", 1}, {"ConstantOfShape", 0}, {"Expand", 1}, {"MaxUnpool", 2}, {"Reshape", 1}};
+        {"AffineGrid", 1}, {"Col2Im", 1},  {"ConstantOfShape", 0}, {"Expand", 1},
+        {"MaxUnpool", 2},  {"Reshape", 1}, {"Resize", 3}};
     const Node& node = operation.node;
     if (const auto input = shapeInputs.find(node.op); input != shapeInputs.end()) {
         const int64_t rank = elementCount(operation.type(input->second).dims().value_or(Dims()));
