@@ -1,2 +1,2 @@
-opscope_tests(opscope_translate opscope_execute opscope_support)
+opscope_tests(opscope_translate opscope_execute opscope_support opscope_render)
 add_dependencies(translate_tensorflow_test opscope-worker)

@@ -4,6 +4,7 @@
 #include "execute/worker.h"
 #include "formats/onnx_files.h"
 #include "formats/tensorflow_text.h"
+#include "render/picture.h"
 #include "support/assessment.h"
 #include "translate/tensorflow/tensorflow_document.h"
 
@@ -121,9 +122,10 @@ private slots:
         if (file.endsWith("savedmodel"))
             options = {};
         const Document document = analyzeTensorFlow(source.model, options);
+        const Assessment assessment = assess(document, findTarget("daq"));
+        QVERIFY(Picture(document, assessment).svg().contains(">Placeholder<"));
 
         if (QStringList{"while_loop_v1", "function_library", "trained_kws_crnn"}.contains(columns[0])) {
-            const Assessment assessment = assess(document, findTarget("daq"));
             QVERIFY(assessment.count(Status::Unsupported) > 0);
             VERIFY_MENTIONS(blockers(assessment), "belongs to a loop");
             return;
@@ -163,6 +165,14 @@ private slots:
         row("transposed", {1, 1, 2, 1},
             pair + ints("s", {4}, "1,1,5,1") + node("y", "Conv2DBackpropInput", "s,w,x", window("VALID", "1,1,2,1")),
             {1, 1, 5, 1}, {0, 0, 1, 10, 0});
+        row("transposed and dilated", {1, 1, 2, 1},
+            pair + ints("s", {4}, "1,1,4,1") +
+                node("y", "Conv2DBackpropInput", "s,w,x", window("VALID") + intsAttr("dilations", "1,1,2,1")),
+            line, {0, 1, 0, 10});
+        row("transposed in groups", {1, 1, 1, 2},
+            floats("w", {1, 1, 2, 2}, "1,2,3,4") + ints("s", {4}, "1,1,1,4") +
+                node("y", "Conv2DBackpropInput", "s,w,x", window("SAME")),
+            {1, 1, 1, 4}, {0, 0, 2, 4});
         row("atrous", line,
             pair + ints("b", {2}, "1,2") + ints("p", {2, 2}, "0,0,1,1") + ints("c", {2, 2}, "") +
                 node("s", "SpaceToBatchND", "x,b,p") + node("t", "Conv2D", "s,w", window("VALID")) +
@@ -278,6 +288,16 @@ private slots:
         QCOMPARE(valueNamed(mixed.working.main(), "x:0").type.element, ElementType::UInt8);
     }
 
+    void settlesOddInputs() {
+        const Document old = open(placeholder("x", {}) + node("y", "LRN", "x"));
+        QCOMPARE(valueNamed(old.working.main(), "x:0").type.shape.value().size(), 4);
+        const Document defaulted =
+            open(floats("zeros", {1, 4}, "") + node("x", "PlaceholderWithDefault", "zeros", typeAndShape({1, 4})) +
+                 node("y", "Tanh", "x"));
+        QCOMPARE(defaulted.working.main().inputs.size(), 1);
+        QCOMPARE(verdictOf(defaulted, "zeros").fate, Fate::Unused);
+    }
+
     void saysHowToFreeze() {
         const Document document = open(placeholder("x", {1, 4}) + node("w", "VariableV2", {}, typeAndShape({4, 2})) +
                                        node("read", "Identity", "w") + node("y", "MatMul", "x,read"));
@@ -316,5 +336,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TensorFlowTest)
+QTEST_MAIN(TensorFlowTest)
 #include "tensorflow_test.moc"

@@ -178,8 +178,10 @@ Checkpoint readCheckpoint(const QString& indexPath) {
         Tensor tensor = Tensor::inFile(entry->type, entry->dims, {shard, entry->offset});
         try {
             shard->requireRange(entry->offset, tensor.byteSize());
-            if (tensor.isSmall() && (loadedBytes += tensor.byteSize()) <= mostLoadedBytes)
+            if (tensor.isSmall() && loadedBytes <= mostLoadedBytes) {
                 tensor = tensor.loaded();
+                loadedBytes += tensor.byteSize();
+            }
         } catch (const Error& error) {
             if (checkpoint.warnings.isEmpty())
                 checkpoint.warnings << error.message();

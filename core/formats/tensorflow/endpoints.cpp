@@ -24,7 +24,8 @@ bool isBookkeeping(const Node& node) {
 bool isLeftOver(const Graph& graph, const Node& node) {
     const NodeId before = isIdentity(node) ? graph.values[node.inputs[0]].producer : noId;
     const std::string& op = before == noId ? node.op : graph.nodes[before].op;
-    return op == "Switch" || node.op == "Exit" || op.starts_with("Assign") || op.find("Apply") != std::string::npos;
+    return op == "Switch" || op.ends_with("While") || node.op == "Exit" || op.starts_with("Assign") ||
+           op.find("Apply") != std::string::npos;
 }
 
 std::vector<ValueId> guessOutputs(const Graph& graph) {
