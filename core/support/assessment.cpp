@@ -29,8 +29,10 @@ Verdict seenFrom(const Node& source, const Node& working, const Verdict& verdict
 
 /// Gives each source node the worst verdict and the most laborious fate of its working nodes. Returns the source
 /// nodes that are not plainly supported, in the order in which they run.
-std::vector<NodeRef> takeVerdicts(const Document& document, const NodeTable<Verdict>& working,
+std::vector<NodeRef> takeVerdicts(const Document& document, const Target& target, const NodeTable<Verdict>& working,
                                   NodeTable<Verdict>& verdicts) {
+    // A daq target judges the layers of a .daq file themselves, and not the operators that they were raised to.
+    const bool isOfSource = target.daqApi != 0 && document.source->format == Format::Daq;
     std::vector<NodeRef> flagged;
     const auto take = [&](const Origin& origins, const Node& judged, const Verdict& verdict) {
         for (const NodeRef origin : origins) {
@@ -39,7 +41,7 @@ std::vector<NodeRef> takeVerdicts(const Document& document, const NodeTable<Verd
             if (own.status == Status::Supported && verdict.status != Status::Supported)
                 flagged.push_back(origin);
             if (verdict.status > own.status || (verdict.status == own.status && verdict.fate < own.fate))
-                own = seenFrom(document.source->node(origin), judged, verdict);
+                own = isOfSource ? verdict : seenFrom(document.source->node(origin), judged, verdict);
             own.fate = fate;
         }
     };
@@ -76,7 +78,7 @@ Assessment assessmentOf(const Document& document, const Target& target, Judgemen
     Assessment assessment{.target = target,
                           .verdicts = NodeTable<Verdict>(*document.source, {.fate = Fate::Unused}),
                           .problems = std::move(judgement.problems)};
-    const std::vector<NodeRef> flagged = takeVerdicts(document, judgement.verdicts, assessment.verdicts);
+    const std::vector<NodeRef> flagged = takeVerdicts(document, target, judgement.verdicts, assessment.verdicts);
     assessment.findings = findingsOf(*document.source, assessment.verdicts, flagged);
     assessment.partitions = findPartitions(document, target, assessment.verdicts);
     for (NodeId id = 0; id < std::ssize(document.source->main().nodes); ++id) {
