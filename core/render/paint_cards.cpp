@@ -15,7 +15,7 @@ using namespace metrics;
 
 /// In pixels on the screen.
 constexpr double selectionWidth = 2;
-constexpr double haloWidth = 5;
+constexpr double matchWidth = 3;
 
 /// One box that is in view.
 struct Card {
@@ -36,10 +36,10 @@ public:
         : m_sheet(sheet), m_painter(sheet.painter), m_scene(sheet.subject.scene), m_theme(sheet.subject.theme) {}
 
     void paintHalo(const Card& card) {
-        if (card.marks.isFound)
-            fillAround(card, haloWidth, m_theme.match);
         if (card.marks.isSelected)
             fillAround(card, selectionWidth, m_theme.selection);
+        else if (card.marks.isFound)
+            fillAround(card, matchWidth, m_theme.match);
     }
 
     /// A second card behind a collapsed group says that there is more inside.

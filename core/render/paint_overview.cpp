@@ -13,7 +13,7 @@ namespace {
 
 // In pixels on the screen: less than this is not worth painting.
 constexpr double leastFrame = 14;
-constexpr double leastStroke = 1.5;
+constexpr double leastStroke = 0.75;
 constexpr double leastBlock = 2;
 constexpr int haloWidth = 2;
 

@@ -190,6 +190,7 @@ void index(Scene& scene) {
     scene.boxIndex = SpatialIndex(scene.layout.boxes);
 
     std::vector<QRectF> rects;
+    rects.reserve(scene.frames.size());
     for (const Layout::Frame& frame : scene.layout.frames)
         rects.push_back(frame.outline);
     scene.frameIndex = SpatialIndex(rects);

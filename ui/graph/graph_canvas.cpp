@@ -189,7 +189,9 @@ void GraphCanvas::paintEvent(QPaintEvent*) {
     painter.fillRect(rect(), theme().background);
     if (m_scene) {
         paintScene(painter, subject(), m_camera.area(), m_camera.zoom());
-        const QSizeF legend = legendSize(*m_colouring, width() - Minimap::mostSize.width() - 3 * overlayInset);
+        const auto* minimap = findChild<Minimap*>();
+        const int right = minimap->isVisible() ? minimap->x() : width();
+        const QSizeF legend = legendSize(*m_colouring, right - 2 * overlayInset);
         paintLegend(painter, *m_colouring, theme(),
                     {QPointF(overlayInset, height() - legend.height() - overlayInset), legend});
     }
