@@ -3,6 +3,7 @@
 #include "parser.h"
 
 #include <QGuiApplication>
+#include <QLoggingCategory>
 
 #include <csignal>
 
@@ -42,7 +43,11 @@ std::unique_ptr<QCoreApplication> startApplication(bool paints, int& argc, char*
     // Whatever the desktop has chosen for its windows may need a display.
     qputenv("QT_QPA_PLATFORM", "offscreen");
     qunsetenv("QT_QPA_PLATFORMTHEME");
-    return std::make_unique<QGuiApplication>(argc, argv);
+    // Outside a desktop session Qt warns of what it misses there, though painting needs none of it.
+    QLoggingCategory::setFilterRules("default.warning=false");
+    auto application = std::make_unique<QGuiApplication>(argc, argv);
+    QLoggingCategory::setFilterRules({});
+    return application;
 }
 
 Exit run(int argc, char** argv) {

@@ -50,10 +50,12 @@ CheckOutcome checkModels(const CheckRequest& request, const report::SupportOutpu
         report::CheckedModel model;
         try {
             model = checkModel(path, request, baseline, output.progress);
-        } catch (const Error& error) {
+        } catch (const Cancelled&) {
+            throw;
+        } catch (const std::exception& error) {
             if (request.modelPaths.size() == 1)
                 throw;
-            model = {.path = path, .error = error.message()};
+            model = {.path = path, .error = toText(error.what())};
             ++outcome.unreadable;
         }
         for (const report::CheckedTarget& target : model.targets)

@@ -2,6 +2,7 @@
 
 #include "graph/data_file.h"
 #include "graph/text.h"
+#include "support/partitions.h"
 
 #include <QFileInfo>
 #include <QJsonArray>
@@ -51,6 +52,16 @@ int64_t innerNodeCount(const Model& model) {
 /// "25,557,032 (25.6 M)".
 Phrase largeNumber(int64_t value) {
     return value < 100'000 ? number(value) : number(value) + plain(" (" + countText(value) + ')');
+}
+
+/// Nodes of unknown shape count for nothing, so a symbolic input makes the sum too small.
+Phrase macsText(const Document& document) {
+    const Graph& graph = document.working.main();
+    const int64_t macs = document.totalCost.macs;
+    if (std::ranges::all_of(graph.inputs, [&](ValueId input) { return graph.values[input].type.dims().has_value(); }))
+        return largeNumber(macs);
+    return plain(macs == 0 ? Text::tr("not known until the inputs' shapes are given")
+                           : fill(Text::tr("at least %1; not all of the inputs' shapes are given"), countText(macs)));
 }
 
 QJsonValue shapeJson(const ValueType& type) {
@@ -106,7 +117,7 @@ Facts modelFacts(const Document& document, const QString& sha256) {
     if (const int64_t inner = innerNodeCount(model))
         facts.rows.emplace_back(Text::tr("Nodes in subgraphs and functions"), number(inner));
     facts.rows.emplace_back(Text::tr("Parameters"), largeNumber(document.totalCost.parameters));
-    facts.rows.emplace_back(Text::tr("MACs"), largeNumber(document.totalCost.macs));
+    facts.rows.emplace_back(Text::tr("MACs"), macsText(document));
     return facts;
 }
 
@@ -135,8 +146,8 @@ std::vector<OperatorUse> operatorUses(const Document& document) {
         OperatorUse& use = byName[isOwn ? node.op : node.domain + '.' + node.op];
         use.nodes.push_back(id);
         const Cost& cost = document.costs[{mainGraph, id}];
-        use.cost.macs += std::min(cost.macs, INT64_MAX - use.cost.macs);
-        use.cost.parameters += std::min(cost.parameters, INT64_MAX - use.cost.parameters);
+        use.cost.macs = saturatedSum(use.cost.macs, cost.macs);
+        use.cost.parameters = saturatedSum(use.cost.parameters, cost.parameters);
     }
     std::vector<OperatorUse> uses;
     for (auto& [name, use] : byName) {

@@ -23,7 +23,8 @@ constexpr int pixelsPerInch = 96;
 constexpr double footerHeight = 28;
 constexpr double figureTitleHeight = 32;
 constexpr double columnGap = 10;
-constexpr double readableScale = 0.6;
+constexpr double bestScale = 0.6;
+constexpr double readableScale = 0.4;
 constexpr int mostFigurePages = 6;
 
 constexpr const char* pageStyle = R"(
@@ -34,6 +35,7 @@ p { margin: 3px 0; }
 code { font-family: monospace; font-size: 10px; }
 .subtitle { margin-bottom: 10px; }
 .callout { margin: 6px 0 0 0; }
+.data, .facts { margin: 0 0 14px 0; }
 .data th, .data td { padding: 3px 5px; font-size: 10px; }
 .facts td { padding: 2px 14px 2px 0; }
 .name { white-space: nowrap; }
@@ -90,7 +92,7 @@ void keepTogether(QTextDocument& document) {
             table->setFormat(format);
         } else if (const QTextBlock block = part.currentBlock(); block.blockFormat().headingLevel() == 2) {
             const double top = layout.blockBoundingRect(block).top();
-            if (pageAt(top) == pageAt(top + pageHeight / 6))
+            if (pageAt(top) == pageAt(top + pageHeight / 10))
                 continue;
             QTextBlockFormat format;
             format.setPageBreakPolicy(QTextFormat::PageBreak_AlwaysBefore);
@@ -133,9 +135,12 @@ public:
         const auto columnsAt = [&](double scale) {
             return std::max(1, static_cast<int>((m_body.width() + columnGap) / (size.width() * scale + columnGap)));
         };
-        double scale = std::min(readableScale, m_body.width() / size.width());
-        while (size.height() * scale > height * columnsAt(scale) * mostFigurePages)
-            scale *= 0.95;
+        const auto pagesAt = [&](double scale) { return std::ceil(size.height() * scale / height / columnsAt(scale)); };
+        // The largest scale that takes no more pages than the smallest readable one.
+        const double pages = std::min<double>(pagesAt(readableScale), mostFigurePages);
+        double scale = std::min(bestScale, m_body.width() / size.width());
+        while (pagesAt(scale) > pages)
+            scale *= 0.99;
 
         const int columns = columnsAt(scale);
         for (int slice = 0; slice * height < size.height() * scale; ++slice) {

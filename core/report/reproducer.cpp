@@ -10,6 +10,9 @@
 namespace opscope::report {
 namespace {
 
+/// Older files have no opsets or attribute types, and today's tools refuse them.
+constexpr int64_t oldestCheckedIr = 3;
+
 /// In the order in which they run. A node inside one that is picked comes along with that.
 std::vector<NodeRef> pickWorkingNodes(const Model& working, const std::vector<NodeRef>& sourceNodes) {
     const std::set<NodeRef> chosen(sourceNodes.begin(), sourceNodes.end());
@@ -148,7 +151,7 @@ Model extractNodes(const Document& document, const std::vector<NodeRef>& sourceN
     if (picked.empty())
         throw Error(Text::tr("There is nothing to export: select nodes that the model's outputs need."));
     Model result{.format = document.source->format,
-                 .formatVersion = document.source->formatVersion,
+                 .formatVersion = std::max(document.source->formatVersion, oldestCheckedIr),
                  .producer = "Opscope",
                  .producerVersion = opscopeVersion()};
     result.main().name = "reproducer";

@@ -43,21 +43,26 @@ public:
     /// An array of the nodes of the graphs from `first` to before `end`.
     QByteArray array(const Assessment& assessment, GraphId first, GraphId end) {
         QByteArray json = "[";
+        json.reserve(m_longest);
         for (GraphId graph = first; graph < end; ++graph) {
             for (NodeRef ref{graph, 0}; ref.node < std::ssize(m_model.graphs[graph].nodes); ++ref.node) {
                 json.append(json.size() == 1 ? "\n    {" : ",\n    {");
                 json.append(m_nodes[ref]).append(',').append(encoded(assessment.verdicts[ref])).append('}');
             }
         }
-        return json.append(json.size() == 1 ? "]" : "\n  ]");
+        json.append(json.size() == 1 ? "]" : "\n  ]");
+        m_longest = std::max(m_longest, json.size());
+        return json;
     }
 
 private:
     const QByteArray& encoded(const Verdict& verdict) {
         QByteArray& json = m_verdicts[{verdict.status, verdict.reason, verdict.remedy}];
         if (json.isEmpty()) {
-            json = members({{"status", toText(statusKey(verdict.status))}}) + ',' +
-                   members({{"reason", verdict.reason}, {"remedy", verdict.remedy}});
+            json =
+                members({{"status", toText(statusKey(verdict.status))}}) + ',' + members({{"reason", verdict.reason}});
+            if (!verdict.remedy.isEmpty())
+                json += ',' + members({{"remedy", verdict.remedy}});
         }
         return json;
     }
@@ -65,6 +70,7 @@ private:
     const Model& m_model;
     NodeTable<QByteArray> m_nodes;
     std::map<std::tuple<Status, QString, QString>, QByteArray> m_verdicts;
+    qsizetype m_longest = 0;
 };
 
 QJsonObject answerOf(const Document& document, const CheckedTarget& checked) {
