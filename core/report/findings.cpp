@@ -67,8 +67,8 @@ QString signatureOf(const Document& document, NodeRef ref) {
     QStringList arguments = operandTexts(document, ref.graph, node.inputs);
     for (const Attribute& attribute : node.attributes) {
         // Left out: what may be weights, or a subgraph.
-        if (std::holds_alternative<std::vector<int64_t>>(attribute.value))
-            arguments << fill("%1=[%2]", attribute.name, attributeText(attribute.value, 8));
+        if (const auto* list = std::get_if<std::vector<int64_t>>(&attribute.value))
+            arguments << fill(list->empty() ? "%1=%2" : "%1=[%2]", attribute.name, attributeText(attribute.value, 8));
         else if (node.find<int64_t>(attribute.name) || node.find<float>(attribute.name) ||
                  node.find<std::string>(attribute.name))
             arguments << fill("%1=%2", attribute.name, toText(attributeText(attribute.value)).left(40));
