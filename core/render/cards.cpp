@@ -16,6 +16,7 @@ namespace {
 using namespace metrics;
 
 constexpr TextId notWorded = -2;
+constexpr int mostAliasSteps = 4;
 constexpr double glyphRoom = glyphSize + wordGap;
 
 /// Even, so that the middle of a box, where its edges run, lies on the same grid as its sides.
@@ -30,13 +31,24 @@ std::string lastPart(const std::string& name) {
     return cut == std::string::npos || isNumber ? name : name.substr(cut + 1);
 }
 
+/// The end of the name that a constant is stored under, not that of an alias such as TensorFlow's "weights/read:0".
+std::string storedName(const Graph& graph, ValueId id) {
+    for (int step = 0; step < mostAliasSteps; ++step) {
+        const NodeId producer = graph.values[id].producer;
+        if (producer != noId && graph.nodes[producer].input(0) != noId)
+            id = graph.nodes[producer].input(0);
+    }
+    const std::string& name = graph.values[id].name;
+    return lastPart(name.ends_with(":0") ? name.substr(0, name.size() - 2) : name);
+}
+
 /// What the operator calls the input, or else the end of the value's own name.
-std::string inputKey(const OperatorSchema* schema, size_t index, const Value& value) {
+std::string inputKey(const OperatorSchema* schema, size_t index, const Graph& graph, ValueId id) {
     if (!schema || schema->inputs.empty())
-        return lastPart(value.name);
+        return storedName(graph, id);
     const size_t last = schema->inputs.size() - 1;
     if (index < last || schema->inputs[last].option != SchemaParameter::Option::Variadic)
-        return index <= last ? schema->inputs[index].name : lastPart(value.name);
+        return index <= last ? schema->inputs[index].name : storedName(graph, id);
     return schema->inputs[last].name + '[' + std::to_string(index - last) + ']';
 }
 
@@ -120,7 +132,9 @@ void CardWriter::addRow(const std::string& key, const std::string& value, ValueI
 }
 
 void CardWriter::addNodeRows(const Node& node) {
-    if (m_scene.options.showsNames && !displayName(m_graph, node).empty())
+    // TensorFlow's inputs are nodes, and an input is known by its name.
+    const bool isInput = node.op.starts_with("Placeholder");
+    if ((m_scene.options.showsNames || isInput) && !displayName(m_graph, node).empty())
         addRow(displayName(m_graph, node), {});
     for (const Body& body : bodiesOf(node))
         addRow(body.name.empty() ? Text::tr("function body").toStdString() : body.name, {}, noId, body.graph);
@@ -145,7 +159,7 @@ void CardWriter::addConstantRows(const Node& node) {
     const OperatorSchema* schema = std::ranges::any_of(node.inputs, isRow) ? findSchema(node) : nullptr;
     for (size_t index = 0; index < node.inputs.size(); ++index) {
         if (const ValueId id = node.inputs[index]; isRow(id))
-            addConstantRow(inputKey(schema, index, m_graph.values[id]), id);
+            addConstantRow(inputKey(schema, index, m_graph, id), id);
     }
 }
 

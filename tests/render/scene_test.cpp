@@ -88,6 +88,13 @@ private slots:
         QCOMPARE(scene->edges.size(), 1);
     }
 
+    void aForeignOperatorsRowsAreNamedAfterItsWeights() {
+        const auto scene = sceneOf(*documentOf(R"(g () => (float[1] y) <float[1] "bn/gamma:0" = {2}> {
+            [image] x = local.Placeholder() "bn/gamma/read:0" = Identity("bn/gamma:0")
+            y = local.Scale(x, "bn/gamma/read:0") })"));
+        QCOMPARE(cardsOf(*scene), QStringList({"Placeholder | image", "Scale | gamma = 2", "y"}));
+    }
+
     void aSubgraphShowsWhatItReadsFromOutside() {
         const auto document = documentOf(nestedModel);
         QVERIFY(cardsOf(*sceneOf(*document)).contains("If | then_branch | else_branch"));
