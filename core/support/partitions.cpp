@@ -1,6 +1,7 @@
 #include "support/partitions.h"
 
 #include "graph/traversal.h"
+#include "support/id_lists.h"
 
 #include <algorithm>
 
@@ -31,6 +32,17 @@ void forEachOwner(const Node& node, Visit visit) {
     }
 }
 
+/// Calls `visit` with each node and each node that it reads from.
+template <typename Visit>
+void forEachProducer(const Graph& graph, Visit visit) {
+    for (NodeId id = 0; id < std::ssize(graph.nodes); ++id) {
+        forEachRead(graph.nodes[id], [&](ValueId value) {
+            if (graph.values[value].producer != noId)
+                visit(id, graph.values[value].producer);
+        });
+    }
+}
+
 Partitions maximalRuns(const Sides& sides) {
     Partitions runs;
     for (NodeId id = 0; id < std::ssize(sides); ++id) {
@@ -47,15 +59,10 @@ Partitions maximalRuns(const Sides& sides) {
 /// target's turns are the partitions. This works on the working graph, since a source graph may have cycles.
 class Turns {
 public:
-    explicit Turns(const Graph& graph) : m_graph(graph), m_producers(graph.nodes.size()) {
-        for (NodeId id = 0; id < std::ssize(graph.nodes); ++id) {
-            const Node& node = graph.nodes[id];
+    explicit Turns(const Graph& graph)
+        : m_graph(graph), m_producers(graph.nodes.size(), [&graph](auto add) { forEachProducer(graph, add); }) {
+        for (const Node& node : graph.nodes)
             m_isFolded.push_back(isFolded(graph, node));
-            forEachRead(node, [&](ValueId value) {
-                if (graph.values[value].producer != noId)
-                    m_producers[id].push_back(graph.values[value].producer);
-            });
-        }
     }
 
     int64_t count(const Sides& sides) const { return std::ranges::count(usedTurns(turnsOf(sides)), true); }
@@ -101,8 +108,8 @@ private:
 
     /// By working node; noPartition for those that are not on the target's side.
     std::vector<int32_t> turnsOf(const Sides& sides) const {
-        std::vector<int32_t> turns(m_producers.size(), noPartition);
-        std::vector<Ready> ready(m_producers.size());
+        std::vector<int32_t> turns(m_graph.nodes.size(), noPartition);
+        std::vector<Ready> ready(m_graph.nodes.size());
         for (NodeId id = 0; id < std::ssize(turns); ++id) {
             if (m_isFolded[id])
                 continue;
@@ -137,7 +144,7 @@ private:
     }
 
     const Graph& m_graph;
-    std::vector<std::vector<NodeId>> m_producers;
+    IdLists m_producers;
     std::vector<bool> m_isFolded;
 };
 

@@ -30,12 +30,12 @@ JsonField JsonField::read(const QString& path) {
 }
 
 JsonField JsonField::operator[](const QString& key) const {
-    require(isObject() || !exists(), Text::tr("an object"));
+    require(isObject() || !exists(), QT_TRANSLATE_NOOP("opscope::Text", "an object"));
     return {m_value[key], m_file, m_place.isEmpty() ? key : m_place + '.' + key};
 }
 
 QStringList JsonField::keys() const {
-    require(isObject() || !exists(), Text::tr("an object"));
+    require(isObject() || !exists(), QT_TRANSLATE_NOOP("opscope::Text", "an object"));
     return m_value.toObject().keys();
 }
 
@@ -47,7 +47,7 @@ void JsonField::allowKeys(const QStringList& allowed) const {
 }
 
 std::vector<JsonField> JsonField::items() const {
-    require(m_value.isArray() || !exists(), Text::tr("an array"));
+    require(m_value.isArray() || !exists(), QT_TRANSLATE_NOOP("opscope::Text", "an array"));
     const QJsonArray array = m_value.toArray();
     std::vector<JsonField> fields;
     fields.reserve(array.size());
@@ -57,7 +57,7 @@ std::vector<JsonField> JsonField::items() const {
 }
 
 QString JsonField::text() const {
-    require(m_value.isString(), Text::tr("a text in double quotes"));
+    require(m_value.isString(), QT_TRANSLATE_NOOP("opscope::Text", "a text in double quotes"));
     return m_value.toString();
 }
 
@@ -65,17 +65,17 @@ QStringList JsonField::words() const {
     QStringList found;
     for (const JsonField& line : m_value.isArray() ? items() : std::vector{*this})
         found << line.text().replace(',', ' ').simplified().split(' ', Qt::SkipEmptyParts);
-    require(!found.isEmpty(), Text::tr("at least one word"));
+    require(!found.isEmpty(), QT_TRANSLATE_NOOP("opscope::Text", "at least one word"));
     return found;
 }
 
 int64_t JsonField::positiveNumber() const {
-    require(m_value.toInteger() > 0, Text::tr("a whole number above 0"));
+    require(m_value.toInteger() > 0, QT_TRANSLATE_NOOP("opscope::Text", "a whole number above 0"));
     return m_value.toInteger();
 }
 
 bool JsonField::flagOr(bool otherwise) const {
-    require(m_value.isBool() || !exists(), Text::tr("`true` or `false`"));
+    require(m_value.isBool() || !exists(), QT_TRANSLATE_NOOP("opscope::Text", "`true` or `false`"));
     return m_value.toBool(otherwise);
 }
 
@@ -84,9 +84,9 @@ void JsonField::fail(const QString& message) const {
                             : Error(Text::tr("%1, at %2: %3"), m_file, m_place, message);
 }
 
-void JsonField::require(bool isRight, const QString& kind) const {
+void JsonField::require(bool isRight, const char* kind) const {
     if (!isRight)
-        fail(fill(exists() ? Text::tr("Expected %1.") : Text::tr("This is missing; expected %1."), kind));
+        fail(fill(exists() ? Text::tr("Expected %1.") : Text::tr("This is missing; expected %1."), Text::tr(kind)));
 }
 
 } // namespace opscope

@@ -49,7 +49,7 @@ private:
     JsonField(QJsonValue value, QString file, QString place)
         : m_value(std::move(value)), m_file(std::move(file)), m_place(std::move(place)) {}
 
-    void require(bool isRight, const QString& kind) const;
+    void require(bool isRight, const char* kind) const;
 
     QJsonValue m_value;
     QString m_file;

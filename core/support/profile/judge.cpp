@@ -5,6 +5,7 @@
 #include "support/profile/kernel_check.h"
 #include "support/profile/preparation.h"
 #include "support/rules/check.h"
+#include "support/rules/signature.h"
 
 #include <algorithm>
 #include <unordered_map>
@@ -35,7 +36,7 @@ class Judge {
 public:
     Judge(const Profile& profile, bool awaitsShapes, const Progress& progress)
         : m_profile(profile), m_awaitsShapes(awaitsShapes), m_progress(progress),
-          m_allLookAround(looksAtNeighbours(profile.limits)) {}
+          m_constant(profile.find({}, "Constant")), m_allLookAround(looksAtNeighbours(profile.limits)) {}
 
     std::vector<Verdict> judgeGraph(const Graph& graph, const Preparation& preparation) {
         std::vector<Verdict> verdicts(graph.nodes.size());
@@ -56,8 +57,8 @@ private:
     /// It needs no kernel, but a runtime may refuse some of its forms.
     Verdict judgeConstant(const Graph& graph, const Preparation& preparation, NodeId id) const {
         Verdict verdict;
-        if (const OperatorSupport* support = m_profile.find({}, "Constant")) {
-            for (const rules::Rule& rule : support->limits)
+        if (m_constant) {
+            for (const rules::Rule& rule : m_constant->limits)
                 rules::addVerdict(verdict,
                                   rules::checkRule(rule, {graph, preparation.facts, id, nullptr}, m_profile.name));
         }
@@ -67,13 +68,13 @@ private:
     /// Large models repeat a few kinds of node, and expanding a function body is slow.
     Verdict judgeOnce(const Graph& graph, const Preparation& preparation, NodeId id) {
         const Node& node = graph.nodes[id];
-        std::optional<std::string> signature = rules::NodeFacts(graph, preparation.facts, id, nullptr).signature();
-        if (const auto known = signature ? m_known.find(*signature) : m_known.end(); known != m_known.end())
+        std::string signature = rules::signatureOf({graph, preparation.facts, id, nullptr});
+        if (const auto known = m_known.find(signature); known != m_known.end())
             return known->second;
         Verdict verdict = judgeNode({graph, preparation.facts, id, findSchema(node)});
         const OperatorSupport* support = m_profile.find(node.domain, node.op);
-        if (signature && !m_allLookAround && !(support && looksAtNeighbours(support->limits)))
-            m_known.emplace(std::move(*signature), verdict);
+        if (!signature.empty() && !m_allLookAround && !(support && looksAtNeighbours(support->limits)))
+            m_known.emplace(std::move(signature), verdict);
         return verdict;
     }
 
@@ -134,6 +135,7 @@ private:
     const Profile& m_profile;
     bool m_awaitsShapes;
     const Progress& m_progress;
+    const OperatorSupport* m_constant;
     bool m_allLookAround;
     std::unordered_map<std::string, Verdict> m_known;
 };

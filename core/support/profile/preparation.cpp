@@ -9,11 +9,11 @@ namespace {
 
 // By name alone, since com.microsoft has them too.
 bool isQuantize(const Node& node) {
-    return node.op == "QuantizeLinear";
+    return std::string_view(node.op) == "QuantizeLinear";
 }
 
 bool isDequantize(const Node& node) {
-    return node.op == "DequantizeLinear";
+    return std::string_view(node.op) == "DequantizeLinear";
 }
 
 bool isRandom(const Node& node) {
@@ -87,14 +87,18 @@ private:
     }
 
     bool folds(const Node& node) const {
-        // ONNX Runtime keeps the DequantizeLinear of a weight, for the unit that it may belong to.
-        if (!node.domain.empty() || isRandom(node) || (isDequantize(node) && m_optimizations.groupsQuantized))
-            return false;
+        if (node.is("Constant"))
+            return true;
         if ((node.is("Shape") || node.is("Size")) && node.input(0) != noId)
             return m_facts.awaitsShapes || m_graph.values[node.input(0)].type.dims();
         if (node.is("CastLike"))
             return isConstant(node.input(0));
-        return isConstantFrom(node, 0) && node.subgraphs().empty() && (node.is("Constant") || findSchema(node));
+        if (!isConstantFrom(node, 0) || !node.domain.empty() || isRandom(node))
+            return false;
+        // ONNX Runtime keeps the DequantizeLinear of a weight, for the unit that it may belong to.
+        if (isDequantize(node) && m_optimizations.groupsQuantized)
+            return false;
+        return node.subgraphs().empty() && (isFolded(m_graph, node) || findSchema(node));
     }
 
     bool isNoOp(const Node& node) const {
@@ -180,7 +184,11 @@ private:
 Preparation prepare(const Graph& graph, const Optimizations& optimizations, bool awaitsShapes,
                     const Preparation* outer) {
     const size_t nodes = graph.nodes.size();
-    Preparation result{.facts = {.readers = readersOf(graph),
+    const auto forEachReader = [&graph](auto add) {
+        for (NodeId id = 0; id < std::ssize(graph.nodes); ++id)
+            forEachRead(graph.nodes[id], [&](ValueId value) { add(value, id); });
+    };
+    Preparation result{.facts = {.readers = IdLists(graph.values.size(), forEachReader),
                                  .isConstant = std::vector<bool>(graph.values.size()),
                                  .isQuantized = std::vector<bool>(nodes),
                                  .awaitsShapes = awaitsShapes},

@@ -79,54 +79,6 @@ Reading shapeReading(Measure measure, const ValueType& type) {
     return measure == Measure::Size ? Reading{.values = {size}} : shape;
 }
 
-/// Appends values to a signature, each so that its end can be told.
-struct Signer {
-    std::string bytes;
-    bool isWhole = true;
-
-    template <typename Number>
-        requires std::is_scalar_v<Number>
-    void operator()(Number number) {
-        bytes.append(reinterpret_cast<const char*>(&number), sizeof(Number));
-    }
-
-    void operator()(const std::string& text) {
-        (*this)(text.size());
-        bytes += text;
-    }
-
-    template <typename Item>
-    void operator()(const std::vector<Item>& items) {
-        (*this)(items.size());
-        for (const Item& item : items)
-            (*this)(item);
-    }
-
-    void operator()(const Tensor& tensor) {
-        constexpr int64_t mostByContent = 16;
-        (*this)(tensor.type());
-        (*this)(tensor.dims());
-        if (tensor.count() <= mostByContent && tensor.type() != ElementType::String)
-            (*this)(tensor.bytes());
-        else if (tensor.isSmall())
-            isWhole = false;
-    }
-
-    void operator()(const ValueType& type) {
-        (*this)(type.element);
-        (*this)(type.other ? type.other->text : std::string());
-        (*this)(type.shape ? std::ssize(*type.shape) : -1);
-        if (type.shape) {
-            for (const Dim& dim : *type.shape)
-                (*this)(dim.size);
-        }
-    }
-
-    void operator()(std::monostate) {}
-    void operator()(const Subgraph&) { isWhole = false; }
-    void operator()(const AttributeReference&) { isWhole = false; }
-};
-
 } // namespace
 
 const SchemaParameter* NodeFacts::formal(Part::Kind kind, size_t place) const {
@@ -204,7 +156,7 @@ ValueId NodeFacts::quantizedValue(const Part& part) const {
     if (part.value == noId || !m_facts.isQuantized[m_id])
         return noId;
     if (part.kind == Part::Kind::Output) {
-        const std::vector<NodeId>& readers = m_facts.readers[part.value];
+        const std::span<const NodeId> readers = m_facts.readers[part.value];
         const bool isQuantized = !readers.empty() && m_graph.nodes[readers.front()].op == "QuantizeLinear";
         return isQuantized ? m_graph.nodes[readers.front()].output(0) : noId;
     }
@@ -219,7 +171,7 @@ bool NodeFacts::isConstant(const Part& part) const {
 }
 
 Reading NodeFacts::neighbours(Measure measure, ValueId value) const {
-    const std::vector<NodeId> producer{m_graph.values[value].producer};
+    const std::span producer(&m_graph.values[value].producer, 1);
     Reading reading;
     for (const NodeId id : measure == Measure::Producer ? producer : m_facts.readers[value])
         reading.values.emplace_back(id == noId ? "none" : m_graph.nodes[id].op);
@@ -261,39 +213,6 @@ Reading NodeFacts::read(const Term& term, const Part& part) const {
     if (first == end && !term.elements.isRange)
         return {State::Absent};
     return {.values = Scalars(reading.values.begin() + first, reading.values.begin() + end)};
-}
-
-std::optional<std::string> NodeFacts::signature() const {
-    Signer sign;
-    sign.bytes.reserve(512);
-    sign(node().op);
-    sign(node().domain);
-    sign(node().opset);
-    sign(node().attributes.size());
-    for (const Attribute& attribute : node().attributes) {
-        sign(attribute.name);
-        sign(attribute.value.index());
-        std::visit(sign, attribute.value);
-    }
-    const auto signPort = [&](const Part& part) {
-        sign(part.value == noId);
-        if (part.value == noId)
-            return;
-        const Value& value = m_graph.values[part.value];
-        const ValueId quantized = quantizedValue(part);
-        sign(value.type);
-        sign(quantized == noId ? ElementType::Undefined : m_graph.values[quantized].type.element);
-        sign(isConstant(part));
-        sign(value.constant.has_value());
-        if (value.constant)
-            sign(*value.constant);
-    };
-    sign(node().inputs.size());
-    for (const ValueId input : node().inputs)
-        signPort({.kind = Part::Kind::Input, .value = input});
-    for (const ValueId output : node().outputs)
-        signPort({.kind = Part::Kind::Output, .value = output});
-    return sign.isWhole ? std::optional(std::move(sign.bytes)) : std::nullopt;
 }
 
 } // namespace opscope::rules

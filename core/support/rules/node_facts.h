@@ -2,14 +2,15 @@
 #pragma once
 
 #include "schema/catalogue.h"
+#include "support/id_lists.h"
 #include "support/rules/rule.h"
 
 namespace opscope::rules {
 
 /// What a runtime knows of a working graph before it runs it.
 struct GraphFacts {
-    std::vector<std::vector<NodeId>> readers; ///< By value.
-    std::vector<bool> isConstant;             ///< By value.
+    IdLists readers;              ///< By value.
+    std::vector<bool> isConstant; ///< By value.
     /// By node: whether it forms a unit with the DequantizeLinear nodes before it and the QuantizeLinear ones after.
     std::vector<bool> isQuantized;
     /// The target needs static shapes and the model's inputs have none yet, which is a problem of the whole model.
@@ -54,10 +55,6 @@ public:
     bool isConstant(const Part& part) const;
     /// The integers that stand for an input or output of a quantized unit, or noId.
     ValueId quantizedValue(const Part& part) const;
-
-    /// Equal for two nodes only if no rule can tell them apart but by their neighbours. Nothing for a node that
-    /// cannot be summed up briefly.
-    std::optional<std::string> signature() const;
 
 private:
     Part port(Part::Kind kind, size_t place) const;
