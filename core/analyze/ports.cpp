@@ -61,6 +61,7 @@ void giveShape(Ports& ports, const Model& model, const InputShape& given) {
 
 void dropNeedlessInputs(Ports& ports, const Graph& graph) {
     std::vector<ValueId> cuts;
+    cuts.reserve(ports.inputs.size());
     for (const InputPort& port : ports.inputs)
         cuts.push_back(port.value);
     const std::vector<bool> needed = neededNodes(graph, ports.outputs, cuts);

@@ -98,6 +98,7 @@ private slots:
                "`axis`");
         addRow("empty parts", 18, "float[3,6] x", "int64 n = {0}", "y = SplitToSequence (x, n)", "length 0");
         addRow("endless shape", 18, "int64[4611686018427387904] s", "", "y = ConstantOfShape (s)", "the limit is 64");
+        addRow("endless sizes", 18, "float[4] x, int64[4294967296] s", "", "y = Resize (x, , , s)", "the limit is 64");
         addRow("rank", 18, "float[4] x, float[1,1,1] w", "", "y = Conv (x, w)", "`X` is float32[4]");
         addRow("channels", 18, "float[1,3,4,4] x, float[8,4,1,1] w", "", "y = Conv (x, w)", "do not fit the input");
         addRow("window", 18, "float[1,1,2,2] x, float[1,1,3,3] w", "", "y = Conv <strides=[2,2]> (x, w)",

@@ -86,6 +86,7 @@ Results split(const Call& call) {
 
 Results concat(const Call& call) {
     std::vector<Tensor> parts;
+    parts.reserve(call.inputs.size());
     for (const std::optional<Tensor>& input : call.inputs)
         parts.push_back(*input);
     if (parts.size() == 1)
