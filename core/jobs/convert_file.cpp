@@ -1,0 +1,64 @@
+#include "jobs/convert_file.h"
+
+#include "graph/error.h"
+#include "jobs/convert.h"
+#include "jobs/open.h"
+
+#include <QDir>
+#include <QFileInfo>
+
+#include <algorithm>
+
+namespace opscope {
+namespace {
+
+using Outcome = FileResult::Outcome;
+
+QString refusalText(const Assessment& assessment) {
+    if (assessment.findings.empty() || !assessment.findings.front().verdict.blocks())
+        return fill(Text::tr("refused: %1"), assessment.problems.at(0).reason);
+    const Finding& first = assessment.findings.front();
+    const auto blocking = static_cast<int>(assessment.count(Status::Unsupported) + assessment.count(Status::Unknown));
+    return fill(Text::tr("refused for %n node(s). %1: %2", nullptr, blocking), first.op, first.verdict.reason);
+}
+
+std::optional<FileResult> questionAbout(const Document& document, const FileRequest& request) {
+    const ModelPorts ports = portsOf(document);
+    if (const auto open = std::ranges::find_if(ports.inputs, lacksSizes); open != ports.inputs.end())
+        return FileResult{
+            Outcome::NeedsShapes,
+            fill(Text::tr("the input `%1` is %2; daq needs every size"), open->name, open->present.text()), ports};
+    const QFileInfo output(request.outputPath);
+    if (!QFileInfo(output.absolutePath()).isWritable())
+        return FileResult{Outcome::NeedsFolder, fill(Text::tr("cannot write to the folder %1"), output.absolutePath())};
+    if (output.exists() && !request.mayOverwrite)
+        return FileResult{Outcome::NeedsConsent, fill(Text::tr("%1 exists already"), output.fileName())};
+    return std::nullopt;
+}
+
+} // namespace
+
+QString daqPathBeside(const QString& modelPath) {
+    const QFileInfo model(QDir::cleanPath(modelPath));
+    return model.absoluteDir().filePath((model.isDir() ? model.fileName() : model.completeBaseName()) + ".daq");
+}
+
+FileResult convertFile(const FileRequest& request, const Progress& progress) {
+    const std::shared_ptr<const Document> document = openDocument(request.modelPath, request.choices.model, progress);
+    if (document->source->format == Format::Daq)
+        throw Error(Text::tr("%1 is a daq file already."), request.modelPath);
+    if (std::optional<FileResult> question = questionAbout(*document, request))
+        return *std::move(question);
+
+    const Conversion conversion =
+        convertDocument(*document, {request.outputPath, request.target, request.choices.convert}, progress);
+    if (conversion.outcome == Conversion::Outcome::Refused)
+        return {Outcome::Refused, refusalText(conversion.assessment)};
+    if (conversion.outcome == Conversion::Outcome::Mismatch)
+        return {Outcome::Mismatch, fill(Text::tr("not written: %1"), conversion.verification.message)};
+    const bool isChecked = conversion.verification.outcome == Verification::Outcome::Checked;
+    return {isChecked ? Outcome::Checked : Outcome::NotChecked,
+            (QStringList(conversion.verification.message) + document->notes).join(". ")};
+}
+
+} // namespace opscope

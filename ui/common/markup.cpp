@@ -1,0 +1,36 @@
+#include "ui/common/markup.h"
+
+#include <QLabel>
+#include <QRegularExpression>
+
+namespace opscope {
+
+QString messageHtml(const QString& message) {
+    static const QRegularExpression quoted("`([^`]+)`");
+    return message.toHtmlEscaped().replace(quoted, "<code>\\1</code>").replace('\n', "<br>");
+}
+
+QString plainToolTip(const QString& text) {
+    constexpr qsizetype mostCharacters = 2000;
+    return text.isEmpty() ? text : "<qt>" + messageHtml(text.left(mostCharacters)) + "</qt>";
+}
+
+QString withoutMnemonics(QString text) {
+    return text.replace('&', "&&");
+}
+
+QLabel* plainLabel(const QString& text) {
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    return label;
+}
+
+QLabel* hintLabel(const QString& text) {
+    QLabel* label = plainLabel(text);
+    label->setForegroundRole(QPalette::PlaceholderText);
+    label->setWordWrap(true);
+    return label;
+}
+
+} // namespace opscope

@@ -1,0 +1,216 @@
+#include "ui/conversions/conversions_panel.h"
+
+#include "graph/text.h"
+#include "ui/common/files.h"
+#include "ui/common/icons.h"
+#include "ui/common/row_table.h"
+#include "ui/conversions/conversion_queue.h"
+#include "ui/ports/ports_dialog.h"
+#include "ui/session/model_session.h"
+#include "ui/window/workspace.h"
+
+#include <QAction>
+#include <QDir>
+#include <QHBoxLayout>
+#include <QHeaderView>
+#include <QPainter>
+#include <QPushButton>
+#include <QStyledItemDelegate>
+#include <QTableView>
+
+namespace opscope {
+namespace {
+
+using Column = ConversionQueue::Column;
+using Outcome = FileResult::Outcome;
+
+/// Draws the progress under the result, and the action as a link.
+class RowDelegate : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        const auto column = static_cast<Column>(index.column());
+        QStyleOptionViewItem cell = option;
+        if (column == Column::Action) {
+            cell.palette.setBrush(QPalette::Text, option.palette.link());
+            cell.palette.setBrush(QPalette::HighlightedText, option.palette.link());
+        }
+        QStyledItemDelegate::paint(painter, cell, index);
+        const QVariant fraction = index.data(ConversionQueue::progressRole);
+        if (column != Column::Result || !fraction.isValid())
+            return;
+        QRect bar(option.rect.left() + 3, option.rect.bottom() - 2, option.rect.width() - 12, 3);
+        painter->fillRect(bar, option.palette.midlight());
+        bar.setWidth(std::max(4, qRound(bar.width() * fraction.toDouble())));
+        painter->fillRect(bar, option.palette.link());
+    }
+};
+
+} // namespace
+
+ConversionsPanel::ConversionsPanel(Workspace& workspace)
+    : m_workspace(workspace), m_queue(workspace.conversions()), m_table(new QTableView),
+      m_overwriteAll(new QPushButton(tr("Overwrite All"))), m_cancelAll(new QPushButton(tr("Cancel All"))) {
+    setUpTable();
+    addRowActions();
+    m_buttons = makeButtons();
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins({});
+    row->setSpacing(0);
+    row->addWidget(m_table, 1);
+    row->addWidget(m_buttons);
+    setMinimumHeight(64);
+    setFocusProxy(m_table);
+    acceptFileDrops(this, [this](const QStringList& paths) { m_workspace.convert(paths); });
+    connect(&m_queue, &ConversionQueue::dataChanged, this, &ConversionsPanel::refresh);
+    connect(&m_queue, &ConversionQueue::modelReset, this, &ConversionsPanel::refresh);
+    connect(&m_queue, &ConversionQueue::rowsInserted, m_table, &QTableView::scrollToBottom, Qt::QueuedConnection);
+    refresh();
+}
+
+void ConversionsPanel::setUpTable() {
+    m_table->setAccessibleName(tr("Conversions"));
+    m_table->setModel(&m_queue);
+    m_table->setItemDelegate(new RowDelegate(m_table));
+    setUpRowTable(*m_table);
+    m_table->setSelectionMode(QTableView::SingleSelection);
+    m_table->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
+    QHeaderView* header = m_table->horizontalHeader();
+    header->hide();
+    header->setDefaultSectionSize(18 * fontMetrics().horizontalAdvance('0'));
+    header->setSectionResizeMode(static_cast<int>(Column::Result), QHeaderView::Stretch);
+    header->setSectionResizeMode(static_cast<int>(Column::Target), QHeaderView::ResizeToContents);
+    header->setResizeContentsPrecision(0);
+    m_table->setColumnWidth(static_cast<int>(Column::Action), 15 * fontMetrics().horizontalAdvance('0'));
+    connect(m_table, &QTableView::clicked, this, [this](const QModelIndex& index) {
+        if (static_cast<Column>(index.column()) == Column::Action)
+            takeNextStep(index.row());
+    });
+}
+
+void ConversionsPanel::addRowActions() {
+    const auto add = [this](const QString& text, const QList<QKeySequence>& keys, const std::function<void(int)>& act) {
+        QAction* action = m_table->addAction(text, this, [this, act] {
+            if (const QModelIndex index = m_table->currentIndex(); index.isValid())
+                act(index.row());
+        });
+        action->setShortcuts(keys);
+        action->setShortcutContext(Qt::WidgetShortcut);
+    };
+    add(tr("Take the Offered Step"), {Qt::Key_Return, Qt::Key_Enter}, [this](int row) { takeNextStep(row); });
+    add(tr("Open the Model"), {}, [this](int row) { openModel(row); });
+    add(tr("Open the Output"), {}, [this](int row) { m_workspace.openModel(m_queue.item(row).request.outputPath); });
+    add(tr("Cancel"), {Qt::Key_Delete}, [this](int row) { m_queue.cancel(row); });
+    m_table->setContextMenuPolicy(Qt::ActionsContextMenu);
+}
+
+QWidget* ConversionsPanel::makeButtons() {
+    auto* clear = new QPushButton(tr("Clear Finished"));
+    connect(clear, &QPushButton::clicked, &m_queue, &ConversionQueue::clearFinished);
+    connect(m_cancelAll, &QPushButton::clicked, &m_queue, &ConversionQueue::cancelAll);
+    connect(m_overwriteAll, &QPushButton::clicked, this, [this] {
+        for (int row = 0; row < m_queue.rowCount(); ++row) {
+            if (m_queue.item(row).endedWith(Outcome::NeedsConsent))
+                overwrite(row);
+        }
+    });
+    auto* buttons = new QWidget;
+    auto* column = new QVBoxLayout(buttons);
+    column->setContentsMargins(8, 4, 8, 4);
+    column->setSpacing(2);
+    for (QPushButton* button : {clear, m_cancelAll, m_overwriteAll})
+        column->addWidget(button);
+    column->addStretch();
+    return buttons;
+}
+
+void ConversionsPanel::refresh() {
+    int existing = 0;
+    int open = 0;
+    for (int row = 0; row < m_queue.rowCount(); ++row) {
+        existing += m_queue.item(row).endedWith(Outcome::NeedsConsent);
+        open += m_queue.item(row).isPending() || m_queue.item(row).asks();
+    }
+    m_overwriteAll->setVisible(existing > 1);
+    m_cancelAll->setVisible(open > 0);
+    m_table->setVisible(m_queue.rowCount() > 0);
+    m_buttons->setVisible(m_queue.rowCount() > 0);
+    update();
+}
+
+void ConversionsPanel::paintEvent(QPaintEvent*) {
+    QPainter painter(this);
+    painter.fillRect(rect(), isDropHovering(this) && m_table->isVisible() ? palette().highlight() : palette().base());
+    if (m_table->isVisible())
+        return;
+    paintDropZone(painter, rect().adjusted(10, 10, -10, -10), isDropHovering(this));
+    const QString text = tr("Drop models here to convert them to daq");
+    const QRect words = fontMetrics().boundingRect(rect(), Qt::AlignCenter, text).translated(12, 0);
+    namedIcon("drop").paint(&painter, words.left() - 24, words.center().y() - 8, 16, 16, Qt::AlignCenter,
+                            QIcon::Disabled);
+    painter.setPen(palette().placeholderText().color());
+    painter.drawText(words, Qt::AlignCenter | Qt::TextDontClip, text);
+}
+
+void ConversionsPanel::takeNextStep(int row) {
+    const ConversionQueue::Item& item = m_queue.item(row);
+    if (item.isPending())
+        m_queue.cancel(row);
+    else if (item.state != ConversionQueue::State::Ended)
+        m_queue.retry(row, item.request);
+    else if (item.endedWith(Outcome::NeedsShapes))
+        askForSizes(row);
+    else if (item.endedWith(Outcome::NeedsConsent))
+        overwrite(row);
+    else if (item.endedWith(Outcome::NeedsFolder))
+        askForOtherFolder(row);
+    else if (item.endedWith(Outcome::Refused) || item.endedWith(Outcome::Mismatch))
+        openModel(row);
+    else
+        showInFolder(item.request.outputPath);
+}
+
+void ConversionsPanel::askForSizes(int row) {
+    const ConversionQueue::Item& item = m_queue.item(row);
+    auto* dialog = new PortsDialog(QFileInfo(item.request.modelPath).fileName(), item.result.ports,
+                                   item.request.choices, true, this);
+    connect(dialog, &QDialog::accepted, this, [this, dialog, index = QPersistentModelIndex(m_queue.index(row, 0))] {
+        if (!index.isValid())
+            return;
+        FileRequest request = m_queue.item(index.row()).request;
+        request.choices = dialog->choices();
+        m_queue.retry(index.row(), request);
+    });
+    dialog->open();
+}
+
+/// The answer serves every row that was bound for the same folder.
+void ConversionsPanel::askForOtherFolder(int row) {
+    const QString unwritable = QFileInfo(m_queue.item(row).request.outputPath).absolutePath();
+    const QString folder = askForFolder(this, tr("Choose a Folder for the Output"));
+    for (int each = 0; each < m_queue.rowCount() && !folder.isEmpty(); ++each) {
+        FileRequest request = m_queue.item(each).request;
+        const QFileInfo output(request.outputPath);
+        if (!m_queue.item(each).endedWith(Outcome::NeedsFolder) || output.absolutePath() != unwritable)
+            continue;
+        request.outputPath = QDir(folder).filePath(output.fileName());
+        request.mayOverwrite = false;
+        m_queue.retry(each, request);
+    }
+}
+
+void ConversionsPanel::overwrite(int row) {
+    FileRequest request = m_queue.item(row).request;
+    request.mayOverwrite = true;
+    m_queue.retry(row, request);
+}
+
+void ConversionsPanel::openModel(int row) {
+    const FileRequest& request = m_queue.item(row).request;
+    m_workspace.setTarget(request.target);
+    m_workspace.openModel(request.modelPath, request.choices).showFirstProblem();
+    emit problemsRequested();
+}
+
+} // namespace opscope

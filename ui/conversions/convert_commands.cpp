@@ -1,0 +1,42 @@
+// The commands that put models into the queue of conversions.
+#include "graph/text.h"
+#include "ui/common/files.h"
+#include "ui/conversions/conversion_queue.h"
+#include "ui/session/model_session.h"
+#include "ui/window/workspace.h"
+
+namespace opscope {
+namespace {
+
+FileRequest requestFor(const ModelSession& session) {
+    return {session.path(), session.target(), session.choices(), daqPathBeside(session.path())};
+}
+
+void convertAs(Workspace& workspace) {
+    FileRequest request = requestFor(*workspace.session());
+    request.outputPath =
+        askWhereToSave(&workspace, Text::tr("Convert As"), request.outputPath, {Text::tr("daq model (*.daq)")});
+    request.mayOverwrite = true; // The dialog has asked.
+    if (!request.outputPath.isEmpty())
+        workspace.conversions().add(request);
+}
+
+void convertOthers(Workspace& workspace) {
+    workspace.convert(askForModels(&workspace, Text::tr("Convert Files")));
+}
+
+} // namespace
+
+void addConvertCommands(Features& features) {
+    features.commands.push_back(
+        {.text = Text::tr("&Convert"),
+         .shortcut = Qt::CTRL | Qt::Key_R,
+         .icon = "convert",
+         .run = [](Workspace& workspace) { workspace.conversions().add(requestFor(*workspace.session())); }});
+    features.commands.push_back(
+        {.text = Text::tr("Convert &As…"), .shortcut = Qt::CTRL | Qt::SHIFT | Qt::Key_R, .run = convertAs});
+    features.commands.push_back(
+        {.text = Text::tr("Convert Other &Files…"), .needs = CommandFeature::Needs::Nothing, .run = convertOthers});
+}
+
+} // namespace opscope

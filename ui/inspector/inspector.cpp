@@ -1,0 +1,62 @@
+#include "ui/inspector/inspector.h"
+
+#include "ui/inspector/description.h"
+#include "ui/inspector/documentation.h"
+#include "ui/inspector/sheet.h"
+#include "ui/inspector/tensor_panel.h"
+
+#include <QEvent>
+#include <QSplitter>
+#include <QStackedLayout>
+#include <QTextBrowser>
+
+namespace opscope {
+
+Inspector::Inspector(Workspace& workspace)
+    : m_workspace(workspace), m_splitter(new QSplitter(Qt::Vertical)), m_page(new QTextBrowser) {
+    m_page->setAccessibleName(tr("Inspector"));
+    m_page->setFrameShape(QFrame::NoFrame);
+    m_page->setOpenLinks(false);
+    m_page->setAcceptDrops(false); // A dropped file is for the window.
+    m_page->document()->setDocumentMargin(12);
+    connect(m_page, &QTextBrowser::anchorClicked, this, [this](const QUrl& address) {
+        // While a refresh is due, the page and its links may be of another document.
+        const GraphSelection target = Sheet::targetOf(address.toString());
+        if (!m_refresh.isActive() && target != GraphSelection())
+            session()->reveal(target);
+    });
+    m_splitter->setChildrenCollapsible(false);
+    m_splitter->addWidget(m_page);
+    (new QStackedLayout(this))->addWidget(m_splitter);
+    setFocusProxy(m_page);
+    m_refresh.setSingleShot(true);
+    connect(&m_refresh, &QTimer::timeout, this, &Inspector::refresh);
+    m_refresh.start();
+}
+
+void Inspector::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::PaletteChange)
+        m_refresh.start();
+}
+
+void Inspector::refresh() {
+    Description description{Sheet(palette()).faint(tr("Select a node or a value to see its details."))};
+    if (session() && session()->document())
+        description =
+            describe(*session()->document(), session()->assessment().get(), session()->selection(), palette());
+    m_page->setHtml(description.html);
+    if (!description.documentation.isEmpty())
+        appendDocumentation(*m_page->document(), description.documentation);
+
+    if (description.tensor && !m_tensor) {
+        m_tensor = new TensorPanel(m_workspace);
+        m_splitter->addWidget(m_tensor);
+        m_splitter->setSizes({height() * 3 / 10, height() * 7 / 10});
+    }
+    if (m_tensor) {
+        m_tensor->setTensor(description.tensor.value_or(Tensor()), description.tensorName);
+        m_tensor->setVisible(description.tensor.has_value());
+    }
+}
+
+} // namespace opscope

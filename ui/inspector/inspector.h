@@ -1,0 +1,37 @@
+// The inspector: all about what is selected, with links to its neighbours.
+#pragma once
+
+#include "ui/session/session_panel.h"
+
+#include <QTimer>
+
+class QSplitter;
+class QTextBrowser;
+
+namespace opscope {
+
+class TensorPanel;
+class Workspace;
+
+class Inspector : public SessionPanel {
+    Q_OBJECT
+
+public:
+    explicit Inspector(Workspace& workspace);
+
+protected:
+    void showModel() override { m_refresh.start(); }
+    void showSelection() override { m_refresh.start(); }
+    void changeEvent(QEvent* event) override;
+
+private:
+    void refresh();
+
+    Workspace& m_workspace;
+    QSplitter* m_splitter;
+    QTextBrowser* m_page;
+    TensorPanel* m_tensor = nullptr; ///< Made for the first weight that is looked at.
+    QTimer m_refresh;                ///< Merges the changes of one moment.
+};
+
+} // namespace opscope

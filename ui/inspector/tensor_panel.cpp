@@ -1,0 +1,139 @@
+#include "ui/inspector/tensor_panel.h"
+
+#include "execute/npy_file.h"
+#include "graph/text.h"
+#include "ui/common/files.h"
+#include "ui/common/markup.h"
+#include "ui/inspector/histogram.h"
+#include "ui/inspector/sheet.h"
+#include "ui/inspector/tensor_values_model.h"
+#include "ui/session/model_session.h"
+#include "ui/window/workspace.h"
+
+#include <QHeaderView>
+#include <QLabel>
+#include <QPushButton>
+#include <QRegularExpression>
+#include <QSpinBox>
+#include <QTableView>
+#include <QVBoxLayout>
+
+namespace opscope {
+
+TensorPanel::TensorPanel(Workspace& workspace)
+    : m_workspace(workspace), m_values(new TensorValuesModel(this)), m_histogram(new Histogram),
+      m_statistics(new QLabel), m_page(new QDoubleSpinBox), m_export(new QPushButton(tr("Export .npy…"))) {
+    m_statistics->setObjectName("statistics");
+    m_statistics->setTextFormat(Qt::RichText);
+    m_statistics->setWordWrap(true);
+    m_statistics->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    m_statistics->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    connect(&m_measuring, &Job::failed, this, &TensorPanel::showMessage);
+    connect(m_values, &TensorValuesModel::failed, this, &TensorPanel::showMessage);
+    connect(&m_measuring, &Job::progressed, this, [this](const QString& stage, double fraction) {
+        showMessage(fill("%1… %2%", stage, qRound(fraction * 100)));
+    });
+
+    setBackgroundRole(QPalette::Base);
+    setAutoFillBackground(true);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(12, 12, 12, 8);
+    column->addWidget(m_histogram);
+    column->addWidget(m_statistics);
+    column->addWidget(makeTable(), 1);
+    column->addLayout(makeFooter());
+}
+
+QWidget* TensorPanel::makeTable() {
+    auto* table = new QTableView;
+    table->setAccessibleName(tr("Values"));
+    table->setModel(m_values);
+    table->setTabKeyNavigation(false);
+    table->setShowGrid(false);
+    table->setWordWrap(false);
+    table->setHorizontalScrollMode(QTableView::ScrollPerPixel);
+    table->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+    table->horizontalHeader()->setStretchLastSection(true);
+    table->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    table->horizontalHeader()->setResizeContentsPrecision(40);
+    table->verticalHeader()->setMinimumSectionSize(0);
+    table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
+    table->verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
+    return table;
+}
+
+QLayout* TensorPanel::makeFooter() {
+    m_page->setAccessibleName(tr("Page of values"));
+    m_page->setDecimals(0);
+    m_page->setKeyboardTracking(false);
+    m_page->setAcceptDrops(false);
+    connect(m_page, &QDoubleSpinBox::valueChanged, this,
+            [this](double page) { m_values->showPage(static_cast<int64_t>(page) - 1); });
+    connect(m_export, &QPushButton::clicked, this, &TensorPanel::exportTensor);
+    auto* row = new QHBoxLayout;
+    row->addWidget(plainLabel(tr("Page")));
+    row->addWidget(m_page);
+    row->addStretch();
+    row->addWidget(m_export);
+    return row;
+}
+
+void TensorPanel::setTensor(const Tensor& tensor, const QString& name) {
+    m_name = name;
+    if (tensor.identity() == m_tensor.identity() && tensor.dims() == m_tensor.dims())
+        return;
+    m_tensor = tensor;
+    m_values->setTensor(tensor);
+    const QSignalBlocker blocker(m_page);
+    m_page->setRange(1, static_cast<double>(m_values->pageCount()));
+    m_page->setValue(1);
+    m_page->setSuffix(" / " + toText(m_values->pageCount()));
+    m_page->setEnabled(m_values->pageCount() > 1);
+
+    const bool hasNumbers = elementBits(tensor.type()) > 0;
+    m_export->setEnabled(hasNumbers);
+    m_histogram->setVisible(hasNumbers);
+    m_statistics->setVisible(hasNumbers);
+    m_histogram->setStatistics({});
+    m_statistics->clear();
+    m_measuring.start([tensor](const Progress& progress) { return statisticsOf(tensor, progress); },
+                      [this](const TensorStatistics& statistics) { showStatistics(statistics); });
+}
+
+void TensorPanel::showStatistics(const TensorStatistics& statistics) {
+    Sheet sheet(palette());
+    if (m_tensor.type() == ElementType::Complex64 || m_tensor.type() == ElementType::Complex128)
+        sheet.paragraph(sheet.faint(tr("Of the magnitudes:")));
+    if (statistics.finite > 0) {
+        sheet.row(tr("Range"), fill(tr("%1 to %2"), statistics.minimum, statistics.maximum));
+        sheet.row(tr("Mean"), toText(statistics.mean));
+        sheet.row(tr("Deviation"), toText(statistics.deviation));
+        const double sparsity = 100.0 * statistics.zeros / m_tensor.count();
+        sheet.row(tr("Zeros"), fill("%1 (%2%)", statistics.zeros, QString::number(sparsity, 'f', 1)));
+    }
+    const auto loudIfAny = [](int64_t count) { return fill(count > 0 ? "<b>%1</b>" : "%1", count); };
+    sheet.row(tr("NaN"), loudIfAny(statistics.nans));
+    sheet.row(tr("Infinite"), loudIfAny(statistics.infinities));
+    m_statistics->setText(sheet.html());
+    m_histogram->setStatistics(statistics);
+}
+
+void TensorPanel::showMessage(const QString& message) {
+    m_statistics->setText(messageHtml(message));
+}
+
+void TensorPanel::exportTensor() {
+    static const QRegularExpression unsafe(R"([^\w.-]+)", QRegularExpression::UseUnicodePropertiesOption);
+    const Tensor tensor = m_tensor; // The selection may change while the dialog is open.
+    const QString ending = '-' + QString(m_name).replace(unsafe, "_").right(60) + ".npy";
+    const QString path = askWhereToSave(this, tr("Export Tensor"), pathBeside(m_workspace.session()->path(), ending),
+                                        {tr("NumPy array (*.npy)")});
+    if (path.isEmpty())
+        return;
+    m_workspace.saveInBackground(path, [tensor, path](const Progress& progress) {
+        writeNpy(tensor, path, progress);
+        return QStringList();
+    });
+}
+
+} // namespace opscope

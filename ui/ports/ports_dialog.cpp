@@ -1,0 +1,242 @@
+#include "ui/ports/ports_dialog.h"
+
+#include "graph/error.h"
+#include "render/theme.h"
+#include "ui/common/icons.h"
+#include "ui/common/markup.h"
+#include "ui/session/model_session.h"
+
+#include <QCheckBox>
+#include <QDialogButtonBox>
+#include <QFormLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QScrollArea>
+#include <QToolButton>
+
+#include <algorithm>
+#include <set>
+
+namespace opscope {
+namespace {
+
+QLabel* headingLabel(const QString& text) {
+    QLabel* label = plainLabel(text);
+    QFont font = label->font();
+    font.setBold(true);
+    label->setFont(font);
+    return label;
+}
+
+void keepPlaceWhenHidden(QWidget& widget) {
+    QSizePolicy policy = widget.sizePolicy();
+    policy.setRetainSizeWhenHidden(true);
+    widget.setSizePolicy(policy);
+}
+
+std::vector<Dim> declaredShape(const PortSummary& port) {
+    return port.declared.shape.value_or(std::vector<Dim>());
+}
+
+} // namespace
+
+std::string PortsDialog::Row::chosenName() const {
+    if (widget->isHidden())
+        return {};
+    // A name may hold what a text field cannot.
+    return name->isReadOnly() ? port.name : name->text().trimmed().toStdString();
+}
+
+PortsDialog::PortsDialog(const QString& modelName, ModelPorts ports, ModelChoices choices, bool needsEverySize,
+                         QWidget* parent)
+    : QDialog(parent), m_ports(std::move(ports)), m_choices(std::move(choices)), m_needsEverySize(needsEverySize),
+      m_dequantize(new QCheckBox(tr("Convert a &quantized model to float"))), m_error(new QLabel) {
+    setWindowTitle(fill(tr("Inputs and Outputs of %1"), modelName));
+    setAttribute(Qt::WA_DeleteOnClose);
+    auto* content = new QWidget;
+    auto* sections = new QVBoxLayout(content);
+    sections->setContentsMargins({});
+    sections->setSpacing(14);
+    sections->addWidget(makeSymbols());
+    sections->addWidget(makeSection(tr("Inputs"), tr("Add an &Input"), true));
+    sections->addWidget(makeSection(tr("Outputs"), tr("Add an &Output"), false));
+    sections->addWidget(hintLabel(tr("An inner value as an input or an output cuts the model there. With no outputs, "
+                                     "the file's own are taken.")));
+    sections->addWidget(m_dequantize);
+    sections->addStretch();
+    m_dequantize->setChecked(m_choices.convert.dequantize);
+
+    auto* scroll = new QScrollArea;
+    scroll->setFrameShape(QFrame::NoFrame);
+    scroll->setFocusPolicy(Qt::NoFocus);
+    scroll->setWidgetResizable(true);
+    scroll->setWidget(content);
+    m_error->setObjectName("error");
+    m_error->setTextFormat(Qt::RichText);
+    m_error->setWordWrap(true);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    connect(buttons, &QDialogButtonBox::accepted, this, &PortsDialog::accept);
+    connect(buttons, &QDialogButtonBox::rejected, this, &PortsDialog::reject);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(16, 16, 16, 12);
+    column->addWidget(scroll, 1);
+    column->addWidget(m_error);
+    column->addWidget(buttons);
+    resize(680, std::min(700, content->sizeHint().height() + 130));
+}
+
+/// Several inputs often share a symbol, such as `batch`; its size is then typed once.
+QWidget* PortsDialog::makeSymbols() {
+    auto* widget = new QWidget;
+    auto* form = new QFormLayout(widget);
+    form->setContentsMargins({});
+    form->addRow(headingLabel(tr("Symbolic sizes")));
+    std::set<std::string> seen;
+    for (const PortSummary& input : m_ports.inputs) {
+        const std::vector<Dim> shape = declaredShape(input);
+        for (size_t axis = 0; axis < shape.size(); ++axis) {
+            const std::string& symbol = shape[axis].symbol;
+            if (shape[axis].isKnown() || symbol.empty() || !seen.insert(symbol).second)
+                continue;
+            auto* size = new QLineEdit;
+            size->setAccessibleName(fill(tr("Size of %1"), symbol));
+            size->setMaximumWidth(100);
+            if (input.present.shape && axis < input.present.shape->size() && (*input.present.shape)[axis].isKnown())
+                size->setText(toText((*input.present.shape)[axis].size));
+            connect(size, &QLineEdit::textChanged, this,
+                    [this, symbol](const QString& text) { fillSymbol(symbol, text); });
+            form->addRow(plainLabel(toText(symbol)), size);
+        }
+    }
+    if (seen.empty())
+        widget->hide();
+    return widget;
+}
+
+void PortsDialog::fillSymbol(const std::string& symbol, const QString& size) {
+    for (const Row& row : m_inputs) {
+        const std::vector<Dim> shape = declaredShape(row.port);
+        QStringList sizes = row.sizes->text().split(',');
+        if (sizes.size() != std::ssize(shape))
+            continue;
+        for (qsizetype axis = 0; axis < sizes.size(); ++axis) {
+            const QString given = size.trimmed().isEmpty() ? toText(symbol) : size;
+            sizes[axis] = (shape[axis].symbol == symbol ? given : sizes[axis]).trimmed().remove(',');
+        }
+        row.sizes->setText(sizes.join(", "));
+    }
+}
+
+QWidget* PortsDialog::makeSection(const QString& title, const QString& addText, bool isInput) {
+    auto* widget = new QWidget;
+    auto* column = new QVBoxLayout(widget);
+    column->setContentsMargins({});
+    column->addWidget(headingLabel(title));
+    auto* list = new QVBoxLayout;
+    column->addLayout(list);
+    for (const PortSummary& port : isInput ? m_ports.inputs : m_ports.outputs)
+        addRow(*list, port, isInput);
+    auto* add = new QPushButton(addText);
+    add->setAutoDefault(false);
+    column->addWidget(add, 0, Qt::AlignLeft);
+    connect(add, &QPushButton::clicked, this, [this, list, add, isInput] {
+        addRow(*list, {.isCut = true}, isInput);
+        const Row& row = (isInput ? m_inputs : m_outputs).back();
+        for (QWidget* field : row.widget->findChildren<QWidget*>(Qt::FindDirectChildrenOnly))
+            setTabOrder(add->previousInFocusChain(), field);
+        row.name->setFocus();
+    });
+    return widget;
+}
+
+void PortsDialog::addRow(QVBoxLayout& list, const PortSummary& port, bool isInput) {
+    const Row row{port, new QWidget, new QLineEdit(toText(port.name)), new QLineEdit(sizesText(port.present)),
+                  new QCheckBox(tr("Channels last"))};
+    const bool isNew = port.name.empty();
+    row.name->setAccessibleName(isInput ? tr("Name of the input") : tr("Name of the output"));
+    row.name->setPlaceholderText(tr("The name of a value"));
+    row.name->setReadOnly(!isNew);
+    row.name->setFocusPolicy(isNew ? Qt::StrongFocus : Qt::ClickFocus);
+    row.name->setCursorPosition(0);
+    row.sizes->setAccessibleName(fill(tr("Shape of %1"), port.name));
+    row.sizes->setPlaceholderText(isInput ? tr("Sizes, with commas") : QString());
+    row.sizes->setToolTip(isNew ? QString() : plainToolTip(fill(tr("The file says %1."), port.declared.text())));
+    row.sizes->setEnabled(isInput && !port.present.other);
+    row.channelsLast->setToolTip(tr("It is NHWC already, so daq takes it as it is."));
+    row.channelsLast->setEnabled(!port.present.shape || port.present.shape->size() == 4);
+    row.channelsLast->setChecked(std::ranges::count(m_choices.convert.channelsLast, port.name) > 0);
+    auto* remove = new QToolButton;
+    remove->setIcon(namedIcon("close"));
+    remove->setAutoRaise(true);
+    remove->setAccessibleName(fill(tr("Remove %1"), port.name));
+    keepPlaceWhenHidden(*remove);
+    connect(remove, &QToolButton::clicked, row.widget, &QWidget::hide);
+
+    auto* fields = new QHBoxLayout(row.widget);
+    fields->setContentsMargins({});
+    fields->addWidget(row.name, 1);
+    fields->addWidget(row.sizes, 1);
+    fields->addWidget(row.channelsLast);
+    fields->addWidget(remove);
+    remove->setVisible(!isInput || port.isCut);
+    list.addWidget(row.widget);
+    row.widget->show();
+    (isInput ? m_inputs : m_outputs).push_back(row);
+}
+
+std::vector<InputShape> PortsDialog::chosenShapes() const {
+    const std::vector<InputShape>& before = m_choices.model.inputShapes;
+    // A shape stays for an input that a cut has made needless for now, and that therefore has no row.
+    std::vector<InputShape> shapes = before;
+    for (const Row& row : m_inputs) {
+        const std::string name = row.chosenName();
+        const bool wasGiven =
+            std::erase_if(shapes, [&](const InputShape& shape) { return shape.name == row.port.name; }) > 0;
+        const QString text = row.sizes->text();
+        const bool isAsInFile = !row.port.isCut && text == sizesText(wasGiven ? row.port.declared : row.port.present);
+        if (!name.empty() && (!isAsInFile || (m_needsEverySize && lacksSizes(row.port))))
+            shapes.push_back({name, parseSizes(text, name)});
+    }
+    return shapes;
+}
+
+ModelChoices PortsDialog::readChoices() const {
+    ModelChoices choices = m_choices;
+    choices.model.inputShapes = chosenShapes();
+    const auto isKept = [](const Row& row) { return row.chosenName() == row.port.name; };
+    if (!std::ranges::all_of(m_outputs, isKept)) {
+        choices.model.outputs.clear();
+        for (const Row& row : m_outputs) {
+            if (!row.chosenName().empty())
+                choices.model.outputs.push_back(row.chosenName());
+        }
+    }
+    choices.convert.dequantize = m_dequantize->isChecked();
+    choices.convert.channelsLast.clear();
+    for (const std::vector<Row>* rows : {&m_inputs, &m_outputs}) {
+        for (const Row& row : *rows) {
+            if (row.channelsLast->isChecked() && !row.chosenName().empty())
+                choices.convert.channelsLast.push_back(row.chosenName());
+        }
+    }
+    return choices;
+}
+
+void PortsDialog::accept() {
+    try {
+        m_choices = readChoices();
+        QDialog::accept();
+    } catch (const Error& error) {
+        m_error->setText(fill("<span style='color:%1'>%2</span>",
+                              themeFor(palette()).of(Status::Unsupported).strong.name(), messageHtml(error.message())));
+    }
+}
+
+void editPorts(ModelSession& session, QWidget* parent) {
+    auto* dialog = new PortsDialog(session.name(), portsOf(*session.document()), session.choices(), false, parent);
+    QObject::connect(dialog, &QDialog::accepted, &session, [dialog, &session] { session.open(dialog->choices()); });
+    dialog->open();
+}
+
+} // namespace opscope

@@ -1,0 +1,60 @@
+// The dialog in which the shapes of a model's inputs are given, and its inputs and outputs are changed.
+#pragma once
+
+#include "jobs/ports.h"
+
+#include <QDialog>
+
+class QCheckBox;
+class QLabel;
+class QLineEdit;
+class QVBoxLayout;
+
+namespace opscope {
+
+class ModelSession;
+
+class PortsDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    /// `ports` are those that `choices` led to. With `needsEverySize`, it is not accepted while one is missing.
+    PortsDialog(const QString& modelName, ModelPorts ports, ModelChoices choices, bool needsEverySize, QWidget* parent);
+
+    /// Up to date once the dialog is accepted.
+    const ModelChoices& choices() const { return m_choices; }
+
+    void accept() override;
+
+private:
+    struct Row {
+        PortSummary port; ///< Without a name in a row that the user added.
+        QWidget* widget = nullptr;
+        QLineEdit* name = nullptr;
+        QLineEdit* sizes = nullptr;
+        QCheckBox* channelsLast = nullptr;
+
+        /// Empty if the row was removed.
+        std::string chosenName() const;
+    };
+
+    QWidget* makeSymbols();
+    QWidget* makeSection(const QString& title, const QString& addText, bool isInput);
+    void addRow(QVBoxLayout& list, const PortSummary& port, bool isInput);
+    void fillSymbol(const std::string& symbol, const QString& size);
+    std::vector<InputShape> chosenShapes() const;
+    ModelChoices readChoices() const;
+
+    ModelPorts m_ports;
+    ModelChoices m_choices;
+    bool m_needsEverySize;
+    std::vector<Row> m_inputs;
+    std::vector<Row> m_outputs;
+    QCheckBox* m_dequantize;
+    QLabel* m_error;
+};
+
+/// Shows the dialog for a session that has a document, and opens the model again with what was chosen.
+void editPorts(ModelSession& session, QWidget* parent);
+
+} // namespace opscope

@@ -1,0 +1,147 @@
+#include "ui/problems/problems_panel.h"
+
+#include "graph/text.h"
+#include "ui/common/markup.h"
+
+#include <QAbstractTextDocumentLayout>
+#include <QLabel>
+#include <QPainter>
+#include <QResizeEvent>
+#include <QScopedValueRollback>
+#include <QStyledItemDelegate>
+#include <QTextDocument>
+#include <QTreeView>
+#include <QVBoxLayout>
+
+namespace opscope {
+namespace {
+
+constexpr int padding = 6;
+constexpr int iconSide = 16;
+constexpr int textLeft = iconSide + padding;
+constexpr qsizetype mostReasonCharacters = 600;
+/// Scrolling by pixels measures every row, which takes too long for more than this many.
+constexpr int mostSmoothRows = 200;
+
+/// Wraps a cause's heading, reason and remedy to the width of the tree.
+class CauseDelegate : public QStyledItemDelegate {
+public:
+    explicit CauseDelegate(QTreeView* tree) : QStyledItemDelegate(tree), m_tree(tree) {}
+
+    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        if (index.parent().isValid())
+            return {0, option.fontMetrics.height() + padding};
+        return {0, qRound(textOf(option, index)->size().height()) + 2 * padding};
+    }
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        if (index.parent().isValid()) {
+            QStyledItemDelegate::paint(painter, option, index);
+            return;
+        }
+        m_tree->style()->drawPrimitive(QStyle::PE_PanelItemViewItem, &option, painter, m_tree);
+        painter->save();
+        painter->translate(option.rect.topLeft() + QPoint(0, padding));
+        index.data(Qt::DecorationRole).value<QIcon>().paint(painter, 0, 0, iconSide, iconSide);
+        painter->translate(textLeft, 0);
+        QAbstractTextDocumentLayout::PaintContext context;
+        context.palette = option.palette;
+        textOf(option, index)->documentLayout()->draw(painter, context);
+        painter->restore();
+    }
+
+private:
+    std::unique_ptr<QTextDocument> textOf(const QStyleOptionViewItem& option, const QModelIndex& index) const {
+        QString reason = index.data(ProblemsModel::ReasonRole).toString();
+        if (reason.size() > mostReasonCharacters)
+            reason = reason.left(mostReasonCharacters) + "…";
+        QString html = fill("<div><b>%1</b></div><div style='margin-top:2px'>%2</div>",
+                            index.data().toString().toHtmlEscaped(), messageHtml(reason));
+        if (const QString remedy = index.data(ProblemsModel::RemedyRole).toString(); !remedy.isEmpty())
+            html += fill("<div style='margin-top:2px; color:%1'>→ %2</div>",
+                         option.palette.placeholderText().color().name(), messageHtml(remedy));
+        auto text = std::make_unique<QTextDocument>();
+        text->setDefaultFont(option.font);
+        text->setDocumentMargin(0);
+        text->setHtml(html);
+        text->setTextWidth(m_tree->viewport()->width() - m_tree->indentation() - textLeft - padding);
+        return text;
+    }
+
+    QTreeView* m_tree;
+};
+
+} // namespace
+
+ProblemsPanel::ProblemsPanel() : m_model(new ProblemsModel(this)), m_headline(hintLabel()), m_tree(new QTreeView) {
+    m_headline->setContentsMargins(12, 10, 12, 4);
+    m_tree->setAccessibleName(tr("Problems"));
+    m_tree->setModel(m_model);
+    m_tree->setItemDelegate(new CauseDelegate(m_tree));
+    m_tree->setHeaderHidden(true);
+    m_tree->setFrameShape(QFrame::NoFrame);
+    m_tree->setIndentation(18);
+    m_tree->setTextElideMode(Qt::ElideLeft);
+    m_tree->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    m_tree->viewport()->installEventFilter(this);
+    connect(m_tree, &QTreeView::clicked, this, &ProblemsPanel::reveal);
+    connect(m_tree, &QTreeView::activated, this, &ProblemsPanel::reveal);
+    connect(m_tree->selectionModel(), &QItemSelectionModel::selectionChanged, this,
+            [this](const QItemSelection& rows) { reveal(rows.indexes().value(0)); });
+
+    setBackgroundRole(QPalette::Base);
+    setAutoFillBackground(true);
+    setFocusProxy(m_tree);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addWidget(m_headline);
+    column->addWidget(m_tree, 1);
+    m_headline->setText(headline());
+}
+
+QString ProblemsPanel::headline() const {
+    if (!session() || !session()->document())
+        return tr("What keeps a model from running on the target is listed here.");
+    const std::shared_ptr<const Assessment>& assessment = session()->assessment();
+    if (!assessment)
+        return tr("No verdicts yet.");
+    if (!assessment->passes())
+        return fill(tr("It does not run on %1 as it is."), assessment->target.name);
+    return fill(assessment->findings.empty() ? tr("No problems: every node runs on %1.")
+                                             : tr("It runs on %1, with these reservations."),
+                assessment->target.name);
+}
+
+void ProblemsPanel::showModel() {
+    m_model->setModel(session() ? session()->document() : nullptr, session() ? session()->assessment() : nullptr);
+    m_tree->setVerticalScrollMode(m_model->rowCount() > mostSmoothRows ? QTreeView::ScrollPerItem
+                                                                       : QTreeView::ScrollPerPixel);
+    m_headline->setText(headline());
+    if (session())
+        showSelection();
+}
+
+void ProblemsPanel::showSelection() {
+    const std::vector<NodeRef>& nodes = session()->selection().nodes;
+    if (m_tree->selectionModel()->hasSelection() && nodes == m_model->nodesAt(m_tree->currentIndex()))
+        return;
+    const QScopedValueRollback following(m_isFollowing, true);
+    const QModelIndex row = nodes.size() == 1 ? m_model->indexOf(nodes.front()) : QModelIndex();
+    m_tree->setCurrentIndex(m_tree->isExpanded(row.parent()) ? row : row.parent());
+}
+
+void ProblemsPanel::reveal(const QModelIndex& index) {
+    std::vector<NodeRef> nodes = m_model->nodesAt(index);
+    if (!m_isFollowing && !nodes.empty())
+        session()->reveal({std::move(nodes)});
+}
+
+bool ProblemsPanel::eventFilter(QObject*, QEvent* event) {
+    if (const auto* resize = dynamic_cast<QResizeEvent*>(event);
+        resize && resize->size().width() != resize->oldSize().width())
+        emit m_tree->itemDelegate()->sizeHintChanged({});
+    return false;
+}
+
+} // namespace opscope

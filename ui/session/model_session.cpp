@@ -1,0 +1,115 @@
+#include "ui/session/model_session.h"
+
+#include "graph/data_file.h"
+#include "jobs/open.h"
+
+#include <QFileInfo>
+
+#include <algorithm>
+#include <utility>
+
+namespace opscope {
+namespace {
+
+/// The files are polled, because a watch misses a link that is pointed elsewhere, a missing file that arrives, and
+/// any change on a network drive.
+constexpr int pollMilliseconds = 1000;
+
+} // namespace
+
+ModelSession::ModelSession(QString path, Target target, const ModelChoices& choices, QObject* parent)
+    : QObject(parent), m_path(std::move(path)), m_target(std::move(target)), m_choices(choices) {
+    for (const Job* job : {&m_opening, &m_judging}) {
+        connect(job, &Job::progressed, this, &ModelSession::progressed);
+        connect(job, &Job::failed, this, &ModelSession::failed);
+        connect(job, &Job::runningChanged, this, &ModelSession::busyChanged);
+    }
+    open(choices);
+    startTimer(pollMilliseconds);
+}
+
+QString ModelSession::name() const {
+    return QFileInfo(m_path).fileName();
+}
+
+void ModelSession::open(const ModelChoices& choices) {
+    m_opening.start([path = m_path, options = choices.model](
+                        const Progress& progress) { return freedInBackground(openDocument(path, options, progress)); },
+                    [this, choices](std::shared_ptr<const Document> document) { take(std::move(document), choices); });
+}
+
+void ModelSession::take(std::shared_ptr<const Document> document, const ModelChoices& choices) {
+    m_document = std::move(document);
+    m_choices = choices;
+    m_assessment.reset();
+    m_selection = {};
+    m_watching.cancel();
+    m_isWatchingFiles = true;
+    judge();
+    emit documentChanged();
+    emit assessmentChanged();
+    emit selectionChanged();
+}
+
+void ModelSession::judge() {
+    m_judging.start(
+        [document = m_document, target = m_target, options = m_choices.convert](const Progress& progress) {
+            return freedInBackground(std::make_shared<const Assessment>(assess(*document, target, options, progress)));
+        },
+        [this](std::shared_ptr<const Assessment> assessment) {
+            m_assessment = std::move(assessment);
+            emit assessmentChanged();
+            if (!m_opening.isRunning() && std::exchange(m_wantsFirstProblem, false) && !m_assessment->findings.empty())
+                showInGraph({m_assessment->findings.front().nodes});
+        });
+}
+
+void ModelSession::setTarget(const Target& target) {
+    m_target = target;
+    if (!m_document)
+        return;
+    m_assessment.reset();
+    judge();
+    emit assessmentChanged();
+}
+
+void ModelSession::cancel() {
+    if (!isBusy())
+        return;
+    m_opening.cancel();
+    m_judging.cancel();
+    emit cancelled();
+}
+
+void ModelSession::select(const GraphSelection& selection) {
+    if (selection == m_selection)
+        return;
+    m_selection = selection;
+    emit selectionChanged();
+}
+
+void ModelSession::reveal(const GraphSelection& selection) {
+    select(selection);
+    emit revealRequested();
+}
+
+void ModelSession::showInGraph(const GraphSelection& selection) {
+    emit graphRequested();
+    reveal(selection);
+}
+
+void ModelSession::timerEvent(QTimerEvent*) {
+    if (!m_isWatchingFiles || m_opening.isRunning() || m_watching.isRunning())
+        return;
+    m_watching.start(
+        [document = m_document](const Progress&) {
+            return std::ranges::any_of(document->source->files, &DataFile::hasChanged);
+        },
+        [this](bool hasChanged) {
+            m_isWatchingFiles = !hasChanged;
+            if (hasChanged)
+                emit fileChanged();
+        });
+}
+
+} // namespace opscope

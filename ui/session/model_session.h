@@ -1,0 +1,81 @@
+// One open model as all its views see it: the document, the verdicts and the selection.
+#pragma once
+
+#include "jobs/ports.h"
+#include "support/assessment.h"
+#include "ui/common/job.h"
+#include "ui/graph/graph_view.h"
+
+namespace opscope {
+
+/// Opens and judges off the GUI thread. A failed or cancelled attempt leaves the earlier document in place.
+class ModelSession : public QObject {
+    Q_OBJECT
+
+public:
+    /// Starts opening at once.
+    ModelSession(QString path, Target target, const ModelChoices& choices = {}, QObject* parent = nullptr);
+
+    const QString& path() const { return m_path; }
+    /// The name of the file or folder.
+    QString name() const;
+    const Target& target() const { return m_target; }
+    /// Those of the present document.
+    const ModelChoices& choices() const { return m_choices; }
+    /// Null until the model has opened.
+    const std::shared_ptr<const Document>& document() const { return m_document; }
+    /// Null while the present document is being judged for the present target.
+    const std::shared_ptr<const Assessment>& assessment() const { return m_assessment; }
+    /// Always of the present document.
+    const GraphSelection& selection() const { return m_selection; }
+    bool isBusy() const { return m_opening.isRunning() || m_judging.isRunning(); }
+
+    void reload() { open(m_choices); }
+    /// Opens the file again with these choices.
+    void open(const ModelChoices& choices);
+    void setTarget(const Target& target);
+    void cancel();
+
+    void select(const GraphSelection& selection);
+    /// Selects, and has the graph scroll there.
+    void reveal(const GraphSelection& selection);
+    /// The same, and brings the graph to the front.
+    void showInGraph(const GraphSelection& selection);
+    /// Shows the nodes of the first finding, once the opening that is under way has been judged.
+    void showFirstProblem() { m_wantsFirstProblem = true; }
+
+signals:
+    /// The selection is empty and the assessment null by now; their own signals follow.
+    void documentChanged();
+    void assessmentChanged();
+    void selectionChanged();
+    void revealRequested();
+    void graphRequested();
+    void busyChanged();
+    void progressed(const QString& stage, double fraction);
+    void failed(const QString& message);
+    void cancelled();
+    /// One of the document's files is no longer what was opened. Comes once for each document.
+    void fileChanged();
+
+protected:
+    void timerEvent(QTimerEvent* event) override;
+
+private:
+    void take(std::shared_ptr<const Document> document, const ModelChoices& choices);
+    void judge();
+
+    QString m_path;
+    Target m_target;
+    ModelChoices m_choices;
+    std::shared_ptr<const Document> m_document;
+    std::shared_ptr<const Assessment> m_assessment;
+    GraphSelection m_selection;
+    bool m_isWatchingFiles = false;
+    bool m_wantsFirstProblem = false;
+    Job m_opening;
+    Job m_judging;
+    Job m_watching;
+};
+
+} // namespace opscope

@@ -1,0 +1,6 @@
+// Each function adds to the window's Features, in the order of tabs, menus and the toolbar.
+OPSCOPE_FEATURE(addNodesView)
+OPSCOPE_FEATURE(addProfileView)
+OPSCOPE_FEATURE(addPortCommands)
+OPSCOPE_FEATURE(addConvertCommands)
+OPSCOPE_FEATURE(addExportCommands)

@@ -1,0 +1,77 @@
+#include "ui/window/main_window.h"
+
+#include "ui/common/files.h"
+#include "ui/common/icons.h"
+#include "ui/conversions/conversion_queue.h"
+#include "ui/conversions/conversions_panel.h"
+#include "ui/inspector/inspector.h"
+#include "ui/problems/problems_panel.h"
+#include "ui/window/menus.h"
+#include "ui/window/status_line.h"
+#include "ui/window/workspace.h"
+
+#include <QDockWidget>
+#include <QSettings>
+
+namespace opscope {
+
+MainWindow::MainWindow() : m_workspace(new Workspace) {
+    setWindowIcon(namedIcon("opscope"));
+    setCentralWidget(m_workspace);
+    setStatusBar(new StatusLine(*m_workspace));
+    setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
+    acceptFileDrops(this, [this](const QStringList& paths) { m_workspace->open(paths); });
+
+    auto* problems = new ProblemsPanel;
+    auto* inspector = new Inspector(*m_workspace);
+    auto* conversions = new ConversionsPanel(*m_workspace);
+    QDockWidget* left = addDock("problems", tr("Problems"), problems, Qt::LeftDockWidgetArea);
+    QDockWidget* right = addDock("inspector", tr("Inspector"), inspector, Qt::RightDockWidgetArea);
+    QDockWidget* bottom = addDock("conversions", tr("Conversions"), conversions, Qt::BottomDockWidgetArea);
+    // On the dock, so that its title takes a drop too.
+    acceptFileDrops(bottom, [this](const QStringList& paths) { m_workspace->convert(paths); });
+    addMenusAndToolBar(*this, *m_workspace, {left, right, bottom});
+
+    connect(&m_workspace->conversions(), &ConversionQueue::rowsInserted, bottom, &QWidget::show);
+    connect(conversions, &ConversionsPanel::problemsRequested, left, &QWidget::show);
+    connect(m_workspace, &Workspace::currentChanged, this, [this, problems, inspector] {
+        ModelSession* session = m_workspace->session();
+        problems->setSession(session);
+        inspector->setSession(session);
+        setWindowTitle(session ? session->name() : QString());
+    });
+
+    resize(1400, 900);
+    resizeDocks({left, right}, {290, 340}, Qt::Horizontal);
+    resizeDocks({bottom}, {112}, Qt::Vertical);
+    restoreSettings();
+}
+
+QDockWidget* MainWindow::addDock(const char* name, const QString& title, QWidget* panel, Qt::DockWidgetArea area) {
+    auto* dock = new QDockWidget(title, this);
+    dock->setObjectName(name);
+    dock->setWidget(panel);
+    addDockWidget(area, dock);
+    return dock;
+}
+
+void MainWindow::restoreSettings() {
+    const QSettings settings;
+    restoreGeometry(settings.value("window/geometry").toByteArray());
+    restoreState(settings.value("window/docks").toByteArray());
+    const QString targetId = settings.value("target").toString();
+    for (const Target& target : knownTargets()) {
+        if (target.id == targetId)
+            m_workspace->setTarget(target);
+    }
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    QSettings settings;
+    settings.setValue("window/geometry", saveGeometry());
+    settings.setValue("window/docks", saveState());
+    settings.setValue("target", m_workspace->target().id);
+    QMainWindow::closeEvent(event);
+}
+
+} // namespace opscope

@@ -1,0 +1,80 @@
+// The middle of the window: a tab for each open file, or the start page. Commands and views act through it.
+#pragma once
+
+#include "jobs/ports.h"
+#include "support/target.h"
+#include "ui/window/features.h"
+
+#include <QWidget>
+
+class QStackedLayout;
+class QTabWidget;
+
+namespace opscope {
+
+class ConversionQueue;
+class MessageBar;
+class ModelPage;
+
+class Workspace : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit Workspace(QWidget* parent = nullptr);
+    ~Workspace() override;
+
+    const Features& features() const { return m_features; }
+    ConversionQueue& conversions() const { return *m_conversions; }
+
+    /// The one target that every open model is judged against.
+    const Target& target() const { return m_target; }
+    void setTarget(const Target& target);
+
+    /// Opens models, SavedModel folders, and whatever a FileFeature accepts.
+    void open(const QStringList& paths);
+    /// Brings the model's tab to the front, making it if need be. `choices` replace those that it has.
+    ModelSession& openModel(const QString& path, const std::optional<ModelChoices>& choices = {});
+    void openByDialog();
+    void openSample();
+    /// Queues each model for conversion to NAME.daq beside it.
+    void convert(const QStringList& paths);
+    /// Adds a tab that is no model, and owns it.
+    void addPage(QWidget* page, const QString& title);
+    void closeCurrent();
+    /// Moves so many tabs to the right, round the end.
+    void stepTab(int steps);
+
+    /// Null unless a model's tab is in front.
+    ModelPage* page() const;
+    ModelSession* session() const;
+    /// Whether every model has opened or failed, and the one in front is painted.
+    bool isSettled() const;
+
+    /// Calls `write` on another thread, so it must own what it uses, and tells how it went. It returns notes for
+    /// people.
+    void saveInBackground(const QString& path, std::function<QStringList(const Progress&)> write);
+    /// Shows a plain message above the tabs.
+    void fail(const QString& message);
+
+signals:
+    /// Another tab is in front, or none.
+    void currentChanged();
+    void modelAdded(opscope::ModelPage* page);
+    void targetChanged();
+    /// A model's failures come here too. The message has been shown.
+    void failed(const QString& message);
+
+private:
+    void closeTab(int index);
+    void showCurrent();
+    std::vector<ModelPage*> modelPages() const;
+
+    Features m_features = allFeatures();
+    Target m_target = findTarget(defaultTargetId);
+    ConversionQueue* m_conversions;
+    MessageBar* m_messages;
+    QTabWidget* m_tabs;
+    QStackedLayout* m_stack;
+};
+
+} // namespace opscope
