@@ -1,0 +1,29 @@
+// The report of every change that fixing a model or upgrading a script makes, and of what is left for a person.
+#pragma once
+
+#include "graph/change.h"
+#include "report/report.h"
+
+#include <QByteArray>
+#include <QJsonObject>
+
+namespace opscope::report {
+
+struct ChangeReport {
+    QString title;
+    QString subtitle;
+    std::vector<Block> summary; ///< Shown above the changes.
+    QJsonObject facts;          ///< What the summary says, as further keys of the JSON form.
+    std::vector<Change> changes;
+};
+
+/// Those of reportFormats(), then "json".
+QStringList changeFormats();
+QByteArray writeChangeReport(const ChangeReport& report, const QString& format);
+/// Replaces the file, in the format of its ending. Throws Error.
+void saveChangeReport(const ChangeReport& report, const QString& path);
+
+/// "Changes made: 12. Left for a person: 1."
+QString changeCountText(const std::vector<Change>& changes);
+
+} // namespace opscope::report
