@@ -269,7 +269,7 @@ void parseInto(onnx::ModelProto& proto, std::string&& message) {
 
 SourceModel readFile(const std::shared_ptr<const DataFile>& file, const Progress& progress) {
     // ONNX builds all its schemas at the first lookup, which takes longer than reading most models.
-    const auto schemas = std::async([] { findSchema("", "Identity", 1); });
+    [[maybe_unused]] const auto schemas = std::async([] { findSchema("", "Identity", 1); });
 
     SkimmedModel skimmed = skimModel(*file, progress);
     google::protobuf::ArenaOptions options;

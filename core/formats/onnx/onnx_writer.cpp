@@ -385,7 +385,9 @@ void writeFlushed(const LazyMessage& message, QIODevice& device, const Progress&
         if (!succeeded)
             throw Error(Text::tr("Cannot write %1: %2"), file.fileName(), file.errorString());
     };
-    message.write([&](std::string_view bytes) { require(file.write(bytes.data(), std::ssize(bytes)) >= 0); }, progress);
+    message.write(
+        [&](std::string_view bytes) { require(file.write(bytes.data(), static_cast<qint64>(bytes.size())) >= 0); },
+        progress);
     require(file.flush());
 }
 

@@ -306,7 +306,7 @@ Tensor tensorFromSparse(const onnx::SparseTensorProto& proto, const TensorReader
     const Dims dims(proto.dims().begin(), proto.dims().end());
     const Tensor indices = proto.has_indices() ? readTensor(proto.indices()) : Tensor();
     const size_t width = elementBits(values.type()) / 8;
-    const Tensor dense = Tensor::deferred(values.type(), dims, [=](std::span<char> into) {
+    Tensor dense = Tensor::deferred(values.type(), dims, [=](std::span<char> into) {
         const Bytes bytes = values.bytes();
         const std::vector<int64_t> places = sparsePlaces(indices, values.count(), dims);
         std::ranges::fill(into, '\0');

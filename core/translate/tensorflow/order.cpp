@@ -3,6 +3,7 @@
 #include "graph/error.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace opscope::tf {
 namespace {
@@ -53,9 +54,9 @@ Schedule scheduleOf(const Graph& graph, const std::vector<ValueId>& outputs, con
     };
     std::vector<Visit> pending;
     const auto needAll = [&](const std::vector<ValueId>& values) {
-        for (auto value = values.rbegin(); value != values.rend(); ++value) {
-            if (!isGiven[*value])
-                pending.push_back({graph.values[*value].producer, false});
+        for (const ValueId value : std::views::reverse(values)) {
+            if (!isGiven[value])
+                pending.push_back({graph.values[value].producer, false});
         }
     };
     needAll(outputs);
