@@ -22,15 +22,20 @@ std::optional<Quantization> gridOfConstant(const Graph& graph, ValueId id) {
 
 } // namespace
 
+Refusal unknownShapeRefusal() {
+    return Refusal(
+        Text::tr("A shape that it needs is not known before the model runs."),
+        Text::tr(
+            "Give the inputs fixed shapes (`--input-shape`), or cut the model where shapes begin to depend on data."),
+        Status::Unknown);
+}
+
 Dims requireDims(const Value& value) {
     if (value.type.other)
         throw Refusal(fill(Text::tr("It works on a `%1`; daq has only tensors."), value.type.text()), cutRemedy());
     const std::optional<Dims> dims = value.constant ? value.constant->dims() : value.type.dims();
     if (!dims)
-        throw Refusal(Text::tr("A shape that it needs is not known before the model runs."),
-                      Text::tr("Give the inputs fixed shapes (`--input-shape`), or cut the model where shapes begin to "
-                               "depend on data."),
-                      Status::Unknown);
+        throw unknownShapeRefusal();
     if (elementCount(*dims) == 0)
         throw Refusal(fill(Text::tr("It works on an empty tensor, of shape %1; daq has none."), *dims),
                       Text::tr("Remove the empty branch from the model, or give it other input shapes."));
@@ -79,9 +84,6 @@ const Tensor& Call::constant(size_t index, const char* role) const {
     const Value& value = inputValue(index);
     if (value.constant)
         return *value.constant;
-    // It may well be a constant once the shapes are known.
-    if (value.producer != noId && !inputValue(0).constant)
-        requireDims(inputValue(0));
     throw Refusal(
         fill(Text::tr("Its `%1` input is computed when the model runs; daq needs a constant."), role),
         fill(Text::tr("Export the model with constant `%1`, or cut it here (`--input-shape`, `--output`)."), role));

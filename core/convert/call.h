@@ -10,6 +10,7 @@ namespace opscope::convert {
 /// By value of a graph: what has been lowered so far.
 using Views = std::vector<std::optional<View>>;
 
+Refusal unknownShapeRefusal();
 /// The sizes of a value that daq can hold as far as its shape goes.
 Dims requireDims(const Value& value);
 /// A value of any element type, as the real numbers that it holds. What a refused node would have given becomes a

@@ -33,6 +33,33 @@ bool runs(const Node& node, const std::vector<bool>& needed) {
     return std::ranges::any_of(node.outputs, [&](ValueId id) { return id != noId && needed[id]; });
 }
 
+/// By node: whether all that can be said of it is that shapes are unknown. Arithmetic on such shapes is among these,
+/// as it folds away once they are fixed.
+std::vector<bool> nodesAwaitingShapes(const Graph& graph) {
+    std::vector<bool> awaiting(graph.nodes.size());
+    std::vector<bool> fromShapes(graph.values.size());
+    const auto isFromShapes = [&](ValueId id) { return id != noId && fromShapes[id]; };
+    const auto isData = [&](ValueId id) { return id != noId && !fromShapes[id] && !graph.values[id].constant; };
+    const auto lacksShape = [&](ValueId id) {
+        return isData(id) && graph.values[id].type.element == ElementType::Float32 && !graph.values[id].type.dims();
+    };
+    for (size_t id = 0; id < graph.nodes.size(); ++id) {
+        const Node& node = graph.nodes[id];
+        if (!node.domain.empty() || !node.captures.empty() || isFolded(graph, node))
+            continue;
+        const bool readsShapes = std::ranges::any_of(node.inputs, isFromShapes);
+        const bool wouldFold =
+            node.is("Shape") || node.is("Size") || (readsShapes && std::ranges::none_of(node.inputs, isData));
+        awaiting[id] =
+            wouldFold || ((readsShapes || std::ranges::any_of(node.inputs, lacksShape)) && findOperator(node.op));
+        for (const ValueId output : node.outputs) {
+            if (output != noId)
+                fromShapes[output] = wouldFold;
+        }
+    }
+    return awaiting;
+}
+
 [[noreturn]] void refuseOperator(const Node& node) {
     if (!node.subgraphs().empty())
         throw Refusal(Text::tr("It decides what to run while the model runs; daq has no control flow."), cutRemedy());
@@ -111,11 +138,17 @@ GraphLowering::GraphLowering(Builder& builder, const Document& document, GraphId
 
 void GraphLowering::lowerNodes(const Progress& progress) {
     const QString stage = Text::tr("Judging");
+    const std::vector<bool> awaitsShapes = nodesAwaitingShapes(m_graph);
+    const Verdict unknownShape = unknownShapeRefusal().verdict;
     for (NodeId id = 0; id < std::ssize(m_graph.nodes); ++id) {
         if (id % 256 == 0)
             progress.report(stage, static_cast<double>(id) / static_cast<double>(m_graph.nodes.size()));
         progress.throwIfCancelled();
-        if (!m_verdicts[id].blocks() && runs(m_graph.nodes[id], m_needed))
+        if (m_verdicts[id].blocks() || !runs(m_graph.nodes[id], m_needed))
+            continue;
+        if (awaitsShapes[id])
+            m_verdicts[id] = unknownShape;
+        else
             lowerNode(id);
     }
 }

@@ -52,14 +52,26 @@ def in_daq_order(tensor: Any) -> Any:  # noqa: ANN401
     return (array.transpose(0, 2, 3, 1) if array.ndim == 4 else array).ravel()
 
 
+def is_close(result: Any, expected: Any) -> bool:  # noqa: ANN401
+    """Within the tolerance of the largest value, or else by ONNX's own rule: some recordings have four digits."""
+    largest = np.abs(expected[np.isfinite(expected)]).max(initial=0)
+    rules = ({"rtol": 0.0, "atol": TOLERANCE * largest}, {"rtol": 1e-3, "atol": 1e-7})
+    return any(np.allclose(result, expected, rule["rtol"], rule["atol"], equal_nan=True) for rule in rules)
+
+
 def matches_recording(test: Path, daq: Path) -> bool:
-    """Whether each output is within the tolerance of the largest recorded value."""
+    """A quantized port stands for real numbers if the recording has floats there."""
     graph = checker["load"].load(checker["parse"].parse(daq.read_bytes()), 29)
-    given = in_daq_order(recorded(test, "input")[0]).reshape(graph.inputs[0].shape)
-    for result, tensor in zip(checker["execute"].run(graph, [given]), recorded(test, "output"), strict=True):
-        expected = in_daq_order(tensor).astype(np.float64)
-        largest = np.abs(expected[np.isfinite(expected)]).max(initial=0)
-        if not np.allclose(result.ravel(), expected, rtol=0, atol=TOLERANCE * largest, equal_nan=True):
+    port = graph.inputs[0]
+    given = in_daq_order(recorded(test, "input")[0]).reshape(port.shape)
+    if port.quantized and given.dtype != np.uint8:
+        given = np.clip(np.rint(given / port.scale) + port.zero_point, 0, 255).astype(np.uint8)
+    results = checker["execute"].run(graph, [given])
+    for port, result, tensor in zip(graph.outputs, results, recorded(test, "output"), strict=True):
+        expected = in_daq_order(tensor)
+        if port.quantized and expected.dtype != np.uint8:
+            result = checker["execute"].dequantize(port, result)
+        if not is_close(result.ravel().astype(np.float64), expected.astype(np.float64)):
             return False
     return True
 
