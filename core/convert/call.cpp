@@ -22,6 +22,10 @@ std::optional<Quantization> gridOfConstant(const Graph& graph, ValueId id) {
 
 } // namespace
 
+bool isEmpty(const Value& value) {
+    return value.type.shape && std::ranges::find(*value.type.shape, 0, &Dim::size) != value.type.shape->end();
+}
+
 Refusal unknownShapeRefusal() {
     return Refusal(
         Text::tr("A shape that it needs is not known before the model runs."),

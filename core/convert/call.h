@@ -10,6 +10,8 @@ namespace opscope::convert {
 /// By value of a graph: what has been lowered so far.
 using Views = std::vector<std::optional<View>>;
 
+/// Whether the value is known to have no elements.
+bool isEmpty(const Value& value);
 Refusal unknownShapeRefusal();
 /// The sizes of a value that daq can hold as far as its shape goes.
 Dims requireDims(const Value& value);

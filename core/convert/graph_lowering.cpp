@@ -13,10 +13,11 @@ namespace {
 
 constexpr int deepestFunction = 8;
 
-/// By value: whether it is needed when the model runs. What only folded nodes read, such as Shape, is not.
+/// By value: whether it is needed when the model runs. What only folded nodes read, such as Shape, is not, nor is
+/// an empty tensor: Concat leaves it out, and other readers refuse it.
 std::vector<bool> neededValues(const Graph& graph) {
     std::vector<bool> needed(graph.values.size());
-    const auto need = [&](ValueId id) { needed[id] = !graph.values[id].constant; };
+    const auto need = [&](ValueId id) { needed[id] = !graph.values[id].constant && !isEmpty(graph.values[id]); };
     const auto isNeeded = [&](ValueId id) { return id != noId && needed[id]; };
     for (const ValueId output : graph.outputs) {
         if (output != noId)

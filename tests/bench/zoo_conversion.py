@@ -20,11 +20,10 @@ def models() -> list[Path]:
     return [*sorted(zoo_folder().glob("*.onnx")), *wild, zoo_model("vit"), zoo_model("mobilenet_v2_qdq")]
 
 
-def checker_report(model: Path, daq: Path, api: int) -> dict[str, Any]:
-    """What the checker says of the file at this level."""
-    checker = shared("tools/daq_check.py")
-    command: Command = [sys.executable, checker, daq, "--onnx", model, "--api", str(api), "--json"]
-    return dict(json.loads(run(command, check=False).out))
+def checker_report(daq: Path, api: int, model: Path | None) -> dict[str, Any]:
+    """What the checker says of the file at this level; with a model, of its values too."""
+    command: Command = [sys.executable, shared("tools/daq_check.py"), daq, "--api", str(api), "--json"]
+    return dict(json.loads(run([*command, "--onnx", model] if model else command, check=False).out))
 
 
 def row(model: Path, folder: Path) -> list[object]:
@@ -32,14 +31,19 @@ def row(model: Path, folder: Path) -> list[object]:
     daq = folder / "model.daq"
     verdicts: list[str] = []
     report: dict[str, Any] = {}
+    compared = b""
     for api in API_LEVELS:
         target = f"daq-api{api}"
         command: Command = [program("opscope-cli"), "convert", model, "-o", daq, "--target", target, "--no-verify"]
         if run(command, check=False).exit_code != 0:
             verdicts.append("refused")
-            continue
-        report = checker_report(model, daq, api)
-        verdicts.append(report["verdict"])
+        elif daq.read_bytes() == compared:
+            # The values of this very file have been compared; that it loads at this level remains to be seen.
+            loads = checker_report(daq, api, None)["verdict"]
+            verdicts.append(report["verdict"] if loads == "PASS" else loads)
+        else:
+            report, compared = checker_report(daq, api, model), daq.read_bytes()
+            verdicts.append(report["verdict"])
     if verdicts[-1] == "refused":
         return [model.stem, *verdicts, "", "", ""]
     source_macs = json.loads(run([program("opscope-cli"), "info", model, "--format", "json"]).out)["macs"]

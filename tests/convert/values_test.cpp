@@ -66,6 +66,8 @@ const auto cases = std::to_array<Case>({
     {"Softmax over all later axes", 28, IMAGE, "", "y = Softmax<axis=2>(x)", 11},
     {"Concat along the height", 27, IMAGE ", float[2,3,2,6] z", "", "y = Concat<axis=2>(x, z, x)"},
     {"Concat along a negative axis", 27, IMAGE ", float[2,3,7,1] w", "", "y = Concat<axis=-1>(w, x)"},
+    {"Concat with an empty part", 28, IMAGE, "int64[3] s = {1, 0, 2}",
+     "a, b, c = Split<axis=1>(x, s) y = Concat<axis=1>(c, b, a)"},
     {"MaxPool with ceil_mode", 27, IMAGE, "", "y = MaxPool<kernel_shape=[2,3], strides=[2,2], ceil_mode=1>(x)"},
     {"MaxPool with dilation", 28, IMAGE, "", "y = MaxPool<kernel_shape=[2,3], dilations=[3,2], pads=[1,2,1,1]>(x)"},
     {"zero Pad before MaxPool", 27, IMAGE, "int64[8] s = {0,0,1,1,0,0,1,1}",

@@ -82,8 +82,7 @@ void lowerGather(Call& call) {
 void lowerConcat(Call& call) {
     std::vector<View> parts;
     for (size_t index = 0; index < call.node.inputs.size(); ++index) {
-        const std::optional<Dims> dims = call.inputValue(index).type.dims();
-        if (!dims || elementCount(*dims) > 0)
+        if (!isEmpty(call.inputValue(index)))
             parts.push_back(call.input(index));
     }
     // The axis could be left out before opset 4.
