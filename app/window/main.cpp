@@ -8,6 +8,7 @@
 #include <QApplication>
 #include <QCommandLineParser>
 #include <QImageWriter>
+#include <QLoggingCategory>
 #include <QSettings>
 #include <QTemporaryDir>
 
@@ -110,6 +111,9 @@ int main(int argc, char** argv) {
                             !qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM");
     if (!hasDisplay)
         qputenv("QT_QPA_PLATFORM", "offscreen");
+    // That platform warns of each thing that only a window manager can do, which would bury our one message.
+    if (qgetenv("QT_QPA_PLATFORM") == "offscreen")
+        QLoggingCategory::setFilterRules("default.warning=false");
     const QApplication application(argc, argv);
     QApplication::setOrganizationName("opscope");
     QApplication::setApplicationName("opscope");

@@ -18,8 +18,7 @@ QString refusalText(const Assessment& assessment) {
     if (assessment.findings.empty() || !assessment.findings.front().verdict.blocks())
         return fill(Text::tr("refused: %1"), assessment.problems.at(0).reason);
     const Finding& first = assessment.findings.front();
-    const auto blocking = static_cast<int>(assessment.count(Status::Unsupported) + assessment.count(Status::Unknown));
-    return fill(Text::tr("refused for %n node(s). %1: %2", nullptr, blocking), first.op, first.verdict.reason);
+    return fill(Text::tr("refused at %1: %2"), first.op, first.verdict.reason);
 }
 
 std::optional<FileResult> questionAbout(const Document& document, const FileRequest& request) {

@@ -65,6 +65,12 @@ public:
         case PE_IndicatorDockWidgetResizeHandle:
             painter->fillRect(rect, option->palette.midlight());
             break;
+        case PE_IndicatorBranch: { // Beside the first line of a tall row.
+            QStyleOption top = *option;
+            top.rect.setHeight(std::min(rect.height(), option->fontMetrics.height() + 12));
+            QProxyStyle::drawPrimitive(element, &top, painter, widget);
+            break;
+        }
         case PE_IndicatorTabClose:
             namedIcon("close").paint(painter, QRect(rect.center() - QPoint(7, 7), QSize(16, 16)), Qt::AlignCenter,
                                      option->state & (State_Selected | State_Raised) ? QIcon::Normal : QIcon::Disabled);
@@ -81,6 +87,10 @@ public:
         case PM_DockWidgetTitleMargin:
         case PM_ToolBarItemSpacing:
             return 6;
+        case PM_FocusFrameHMargin: // Item views pad their text by it.
+            return 4;
+        case PM_HeaderMargin:
+            return 5;
         case PM_ToolBarIconSize:
             return 16;
         case PM_TabBarTabVSpace:
@@ -88,6 +98,11 @@ public:
         default:
             return QProxyStyle::pixelMetric(metric, option, widget);
         }
+    }
+
+    QSize sizeFromContents(ContentsType type, const QStyleOption* option, const QSize& size,
+                           const QWidget* widget) const override {
+        return QProxyStyle::sizeFromContents(type, option, type == CT_PushButton ? size + QSize(14, 2) : size, widget);
     }
 
     int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,

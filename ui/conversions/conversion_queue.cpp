@@ -159,8 +159,10 @@ QVariant ConversionQueue::data(const QModelIndex& index, int role) const {
     const Item& row = m_items[index.row()];
     const auto column = static_cast<Column>(index.column());
     QString text = cellText(row, column);
+    if (role == Qt::DisplayRole && column <= Column::Output)
+        return (column == Column::Output ? "→ " : "") + QFileInfo(text).fileName();
     if (role == Qt::DisplayRole)
-        return column <= Column::Output ? QFileInfo(text).fileName() : text.remove('`').simplified();
+        return text.remove('`').simplified();
     if (role == Qt::ToolTipRole && column != Column::Action)
         return plainToolTip(text);
     if (role == Qt::DecorationRole && column == Column::Result)

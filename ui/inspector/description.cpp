@@ -176,7 +176,8 @@ private:
 
     QString graphHtml(GraphId id) const {
         const int count = id == noId ? 0 : static_cast<int>(m_model.graphs[id].nodes.size());
-        const QString text = Text::tr("a graph of %n node(s)", nullptr, count);
+        const QString text =
+            count == 1 ? Text::tr("a graph of one node") : fill(Text::tr("a graph of %1 nodes"), count);
         return count == 0 ? text : Sheet::link(NodeRef{id, 0}, text);
     }
 

@@ -12,7 +12,7 @@ namespace opscope {
 namespace {
 
 QString entry(const std::string& name, const QString& kind, const std::string& description) {
-    return fill("**`%1`** (%2). %3\n\n", name, kind, toText(description).simplified());
+    return fill("**%1** (%2). %3\n\n", name, kind, toText(description).simplified());
 }
 
 QString attributeKind(const SchemaAttribute& attribute) {

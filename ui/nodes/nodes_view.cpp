@@ -36,7 +36,7 @@ public:
                 [this](const QModelIndex& index) { m_session.showInGraph({{m_model->nodeAt(index.row())}}); });
         connect(m_model, &NodesModel::failed, m_count, &QLabel::setText);
         connect(m_model, &NodesModel::modelReset, this, [this] {
-            m_count->setText(Text::tr("%n node(s)", nullptr, m_model->rowCount()));
+            m_count->setText(fill(Text::tr("Nodes: %1"), m_model->rowCount()));
             showSelection();
         });
         showModel();
@@ -52,7 +52,7 @@ private:
         m_table->horizontalHeader()->setStretchLastSection(true);
         // Fixed widths, in digits: fitting them to the contents would read rows that are not shown.
         int column = 0;
-        for (const int digits : {8, 14, 24, 15, 15, 9, 12, 40})
+        for (const int digits : {9, 13, 19, 16, 15, 9, 13, 40})
             m_table->setColumnWidth(column++, digits * fontMetrics().horizontalAdvance('0'));
     }
 
@@ -101,7 +101,7 @@ private:
             for (int row = range.top(); row <= range.bottom(); ++row)
                 selection.nodes.push_back(m_model->nodeAt(row));
         }
-        m_session.select(selection);
+        m_session.reveal(selection);
     }
 
     void showSelection() {

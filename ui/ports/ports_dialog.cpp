@@ -83,7 +83,7 @@ PortsDialog::PortsDialog(const QString& modelName, ModelPorts ports, ModelChoice
     column->addWidget(scroll, 1);
     column->addWidget(m_error);
     column->addWidget(buttons);
-    resize(680, std::min(700, content->sizeHint().height() + 130));
+    resize(680, std::min(700, content->sizeHint().height() + 100));
 }
 
 /// Several inputs often share a symbol, such as `batch`; its size is then typed once.

@@ -107,7 +107,7 @@ QString ProblemsPanel::headline() const {
     if (!assessment)
         return tr("No verdicts yet.");
     if (!assessment->passes())
-        return fill(tr("It does not run on %1 as it is."), assessment->target.name);
+        return fill(tr("It does not run on %1."), assessment->target.name);
     return fill(assessment->findings.empty() ? tr("No problems: every node runs on %1.")
                                              : tr("It runs on %1, with these reservations."),
                 assessment->target.name);

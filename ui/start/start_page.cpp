@@ -47,6 +47,7 @@ QWidget* StartPage::makeContent() {
     connect(open, &QPushButton::clicked, this, &StartPage::dialogRequested);
     connect(sample, &QPushButton::clicked, this, &StartPage::sampleRequested);
     auto* buttons = new QHBoxLayout;
+    buttons->setSpacing(8);
     buttons->addStretch();
     buttons->addWidget(open);
     buttons->addWidget(sample);

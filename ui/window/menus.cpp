@@ -213,7 +213,8 @@ private:
         bar->addWidget(m_find);
         QLabel* status = plainLabel();
         status->setForegroundRole(QPalette::PlaceholderText);
-        status->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+        status->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+        status->setMinimumWidth(1); // A long message must not push the commands off the bar.
         connect(m_find, &FindBox::statusChanged, status, &QLabel::setText);
         bar->addWidget(status);
         for (QAction* action : std::as_const(m_commands)) {
