@@ -1,0 +1,105 @@
+#include "migrate/readings.h"
+
+#include <algorithm>
+#include <cctype>
+#include <optional>
+
+namespace opscope::migrate {
+namespace {
+
+const Parameter* findParameter(const Signature& signature, std::string_view name) {
+    const auto found = std::ranges::find(signature, name, &Parameter::name);
+    return found == signature.end() ? nullptr : &*found;
+}
+
+/// A keyword that came after 1.0, such as `preserve_aspect_ratio`, can only be in a call of the new form.
+bool isLaterKeyword(const Rule& rule, std::string_view keyword) {
+    const auto hasIt = [&](const Signature& signature) { return findParameter(signature, keyword) != nullptr; };
+    return !rule.keywords.contains(keyword) && std::ranges::none_of(rule.oldSignatures, hasIt) &&
+           !hasIt(rule.newSignature);
+}
+
+bool accepts(const Parameter& parameter, Form form) {
+    return parameter.forms.empty() || form == Form::Unknown || std::ranges::count(parameter.forms, form) > 0;
+}
+
+class Binder {
+public:
+    Binder(const Tokens& tokens, const std::vector<Argument>& arguments, const Rule& rule)
+        : m_tokens(tokens), m_arguments(arguments), m_rule(rule) {}
+
+    std::optional<Reading> bind(const Signature& signature, bool isOld) const {
+        Reading reading{.isOld = isOld};
+        bool mayHaveMore = false;
+        for (size_t index = 0; index < m_arguments.size(); ++index) {
+            const Argument& argument = m_arguments[index];
+            const bool isUnpacked = argument.kind == Argument::Kind::DoubleStar;
+            mayHaveMore = mayHaveMore || isUnpacked;
+            if (isUnpacked || (!isOld && argument.kind == Argument::Kind::Keyword &&
+                               isLaterKeyword(m_rule, m_tokens[argument.begin].text))) {
+                reading.parameters.emplace_back();
+                continue;
+            }
+            const Parameter* parameter = parameterFor(index, signature, isOld);
+            if (!parameter || reading.argumentFor(parameter->name) >= 0 ||
+                !accepts(*parameter, formOf(m_tokens, argument.value)))
+                return std::nullopt;
+            reading.parameters.push_back(parameter->name);
+        }
+        const auto isMissing = [&](const Parameter& each) {
+            return !each.isOptional && reading.argumentFor(each.name) < 0;
+        };
+        if (!mayHaveMore && std::ranges::any_of(signature, isMissing))
+            return std::nullopt;
+        return reading;
+    }
+
+private:
+    const Parameter* parameterFor(size_t index, const Signature& signature, bool isOld) const {
+        const Argument& argument = m_arguments[index];
+        if (argument.kind == Argument::Kind::Positional)
+            return index < signature.size() && !signature[index].isKeywordOnly ? &signature[index] : nullptr;
+        const std::string_view keyword = m_tokens[argument.begin].text;
+        const auto change = m_rule.keywords.find(keyword);
+        return findParameter(signature, isOld && change != m_rule.keywords.end() ? change->second.newName : keyword);
+    }
+
+    const Tokens& m_tokens;
+    const std::vector<Argument>& m_arguments;
+    const Rule& m_rule;
+};
+
+/// In `resize_images(image, a, b)`, `b` is no method if it is called a width, or is spelled just as `a` is.
+bool endsInWidth(const Tokens& tokens, const std::vector<Argument>& arguments) {
+    if (arguments.size() < 3 || arguments[2].kind != Argument::Kind::Positional)
+        return false;
+    const Span value = arguments[2].value;
+    std::string name = '_' + std::string(tokens[value.end - 1].text);
+    std::ranges::transform(name, name.begin(), [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
+    return name.ends_with("_w") || name.ends_with("width") || tokens.text(value) == tokens.text(arguments[1].value);
+}
+
+} // namespace
+
+int Reading::argumentFor(std::string_view parameter) const {
+    const auto found = std::ranges::find(parameters, parameter);
+    return found == parameters.end() ? -1 : static_cast<int>(found - parameters.begin());
+}
+
+std::vector<Reading> readingsOf(const Tokens& tokens, const std::vector<Argument>& arguments, const Rule& rule) {
+    const Binder binder(tokens, arguments, rule);
+    std::vector<Reading> readings;
+    for (const Signature& signature : rule.oldSignatures) {
+        if (auto reading = binder.bind(signature, true))
+            readings.push_back(std::move(*reading));
+    }
+    const bool isSurelyOld =
+        rule.isRename() || (rule.special == Rule::Special::Size && !readings.empty() && endsInWidth(tokens, arguments));
+    if (isSurelyOld || !rule.changesPositions())
+        return readings;
+    if (auto reading = binder.bind(rule.newSignature, false))
+        readings.push_back(std::move(*reading));
+    return readings;
+}
+
+} // namespace opscope::migrate

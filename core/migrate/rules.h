@@ -1,0 +1,45 @@
+// What changed from TensorFlow 0.x to 1.0, as read from resources/migrate/tensorflow-1.0.txt.
+#pragma once
+
+#include "migrate/arguments.h"
+
+#include <map>
+
+namespace opscope::migrate {
+
+struct Parameter {
+    std::string name; ///< In a signature of 0.x too, the name that it has in 1.0, if it has one.
+    bool isOptional = false;
+    bool isKeywordOnly = false;
+    std::vector<Form> forms; ///< Those that its value can have; empty for any.
+};
+
+using Signature = std::vector<Parameter>;
+
+struct KeywordChange {
+    std::string newName; ///< Empty if 1.0 has no counterpart.
+    bool isStillAccepted = false;
+};
+
+struct Rule {
+    enum class Special { None, Mask, Size, Instance };
+
+    std::string name; ///< "tf.train.SummaryWriter".
+    std::string newName;
+    std::map<std::string, KeywordChange, std::less<>> keywords;
+    std::vector<Signature> oldSignatures; ///< Several if they differ within 0.x.
+    Signature newSignature;               ///< Empty unless arguments mean something else in their old places.
+    Special special = Special::None;
+
+    bool isRename() const { return newName != name; }
+    bool changesPositions() const { return !newSignature.empty(); }
+};
+
+using Rules = std::map<std::string, Rule, std::less<>>;
+
+/// By the name in 0.x.
+const Rules& upgradeRules();
+/// Null if there is none.
+const Rule* findRule(std::string_view name);
+
+} // namespace opscope::migrate

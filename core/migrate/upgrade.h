@@ -1,0 +1,21 @@
+// Upgrading the text of one Python script from TensorFlow 0.x to 1.0.
+#pragma once
+
+#include "graph/change.h"
+#include "graph/progress.h"
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace opscope::migrate {
+
+struct Upgrade {
+    std::string text;            ///< It has as many lines as the script.
+    std::vector<Change> changes; ///< In the order of the script, each at "NAME:LINE".
+};
+
+/// Throws Cancelled, or an Error that names the line if the script is unbalanced or too deeply nested.
+Upgrade upgradeSource(std::string_view source, const QString& name, const Progress& progress = {});
+
+} // namespace opscope::migrate
