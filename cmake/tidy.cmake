@@ -1,9 +1,21 @@
 # The target `tidy` runs clang-tidy on every compiled file that has not passed in its present form.
 
 find_program(OPSCOPE_CLANG_TIDY clang-tidy-22)
-if(NOT OPSCOPE_CLANG_TIDY)
+find_program(OPSCOPE_CLANG clang++-22)
+if(NOT OPSCOPE_CLANG_TIDY OR NOT OPSCOPE_CLANG)
     return()
 endif()
+
+set(prelude ${PROJECT_BINARY_DIR}/tidy-prelude.pch)
+add_custom_command(
+    OUTPUT ${prelude}
+    COMMAND ${OPSCOPE_CLANG} -std=c++20 -O2 -fPIC -DNDEBUG -DQT_NO_DEBUG -DQT_NO_FOREACH
+            "-isystem$<JOIN:$<TARGET_PROPERTY:Qt6::Core,INTERFACE_INCLUDE_DIRECTORIES>,;-isystem>"
+            -fpch-instantiate-templates -MD -MF ${prelude}.d
+            -x c++-header ${PROJECT_SOURCE_DIR}/cmake/tidy_prelude.h -o ${prelude}
+    DEPENDS ${OPSCOPE_CLANG}
+    DEPFILE ${prelude}.d
+    COMMAND_EXPAND_LISTS VERBATIM)
 
 function(opscope_collect_targets folder result)
     get_property(targets DIRECTORY ${folder} PROPERTY BUILDSYSTEM_TARGETS)
@@ -36,7 +48,7 @@ foreach(target IN LISTS targets)
         add_custom_command(
             OUTPUT ${stamp}
             COMMAND ${PROJECT_SOURCE_DIR}/cmake/tidy-file ${OPSCOPE_CLANG_TIDY} ${source} ${object} ${stamp}
-            DEPENDS ${object} ${PROJECT_SOURCE_DIR}/.clang-tidy
+            DEPENDS ${object} ${prelude} ${PROJECT_SOURCE_DIR}/.clang-tidy
             WORKING_DIRECTORY ${PROJECT_BINARY_DIR}
             COMMENT "clang-tidy ${name}")
         list(APPEND stamps ${stamp})
