@@ -15,11 +15,10 @@ namespace {
 /// A working node's verdict, said of a source node that it stands for or lies inside.
 Verdict seenFrom(const Node& source, const Node& working, const Verdict& verdict) {
     Verdict seen = verdict;
-    const bool isCall = source.function != noId;
     if (verdict.status == Status::Supported) {
-        if (isCall)
-            seen.reason.clear();
-    } else if (isCall || (source.op != working.op && !source.subgraphs().empty())) {
+        if (!seen.reason.isEmpty() && source.function != noId)
+            seen.reason.clear(); // A note on one node says nothing of a whole call.
+    } else if (source.function != noId || (source.op != working.op && !source.subgraphs().empty())) {
         seen.reason = fill(Text::tr("Its body has a `%1`: %2"), working.op, verdict.reason);
     } else if (source.op != working.op) {
         seen.reason = fill(Text::tr("As the ONNX operator `%1`: %2"), working.op, verdict.reason);

@@ -157,6 +157,7 @@ private slots:
         row("[]", "mine.json: Expected an object");
         row("{\"profile\": 2}", "at profile: This Opscope reads profiles of version 1");
         row("{\"profile\": 1}", "at name: This is missing");
+        row("{\"profile\": 1, \"name\": \" \"}", "at name: The name is empty");
         row(profileWith("\"operator\": []"), "at operator: There is no such key");
         row(profileWith("\"limits\": []"), "at operators: A profile lists");
         row(profileWith("\"extends\": \"daq\""), "at extends: Only these");

@@ -83,7 +83,9 @@ private:
                 extends.fail(fill(Text::tr("Only these can be extended: %1."), builtInProfileIds().join(", ")));
             m_profile = *base;
         }
-        m_profile.name = m_root["name"].text();
+        m_profile.name = m_root["name"].text().simplified();
+        if (m_profile.name.isEmpty())
+            m_root["name"].fail(Text::tr("The name is empty."));
         m_profile.source = m_root["source"].textOr(m_profile.source);
         m_profile.version = m_root["version"].textOr(m_profile.version);
         m_profile.date = m_root["date"].textOr(m_profile.date);
