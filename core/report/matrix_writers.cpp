@@ -136,12 +136,10 @@ QString htmlDomain(const Matrix& matrix, const std::string& domain) {
 
 QByteArray htmlOf(const Matrix& matrix) {
     const Theme& theme = lightTheme();
-    const auto colours = [&](Status status) {
-        return fill("color: %1; background: %2;", theme.of(status).text.name(), theme.of(status).fill.name());
-    };
+    const auto wash = [&](Status status) { return fill("background: %1;", theme.of(status).strong.name() + "55"); };
     QString html =
         fill(htmlHead, titleOf(matrix).toHtmlEscaped(), theme.text.name(), theme.card.name(), theme.frameFill.name(),
-             theme.selection.name(), colours(Status::Partial), colours(Status::Unsupported), theme.faintText.name());
+             theme.selection.name(), wash(Status::Partial), wash(Status::Unsupported), theme.faintText.name());
     QStringList facts;
     for (const auto& [name, value] : factsOf(matrix))
         facts << fill("<b>%1:</b> %2", name.toHtmlEscaped(), value.toHtmlEscaped());

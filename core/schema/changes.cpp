@@ -57,7 +57,9 @@ public:
         };
         if (hasBody(m_now) && !hasBody(m_before))
             m_lines << Text::tr("It now has a function body.");
-        if (m_now.doc != m_before.doc || m_isReworded)
+        if (!m_reworded.isEmpty())
+            m_lines << fill(Text::tr("The description of %1 changed."), m_reworded.join(", "));
+        if (m_now.doc != m_before.doc)
             m_lines << Text::tr("The documentation changed, and with it perhaps the meaning.");
         if (m_lines.isEmpty())
             m_lines << Text::tr("Its signature and documentation are the same.");
@@ -91,7 +93,8 @@ private:
         if (defaultText(now) != defaultText(old))
             m_lines << fill(Text::tr("The default of `%1` is now %2, not %3."), now.name, defaultText(now),
                             defaultText(old));
-        m_isReworded |= now.description != old.description;
+        if (now.description != old.description)
+            m_reworded << fill("`%1`", now.name);
     }
 
     /// By name, since a parameter can move; one that takes the place of a vanished one was renamed.
@@ -126,7 +129,8 @@ private:
             m_typeChanges[{Text::tr("%1 can now be %2."), gained}] << fill("`%1`", now.name);
         if (const QString lost = typesOnlyIn(old.types, now.types); !lost.isEmpty())
             m_typeChanges[{Text::tr("%1 can no longer be %2."), lost}] << fill("`%1`", now.name);
-        m_isReworded |= now.description != old.description;
+        if (now.description != old.description)
+            m_reworded << fill("`%1`", now.name);
     }
 
     const OperatorSchema& m_before;
@@ -134,7 +138,7 @@ private:
     QStringList m_lines;
     /// The parameters that share a change, by its sentence and its types.
     std::map<std::pair<QString, QString>, QStringList> m_typeChanges;
-    bool m_isReworded = false;
+    QStringList m_reworded;
 };
 
 } // namespace

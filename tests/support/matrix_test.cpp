@@ -112,6 +112,7 @@ private slots:
         QTest::newRow("Resize 11") << "`scales` moved from place 1 to 2.";
         QTest::newRow("Resize 11 ") << "The input `roi` is new.";
         QTest::newRow("BatchNormalization 14") << "The output `saved_mean` is gone.";
+        QTest::newRow("Resize 19") << "The description of `coordinate_transformation_mode` changed.";
         QTest::newRow("Upsample 10") << "It is deprecated.";
     }
 

@@ -56,7 +56,7 @@ Workspace::~Workspace() {
 }
 
 void Workspace::setTarget(const Target& target) {
-    if (target.id == m_target.id)
+    if (target.id == m_target.id && target.profile == m_target.profile)
         return;
     m_target = target;
     for (const ModelPage* each : modelPages())

@@ -1,0 +1,139 @@
+#include "ui/targets/targets_model.h"
+
+#include "graph/text.h"
+#include "render/theme.h"
+#include "ui/common/markup.h"
+
+#include <QFont>
+#include <QGuiApplication>
+#include <QIcon>
+#include <QPalette>
+
+namespace opscope {
+namespace {
+
+Crossing transferOf(const std::vector<PartitionCost>& costs) {
+    Crossing sum;
+    for (const PartitionCost& cost : costs) {
+        sum.bytes = saturatedSum(sum.bytes, saturatedSum(cost.in.bytes, cost.out.bytes));
+        sum.isExact = sum.isExact && cost.in.isExact && cost.out.isExact;
+    }
+    return sum;
+}
+
+QString fixFirstText(const Assessment& assessment, const std::vector<Gain>& gains) {
+    constexpr size_t mostNamed = 4;
+    if (!assessment.problems.empty())
+        return QString(assessment.problems.front().reason).remove('`');
+    QStringList ops;
+    for (size_t place = 0; place < std::min(gains.size(), mostNamed); ++place)
+        ops << toText(gains[place].op);
+    return ops.join(", ") + (gains.size() > mostNamed ? ", …" : "");
+}
+
+} // namespace
+
+TargetComparison compareTargets(const std::shared_ptr<const Document>& document, const std::vector<Target>& targets,
+                                const ConvertOptions& options, const Progress& progress) {
+    TargetComparison comparison{document, assessAll(*document, targets, options, progress)};
+    for (const Assessment& assessment : comparison.assessments) {
+        progress.throwIfCancelled();
+        comparison.costs.push_back(partitionCosts(*document, assessment));
+        comparison.gains.push_back(rankGains(*document, assessment));
+    }
+    return comparison;
+}
+
+QString crossingText(const Crossing& crossing) {
+    return crossing.isExact ? bytesText(crossing.bytes) : fill(Text::tr("at least %1"), bytesText(crossing.bytes));
+}
+
+Status overallStatus(const Assessment& assessment) {
+    if (!assessment.problems.empty())
+        return Status::Unsupported;
+    return assessment.findings.empty() ? Status::Supported : assessment.findings.front().verdict.status;
+}
+
+void TargetsModel::setComparison(std::shared_ptr<const TargetComparison> comparison) {
+    beginResetModel();
+    m_comparison = std::move(comparison);
+    endResetModel();
+}
+
+void TargetsModel::setChosenTarget(const QString& id) {
+    m_chosenId = id;
+    if (rowCount() > 0)
+        emit dataChanged(index(0, Name), index(rowCount() - 1, Name), {Qt::FontRole});
+}
+
+int TargetsModel::rowCount(const QModelIndex& parent) const {
+    return parent.isValid() || !m_comparison ? 0 : static_cast<int>(m_comparison->assessments.size());
+}
+
+int TargetsModel::columnCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : ColumnCount;
+}
+
+std::pair<QString, QVariant> TargetsModel::cell(int row, int column) const {
+    const Assessment& assessment = m_comparison->assessments[row];
+    const Document& document = *m_comparison->document;
+    switch (column) {
+    case Name:
+        return {assessment.target.name, row};
+    case Nodes: {
+        const qint64 running = assessment.count(Status::Supported) + assessment.count(Status::Partial);
+        return {shareText(running, std::ssize(document.source->main().nodes)), running};
+    }
+    case Macs:
+        return {document.totalCost.macs == 0 ? QString("–")
+                                             : shareText(assessment.macsOnTarget, document.totalCost.macs),
+                qint64(assessment.macsOnTarget)};
+    case Partitions:
+        return {toText(assessment.partitions.size()), qint64(assessment.partitions.size())};
+    case Transfer: {
+        const Crossing transfer = transferOf(m_comparison->costs[row]);
+        return {crossingText(transfer), qint64(transfer.bytes)};
+    }
+    default: {
+        const QString text = fixFirstText(assessment, m_comparison->gains[row]);
+        return {text, text};
+    }
+    }
+}
+
+QVariant TargetsModel::data(const QModelIndex& index, int role) const {
+    if (!index.isValid())
+        return {};
+    const Assessment& assessment = m_comparison->assessments[index.row()];
+    const bool isName = index.column() == Name;
+    if (role == Qt::DisplayRole)
+        return cell(index.row(), index.column()).first;
+    if (role == sortRole)
+        return cell(index.row(), index.column()).second;
+    if (role == Qt::ToolTipRole)
+        return plainToolTip(summaryText(*m_comparison->document, assessment));
+    if (role == Qt::TextAlignmentRole && !isName && index.column() != FixFirst)
+        return QVariant::fromValue(Qt::AlignRight | Qt::AlignVCenter);
+    if (role == Qt::DecorationRole && isName)
+        return statusIcon(overallStatus(assessment), themeFor(QGuiApplication::palette()));
+    if (role == Qt::AccessibleDescriptionRole && isName)
+        return statusText(overallStatus(assessment));
+    if (role == Qt::FontRole && isName && assessment.target.id == m_chosenId) {
+        QFont font;
+        font.setBold(true);
+        return font;
+    }
+    return {};
+}
+
+QVariant TargetsModel::headerData(int section, Qt::Orientation orientation, int role) const {
+    const QStringList titles{Text::tr("Target"),     Text::tr("Nodes"),    Text::tr("MACs"),
+                             Text::tr("Partitions"), Text::tr("Transfer"), Text::tr("Fix first")};
+    if (role == Qt::TextAlignmentRole && section != Name && section != FixFirst)
+        return QVariant::fromValue(Qt::AlignRight | Qt::AlignVCenter);
+    if (orientation == Qt::Horizontal && role == Qt::ToolTipRole && section == Transfer)
+        return Text::tr("The bytes that enter and leave the partitions in one run");
+    return orientation == Qt::Horizontal && role == Qt::DisplayRole ? titles.value(section) : QVariant();
+}
+
+} // namespace opscope

@@ -1,0 +1,53 @@
+// One model against every target, as an item model with a row for each target.
+#pragma once
+
+#include "support/partitions.h"
+
+#include <QAbstractTableModel>
+
+namespace opscope {
+
+struct TargetComparison {
+    std::shared_ptr<const Document> document;
+    // These three are by target.
+    std::vector<Assessment> assessments;
+    std::vector<std::vector<PartitionCost>> costs;
+    std::vector<std::vector<Gain>> gains;
+};
+
+TargetComparison compareTargets(const std::shared_ptr<const Document>& document, const std::vector<Target>& targets,
+                                const ConvertOptions& options, const Progress& progress);
+
+/// "1.2 MiB", or "at least 1.2 MiB" if a size is unknown.
+QString crossingText(const Crossing& crossing);
+
+class TargetsModel : public QAbstractTableModel {
+public:
+    enum Column { Name, Nodes, Macs, Partitions, Transfer, FixFirst, ColumnCount };
+    static constexpr int sortRole = Qt::UserRole;
+
+    using QAbstractTableModel::QAbstractTableModel;
+
+    /// Null for none.
+    void setComparison(std::shared_ptr<const TargetComparison> comparison);
+    const std::shared_ptr<const TargetComparison>& comparison() const { return m_comparison; }
+    /// Its row is set in bold.
+    void setChosenTarget(const QString& id);
+
+    int rowCount(const QModelIndex& parent = {}) const override;
+    int columnCount(const QModelIndex& parent = {}) const override;
+    QVariant data(const QModelIndex& index, int role) const override;
+    QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+
+private:
+    /// What a cell shows, and what it is sorted by.
+    std::pair<QString, QVariant> cell(int row, int column) const;
+
+    std::shared_ptr<const TargetComparison> m_comparison;
+    QString m_chosenId;
+};
+
+/// The worst verdict of any node; Unsupported too if the model has a problem.
+Status overallStatus(const Assessment& assessment);
+
+} // namespace opscope
