@@ -163,7 +163,7 @@ private slots:
 
     void aBarOfTheProfileSelectsItsNodes() {
         QVERIFY(m_user->open(m_user->write("good.onnx", goodModel)));
-        m_user->press(Qt::CTRL | Qt::Key_3);
+        m_user->press(Qt::CTRL | Qt::Key_5);
         QVERIFY(aLabelSays("12 in all"));
         auto& chart = m_user->named<CostChart>("By operator");
         const auto clickTopBar = [&] {
@@ -258,7 +258,7 @@ private slots:
         const QString path = m_user->write("good.onnx", goodModel);
         for (int turns = 0; turns < 12; ++turns) {
             m_user->workspace().open({path});
-            m_user->workspace().page()->showView(turns % 3);
+            m_user->workspace().page()->showView(turns % 6);
             QTest::qWait(turns * 3);
             m_user->workspace().closeCurrent();
         }
@@ -270,8 +270,8 @@ private slots:
 
     void allThatTakesTheFocusHasAName() {
         QVERIFY(m_user->open(m_user->write("good.onnx", goodModel)));
-        m_user->workspace().page()->showView(1);
-        m_user->workspace().page()->showView(2);
+        for (int view = 1; view <= 5; ++view)
+            m_user->workspace().page()->showView(view);
         m_user->session().select({.value = value("weight")});
         EVENTUALLY(aLabelSays("-4 to 4"));
         m_user->action("Input Shapes…").trigger();

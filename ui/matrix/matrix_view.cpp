@@ -136,7 +136,7 @@ private:
             header->setHighlightSections(false);
         }
         m_table->horizontalHeader()->setDefaultSectionSize(fontMetrics().horizontalAdvance("00000"));
-        m_table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
+        m_table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 9);
     }
 
     QLayout* makeFilterRow() {

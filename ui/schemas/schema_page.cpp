@@ -105,7 +105,9 @@ void SchemaPage::write() {
         appendDocumentation(*document(), toText(m_schema->doc).trimmed());
         QTextCursor end(document());
         end.movePosition(QTextCursor::End);
-        end.insertBlock({}, {});
+        QTextBlockFormat spaced; // The first heading joins this block, and loses its own margin.
+        spaced.setTopMargin(14);
+        end.insertBlock(spaced, {});
         end.insertHtml(signatureHtml(*m_schema, palette()));
     }
     moveCursor(QTextCursor::Start);
