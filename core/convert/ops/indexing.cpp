@@ -1,4 +1,5 @@
 // Operators that pick, repeat, pad or join positions along axes.
+#include "analyze/slice_range.h"
 #include "convert/call.h"
 #include "convert/movement.h"
 #include "convert/operators.h"
@@ -19,15 +20,6 @@ void requireCount(const char* name, const std::vector<int64_t>& values, size_t c
         Call::refuseSetting(name, toText(values), fill(Text::tr("it must be %1 numbers."), count), {});
 }
 
-Range sliceRange(int64_t start, int64_t end, int64_t step, int64_t size) {
-    if (step == 0)
-        Call::refuseSetting("steps", "0", Text::tr("ONNX does not define that."), {});
-    step = std::clamp(step, -size, size);
-    start = std::clamp<int64_t>(start < 0 ? start + size : start, 0, step > 0 ? size : size - 1);
-    end = std::clamp<int64_t>(end < 0 ? end + size : end, step > 0 ? 0 : -1, step > 0 ? size : size - 1);
-    return {start, std::max<int64_t>((end - start + step + (step > 0 ? -1 : 1)) / step, 0), step};
-}
-
 void lowerSlice(Call& call) {
     View x = call.input(0);
     const std::vector<int64_t> starts = call.integers("starts", 1);
@@ -37,8 +29,10 @@ void lowerSlice(Call& call) {
     requireCount("ends", ends, starts.size());
     requireCount("axes", axes, starts.size());
     requireCount("steps", steps, starts.size());
-    for (size_t index = 0; index < axes.size(); ++index)
-        x = takeRange(x, axes[index], sliceRange(starts[index], ends[index], steps[index], x.dims[axes[index]]));
+    for (size_t index = 0; index < axes.size(); ++index) {
+        const auto [start, count, step] = sliceRange(x.dims[axes[index]], starts[index], ends[index], steps[index]);
+        x = takeRange(x, axes[index], {start, count, step});
+    }
     call.set(std::move(x));
 }
 
