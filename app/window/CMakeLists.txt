@@ -1,3 +1,3 @@
 add_executable(opscope main.cpp)
-target_link_libraries(opscope PRIVATE opscope_ui)
+target_link_libraries(opscope PRIVATE opscope_allocator opscope_ui)
 add_dependencies(programs opscope)
