@@ -2,6 +2,7 @@
 
 #include "execute/comparison.h"
 #include "execute/port.h"
+#include "graph/data_file.h"
 #include "graph/tensor_moves.h"
 #include "graph/traversal.h"
 #include "translate/daq_raising.h"
@@ -253,16 +254,25 @@ Verification verifyWith(Compare compare, const Document& model, const Candidate&
     }
 }
 
+/// The worker opens the model by its path, so no outcome counts once another file may have been there.
+Verification unlessChanged(const Document& model, Verification outcome) {
+    for (const auto& file : model.source->files) {
+        if (file->hasChanged())
+            throw Error(Text::tr("%1 has changed since it was opened. Reload the model."), file->path());
+    }
+    return outcome;
+}
+
 } // namespace
 
 Verification verifyProgram(const Document& model, const daq::Program& program, const VerifyOptions& options,
                            const Progress& progress) {
-    return verifyWith(compareProgram, model, program, options, progress);
+    return unlessChanged(model, verifyWith(compareProgram, model, program, options, progress));
 }
 
 Verification verifyRewrite(const Document& model, const Document& rewritten, const VerifyOptions& options,
                            const Progress& progress) {
-    return verifyWith(compareRewrite, model, rewritten, options, progress);
+    return unlessChanged(model, verifyWith(compareRewrite, model, rewritten, options, progress));
 }
 
 } // namespace opscope
