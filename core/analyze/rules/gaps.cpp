@@ -33,6 +33,16 @@ Types inferWith(const Operation& operation, const char* attribute, AttributeValu
     return inferWithOnnx({operation.graph, node, operation.partials, operation.analyzeSubgraph});
 }
 
+/// The versions before `Opset` have no inference, and the same results.
+template <int Opset>
+std::optional<Types> likeVersion(const Operation& operation) {
+    if (operation.node.opset >= Opset)
+        return std::nullopt;
+    Node node = operation.node;
+    node.opset = Opset;
+    return inferWithOnnx({operation.graph, node, operation.partials, operation.analyzeSubgraph});
+}
+
 /// Concat 1 joins channels by default.
 std::optional<Types> concat(const Operation& operation) {
     return operation.node.attribute("axis") ? std::nullopt : std::optional(inferWith(operation, "axis", int64_t(1)));
@@ -82,9 +92,12 @@ Types inferDropped(const Operation& operation) {
 ShapeRules gapRules() {
     return {
         {"Cast", cast},
+        {"Compress", likeVersion<11>},
         {"Concat", concat},
         {"Dropout", dropout},
+        {"GreaterOrEqual", likeVersion<16>},
         {"GroupNormalization", likeInput},
+        {"LessOrEqual", likeVersion<16>},
         {"MeanVarianceNormalization", likeInput},
         {"Pad", pad},
         {"STFT", shortTimeFourier},
