@@ -133,10 +133,11 @@ int64_t activationBytesOf(const Graph& graph, const Node& node) {
     return bytes;
 }
 
-} // namespace
+using MacRule = int64_t (*)(const Sizes&);
 
-int64_t macsOf(const Graph& graph, const Node& node) {
-    static const std::unordered_map<std::string_view, int64_t (*)(const Sizes&)> macRules = {
+/// Null for a node that multiplies nothing when the model runs.
+MacRule macRuleOf(const Graph& graph, const Node& node) {
+    static const std::unordered_map<std::string_view, MacRule> macRules = {
         {"Attention", attention},
         {"Conv", convolution<1>},
         {"ConvInteger", convolution<1>},
@@ -153,7 +154,23 @@ int64_t macsOf(const Graph& graph, const Node& node) {
         {"RNN", recurrence},
     };
     const auto rule = macRules.find(node.op);
-    return rule == macRules.end() || !node.domain.empty() || isFolded(graph, node) ? 0 : rule->second({graph, node});
+    return rule == macRules.end() || !node.domain.empty() || isFolded(graph, node) ? nullptr : rule->second;
+}
+
+} // namespace
+
+int64_t macsOf(const Graph& graph, const Node& node) {
+    const MacRule rule = macRuleOf(graph, node);
+    return rule ? rule({graph, node}) : 0;
+}
+
+bool hasUncountedMacs(const Document& document) {
+    return std::ranges::any_of(document.working.graphs, [](const Graph& graph) {
+        const auto isOpen = [&](ValueId value) { return value != noId && !graph.values[value].type.dims(); };
+        return std::ranges::any_of(graph.nodes, [&](const Node& node) {
+            return macRuleOf(graph, node) && std::ranges::any_of(node.inputs, isOpen);
+        });
+    });
 }
 
 void countCosts(Document& document) {

@@ -1,5 +1,6 @@
 #include "report/model_summary.h"
 
+#include "analyze/costs.h"
 #include "graph/data_file.h"
 #include "graph/text.h"
 #include "support/partitions.h"
@@ -54,12 +55,14 @@ Phrase largeNumber(int64_t value) {
     return value < 100'000 ? number(value) : number(value) + plain(" (" + countText(value) + ')');
 }
 
-/// Nodes of unknown shape count for nothing, so a symbolic input makes the sum too small.
+/// Nodes of unknown shape count for nothing, which makes the sum too small.
 Phrase macsText(const Document& document) {
     const Graph& graph = document.working.main();
     const int64_t macs = document.totalCost.macs;
-    if (std::ranges::all_of(graph.inputs, [&](ValueId input) { return graph.values[input].type.dims().has_value(); }))
+    if (!hasUncountedMacs(document))
         return largeNumber(macs);
+    if (std::ranges::all_of(graph.inputs, [&](ValueId input) { return graph.values[input].type.dims().has_value(); }))
+        return plain(fill(Text::tr("at least %1; some shapes are not known before the model runs"), countText(macs)));
     return plain(macs == 0 ? Text::tr("not known until the inputs' shapes are given")
                            : fill(Text::tr("at least %1; not all of the inputs' shapes are given"), countText(macs)));
 }

@@ -1,5 +1,6 @@
 #include "support/assessment.h"
 
+#include "analyze/costs.h"
 #include "graph/text.h"
 #include "support/daq_target.h"
 #include "support/partitions.h"
@@ -156,7 +157,8 @@ QString summaryText(const Document& document, const Assessment& assessment) {
     if (const int64_t partial = assessment.count(Status::Partial); partial > 0)
         parts << fill(Text::tr("%1 partly"), partial);
     if (document.totalCost.macs > 0)
-        parts << fill(Text::tr("%1 of MACs"), shareText(assessment.macsOnTarget, document.totalCost.macs));
+        parts << fill(hasUncountedMacs(document) ? Text::tr("%1 of the known MACs") : Text::tr("%1 of MACs"),
+                      shareText(assessment.macsOnTarget, document.totalCost.macs));
     parts << counted(assessment.partitions.size(), Text::tr("1 partition"), Text::tr("%1 partitions"));
     if (!assessment.problems.empty())
         parts << counted(assessment.problems.size(), Text::tr("1 problem"), Text::tr("%1 problems"));

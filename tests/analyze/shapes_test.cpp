@@ -1,3 +1,4 @@
+#include "analyze/costs.h"
 #include "documents.h"
 #include "graph/text.h"
 
@@ -43,6 +44,9 @@ private slots:
         addRow("opset 1 reshape, concat and pad", 1, "float[2,6] x", "",
                "r = Reshape <shape=[-1,4]> (x) c = Concat (r, r) y = Pad <paddings=[0,1,0,1]> (c)", "float32[3, 10]");
         addRow("opset 1 cast", 1, "float[2] x", "", "y = Cast <to=\"INT32\"> (x)", "int32[2]");
+        addRow("comparisons before opset 16", 15, "float[N,1] x, float[3] b", "",
+               "g = GreaterOrEqual (x, b) l = LessOrEqual (x, b) y = And (g, l)", "bool[N, 3]");
+        addRow("opset 9 compress", 9, "float[2,3] x, bool[3] c", "", "y = Compress <axis=1> (x, c)", "float32[2, ?]");
         addRow("dropped operator", 7, "float[1,3,4,4] x", "", "y = ImageScaler (x)", "float32[1, 3, 4, 4]");
         addRow("one-sided by default", 17, "float[1,128,1] x", "int64 step = {8}, int64 length = {16}",
                "y = STFT (x, step, , length)", "float32[1, 15, 9, 2]");
@@ -164,6 +168,12 @@ private slots:
         QFETCH(int, opset);
         QFETCH(QString, text);
         QTEST(QString::number(documentOf(text, {}, opset).totalCost.macs), "expected");
+    }
+
+    void knowsWhenItsCountIsTooSmall() {
+        const QString text = "g (float[4,3] x, bool[4] c, float[3,2] w) => (y) { a = %1 y = MatMul (a, w) }";
+        QVERIFY(hasUncountedMacs(documentOf(text.arg("Compress <axis=0> (x, c)"))));
+        QVERIFY(!hasUncountedMacs(documentOf(text.arg("Relu (x)"))));
     }
 
     void countsASharedWeightAtItsFirstReader() {
