@@ -19,6 +19,9 @@ using namespace convert;
 constexpr int64_t largestFile = (int64_t{1} << 31) - 1; // F1
 
 bool quantizesActivations(const Graph& graph) {
+    // A dynamically quantized model computes in float32 between its products, whatever tables it dequantizes.
+    if (std::ranges::any_of(graph.nodes, [](const Node& node) { return node.is("DynamicQuantizeLinear"); }))
+        return false;
     return std::ranges::any_of(graph.nodes, [&](const Node& node) {
         return (node.is("QuantizeLinear") || node.is("DequantizeLinear")) && !isFolded(graph, node);
     });

@@ -70,6 +70,8 @@ private slots:
             "q = QuantizeLinear(x, s, z) d = DequantizeLinear(q, s, z) a = Sigmoid(d) r = QuantizeLinear(a, s, z) y = "
             "DequantizeLinear(r, s, z)",
             "ssxss", "LOGISTIC");
+        row("float work beside dynamic quantization", "daq", "",
+            "q, s, z = DynamicQuantizeLinear(x) y2 = DequantizeLinear(q, s, z) y = Sigmoid(x)", "xxs", "Round");
         row("a product finer than its factors", "daq", "float s = {0.1}, float t = {0.001}, uint8 z = {9}",
             "q = QuantizeLinear(x, s, z) d = DequantizeLinear(q, s, z) a = Mul(d, d) r = QuantizeLinear(a, t, z) y = "
             "DequantizeLinear(r, t, z)",
