@@ -20,4 +20,5 @@ if(BUILD_TESTING)
     add_subdirectory(tests)
 endif()
 
+include(cmake/install.cmake)
 include(cmake/tidy.cmake)

@@ -1,5 +1,6 @@
 // getsupportednodes MODEL: the runs of nodes that daq takes, printed as DNNLibrary's tool of that name prints them.
 #include "graph/text.h"
+#include "graph/version.h"
 #include "jobs/open.h"
 #include "report/report.h"
 #include "support/assessment.h"
@@ -18,6 +19,11 @@ void logValue(const char* name, const QString& value) {
     std::fprintf(stderr, "I%s %5lld getsupportednodes.cpp:%d] %s = %s, \n",
                  qUtf8Printable(QDateTime::currentDateTime().toString("MMdd HH:mm:ss.zzz000")),
                  QCoreApplication::applicationPid(), __LINE__, name, qUtf8Printable(report::printable(value)));
+}
+
+void printUsage(std::FILE* stream, const char* program) {
+    std::fprintf(stream, "Usage: %s onnx_model\n%s\n", program,
+                 qUtf8Printable(Text::tr("Logs the runs of nodes that daq takes, as DNNLibrary's tool does.")));
 }
 
 bool computesNothing(const Node& node) {
@@ -41,8 +47,16 @@ QString runsText(const Graph& graph, const std::vector<std::vector<NodeId>>& par
 int main(int argc, char** argv) {
     const QCoreApplication application(argc, argv);
     if (argc != 2) {
-        std::fprintf(stderr, "Usage: %s onnx_model\n", argv[0]);
+        printUsage(stderr, argv[0]);
         return 2;
+    }
+    if (std::string_view(argv[1]) == "--help") {
+        printUsage(stdout, argv[0]);
+        return 0;
+    }
+    if (std::string_view(argv[1]) == "--version") {
+        std::printf("getsupportednodes %s\n", opscopeVersion());
+        return 0;
     }
     try {
         const auto document = openDocument(QCoreApplication::arguments().at(1));

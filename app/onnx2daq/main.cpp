@@ -1,5 +1,6 @@
 // onnx2daq MODEL OUT.daq [TABLE]: Opscope's converter behind the command line of DNNLibrary's.
 #include "graph/text.h"
+#include "graph/version.h"
 #include "jobs/convert.h"
 #include "jobs/open.h"
 #include "report/report.h"
@@ -35,9 +36,17 @@ int convert(const QStringList& arguments) {
 
 int main(int argc, char** argv) {
     const QCoreApplication application(argc, argv);
+    const std::string_view option = argc == 2 ? argv[1] : "";
+    if (option == "--version") {
+        std::printf("onnx2daq %s\n", opscopeVersion());
+        return 0;
+    }
     if (argc != 3 && argc != 4) {
         std::printf("Usage: %s onnx_model output_filename [table_file]\n", argv[0]);
-        return 255;
+        if (option != "--help")
+            return 255;
+        std::puts(qUtf8Printable(Text::tr("Converts a model to daq, with the arguments of DNNLibrary's onnx2daq.")));
+        return 0;
     }
     try {
         return convert(QCoreApplication::arguments());

@@ -19,9 +19,10 @@ constexpr int pollMilliseconds = 30;
 /// How much of a large model waits in QProcess's buffer.
 constexpr size_t chunkBytes = 1 << 20;
 
+/// Beside the built programs, as seen from them and from the tests, or in the installed package's private folder.
 QString workerPath() {
     const QString folder = QFileInfo("/proc/self/exe").canonicalPath();
-    return QStandardPaths::findExecutable("opscope-worker", {folder, folder + "/../bin"});
+    return QStandardPaths::findExecutable("opscope-worker", {folder, folder + "/../lib/opscope", folder + "/../bin"});
 }
 
 } // namespace

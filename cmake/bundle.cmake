@@ -1,0 +1,60 @@
+# Runs at install time: copies the libraries that the programs take from the conda environment, and their licences.
+
+cmake_policy(VERSION 3.25)
+
+# Installs the licence texts of the conda package that the JSON text `record` describes.
+function(opscope_install_licenses record environment destination)
+    string(JSON name GET "${record}" name)
+    string(JSON unpacked GET "${record}" extracted_package_dir)
+    # GCC's libraries put theirs into the environment; the others leave them in conda's package cache.
+    string(REGEX MATCHALL "\"share/licenses/[^\"]+" texts "${record}")
+    list(TRANSFORM texts REPLACE "^\"" "${environment}/")
+    file(GLOB cached "${unpacked}/info/licenses/*")
+    if(NOT texts AND NOT cached)
+        message(FATAL_ERROR "The licence of ${name} is no longer in ${unpacked}. Delete ${environment} and try again.")
+    endif()
+    file(INSTALL ${texts} ${cached} DESTINATION "${destination}/${name}")
+endfunction()
+
+# opscope_bundle(FROM folder TO folder LICENSES folder STRIP tool PROGRAMS file...)
+function(opscope_bundle)
+    cmake_parse_arguments(arg "" "FROM;TO;LICENSES;STRIP" "PROGRAMS" ${ARGN})
+    cmake_path(GET arg_FROM PARENT_PATH environment)
+    string(REGEX REPLACE "[][.*+?^$()|]" "\\\\\\0" from "${arg_FROM}")
+    # The system's zlib serves, and Qt must get that one.
+    file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${arg_PROGRAMS} RESOLVED_DEPENDENCIES_VAR libraries
+        PRE_EXCLUDE_REGEXES "^libz\\." POST_INCLUDE_REGEXES "^${from}/" POST_EXCLUDE_REGEXES ".")
+
+    set(names)
+    foreach(library IN LISTS libraries)
+        cmake_path(GET library FILENAME name)
+        list(APPEND names ${name})
+        file(REAL_PATH "${library}" real)
+        file(INSTALL "${real}" DESTINATION "${CMAKE_INSTALL_PREFIX}/${arg_TO}" RENAME ${name})
+        if(CMAKE_INSTALL_DO_STRIP)
+            execute_process(COMMAND_ERROR_IS_FATAL ANY
+                COMMAND "${arg_STRIP}" --strip-unneeded "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/${arg_TO}/${name}")
+        endif()
+    endforeach()
+
+    set(index "The libraries in ${arg_TO} are conda-forge's builds of these packages.\n")
+    string(APPEND index "Their recipes at https://github.com/conda-forge name their sources.\n\n")
+    file(GLOB records "${environment}/conda-meta/*.json")
+    foreach(path IN LISTS records)
+        file(READ "${path}" record)
+        string(REGEX MATCHALL "\"lib/[^\"/]+" held "${record}")
+        list(TRANSFORM held REPLACE "^\"lib/" "")
+        set(before ${names})
+        list(REMOVE_ITEM names "" ${held})
+        if(NOT "${names}" STREQUAL "${before}")
+            opscope_install_licenses("${record}" "${environment}" "${CMAKE_INSTALL_PREFIX}/${arg_LICENSES}")
+            cmake_path(GET path STEM LAST_ONLY package)
+            string(JSON license GET "${record}" license)
+            string(APPEND index "${package}: ${license}\n")
+        endif()
+    endforeach()
+    if(names)
+        message(FATAL_ERROR "No conda package in ${environment} holds ${names}, so their licences are not known.")
+    endif()
+    file(WRITE "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/${arg_LICENSES}/README" "${index}")
+endfunction()

@@ -1,0 +1,22 @@
+# The .deb and the .tar.gz that `./dev package` makes of the install tree.
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_PACKAGE_NAME opscope)
+set(CPACK_PACKAGE_FILE_NAME opscope-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_PACKAGE_CONTACT "Opscope maintainers <maintainers@opscope.invalid>")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "inspector and converter for neural networks")
+set(CPACK_PACKAGE_DESCRIPTION "\
+Opscope opens ONNX and TensorFlow models, shows which nodes a target runs and
+why not, and converts models to DNNLibrary's daq format for Android's NNAPI.")
+set(CPACK_STRIP_FILES ON)
+
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_COMPRESSION_TYPE gzip)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# What is loaded at run time, where dpkg-shlibdeps cannot see it.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, fonts-dejavu-core")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fonts-wqy-microhei | fonts-noto-cjk")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS qt6-wayland)
+
+include(CPack)
