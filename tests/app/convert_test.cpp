@@ -1,9 +1,9 @@
 // Converting and verifying from the outside: opscope-cli, and the two drop-ins for DNNLibrary's tools.
 #include "execute/npy_file.h"
+#include "expect.h"
 #include "formats/onnx/onnx_text.h"
 #include "formats/onnx/onnx_writer.h"
 #include "graph/text.h"
-#include "workspace.h"
 
 #include <QDir>
 #include <QJsonArray>
@@ -13,14 +13,6 @@
 
 using namespace opscope;
 using namespace opscope::testing;
-
-/// Runs a command in the workspace, and checks its exit status and that it says these words.
-#define EXPECT(command, status, words)                                                                                 \
-    do {                                                                                                               \
-        const ProgramRun done = m_here.run(command);                                                                   \
-        QVERIFY2(done.exitCode == (status) && QByteArray(done.out + done.err).contains(words),                         \
-                 QByteArray::number(done.exitCode) + ": " + done.out + done.err);                                      \
-    } while (false)
 
 namespace {
 

@@ -1,0 +1,87 @@
+// A full disk, a kill, a cancel or a changing model in the middle of a write leaves the older file whole.
+#include "expect.h"
+
+#include <QDir>
+
+#include <csignal>
+
+using namespace opscope::testing;
+
+namespace {
+
+/// As a shell reports it.
+constexpr int deathBy(int signal) {
+    return 128 + signal;
+}
+
+} // namespace
+
+class FaultsTest : public QObject {
+    Q_OBJECT
+
+    Workspace m_here;
+
+    QStringList outputs() const { return QDir(m_here.path("out")).entryList(QDir::Files | QDir::Hidden); }
+
+private slots:
+    void init() { EXPECT("rm -rf out && mkdir out", 0, ""); }
+
+    void aWriteThatStopsHalfWay_data() {
+        QTest::addColumn<QString>("arguments");
+        for (const char* name : {"r.txt", "r.md", "r.html", "r.pdf", "r.json", "r.csv"})
+            QTest::newRow(name) << "check model.onnx detector.onnx --target all";
+        for (const char* name : {"g.svg", "g.png", "g.pdf", "g.json"})
+            QTest::newRow(name) << "draw model.onnx";
+        QTest::newRow("matrix.md") << "matrix";
+        QTest::newRow("schemas.json") << "schemas";
+        QTest::newRow("model.daq") << "convert model.onnx";
+        QTest::newRow("part.onnx") << "extract model.onnx --node conv";
+    }
+
+    /// Past a limit on the size of files a write kills the process or, with that signal ignored, fails as on a full
+    /// disk.
+    void aWriteThatStopsHalfWay() {
+        QFETCH(QString, arguments);
+        const QByteArray name = QTest::currentDataTag();
+        const QString command = "prlimit --core=0 --fsize=100 opscope-cli " + arguments + " -o out/" + name + "; exit";
+        m_here.write("out/" + name, "older");
+
+        EXPECT("trap '' XFSZ; " + command, 2, "Cannot write out/" + name + ": File too large");
+        QCOMPARE(fileContent(m_here.path("out/" + name)), "older");
+        QCOMPARE(outputs(), QStringList{name});
+
+        EXPECT(command, deathBy(SIGXFSZ), "");
+        QCOMPARE(fileContent(m_here.path("out/" + name)), "older");
+    }
+
+    void aFaultBetweenWritingAndSaving_data() {
+        QTest::addColumn<QByteArray>("fault");
+        QTest::addColumn<int>("status");
+        QTest::addColumn<QByteArray>("words");
+        const auto row = [](const char* name, const QByteArray& fault, int status, const QByteArray& words = {}) {
+            QTest::newRow(name) << fault << status << words;
+        };
+        row("cancel", "kill -INT $PPID", deathBy(SIGINT));
+        row("terminate", "kill -TERM $PPID", deathBy(SIGTERM));
+        row("kill", "kill -KILL $PPID", deathBy(SIGKILL));
+        row("model cut short", "truncate -s 50 open.onnx", 2, "open.onnx has changed");
+        row("model exported again", "cp detector.onnx open.onnx", 2, "open.onnx has changed");
+        row("model deleted", "rm open.onnx", 2, "open.onnx has changed");
+    }
+
+    /// The worker starts when the new file is written and not yet saved, so a script in its place times the fault.
+    void aFaultBetweenWritingAndSaving() {
+        QFETCH(QByteArray, fault);
+        QFETCH(int, status);
+        QFETCH(QByteArray, words);
+        m_here.write("out/model.daq", "older");
+        m_here.write("opscope-worker", "#!/bin/sh\n" + fault + "\nexec opscope-worker \"$@\"\n");
+        EXPECT("chmod +x opscope-worker && cp \"$(command -v opscope-cli)\" . && cp model.onnx open.onnx", 0, "");
+        EXPECT("./opscope-cli convert open.onnx -o out/model.daq; exit", status, words);
+        QCOMPARE(fileContent(m_here.path("out/model.daq")), "older");
+        QCOMPARE(outputs(), QStringList{"model.daq"});
+    }
+};
+
+QTEST_GUILESS_MAIN(FaultsTest)
+#include "faults_test.moc"
