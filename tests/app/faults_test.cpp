@@ -35,6 +35,7 @@ private slots:
         QTest::newRow("matrix.md") << "matrix";
         QTest::newRow("schemas.json") << "schemas";
         QTest::newRow("model.daq") << "convert model.onnx";
+        QTest::newRow("train.py") << "migrate train.py";
         QTest::newRow("part.onnx") << "extract model.onnx --node conv";
     }
 

@@ -1,5 +1,6 @@
 #include "ui/inspector/description.h"
 
+#include "analyze/costs.h"
 #include "graph/data_file.h"
 #include "graph/text.h"
 #include "graph/traversal.h"
@@ -81,7 +82,7 @@ private:
         textRow(Text::tr("Nodes"), toText(m_model.main().nodes.size()));
         if (!m_model.functions.empty())
             textRow(Text::tr("Functions"), toText(m_model.functions.size()));
-        addCost(m_document.totalCost);
+        addCost(m_document.totalCost, hasUncountedMacs(m_document));
         addModelPorts(Text::tr("Inputs"), m_document.working.main().inputs);
         addModelPorts(Text::tr("Outputs"), m_document.working.main().outputs);
         m_sheet.heading(Text::tr("Files"));
@@ -260,11 +261,12 @@ private:
         m_sheet.row(toText(node.op), Sheet::link(ref, toText(displayName(m_model.graphs[ref.graph], node))));
     }
 
-    void addCost(const Cost& cost) {
+    void addCost(const Cost& cost, bool lacksMacs = false) {
         if (cost.parameters > 0)
             textRow(Text::tr("Parameters"), countText(cost.parameters));
         if (cost.macs > 0)
-            textRow(Text::tr("MACs"), countText(cost.macs));
+            textRow(Text::tr("MACs"),
+                    lacksMacs ? fill(Text::tr("at least %1"), countText(cost.macs)) : countText(cost.macs));
         if (cost.activationBytes > 0)
             textRow(Text::tr("Activations"), bytesText(cost.activationBytes));
     }

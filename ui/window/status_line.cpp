@@ -1,5 +1,6 @@
 #include "ui/window/status_line.h"
 
+#include "analyze/costs.h"
 #include "graph/text.h"
 #include "ui/common/icons.h"
 #include "ui/common/markup.h"
@@ -77,8 +78,9 @@ void StatusLine::refresh() {
     m_badge->setPixmap(assessment ? verdictIcon(overallStatus(*assessment)).pixmap(QSize(16, 16), devicePixelRatio())
                                   : QPixmap());
     m_summary->setText(assessment ? summaryText(*document, *assessment) : QString());
-    m_size->setText(document ? fill(tr("%1 parameters, %2 MACs"), countText(document->totalCost.parameters),
-                                    countText(document->totalCost.macs))
+    m_size->setText(document ? fill(hasUncountedMacs(*document) ? tr("%1 parameters, at least %2 MACs")
+                                                                : tr("%1 parameters, %2 MACs"),
+                                    countText(document->totalCost.parameters), countText(document->totalCost.macs))
                              : QString());
 }
 
