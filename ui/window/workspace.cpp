@@ -160,7 +160,8 @@ std::vector<ModelPage*> Workspace::modelPages() const {
 }
 
 bool Workspace::isSettled() const {
-    return std::ranges::none_of(modelPages(), [](const ModelPage* each) { return each->session().isBusy(); }) &&
+    return std::ranges::none_of(findChildren<Job*>(Qt::FindDirectChildrenOnly), &Job::isRunning) &&
+           std::ranges::none_of(modelPages(), [](const ModelPage* each) { return each->session().isBusy(); }) &&
            (!page() || page()->isPainted());
 }
 
