@@ -105,7 +105,8 @@ public:
         // It needs no kernel, so most tables leave it out.
         if (schema.domain.empty() && schema.name == "Constant" && !(m_profile && m_profile->find({}, "Constant")))
             return {State::Supported};
-        const bool expands = m_profile ? m_profile->expands(schema.name) : !convert::findOperator(schema.name);
+        const bool expands = m_profile ? m_profile->domains.contains(schema.domain) && m_profile->expands(schema.name)
+                                       : !convert::findOperator(schema.name);
         return expands && (schema.hasFunction || schema.hasContextDependentFunction) ? bodySupport(schema, opset) : own;
     }
 

@@ -56,6 +56,7 @@ private slots:
         QTest::newRow("ort-cpu HardSwish 13") << "–";
         QTest::newRow("ort-cpu HardSwish 14") << "14";
         QTest::newRow("ort-cpu Constant 13") << "13";
+        QTest::newRow("ort-cpu FlexAttention 1") << "1×";
         QTest::newRow("ort-cpu LSTM 14") << "14~";
         QTest::newRow("ort-cpu Relu 27") << "14×";
         QTest::newRow("ort-cpu Upsample 10") << "10*";
@@ -112,7 +113,8 @@ private slots:
         QTest::newRow("Resize 11") << "`scales` moved from place 1 to 2.";
         QTest::newRow("Resize 11 ") << "The input `roi` is new.";
         QTest::newRow("BatchNormalization 14") << "The output `saved_mean` is gone.";
-        QTest::newRow("Resize 19") << "The description of `coordinate_transformation_mode` changed.";
+        QTest::newRow("Resize 19")
+            << "The description of `coordinate_transformation_mode`, `keep_aspect_ratio_policy` changed.";
         QTest::newRow("Upsample 10") << "It is deprecated.";
     }
 

@@ -84,6 +84,8 @@ private:
         if (own.status != Status::Unsupported || !schema || schema->deprecated || !m_profile.expands(schema->name) ||
             !(schema->hasFunction || schema->hasContextDependentFunction))
             return own;
+        if (!m_profile.domains.contains(schema->domain))
+            return own; // A runtime has no bodies for a domain that it does not register.
         const bool isListed = m_profile.find(schema->domain, schema->name);
         const std::optional<Graph> body = expandFunctionBody(facts.graph(), facts.node());
         if (!body && !isListed) {
