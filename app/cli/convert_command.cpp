@@ -1,4 +1,5 @@
 // `convert` and `verify`: writing a checked .daq file, and checking one that exists.
+#include "checked_output.h"
 #include "console.h"
 #include "graph/error.h"
 #include "graph/output_file.h"
@@ -8,44 +9,11 @@
 #include "report/conversion_report.h"
 #include "report/formats.h"
 
-#include <QFileInfo>
-
-#include <cmath>
-
 namespace opscope::cli {
 namespace {
 
-Options toleranceOption() {
-    return {{.name = "--tolerance",
-             .valueName = "X",
-             .help = Text::tr("The error to allow, as a fraction of an output's largest value; 1e-4 for float32")}};
-}
-
-std::optional<double> readTolerance(const Arguments& arguments) {
-    if (!arguments.has("--tolerance"))
-        return std::nullopt;
-    const QString text = arguments.value("--tolerance");
-    const double tolerance = text.toDouble();
-    if (!(tolerance > 0 && std::isfinite(tolerance))) // Text that is no number reads as 0.
-        throw Error(Text::tr("--tolerance takes a number above 0, such as 1e-3, not `%1`."), text);
-    return tolerance;
-}
-
-/// Empty without --report.
-QString readReportFormat(const Arguments& arguments) {
-    if (!arguments.has("--report"))
-        return {};
-    const QFileInfo file(arguments.value("--report"));
-    if (file.absoluteFilePath() == QFileInfo(arguments.value("-o")).absoluteFilePath())
-        throw Error(Text::tr("-o and --report name the same file."));
-    // Found out now, so that a failure does not come after the output has been replaced.
-    if (file.isDir() || !QFileInfo(file.exists() ? file.filePath() : file.path()).isWritable())
-        throw Error(Text::tr("Cannot write the report to %1."), file.filePath());
-    return report::formatOfPath(file.filePath(), report::conversionFormats());
-}
-
 bool reportPaints(const Arguments& arguments) {
-    return readReportFormat(arguments) == "pdf";
+    return readReportFormat(arguments, report::conversionFormats()) == "pdf";
 }
 
 Exit convert(const Arguments& arguments, const Progress& progress) {
@@ -54,7 +22,7 @@ Exit convert(const Arguments& arguments, const Progress& progress) {
                                  .options = readConvertOptions(arguments),
                                  .verify = !arguments.has("--no-verify"),
                                  .tolerance = readTolerance(arguments)};
-    const QString reportFormat = readReportFormat(arguments);
+    const QString reportFormat = readReportFormat(arguments, report::conversionFormats());
     const std::shared_ptr<const Document> document = openModel(arguments, progress);
     requireOtherFile(arguments.value("--report"), *document);
 

@@ -189,19 +189,6 @@ QJsonArray nodesJson(const ConvertedModel& converted, const std::vector<NodeId>&
     return all;
 }
 
-QJsonObject verificationJson(const Verification& verification) {
-    constexpr std::array outcomes = {"checked", "not checked", "mismatch"};
-    QJsonArray outputs;
-    for (const OutputError& output : verification.outputs)
-        outputs.append(QJsonObject{{"name", toText(output.name)},
-                                   {"error", output.error},
-                                   {"worst_channel", qint64{output.worstChannel}},
-                                   {"worst_channel_error", output.channelError}});
-    return {{"outcome", outcomes.at(static_cast<size_t>(verification.outcome))},
-            {"message", verification.message},
-            {"outputs", outputs}};
-}
-
 QJsonObject conversionJson(const ConvertedModel& converted) {
     QJsonArray problems;
     for (const Problem& problem : converted.assessment.problems)
@@ -246,6 +233,19 @@ QStringList loadingWarnings(const Lowering& lowering) {
     return {fill(Text::tr("DNNLibrary's Java binding feeds one input and returns only the first output, so load this "
                           "file from C++. Inputs: %1. Outputs: %2."),
                  program.inputs.size(), program.outputs.size())};
+}
+
+QJsonObject verificationJson(const Verification& verification) {
+    constexpr std::array outcomes = {"checked", "not checked", "mismatch"};
+    QJsonArray outputs;
+    for (const OutputError& output : verification.outputs)
+        outputs.append(QJsonObject{{"name", toText(output.name)},
+                                   {"error", output.error},
+                                   {"worst_channel", qint64{output.worstChannel}},
+                                   {"worst_channel_error", output.channelError}});
+    return {{"outcome", outcomes.at(static_cast<size_t>(verification.outcome))},
+            {"message", verification.message},
+            {"outputs", outputs}};
 }
 
 Table errorTable(const Verification& verification) {

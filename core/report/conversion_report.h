@@ -7,6 +7,8 @@
 
 #include <QByteArray>
 
+class QJsonObject;
+
 namespace opscope::report {
 
 /// A conversion of any outcome.
@@ -27,5 +29,6 @@ QByteArray writeConversionReport(const ConvertedModel& converted, const QString&
 QStringList loadingWarnings(const Lowering& lowering);
 /// For each output, its error and that of its worst channel.
 Table errorTable(const Verification& verification);
+QJsonObject verificationJson(const Verification& verification);
 
 } // namespace opscope::report

@@ -1,5 +1,5 @@
-// Resize and Upsample, one axis after another. Coordinates are worked out in float32, in the order in which ONNX
-// Runtime does it, because `nearest` depends on their last bit.
+// Resize and Upsample, one axis after another.
+#include "analyze/resampling.h"
 #include "convert/arithmetic.h"
 #include "convert/call.h"
 #include "convert/movement.h"
@@ -10,15 +10,6 @@
 
 namespace opscope::convert {
 namespace {
-
-struct ResizedAxis {
-    int64_t axis = 0;
-    int64_t size = 1;
-    int64_t newSize = 1;
-    float scale = 1;
-    float cropStart = 0;
-    float cropEnd = 1;
-};
 
 /// Where the scales are depends on the opset. Empty if the node gives sizes.
 std::vector<float> scalesOf(const Call& call) {
@@ -67,36 +58,18 @@ std::vector<ResizedAxis> resizedAxes(const Call& call, const Dims& dims, bool cr
     return result;
 }
 
-/// Where in the input an output position lies.
 float sourceOf(const std::string& mode, const ResizedAxis& axis, int64_t output) {
-    const auto position = static_cast<float>(output);
-    const auto size = static_cast<float>(axis.size);
-    const auto newSize = static_cast<float>(axis.newSize);
-    if (mode == "asymmetric")
-        return position / axis.scale;
-    if (mode == "half_pixel" || mode == "pytorch_half_pixel")
-        return mode == "half_pixel" || newSize > 1 ? (position + 0.5F) / axis.scale - 0.5F : 0;
-    if (mode == "half_pixel_symmetric")
-        return size / 2 * (1 - newSize / (axis.scale * size)) + (position + 0.5F) / axis.scale - 0.5F;
-    if (mode == "tf_half_pixel_for_nn")
-        return (position + 0.5F) / axis.scale;
-    if (mode == "align_corners")
-        return newSize > 1 ? position * (size - 1) / (newSize - 1) : 0;
-    if (mode != "tf_crop_and_resize")
+    const std::optional<float> source = resizeSource(mode, axis, output);
+    if (!source)
         Call::refuseSetting("coordinate_transformation_mode", toText(mode), Text::tr("ONNX does not define that."), {});
-    if (newSize > 1)
-        return axis.cropStart * (size - 1) + position * (axis.cropEnd - axis.cropStart) * (size - 1) / (newSize - 1);
-    return 0.5F * (axis.cropStart + axis.cropEnd) * (size - 1);
+    return *source;
 }
 
 float roundedBy(const std::string& mode, float source) {
-    if (mode == "round_prefer_floor")
-        return source == std::floor(source) + 0.5F ? std::floor(source) : std::round(source);
-    if (mode == "round_prefer_ceil")
-        return std::round(source);
-    if (mode != "floor" && mode != "ceil")
+    const std::optional<float> cell = nearestCell(mode, source);
+    if (!cell)
         Call::refuseSetting("nearest_mode", toText(mode), Text::tr("ONNX does not define that."), {});
-    return mode == "floor" ? std::floor(source) : std::ceil(source);
+    return *cell;
 }
 
 class Resizer {
@@ -126,13 +99,11 @@ private:
 
     /// Where ONNX's recorded outputs and ONNX Runtime differ, neither answer is safe.
     void refuseIfDisputed(const ResizedAxis& axis, const std::vector<ResizedAxis>& axes) const {
-        const double exactSize = static_cast<double>(axis.scale) * static_cast<double>(axis.size);
-        const bool isWhole = std::abs(exactSize - static_cast<double>(axis.newSize)) <= 1e-6 * exactSize;
         const bool keepsShape =
             std::ranges::all_of(axes, [](const ResizedAxis& each) { return each.size == each.newSize; });
         const bool usesNewSize =
             m_coordinates == "align_corners" || crops() || (m_coordinates == "pytorch_half_pixel" && axis.newSize == 1);
-        if (!isWhole && (usesNewSize || keepsShape))
+        if (!axis.isWhole() && (usesNewSize || keepsShape))
             throw Refusal(fill(Text::tr("It scales an axis of %1 by %2, which is not a whole size; with `%3`, runtimes "
                                         "disagree on the result."),
                                axis.size, axis.scale, m_coordinates),

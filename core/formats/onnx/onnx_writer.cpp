@@ -1,5 +1,6 @@
 #include "formats/onnx/onnx_writer.h"
 
+#include "formats/onnx/ir_versions.h"
 #include "formats/onnx/lazy_message.h"
 #include "formats/onnx/proto_parts.h"
 #include "formats/read_limits.h"
@@ -22,8 +23,6 @@ using onnx::GraphProto;
 using onnx::TensorProto;
 using onnx::ValueInfoProto;
 
-/// Before it, every initializer must be listed as an input too.
-constexpr int64_t firstIrWithFreeInitializers = 4;
 /// ONNX asks for offsets at which external data can be mapped.
 constexpr int64_t pageBytes = 4096;
 
@@ -75,10 +74,7 @@ Opsets opsetsInUse(const Model& model) {
 int64_t irVersion(const Model& model, const Opsets& opsets) {
     if (model.format == Format::Onnx && model.formatVersion > 0)
         return opsets == Opsets{{"", 1}} ? model.formatVersion : std::max(model.formatVersion, firstIrWithOpsets);
-    // From ONNX's table of releases: the first opset of each IR version from 5 on.
-    constexpr std::array<int64_t, 9> firstOpsets = {10, 11, 12, 15, 19, 21, 23, 24, 25};
-    const int64_t opset = opsets.contains("") ? opsets.at("") : 1;
-    return firstIrWithFreeInitializers + (std::ranges::upper_bound(firstOpsets, opset) - firstOpsets.begin());
+    return oldestIrVersion(opsets.contains("") ? opsets.at("") : 1);
 }
 
 /// Hands out names that differ from each other and from those of the enclosing graphs.

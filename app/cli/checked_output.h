@@ -1,0 +1,16 @@
+// The options of the commands that check a file before they write it, and report on that. The readers throw Error.
+#pragma once
+
+#include "command.h"
+
+#include <optional>
+
+namespace opscope::cli {
+
+Options toleranceOption();
+std::optional<double> readTolerance(const Arguments& arguments);
+
+/// The one of `formats` that --report asks for; empty without it.
+QString readReportFormat(const Arguments& arguments, const QStringList& formats);
+
+} // namespace opscope::cli

@@ -1,0 +1,111 @@
+// `fix`: rewriting a model so that it is simpler, has another opset, or runs on a target.
+#include "checked_output.h"
+#include "console.h"
+#include "graph/error.h"
+#include "jobs/fix.h"
+#include "jobs/open.h"
+#include "options.h"
+#include "report/formats.h"
+
+namespace opscope::cli {
+namespace {
+
+FixRequest readRequest(const Arguments& arguments) {
+    FixRequest request{.opset = arguments.value("--opset").toInt(), .skippedRules = arguments.values("--skip")};
+    if (arguments.has("--opset") && request.opset == 0) // Text that is no number reads as 0.
+        throw Error(Text::tr("--opset takes a number such as 17, not `%1`."), arguments.value("--opset"));
+    if (arguments.has("--target"))
+        request.target = readTarget(arguments);
+    return request;
+}
+
+/// How often each rule was applied, the counts of nodes, and the first things that are left for a person.
+QByteArray summaryOf(const FixPlan& plan) {
+    constexpr size_t mostShown = 10;
+    std::map<QString, int64_t> counts;
+    report::List left;
+    for (const Change& change : plan.changes) {
+        if (!change.needsPerson())
+            ++counts[change.rule];
+        else if (left.items.size() < mostShown)
+            left.items.push_back(report::code(change.where) + report::plain(": ") + report::prose(change.attention));
+    }
+    report::Table rules{.columns = {{Text::tr("Rule")}, {Text::tr("Changes"), true}}};
+    for (const auto& [rule, count] : counts)
+        rules.rows.push_back({report::plain(rule), report::number(count)});
+
+    report::Report summary;
+    for (const report::Table& table : {rules, fixCountTable(plan)}) {
+        if (!table.rows.empty())
+            summary.add(table);
+    }
+    summary.add(report::Paragraph{report::plain(report::changeCountText(plan.changes))});
+    if (!left.items.empty())
+        summary.add(left);
+    return report::writerOf("text").write(summary);
+}
+
+Exit fix(const Arguments& arguments, const Progress& progress) {
+    const bool isPreview = arguments.has("--dry-run");
+    if (!isPreview && !arguments.has("-o"))
+        throw Error(Text::tr("Give -o, or --dry-run to see the changes without saving them."));
+    const FixRequest request = readRequest(arguments);
+    const SaveFixOptions saving{!arguments.has("--no-verify"), readTolerance(arguments), arguments.has("--overwrite")};
+    const bool wantsReport = !readReportFormat(arguments, report::changeFormats()).isEmpty();
+    const std::shared_ptr<const Document> document =
+        openDocument(arguments.value("MODEL"), readModelOptions(arguments), progress);
+    printWarnings(*document);
+    requireOtherFile(arguments.value("--report"), *document);
+
+    const FixPlan plan = planFix(document, request, progress);
+    for (const QString& note : plan.original->notes)
+        printNote(note);
+    std::optional<SavedFix> saved;
+    if (!isPreview)
+        saved = saveFix(plan, arguments.value("-o"), saving, progress);
+    if (wantsReport)
+        report::saveChangeReport(fixReport(plan, saved ? &*saved : nullptr), arguments.value("--report"));
+    printResult(isPreview ? report::writeChangeReport(fixReport(plan), "text") : summaryOf(plan));
+    if (saved && !saved->failure.isEmpty()) {
+        printError(saved->failure);
+        return Exit::Finding;
+    }
+    if (saved) {
+        for (const QString& warning : saved->warnings)
+            printWarning(saved->path + ": " + warning);
+        printLine(fill("%1: %2", saved->path, saved->verification.message));
+    }
+    return plan.leavesWork() || (saved && !saved->warnings.isEmpty()) ? Exit::Finding : Exit::Good;
+}
+
+} // namespace
+
+Command fixCommand() {
+    const Options own = {{.name = "-o",
+                          .valueName = "OUT.onnx",
+                          .help = Text::tr("The file to write; external weights go to OUT.onnx.data")},
+                         {.name = "--target",
+                          .valueName = "ID",
+                          .help = Text::tr("Also replace what this target does not run; a profile's path will do")},
+                         {.name = "--opset", .valueName = "N", .help = Text::tr("Move the model to this opset")},
+                         {.name = "--skip",
+                          .valueName = "RULE",
+                          .help = Text::tr("Leave out this rule; repeatable"),
+                          .isRepeatable = true},
+                         {.name = "--dry-run", .help = Text::tr("Print every change, and save no model")},
+                         {.name = "--report",
+                          .valueName = "FILE",
+                          .help = Text::tr("Also write every change, as .txt, .md, .html, .pdf or .json")},
+                         {.name = "--overwrite", .help = Text::tr("Let -o replace the model itself")},
+                         {.name = "--no-verify", .help = Text::tr("Do not run the result against the model")}};
+    return {.name = "fix",
+            .summary = Text::tr(
+                "Simplify a model, change its opset or adapt it to a target, and check that it computes the same"),
+            .optionGroups = {modelArgument(), own, modelOptions(), toleranceOption()},
+            .run = fix,
+            .paints = [](const Arguments& arguments) {
+                return readReportFormat(arguments, report::changeFormats()) == "pdf";
+            }};
+}
+
+} // namespace opscope::cli

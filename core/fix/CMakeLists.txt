@@ -1,0 +1,1 @@
+opscope_layer(fix PUBLIC opscope_rewrite opscope_support)

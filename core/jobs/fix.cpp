@@ -1,0 +1,186 @@
+#include "jobs/fix.h"
+
+#include "execute/verifier.h"
+#include "fix/fixer.h"
+#include "formats/onnx/onnx_writer.h"
+#include "formats/read_model.h"
+#include "graph/data_file.h"
+#include "graph/traversal.h"
+#include "jobs/check.h"
+#include "jobs/open.h"
+#include "rewrite/rule.h"
+#include "rewrite/versions.h"
+#include "schema/catalogue.h"
+
+#include <QFileInfo>
+#include <QTemporaryDir>
+
+#include <algorithm>
+#include <filesystem>
+
+namespace opscope {
+namespace {
+
+void checkRequest(const FixRequest& request) {
+    const auto [oldest, newest] = reachableOpsets();
+    if (request.opset != 0 && (request.opset < oldest || request.opset > newest))
+        throw Error(Text::tr("A model can be moved to the opsets %1 to %2, and not to %3."), oldest, newest,
+                    request.opset);
+    QStringList ids;
+    for (const FixRule& rule : fixRules())
+        ids << rule.id;
+    for (const QString& id : request.skippedRules) {
+        if (!ids.contains(id))
+            throw Error(Text::tr("There is no rule `%1`. Choose from: %2."), id, ids.join(", "));
+    }
+}
+
+/// Judging takes a symbolic batch as 1, but a fixed model keeps it unless the target cannot.
+std::shared_ptr<const Document> startingPoint(const std::shared_ptr<const Document>& document,
+                                              const FixRequest& request, const Progress& progress) {
+    ModelOptions options = document->options;
+    options.keepSymbolicBatch = !(request.target && request.target->needsStaticShapes);
+    if (options.keepSymbolicBatch ? document->assumedBatch.empty() : !document->options.keepSymbolicBatch)
+        return document;
+    if (document->source->format == Format::Onnx) {
+        Document again = analyze(document->source, options, progress);
+        again.path = document->path;
+        return std::make_shared<const Document>(std::move(again));
+    }
+    return openDocument(document->path, options, progress);
+}
+
+Change leftAt(const Model& model, NodeRef at, const QString& rule, const Verdict& verdict) {
+    return {toText(displayName(model.graphs[at.graph], model.node(at))),
+            rule,
+            rewrite::nodeText(model.node(at)),
+            {},
+            withRemedy(verdict.reason, verdict.remedy)};
+}
+
+std::vector<Change> untranslated(const Document& document) {
+    std::vector<Change> left;
+    for (const SettledNode& settled : document.settled) {
+        if (settled.verdict.blocks())
+            left.push_back(leftAt(*document.source, settled.origin.front(), "translate", settled.verdict));
+    }
+    return left;
+}
+
+void addWhatStaysRed(FixPlan& plan) {
+    const Assessment& after = *plan.after;
+    for (const Problem& problem : after.problems)
+        plan.changes.push_back(
+            {Text::tr("model"), after.target.id, {}, {}, withRemedy(problem.reason, problem.remedy)});
+    for (const Finding& finding : after.findings) {
+        for (const NodeRef at : finding.verdict.blocks() ? std::span(finding.nodes) : std::span<const NodeRef>())
+            plan.changes.push_back(leftAt(*plan.fixed->source, at, after.target.id, finding.verdict));
+    }
+}
+
+void requireUsableOutput(const Document& original, const QString& path, const SaveFixOptions& options) {
+    for (const auto& file : original.source->files)
+        file->requireRange(0, 0);
+    for (const QString& written : {path, path + ".data"}) {
+        if (const QFileInfo file(written); file.exists() && !file.isFile())
+            throw Error(Text::tr("Cannot write %1: it is not a regular file."), written);
+        if (!options.mayReplaceOriginal)
+            requireOtherFile(written, original);
+    }
+}
+
+void moveInto(const QString& from, const QString& to) {
+    std::error_code error;
+    std::filesystem::rename(QFile(from).filesystemFileName(), QFile(to).filesystemFileName(), error);
+    if (error)
+        throw Error(Text::tr("Cannot write %1: %2"), to, toText(error.message()));
+}
+
+/// Fills in all of `saved` but its path.
+void check(const Document& original, const QString& path, const SaveFixOptions& options, SavedFix& saved,
+           const Progress& progress) {
+    SourceModel written = readModel(path, progress);
+    saved.warnings = written.warnings;
+    if (!saved.warnings.isEmpty() &&
+        (original.source->format != Format::Onnx || readModel(original.path, progress).warnings.isEmpty())) {
+        saved.failure = fill(Text::tr("The fixed model is not valid, and was not saved. %1"), saved.warnings.join(' '));
+        return;
+    }
+    if (!options.verify) {
+        saved.verification.message = Text::tr("not checked: verification was turned off");
+        return;
+    }
+    Document fixed =
+        analyze(std::make_shared<const Model>(std::move(written.model)), {.keepSymbolicBatch = true}, progress);
+    fixed.path = path;
+    saved.verification = verifyRewrite(original, fixed, {.tolerance = options.tolerance}, progress);
+    if (saved.verification.outcome == Verification::Outcome::Mismatch)
+        saved.failure =
+            fill(Text::tr("The fixed model does not compute what the original computes, and was not saved: %1."),
+                 saved.verification.message);
+}
+
+} // namespace
+
+std::vector<FixRule> fixRules() {
+    std::vector<FixRule> rules;
+    for (const rewrite::Rule& rule : rewrite::allRules())
+        rules.push_back({rule.id, Text::tr(rule.summary), rule.use == rewrite::Rule::Use::WhereHelps});
+    rules.insert(std::ranges::find(rules, true, &FixRule::needsTarget),
+                 {rewrite::opsetRuleId, Text::tr("Move to an opset and an IR version that the target reads"), true});
+    return rules;
+}
+
+std::pair<int, int> reachableOpsets() {
+    return {rewrite::oldestReachableOpset, newestOpsets().at("")};
+}
+
+bool FixPlan::leavesWork() const {
+    return std::ranges::any_of(changes, &Change::needsPerson);
+}
+
+FixPlan planFix(const std::shared_ptr<const Document>& document, const FixRequest& request, const Progress& progress) {
+    checkRequest(request);
+    FixPlan plan{.original = startingPoint(document, request, progress), .changes = untranslated(*document)};
+    if (!plan.changes.empty())
+        return plan;
+    const Target* target = request.target ? &*request.target : nullptr;
+    rewrite::Rewrite result = fixModel(*plan.original, target, request.opset, request.skippedRules, progress);
+    plan.changes = std::move(result.changes);
+    plan.fixed =
+        std::make_shared<const Document>(analyze(std::make_shared<const Model>(std::move(result.model)), {}, progress));
+    if (target) {
+        plan.before = assess(*document, *target, {}, progress);
+        plan.after = assess(*plan.fixed, *target, {}, progress);
+        addWhatStaysRed(plan);
+    }
+    return plan;
+}
+
+SavedFix saveFix(const FixPlan& plan, const QString& path, const SaveFixOptions& options, const Progress& progress) {
+    const Model& source = *plan.original->source;
+    requireUsableOutput(*plan.original, path, options);
+    SavedFix saved{.path = path};
+    if (!plan.fixed) {
+        saved.failure = Text::tr("Some nodes have no translation to ONNX, so nothing was saved.");
+        return saved;
+    }
+    // The model names its data file, so both are written under their final names, in a folder beside them.
+    const QTemporaryDir staging(QFileInfo(path).absolutePath() + "/.opscope-XXXXXX");
+    if (!staging.isValid())
+        throw Error(Text::tr("Cannot write %1: %2"), path, staging.errorString());
+    const QString staged = staging.filePath(QFileInfo(path).fileName());
+    progress.report(Text::tr("Writing"));
+    const bool hasExternalData = source.format == Format::Onnx && source.files.size() > 1;
+    writeOnnx(*plan.fixed->source, staged, {.externalData = hasExternalData}, progress);
+    check(*plan.original, staged, options, saved, progress);
+    if (!saved.failure.isEmpty())
+        return saved;
+    progress.report(Text::tr("Saving"));
+    if (QFileInfo::exists(staged + ".data"))
+        moveInto(staged + ".data", path + ".data");
+    moveInto(staged, path);
+    return saved;
+}
+
+} // namespace opscope

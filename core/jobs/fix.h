@@ -1,0 +1,67 @@
+// Fixing a model: planning the changes, which touches no file, and then saving a checked result.
+#pragma once
+
+#include "execute/verification.h"
+#include "report/change_report.h"
+#include "support/assessment.h"
+
+namespace opscope {
+
+struct FixRule {
+    QString id;
+    QString summary;
+    bool needsTarget = false;
+};
+
+/// The rules that can be left out, in the order in which they are tried.
+std::vector<FixRule> fixRules();
+/// The oldest and the newest opset that a model can be moved to.
+std::pair<int, int> reachableOpsets();
+
+struct FixRequest {
+    std::optional<Target> target; ///< Without one, only the rules that simplify any model are applied.
+    int opset = 0;                ///< 0 to keep the model's, unless the target does better with another.
+    QStringList skippedRules;
+};
+
+struct FixPlan {
+    std::shared_ptr<const Document> original;
+    /// In memory, with its weights still in the original's files. Null if the model has no ONNX form.
+    std::shared_ptr<const Document> fixed;
+    /// What was changed, and then what is left for a person.
+    std::vector<Change> changes;
+    std::optional<Assessment> before; ///< These two are there if there is a target.
+    std::optional<Assessment> after;
+
+    bool leavesWork() const;
+};
+
+/// The document's options say where to cut and which shapes to pin. Throws Error or Cancelled.
+FixPlan planFix(const std::shared_ptr<const Document>& document, const FixRequest& request,
+                const Progress& progress = {});
+
+struct SaveFixOptions {
+    bool verify = true;
+    std::optional<double> tolerance;
+    bool mayReplaceOriginal = false;
+};
+
+struct SavedFix {
+    QString path;
+    QString failure; ///< Why nothing was saved; empty if the file was.
+    Verification verification;
+    /// What ONNX's checker and the reader say of the saved file, which they said of the original too.
+    QStringList warnings;
+};
+
+/// Writes beside `path`, reads that back through ONNX's checker, runs it against the original, and only then replaces
+/// `path` and, for external weights, PATH.data. Throws Error for missing weights or an unusable path, or Cancelled.
+SavedFix saveFix(const FixPlan& plan, const QString& path, const SaveFixOptions& options = {},
+                 const Progress& progress = {});
+
+/// `saved` is null for a preview.
+report::ChangeReport fixReport(const FixPlan& plan, const SavedFix* saved = nullptr);
+/// The counts of nodes before and after, by status if there is a target.
+report::Table fixCountTable(const FixPlan& plan);
+
+} // namespace opscope

@@ -1,0 +1,1 @@
+opscope_layer(rewrite PUBLIC opscope_analyze PRIVATE opscope_formats opscope_schema)

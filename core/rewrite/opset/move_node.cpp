@@ -1,0 +1,113 @@
+#include "rewrite/opset/move_node.h"
+
+#include "rewrite/rules/forms.h"
+#include "schema/catalogue.h"
+
+#include <algorithm>
+
+namespace opscope::rewrite {
+namespace {
+
+/// Attributes of the first opsets that never changed a result.
+bool isHint(std::string_view name) {
+    return name == "consumed_inputs" || name == "is_test" || name == "output_sequence" || name == "broadcast";
+}
+
+bool isNeutral(const Attribute& attribute, const OperatorSchema& schema) {
+    if (const auto* steps = std::get_if<Dims>(&attribute.value); steps && attribute.name == "dilations")
+        return std::ranges::count(*steps, 1) == std::ssize(*steps);
+    const SchemaAttribute* formal = schema.attribute(attribute.name);
+    return isHint(attribute.name) || (formal && formal->defaultValue.index() == attribute.value.index() &&
+                                      attributeText(formal->defaultValue) == attributeText(attribute.value));
+}
+
+void dropForeignAttributes(const Move& move, const OperatorSchema& from, const OperatorSchema& to) {
+    for (const Attribute& attribute : move.node.attributes) {
+        if (!to.attribute(attribute.name) && !isNeutral(attribute, from))
+            move.refuse(attribute.name);
+    }
+    std::erase_if(move.node.attributes, [&](const Attribute& attribute) { return !to.attribute(attribute.name); });
+}
+
+/// As schemas name it: "tensor(float)".
+std::string schemaTypeName(ElementType type) {
+    const std::string_view name = type == ElementType::Float32   ? "float"
+                                  : type == ElementType::Float64 ? "double"
+                                                                 : elementName(type);
+    return "tensor(" + std::string(name) + ')';
+}
+
+void checkValues(const Site& site, std::vector<ValueId>& values, const std::vector<SchemaParameter>& formals,
+                 int most) {
+    while (!values.empty() && values.back() == noId)
+        values.pop_back();
+    if (std::ssize(values) > most)
+        throw Error(Text::tr("It has an input or output that opset %1 does not define."), site.opset());
+    for (size_t i = 0; i < values.size(); ++i) {
+        const SchemaParameter& formal = formals[std::min(i, formals.size() - 1)];
+        const ElementType type = values[i] == noId ? ElementType::Undefined : site.element(values[i]);
+        if (type != ElementType::Undefined && std::ranges::count(formal.types, schemaTypeName(type)) == 0)
+            throw Error(Text::tr("`%1` is `%2`, which opset %3 does not allow there."), formal.name, elementName(type),
+                        site.opset());
+    }
+}
+
+/// Before opset 11, few operators count axes from the end.
+void countAxesFromStart(const Site& site, Node& node) {
+    const auto fromStart = [&](int64_t axis) {
+        return axis >= 0 ? axis
+                         : axis + site.rank(node.is("Unsqueeze") || node.is("OneHot") ? node.output(0) : node.input(0));
+    };
+    if (const auto* axis = node.find<int64_t>("axis"))
+        node.setAttribute("axis", fromStart(*axis));
+    if (const auto* given = node.find<Dims>("axes")) {
+        Dims axes = *given;
+        std::ranges::transform(axes, axes.begin(), fromStart);
+        node.setAttribute("axes", axes);
+    }
+}
+
+void decompose(Site& site, const Node& node) {
+    const auto form = node.is("LayerNormalization") ? expandLayerNorm
+                      : node.is("Gelu")             ? expandGelu
+                      : node.is("HardSwish")        ? hardSwishByHardSigmoid
+                                                    : expandFunction;
+    if (!form(site, node))
+        throw Error(Text::tr("Opset %1 has no such operator, and ONNX does not define it by others."), site.opset());
+}
+
+} // namespace
+
+void Move::refuse(std::string_view setting) const {
+    if (const Attribute* attribute = node.attribute(setting))
+        throw Error(Text::tr("`%1` is `%2`, which opset %3 cannot state."), setting, attributeText(attribute->value),
+                    to());
+    throw Error(Text::tr("Opset %1 cannot state its `%2`."), to(), setting);
+}
+
+void moveNode(Site& site, Node node) {
+    const OperatorSchema* from = findSchema(node);
+    if (!from)
+        throw Error(Text::tr("ONNX does not define it at opset %1."), node.opset);
+    if (from != findSchema("", node.op, site.opset())) {
+        const Move move{site, node};
+        if (adaptMeaning(move) == Moved::Replaced)
+            return;
+        const OperatorSchema* to = findSchema("", node.op, site.opset());
+        // GroupNormalization's scale was one for each group, and became one for each channel.
+        if (!to || to->deprecated || (node.is("GroupNormalization") && move.crosses(21))) {
+            decompose(site, node);
+            return;
+        }
+        moveSettings(move);
+        if (move.fallsBelow(11))
+            countAxesFromStart(site, node);
+        dropForeignAttributes(move, *from, *to);
+        checkValues(site, node.inputs, to->inputs, to->maxInputs);
+        checkValues(site, node.outputs, to->outputs, to->maxOutputs);
+    }
+    node.opset = site.opset();
+    site.put(std::move(node));
+}
+
+} // namespace opscope::rewrite

@@ -1,0 +1,34 @@
+// Respelling one node for another opset.
+#pragma once
+
+#include "rewrite/site.h"
+
+namespace opscope::rewrite {
+
+/// Puts at the site what computes the same as `node` in the site's opset. Throws Error with the reason if nothing can.
+void moveNode(Site& site, Node node);
+
+/// One node on its way. It keeps its old `opset` until the end.
+struct Move {
+    Site& site;
+    Node& node;
+
+    int32_t to() const { return site.opset(); }
+    bool risesTo(int32_t opset) const { return node.opset < opset && to() >= opset; }
+    bool fallsBelow(int32_t opset) const { return node.opset >= opset && to() < opset; }
+    bool crosses(int32_t opset) const { return risesTo(opset) || fallsBelow(opset); }
+
+    /// Throws Error: the new opset has no way to say what this attribute or input says.
+    [[noreturn]] void refuse(std::string_view setting) const;
+};
+
+enum class Moved { InPlace, Replaced };
+
+/// Sees to what ONNX's schemas do not show: a change of meaning, or a setting that the other opset spells otherwise.
+Moved adaptMeaning(const Move& move);
+/// Its part for Resize and Upsample.
+Moved adaptResize(const Move& move);
+/// Turns the attributes that later opsets take as inputs into these, or back.
+void moveSettings(const Move& move);
+
+} // namespace opscope::rewrite

@@ -1,0 +1,71 @@
+#include "rewrite/rule.h"
+
+#include <algorithm>
+
+namespace opscope::rewrite {
+namespace {
+
+std::optional<Patch> propose(const Draft& draft, const Rule& rule, const Form& form, NodeRef at) {
+    const Node& node = draft.model().node(at);
+    const auto isOperator = [&](std::string_view op) { return node.is(op); };
+    if (rule.operators.empty() ? !node.is(node.op) : std::ranges::none_of(rule.operators, isOperator))
+        return std::nullopt;
+    // Forms rely on what inference has checked: counts, ranks and the ranges of settings.
+    if (!draft.isSound(at))
+        return std::nullopt;
+    try {
+        Site site(draft, at, node.opset);
+        if (!form(site, site.node()))
+            return std::nullopt;
+        Patch patch = site.takePatch();
+        patch.change.rule = rule.id;
+        return patch;
+    } catch (const Error&) {
+        return std::nullopt; // The node stays, and with it the target's reason against it.
+    }
+}
+
+} // namespace
+
+const Rules& allRules() {
+    static const Rules rules = [] {
+        Rules all;
+#define OPSCOPE_RULES(function) std::ranges::move(function(), std::back_inserter(all));
+#include "rewrite/rules.inc"
+#undef OPSCOPE_RULES
+        return all;
+    }();
+    return rules;
+}
+
+std::vector<Patch> proposePatches(const Draft& draft, const Rule& rule, const Form& form,
+                                  const std::vector<NodeRef>& nodes, const Progress& progress) {
+    std::vector<Patch> patches;
+    for (const NodeRef at : nodes) {
+        progress.throwIfCancelled();
+        if (std::optional<Patch> patch = propose(draft, rule, form, at))
+            patches.push_back(std::move(*patch));
+    }
+    return patches;
+}
+
+std::optional<Rewrite> applyRule(const Draft& draft, const Rule& rule, const Progress& progress) {
+    if (rule.editModel) {
+        std::optional<Rewrite> rewrite = rule.editModel(draft);
+        for (Change& change : rewrite ? std::span(rewrite->changes) : std::span<Change>())
+            change.rule = rule.id;
+        return rewrite;
+    }
+    for (const Form& form : rule.forms) {
+        const std::vector<Patch> patches = proposePatches(draft, rule, form, draft.nodes(), progress);
+        if (patches.empty())
+            continue;
+        Rewrite rewrite{applyPatches(draft, patches).model};
+        for (const Patch& patch : patches)
+            rewrite.changes.push_back(patch.change);
+        return rewrite;
+    }
+    return std::nullopt;
+}
+
+} // namespace opscope::rewrite

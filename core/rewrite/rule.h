@@ -1,0 +1,43 @@
+// The named rules. None knows a target, and each leaves the model computing the same.
+#pragma once
+
+#include "rewrite/site.h"
+
+namespace opscope::rewrite {
+
+/// Builds one replacement for `node` at the site. Returns false, or throws Error, if it does not fit the node.
+using Form = std::function<bool(Site& site, const Node& node)>;
+
+struct Rule {
+    enum class Use {
+        Always,    ///< It makes any model simpler.
+        WhereHelps ///< It trades an operator for others, which is a gain only for a target that lacks the first.
+    };
+
+    const char* id;
+    const char* summary; ///< To be translated.
+    Use use = Use::WhereHelps;
+
+    /// A rule either edits the model as a whole, and gives nothing if there is nothing to do,
+    std::optional<Rewrite> (*editModel)(const Draft&) = nullptr;
+    /// or replaces nodes of these operators (of any, if there is none) in one of these forms, best first.
+    std::vector<std::string_view> operators;
+    std::vector<Form> forms;
+};
+
+using Rules = std::vector<Rule>;
+
+/// In the order in which they are tried.
+const Rules& allRules();
+
+/// A patch for each of `nodes` that the form fits. Throws Cancelled.
+std::vector<Patch> proposePatches(const Draft& draft, const Rule& rule, const Form& form,
+                                  const std::vector<NodeRef>& nodes, const Progress& progress = {});
+/// Applies the rule wherever it fits, in its first form that does. Nothing if that is nowhere.
+std::optional<Rewrite> applyRule(const Draft& draft, const Rule& rule, const Progress& progress = {});
+
+#define OPSCOPE_RULES(function) Rules function();
+#include "rewrite/rules.inc"
+#undef OPSCOPE_RULES
+
+} // namespace opscope::rewrite

@@ -1,0 +1,13 @@
+// The families of rules, in the order in which they are tried. Each is a function `Rules f()` in a file of rules/.
+OPSCOPE_RULES(declarationRules)
+OPSCOPE_RULES(inliningRules)
+OPSCOPE_RULES(cleanupRules)
+OPSCOPE_RULES(fusionRules)
+OPSCOPE_RULES(activationRules)
+OPSCOPE_RULES(normalizationRules)
+OPSCOPE_RULES(poolingRules)
+OPSCOPE_RULES(convolutionRules)
+OPSCOPE_RULES(matrixRules)
+OPSCOPE_RULES(movementRules)
+OPSCOPE_RULES(resizeRules)
+OPSCOPE_RULES(expansionRules)

@@ -1,0 +1,23 @@
+// Small pieces that several families of rules build with. Sizes are as Site::sizes gives them, with -1 for unknown.
+#pragma once
+
+#include "rewrite/site.h"
+
+namespace opscope::rewrite {
+
+/// The product of the sizes from `first` up to `end`; -1 if one of them is unknown.
+int64_t sizeOf(const Dims& sizes, int64_t first, int64_t end);
+/// `first`, `first + 1` and so on, up to `end`.
+Dims axesFrom(int64_t first, int64_t end);
+
+/// At most one size may be unknown, and none 0. Adds no node if the value has that shape.
+ValueId reshape(Site& site, ValueId x, const Dims& sizes);
+ValueId transpose(Site& site, ValueId x, Dims order);
+ValueId slice(Site& site, ValueId x, int64_t axis, int64_t start, int64_t end, int64_t step = 1);
+/// Adds no node for a factor of 1.
+ValueId scale(Site& site, ValueId x, double factor);
+
+/// A list that early opsets give as an attribute and later ones as a constant input. Empty if there is neither.
+Dims listOf(const Site& site, const Node& node, std::string_view attribute, size_t input);
+
+} // namespace opscope::rewrite

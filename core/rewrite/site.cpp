@@ -1,0 +1,206 @@
+#include "rewrite/site.h"
+
+#include "analyze/function_body.h"
+#include "graph/traversal.h"
+#include "rewrite/opset/move_node.h"
+
+#include <algorithm>
+
+namespace opscope::rewrite {
+namespace {
+
+QString nodesText(const std::vector<Node>& nodes) {
+    constexpr size_t mostShown = 12;
+    if (nodes.size() == 1)
+        return nodeText(nodes.front());
+    QStringList operators;
+    for (size_t i = 0; i < std::min(nodes.size(), mostShown); ++i)
+        operators << toText(nodes[i].op);
+    return operators.join(", ") + (nodes.size() > mostShown ? ", …" : "");
+}
+
+} // namespace
+
+Site::Site(const Draft& draft, NodeRef at, int32_t opset) : m_draft(draft), m_at(at), m_opset(opset) {
+    m_node = importNode(at.node);
+}
+
+ValueId Site::importValue(ValueId id) {
+    if (id == noId)
+        return noId;
+    const auto [entry, isNew] = m_imported.try_emplace(id, std::ssize(m_graph.values));
+    if (isNew) {
+        const ValueRef ref{m_at.graph, id};
+        const Tensor* constant = m_draft.constantOf(ref);
+        m_graph.addValue(
+            {.name = m_draft.model().value(ref).name,
+             .type = constant ? ValueType::tensor(constant->type(), constant->dims()) : m_draft.typeOf(ref),
+             .constant = constant ? std::optional(*constant) : std::nullopt});
+        m_standsFor.push_back(id);
+    }
+    return entry->second;
+}
+
+Node Site::importNode(NodeId id) {
+    Node node = m_draft.model().node({m_at.graph, id});
+    node.origin = {{m_at.graph, id}};
+    node.captures.clear();
+    for (std::vector<ValueId>* list : {&node.inputs, &node.outputs}) {
+        for (ValueId& value : *list)
+            value = importValue(value);
+    }
+    return node;
+}
+
+ValueType Site::type(ValueId value) const {
+    if (value == noId)
+        throw Error(Text::tr("An input or output that it needs is omitted."));
+    return m_graph.values[value].type;
+}
+
+int64_t Site::rank(ValueId value) const {
+    return std::ssize(sizes(value));
+}
+
+Dims Site::sizes(ValueId value) const {
+    const ValueType known = type(value);
+    if (!known.shape)
+        throw Error(Text::tr("The rank of `%1` is unknown."), m_graph.values[value].name);
+    Dims result;
+    for (const Dim& dim : *known.shape)
+        result.push_back(dim.isKnown() ? dim.size : -1);
+    return result;
+}
+
+Dims Site::dims(ValueId value) const {
+    if (const std::optional<Dims> known = type(value).dims())
+        return *known;
+    throw Error(Text::tr("The shape of `%1` is not static."), m_graph.values[value].name);
+}
+
+Tensor Site::constant(ValueId value) const {
+    if (!isConstant(value))
+        throw Error(Text::tr("`%1` is not constant."), value == noId ? std::string() : m_graph.values[value].name);
+    return *m_graph.values[value].constant;
+}
+
+bool Site::isStored(ValueId value) const {
+    return isOfModel(value) && m_draft.isStored(modelValue(value));
+}
+
+bool Site::isOutput(ValueId value) const {
+    return isOfModel(value) && m_draft.isOutput(modelValue(value));
+}
+
+int Site::readCount(ValueId value) const {
+    return isOfModel(value) ? m_draft.readCount(modelValue(value)) : 0;
+}
+
+std::optional<Node> Site::takeProducer(ValueId value, std::string_view op) {
+    const NodeId producer = isOfModel(value) ? m_draft.model().value(modelValue(value)).producer : noId;
+    if (producer == noId || !m_draft.model().node({m_at.graph, producer}).is(op))
+        return std::nullopt;
+    m_takenOperators.prepend(toText(op));
+    return importNode(producer);
+}
+
+std::optional<Graph> Site::functionBody(const Node& node) const {
+    return expandFunctionBody(m_graph, node);
+}
+
+ValueId Site::newValue(std::string name) {
+    m_standsFor.push_back(noId);
+    return m_graph.addValue({.name = std::move(name)});
+}
+
+ValueId Site::store(Tensor tensor, std::string name) {
+    const ValueId value = newValue(std::move(name));
+    m_graph.values[value].type = ValueType::tensor(tensor.type(), tensor.dims());
+    m_graph.values[value].constant = std::move(tensor);
+    return value;
+}
+
+ValueId Site::integers(const Dims& numbers) {
+    return store(Tensor::fromInts({std::ssize(numbers)}, numbers));
+}
+
+ValueId Site::number(double number, ValueId like) {
+    const ValueId exact =
+        store(Tensor::fromBytes(ElementType::Float64, {}, {reinterpret_cast<const char*>(&number), sizeof number}));
+    return store(constant(add("Cast", {exact}, {{"to", static_cast<int64_t>(element(like))}})));
+}
+
+ValueId Site::add(const char* op, std::vector<ValueId> inputs, Attributes attributes) {
+    return addChanged({.op = op, .opset = spelling, .inputs = std::move(inputs), .attributes = std::move(attributes)});
+}
+
+ValueId Site::addChanged(Node node) {
+    const ValueId result = newValue(node.op + "_output");
+    node.outputs = {result};
+    put(std::move(node));
+    return result;
+}
+
+void Site::put(Node node) {
+    const bool mustStay = std::ranges::any_of(node.outputs, [this](ValueId output) { return isOfModel(output); });
+    const bool mustMove = node.domain.empty() && node.opset != m_opset;
+    if (node.subgraphs().empty() && !(mustStay && mustMove)) {
+        if (const QString fault = m_inferrer.infer(m_graph, m_graph.addNode(node)).fault; !fault.isEmpty())
+            throw Error("%1", fault);
+        if (!mustStay && isFolded(m_graph, node))
+            return;
+    }
+    if (mustMove)
+        moveNode(*this, std::move(node));
+    else
+        m_nodes.push_back(std::move(node));
+}
+
+bool Site::finish(const Node& replaced, ValueId value) {
+    bind(replaced.output(0), value);
+    return true;
+}
+
+void Site::bind(ValueId output, ValueId value) {
+    if (output == noId)
+        return;
+    const auto gives = [value](const Node& node) { return std::ranges::count(node.outputs, value) > 0; };
+    if (isOfModel(value) || std::ranges::none_of(m_nodes, gives)) {
+        put({.op = "Identity", .opset = m_opset, .inputs = {value}, .outputs = {output}});
+        return;
+    }
+    m_graph.values[output].type = m_graph.values[value].type;
+    for (Node& node : m_nodes) {
+        std::ranges::replace(node.inputs, value, output);
+        std::ranges::replace(node.outputs, value, output);
+    }
+}
+
+Patch Site::takePatch() {
+    for (const ValueId output : m_node.outputs) {
+        const auto gives = [output](const Node& node) { return std::ranges::count(node.outputs, output) > 0; };
+        if (output != noId && readCount(output) > 0 &&
+            (std::ranges::none_of(m_nodes, gives) || contradicts(type(output), m_draft.typeOf(modelValue(output)))))
+            throw Error(Text::tr("Its replacement would not give `%1` as %2."), m_graph.values[output].name,
+                        m_draft.typeOf(modelValue(output)).text());
+    }
+    if (m_nodes.empty())
+        throw Error(Text::tr("An input or output that it needs is omitted."));
+    Change change = m_draft.changeAt(m_at, nodesText(m_nodes));
+    if (!m_takenOperators.isEmpty())
+        change.before = m_takenOperators.join(", ") + ", " + toText(m_node.op);
+    return {m_at, std::move(m_nodes), std::move(m_graph.values), std::move(m_standsFor), std::move(change)};
+}
+
+void removeAttribute(Node& node, std::string_view name) {
+    std::erase_if(node.attributes, [name](const Attribute& attribute) { return attribute.name == name; });
+}
+
+void setInput(Node& node, size_t index, ValueId value) {
+    node.inputs.resize(std::max(node.inputs.size(), index + 1), noId);
+    node.inputs[index] = value;
+    while (!node.inputs.empty() && node.inputs.back() == noId)
+        node.inputs.pop_back();
+}
+
+} // namespace opscope::rewrite

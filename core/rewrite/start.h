@@ -1,0 +1,12 @@
+// From an opened model of any format to the ONNX model that rules work on.
+#pragma once
+
+#include "rewrite/draft.h"
+
+namespace opscope::rewrite {
+
+/// An ONNX model as in its file, but sorted, with the inputs, shapes and outputs that the document's options choose.
+/// For another format, its translation; all its nodes must have one.
+Rewrite startRewrite(const Document& document);
+
+} // namespace opscope::rewrite
