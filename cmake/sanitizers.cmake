@@ -1,0 +1,25 @@
+# The builds of the presets `asan` and `fuzz`, which need clang.
+
+set(OPSCOPE_SANITIZERS "" CACHE STRING "What -fsanitize= is given; empty for an ordinary build")
+if(NOT OPSCOPE_SANITIZERS)
+    return()
+endif()
+
+add_compile_options(-fsanitize=${OPSCOPE_SANITIZERS} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+add_link_options(-fsanitize=${OPSCOPE_SANITIZERS})
+# An index past a vector's size but within its capacity is a fault that AddressSanitizer does not see.
+add_compile_definitions(_GLIBCXX_ASSERTIONS)
+# A null or misaligned pointer's checks double the code, and a null one crashes without them.
+add_compile_options(-fno-sanitize=null,alignment,vptr,object-size,pointer-overflow)
+
+# Abseil and protobuf come built by GCC without sanitizers, so their headers must keep that layout and mangling.
+add_compile_definitions(NDEBUG_SANITIZER)
+add_compile_options(-fclang-abi-compat=17)
+
+# These builds seldom find their objects in ccache, so they parse the common headers once.
+file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
+add_library(opscope_precompiled OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
+target_link_libraries(opscope_precompiled PRIVATE Qt6::Core)
+target_precompile_headers(opscope_precompiled PRIVATE
+    <QCoreApplication> <QStringList> <algorithm> <cmath> <functional> <map> <memory> <numeric> <optional> <ranges> <set>
+    <span> <unordered_map> <variant>)
