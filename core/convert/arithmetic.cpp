@@ -1,6 +1,7 @@
 #include "convert/arithmetic.h"
 
 #include "convert/arrange.h"
+#include "convert/limits.h"
 #include "convert/movement.h"
 #include "convert/refusal.h"
 #include "graph/tensor_moves.h"
@@ -36,9 +37,11 @@ View fold(Operation operation, const View& first, const View& second, const Dims
     if (a.splatValue() && b.splatValue())
         return constantView(*first.builder,
                             Tensor::splat(operation(a.splatValue()->floats()[0], b.splatValue()->floats()[0]), dims));
-    return constantView(*first.builder, Tensor::deferredFloats(dims, [=](std::span<float> into) {
+    View result = constantView(*first.builder, Tensor::deferredFloats(dims, [=](std::span<float> into) {
         std::ranges::transform(a.floats(), b.floats(), into.begin(), operation);
     }));
+    result.recipeSteps = first.recipeSteps + second.recipeSteps + 1;
+    return result;
 }
 
 bool leads(const View& candidate, const View& other) {
@@ -101,7 +104,8 @@ View combine(LayerType type, View first, View second) {
         throw Refusal(fill(Text::tr("Its inputs of shapes %1 and %2 do not broadcast."), first.dims, second.dims));
     first = withLeadingOnes(std::move(first), std::ssize(*dims));
     second = withLeadingOnes(std::move(second), std::ssize(*dims));
-    if (const Operation operation = operationOf(type); operation && first.constant && second.constant)
+    const bool canFold = first.constant && second.constant && first.recipeSteps + second.recipeSteps < mostRecipeSteps;
+    if (const Operation operation = operationOf(type); operation && canFold)
         return fold(operation, first, second, *dims);
 
     const bool firstLeads = leads(first, second);

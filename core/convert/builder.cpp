@@ -1,5 +1,6 @@
 #include "convert/builder.h"
 
+#include "convert/limits.h"
 #include "convert/refusal.h"
 #include "graph/tensor_moves.h"
 
@@ -10,7 +11,6 @@ namespace opscope::convert {
 namespace {
 
 constexpr int64_t mostElements = (int64_t{1} << 29) - 1; // T4
-constexpr int64_t mostLayers = 2'000'000;
 constexpr int64_t mostCopiesAtOnce = 32;
 /// A larger block of zeros is put together from rows when the model runs, not stored in the file.
 constexpr int64_t mostStoredZeros = 16384;
@@ -29,17 +29,17 @@ void append(std::vector<int64_t>& key, const Dims& numbers) {
     key.insert(key.end(), numbers.begin(), numbers.end());
 }
 
-void requireSize(const Dims& dims) {
-    if (elementCount(dims) > mostElements)
-        throw Refusal(fill(Text::tr("It needs a tensor of shape %1; daq's have fewer than 2^29 elements."), dims),
-                      Text::tr("Give the model a smaller input (`--input-shape`)."));
-}
-
 int64_t sweptSize(int64_t size, const daq::WindowAxis& window) {
     return (size + window.padBefore + window.padAfter - window.kernel) / window.stride + 1;
 }
 
 } // namespace
+
+void requireSize(const Dims& dims) {
+    if (elementCount(dims) > mostElements)
+        throw Refusal(fill(Text::tr("It needs a tensor of shape %1; daq's have fewer than 2^29 elements."), dims),
+                      Text::tr("Give the model a smaller input (`--input-shape`)."));
+}
 
 void Builder::beginNode(NodeId node) {
     m_owner = node;
@@ -50,6 +50,14 @@ void Builder::beginNode(NodeId node) {
 void Builder::approximate(const QString& limit) {
     if (!m_approximation.contains(limit))
         m_approximation += m_approximation.isEmpty() ? limit : ' ' + limit;
+}
+
+void Builder::spend(int64_t work) {
+    m_work += work;
+    if (m_work > mostWork)
+        throw Refusal(
+            Text::tr("Up to here the model takes too much work to convert: more than a million layers would."),
+            cutRemedy(), Status::Unknown);
 }
 
 Dims Builder::shape(OperandId x) const {
@@ -139,8 +147,7 @@ void Builder::noteUse(LayerType type) {
 
 OperandId Builder::addLayer(daq::Layer layer, Dims dims) {
     noteUse(layer.type);
-    if (std::ssize(m_draft.layers) >= mostLayers)
-        throw Refusal(fill(Text::tr("The daq would have more than %1 layers."), mostLayers), cutRemedy());
+    spend(layerWork);
     requireSize(dims);
     for (const OperandId input : layer.inputs)
         fixShape(input);
@@ -151,6 +158,7 @@ OperandId Builder::addLayer(daq::Layer layer, Dims dims) {
 
 OperandId Builder::addLayerOnce(daq::Layer layer, Dims dims) {
     noteUse(layer.type);
+    spend(keptNumberWork * std::ssize(layer.inputs));
     Key key = {static_cast<int64_t>(layer.type), layer.axis, layer.shrinkMask};
     append(key, {layer.inputs.begin(), layer.inputs.end()});
     for (const Dims* numbers : {&layer.starts, &layer.ends, &layer.strides, &layer.blockSizes})

@@ -24,6 +24,9 @@ struct Range {
     auto operator<=>(const Range&) const = default;
 };
 
+/// Throws Refusal for a shape that is too large for daq. No sum or product of two sizes that pass can overflow.
+void requireSize(const Dims& dims);
+
 class Builder {
 public:
     /// A quantized builder makes a draft for quantizeDraft, so operators keep to the few layers that it allows.
@@ -45,6 +48,9 @@ public:
     /// The newest type among the present node's layers, if the API level lacks it. Such layers are emitted all the
     /// same, so that one pass tells which level would do.
     std::optional<LayerType> missingLayer() const { return m_missingLayer; }
+
+    /// Throws Refusal from the moment that the graph has taken more than `mostWork`.
+    void spend(int64_t work);
 
     Dims shape(OperandId x) const;
     int rank(OperandId x) const { return static_cast<int>(m_draft.operands[x].shape.size()); }
@@ -103,6 +109,7 @@ private:
     bool m_quantized;
     Draft m_draft;
     MovePlanner m_planner;
+    int64_t m_work = 0;
     NodeId m_owner = noId;
     QString m_approximation;
     std::optional<LayerType> m_missingLayer;

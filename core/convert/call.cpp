@@ -1,5 +1,7 @@
 #include "convert/call.h"
 
+#include "convert/arrange.h"
+#include "convert/limits.h"
 #include "graph/tensor_moves.h"
 
 #include <algorithm>
@@ -43,9 +45,7 @@ Dims requireDims(const Value& value) {
     if (elementCount(*dims) == 0)
         throw Refusal(fill(Text::tr("It works on an empty tensor, of shape %1; daq has none."), *dims),
                       Text::tr("Remove the empty branch from the model, or give it other input shapes."));
-    if (elementCount(*dims) >= int64_t{1} << 29) // T4
-        throw Refusal(fill(Text::tr("It needs a tensor of shape %1; daq's have fewer than 2^29 elements."), *dims),
-                      Text::tr("Give the model a smaller input (`--input-shape`)."));
+    requireSize(*dims);
     return *dims;
 }
 
@@ -141,6 +141,8 @@ void Call::set(View result, size_t index) {
     if (const Dims inferred = outputDims(index); result.dims != inferred)
         throw Refusal(fill(Text::tr("Its settings give a result of shape %1, but the model has %2 there."), result.dims,
                            inferred));
+    if (result.constant && result.recipeSteps >= mostRecipeSteps)
+        layoutOf(result);
     m_views[node.outputs[index]] = std::move(result);
 }
 

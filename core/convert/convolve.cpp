@@ -14,7 +14,8 @@ constexpr int64_t mostGroups = 4096;
 using Sweep = std::array<daq::WindowAxis, 2>;
 
 void fillDilationWithZeros(View& weight, Windows& windows) {
-    if (windows[0].extent() * windows[1].extent() > mostZeroFilling * windows[0].kernel * windows[1].kernel)
+    if (elementCount({windows[0].extent(), windows[1].extent()}) >
+        mostZeroFilling * windows[0].kernel * windows[1].kernel)
         return;
     for (int64_t side = 0; side < 2; ++side) {
         Window& window = windows[side];

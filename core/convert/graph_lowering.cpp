@@ -100,6 +100,7 @@ void lowerBody(Call& call, const Graph& body, int depth) {
 
 void lowerCall(Builder& builder, const Graph& graph, const Node& node, Views& views, const std::vector<bool>& needed,
                int depth) {
+    builder.spend(1);
     Call call(builder, graph, node, views);
     if (node.domain.empty() && node.opset > newestOpsets().at(""))
         throw Refusal(fill(Text::tr("Its opset %1 is newer than %2, the last that Opscope knows."), node.opset,

@@ -1,6 +1,7 @@
 #include "convert/movement.h"
 
 #include "convert/arrange.h"
+#include "convert/limits.h"
 #include "convert/refusal.h"
 #include "graph/tensor_moves.h"
 
@@ -73,13 +74,16 @@ Positions storedPositions(const Layout& layout, const Place& place, const Positi
 }
 
 View takeFromConstant(const View& x, int64_t axis, Positions positions, float filler) {
+    x.builder->spend(keptNumberWork * std::ssize(positions));
     if (filler == 0)
         return withConstant(x, picked(*x.constant, axis, std::move(positions)));
     Dims row = x.dims;
     row[axis] = 1;
     std::ranges::replace(positions, outside, x.dims[axis]);
     const Tensor extended = concatenated({*x.constant, Tensor::splat(filler, row)}, axis);
-    return constantView(*x.builder, picked(extended, axis, std::move(positions)));
+    View result = withConstant(x, picked(extended, axis, std::move(positions)));
+    result.quantization.reset();
+    return result;
 }
 
 } // namespace
@@ -116,6 +120,7 @@ View take(View x, int64_t axis, const Positions& positions, float filler) {
     if (positions.empty())
         throw Refusal(Text::tr("Its result is empty; daq has no empty tensors."),
                       Text::tr("Remove the empty branch from the model, or give it other input shapes."));
+    x.builder->spend(listedPositionWork * std::ssize(positions));
     if (std::ssize(positions) == x.dims[axis] && positions == listPositions(x.dims[axis], std::identity()))
         return x;
     if (x.constant)
@@ -124,6 +129,7 @@ View take(View x, int64_t axis, const Positions& positions, float filler) {
     Layout layout = layoutOf(x);
     std::optional<Place> place = placeOf(x, layout, axis);
     Positions stored = place ? storedPositions(layout, *place, positions) : Positions();
+    x.builder->spend(listedPositionWork * std::ssize(stored));
     if (!place || countSlices(stored) > countSlices(positions) + fewSlices) {
         layout = isolate(x, axis);
         place = placeOf(x, layout, axis);

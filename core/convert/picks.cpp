@@ -1,7 +1,9 @@
 #include "convert/picks.h"
 
+#include "convert/limits.h"
 #include "convert/refusal.h"
 
+#include <limits>
 #include <set>
 
 namespace opscope::convert {
@@ -11,28 +13,32 @@ constexpr int64_t longestAxis = int64_t{1} << 24;
 constexpr int64_t mostParts = 16384;
 constexpr int64_t longestPeriod = 64;
 
-/// Evenly spaced runs, of filler too, that make up the positions.
+/// The evenly spaced run, or the run of filler, that begins at `first`.
+Range runAt(const Positions& positions, int64_t first) {
+    const int64_t count = std::ssize(positions);
+    const int64_t start = positions[first];
+    const int64_t step = first + 1 < count ? positions[first + 1] - start : 0;
+    int64_t length = 1;
+    if (start == outside) {
+        while (first + length < count && positions[first + length] == outside)
+            ++length;
+    } else if (step != 0) {
+        while (first + length < count && positions[first + length] != outside &&
+               positions[first + length] == start + length * step)
+            ++length;
+        // Among repeats, as in 0 0 1 1 2 2, single positions make slices that can be shared.
+        if (length == 2 && first > 0 && positions[first - 1] == start && first + 2 < count &&
+            positions[first + 2] == start + step)
+            length = 1;
+    }
+    return {start, length, length > 1 ? step : 1};
+}
+
+/// The runs that make up the positions. It stops at the first one too many.
 std::vector<Range> runsOf(const Positions& positions) {
     std::vector<Range> runs;
-    const int64_t count = std::ssize(positions);
-    for (int64_t first = 0; first < count; first += runs.back().count) {
-        const int64_t start = positions[first];
-        const int64_t step = first + 1 < count ? positions[first + 1] - start : 0;
-        int64_t length = 1;
-        if (start == outside) {
-            while (first + length < count && positions[first + length] == outside)
-                ++length;
-        } else if (step != 0) {
-            while (first + length < count && positions[first + length] != outside &&
-                   positions[first + length] == start + length * step)
-                ++length;
-            // Among repeats, as in 0 0 1 1 2 2, single positions make slices that can be shared.
-            if (length == 2 && first > 0 && positions[first - 1] == start && first + 2 < count &&
-                positions[first + 2] == start + step)
-                length = 1;
-        }
-        runs.push_back({start, length, length > 1 ? step : 1});
-    }
+    for (int64_t first = 0; first < std::ssize(positions) && std::ssize(runs) <= mostParts; first += runs.back().count)
+        runs.push_back(runAt(positions, first));
     return runs;
 }
 
@@ -47,6 +53,8 @@ int64_t layersAtPeriod(const Positions& positions, int64_t period, int64_t size)
     int64_t parts = 0;
     for (int64_t phase = 0; phase < period; ++phase) {
         const std::vector<Range> runs = runsOf(phaseOf(positions, period, phase));
+        if (std::ssize(runs) > mostParts)
+            return std::numeric_limits<int64_t>::max();
         for (const Range& run : runs) {
             if (run.start != outside && run != Range{0, size})
                 slices.insert(run);
@@ -85,7 +93,10 @@ void requireListable(int64_t count) {
 }
 
 int64_t countSlices(const Positions& positions) {
-    return std::ssize(runsOf(positions));
+    int64_t count = 0;
+    for (int64_t first = 0; first < std::ssize(positions); first += runAt(positions, first).count)
+        ++count;
+    return count;
 }
 
 OperandId pick(Builder& builder, OperandId x, int axis, const Positions& positions, float filler) {
@@ -95,8 +106,10 @@ OperandId pick(Builder& builder, OperandId x, int axis, const Positions& positio
         const int64_t size = builder.shape(x)[axis];
         int64_t fewest = layersAtPeriod(positions, 1, size);
         for (int64_t tried = 2; tried <= longestPeriod && tried < std::ssize(positions); ++tried) {
-            const int64_t layers = std::ssize(positions) % tried == 0 ? layersAtPeriod(positions, tried, size) : fewest;
-            if (layers < fewest) {
+            if (std::ssize(positions) % tried != 0)
+                continue;
+            builder.spend(std::ssize(positions));
+            if (const int64_t layers = layersAtPeriod(positions, tried, size); layers < fewest) {
                 fewest = layers;
                 period = tried;
             }

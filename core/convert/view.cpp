@@ -18,6 +18,7 @@ void appendFactor(std::vector<Factor>& factors, Factor next) {
 } // namespace
 
 View constantView(Builder& builder, Tensor data, std::optional<Quantization> quantization) {
+    requireSize(data.dims());
     return {.builder = &builder, .dims = data.dims(), .constant = std::move(data), .quantization = quantization};
 }
 
@@ -50,6 +51,8 @@ View withOperand(View view, OperandId operand) {
 }
 
 View withConstant(View view, Tensor data) {
+    requireSize(data.dims());
+    ++view.recipeSteps;
     view.dims = data.dims();
     view.constant = std::move(data);
     return view;

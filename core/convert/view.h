@@ -39,7 +39,8 @@ struct View {
     /// Set instead of the operand while no layer has read the value, so that it can be stored in any order for free.
     std::optional<Tensor> constant;
     std::optional<Quantization> quantization; ///< The grid that a dequantized constant's values lie on.
-    NodeId maker = noId; ///< The node that last reshaped or transposed it, if it has not been rearranged since.
+    NodeId maker = noId;     ///< The node that last reshaped or transposed it, if it has not been rearranged since.
+    int64_t recipeSteps = 0; ///< The operations that lowering has put behind the constant.
 
     int64_t rank() const { return std::ssize(dims); }
 };

@@ -2,6 +2,7 @@
 #include "convert/arithmetic.h"
 #include "convert/arrange.h"
 #include "convert/convolve.h"
+#include "convert/limits.h"
 #include "convert/movement.h"
 #include "convert/operators.h"
 
@@ -21,6 +22,7 @@ Windows poolWindows(const Call& call, const View& image) {
                                 Text::tr("runtimes disagree on the padding of a dilated pool."),
                                 Text::tr("Export the model with explicit `pads`."));
         requireListable(window.count);
+        call.builder.spend(listedPositionWork * window.count);
         for (int64_t output = 0; output < window.count; ++output) {
             if (window.tapsWithin(output, 0, window.size) == 0)
                 throw Refusal(

@@ -119,7 +119,8 @@ private:
         const auto last = static_cast<float>(size - 1);
         if (crops() && !(source >= 0 && source <= last))
             return outside;
-        return static_cast<int64_t>(std::clamp(cell, 0.0F, last));
+        // Beyond 2^24, `last` may have been rounded up.
+        return std::min(static_cast<int64_t>(std::clamp(cell, 0.0F, last)), size - 1);
     }
 
     View nearest(const View& x, const ResizedAxis& axis) const {
