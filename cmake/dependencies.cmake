@@ -24,6 +24,6 @@ target_link_libraries(opscope_onnx INTERFACE ONNX::onnx ONNX::onnx_proto protobu
 # A large graph is millions of small allocations, and mimalloc opens one a quarter faster. The programs work without it.
 add_library(opscope_allocator INTERFACE)
 find_library(OPSCOPE_MIMALLOC mimalloc)
-if(OPSCOPE_MIMALLOC AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+if(OPSCOPE_MIMALLOC AND NOT OPSCOPE_SANITIZERS)
     target_link_libraries(opscope_allocator INTERFACE ${OPSCOPE_MIMALLOC})
 endif()

@@ -1,0 +1,78 @@
+#include "fuzz/exercise.h"
+
+#include "formats/daq/daq_reader.h"
+#include "formats/daq/daq_writer.h"
+#include "graph/data_file.h"
+#include "graph/error.h"
+#include "render/picture.h"
+#include "support/assessment.h"
+
+#include <QFile>
+#include <QTemporaryDir>
+
+#include <algorithm>
+
+namespace opscope::fuzz {
+namespace {
+
+/// A small model may rightly have gigabytes of computed weights; writing them would only waste the fuzzer's time.
+constexpr int64_t mostWrittenElements = 1 << 16;
+
+[[noreturn]] void fail(const QString& reason) {
+    throw std::logic_error(reason.toStdString());
+}
+
+bool isQuickToWrite(const Document& document, const daq::Program& program) {
+    const auto isLarge = [](const std::optional<Tensor>& data) { return data && data->count() > mostWrittenElements; };
+    return std::ranges::none_of(document.working.main().values, isLarge, &Value::constant) &&
+           std::ranges::none_of(program.operands, isLarge, &daq::Operand::data);
+}
+
+void readBack(const QString& path, int api) {
+    try {
+        const daq::ProgramFile file = daq::readProgram(std::make_shared<const DataFile>(path));
+        if (const std::vector<daq::Violation> violations = file.violations(api); !violations.empty())
+            fail(daq::violationText(file.program, violations.front()));
+    } catch (const Error& error) {
+        fail(error.message());
+    }
+}
+
+void convert(const Document& document, const Target& target) {
+    const Lowering lowering = lowerToDaq(document, target.daqApi);
+    summaryText(document, assess(document, target, lowering));
+    for (const Problem& problem : lowering.problems) {
+        if (problem.remedy.startsWith("Please report"))
+            fail(problem.reason);
+    }
+    if (!lowering.succeeded() || !isQuickToWrite(document, lowering.program))
+        return;
+    QFile file(put("converted.daq", {}));
+    if (!file.open(QIODevice::WriteOnly))
+        fail(file.errorString());
+    daq::writeProgram(lowering.program, file);
+    file.close();
+    readBack(file.fileName(), target.daqApi);
+}
+
+} // namespace
+
+QString put(const QString& name, const QByteArray& content) {
+    static const QTemporaryDir folder;
+    QFile file(folder.filePath(name));
+    if (!file.open(QIODevice::WriteOnly) || file.write(content) != content.size())
+        fail(file.errorString());
+    return file.fileName();
+}
+
+void exercise(const Document& document) {
+    // The first rewrites a graph before it looks for kernels, and the second has many limits.
+    static const std::array profiles = {findTarget("ort-cpu"), findTarget("ort-nnapi")};
+    static const std::array levels = {findTarget("daq-api27"), findTarget("daq-api29")};
+    assess(document, profiles[0]);
+    Picture(document, assess(document, profiles[1])).size();
+    for (const Target& target : levels)
+        convert(document, target);
+}
+
+} // namespace opscope::fuzz

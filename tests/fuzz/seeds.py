@@ -1,0 +1,145 @@
+"""Writes the fuzzer's seeds into FOLDER/ENTRY/. Usage: seeds.py FOLDER [ENTRY...]
+
+They are made from the project's own examples, ONNX's backend tests and, where it is there, the shared data. With
+OPSCOPE_BIN set, the converter's own output is among the seeds of `daq`.
+"""
+
+import os
+import struct
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import onnx
+
+ROOT = Path(__file__).resolve().parents[2]
+EXAMPLES = ROOT / "tests/app/examples"
+LARGEST_SEED = 16384
+
+Seeds = Iterator[bytes]
+
+
+def files(folder: Path, pattern: str) -> Seeds:
+    return (path.read_bytes() for path in sorted(folder.glob(pattern)))
+
+
+def shared(pattern: str) -> Seeds:
+    if folder := os.environ.get("OPSCOPE_SHARED"):
+        yield from files(Path(folder, "data"), pattern)
+
+
+def text_models() -> Seeds:
+    for folder in (EXAMPLES, ROOT / "tests/fuzz/seeds"):
+        for text in files(folder, "*.onnxtxt"):
+            yield onnx.parser.parse_model(text.decode()).SerializeToString()
+
+
+def backend_models() -> Seeds:
+    """Each with all inputs but the first as weights, which takes it to the converter; one in four is all constant."""
+    tests = sorted(Path(onnx.__file__).parent.glob("backend/test/data/*/*/model.onnx"))
+    for index, path in enumerate(tests):
+        model = onnx.load(path)
+        if "expanded" in path.parent.name and index % 8:
+            continue
+        weights = {tensor.name for tensor in model.graph.initializer}
+        inputs = [value for value in model.graph.input if value.name not in weights]
+        for place, value in list(enumerate(inputs))[0 if index % 4 == 0 else 1 :]:
+            if value.type.HasField("tensor_type"):
+                model.graph.initializer.append(onnx.load_tensor(path.parent / f"test_data_set_0/input_{place}.pb"))
+                model.graph.initializer[-1].name = value.name
+        yield model.SerializeToString()
+
+
+def model_with_external_data() -> bytes:
+    model = onnx.parser.parse_model((EXAMPLES / "model.onnxtxt").read_text())
+    for index, tensor in enumerate(model.graph.initializer):
+        tensor.ClearField("float_data")
+        tensor.data_location = onnx.TensorProto.EXTERNAL
+        tensor.external_data.add(key="location", value="weights")
+        tensor.external_data.add(key="offset", value=str(64 * index))
+    return bytes(model.SerializeToString())
+
+
+def onnx_seeds() -> Seeds:
+    yield from text_models()
+    yield model_with_external_data()
+    yield from shared("daq-golden/*.onnx")
+    yield from backend_models()
+
+
+def tensorflow_seeds() -> Seeds:
+    yield from files(EXAMPLES, "*.pbtxt")
+    yield from shared("tensorflow/*.pb")
+
+
+def table_block(entries: dict[bytes, bytes]) -> bytes:
+    """A block of a LevelDB table, whose numbers all fit one byte, with its trailer."""
+    rows = b"".join(bytes([0, len(key), len(value)]) + key + value for key, value in entries.items())
+    return rows + struct.pack("<II", 0, 1) + bytes(5)
+
+
+def checkpoint_seeds() -> Seeds:
+    one_shard = bytes([0x08, 1])
+    float_2x3 = bytes([0x08, 1, 0x12, 8, 0x12, 2, 0x08, 2, 0x12, 2, 0x08, 3, 0x20, 4, 0x28, 24])
+    data = table_block({b"": one_shard, b"w": float_2x3})
+    index = table_block({b"x": bytes([0, len(data) - 5])})
+    handles = bytes([len(data), len(index) - 5]) * 2
+    yield data + index + handles.ljust(40, b"\0") + struct.pack("<Q", 0xDB4775248B80FB57)
+    yield from shared("tensorflow/**/*.index")
+
+
+def daq_seeds() -> Seeds:
+    yield from shared("daq-golden/*.daq")
+    if not (programs := os.environ.get("OPSCOPE_BIN")):
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        model, daq = Path(folder, "model.onnx"), Path(folder, "model.daq")
+        for seed in files(ROOT / "tests/fuzz/seeds", "*.onnxtxt"):
+            onnx.save(onnx.parser.parse_model(seed.decode()), model)
+            command = [f"{programs}/opscope-cli", "convert", str(model), "-o", str(daq), "--no-verify"]
+            subprocess.run(command, capture_output=True, check=True)
+            yield daq.read_bytes()
+
+
+def table_seeds() -> Seeds:
+    yield from files(EXAMPLES, "*.table")
+    table = (EXAMPLES / "uint8.table").read_bytes()
+    yield table + b"".join(name + b" 1 0.0078125 1 0 quant8_asymm\n" for name in (b"r", b"p", b"s", b"y"))
+
+
+def profile_seeds() -> Seeds:
+    yield from files(EXAMPLES, "*.json")
+    yield from files(ROOT / "resources/targets", "*.json")
+
+
+def python_seeds() -> Seeds:
+    yield from files(EXAMPLES, "**/*.py")
+    yield from files(ROOT / "tests/fuzz/seeds", "*.pytxt")
+
+
+SEEDS: dict[str, Callable[[], Seeds]] = {
+    "onnx": onnx_seeds,
+    "tensorflow": tensorflow_seeds,
+    "checkpoint": checkpoint_seeds,
+    "daq": daq_seeds,
+    "table": table_seeds,
+    "profile": profile_seeds,
+    "python": python_seeds,
+}
+
+
+def main() -> None:
+    if len(sys.argv) < 2 or not set(sys.argv[2:]) <= set(SEEDS):
+        sys.exit(f"The entries are: {', '.join(SEEDS)}")
+    for entry in sys.argv[2:] or SEEDS:
+        folder = Path(sys.argv[1], entry)
+        folder.mkdir(parents=True, exist_ok=True)
+        for index, seed in enumerate(SEEDS[entry]()):
+            if len(seed) <= LARGEST_SEED:
+                (folder / f"seed-{index:04}").write_bytes(seed)
+
+
+if __name__ == "__main__":
+    main()
