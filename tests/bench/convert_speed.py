@@ -18,7 +18,8 @@ def main() -> int:
     with tempfile.TemporaryDirectory(dir=harness.zoo_folder().parent) as folder:
         convert: list[str | Path] = [harness.program("opscope-cli"), "convert", model, "-o", f"{folder}/out.daq"]
         copy = ["dd", f"if={weights}", f"of={folder}/copy", "bs=1M", "conv=fsync", "status=none"]
-        copied, converted = harness.median_runs([copy, [*convert, "--no-verify"]], repeats=11)
+        outputs = [Path(folder, "copy"), Path(folder, "out.daq")]
+        copied, converted = harness.median_runs([copy, [*convert, "--no-verify"]], repeats=21, outputs=outputs)
         verified = harness.run(convert)
 
     runs = {"dd conv=fsync": copied, "convert --no-verify": converted, "convert": verified}

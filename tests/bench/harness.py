@@ -74,10 +74,24 @@ def run(command: Command, environment: Mapping[str, str] | None = None, *, check
 
 
 def median_runs(
-    commands: Sequence[Command], environment: Mapping[str, str] | None = None, *, repeats: int = 5
+    commands: Sequence[Command],
+    environment: Mapping[str, str] | None = None,
+    *,
+    repeats: int = 5,
+    outputs: Sequence[Path] = (),
 ) -> list[Run]:
-    """For each command, its run of median time. They take turns, so that a busy spell slows them alike."""
-    rounds = [[run(command, environment) for command in commands] for _ in range(repeats)]
+    """For each command, its run of median time. They take turns, so that a busy spell slows them alike.
+
+    `outputs` are removed before each run, so that no run pays for freeing an earlier one's file.
+    """
+
+    def fresh_run(command: Command) -> Run:
+        for output in outputs:
+            output.unlink(missing_ok=True)
+            os.sync()
+        return run(command, environment)
+
+    rounds = [[fresh_run(command) for command in commands] for _ in range(repeats)]
     return [sorted(runs, key=lambda each: each.seconds)[repeats // 2] for runs in zip(*rounds, strict=True)]
 
 
