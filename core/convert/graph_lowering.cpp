@@ -23,9 +23,9 @@ std::vector<bool> neededValues(const Graph& graph) {
         if (output != noId)
             need(output);
     }
-    for (auto node = graph.nodes.rbegin(); node != graph.nodes.rend(); ++node) {
-        if (std::ranges::any_of(node->outputs, isNeeded))
-            forEachRead(*node, need);
+    for (size_t id = graph.nodes.size(); id-- > 0;) {
+        if (std::ranges::any_of(graph.nodes[id].outputs, isNeeded))
+            forEachRead(graph.nodes[id], need);
     }
     return needed;
 }

@@ -116,6 +116,7 @@ private:
             m_model.opsets.emplace(node.domain, node.opset);
         } else {
             std::vector<ValueId> inputs;
+            inputs.reserve(m_layer->inputs.size());
             for (const OperandId input : m_layer->inputs)
                 inputs.push_back(throughScale("DequantizeLinear", input, m_program.operands[input]));
             throughScale("QuantizeLinear", clamp(compute(std::move(inputs))), result());

@@ -147,7 +147,7 @@ private:
             upper.push_back(positionOf(std::floor(source) + 1, source, axis.size));
             upperShares.push_back(lower.back() == upper.back() ? 0 : source - std::floor(source));
         }
-        const View low = take(x, axis.axis, lower, m_filler);
+        View low = take(x, axis.axis, lower, m_filler);
         if (std::ranges::count(upperShares, 0.0F) == axis.newSize)
             return low;
         const View share =
