@@ -9,7 +9,7 @@ endif()
 set(prelude ${PROJECT_BINARY_DIR}/tidy-prelude.pch)
 add_custom_command(
     OUTPUT ${prelude}
-    COMMAND ${OPSCOPE_CLANG} -std=c++20 -O2 -fPIC -DNDEBUG -DQT_NO_DEBUG -DQT_NO_FOREACH
+    COMMAND ${OPSCOPE_CLANG} -std=c++20 -O2 -fPIC -DNDEBUG -DQT_NO_DEBUG
             "-isystem$<JOIN:$<TARGET_PROPERTY:Qt6::Core,INTERFACE_INCLUDE_DIRECTORIES>,;-isystem>"
             -fpch-instantiate-templates -MD -MF ${prelude}.d
             -x c++-header ${PROJECT_SOURCE_DIR}/cmake/tidy_prelude.h -o ${prelude}

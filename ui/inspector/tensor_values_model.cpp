@@ -72,9 +72,10 @@ QVariant TensorValuesModel::headerData(int section, Qt::Orientation orientation,
 QString TensorValuesModel::indexText(int row) const {
     QStringList places;
     int64_t rest = m_first + row * m_columns;
-    for (auto size = m_tensor.dims().rbegin(); size != m_tensor.dims().rend(); ++size) {
-        places.prepend(places.isEmpty() && m_columns > 1 ? ":" : toText(rest % *size));
-        rest /= *size;
+    for (size_t axis = m_tensor.dims().size(); axis-- > 0;) {
+        const int64_t size = m_tensor.dims()[axis];
+        places.prepend(places.isEmpty() && m_columns > 1 ? ":" : toText(rest % size));
+        rest /= size;
     }
     return '[' + places.join(", ") + ']';
 }
