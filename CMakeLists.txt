@@ -16,6 +16,7 @@ include(CTest)
 
 add_subdirectory(core)
 add_subdirectory(ui)
+add_subdirectory(translations)
 add_subdirectory(app)
 if(BUILD_TESTING)
     add_subdirectory(tests)

@@ -22,7 +22,8 @@ function(opscope_tests)
             AUTOMOC ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
         string(REGEX REPLACE "_test$" "" name ${stem})
         add_test(NAME ${folder}.${name} COMMAND ${folder}_${stem})
-        set_tests_properties(${folder}.${name} PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=offscreen TIMEOUT 900)
+        set_tests_properties(${folder}.${name} PROPERTIES
+            ENVIRONMENT "QT_QPA_PLATFORM=offscreen;LC_ALL=C.UTF-8;LANGUAGE=en" TIMEOUT 900)
     endforeach()
 endfunction()
 

@@ -1,8 +1,10 @@
 // `check`: whether models run on targets, and why not.
 #include "console.h"
 #include "graph/error.h"
+#include "graph/language.h"
 #include "graph/output_file.h"
 #include "options.h"
+#include "report/baseline.h"
 
 #include <QFileInfo>
 
@@ -47,6 +49,9 @@ Exit run(const Arguments& arguments, const Progress& progress) {
         if (QFileInfo::exists(path) && QFileInfo(path) == QFileInfo(model))
             throw Error(Text::tr("Cannot write %1: it is a file of the model itself."), path);
     }
+    // Before the targets are read, as that words their reasons.
+    if (const QString baseline = arguments.value("--baseline"); !baseline.isEmpty())
+        useLanguage(report::Baseline(baseline).language());
     const CheckRequest request{.modelPaths = arguments.values("MODEL"),
                                .targets = readTargets(arguments),
                                .modelOptions = readModelOptions(arguments),

@@ -1,5 +1,6 @@
 #include "console.h"
 #include "graph/error.h"
+#include "graph/language.h"
 #include "parser.h"
 
 #include <QGuiApplication>
@@ -37,7 +38,8 @@ void cancelOnInterrupt() {
     sigaction(SIGINT, &action, nullptr);
 }
 
-std::unique_ptr<QCoreApplication> startApplication(bool paints, int& argc, char** argv) {
+std::unique_ptr<QCoreApplication> makeApplication(bool paints, char** argv) {
+    static int argc = 1; // Qt must not take any of ours for its own.
     if (!paints)
         return std::make_unique<QCoreApplication>(argc, argv);
     // Whatever the desktop has chosen for its windows may need a display.
@@ -50,13 +52,21 @@ std::unique_ptr<QCoreApplication> startApplication(bool paints, int& argc, char*
     return application;
 }
 
-Exit run(int argc, char** argv) {
+void start(std::unique_ptr<QCoreApplication>& application, bool paints, char** argv) {
+    application.reset(); // There can be only one.
+    application = makeApplication(paints, argv);
+    keepDecimalPoint();
+    useLanguage();
+}
+
+Exit run(std::unique_ptr<QCoreApplication>& application, int argc, char** argv) {
+    start(application, false, argv); // The help is translated too.
     const std::optional<Invocation> invocation = parseCommandLine(allCommands(), argc, argv);
     if (!invocation)
         return Exit::Good;
     const auto& [command, arguments] = *invocation;
-    int qtArgumentCount = 1; // Qt must not take any of ours for its own.
-    const auto application = startApplication(command.paints && command.paints(arguments), qtArgumentCount, argv);
+    if (command.paints && command.paints(arguments))
+        start(application, true, argv);
     cancelOnInterrupt();
     const Exit status = command.run(arguments, runProgress());
     runProgress().throwIfCancelled();
@@ -68,8 +78,9 @@ Exit run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
     using namespace opscope;
+    std::unique_ptr<QCoreApplication> application; // It holds the translations, which the last message needs.
     try {
-        return static_cast<int>(cli::run(argc, argv));
+        return static_cast<int>(cli::run(application, argc, argv));
     } catch (const Cancelled&) {
         // Dying of the signal, rather than exiting, also stops the shell loop that started the program.
         std::raise(SIGINT);

@@ -26,6 +26,17 @@ void declare(CLI::App& parser, const Option& option) {
     }
 }
 
+/// Replaces the English words that CLI11 puts into the help.
+void translateHelp(CLI::App& parser) {
+    const std::string options = Text::tr("Options").toStdString();
+    parser.get_formatter()->label("Usage", Text::tr("Usage").toStdString());
+    parser.get_formatter()->label("Positionals", Text::tr("Arguments").toStdString());
+    parser.get_help_ptr()->description(Text::tr("Show this help").toStdString());
+    parser.group(Text::tr("Subcommands").toStdString());
+    for (CLI::Option* option : parser.get_options())
+        option->group(options);
+}
+
 Arguments argumentsOf(const CLI::App& parser, const Command& command) {
     Arguments arguments;
     for (const Options& group : command.optionGroups) {
@@ -46,7 +57,8 @@ std::optional<Invocation> parseCommandLine(const std::vector<Command>& commands,
     CLI::App parser(
         Text::tr("Inspects neural networks, judges them against a target, and converts them to daq.").toStdString(),
         programName);
-    parser.set_version_flag("--version", std::string(programName) + ' ' + opscopeVersion());
+    parser.set_version_flag("--version", std::string(programName) + ' ' + opscopeVersion(),
+                            Text::tr("Show the version").toStdString());
     parser.require_subcommand(0, 1);
     parser.get_formatter()->column_width(32);
     parser.footer(Text::tr("Exit status: 0 good, 1 a finding, 2 bad input or usage.").toStdString());
@@ -56,7 +68,9 @@ std::optional<Invocation> parseCommandLine(const std::vector<Command>& commands,
             for (const Option& option : group)
                 declare(*subparser, option);
         }
+        translateHelp(*subparser);
     }
+    translateHelp(parser);
 
     try {
         parser.parse(argc, argv);

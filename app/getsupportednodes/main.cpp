@@ -1,4 +1,5 @@
 // getsupportednodes MODEL: the runs of nodes that daq takes, printed as DNNLibrary's tool of that name prints them.
+#include "graph/language.h"
 #include "graph/text.h"
 #include "graph/version.h"
 #include "jobs/open.h"
@@ -46,6 +47,7 @@ QString runsText(const Graph& graph, const std::vector<std::vector<NodeId>>& par
 
 int main(int argc, char** argv) {
     const QCoreApplication application(argc, argv);
+    keepDecimalPoint();
     if (argc != 2) {
         printUsage(stderr, argv[0]);
         return 2;

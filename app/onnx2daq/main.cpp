@@ -1,4 +1,5 @@
 // onnx2daq MODEL OUT.daq [TABLE]: Opscope's converter behind the command line of DNNLibrary's.
+#include "graph/language.h"
 #include "graph/text.h"
 #include "graph/version.h"
 #include "jobs/convert.h"
@@ -36,6 +37,7 @@ int convert(const QStringList& arguments) {
 
 int main(int argc, char** argv) {
     const QCoreApplication application(argc, argv);
+    keepDecimalPoint();
     const std::string_view option = argc == 2 ? argv[1] : "";
     if (option == "--version") {
         std::printf("onnx2daq %s\n", opscopeVersion());

@@ -1,7 +1,9 @@
 #include "graph/error.h"
+#include "graph/language.h"
 #include "graph/output_file.h"
 #include "graph/version.h"
 #include "ui/common/appearance.h"
+#include "ui/window/language_menu.h"
 #include "ui/window/main_window.h"
 #include "ui/window/workspace.h"
 
@@ -90,6 +92,7 @@ int run(bool hasDisplay) {
     if (isScreenshot)
         QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, settingsFolder.emplace().path());
 
+    useLanguage(savedLanguage());
     setAppearance(chosenAppearance(parser));
     MainWindow window;
     if (isScreenshot) {
@@ -119,6 +122,8 @@ int main(int argc, char** argv) {
     QApplication::setApplicationName("opscope");
     QApplication::setApplicationDisplayName("Opscope");
     QApplication::setApplicationVersion(opscope::opscopeVersion());
+    opscope::keepDecimalPoint();
+    opscope::useLanguage();
     try {
         return opscope::run(hasDisplay);
     } catch (const opscope::Error& error) {

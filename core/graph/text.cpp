@@ -5,6 +5,18 @@
 #include <QStringList>
 
 namespace opscope {
+namespace {
+
+bool isHan(QStringView text, qsizetype place) {
+    return place >= 0 && place < text.size() && text[place].script() == QChar::Script_Han;
+}
+
+/// Whether the character at `place` is a space that sets a placeholder off from the Chinese at `beyond`.
+bool isSpacer(QStringView pattern, qsizetype place, qsizetype beyond) {
+    return isHan(pattern, beyond) && pattern[place] == ' ';
+}
+
+} // namespace
 
 QString Text::tr(const char* source, const char* disambiguation, int count) {
     return QCoreApplication::translate("opscope::Text", source, disambiguation, count);
@@ -26,8 +38,12 @@ QString fillText(const QString& pattern, std::initializer_list<QString> values) 
     for (qsizetype i = 0; i < pattern.size(); ++i) {
         const int place = pattern[i] == '%' && i + 1 < pattern.size() ? pattern[i + 1].digitValue() : 0;
         if (place >= 1 && place <= std::ssize(values)) {
-            result += values.begin()[place - 1];
-            ++i;
+            const QString& value = values.begin()[place - 1];
+            // Chinese has a space beside a Latin word or a number, but none between its own words.
+            if (isSpacer(pattern, i - 1, i - 2) && isHan(value, 0))
+                result.chop(1);
+            result += value;
+            i += isSpacer(pattern, i + 2, i + 3) && isHan(value, value.size() - 1) ? 2 : 1;
         } else {
             result += pattern[i];
         }

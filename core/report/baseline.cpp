@@ -41,6 +41,7 @@ Baseline::Baseline(const QString& path) {
             continue; // It could not be read then, so nothing is known of it.
         if (!object["target"].isString() || !object["nodes"].isArray() || !object["partitions"].isArray())
             throw Error(Text::tr("The baseline %1 is not a report of `check --format json`."), path);
+        m_language = object["language"].toString(m_language);
         Entry entry{.problems = object["problems"].toVariant().toStringList(),
                     .partitions = object["partitions"].toArray().size()};
         for (const char* key : {"nodes", "inner_nodes"}) {

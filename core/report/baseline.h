@@ -14,6 +14,9 @@ public:
     /// one has that; `isOnlyModel` lets it stand against a baseline of one model of any name.
     QStringList regressions(const QString& modelPath, bool isOnlyModel, const Assessment& assessment) const;
 
+    /// The tag of the language that the report is in. Reasons are compared as text, so assess in that language.
+    const QString& language() const { return m_language; }
+
 private:
     struct Entry {
         /// How many nodes block, by operator and reason. Names and places would change with every export.
@@ -26,6 +29,7 @@ private:
     const Targets* findModel(const QString& modelPath, bool isOnlyModel) const;
 
     std::map<QString, Targets> m_models;
+    QString m_language = "en";
 };
 
 } // namespace opscope::report

@@ -1,4 +1,5 @@
 // A report as one HTML page that has no script and fetches nothing.
+#include "graph/language.h"
 #include "graph/text.h"
 #include "render/picture.h"
 #include "render/theme.h"
@@ -8,7 +9,7 @@ namespace opscope::report {
 namespace {
 
 constexpr const char* pageHead = R"(<!DOCTYPE html>
-<html>
+<html lang="%1">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -97,8 +98,8 @@ struct BlockHtml {
 } // namespace
 
 QByteArray writeHtml(const Report& report) {
-    QString page = pageHead + fill("<title>%1</title>\n<style>\n%2%3</style>\n</head>\n<body>\n",
-                                   escapedHtml(report.title), colourRules(), pageStyle);
+    QString page = fill(pageHead, languageTag()) + fill("<title>%1</title>\n<style>\n%2%3</style>\n</head>\n<body>\n",
+                                                        escapedHtml(report.title), colourRules(), pageStyle);
     page += titleHtml(report);
     for (const Block& block : report.blocks)
         page += std::visit(BlockHtml(), block);

@@ -1,5 +1,6 @@
 #include "report/matrix_writers.h"
 
+#include "graph/language.h"
 #include "graph/text.h"
 #include "graph/version.h"
 #include "render/theme.h"
@@ -83,7 +84,7 @@ QByteArray markdownOf(const Matrix& matrix) {
 
 // A page of its own, since a table this wide needs the whole window and frozen headers.
 constexpr const char* htmlHead = R"(<!DOCTYPE html>
-<html>
+<html lang="%9">
 <head>
 <meta charset="utf-8">
 <title>%1</title>
@@ -137,9 +138,9 @@ QString htmlDomain(const Matrix& matrix, const std::string& domain) {
 QByteArray htmlOf(const Matrix& matrix) {
     const Theme& theme = lightTheme();
     const auto wash = [&](Status status) { return fill("background: %1;", theme.of(status).strong.name() + "55"); };
-    QString html =
-        fill(htmlHead, titleOf(matrix).toHtmlEscaped(), theme.text.name(), theme.card.name(), theme.frameFill.name(),
-             theme.selection.name(), wash(Status::Partial), wash(Status::Unsupported), theme.faintText.name());
+    QString html = fill(htmlHead, titleOf(matrix).toHtmlEscaped(), theme.text.name(), theme.card.name(),
+                        theme.frameFill.name(), theme.selection.name(), wash(Status::Partial),
+                        wash(Status::Unsupported), theme.faintText.name(), languageTag());
     QStringList facts;
     for (const auto& [name, value] : factsOf(matrix))
         facts << fill("<b>%1:</b> %2", name.toHtmlEscaped(), value.toHtmlEscaped());

@@ -1,4 +1,5 @@
 // The support report for programs. It has a line for each node, so that two reports can be compared with diff.
+#include "graph/language.h"
 #include "graph/text.h"
 #include "graph/version.h"
 #include "report/support_writers.h"
@@ -82,6 +83,7 @@ QJsonObject answerOf(const Document& document, const CheckedTarget& checked) {
     for (const Problem& problem : assessment.problems)
         problems << withRemedy(problem.reason, problem.remedy);
     QJsonObject answer{{"passes", assessment.passes()},
+                       {"language", languageTag()},
                        {"counts", counts},
                        {"problems", problems},
                        {"macs", qint64{document.totalCost.macs}},

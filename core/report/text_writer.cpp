@@ -17,22 +17,32 @@ QString textOf(const Phrase& phrase) {
     return printable(text);
 }
 
+/// Chinese characters and their punctuation take two cells of a terminal. `wcwidth` would need an installed locale.
+bool isWide(QChar character) {
+    const char16_t code = character.unicode();
+    return (code >= 0x2E80 && code <= 0x9FFF) || (code >= 0xFF01 && code <= 0xFF60);
+}
+
+qsizetype widthOf(const QString& text) {
+    return text.size() + std::ranges::count_if(text, isWide);
+}
+
 QString underlined(const QString& text, QChar line) {
     const QString shown = printable(text);
-    return shown + '\n' + QString(shown.size(), line) + '\n';
+    return shown + '\n' + QString(widthOf(shown), line) + '\n';
 }
 
 QString aligned(const std::vector<Column>& columns, const std::vector<QStringList>& rows) {
     std::vector<qsizetype> widths(columns.size());
     for (const QStringList& row : rows) {
         for (qsizetype column = 0; column < row.size(); ++column)
-            widths[column] = std::clamp(row[column].size(), widths[column], widestColumn);
+            widths[column] = std::clamp(widthOf(row[column]), widths[column], widestColumn);
     }
     QString text;
     for (const QStringList& row : rows) {
         for (qsizetype column = 0; column < row.size(); ++column) {
-            text += columns[column].isNumeric ? row[column].rightJustified(widths[column])
-                                              : row[column].leftJustified(widths[column]);
+            const QString padding(std::max<qsizetype>(widths[column] - widthOf(row[column]), 0), ' ');
+            text += columns[column].isNumeric ? padding + row[column] : row[column] + padding;
             text += "  ";
         }
         while (text.endsWith(' '))

@@ -8,6 +8,7 @@
 #include "ui/common/markup.h"
 #include "ui/start/recent_files.h"
 #include "ui/window/find_box.h"
+#include "ui/window/language_menu.h"
 #include "ui/window/model_page.h"
 #include "ui/window/workspace.h"
 
@@ -18,6 +19,7 @@
 #include <QMainWindow>
 #include <QMenuBar>
 #include <QMessageBox>
+#include <QRegularExpression>
 #include <QToolBar>
 
 namespace opscope {
@@ -88,7 +90,9 @@ private:
     QAction* makeAction(const CommandFeature& command) {
         auto* action = new QAction(command.text, this);
         action->setShortcut(command.shortcut);
-        action->setIconText(action->iconText().remove(u'…'));
+        static const QRegularExpression menuMarks(R"(\(&\w\)|[&…])"); // Chinese has its mnemonic in brackets.
+        action->setIconText(QString(command.text).remove(menuMarks));
+        action->setToolTip(action->iconText());
         if (!command.icon.isEmpty())
             action->setIcon(namedIcon(command.icon));
         connect(action, &QAction::triggered, this, [this, &command] { command.run(m_workspace); });
@@ -109,6 +113,7 @@ private:
         m_open = m_file->addAction(namedIcon("open"), Text::tr("&Open…"), QKeySequence::Open, &m_workspace,
                                    &Workspace::openByDialog);
         m_open->setIconText(Text::tr("Open"));
+        m_open->setToolTip(m_open->iconText());
         m_file->addAction(Text::tr("Open SavedModel &Folder…"), this, [this] {
             if (const QString folder = askForFolder(&m_window, Text::tr("Open SavedModel Folder")); !folder.isEmpty())
                 m_workspace.open({folder});
@@ -168,6 +173,7 @@ private:
             action->setChecked(appearance == savedAppearance());
             group->addAction(action);
         }
+        addLanguageMenu(*m_view);
         m_view->addSeparator();
     }
 

@@ -15,6 +15,11 @@ namespace {
 constexpr int64_t formatVersion = 1;
 constexpr const char* builtInFolder = ":/targets/";
 
+/// The sentences of the built-in profiles are in the translation files; see translations/update.py.
+QString translated(const QString& text) {
+    return Text::tr(qUtf8Printable(text));
+}
+
 Versions readVersions(const JsonField& field) {
     static const QRegularExpression range(R"(^(\d{1,6})(?:-(\d{1,6})|(\+))?$)");
     Versions versions;
@@ -86,10 +91,10 @@ private:
         m_profile.name = m_root["name"].text().simplified();
         if (m_profile.name.isEmpty())
             m_root["name"].fail(Text::tr("The name is empty."));
-        m_profile.source = m_root["source"].textOr(m_profile.source);
+        m_profile.source = translated(m_root["source"].textOr(m_profile.source));
         m_profile.version = m_root["version"].textOr(m_profile.version);
         m_profile.date = m_root["date"].textOr(m_profile.date);
-        m_profile.credit = m_root["credit"].textOr(m_profile.credit);
+        m_profile.credit = translated(m_root["credit"].textOr(m_profile.credit));
     }
 
     void readReads(const JsonField& reads) {
@@ -202,7 +207,7 @@ private:
             OperatorSupport& support = m_profile.domains[row.domain][op.toStdString()];
             support.limits.insert(support.limits.end(), limits.begin(), limits.end());
             if (field["note"].exists())
-                support.notes << field["note"].text();
+                support.notes << translated(field["note"].text());
         }
     }
 
@@ -210,7 +215,7 @@ private:
         rules::Rule rule;
         if (field.isObject() && field["text"].exists()) {
             field.allowKeys({"text", "when", "remedy"});
-            rule.text = field["text"].text();
+            rule.text = translated(field["text"].text());
             if (const QString when = field["when"].textOr({}); !when.isEmpty())
                 rule.conditions = field["when"].placed([&] { return rules::parseConditions(when); });
         } else {
@@ -220,7 +225,7 @@ private:
             rule = field.placed([&] { return rules::parseRule(text); });
         }
         if (field.isObject())
-            rule.remedy = field["remedy"].textOr({});
+            rule.remedy = translated(field["remedy"].textOr({}));
         for (const auto* tests : {&rule.choices, &rule.conditions}) {
             for (const rules::Test& test : *tests) {
                 for (const rules::Term* term : {&test.subject, &test.other}) {

@@ -1,0 +1,5821 @@
+<?xml version="1.0" encoding="utf-8"?>
+<!DOCTYPE TS>
+<TS version="2.1" language="zh_CN" sourcelanguage="en">
+  <context>
+    <name>opscope::Breadcrumb</name>
+    <message>
+      <source>Path to this graph</source>
+      <translation>当前计算图的路径</translation>
+    </message>
+  </context>
+  <context>
+    <name>opscope::ConversionQueue</name>
+    <message>
+      <source>Action</source>
+      <translation>操作</translation>
+    </message>
+    <message>
+      <source>Cancel</source>
+      <translation>取消</translation>
+    </message>
+    <message>
+      <source>Choose Folder…</source>
+      <translation>选择文件夹…</translation>
+    </message>
+    <message>
+      <source>Give Sizes…</source>
+      <translation>指定尺寸…</translation>
+    </message>
+    <message>
+      <source>Model</source>
+      <translation>模型</translation>
+    </message>
+    <message>
+      <source>Open the Model</source>
+      <translation>打开模型</translation>
+    </message>
+    <message>
+      <source>Output</source>
+      <translation>输出</translation>
+    </message>
+    <message>
+      <source>Overwrite</source>
+      <translation>覆盖</translation>
+    </message>
+    <message>
+      <source>Result</source>
+      <translation>结果</translation>
+    </message>
+    <message>
+      <source>Show Problems</source>
+      <translation>显示问题</translation>
+    </message>
+    <message>
+      <source>Show in Folder</source>
+      <translation>在文件夹中显示</translation>
+    </message>
+    <message>
+      <source>Starting</source>
+      <translation>正在开始</translation>
+    </message>
+    <message>
+      <source>Target</source>
+      <translation>目标</translation>
+    </message>
+    <message>
+      <source>Try Again</source>
+      <translation>重试</translation>
+    </message>
+    <message>
+      <source>cancelled</source>
+      <translation>已取消</translation>
+    </message>
+    <message>
+      <source>waiting</source>
+      <translation>等待中</translation>
+    </message>
+  </context>
+  <context>
+    <name>opscope::ConversionsPanel</name>
+    <message>
+      <source>Cancel</source>
+      <translation>取消</translation>
+    </message>
+    <message>
+      <source>Cancel All</source>
+      <translation>全部取消</translation>
+    </message>
+    <message>
+      <source>Choose a Folder for the Output</source>
+      <translation>选择输出文件夹</translation>
+    </message>
+    <message>
+      <source>Clear Finished</source>
+      <translation>清除已完成项</translation>
+    </message>
+    <message>
+      <source>Conversions</source>
+      <translation>转换任务</translation>
+    </message>
+    <message>
+      <source>Drop models here to convert them to daq</source>
+      <translation>将模型拖放到此处，即可转换为 daq</translation>
+    </message>
+    <message>
+      <source>Open the Model</source>
+      <translation>打开模型</translation>
+    </message>
+    <message>
+      <source>Open the Output</source>
+      <translation>打开输出文件</translation>
+    </message>
+    <message>
+      <source>Overwrite All</source>
+      <translation>全部覆盖</translation>
+    </message>
+    <message>
+      <source>Take the Offered Step</source>
+      <translation>执行建议的操作</translation>
+    </message>
+  </context>
+  <context>
+    <name>opscope::CostChart</name>
+    <message>
+      <source>%1: %2</source>
+      <translation>%1：%2</translation>
+    </message>
+  </context>
+  <context>
+    <name>opscope::FindBox</name>
+    <message>
+      <source>Find</source>
+      <translation>查找</translation>
+    </message>
+    <message>
+      <source>Find…</source>
+      <translation>查找…</translation>
+    </message>
+    <message>
+      <source>Words or regular expressions. Put `name:`, `op:`, `tensor:`, `attr:` or `verdict:` before a word to say where to look.</source>
+      <translation>可输入词语或正则表达式。在词语前加上 `name:`、`op:`、`tensor:`、`attr:` 或 `verdict:` 可限定查找范围。</translation>
+    </message>
+  </context>
+  <context>
+    <name>opscope::Finder</name>
+    <message>
+      <source>%1 matches</source>
+      <translation>%1 个匹配项</translation>
+    </message>
+    <message>
+      <source>%1 of %2</source>
+      <translation>第 %1 个，共 %2 个</translation>
+    </message>
+    <message>
+      <source>1 match</source>
+      <translation>1 个匹配项</translation>
+    </message>
+    <message>
+      <source>No matches</source>
+      <translation>无匹配项</translation>
+    </message>
+  </context>
+  <context>
+    <name>opscope::GraphCanvas</name>
+    <message>
+      <source>Graph</source>
+      <translation>计算图</translation>
+    </message>
+  </context>
+  <context>
+    <name>opscope::GraphCommands</name>
+    <message>
+      <source>&amp;Back Out</source>
+      <translation>返回上一级(&amp;B)</translation>
+    </message>
+    <message>
+      <source>&amp;Category</source>
+      <translation>类别(&amp;C)</translation>
+    </message>
+    <message>
+      <source>&amp;Collapse All Groups</source>
+      <translation>收起所有分组(&amp;C)</translation>
+    </message>
+    <message>
+      <source>&amp;Colour By</source>
+      <translation>着色依据(&amp;C)</translation>
+    </message>
+    <message>
+      <source>&amp;Copy Names</source>
+      <translation>复制名称(&amp;C)</translation>
+    </message>
+    <message>
+      <source>&amp;Expand All Groups</source>
+      <translation>展开所有分组(&amp;E)</translation>
+    </message>
+    <message>
+      <source>&amp;Fit to Window</source>
+      <translation>适应窗口(&amp;F)</translation>
+    </message>
+    <message>
+      <source>&amp;Horizontal</source>
+      <translation>横向排布(&amp;H)</translation>
+    </message>
+    <message>
+      <source>&amp;MACs</source>
+      <translation>乘加次数(&amp;M)</translation>
+    </message>
+    <message>
+      <source>&amp;Next Problem</source>
+      <translation>下一个问题(&amp;N)</translation>
+    </message>
+    <message>
+      <source>&amp;Open Group or Subgraph</source>
+      <translation>打开分组或子图(&amp;O)</translation>
+    </message>
+    <message>
+      <source>&amp;Partition</source>
+      <translation>分区(&amp;P)</translation>
+    </message>
+    <message>
+      <source>&amp;Previous Problem</source>
+      <translation>上一个问题(&amp;P)</translation>
+    </message>
+    <message>
+      <source>&amp;Verdict</source>
+      <translation>判定(&amp;V)</translation>
+    </message>
+    <message>
+      <source>Actual Si&amp;ze</source>
+      <translation>实际大小(&amp;Z)</translation>
+    </message>
+    <message>
+      <source>Export &amp;Picture…</source>
+      <translation>导出图片(&amp;P)…</translation>
+    </message>
+    <message>
+      <source>Light Up What &amp;Feeds the Selection</source>
+      <translation>高亮所选项的上游(&amp;F)</translation>
+    </message>
+    <message>
+      <source>Light Up What the &amp;Selection Feeds</source>
+      <translation>高亮所选项的下游(&amp;S)</translation>
+    </message>
+    <message>
+      <source>Select &amp;All Nodes</source>
+      <translation>选择所有节点(&amp;A)</translation>
+    </message>
+    <message>
+      <source>Select N&amp;one</source>
+      <translation>取消选择(&amp;O)</translation>
+    </message>
+    <message>
+      <source>Show &amp;Attributes</source>
+      <translation>显示属性(&amp;A)</translation>
+    </message>
+    <message>
+      <source>Show &amp;Names</source>
+      <translation>显示名称(&amp;N)</translation>
+    </message>
+    <message>
+      <source>Show &amp;Shapes</source>
+      <translation>显示形状(&amp;S)</translation>
+    </message>
+    <message>
+      <source>Show &amp;Weights</source>
+      <translation>显示权重(&amp;W)</translation>
+    </message>
+    <message>
+      <source>Without &amp;Groups</source>
+      <translation>不分组(&amp;G)</translation>
+    </message>
+    <message>
+      <source>Zoom &amp;In</source>
+      <translation>放大(&amp;I)</translation>
+    </message>
+    <message>
+      <source>Zoom &amp;Out</source>
+      <translation>缩小(&amp;O)</translation>
+    </message>
+  </context>
+  <context>
+    <name>opscope::GraphView</name>
+    <message>
+      <source>Export Picture</source>
+      <translation>导出图片</translation>
+    </message>
+    <message>
+      <source>PDF document (*.pdf)</source>
+      <translation>PDF 文档 (*.pdf)</translation>
+    </message>
+    <message>
+      <source>PNG picture (*.png)</source>
+      <translation>PNG 图片 (*.png)</translation>
+    </message>
+    <message>
+      <source>SVG picture (*.svg)</source>
+      <translation>SVG 图片 (*.svg)</translation>
+    </message>
+    <message>
+      <source>The arrow keys walk from node to node.</source>
+      <translation>用方向键在节点之间移动。</translation>
+    </message>
+    <message>
+      <source>There is no picture to export yet.</source>
+      <translation>还没有可导出的图片。</translation>
+    </message>
+    <message>
+      <source>Writing %1…</source>
+      <translation>正在写入 %1…</translation>
+    </message>
+    <message>
+      <source>Wrote %1. %2</source>
+      <translation>已写入 %1。%2</translation>
+    </message>
+  </context>
+  <context>
+    <name>opscope::Inspector</name>
+    <message>
+      <source>Inspector</source>
+      <translation>详细信息</translation>
+    </message>
+    <message>
+      <source>Select a node or a value to see its details.</source>
+      <translation>选择节点或值即可查看详细信息。</translation>
+    </message>
+  </context>
+  <context>
+    <name>opscope::Job</name>
+    <message>
+      <source>Cancelled.</source>
+      <translation>已取消。</translation>
+    </message>
+    <message>
+      <source>Internal error.</source>
+      <translation>内部错误。</translation>
+    </message>
+    <message>
+      <source>Internal error: %1</source>
+      <translation>内部错误：%1</translation>
+    </message>
+    <message>
+      <source>There is not enough memory.</source>
+      <translation>内存不足。</translation>
+    </message>
+  </context>
+  <context>
+    <name>opscope::MainWindow</name>
+    <message>
+      <source>Conversions</source>
+      <translation>转换任务</translation>
+    </message>
+    <message>
+      <source>Inspector</source>
+      <translation>详细信息</translation>
+    </message>
+    <message>
+      <source>Problems</source>
+      <translation>问题</translation>
+    </message>
+  </context>
+  <context>
+    <name>opscope::MessageBar</name>
+    <message>
+      <source>Dismiss the message</source>
+      <translation>关闭此消息</translation>
+    </message>
+  </context>
+  <context>
+    <name>opscope::Minimap</name>
+    <message>
+      <source>Minimap</source>
+      <translation>缩略图</translation>
+    </message>
+    <message>
+      <source>The whole graph. Click or drag to move the view.</source>
+      <translation>计算图全貌。单击或拖动可移动视图。</translation>
+    </message>
+  </context>
+  <context>
+    <name>opscope::ModelPage</name>
+    <message>
+      <source>%1 did not open</source>
+      <translation>未能打开 %1</translation>
+    </message>
+    <message>
+      <source>%1 has changed on disk.</source>
+      <translation>磁盘上的 %1 已更改。</translation>
+    </message>
+    <message>
+      <source>Cancel</source>
+      <translation>取消</translation>
+    </message>
+    <message>
+      <source>Change…</source>
+      <translation>更改…</translation>
+    </message>
+    <message>
+      <source>Graph</source>
+      <translation>计算图</translation>
+    </message>
+    <message>
+      <source>Input Shapes…</source>
+      <translation>输入形状…</translation>
+    </message>
+    <message>
+      <source>Judging was cancelled, so the nodes have no verdicts.</source>
+      <translation>已取消判定，因此节点没有判定结果。</translation>
+    </message>
+    <message>
+      <source>Only the part from %1 to %2 is judged and converted.</source>
+      <translation>仅判定和转换从 %1 到 %2 的部分。</translation>
+    </message>
+    <message>
+      <source>Opening</source>
+      <translation>正在打开</translation>
+    </message>
+    <message>
+      <source>Opening %1</source>
+      <translation>正在打开 %1</translation>
+    </message>
+    <message>
+      <source>Opening was cancelled.</source>
+      <translation>已取消打开。</translation>
+    </message>
+    <message>
+      <source>Reload</source>
+      <translation>重新加载</translation>
+    </message>
+    <message>
+      <source>The input `%1` is %2. Give its sizes to get every shape, cost and verdict.</source>
+      <translation>输入 `%1` 为 %2。指定其尺寸后即可得到全部形状、开销和判定。</translation>
+    </message>
+    <message>
+      <source>Try Again</source>
+      <translation>重试</translation>
+    </message>
+    <message>
+      <source>Use the Whole Model</source>
+      <translation>使用整个模型</translation>
+    </message>
+    <message>
+      <source>Views</source>
+      <translation>视图</translation>
+    </message>
+  </context>
+  <context>
+    <name>opscope::Navigator</name>
+    <message>
+      <source>Laying out the graph…</source>
+      <translation>正在排布计算图…</translation>
+    </message>
+    <message>
+      <source>Nodes that feed the selection: %1</source>
+      <translation>所选项的上游节点：%1 个</translation>
+    </message>
+    <message>
+      <source>Nodes that the selection feeds: %1</source>
+      <translation>所选项的下游节点：%1 个</translation>
+    </message>
+    <message>
+      <source>The graph could not be laid out. %1</source>
+      <translation>无法排布计算图。%1</translation>
+    </message>
+  </context>
+  <context>
+    <name>opscope::NodesModel</name>
+    <message>
+      <source>Index</source>
+      <translation>序号</translation>
+    </message>
+    <message>
+      <source>MACs</source>
+      <translation>乘加次数</translation>
+    </message>
+    <message>
+      <source>Name</source>
+      <translation>名称</translation>
+    </message>
+    <message>
+      <source>Operator</source>
+      <translation>算子</translation>
+    </message>
+    <message>
+      <source>Output</source>
+      <translation>输出</translation>
+    </message>
+    <message>
+      <source>Parameters</source>
+      <translation>参数量</translation>
+    </message>
+    <message>
+      <source>Reason</source>
+      <translation>原因</translation>
+    </message>
+    <message>
+      <source>Verdict</source>
+      <translation>判定</translation>
+    </message>
+  </context>
+  <context>
+    <name>opscope::PortsDialog</name>
+    <message>
+      <source>Add an &amp;Input</source>
+      <translation>添加输入(&amp;I)</translation>
+    </message>
+    <message>
+      <source>Add an &amp;Output</source>
+      <translation>添加输出(&amp;O)</translation>
+    </message>
+    <message>
+      <source>An inner value as an input or an output cuts the model there. With no outputs, the file's own are taken.</source>
+      <translation>将中间值用作输入或输出，会在该处截断模型。未指定输出时，使用文件原有的输出。</translation>
+    </message>
+    <message>
+      <source>Channels last</source>
+      <translation>通道在后</translation>
+    </message>
+    <message>
+      <source>Convert a &amp;quantized model to float</source>
+      <translation>将量化模型转换为浮点(&amp;Q)</translation>
+    </message>
+    <message>
+      <source>Inputs</source>
+      <translation>输入</translation>
+    </message>
+    <message>
+      <source>Inputs and Outputs of %1</source>
+      <translation>%1 的输入和输出</translation>
+    </message>
+    <message>
+      <source>It is NHWC already, so daq takes it as it is.</source>
+      <translation>它已是 NHWC 布局，daq 将按原样使用。</translation>
+    </message>
+    <message>
+      <source>Name of the input</source>
+      <translation>输入的名称</translation>
+    </message>
+    <message>
+      <source>Name of the output</source>
+      <translation>输出的名称</translation>
+    </message>
+    <message>
+      <source>Outputs</source>
+      <translation>输出</translation>
+    </message>
+    <message>
+      <source>Remove %1</source>
+      <translation>移除 %1</translation>
+    </message>
+    <message>
+      <source>Shape of %1</source>
+      <translation>%1 的形状</translation>
+    </message>
+    <message>
+      <source>Size of %1</source>
+      <translation>%1 的大小</translation>
+    </message>
+    <message>
+      <source>Sizes, with commas</source>
+      <translation>各维尺寸，以英文逗号分隔</translation>
+    </message>
+    <message>
+      <source>Symbolic sizes</source>
+      <translation>符号尺寸</translation>
+    </message>
+    <message>
+      <source>The file says %1.</source>
+      <translation>文件中为 %1。</translation>
+    </message>
+    <message>
+      <source>The name of a value</source>
+      <translation>值的名称</translation>
+    </message>
+  </context>
+  <context>
+    <name>opscope::ProblemsModel</name>
+    <message>
+      <source>Note</source>
+      <translation>提示</translation>
+    </message>
+    <message>
+      <source>The whole model</source>
+      <translation>整个模型</translation>
+    </message>
+    <message>
+      <source>Warning</source>
+      <translation>警告</translation>
+    </message>
+  </context>
+  <context>
+    <name>opscope::ProblemsPanel</name>
+    <message>
+      <source>It does not run on %1.</source>
+      <translation>无法在 %1 上运行。</translation>
+    </message>
+    <message>
+      <source>It runs on %1, with these reservations.</source>
+      <translation>可以在 %1 上运行，但有以下限制。</translation>
+    </message>
+    <message>
+      <source>No problems: every node runs on %1.</source>
+      <translation>没有问题：所有节点都能在 %1 上运行。</translation>
+    </message>
+    <message>
+      <source>No verdicts yet.</source>
+      <translation>尚无判定结果。</translation>
+    </message>
+    <message>
+      <source>Problems</source>
+      <translation>问题</translation>
+    </message>
+    <message>
+      <source>What keeps a model from running on the target is listed here.</source>
+      <translation>此处列出妨碍模型在目标上运行的问题。</translation>
+    </message>
+  </context>
+  <context>
+    <name>opscope::SchemaPage</name>
+    <message>
+      <source>%1, deprecated since opset %2</source>
+      <translation>%1，自算子集 %2 起弃用</translation>
+    </message>
+    <message>
+      <source>%1, since opset %2</source>
+      <translation>%1，自算子集 %2 起</translation>
+    </message>
+    <message>
+      <source>Changes from the version before</source>
+      <translation>相对上一版本的变化</translation>
+    </message>
+    <message>
+      <source>Documentation</source>
+      <translation>文档</translation>
+    </message>
+    <message>
+      <source>It has no function body.</source>
+      <translation>它没有函数体。</translation>
+    </message>
+    <message>
+      <source>ONNX also defines it by a function body.</source>
+      <translation>ONNX 还通过函数体定义了它。</translation>
+    </message>
+    <message>
+      <source>Schema</source>
+      <translation>算子定义</translation>
+    </message>
+    <message>
+      <source>Versions:</source>
+      <translation>版本：</translation>
+    </message>
+  </context>
+  <context>
+    <name>opscope::Selector</name>
+    <message>
+      <source>Every node is supported.</source>
+      <translation>所有节点均受支持。</translation>
+    </message>
+    <message>
+      <source>Problem %1 of %2, %3: %4</source>
+      <translation>问题 %1/%2，%3：%4</translation>
+    </message>
+  </context>
+  <context>
+    <name>opscope::StartPage</name>
+    <message>
+      <source>Drop a model here</source>
+      <translation>将模型拖放到此处</translation>
+    </message>
+    <message>
+      <source>ONNX, TensorFlow or daq. See what is in it, whether it runs on your target, and what to change if it does not.</source>
+      <translation>支持 ONNX、TensorFlow 和 daq。查看模型的内容、能否在目标上运行，以及不能运行时该如何修改。</translation>
+    </message>
+    <message>
+      <source>Open the Sample</source>
+      <translation>打开示例</translation>
+    </message>
+    <message>
+      <source>Open…</source>
+      <translation>打开…</translation>
+    </message>
+    <message>
+      <source>Recent files</source>
+      <translation>最近的文件</translation>
+    </message>
+  </context>
+  <context>
+    <name>opscope::StatusLine</name>
+    <message>
+      <source>%1 parameters, %2 MACs</source>
+      <translation>%1 个参数，%2 次乘加</translation>
+    </message>
+    <message>
+      <source>%1 parameters, at least %2 MACs</source>
+      <translation>%1 个参数，至少 %2 次乘加</translation>
+    </message>
+    <message>
+      <source>Cancel</source>
+      <translation>取消</translation>
+    </message>
+    <message>
+      <source>Progress</source>
+      <translation>进度</translation>
+    </message>
+  </context>
+  <context>
+    <name>opscope::TensorPanel</name>
+    <message>
+      <source>%1 to %2</source>
+      <translation>%1 至 %2</translation>
+    </message>
+    <message>
+      <source>Deviation</source>
+      <translation>标准差</translation>
+    </message>
+    <message>
+      <source>Export .npy…</source>
+      <translation>导出 .npy…</translation>
+    </message>
+    <message>
+      <source>Export Tensor</source>
+      <translation>导出张量</translation>
+    </message>
+    <message>
+      <source>Infinite</source>
+      <translation>无穷大</translation>
+    </message>
+    <message>
+      <source>Mean</source>
+      <translation>均值</translation>
+    </message>
+    <message>
+      <source>NaN</source>
+      <translation>NaN</translation>
+    </message>
+    <message>
+      <source>NumPy array (*.npy)</source>
+      <translation>NumPy 数组 (*.npy)</translation>
+    </message>
+    <message>
+      <source>Of the magnitudes:</source>
+      <translation>按模长统计：</translation>
+    </message>
+    <message>
+      <source>Page</source>
+      <translation>页码</translation>
+    </message>
+    <message>
+      <source>Page of values</source>
+      <translation>数值的页码</translation>
+    </message>
+    <message>
+      <source>Range</source>
+      <translation>范围</translation>
+    </message>
+    <message>
+      <source>Values</source>
+      <translation>数值</translation>
+    </message>
+    <message>
+      <source>Zeros</source>
+      <translation>零值</translation>
+    </message>
+  </context>
+  <context>
+    <name>opscope::TensorValuesModel</name>
+    <message>
+      <source>Value</source>
+      <translation>值</translation>
+    </message>
+  </context>
+  <context>
+    <name>opscope::Text</name>
+    <message>
+      <source>%1 (default)</source>
+      <translation>%1（默认）</translation>
+    </message>
+    <message>
+      <source>%1 MACs</source>
+      <translation>%1 次乘加</translation>
+    </message>
+    <message>
+      <source>%1 See `opscope --help`.</source>
+      <translation>%1 请参阅 `opscope --help`。</translation>
+    </message>
+    <message>
+      <source>%1 `%2` and %4 more: %3</source>
+      <translation>%1 `%2` 及另外 %4 个：%3</translation>
+    </message>
+    <message>
+      <source>%1 `%2`: %3</source>
+      <translation>%1 `%2`：%3</translation>
+    </message>
+    <message>
+      <source>%1 and %2</source>
+      <translation>%1 且 %2</translation>
+    </message>
+    <message>
+      <source>%1 at opset %2: %3.</source>
+      <translation>算子集 %2 中的 %1：%3。</translation>
+    </message>
+    <message>
+      <source>%1 can no longer be %2.</source>
+      <translation>%1 不能再是 %2。</translation>
+    </message>
+    <message>
+      <source>%1 can now be %2.</source>
+      <translation>%1 现在可以是 %2。</translation>
+    </message>
+    <message>
+      <source>%1 cannot be reshaped to [%2].</source>
+      <translation>%1 无法变形为 [%2]。</translation>
+    </message>
+    <message>
+      <source>%1 computes `%2` as `%3` here.</source>
+      <translation>%1 在此处将 `%2` 按 `%3` 计算。</translation>
+    </message>
+    <message>
+      <source>%1 did not start: %2</source>
+      <translation>%1 未能启动：%2</translation>
+    </message>
+    <message>
+      <source>%1 does not have it at opset %2.</source>
+      <translation>%1 在算子集 %2 中没有此算子。</translation>
+    </message>
+    <message>
+      <source>%1 does not have version %2 of it at opset %3.</source>
+      <translation>%1 没有它在算子集 %3 中的版本 %2。</translation>
+    </message>
+    <message>
+      <source>%1 does not list this operator.</source>
+      <translation>%1 未列出此算子。</translation>
+    </message>
+    <message>
+      <source>%1 exists already</source>
+      <translation>%1 已存在</translation>
+    </message>
+    <message>
+      <source>%1 expands its function body, which could not be judged.</source>
+      <translation>%1 会展开其函数体，而该函数体无法判定。</translation>
+    </message>
+    <message>
+      <source>%1 expands its function body.</source>
+      <translation>%1 会展开其函数体。</translation>
+    </message>
+    <message>
+      <source>%1 file (*.%2)</source>
+      <translation>%1 文件 (*.%2)</translation>
+    </message>
+    <message>
+      <source>%1 has %2 bytes, but the model expects %3 bytes at offset %4. Was it cut short?</source>
+      <translation>%1 有 %2 字节，但模型需要从偏移量 %4 起的 %3 字节。文件可能已被截断。</translation>
+    </message>
+    <message>
+      <source>%1 has %2, and a quantization table may have %3.</source>
+      <translation>%1 的大小为 %2，而量化表最大为 %3。</translation>
+    </message>
+    <message>
+      <source>%1 has %2, but a .daq file must be under 2 GiB.</source>
+      <translation>%1 的大小为 %2，但 .daq 文件必须小于 2 GiB。</translation>
+    </message>
+    <message>
+      <source>%1 has changed since it was opened. Reload the model.</source>
+      <translation>%1 在打开后发生了变化。请重新加载模型。</translation>
+    </message>
+    <message>
+      <source>%1 has the shape %2, and the model's `%3` has %4.</source>
+      <translation>%1 的形状为 %2，而模型的 `%3` 为 %4。</translation>
+    </message>
+    <message>
+      <source>%1 has the type `%2`. Save it as little-endian numbers, such as float32.</source>
+      <translation>%1 的类型为 `%2`。请将其保存为小端序数值，如 float32。</translation>
+    </message>
+    <message>
+      <source>%1 in all</source>
+      <translation>共 %1</translation>
+    </message>
+    <message>
+      <source>%1 is %2</source>
+      <translation>%1 为 %2</translation>
+    </message>
+    <message>
+      <source>%1 is `%2`; %3 takes %4.</source>
+      <translation>%1 为 `%2`；%3 接受 %4。</translation>
+    </message>
+    <message>
+      <source>%1 is a daq file already.</source>
+      <translation>%1 已经是 daq 文件。</translation>
+    </message>
+    <message>
+      <source>%1 is absent</source>
+      <translation>%1 未给出</translation>
+    </message>
+    <message>
+      <source>%1 is computed while the model runs</source>
+      <translation>%1 在模型运行时才算出</translation>
+    </message>
+    <message>
+      <source>%1 is damaged near byte %2.</source>
+      <translation>%1 在第 %2 字节附近已损坏。</translation>
+    </message>
+    <message>
+      <source>%1 is given</source>
+      <translation>%1 已给出</translation>
+    </message>
+    <message>
+      <source>%1 is larger than %2, the most that a profile may be.</source>
+      <translation>%1 超过了配置文件的大小上限 %2。</translation>
+    </message>
+    <message>
+      <source>%1 is not a well-formed .daq file. Was it cut short?</source>
+      <translation>%1 不是格式正确的 .daq 文件，可能已被截断。</translation>
+    </message>
+    <message>
+      <source>%1 is not an array as numpy.save writes it, or was cut short.</source>
+      <translation>%1 不是 numpy.save 写出的数组，或已被截断。</translation>
+    </message>
+    <message>
+      <source>%1 is not an order of %2 axes.</source>
+      <translation>%1 不是 %2 个轴的排列。</translation>
+    </message>
+    <message>
+      <source>%1 is quantized</source>
+      <translation>%1 已量化</translation>
+    </message>
+    <message>
+      <source>%1 is too large to look through</source>
+      <translation>%1 过大，无法逐一检查</translation>
+    </message>
+    <message>
+      <source>%1 is unknown</source>
+      <translation>%1 未知</translation>
+    </message>
+    <message>
+      <source>%1 layers</source>
+      <translation>%1 层</translation>
+    </message>
+    <message>
+      <source>%1 may be given only once.</source>
+      <translation>%1 只能指定一次。</translation>
+    </message>
+    <message>
+      <source>%1 models</source>
+      <translation>%1 个模型</translation>
+    </message>
+    <message>
+      <source>%1 needs static shapes, but %2.</source>
+      <translation>%1 需要静态形状，但 %2。</translation>
+    </message>
+    <message>
+      <source>%1 needs the attribute `%2`.</source>
+      <translation>%1 需要属性 `%2`。</translation>
+    </message>
+    <message>
+      <source>%1 needs the input `%2`.</source>
+      <translation>%1 需要输入 `%2`。</translation>
+    </message>
+    <message>
+      <source>%1 nodes</source>
+      <translation>%1 个节点</translation>
+    </message>
+    <message>
+      <source>%1 of %2 nodes supported</source>
+      <translation>支持 %1/%2 个节点</translation>
+    </message>
+    <message>
+      <source>%1 of %2 operators are supported at opset %3, %4 of them in part.</source>
+      <translation>在算子集 %3 中，%2 个算子有 %1 个受支持，其中 %4 个为部分支持。</translation>
+    </message>
+    <message>
+      <source>%1 of %2 operators are supported at opset %3.</source>
+      <translation>在算子集 %3 中，%2 个算子有 %1 个受支持。</translation>
+    </message>
+    <message>
+      <source>%1 of MACs</source>
+      <translation>占乘加次数的 %1</translation>
+    </message>
+    <message>
+      <source>%1 of the known MACs</source>
+      <translation>占已知乘加次数的 %1</translation>
+    </message>
+    <message>
+      <source>%1 on %2</source>
+      <translation>%1 在 %2 上的支持情况</translation>
+    </message>
+    <message>
+      <source>%1 on %2: %3</source>
+      <translation>%1 在 %2 上：%3</translation>
+    </message>
+    <message>
+      <source>%1 or %2</source>
+      <translation>%1 或 %2</translation>
+    </message>
+    <message>
+      <source>%1 partitions</source>
+      <translation>%1 个分区</translation>
+    </message>
+    <message>
+      <source>%1 partly</source>
+      <translation>%1 个部分支持</translation>
+    </message>
+    <message>
+      <source>%1 problems</source>
+      <translation>%1 个问题</translation>
+    </message>
+    <message>
+      <source>%1 tensors</source>
+      <translation>%1 个张量</translation>
+    </message>
+    <message>
+      <source>%1 to be %2</source>
+      <translation>%1 为 %2</translation>
+    </message>
+    <message>
+      <source>%1 when %2</source>
+      <translation>%1（当 %2 时）</translation>
+    </message>
+    <message>
+      <source>%1, %2 more %3: %4</source>
+      <translation>%1，新增 %2 个%3：%4</translation>
+    </message>
+    <message>
+      <source>%1, %2 nodes</source>
+      <translation>%1，%2 个节点</translation>
+    </message>
+    <message>
+      <source>%1, MACs: %2, in: %3, out: %4</source>
+      <translation>%1，乘加：%2，传入：%3，传出：%4</translation>
+    </message>
+    <message>
+      <source>%1, MACs: %2, partitions: %3 → %4</source>
+      <translation>%1，乘加：%2，分区：%3 → %4</translation>
+    </message>
+    <message>
+      <source>%1, against the translation to ONNX; that translation is not checked</source>
+      <translation>%1，比对对象是转译所得的 ONNX；该转译本身未经验证</translation>
+    </message>
+    <message>
+      <source>%1, as defined since opset %2</source>
+      <translation>%1，自算子集 %2 起的定义</translation>
+    </message>
+    <message>
+      <source>%1, at %2: %3</source>
+      <translation>%1，位于 %2：%3</translation>
+    </message>
+    <message>
+      <source>%1, default %2</source>
+      <translation>%1，默认为 %2</translation>
+    </message>
+    <message>
+      <source>%1, default `%2`</source>
+      <translation>%1，默认为 `%2`</translation>
+    </message>
+    <message>
+      <source>%1, line %2, column %3: This is not JSON: %4.</source>
+      <translation>%1，第 %2 行第 %3 列：这不是 JSON：%4。</translation>
+    </message>
+    <message>
+      <source>%1, line %2: %3</source>
+      <translation>%1，第 %2 行：%3</translation>
+    </message>
+    <message>
+      <source>%1, opset %2</source>
+      <translation>%1，算子集 %2</translation>
+    </message>
+    <message>
+      <source>%1, optional</source>
+      <translation>%1，可选</translation>
+    </message>
+    <message>
+      <source>%1, or %2</source>
+      <translation>%1，或 %2</translation>
+    </message>
+    <message>
+      <source>%1, required</source>
+      <translation>%1，必需</translation>
+    </message>
+    <message>
+      <source>%1, scale %2, zero point %3</source>
+      <translation>%1，缩放系数 %2，零点 %3</translation>
+    </message>
+    <message>
+      <source>%1, so this cannot be decided: %2 needs %3.</source>
+      <translation>%1，因此无法判定：%2 要求 %3。</translation>
+    </message>
+    <message>
+      <source>%1, variadic</source>
+      <translation>%1，可变个数</translation>
+    </message>
+    <message>
+      <source>%1, version %2</source>
+      <translation>%1，版本 %2</translation>
+    </message>
+    <message>
+      <source>%1. See `%2 --help`.</source>
+      <translation>%1。请参阅 `%2 --help`。</translation>
+    </message>
+    <message>
+      <source>%1: %2</source>
+      <translation>%1：%2</translation>
+    </message>
+    <message>
+      <source>%1: %2 nodes, %3</source>
+      <translation>%1：%2 个节点，%3</translation>
+    </message>
+    <message>
+      <source>%1: %2, %3, %4</source>
+      <translation>%1：%2，%3，%4</translation>
+    </message>
+    <message>
+      <source>%1: 1 node, %3</source>
+      <translation>%1：1 个节点，%3</translation>
+    </message>
+    <message>
+      <source>%1: The id `%2` is taken; rename the file.</source>
+      <translation>%1：标识 `%2` 已被占用，请重命名该文件。</translation>
+    </message>
+    <message>
+      <source>%1: mismatch: %2</source>
+      <translation>%1：不一致：%2</translation>
+    </message>
+    <message>
+      <source>%1; %2 needs %3.</source>
+      <translation>%1；%2 要求 %3。</translation>
+    </message>
+    <message>
+      <source>&amp;About Opscope</source>
+      <translation>关于 Opscope(&amp;A)</translation>
+    </message>
+    <message>
+      <source>&amp;Clear the List</source>
+      <translation>清空列表(&amp;C)</translation>
+    </message>
+    <message>
+      <source>&amp;Close</source>
+      <translation>关闭(&amp;C)</translation>
+    </message>
+    <message>
+      <source>&amp;Convert</source>
+      <translation>转换(&amp;C)</translation>
+    </message>
+    <message>
+      <source>&amp;Dark</source>
+      <translation>深色(&amp;D)</translation>
+    </message>
+    <message>
+      <source>&amp;Edit</source>
+      <translation>编辑(&amp;E)</translation>
+    </message>
+    <message>
+      <source>&amp;End the Model Here</source>
+      <translation>在此处结束模型(&amp;E)</translation>
+    </message>
+    <message>
+      <source>&amp;Export Report…</source>
+      <translation>导出报告(&amp;E)…</translation>
+    </message>
+    <message>
+      <source>&amp;File</source>
+      <translation>文件(&amp;F)</translation>
+    </message>
+    <message>
+      <source>&amp;Find…</source>
+      <translation>查找(&amp;F)…</translation>
+    </message>
+    <message>
+      <source>&amp;Go</source>
+      <translation>转到(&amp;G)</translation>
+    </message>
+    <message>
+      <source>&amp;Help</source>
+      <translation>帮助(&amp;H)</translation>
+    </message>
+    <message>
+      <source>&amp;Input Shapes…</source>
+      <translation>输入形状(&amp;I)…</translation>
+    </message>
+    <message>
+      <source>&amp;Language</source>
+      <translation>语言 / Language(&amp;L)</translation>
+    </message>
+    <message>
+      <source>&amp;Light</source>
+      <translation>浅色(&amp;L)</translation>
+    </message>
+    <message>
+      <source>&amp;Model</source>
+      <translation>模型(&amp;M)</translation>
+    </message>
+    <message>
+      <source>&amp;Next Tab</source>
+      <translation>下一个标签页(&amp;N)</translation>
+    </message>
+    <message>
+      <source>&amp;Open…</source>
+      <translation>打开(&amp;O)…</translation>
+    </message>
+    <message>
+      <source>&amp;Previous Tab</source>
+      <translation>上一个标签页(&amp;P)</translation>
+    </message>
+    <message>
+      <source>&amp;Quit</source>
+      <translation>退出(&amp;Q)</translation>
+    </message>
+    <message>
+      <source>&amp;Schema Catalogue</source>
+      <translation>算子定义目录(&amp;S)</translation>
+    </message>
+    <message>
+      <source>&amp;Start the Model Here</source>
+      <translation>从此处开始模型(&amp;S)</translation>
+    </message>
+    <message>
+      <source>&amp;Tools</source>
+      <translation>工具(&amp;T)</translation>
+    </message>
+    <message>
+      <source>&amp;View</source>
+      <translation>视图(&amp;V)</translation>
+    </message>
+    <message>
+      <source>&amp;Window</source>
+      <translation>窗口(&amp;W)</translation>
+    </message>
+    <message>
+      <source>(no name)</source>
+      <translation>（无名称）</translation>
+    </message>
+    <message>
+      <source>--appearance takes system, light or dark, not `%1`.</source>
+      <translation>--appearance 的取值为 system、light 或 dark，而不是 `%1`。</translation>
+    </message>
+    <message>
+      <source>--input-shape takes NAME:SIZES, such as `input:1,3,224,224`, not `%1`.</source>
+      <translation>--input-shape 的格式为“名称:尺寸”，如 `input:1,3,224,224`，而不是 `%1`。</translation>
+    </message>
+    <message>
+      <source>--opset takes a number such as 17, not `%1`.</source>
+      <translation>--opset 需要一个数（如 17），而不是 `%1`。</translation>
+    </message>
+    <message>
+      <source>--opset takes a whole number above 0, not `%1`.</source>
+      <translation>--opset 需要正整数，而不是 `%1`。</translation>
+    </message>
+    <message>
+      <source>--screenshot takes a name that ends in .png, not `%1`.</source>
+      <translation>--screenshot 需要以 .png 结尾的文件名，而不是 `%1`。</translation>
+    </message>
+    <message>
+      <source>--tolerance takes a number above 0, such as 1e-3, not `%1`.</source>
+      <translation>--tolerance 需要大于 0 的数（如 1e-3），而不是 `%1`。</translation>
+    </message>
+    <message>
+      <source>-o and --report name the same file.</source>
+      <translation>-o 和 --report 指向同一个文件。</translation>
+    </message>
+    <message>
+      <source>0.x takes a flag for each axis here, and 1.0 the numbers of the axes to reverse. Give those numbers as `axis=`.</source>
+      <translation>0.x 在此处接受每个轴的标志，而 1.0 接受要反转的轴的序号。请通过 `axis=` 给出这些序号。</translation>
+    </message>
+    <message>
+      <source>1 layer</source>
+      <translation>1 层</translation>
+    </message>
+    <message>
+      <source>1 partition</source>
+      <translation>1 个分区</translation>
+    </message>
+    <message>
+      <source>1 problem</source>
+      <translation>1 个问题</translation>
+    </message>
+    <message>
+      <source>8 bits and one scale for the whole tensor, or else `--float`.</source>
+      <translation>须为 8 位且整个张量共用一个缩放系数，否则请用 `--float`。</translation>
+    </message>
+    <message>
+      <source>A %1 layer lacks one of its tables, which crashes the runtime.</source>
+      <translation>某个 %1 层缺少一张表，这会使运行时崩溃。</translation>
+    </message>
+    <message>
+      <source>A %1 node has the attribute `%2` twice.</source>
+      <translation>某个 %1 节点的属性 `%2` 出现了两次。</translation>
+    </message>
+    <message>
+      <source>A %1 tensor cannot be rearranged.</source>
+      <translation>%1 张量无法重排。</translation>
+    </message>
+    <message>
+      <source>A %1 tensor cannot be saved as an array of numbers.</source>
+      <translation>%1 张量无法保存为数值数组。</translation>
+    </message>
+    <message>
+      <source>A %1 tensor of shape %2 needs %3 bytes but has %4.</source>
+      <translation>形状为 %2 的 %1 张量需要 %3 字节，实际为 %4 字节。</translation>
+    </message>
+    <message>
+      <source>A 1-D convolution or pool as a 2-D one of height 1</source>
+      <translation>将一维卷积或池化改写为高度为 1 的二维形式</translation>
+    </message>
+    <message>
+      <source>A Mul has to follow the Cast.</source>
+      <translation>Cast 之后必须紧跟 Mul。</translation>
+    </message>
+    <message>
+      <source>A Python script, or a folder of them</source>
+      <translation>Python 脚本，或包含脚本的文件夹</translation>
+    </message>
+    <message>
+      <source>A batch of right-hand matrices needs API level 28, and holds at most 4096.</source>
+      <translation>右侧为一批矩阵时需要 API 级别 28，且最多 4096 个。</translation>
+    </message>
+    <message>
+      <source>A bias of %1 does not fit 32 bits at the scale %2. Convert with `--float`.</source>
+      <translation>缩放系数为 %2 时，偏置 %1 超出 32 位的范围。请用 `--float` 转换。</translation>
+    </message>
+    <message>
+      <source>A cell holds the operator's version, bold where it is new: ~ partial, × unsupported, * deprecated, – not defined.</source>
+      <translation>单元格中是算子的版本，新版本以粗体显示：~ 部分支持，× 不支持，* 已弃用，– 未定义。</translation>
+    </message>
+    <message>
+      <source>A cell holds the version of the operator that is in force at that opset.</source>
+      <translation>单元格中是该算子在对应算子集中生效的版本。</translation>
+    </message>
+    <message>
+      <source>A constant %1 was not folded, because it would take more than %2.</source>
+      <translation>常量 %1 未被折叠，因为它将占用超过 %2。</translation>
+    </message>
+    <message>
+      <source>A constant %1 was not folded, because it would take too much work.</source>
+      <translation>常量 %1 未被折叠，因为计算量过大。</translation>
+    </message>
+    <message>
+      <source>A constant has an unknown size.</source>
+      <translation>某个常量的大小未知。</translation>
+    </message>
+    <message>
+      <source>A constant integer is divided by zero.</source>
+      <translation>整数常量被零除。</translation>
+    </message>
+    <message>
+      <source>A constant result as a weight, even if the file grows</source>
+      <translation>将常量结果存为权重，即使文件会变大</translation>
+    </message>
+    <message>
+      <source>A convolution of an image of size `%1` does not give the size of its input.</source>
+      <translation>对尺寸为 `%1` 的图像做卷积，得不到其输入的尺寸。</translation>
+    </message>
+    <message>
+      <source>A descriptor lacks its `serialize_datatype`.</source>
+      <translation>某个描述符缺少 `serialize_datatype`。</translation>
+    </message>
+    <message>
+      <source>A dilated kernel as a larger one with zeros in it</source>
+      <translation>将膨胀卷积核改写为补零的更大卷积核</translation>
+    </message>
+    <message>
+      <source>A dilation is %1; one that is left out reads as 0.</source>
+      <translation>某个膨胀率为 %1；省略的膨胀率会被读作 0。</translation>
+    </message>
+    <message>
+      <source>A function must be inlined before the model can move to opset %1.</source>
+      <translation>必须先内联函数，模型才能迁移到算子集 %1。</translation>
+    </message>
+    <message>
+      <source>A global pool as a reduction, or as a pool with one window</source>
+      <translation>将全局池化改写为归约，或只有一个窗口的池化</translation>
+    </message>
+    <message>
+      <source>A group of %1 nodes</source>
+      <translation>含 %1 个节点的分组</translation>
+    </message>
+    <message>
+      <source>A grouped convolution as one for each group</source>
+      <translation>将分组卷积改写为每组一个卷积</translation>
+    </message>
+    <message>
+      <source>A layer has the unknown type %1, and the runtime skips it.</source>
+      <translation>某层的类型 %1 未知，运行时会跳过它。</translation>
+    </message>
+    <message>
+      <source>A model can be cut only at a computed value of its main graph.</source>
+      <translation>只能在主图中由计算得到的值处截断模型。</translation>
+    </message>
+    <message>
+      <source>A model can be moved to the opsets %1 to %2, and not to %3.</source>
+      <translation>模型可以迁移到算子集 %1 至 %2，不能迁移到 %3。</translation>
+    </message>
+    <message>
+      <source>A model needs at least one input and one layer.</source>
+      <translation>模型至少需要一个输入和一层。</translation>
+    </message>
+    <message>
+      <source>A nearest or linear Resize as Gather and arithmetic</source>
+      <translation>将最近邻或线性 Resize 改写为 Gather 和算术运算</translation>
+    </message>
+    <message>
+      <source>A new problem: %1</source>
+      <translation>新问题：%1</translation>
+    </message>
+    <message>
+      <source>A node to take; repeatable. Unless given, one for each reason that the target refuses</source>
+      <translation>要提取的节点；可重复。默认为目标的每种拒绝原因各取一个</translation>
+    </message>
+    <message>
+      <source>A picture can be written as svg, png, pdf or json, not as `%1`.</source>
+      <translation>图片可以写为 svg、png、pdf 或 json，不能写为 `%1`。</translation>
+    </message>
+    <message>
+      <source>A pool must keep the scale and the zero point of its input.</source>
+      <translation>池化必须保持其输入的缩放系数和零点。</translation>
+    </message>
+    <message>
+      <source>A pool's padding must be smaller than its kernel.</source>
+      <translation>池化的填充必须小于池化核。</translation>
+    </message>
+    <message>
+      <source>A preview: nothing has been saved or checked</source>
+      <translation>预览：尚未保存，也未验证</translation>
+    </message>
+    <message>
+      <source>A profile lists operators, or extends one that does.</source>
+      <translation>配置文件须列出算子，或扩展另一个列出了算子的配置文件。</translation>
+    </message>
+    <message>
+      <source>A quantization table belongs to an ONNX model.</source>
+      <translation>量化表只适用于 ONNX 模型。</translation>
+    </message>
+    <message>
+      <source>A range cannot have a step of 0.</source>
+      <translation>范围的步长不能为 0。</translation>
+    </message>
+    <message>
+      <source>A rank-4 input or output that is NHWC already; repeatable</source>
+      <translation>已是 NHWC 布局的四维输入或输出；可重复</translation>
+    </message>
+    <message>
+      <source>A recorded input, in the model's layout; once for each input</source>
+      <translation>事先记录的输入，采用模型的布局；每个输入指定一次</translation>
+    </message>
+    <message>
+      <source>A recorded output to compare with, instead of running the model</source>
+      <translation>事先记录的输出，用于比对，从而不必运行模型</translation>
+    </message>
+    <message>
+      <source>A shape has %1 dimensions; the limit is %2.</source>
+      <translation>某个形状有 %1 个维度，上限为 %2。</translation>
+    </message>
+    <message>
+      <source>A shape that it needs is not known before the model runs.</source>
+      <translation>它所需的某个形状在模型运行前无法得知。</translation>
+    </message>
+    <message>
+      <source>A slice cannot have a step of 0.</source>
+      <translation>切片的步长不能为 0。</translation>
+    </message>
+    <message>
+      <source>A sparse tensor has %1 values, but indices of shape %2.</source>
+      <translation>某个稀疏张量有 %1 个值，但索引的形状为 %2。</translation>
+    </message>
+    <message>
+      <source>A sparse tensor is %1. Only one of whole-byte numbers and under 2 GiB can be read.</source>
+      <translation>某个稀疏张量为 %1。只能读取元素占整数个字节且小于 2 GiB 的稀疏张量。</translation>
+    </message>
+    <message>
+      <source>A sparse tensor of shape %1 has the index %2.</source>
+      <translation>形状为 %1 的稀疏张量含有索引 %2。</translation>
+    </message>
+    <message>
+      <source>A stride above 63, a kernel side above 255 or a kernel area above 256 takes the slow AI CPU path.</source>
+      <translation>步长超过 63、卷积核边长超过 255 或卷积核面积超过 256 时，将改走较慢的 AI CPU 路径。</translation>
+    </message>
+    <message>
+      <source>A string tensor of shape %1 has %2 strings.</source>
+      <translation>形状为 %1 的字符串张量有 %2 个字符串。</translation>
+    </message>
+    <message>
+      <source>A string tensor of shape %1 lists only %2 strings.</source>
+      <translation>形状为 %1 的字符串张量只列出了 %2 个字符串。</translation>
+    </message>
+    <message>
+      <source>A tensor can be filled only with one number, not with %1.</source>
+      <translation>张量只能用单个数填充，不能用 %1。</translation>
+    </message>
+    <message>
+      <source>A tensor cannot be split into parts of length %1.</source>
+      <translation>张量无法拆分为长度为 %1 的部分。</translation>
+    </message>
+    <message>
+      <source>A tensor has the element type %1, which ONNX does not define.</source>
+      <translation>某个张量的元素类型为 %1，ONNX 未定义此类型。</translation>
+    </message>
+    <message>
+      <source>A tensor has the shape %1, with a negative size.</source>
+      <translation>某个张量的形状为 %1，含有负数尺寸。</translation>
+    </message>
+    <message>
+      <source>A tensor is of the type `%1`, which is not a data type.</source>
+      <translation>某个张量的类型为 `%1`，这不是数据类型。</translation>
+    </message>
+    <message>
+      <source>A tensor of shape %1 cannot be broadcast to %2.</source>
+      <translation>形状为 %1 的张量无法广播到 %2。</translation>
+    </message>
+    <message>
+      <source>A tensor of shape %1 cannot take the shape %2.</source>
+      <translation>形状为 %1 的张量无法变为形状 %2。</translation>
+    </message>
+    <message>
+      <source>A terminal cannot show a PDF. Name a file with -o.</source>
+      <translation>终端无法显示 PDF。请用 -o 指定文件。</translation>
+    </message>
+    <message>
+      <source>A value to take as an output, in place of the model's own; repeatable</source>
+      <translation>用作输出的值，取代模型原有的输出；可重复</translation>
+    </message>
+    <message>
+      <source>A window of %1 does not fit into axis %2, which has the size %3 with its padding.</source>
+      <translation>大小为 %1 的窗口放不进轴 %2，该轴填充后的长度为 %3。</translation>
+    </message>
+    <message>
+      <source>A&amp;ppearance</source>
+      <translation>外观(&amp;P)</translation>
+    </message>
+    <message>
+      <source>About Opscope</source>
+      <translation>关于 Opscope</translation>
+    </message>
+    <message>
+      <source>About the target</source>
+      <translation>关于此目标</translation>
+    </message>
+    <message>
+      <source>Accuracy drops when `scales` gives a fractional size.</source>
+      <translation>`scales` 得出非整数尺寸时，精度会下降。</translation>
+    </message>
+    <message>
+      <source>Activations</source>
+      <translation>激活值</translation>
+    </message>
+    <message>
+      <source>After</source>
+      <translation>更改后</translation>
+    </message>
+    <message>
+      <source>All files (*)</source>
+      <translation>所有文件 (*)</translation>
+    </message>
+    <message>
+      <source>Along the graph, from the inputs to the outputs</source>
+      <translation>沿计算图，从输入到输出</translation>
+    </message>
+    <message>
+      <source>Also replace what this target does not run; a profile's path will do</source>
+      <translation>同时替换此目标无法运行的部分；也可以是配置文件的路径</translation>
+    </message>
+    <message>
+      <source>Also write a report, as .txt, .md, .html, .pdf or .json</source>
+      <translation>同时写出报告，格式为 .txt、.md、.html、.pdf 或 .json</translation>
+    </message>
+    <message>
+      <source>Also write every change, as .txt, .md, .html, .pdf or .json</source>
+      <translation>同时写出所有更改，格式为 .txt、.md、.html、.pdf 或 .json</translation>
+    </message>
+    <message>
+      <source>An argument is missing, so this is not valid Python.</source>
+      <translation>缺少参数，这不是有效的 Python 代码。</translation>
+    </message>
+    <message>
+      <source>An earlier JSON report: fail only on new problems or more partitions</source>
+      <translation>此前的 JSON 报告：仅在出现新问题或分区增多时失败</translation>
+    </message>
+    <message>
+      <source>An entry of the checkpoint's index is damaged.</source>
+      <translation>检查点索引中的某一项已损坏。</translation>
+    </message>
+    <message>
+      <source>An input of rank %1 needs API level 29.</source>
+      <translation>%1 维的输入需要 API 级别 29。</translation>
+    </message>
+    <message>
+      <source>An input of shape %1 cannot be stretched to %2.</source>
+      <translation>形状为 %1 的输入无法扩展到 %2。</translation>
+    </message>
+    <message>
+      <source>An input of shape %1 does not fit where %2 is needed.</source>
+      <translation>此处需要 %2，形状为 %1 的输入与之不匹配。</translation>
+    </message>
+    <message>
+      <source>An input or output that it needs is omitted.</source>
+      <translation>它所需的某个输入或输出被省略了。</translation>
+    </message>
+    <message>
+      <source>An operator as the body by which ONNX defines it</source>
+      <translation>将算子展开为 ONNX 定义它所用的函数体</translation>
+    </message>
+    <message>
+      <source>Argument %1 is `%2` or `%3`, depending on the version that this was written for. Use the keywords of `%4`.</source>
+      <translation>第 %1 个参数是 `%2` 还是 `%3`，取决于代码所针对的版本。请使用 `%4` 的关键字参数。</translation>
+    </message>
+    <message>
+      <source>Arguments</source>
+      <translation>参数</translation>
+    </message>
+    <message>
+      <source>As the &amp;System</source>
+      <translation>跟随系统(&amp;S)</translation>
+    </message>
+    <message>
+      <source>As the ONNX operator `%1`: %2</source>
+      <translation>作为 ONNX 算子 `%1`：%2</translation>
+    </message>
+    <message>
+      <source>Ascend/pytorch at ffbec8a589b8, Supported ONNX Operators.md; not the current product</source>
+      <translation>Ascend/pytorch（ffbec8a589b8）的 Supported ONNX Operators.md；并非当前产品</translation>
+    </message>
+    <message>
+      <source>At:</source>
+      <translation>位置：</translation>
+    </message>
+    <message>
+      <source>Attributes</source>
+      <translation>属性</translation>
+    </message>
+    <message>
+      <source>BatchNormalization as Mul and Add</source>
+      <translation>将 BatchNormalization 改写为 Mul 和 Add</translation>
+    </message>
+    <message>
+      <source>Before</source>
+      <translation>更改前</translation>
+    </message>
+    <message>
+      <source>Before opset 19, the cells that `ceil_mode` adds count in the average, as in ONNX Runtime; PyTorch leaves them out.</source>
+      <translation>在算子集 19 之前，`ceil_mode` 增加的单元会计入平均值，与 ONNX Runtime 一致；PyTorch 则不计入。</translation>
+    </message>
+    <message>
+      <source>Below API level 28 only `constant` padding, without cropping.</source>
+      <translation>API 级别低于 28 时，仅支持 `constant` 填充，且不能裁剪。</translation>
+    </message>
+    <message>
+      <source>Below API level 29 a root or a quotient is taken by normalization, which holds for magnitudes from 1e-16 to 1e19.</source>
+      <translation>API 级别低于 29 时，开方和除法借助归一化求得，适用于 1e-16 到 1e19 的量级。</translation>
+    </message>
+    <message>
+      <source>Below API level 29 only against zero.</source>
+      <translation>API 级别低于 29 时，只能与零比较。</translation>
+    </message>
+    <message>
+      <source>Below API level 29 only over the height and width.</source>
+      <translation>API 级别低于 29 时，只能沿高和宽进行。</translation>
+    </message>
+    <message>
+      <source>Below API level 29 the exponent is -1, -0.5, 0.5, 1, 2, 3 or 4.</source>
+      <translation>API 级别低于 29 时，指数须为 -1、-0.5、0.5、1、2、3 或 4。</translation>
+    </message>
+    <message>
+      <source>Below API level 29 the exponential is a ratio of two sigmoids, which holds for arguments up to 40.</source>
+      <translation>API 级别低于 29 时，指数函数由两个 sigmoid 之比求得，适用于不超过 40 的自变量。</translation>
+    </message>
+    <message>
+      <source>Below API level 29 the range starts at zero or is centred on it.</source>
+      <translation>API 级别低于 29 时，范围须从零开始或以零为中心。</translation>
+    </message>
+    <message>
+      <source>Below API level 29, the output scale %1 must exceed the product of the input scales, %2.</source>
+      <translation>API 级别低于 29 时，输出的缩放系数 %1 必须大于各输入缩放系数之积 %2。</translation>
+    </message>
+    <message>
+      <source>Both branches always run.</source>
+      <translation>两个分支总是都会执行。</translation>
+    </message>
+    <message>
+      <source>Brackets on line %1 are nested more than %2 deep.</source>
+      <translation>第 %1 行的括号嵌套超过 %2 层。</translation>
+    </message>
+    <message>
+      <source>By operator</source>
+      <translation>按算子</translation>
+    </message>
+    <message>
+      <source>Bytes</source>
+      <translation>字节数</translation>
+    </message>
+    <message>
+      <source>Calls and subgraphs are nested more than %1 deep.</source>
+      <translation>调用和子图的嵌套超过 %1 层。</translation>
+    </message>
+    <message>
+      <source>Cannot open %1. %2</source>
+      <translation>无法打开 %1。%2</translation>
+    </message>
+    <message>
+      <source>Cannot read %1: %2</source>
+      <translation>无法读取 %1：%2</translation>
+    </message>
+    <message>
+      <source>Cannot read %1: %2.</source>
+      <translation>无法读取 %1：%2。</translation>
+    </message>
+    <message>
+      <source>Cannot read the baseline %1: %2</source>
+      <translation>无法读取基线 %1：%2</translation>
+    </message>
+    <message>
+      <source>Cannot upgrade %1: %2</source>
+      <translation>无法升级 %1：%2</translation>
+    </message>
+    <message>
+      <source>Cannot use %1: %2.</source>
+      <translation>无法使用 %1：%2。</translation>
+    </message>
+    <message>
+      <source>Cannot write %1: %2</source>
+      <translation>无法写入 %1：%2</translation>
+    </message>
+    <message>
+      <source>Cannot write %1: it is a file of the input.</source>
+      <translation>无法写入 %1：它是输入中的文件。</translation>
+    </message>
+    <message>
+      <source>Cannot write %1: it is a file of the model itself.</source>
+      <translation>无法写入 %1：它是模型自身的文件。</translation>
+    </message>
+    <message>
+      <source>Cannot write %1: it is not a regular file.</source>
+      <translation>无法写入 %1：它不是普通文件。</translation>
+    </message>
+    <message>
+      <source>Cannot write %1: it overlaps the input. Choose another place, or give --in-place.</source>
+      <translation>无法写入 %1：它与输入重叠。请另选位置，或使用 --in-place。</translation>
+    </message>
+    <message>
+      <source>Cannot write both the result and the report to %1.</source>
+      <translation>不能将结果和报告都写入 %1。</translation>
+    </message>
+    <message>
+      <source>Cannot write the report to %1.</source>
+      <translation>无法将报告写入 %1。</translation>
+    </message>
+    <message>
+      <source>Cannot write to standard output: %1</source>
+      <translation>无法写入标准输出：%1</translation>
+    </message>
+    <message>
+      <source>Captures</source>
+      <translation>捕获自</translation>
+    </message>
+    <message>
+      <source>Cast around the node so that %1.</source>
+      <translation>请在节点前后添加 Cast，使 %1。</translation>
+    </message>
+    <message>
+      <source>Cast around the node, or export the model with a type that the target takes.</source>
+      <translation>请在节点前后添加 Cast，或以目标接受的类型导出模型。</translation>
+    </message>
+    <message>
+      <source>Change</source>
+      <translation>更改</translation>
+    </message>
+    <message>
+      <source>Change the model so that %1.</source>
+      <translation>请修改模型，使 %1。</translation>
+    </message>
+    <message>
+      <source>Changes</source>
+      <translation>更改</translation>
+    </message>
+    <message>
+      <source>Changes made: %1. Left for a person: %2.</source>
+      <translation>已更改 %1 处，%2 处需人工处理。</translation>
+    </message>
+    <message>
+      <source>Changes to %1</source>
+      <translation>对 %1 的更改</translation>
+    </message>
+    <message>
+      <source>Changes to the script</source>
+      <translation>对脚本的更改</translation>
+    </message>
+    <message>
+      <source>Check that a .daq file computes what a model computes</source>
+      <translation>验证 .daq 文件与模型的计算结果一致</translation>
+    </message>
+    <message>
+      <source>Checking</source>
+      <translation>正在验证</translation>
+    </message>
+    <message>
+      <source>Choose a cell to read its limits and its schema.</source>
+      <translation>选择单元格即可查看其限制和算子定义。</translation>
+    </message>
+    <message>
+      <source>Choose the &amp;Target…</source>
+      <translation>选择目标(&amp;T)…</translation>
+    </message>
+    <message>
+      <source>Choose the target `daq-api%1`.</source>
+      <translation>请选择目标 `daq-api%1`。</translation>
+    </message>
+    <message>
+      <source>Clip as Max and Min</source>
+      <translation>将 Clip 改写为 Max 和 Min</translation>
+    </message>
+    <message>
+      <source>Column %1 of `%2`: expected %3.</source>
+      <translation>`%2` 的第 %1 列：应为 %3。</translation>
+    </message>
+    <message>
+      <source>Compute constants and shape arithmetic beforehand</source>
+      <translation>预先计算常量和形状运算</translation>
+    </message>
+    <message>
+      <source>Computing SHA-256</source>
+      <translation>正在计算 SHA-256</translation>
+    </message>
+    <message>
+      <source>Constant `indices`.</source>
+      <translation>`indices` 须为常量。</translation>
+    </message>
+    <message>
+      <source>ConvTranspose as a convolution over an input spread with zeros</source>
+      <translation>将 ConvTranspose 改写为对插零后的输入做卷积</translation>
+    </message>
+    <message>
+      <source>Conversion of %1</source>
+      <translation>%1 的转换</translation>
+    </message>
+    <message>
+      <source>Convert &amp;As…</source>
+      <translation>转换为(&amp;A)…</translation>
+    </message>
+    <message>
+      <source>Convert As</source>
+      <translation>转换为</translation>
+    </message>
+    <message>
+      <source>Convert Files</source>
+      <translation>转换文件</translation>
+    </message>
+    <message>
+      <source>Convert Other &amp;Files…</source>
+      <translation>转换其他文件(&amp;F)…</translation>
+    </message>
+    <message>
+      <source>Convert a model to a .daq file, and check that it computes the same</source>
+      <translation>将模型转换为 .daq 文件，并验证计算结果一致</translation>
+    </message>
+    <message>
+      <source>Convert a quantized model to float weights and arithmetic</source>
+      <translation>将量化模型转换为浮点权重和浮点运算</translation>
+    </message>
+    <message>
+      <source>Convert the file's model again.</source>
+      <translation>请重新转换此文件的模型。</translation>
+    </message>
+    <message>
+      <source>Convert with `--float`, which writes the model with float32 weights and arithmetic.</source>
+      <translation>请用 `--float` 转换，以 float32 的权重和运算写出模型。</translation>
+    </message>
+    <message>
+      <source>Converted to %1</source>
+      <translation>已转换为 %1</translation>
+    </message>
+    <message>
+      <source>Converts a model to daq, with the arguments of DNNLibrary's onnx2daq.</source>
+      <translation>将模型转换为 daq，参数与 DNNLibrary 的 onnx2daq 相同。</translation>
+    </message>
+    <message>
+      <source>Core ML adds 1e-4 to the input.</source>
+      <translation>Core ML 会给输入加上 1e-4。</translation>
+    </message>
+    <message>
+      <source>Correct declared types that are not the computed ones</source>
+      <translation>更正与推算结果不符的声明类型</translation>
+    </message>
+    <message>
+      <source>Count</source>
+      <translation>数量</translation>
+    </message>
+    <message>
+      <source>Credit</source>
+      <translation>致谢</translation>
+    </message>
+    <message>
+      <source>Cut the model at an inner value (`--input-shape`).</source>
+      <translation>请在某个中间值处截断模型（`--input-shape`）。</translation>
+    </message>
+    <message>
+      <source>Cut the model before this node (`--output`) and do the rest in the app.</source>
+      <translation>请在此节点之前截断模型（`--output`），并在应用中完成其余部分。</translation>
+    </message>
+    <message>
+      <source>Cut the model into parts (`--input-shape`, `--output`) and convert each.</source>
+      <translation>请将模型截成几段（`--input-shape`、`--output`）分别转换。</translation>
+    </message>
+    <message>
+      <source>Cut the model where it turns to float32 (`--input-shape`, `--output`) and do this part in the app.</source>
+      <translation>请在模型转为 float32 的位置截断（`--input-shape`、`--output`），并在应用中完成这一部分。</translation>
+    </message>
+    <message>
+      <source>DNNLibrary's Java binding feeds one input and returns only the first output, so load this file from C++. Inputs: %1. Outputs: %2.</source>
+      <translation>DNNLibrary 的 Java 绑定只能传入一个输入，且只返回第一个输出，因此请从 C++ 加载此文件。输入：%1。输出：%2。</translation>
+    </message>
+    <message>
+      <source>Data in</source>
+      <translation>输入数据量</translation>
+    </message>
+    <message>
+      <source>Data out</source>
+      <translation>输出数据量</translation>
+    </message>
+    <message>
+      <source>Date</source>
+      <translation>日期</translation>
+    </message>
+    <message>
+      <source>Declared</source>
+      <translation>声明为</translation>
+    </message>
+    <message>
+      <source>DepthToSpace in its other mode, or it and SpaceToDepth as transposes</source>
+      <translation>将 DepthToSpace 改为另一种模式，或将它和 SpaceToDepth 改写为转置</translation>
+    </message>
+    <message>
+      <source>Description</source>
+      <translation>说明</translation>
+    </message>
+    <message>
+      <source>Do not run the result against the model</source>
+      <translation>不运行转换结果与模型作比对</translation>
+    </message>
+    <message>
+      <source>Documentation</source>
+      <translation>文档</translation>
+    </message>
+    <message>
+      <source>Domain</source>
+      <translation>域</translation>
+    </message>
+    <message>
+      <source>Double-click to go inside.</source>
+      <translation>双击可进入。</translation>
+    </message>
+    <message>
+      <source>Double-click to open or close it.</source>
+      <translation>双击可展开或收起。</translation>
+    </message>
+    <message>
+      <source>Draw every node, with no groups or frames</source>
+      <translation>绘制所有节点，不分组也不加框</translation>
+    </message>
+    <message>
+      <source>Draw the graph, coloured by what a target makes of each node</source>
+      <translation>绘制计算图，按各节点在目标上的判定着色</translation>
+    </message>
+    <message>
+      <source>Drawn by Opscope</source>
+      <translation>由 Opscope 绘制</translation>
+    </message>
+    <message>
+      <source>Drop the nodes and weights that no output needs</source>
+      <translation>删除所有输出都不需要的节点和权重</translation>
+    </message>
+    <message>
+      <source>Drop the nodes that give their input unchanged</source>
+      <translation>删除原样输出其输入的节点</translation>
+    </message>
+    <message>
+      <source>Each batch item of the input %1 must hold one row of the weight %2.</source>
+      <translation>输入 %1 的每个样本必须与权重 %2 的一行等长。</translation>
+    </message>
+    <message>
+      <source>Each of its %1 matrix products takes layers of its own, and the limit is %2.</source>
+      <translation>其 %1 个矩阵乘积各需单独的层，上限为 %2。</translation>
+    </message>
+    <message>
+      <source>Each of the %1 axes needs a start, an end and a stride other than 0.</source>
+      <translation>%1 个轴中的每一个都需要起点、终点和非 0 的步长。</translation>
+    </message>
+    <message>
+      <source>Elements</source>
+      <translation>元素个数</translation>
+    </message>
+    <message>
+      <source>Ends at</source>
+      <translation>结束于</translation>
+    </message>
+    <message>
+      <source>Erf is approximated, within 3e-6.</source>
+      <translation>Erf 为近似计算，误差在 3e-6 以内。</translation>
+    </message>
+    <message>
+      <source>Error</source>
+      <translation>误差</translation>
+    </message>
+    <message>
+      <source>Errors, as fractions of the largest value</source>
+      <translation>误差（占最大值的比例）</translation>
+    </message>
+    <message>
+      <source>Every axis is shrunk, but one must remain.</source>
+      <translation>所有轴都被压缩，但必须保留一个。</translation>
+    </message>
+    <message>
+      <source>Example:</source>
+      <translation>示例：</translation>
+    </message>
+    <message>
+      <source>Exit status: 0 good, 1 a finding, 2 bad input or usage.</source>
+      <translation>退出状态：0 正常，1 发现问题，2 输入或用法有误。</translation>
+    </message>
+    <message>
+      <source>Expanded from its function body, which depends on the node.</source>
+      <translation>由函数体展开，具体取决于节点。</translation>
+    </message>
+    <message>
+      <source>Expanded from its function body, within the limits of %1.</source>
+      <translation>由函数体展开，受 %1 的限制。</translation>
+    </message>
+    <message>
+      <source>Expected %1, and found `%2`.</source>
+      <translation>应为%1，实际为 `%2`。</translation>
+    </message>
+    <message>
+      <source>Expected %1, and found the end of the line.</source>
+      <translation>应为%1，但已到行尾。</translation>
+    </message>
+    <message>
+      <source>Expected %1.</source>
+      <translation>应为%1。</translation>
+    </message>
+    <message>
+      <source>Export All Sc&amp;hemas…</source>
+      <translation>导出所有算子定义(&amp;H)…</translation>
+    </message>
+    <message>
+      <source>Export Changes…</source>
+      <translation>导出更改…</translation>
+    </message>
+    <message>
+      <source>Export Report</source>
+      <translation>导出报告</translation>
+    </message>
+    <message>
+      <source>Export Reproducer</source>
+      <translation>导出复现模型</translation>
+    </message>
+    <message>
+      <source>Export Schemas</source>
+      <translation>导出算子定义</translation>
+    </message>
+    <message>
+      <source>Export as a Reproducer with &amp;Random Weights…</source>
+      <translation>导出为使用随机权重的复现模型(&amp;R)…</translation>
+    </message>
+    <message>
+      <source>Export as a Reproducer with Its &amp;Own Weights…</source>
+      <translation>导出为使用原有权重的复现模型(&amp;O)…</translation>
+    </message>
+    <message>
+      <source>Export or convert the model at opset %1.</source>
+      <translation>请以算子集 %1 导出或转换模型。</translation>
+    </message>
+    <message>
+      <source>Export the Matrix</source>
+      <translation>导出矩阵</translation>
+    </message>
+    <message>
+      <source>Export the Report on All Targets</source>
+      <translation>导出所有目标的报告</translation>
+    </message>
+    <message>
+      <source>Export the model at an older opset.</source>
+      <translation>请以较低的算子集导出模型。</translation>
+    </message>
+    <message>
+      <source>Export the model for inference, with any state as inputs and outputs.</source>
+      <translation>请导出用于推理的模型，并将所有状态作为输入和输出。</translation>
+    </message>
+    <message>
+      <source>Export the model for inference, without dropout.</source>
+      <translation>请导出用于推理、不含 dropout 的模型。</translation>
+    </message>
+    <message>
+      <source>Export the model in evaluation mode.</source>
+      <translation>请在评估模式下导出模型。</translation>
+    </message>
+    <message>
+      <source>Export the model in float32.</source>
+      <translation>请以 float32 导出模型。</translation>
+    </message>
+    <message>
+      <source>Export the model with `sizes` in place of `scales`.</source>
+      <translation>请导出以 `sizes` 代替 `scales` 的模型。</translation>
+    </message>
+    <message>
+      <source>Export the model with constant `%1`, or cut it here (`--input-shape`, `--output`).</source>
+      <translation>请导出 `%1` 为常量的模型，或在此处截断（`--input-shape`、`--output`）。</translation>
+    </message>
+    <message>
+      <source>Export the model with explicit `pads`.</source>
+      <translation>请导出显式指定 `pads` 的模型。</translation>
+    </message>
+    <message>
+      <source>Export the model with linear interpolation.</source>
+      <translation>请以线性插值导出模型。</translation>
+    </message>
+    <message>
+      <source>Export the model with loops unrolled and constant conditions, such as `training=False`.</source>
+      <translation>请导出循环已展开、条件为常量（如 `training=False`）的模型。</translation>
+    </message>
+    <message>
+      <source>Export the model with smaller `pads`.</source>
+      <translation>请以更小的 `pads` 导出模型。</translation>
+    </message>
+    <message>
+      <source>Export the model with standard operators, or cut it before this node (`--output`).</source>
+      <translation>请用标准算子导出模型，或在此节点之前截断（`--output`）。</translation>
+    </message>
+    <message>
+      <source>Export the model without antialiasing.</source>
+      <translation>请导出不带抗锯齿的模型。</translation>
+    </message>
+    <message>
+      <source>Export the model without that output, or leave it out (`--output`).</source>
+      <translation>请导出不含该输出的模型，或将其略去（`--output`）。</translation>
+    </message>
+    <message>
+      <source>Export with `count_include_pad=False`, which changes nothing if the node does not pad.</source>
+      <translation>请以 `count_include_pad=False` 导出；如果节点不做填充，结果不会改变。</translation>
+    </message>
+    <message>
+      <source>Export with `mode='bilinear'` or `mode='nearest'`.</source>
+      <translation>请以 `mode='bilinear'` 或 `mode='nearest'` 导出。</translation>
+    </message>
+    <message>
+      <source>Export…</source>
+      <translation>导出…</translation>
+    </message>
+    <message>
+      <source>Files</source>
+      <translation>文件</translation>
+    </message>
+    <message>
+      <source>Filter</source>
+      <translation>筛选</translation>
+    </message>
+    <message>
+      <source>Filter the nodes</source>
+      <translation>筛选节点</translation>
+    </message>
+    <message>
+      <source>Filter the operators</source>
+      <translation>筛选算子</translation>
+    </message>
+    <message>
+      <source>Filter, such as op:Conv verdict:unsupported</source>
+      <translation>筛选，如 op:Conv verdict:unsupported</translation>
+    </message>
+    <message>
+      <source>Find &amp;Next</source>
+      <translation>查找下一个(&amp;N)</translation>
+    </message>
+    <message>
+      <source>Find &amp;Previous</source>
+      <translation>查找上一个(&amp;P)</translation>
+    </message>
+    <message>
+      <source>Finding groups</source>
+      <translation>正在查找分组</translation>
+    </message>
+    <message>
+      <source>Fix first</source>
+      <translation>优先修复</translation>
+    </message>
+    <message>
+      <source>Flatten, Squeeze and Unsqueeze as Reshape</source>
+      <translation>将 Flatten、Squeeze 和 Unsqueeze 改写为 Reshape</translation>
+    </message>
+    <message>
+      <source>Fold a Pad of zeros into the convolution after it</source>
+      <translation>将补零的 Pad 并入其后面的卷积</translation>
+    </message>
+    <message>
+      <source>Fold a batch norm into the convolution before it</source>
+      <translation>将批归一化并入其前面的卷积</translation>
+    </message>
+    <message>
+      <source>Folded</source>
+      <translation>已折叠</translation>
+    </message>
+    <message>
+      <source>Folded away</source>
+      <translation>已折叠</translation>
+    </message>
+    <message>
+      <source>Format</source>
+      <translation>格式</translation>
+    </message>
+    <message>
+      <source>Found</source>
+      <translation>发现的内容</translation>
+    </message>
+    <message>
+      <source>Freeze the graph: restore its checkpoint in TensorFlow and save what `tf.compat.v1.graph_util.convert_variables_to_constants` returns. Or open a whole SavedModel, or a `.meta` file with its checkpoint beside it.</source>
+      <translation>请冻结计算图：在 TensorFlow 中恢复其检查点，并保存 `tf.compat.v1.graph_util.convert_variables_to_constants` 的返回结果。也可以打开完整的 SavedModel，或旁边带有检查点的 `.meta` 文件。</translation>
+    </message>
+    <message>
+      <source>From %1 to %2: %3</source>
+      <translation>从 %1 到 %2：%3</translation>
+    </message>
+    <message>
+      <source>Function</source>
+      <translation>函数</translation>
+    </message>
+    <message>
+      <source>Functions</source>
+      <translation>函数</translation>
+    </message>
+    <message>
+      <source>Functions on line %1 are nested more than %2 deep.</source>
+      <translation>第 %1 行的函数嵌套超过 %2 层。</translation>
+    </message>
+    <message>
+      <source>Further causes not shown: %1. The CSV and JSON reports have every node.</source>
+      <translation>另有 %1 个原因未显示。CSV 和 JSON 报告包含所有节点。</translation>
+    </message>
+    <message>
+      <source>Further reasons not shown: %1.</source>
+      <translation>另有 %1 个原因未显示。</translation>
+    </message>
+    <message>
+      <source>Further warnings about shapes and constants: %1.</source>
+      <translation>另有 %1 条关于形状和常量的警告。</translation>
+    </message>
+    <message>
+      <source>Fused</source>
+      <translation>已融合</translation>
+    </message>
+    <message>
+      <source>Fused into a neighbour</source>
+      <translation>已融合到相邻节点</translation>
+    </message>
+    <message>
+      <source>Gelu as arithmetic around Erf or Tanh</source>
+      <translation>将 Gelu 改写为 Erf 或 Tanh 加算术运算</translation>
+    </message>
+    <message>
+      <source>Gemm as a plain fully connected layer, or as MatMul and Add</source>
+      <translation>将 Gemm 改写为普通全连接层，或 MatMul 和 Add</translation>
+    </message>
+    <message>
+      <source>Give -o, or --dry-run to see the changes without saving them.</source>
+      <translation>请指定 -o，或用 --dry-run 只查看更改而不保存。</translation>
+    </message>
+    <message>
+      <source>Give each a shape, with `--input-shape` or under Input shapes, and fix the model with it.</source>
+      <translation>请通过 `--input-shape` 或“输入形状”为它们逐一指定形状，并据此修复模型。</translation>
+    </message>
+    <message>
+      <source>Give either -o or --in-place, not both.</source>
+      <translation>-o 和 --in-place 只能指定其一。</translation>
+    </message>
+    <message>
+      <source>Give one recorded file for each input and each output. Inputs: %1, with %2 recorded. Outputs: %3, with %4 recorded.</source>
+      <translation>请为每个输入和输出各提供一个记录文件。输入有 %1 个，已记录 %2 个；输出有 %3 个，已记录 %4 个。</translation>
+    </message>
+    <message>
+      <source>Give the input shapes, or cut the model where a size begins to depend on the data.</source>
+      <translation>请指定输入形状，或在尺寸开始依赖数据的位置截断模型。</translation>
+    </message>
+    <message>
+      <source>Give the input shapes, or store the inferred shapes in the model.</source>
+      <translation>请指定输入形状，或将推断出的形状存入模型。</translation>
+    </message>
+    <message>
+      <source>Give the inputs fixed shapes (`--input-shape`), or cut the model where shapes begin to depend on data.</source>
+      <translation>请为输入指定固定形状（`--input-shape`），或在形状开始依赖数据的位置截断模型。</translation>
+    </message>
+    <message>
+      <source>Give the inputs fixed shapes (`--input-shape`).</source>
+      <translation>请为输入指定固定形状（`--input-shape`）。</translation>
+    </message>
+    <message>
+      <source>Give the model a larger input (`--input-shape`).</source>
+      <translation>请为模型指定更大的输入（`--input-shape`）。</translation>
+    </message>
+    <message>
+      <source>Give the model a smaller input (`--input-shape`).</source>
+      <translation>请为模型指定更小的输入（`--input-shape`）。</translation>
+    </message>
+    <message>
+      <source>Give the shape of `%1`, such as 1, 3, 224, 224.</source>
+      <translation>请指定 `%1` 的形状，如 1, 3, 224, 224。</translation>
+    </message>
+    <message>
+      <source>Give the sizes of the model's inputs, or start the model after what hides them.</source>
+      <translation>请指定模型输入的尺寸，或让模型从导致尺寸未知的节点之后开始。</translation>
+    </message>
+    <message>
+      <source>Gives %1</source>
+      <translation>输出 %1</translation>
+    </message>
+    <message>
+      <source>Go to %1</source>
+      <translation>转到%1</translation>
+    </message>
+    <message>
+      <source>Graph</source>
+      <translation>计算图</translation>
+    </message>
+    <message>
+      <source>HTP has to run in bf16 mode.</source>
+      <translation>HTP 必须以 bf16 模式运行。</translation>
+    </message>
+    <message>
+      <source>HardSigmoid as arithmetic around ReLU6, or around Min and Max</source>
+      <translation>将 HardSigmoid 改写为 ReLU6（或 Min 和 Max）加算术运算</translation>
+    </message>
+    <message>
+      <source>HardSwish as its input times a hard sigmoid</source>
+      <translation>将 HardSwish 改写为输入与 hard sigmoid 之积</translation>
+    </message>
+    <message>
+      <source>Histogram of the values</source>
+      <translation>数值直方图</translation>
+    </message>
+    <message>
+      <source>Huawei (BSD-3-Clause licence)</source>
+      <translation>华为（BSD-3-Clause 许可证）</translation>
+    </message>
+    <message>
+      <source>IR version %1</source>
+      <translation>IR 版本 %1</translation>
+    </message>
+    <message>
+      <source>Id</source>
+      <translation>标识</translation>
+    </message>
+    <message>
+      <source>If you give the runtime this operator yourself, list it in a profile of your own.</source>
+      <translation>如果您自行向运行时提供此算子，请在自定义配置文件中列出它。</translation>
+    </message>
+    <message>
+      <source>Import `%1` once the uses of this name are settled.</source>
+      <translation>处理完此名称的各处用法后，请导入 `%1`。</translation>
+    </message>
+    <message>
+      <source>In --input-shape `%1`, the size `%2` is not a whole number above 0.</source>
+      <translation>--input-shape `%1` 中的尺寸 `%2` 不是正整数。</translation>
+    </message>
+    <message>
+      <source>In 1.0 this takes only `dtype=`, and returns an initializer. To get a tensor, call that with the shape.</source>
+      <translation>在 1.0 中它只接受 `dtype=`，并返回初始化器。要得到张量，请以形状为参数调用该初始化器。</translation>
+    </message>
+    <message>
+      <source>In `%1`, `%2` stands where a number belongs.</source>
+      <translation>在 `%1` 中，`%2` 所在的位置应为数字。</translation>
+    </message>
+    <message>
+      <source>In `%1`, only a whole attribute, input or output can stand before `is`.</source>
+      <translation>在 `%1` 中，`is` 之前只能是完整的属性、输入或输出。</translation>
+    </message>
+    <message>
+      <source>In all, %1 of the model's files are missing or damaged.</source>
+      <translation>模型共有 %1 个文件缺失或损坏。</translation>
+    </message>
+    <message>
+      <source>In float32, a value that lies halfway between two steps may be rounded to the other one.</source>
+      <translation>在 float32 下，恰好位于两个量化级正中的值可能被舍入到另一级。</translation>
+    </message>
+    <message>
+      <source>In the model</source>
+      <translation>在模型中</translation>
+    </message>
+    <message>
+      <source>In the shape of `%1`, put a whole number above 0 in place of `%2`.</source>
+      <translation>请将 `%1` 的形状中的 `%2` 换成正整数。</translation>
+    </message>
+    <message>
+      <source>Inferring shapes</source>
+      <translation>正在推断形状</translation>
+    </message>
+    <message>
+      <source>Input</source>
+      <translation>输入</translation>
+    </message>
+    <message>
+      <source>Input `%1`: %2</source>
+      <translation>输入 `%1`：%2</translation>
+    </message>
+    <message>
+      <source>Inputs</source>
+      <translation>输入</translation>
+    </message>
+    <message>
+      <source>Inputs and outputs</source>
+      <translation>输入和输出</translation>
+    </message>
+    <message>
+      <source>Inspects neural networks, judges them against a target, and converts them to daq.</source>
+      <translation>查看神经网络，判定其能否在目标上运行，并将其转换为 daq。</translation>
+    </message>
+    <message>
+      <source>InstanceNormalization as means and arithmetic</source>
+      <translation>将 InstanceNormalization 改写为均值和算术运算</translation>
+    </message>
+    <message>
+      <source>Intel and the OpenVINO authors (Apache-2.0 licence)</source>
+      <translation>Intel 及 OpenVINO 的作者（Apache-2.0 许可证）</translation>
+    </message>
+    <message>
+      <source>It begins like a TensorFlow model, but it has no nodes. It may be cut short.</source>
+      <translation>它的开头像 TensorFlow 模型，但没有节点，可能已被截断。</translation>
+    </message>
+    <message>
+      <source>It begins like a TensorFlow model, but it is damaged.</source>
+      <translation>它的开头像 TensorFlow 模型，但已损坏。</translation>
+    </message>
+    <message>
+      <source>It begins like an ONNX model, but it has no graph. It may be cut short.</source>
+      <translation>它的开头像 ONNX 模型，但没有计算图，可能已被截断。</translation>
+    </message>
+    <message>
+      <source>It begins like an ONNX model, but it is damaged.</source>
+      <translation>它的开头像 ONNX 模型，但已损坏。</translation>
+    </message>
+    <message>
+      <source>It begins with nothing but zeros, like an unfinished download.</source>
+      <translation>其开头全是零，像是未完成的下载。</translation>
+    </message>
+    <message>
+      <source>It belongs to a loop, which has no translation to ONNX.</source>
+      <translation>它属于循环，无法转译为 ONNX。</translation>
+    </message>
+    <message>
+      <source>It belongs to the custom domain `%1`, which daq does not know.</source>
+      <translation>它属于自定义域 `%1`，daq 无法识别。</translation>
+    </message>
+    <message>
+      <source>It casts `%1` to `%2`; daq computes in float32.</source>
+      <translation>它将 `%1` 转换为 `%2`，而 daq 以 float32 计算。</translation>
+    </message>
+    <message>
+      <source>It changed while it was being read. Open it again.</source>
+      <translation>它在读取过程中发生了变化。请重新打开。</translation>
+    </message>
+    <message>
+      <source>It changes a variable, which has no translation to ONNX.</source>
+      <translation>它会修改变量，无法转译为 ONNX。</translation>
+    </message>
+    <message>
+      <source>It comes from the graph around this one.</source>
+      <translation>它来自外层计算图。</translation>
+    </message>
+    <message>
+      <source>It converts only inside certain graph patterns.</source>
+      <translation>它只能在特定的计算图模式中转换。</translation>
+    </message>
+    <message>
+      <source>It could not be checked</source>
+      <translation>无法检查</translation>
+    </message>
+    <message>
+      <source>It could not be read or copied: %1.</source>
+      <translation>无法读取或复制：%1。</translation>
+    </message>
+    <message>
+      <source>It crops an axis of %1 without resizing it; runtimes disagree on the result.</source>
+      <translation>它裁剪了长度为 %1 的轴却不改变其尺寸；各运行时的结果不一致。</translation>
+    </message>
+    <message>
+      <source>It decides what to run while the model runs; daq has no control flow.</source>
+      <translation>它在模型运行时才决定执行什么，而 daq 没有控制流。</translation>
+    </message>
+    <message>
+      <source>It draws random numbers, which has no translation to ONNX.</source>
+      <translation>它会生成随机数，无法转译为 ONNX。</translation>
+    </message>
+    <message>
+      <source>It has %1 inputs, but needs at least %2.</source>
+      <translation>它有 %1 个输入，但至少需要 %2 个。</translation>
+    </message>
+    <message>
+      <source>It has %1, but a TensorFlow graph holds less than 2 GiB.</source>
+      <translation>其大小为 %1，但 TensorFlow 计算图必须小于 2 GiB。</translation>
+    </message>
+    <message>
+      <source>It has %1, but an ONNX file holds less than 2 GiB. Export it with external data.</source>
+      <translation>其大小为 %1，但 ONNX 文件必须小于 2 GiB。请以外部数据的方式导出。</translation>
+    </message>
+    <message>
+      <source>It has %1, but the limit for a graph in text form is %2. Save it in binary form.</source>
+      <translation>其大小为 %1，但文本形式的计算图上限为 %2。请以二进制形式保存。</translation>
+    </message>
+    <message>
+      <source>It has `%1` steps and scales of shape %2; a quantized daq has 8-bit steps and one positive scale.</source>
+      <translation>其量化值为 `%1`，缩放系数的形状为 %2；而量化的 daq 使用 8 位量化值和单个正的缩放系数。</translation>
+    </message>
+    <message>
+      <source>It has `%1` steps; only integers of up to 16 bits can be computed in float32.</source>
+      <translation>其量化值为 `%1`；只有不超过 16 位的整数才能用 float32 计算。</translation>
+    </message>
+    <message>
+      <source>It has `Truncate`, and ONNX only rounds.</source>
+      <translation>它设置了 `Truncate`，而 ONNX 只能舍入。</translation>
+    </message>
+    <message>
+      <source>It has a scale for each channel, which needs opset 13.</source>
+      <translation>它的每个通道各有一个缩放系数，这需要算子集 13。</translation>
+    </message>
+    <message>
+      <source>It has a stride of 0, several ellipses, or more than 64 indices.</source>
+      <translation>它含有为 0 的步长、多个省略号或超过 64 个索引。</translation>
+    </message>
+    <message>
+      <source>It has an input or output that opset %1 does not define.</source>
+      <translation>它有算子集 %1 未定义的输入或输出。</translation>
+    </message>
+    <message>
+      <source>It has both `align_corners` and `half_pixel_centers`, which TensorFlow refuses.</source>
+      <translation>它同时设置了 `align_corners` 和 `half_pixel_centers`，TensorFlow 不允许这样做。</translation>
+    </message>
+    <message>
+      <source>It has more than %1 nodes, which is the limit.</source>
+      <translation>其节点超过了 %1 个的上限。</translation>
+    </message>
+    <message>
+      <source>It has more than %1 parts, which is the limit.</source>
+      <translation>其组成部分超过了 %1 个的上限。</translation>
+    </message>
+    <message>
+      <source>It has more than %1 values, which is the limit.</source>
+      <translation>其中的值超过了 %1 个的上限。</translation>
+    </message>
+    <message>
+      <source>It has no GPU kernel.</source>
+      <translation>它没有 GPU 内核。</translation>
+    </message>
+    <message>
+      <source>It has no `kernel_shape`.</source>
+      <translation>它没有 `kernel_shape`。</translation>
+    </message>
+    <message>
+      <source>It has no inputs.</source>
+      <translation>它没有输入。</translation>
+    </message>
+    <message>
+      <source>It has no translation to ONNX, because the way taken is decided while the model runs.</source>
+      <translation>走哪个分支在模型运行时才决定，因此无法转译为 ONNX。</translation>
+    </message>
+    <message>
+      <source>It has zeros in place of data at byte %1 of %2, like an unfinished download.</source>
+      <translation>第 %1 字节处（共 %2 字节）的数据全是零，像是未完成的下载。</translation>
+    </message>
+    <message>
+      <source>It holds NUL bytes, which Python does not read. If it is UTF-16, save it as UTF-8.</source>
+      <translation>它含有 Python 无法读取的 NUL 字节。如果是 UTF-16，请另存为 UTF-8。</translation>
+    </message>
+    <message>
+      <source>It holds strings, but is stored as numbers.</source>
+      <translation>它包含字符串，却以数值形式存储。</translation>
+    </message>
+    <message>
+      <source>It is TensorFlow's list of checkpoints. Open the `.meta` or `.index` file of one of them.</source>
+      <translation>这是 TensorFlow 的检查点列表。请打开其中某个检查点的 `.meta` 或 `.index` 文件。</translation>
+    </message>
+    <message>
+      <source>It is `%1`; daq needs fixed shapes.</source>
+      <translation>它是 `%1`，而 daq 需要固定形状。</translation>
+    </message>
+    <message>
+      <source>It is `%1`; daq's inputs and outputs are float32.</source>
+      <translation>它是 `%1`，而 daq 的输入和输出为 float32。</translation>
+    </message>
+    <message>
+      <source>It is a GGUF or safetensors file, which has weights but no graph. Export the model to ONNX.</source>
+      <translation>这是 GGUF 或 safetensors 文件，只有权重而没有计算图。请将模型导出为 ONNX。</translation>
+    </message>
+    <message>
+      <source>It is a Git LFS pointer, not the model itself. Run `git lfs pull`, or download the real file.</source>
+      <translation>这是 Git LFS 指针，而不是模型本身。请运行 `git lfs pull`，或下载真正的文件。</translation>
+    </message>
+    <message>
+      <source>It is a Keras file. Load it in Keras, call `model.export(FOLDER)`, and open that folder.</source>
+      <translation>这是 Keras 文件。请在 Keras 中加载它，调用 `model.export(FOLDER)`，再打开该文件夹。</translation>
+    </message>
+    <message>
+      <source>It is a PyTorch file. Export the model with `torch.onnx.export`.</source>
+      <translation>这是 PyTorch 文件。请用 `torch.onnx.export` 导出模型。</translation>
+    </message>
+    <message>
+      <source>It is a TensorFlow Lite (LiteRT) model. Open the SavedModel that it was made from, or export it with `python -m tf2onnx.convert --tflite FILE --output OUT.onnx`.</source>
+      <translation>这是 TensorFlow Lite（LiteRT）模型。请打开生成它的 SavedModel，或用 `python -m tf2onnx.convert --tflite FILE --output OUT.onnx` 导出。</translation>
+    </message>
+    <message>
+      <source>It is a folder, but not a SavedModel or one checkpoint. Open a model file in it.</source>
+      <translation>这是文件夹，但既不是 SavedModel 也不是单个检查点。请打开其中的模型文件。</translation>
+    </message>
+    <message>
+      <source>It is a link to a file that does not exist.</source>
+      <translation>这是一个链接，它指向的文件不存在。</translation>
+    </message>
+    <message>
+      <source>It is a tar archive. Unpack it and open the model inside.</source>
+      <translation>这是 tar 归档。请解包后打开其中的模型。</translation>
+    </message>
+    <message>
+      <source>It is a variable whose value is not in the model's files.</source>
+      <translation>它是变量，而其值不在模型的文件中。</translation>
+    </message>
+    <message>
+      <source>It is a web page, not a model. Use the page's download link for the raw file.</source>
+      <translation>这是网页，而不是模型。请通过页面上的下载链接获取原始文件。</translation>
+    </message>
+    <message>
+      <source>It is a zip archive. Unpack it and open the model inside.</source>
+      <translation>这是 zip 压缩包。请解压后打开其中的模型。</translation>
+    </message>
+    <message>
+      <source>It is an HDF5 file, as Keras writes. Load it in Keras, call `model.export(FOLDER)`, and open that folder.</source>
+      <translation>这是 Keras 所写的那种 HDF5 文件。请在 Keras 中加载它，调用 `model.export(FOLDER)`，再打开该文件夹。</translation>
+    </message>
+    <message>
+      <source>It is compressed with gzip. Unpack it and open the model inside.</source>
+      <translation>这是 gzip 压缩文件。请解压后打开其中的模型。</translation>
+    </message>
+    <message>
+      <source>It is computed beforehand, or changes nothing.</source>
+      <translation>它已预先算出，或不起任何作用。</translation>
+    </message>
+    <message>
+      <source>It is cut short, like an unfinished download or copy.</source>
+      <translation>文件被截断，像是未完成的下载或复制。</translation>
+    </message>
+    <message>
+      <source>It is cut short, like an unfinished download or copy: it has %1 of at least %2 bytes.</source>
+      <translation>文件被截断，像是未完成的下载或复制：至少应有 %2 字节，实际只有 %1 字节。</translation>
+    </message>
+    <message>
+      <source>It is damaged near byte %1 of %2.</source>
+      <translation>第 %1 字节附近（共 %2 字节）已损坏。</translation>
+    </message>
+    <message>
+      <source>It is deprecated.</source>
+      <translation>已弃用。</translation>
+    </message>
+    <message>
+      <source>It is empty.</source>
+      <translation>文件为空。</translation>
+    </message>
+    <message>
+      <source>It is in ONNX Runtime's own format. Open the ONNX model that it was made from.</source>
+      <translation>这是 ONNX Runtime 的专有格式。请打开生成它的 ONNX 模型。</translation>
+    </message>
+    <message>
+      <source>It is in training mode, whose outputs differ between opsets.</source>
+      <translation>它处于训练模式，而该模式的输出因算子集而异。</translation>
+    </message>
+    <message>
+      <source>It is larger than %1, the limit for a script.</source>
+      <translation>它超过了脚本的大小上限 %1。</translation>
+    </message>
+    <message>
+      <source>It is merged into a neighbour.</source>
+      <translation>它已并入相邻节点。</translation>
+    </message>
+    <message>
+      <source>It is no longer deprecated.</source>
+      <translation>不再弃用。</translation>
+    </message>
+    <message>
+      <source>It is not a regular file, and was not copied.</source>
+      <translation>它不是普通文件，未复制。</translation>
+    </message>
+    <message>
+      <source>It is not a regular file.</source>
+      <translation>这不是普通文件。</translation>
+    </message>
+    <message>
+      <source>It is not an ONNX, daq or TensorFlow model.</source>
+      <translation>这不是 ONNX、daq 或 TensorFlow 模型。</translation>
+    </message>
+    <message>
+      <source>It is not fully supported.</source>
+      <translation>它未得到完整支持。</translation>
+    </message>
+    <message>
+      <source>It is one unit with a `%1`: %2</source>
+      <translation>它与 `%1` 构成一个整体：%2</translation>
+    </message>
+    <message>
+      <source>It is text in UTF-16. If it is a TensorFlow graph, save it as UTF-8.</source>
+      <translation>这是 UTF-16 文本。如果它是 TensorFlow 计算图，请另存为 UTF-8。</translation>
+    </message>
+    <message>
+      <source>It is translated for images of 4 dimensions, but `%1` has %2.</source>
+      <translation>只能针对四维图像转译，但 `%1` 有 %2 维。</translation>
+    </message>
+    <message>
+      <source>It is translated only if `%1` is a constant.</source>
+      <translation>只有 `%1` 为常量时才能转译。</translation>
+    </message>
+    <message>
+      <source>It keeps the model from opset %1. %2</source>
+      <translation>它使模型无法迁移到算子集 %1。%2</translation>
+    </message>
+    <message>
+      <source>It leaves its padding out of the average and also changes the scale; no quantized daq layer does both.</source>
+      <translation>它求平均时不计入填充，同时又改变缩放系数；daq 没有兼具这两点的量化层。</translation>
+    </message>
+    <message>
+      <source>It names axis %1 twice.</source>
+      <translation>轴 %1 被指定了两次。</translation>
+    </message>
+    <message>
+      <source>It needs QAIRT 2.48 or later.</source>
+      <translation>它需要 QAIRT 2.48 或更高版本。</translation>
+    </message>
+    <message>
+      <source>It needs a %1 layer, which the runtime cannot run on quantized values.</source>
+      <translation>它需要 %1 层，而运行时无法对量化值运行该层。</translation>
+    </message>
+    <message>
+      <source>It needs a %1 layer; API level %2 would do.</source>
+      <translation>它需要 %1 层；API 级别 %2 即可满足。</translation>
+    </message>
+    <message>
+      <source>It needs a tensor of shape %1; daq's have fewer than 2^29 elements.</source>
+      <translation>它需要形状为 %1 的张量，而 daq 张量的元素须少于 2^29 个。</translation>
+    </message>
+    <message>
+      <source>It needs axis `%1` of an input that has %2 dimensions.</source>
+      <translation>它需要某个输入的轴 `%1`，而该输入只有 %2 个维度。</translation>
+    </message>
+    <message>
+      <source>It needs the precision mode `allow_fp32_to_fp16`.</source>
+      <translation>它需要精度模式 `allow_fp32_to_fp16`。</translation>
+    </message>
+    <message>
+      <source>It now has a function body.</source>
+      <translation>现在有了函数体。</translation>
+    </message>
+    <message>
+      <source>It pads as `SAME_UPPER` does.</source>
+      <translation>它按 `SAME_UPPER` 的方式填充。</translation>
+    </message>
+    <message>
+      <source>It picks %1 positions along one axis; the limit is %2.</source>
+      <translation>它沿一个轴选取 %1 个位置，上限为 %2。</translation>
+    </message>
+    <message>
+      <source>It reads a float32 value that is not quantized in one way for all its readers; a quantized daq is uint8 throughout.</source>
+      <translation>它读取的 float32 值未对所有读取方采用同一种量化；而量化的 daq 全程使用 uint8。</translation>
+    </message>
+    <message>
+      <source>It reads steps at the scale %1 and zero point %2 that were made at %3 and %4.</source>
+      <translation>它按缩放系数 %1、零点 %2 读取量化值，而这些值是按 %3 和 %4 生成的。</translation>
+    </message>
+    <message>
+      <source>It resizes `%1` pixels to `%2`; the range is 1 to %3.</source>
+      <translation>它将 `%1` 个像素缩放为 `%2` 个；允许的范围是 1 到 %3。</translation>
+    </message>
+    <message>
+      <source>It runs on %1 of %2 targets.</source>
+      <translation>可在 %2 个目标中的 %1 个上运行。</translation>
+    </message>
+    <message>
+      <source>It samples a tensor that is not an image, which needs opset 20.</source>
+      <translation>它采样的张量不是图像，这需要算子集 20。</translation>
+    </message>
+    <message>
+      <source>It scales an axis of %1 by %2, which is not a whole size; with `%3`, runtimes disagree on the result.</source>
+      <translation>它将长度为 %1 的轴缩放 %2 倍，所得尺寸不是整数；使用 `%3` 时，各运行时的结果不一致。</translation>
+    </message>
+    <message>
+      <source>It scales an axis of %1 by %2.</source>
+      <translation>它将长度为 %1 的轴缩放 %2 倍。</translation>
+    </message>
+    <message>
+      <source>It takes position `%1` of an axis of size `%2`.</source>
+      <translation>它要在长度为 `%2` 的轴上取位置 `%1`。</translation>
+    </message>
+    <message>
+      <source>It waits for `%1`, which changes a variable.</source>
+      <translation>它等待 `%1`，而后者会修改变量。</translation>
+    </message>
+    <message>
+      <source>It works on `%1`; daq computes in float32.</source>
+      <translation>它处理的是 `%1`，而 daq 以 float32 计算。</translation>
+    </message>
+    <message>
+      <source>It works on a `%1`; daq has only tensors.</source>
+      <translation>它处理的是 `%1`，而 daq 只有张量。</translation>
+    </message>
+    <message>
+      <source>It works on a tensor of shape %1; daq's windows have one or two spatial axes.</source>
+      <translation>它处理的是形状为 %1 的张量，而 daq 的窗口只有一个或两个空间轴。</translation>
+    </message>
+    <message>
+      <source>It works on an empty tensor, of shape %1; daq has none.</source>
+      <translation>它处理的是形状为 %1 的空张量，而 daq 没有空张量。</translation>
+    </message>
+    <message>
+      <source>It works on handles, which ONNX does not have.</source>
+      <translation>它处理的是句柄，而 ONNX 没有句柄。</translation>
+    </message>
+    <message>
+      <source>Its %1 positions along one axis would take more than %2 slices.</source>
+      <translation>沿一个轴选取 %1 个位置将需要超过 %2 个切片。</translation>
+    </message>
+    <message>
+      <source>Its `%1` has the shape %2, not one number.</source>
+      <translation>其 `%1` 的形状为 %2，而不是单个数。</translation>
+    </message>
+    <message>
+      <source>Its `%1` input is computed when the model runs; daq needs a constant.</source>
+      <translation>其 `%1` 输入在模型运行时才算出，而 daq 需要常量。</translation>
+    </message>
+    <message>
+      <source>Its `%1` is `%2`, but must be 1 for batch and channels, and from 1 to %3 otherwise.</source>
+      <translation>其 `%1` 为 `%2`，但批和通道维度上必须为 1，其余须在 1 到 %3 之间。</translation>
+    </message>
+    <message>
+      <source>Its `%1` is `%2`, but must have %3 numbers.</source>
+      <translation>其 `%1` 为 `%2`，但必须有 %3 个数。</translation>
+    </message>
+    <message>
+      <source>Its `%1` should be of kind `%2`, but is of kind `%3`.</source>
+      <translation>其 `%1` 应为 `%2` 类型，实际为 `%3` 类型。</translation>
+    </message>
+    <message>
+      <source>Its `batch_dims` is `%1`; only 0 is translated.</source>
+      <translation>其 `batch_dims` 为 `%1`；只能转译 0。</translation>
+    </message>
+    <message>
+      <source>Its `data_format` is `%1`; only NHWC and NCHW are translated.</source>
+      <translation>其 `data_format` 为 `%1`；只能转译 NHWC 和 NCHW。</translation>
+    </message>
+    <message>
+      <source>Its `depth_radius` is `%1`, which is out of range.</source>
+      <translation>其 `depth_radius` 为 `%1`，超出范围。</translation>
+    </message>
+    <message>
+      <source>Its `explicit_paddings` is `%1`, but must be 0 for batch and channels, and from 0 to %2 otherwise.</source>
+      <translation>其 `explicit_paddings` 为 `%1`，但批和通道维度上必须为 0，其余须在 0 到 %2 之间。</translation>
+    </message>
+    <message>
+      <source>Its `mode` is `%1`, which is neither REFLECT nor SYMMETRIC.</source>
+      <translation>其 `mode` 为 `%1`，既不是 REFLECT 也不是 SYMMETRIC。</translation>
+    </message>
+    <message>
+      <source>Its `padding` is `%1`, which is none of SAME, VALID and EXPLICIT.</source>
+      <translation>其 `padding` 为 `%1`，不是 SAME、VALID 或 EXPLICIT。</translation>
+    </message>
+    <message>
+      <source>Its `pads` do not fit %1 axes.</source>
+      <translation>其 `pads` 与 %1 个轴不匹配。</translation>
+    </message>
+    <message>
+      <source>Its `scales`, `sizes` or `roi` do not fit %1 axes.</source>
+      <translation>其 `scales`、`sizes` 或 `roi` 与 %1 个轴不匹配。</translation>
+    </message>
+    <message>
+      <source>Its axis %1 is not among the %2 that the tensor has.</source>
+      <translation>轴 %1 不在张量的 %2 个轴之内。</translation>
+    </message>
+    <message>
+      <source>Its block of `%1` does not divide the padded size `%2`.</source>
+      <translation>块 `%1` 不能整除填充后的尺寸 `%2`。</translation>
+    </message>
+    <message>
+      <source>Its block of `%1` with margins of `%2` does not fit its input.</source>
+      <translation>块 `%1` 及边距 `%2` 与其输入不匹配。</translation>
+    </message>
+    <message>
+      <source>Its body has a `%1`: %2</source>
+      <translation>其主体中含有 `%1`：%2</translation>
+    </message>
+    <message>
+      <source>Its constant of shape %1 does not have one 8-bit scale and zero point, as a quantized daq needs.</source>
+      <translation>其形状为 %1 的常量没有单一的 8 位缩放系数和零点，不符合量化 daq 的要求。</translation>
+    </message>
+    <message>
+      <source>Its crops of `%1` are larger than the image.</source>
+      <translation>裁剪量 `%1` 大于图像。</translation>
+    </message>
+    <message>
+      <source>Its error</source>
+      <translation>该通道的误差</translation>
+    </message>
+    <message>
+      <source>Its filter has %1 dimensions instead of 4.</source>
+      <translation>其卷积核有 %1 个维度，而不是 4 个。</translation>
+    </message>
+    <message>
+      <source>Its function body has a `%1`: %2</source>
+      <translation>其函数体中含有 `%1`：%2</translation>
+    </message>
+    <message>
+      <source>Its index %1 is outside an axis of %2.</source>
+      <translation>索引 %1 超出了长度为 %2 的轴。</translation>
+    </message>
+    <message>
+      <source>Its input %1 is missing.</source>
+      <translation>缺少输入 %1。</translation>
+    </message>
+    <message>
+      <source>Its input of shape %1 is not a matrix.</source>
+      <translation>形状为 %1 的输入不是矩阵。</translation>
+    </message>
+    <message>
+      <source>Its inputs differ in shape, and it broadcasts only from opset 8 on.</source>
+      <translation>其各输入的形状不同，而它从算子集 8 起才支持广播。</translation>
+    </message>
+    <message>
+      <source>Its inputs of shapes %1 and %2 cannot be joined.</source>
+      <translation>形状为 %1 和 %2 的输入无法拼接。</translation>
+    </message>
+    <message>
+      <source>Its inputs of shapes %1 and %2 cannot be multiplied.</source>
+      <translation>形状为 %1 和 %2 的输入无法相乘。</translation>
+    </message>
+    <message>
+      <source>Its inputs of shapes %1 and %2 do not broadcast.</source>
+      <translation>形状为 %1 和 %2 的输入无法广播。</translation>
+    </message>
+    <message>
+      <source>Its kernel would be too large without dilation.</source>
+      <translation>去掉膨胀后，其卷积核会过大。</translation>
+    </message>
+    <message>
+      <source>Its opset %1 is newer than %2, the last that Opscope knows.</source>
+      <translation>其算子集 %1 高于 Opscope 所知的最新版本 %2。</translation>
+    </message>
+    <message>
+      <source>Its output %1 is missing.</source>
+      <translation>缺少输出 %1。</translation>
+    </message>
+    <message>
+      <source>Its output `%1` is read, and that one has no translation to ONNX.</source>
+      <translation>其输出 `%1` 被读取，而该输出无法转译为 ONNX。</translation>
+    </message>
+    <message>
+      <source>Its padding of `%1` is negative, or wider than what it mirrors.</source>
+      <translation>填充量 `%1` 为负数，或宽于被镜像的部分。</translation>
+    </message>
+    <message>
+      <source>Its pads leave nothing of its result.</source>
+      <translation>按其填充设置，结果为空。</translation>
+    </message>
+    <message>
+      <source>Its replacement would not give `%1` as %2.</source>
+      <translation>替换之后，`%1` 将不再是 %2。</translation>
+    </message>
+    <message>
+      <source>Its result has to be reordered in memory. %1</source>
+      <translation>其结果需要在内存中重排。%1</translation>
+    </message>
+    <message>
+      <source>Its result is empty; daq has no empty tensors.</source>
+      <translation>其结果为空，而 daq 没有空张量。</translation>
+    </message>
+    <message>
+      <source>Its result is not quantized in one way for all its readers; a quantized daq is uint8 throughout.</source>
+      <translation>其结果未对所有读取方采用同一种量化；而量化的 daq 全程使用 uint8。</translation>
+    </message>
+    <message>
+      <source>Its result's scale %1 must exceed %2, the product of its inputs' scales, at API level %3.</source>
+      <translation>在 API 级别 %3 下，其结果的缩放系数 %1 必须大于各输入缩放系数之积 %2。</translation>
+    </message>
+    <message>
+      <source>Its scale does not give a whole size.</source>
+      <translation>按其缩放系数得不到整数尺寸。</translation>
+    </message>
+    <message>
+      <source>Its settings give a result of shape %1, but the model has %2 there.</source>
+      <translation>按其设置，结果的形状为 %1，但模型在此处为 %2。</translation>
+    </message>
+    <message>
+      <source>Its signature and documentation are the same.</source>
+      <translation>签名和文档均未改变。</translation>
+    </message>
+    <message>
+      <source>Its subgraph has a `%1`: %2</source>
+      <translation>其子图中含有 `%1`：%2</translation>
+    </message>
+    <message>
+      <source>Its subgraphs are nested more than %1 deep, which is the limit.</source>
+      <translation>其子图的嵌套超过了 %1 层的上限。</translation>
+    </message>
+    <message>
+      <source>Its text is wrong or cut short at line %1, column %2: %3</source>
+      <translation>其文本在第 %1 行第 %2 列有误或被截断：%3</translation>
+    </message>
+    <message>
+      <source>Its translation needs `%1`, which depends on what is not known.</source>
+      <translation>转译它需要 `%1`，而后者取决于未知的信息。</translation>
+    </message>
+    <message>
+      <source>Its translation needs the shape of `%1`, which is not known.</source>
+      <translation>转译它需要 `%1` 的形状，而该形状未知。</translation>
+    </message>
+    <message>
+      <source>Its weights do not fit %1 groups.</source>
+      <translation>其权重与 %1 个分组不匹配。</translation>
+    </message>
+    <message>
+      <source>Its weights of shape %1 do not fit %2 channels in %3 groups.</source>
+      <translation>形状为 %1 的权重与分为 %3 组的 %2 个通道不匹配。</translation>
+    </message>
+    <message>
+      <source>Its weights of shape %1 do not fit an input of shape %2.</source>
+      <translation>形状为 %1 的权重与形状为 %2 的输入不匹配。</translation>
+    </message>
+    <message>
+      <source>Its window of %1 is larger than its padded input of %2.</source>
+      <translation>其窗口（%1）大于填充后的输入（%2）。</translation>
+    </message>
+    <message>
+      <source>Its window of `%1` channels does not divide the image's `%2`.</source>
+      <translation>其窗口的通道数 `%1` 不能整除图像的通道数 `%2`。</translation>
+    </message>
+    <message>
+      <source>JSON file (*.json)</source>
+      <translation>JSON 文件 (*.json)</translation>
+    </message>
+    <message>
+      <source>Judging</source>
+      <translation>正在判定</translation>
+    </message>
+    <message>
+      <source>Judging…</source>
+      <translation>正在判定…</translation>
+    </message>
+    <message>
+      <source>Language</source>
+      <translation>语言</translation>
+    </message>
+    <message>
+      <source>Lay the graph out from left to right</source>
+      <translation>从左到右排布计算图</translation>
+    </message>
+    <message>
+      <source>LayerNormalization as means and arithmetic</source>
+      <translation>将 LayerNormalization 改写为均值和算术运算</translation>
+    </message>
+    <message>
+      <source>Layers</source>
+      <translation>层数</translation>
+    </message>
+    <message>
+      <source>Laying out the graph</source>
+      <translation>正在排布计算图</translation>
+    </message>
+    <message>
+      <source>Layout</source>
+      <translation>布局</translation>
+    </message>
+    <message>
+      <source>Leave out this rule; repeatable</source>
+      <translation>不使用此规则；可重复</translation>
+    </message>
+    <message>
+      <source>Leave this operator out when quantizing.</source>
+      <translation>量化时请跳过此算子。</translation>
+    </message>
+    <message>
+      <source>Let -o replace the model itself</source>
+      <translation>允许 -o 覆盖模型本身</translation>
+    </message>
+    <message>
+      <source>Line</source>
+      <translation>行</translation>
+    </message>
+    <message>
+      <source>Linear resizing with `half_pixel` or `align_corners` needs Android 11.</source>
+      <translation>使用 `half_pixel` 或 `align_corners` 的线性缩放需要 Android 11。</translation>
+    </message>
+    <message>
+      <source>List the targets that a model can be checked against</source>
+      <translation>列出可用于检查模型的目标</translation>
+    </message>
+    <message>
+      <source>Logs the runs of nodes that daq takes, as DNNLibrary's tool does.</source>
+      <translation>像 DNNLibrary 的工具一样，在日志中列出 daq 支持的各段连续节点。</translation>
+    </message>
+    <message>
+      <source>MACs</source>
+      <translation>乘加次数</translation>
+    </message>
+    <message>
+      <source>MACs gained</source>
+      <translation>可增加的乘加次数</translation>
+    </message>
+    <message>
+      <source>Made by</source>
+      <translation>生成节点</translation>
+    </message>
+    <message>
+      <source>Main graph</source>
+      <translation>主图</translation>
+    </message>
+    <message>
+      <source>MatMul by one matrix as a 2-D MatMul or Gemm</source>
+      <translation>将乘以单个矩阵的 MatMul 改写为二维 MatMul 或 Gemm</translation>
+    </message>
+    <message>
+      <source>Metadata</source>
+      <translation>元数据</translation>
+    </message>
+    <message>
+      <source>Model</source>
+      <translation>模型</translation>
+    </message>
+    <message>
+      <source>Models (%1)</source>
+      <translation>模型 (%1)</translation>
+    </message>
+    <message>
+      <source>Models or SavedModel folders to open.</source>
+      <translation>要打开的模型或 SavedModel 文件夹。</translation>
+    </message>
+    <message>
+      <source>Models that could not be checked: %1.</source>
+      <translation>有 %1 个模型无法检查。</translation>
+    </message>
+    <message>
+      <source>Move the model to this opset</source>
+      <translation>将模型迁移到此算子集</translation>
+    </message>
+    <message>
+      <source>Move to an opset and an IR version that the target reads</source>
+      <translation>迁移到目标能读取的算子集和 IR 版本</translation>
+    </message>
+    <message>
+      <source>Moving to opset %1</source>
+      <translation>正在迁移到算子集 %1</translation>
+    </message>
+    <message>
+      <source>NVIDIA and the onnx-tensorrt authors (Apache-2.0 licence)</source>
+      <translation>NVIDIA 及 onnx-tensorrt 的作者（Apache-2.0 许可证）</translation>
+    </message>
+    <message>
+      <source>Name</source>
+      <translation>名称</translation>
+    </message>
+    <message>
+      <source>Name a command: %1. See `%2 --help`.</source>
+      <translation>请指定命令：%1。请参阅 `%2 --help`。</translation>
+    </message>
+    <message>
+      <source>Name a value as its output (`--output`).</source>
+      <translation>请指定一个值作为输出（`--output`）。</translation>
+    </message>
+    <message>
+      <source>Name in the daq</source>
+      <translation>daq 中的名称</translation>
+    </message>
+    <message>
+      <source>Needs %1.</source>
+      <translation>要求 %1。</translation>
+    </message>
+    <message>
+      <source>Needs a person</source>
+      <translation>需人工处理</translation>
+    </message>
+    <message>
+      <source>Needs a person: %1</source>
+      <translation>需人工处理：%1</translation>
+    </message>
+    <message>
+      <source>No combination of daq's layers computes it.</source>
+      <translation>daq 的层无论如何组合都无法计算它。</translation>
+    </message>
+    <message>
+      <source>No node has the name or the index `%1`.</source>
+      <translation>没有名称或序号为 `%1` 的节点。</translation>
+    </message>
+    <message>
+      <source>No node is unsupported or unknown on `%1`. Choose nodes with --node.</source>
+      <translation>在 `%1` 上没有不支持或未知的节点。请用 --node 选择节点。</translation>
+    </message>
+    <message>
+      <source>No version of `%1` has an attribute, input or output `%2`. A text in a rule needs single quotes.</source>
+      <translation>`%1` 的任何版本都没有名为 `%2` 的属性、输入或输出。规则中的文本需要加单引号。</translation>
+    </message>
+    <message>
+      <source>No worse than the baseline</source>
+      <translation>不比基线差</translation>
+    </message>
+    <message>
+      <source>No worse than the baseline: %1 of %2 checks.</source>
+      <translation>%2 项检查中有 %1 项不比基线差。</translation>
+    </message>
+    <message>
+      <source>No: %1 does not support all of this model.</source>
+      <translation>无法运行：%1 不能完整支持此模型。</translation>
+    </message>
+    <message>
+      <source>Node</source>
+      <translation>节点</translation>
+    </message>
+    <message>
+      <source>Nodes</source>
+      <translation>节点</translation>
+    </message>
+    <message>
+      <source>Nodes gained</source>
+      <translation>可增加的节点</translation>
+    </message>
+    <message>
+      <source>Nodes in subgraphs and functions</source>
+      <translation>子图和函数中的节点</translation>
+    </message>
+    <message>
+      <source>Nodes without a layer of their own</source>
+      <translation>没有独立层的节点</translation>
+    </message>
+    <message>
+      <source>Nodes: %1</source>
+      <translation>节点：%1</translation>
+    </message>
+    <message>
+      <source>Not converted</source>
+      <translation>未转换</translation>
+    </message>
+    <message>
+      <source>Not converted: the result did not match the model</source>
+      <translation>未转换：结果与模型不一致</translation>
+    </message>
+    <message>
+      <source>Not in training mode.</source>
+      <translation>不支持训练模式。</translation>
+    </message>
+    <message>
+      <source>Not in training mode; no `mask`.</source>
+      <translation>不支持训练模式；不支持 `mask`。</translation>
+    </message>
+    <message>
+      <source>Not known: some nodes cannot be judged for %1.</source>
+      <translation>无法确定：有些节点无法针对 %1 作出判定。</translation>
+    </message>
+    <message>
+      <source>Not saved</source>
+      <translation>未保存</translation>
+    </message>
+    <message>
+      <source>Not upgraded. %1</source>
+      <translation>未升级。%1</translation>
+    </message>
+    <message>
+      <source>Nothing here needs upgrading to TensorFlow 1.0.</source>
+      <translation>此脚本没有需要升级到 TensorFlow 1.0 的内容。</translation>
+    </message>
+    <message>
+      <source>Nothing is selected on the axis %1.</source>
+      <translation>轴 %1 上没有选中任何元素。</translation>
+    </message>
+    <message>
+      <source>ONNX Operator</source>
+      <translation>ONNX 算子</translation>
+    </message>
+    <message>
+      <source>ONNX cannot infer the result of this %1: %2</source>
+      <translation>ONNX 无法推断此 %1 的结果：%2</translation>
+    </message>
+    <message>
+      <source>ONNX defines it through `%1`: %2</source>
+      <translation>ONNX 通过 `%1` 定义它：%2</translation>
+    </message>
+    <message>
+      <source>ONNX defines no operator `%1`. Check its spelling, or list it in a row with `"custom": true`.</source>
+      <translation>ONNX 未定义算子 `%1`。请检查拼写，或将它列在带有 `"custom": true` 的行中。</translation>
+    </message>
+    <message>
+      <source>ONNX does not define it at opset %1.</source>
+      <translation>ONNX 在算子集 %1 中未定义它。</translation>
+    </message>
+    <message>
+      <source>ONNX does not define its modes.</source>
+      <translation>ONNX 未定义其模式。</translation>
+    </message>
+    <message>
+      <source>ONNX does not define that.</source>
+      <translation>ONNX 未定义此值。</translation>
+    </message>
+    <message>
+      <source>ONNX model (*.onnx)</source>
+      <translation>ONNX 模型 (*.onnx)</translation>
+    </message>
+    <message>
+      <source>ONNX's checker rejects this model: %1</source>
+      <translation>此模型未通过 ONNX 的检查器：%1</translation>
+    </message>
+    <message>
+      <source>ONNX's checker was not run. %1</source>
+      <translation>未运行 ONNX 的检查器。%1</translation>
+    </message>
+    <message>
+      <source>ONNX, IR version %1</source>
+      <translation>ONNX，IR 版本 %1</translation>
+    </message>
+    <message>
+      <source>ONNX, IR version %2</source>
+      <translation>ONNX，IR 版本 %2</translation>
+    </message>
+    <message>
+      <source>Odd `size`.</source>
+      <translation>`size` 须为奇数。</translation>
+    </message>
+    <message>
+      <source>One of its windows of %1 lies wholly in the padding, where ONNX defines no result.</source>
+      <translation>它有一个大小为 %1 的窗口完全落在填充区内，ONNX 未定义此时的结果。</translation>
+    </message>
+    <message>
+      <source>One of those that `targets` lists; %1 unless given</source>
+      <translation>`targets` 列出的目标之一；默认为 %1</translation>
+    </message>
+    <message>
+      <source>One or two spatial axes. Dilation needs API level 28.</source>
+      <translation>限一个或两个空间轴。膨胀需要 API 级别 28。</translation>
+    </message>
+    <message>
+      <source>One or two spatial axes. Large dilations and many groups need API level 28.</source>
+      <translation>限一个或两个空间轴。膨胀率较大或分组较多时需要 API 级别 28。</translation>
+    </message>
+    <message>
+      <source>One or two spatial axes. Strides need API level 28.</source>
+      <translation>限一个或两个空间轴。带步长时需要 API 级别 28。</translation>
+    </message>
+    <message>
+      <source>One or two spatial axes; no `Indices`. Dilation needs API level 28.</source>
+      <translation>限一个或两个空间轴；不支持 `Indices`。膨胀需要 API 级别 28。</translation>
+    </message>
+    <message>
+      <source>One that `targets` lists, all of them, or a profile; %1 unless given; repeatable</source>
+      <translation>`targets` 列出的某个目标、all（全部）或配置文件；默认为 %1；可重复</translation>
+    </message>
+    <message>
+      <source>Only from float32 to float32.</source>
+      <translation>仅限从 float32 到 float32。</translation>
+    </message>
+    <message>
+      <source>Only the operators that the model has</source>
+      <translation>仅显示模型中用到的算子</translation>
+    </message>
+    <message>
+      <source>Only these can be extended: %1.</source>
+      <translation>只能扩展以下配置文件：%1。</translation>
+    </message>
+    <message>
+      <source>Only this model's operators, counted at its opset</source>
+      <translation>仅列出此模型的算子，按其算子集统计</translation>
+    </message>
+    <message>
+      <source>Open</source>
+      <translation>打开</translation>
+    </message>
+    <message>
+      <source>Open &amp;Recent</source>
+      <translation>最近打开(&amp;R)</translation>
+    </message>
+    <message>
+      <source>Open SavedModel &amp;Folder…</source>
+      <translation>打开 SavedModel 文件夹(&amp;F)…</translation>
+    </message>
+    <message>
+      <source>Open SavedModel Folder</source>
+      <translation>打开 SavedModel 文件夹</translation>
+    </message>
+    <message>
+      <source>Open a Profile…</source>
+      <translation>打开配置文件…</translation>
+    </message>
+    <message>
+      <source>Open a Target &amp;Profile…</source>
+      <translation>打开目标配置文件(&amp;P)…</translation>
+    </message>
+    <message>
+      <source>Open a Target Profile</source>
+      <translation>打开目标配置文件</translation>
+    </message>
+    <message>
+      <source>Open the &amp;Sample</source>
+      <translation>打开示例(&amp;S)</translation>
+    </message>
+    <message>
+      <source>Open the sample model.</source>
+      <translation>打开示例模型。</translation>
+    </message>
+    <message>
+      <source>Operator</source>
+      <translation>算子</translation>
+    </message>
+    <message>
+      <source>Operator support: %1</source>
+      <translation>算子支持情况：%1</translation>
+    </message>
+    <message>
+      <source>Operators</source>
+      <translation>算子</translation>
+    </message>
+    <message>
+      <source>Opscope %1
+
+Shows what is in a neural network, whether it runs on your target, and what to change if it does not.
+
+Free software under the GNU General Public License, version 3 or later.</source>
+      <translation>Opscope %1
+
+显示神经网络的内容、能否在目标上运行，以及不能运行时该如何修改。
+
+本程序是自由软件，依据 GNU 通用公共许可证第 3 版或更高版本发布。</translation>
+    </message>
+    <message>
+      <source>Opscope converts only to the daq targets, and `%1` is not one of them.</source>
+      <translation>Opscope 只能转换到 daq 目标，`%1` 不在其列。</translation>
+    </message>
+    <message>
+      <source>Opset</source>
+      <translation>算子集</translation>
+    </message>
+    <message>
+      <source>Opset %1</source>
+      <translation>算子集 %1</translation>
+    </message>
+    <message>
+      <source>Opset %1 cannot state its `%2`.</source>
+      <translation>算子集 %1 无法表达其 `%2`。</translation>
+    </message>
+    <message>
+      <source>Opset %1 has no such operator, and ONNX does not define it by others.</source>
+      <translation>算子集 %1 没有此算子，ONNX 也未用其他算子定义它。</translation>
+    </message>
+    <message>
+      <source>Opset %1, the model's</source>
+      <translation>算子集 %1（模型所用）</translation>
+    </message>
+    <message>
+      <source>Opset &amp;Matrix</source>
+      <translation>算子集矩阵(&amp;M)</translation>
+    </message>
+    <message>
+      <source>Opset matrix</source>
+      <translation>算子集矩阵</translation>
+    </message>
+    <message>
+      <source>Opsets</source>
+      <translation>算子集</translation>
+    </message>
+    <message>
+      <source>Options</source>
+      <translation>选项</translation>
+    </message>
+    <message>
+      <source>Output</source>
+      <translation>输出</translation>
+    </message>
+    <message>
+      <source>Output `%1`: %2</source>
+      <translation>输出 `%1`：%2</translation>
+    </message>
+    <message>
+      <source>Outputs</source>
+      <translation>输出</translation>
+    </message>
+    <message>
+      <source>Overwrite the scripts instead</source>
+      <translation>直接覆盖原脚本</translation>
+    </message>
+    <message>
+      <source>Parameters</source>
+      <translation>参数量</translation>
+    </message>
+    <message>
+      <source>Partition %1</source>
+      <translation>分区 %1</translation>
+    </message>
+    <message>
+      <source>Partitions</source>
+      <translation>分区</translation>
+    </message>
+    <message>
+      <source>Partitions after</source>
+      <translation>修复后的分区数</translation>
+    </message>
+    <message>
+      <source>Passed: %1 of %2 checks.</source>
+      <translation>%2 项检查中有 %1 项通过。</translation>
+    </message>
+    <message>
+      <source>Please report this model to the makers of Opscope.</source>
+      <translation>请将此模型反馈给 Opscope 的开发者。</translation>
+    </message>
+    <message>
+      <source>Port</source>
+      <translation>端口</translation>
+    </message>
+    <message>
+      <source>Preview for TensorFlow 1.0. %1</source>
+      <translation>TensorFlow 1.0 升级预览。%1</translation>
+    </message>
+    <message>
+      <source>Print every change, and save no model</source>
+      <translation>列出所有更改，不保存模型</translation>
+    </message>
+    <message>
+      <source>Problems</source>
+      <translation>问题</translation>
+    </message>
+    <message>
+      <source>Producer</source>
+      <translation>生成工具</translation>
+    </message>
+    <message>
+      <source>Profile</source>
+      <translation>开销分析</translation>
+    </message>
+    <message>
+      <source>Profiles of your own go in %1</source>
+      <translation>自定义配置文件请放在 %1</translation>
+    </message>
+    <message>
+      <source>Put the body of each local function in place of its calls</source>
+      <translation>将各局部函数的调用替换为其函数体</translation>
+    </message>
+    <message>
+      <source>Python scripts (*.py *.pyw)</source>
+      <translation>Python 脚本 (*.py *.pyw)</translation>
+    </message>
+    <message>
+      <source>Quantize symmetrically.</source>
+      <translation>请使用对称量化。</translation>
+    </message>
+    <message>
+      <source>Quantize the model so that %1.</source>
+      <translation>请量化模型，使 %1。</translation>
+    </message>
+    <message>
+      <source>Range takes single numbers, not %1.</source>
+      <translation>Range 只接受单个数，而不是 %1。</translation>
+    </message>
+    <message>
+      <source>Re&amp;load</source>
+      <translation>重新加载(&amp;L)</translation>
+    </message>
+    <message>
+      <source>Read by</source>
+      <translation>读取节点</translation>
+    </message>
+    <message>
+      <source>Reading</source>
+      <translation>正在读取</translation>
+    </message>
+    <message>
+      <source>Reading the values</source>
+      <translation>正在读取数值</translation>
+    </message>
+    <message>
+      <source>Reciprocal, Neg and a square as Div or Mul</source>
+      <translation>将 Reciprocal、Neg 和平方改写为 Div 或 Mul</translation>
+    </message>
+    <message>
+      <source>ReduceMean and ReduceMax as a global pool, or a mean as a sum</source>
+      <translation>将 ReduceMean 和 ReduceMax 改写为全局池化，或将求均值改写为求和</translation>
+    </message>
+    <message>
+      <source>Remedy:</source>
+      <translation>对策：</translation>
+    </message>
+    <message>
+      <source>Remove the empty branch from the model, or give it other input shapes.</source>
+      <translation>请从模型中移除空分支，或改用其他输入形状。</translation>
+    </message>
+    <message>
+      <source>Reordering its %1 tensor would take about %2 layers.</source>
+      <translation>重排其 %1 张量约需 %2 层。</translation>
+    </message>
+    <message>
+      <source>Replace an If on a constant by the branch that it takes</source>
+      <translation>将条件为常量的 If 替换为实际执行的分支</translation>
+    </message>
+    <message>
+      <source>Replace it with operators that the target has, or cut the model and compute it outside.</source>
+      <translation>请换用目标具备的算子，或截断模型并在模型之外计算。</translation>
+    </message>
+    <message>
+      <source>Replace the weights with random ones</source>
+      <translation>用随机权重替换原有权重</translation>
+    </message>
+    <message>
+      <source>Reshape around the node so that %1.</source>
+      <translation>请在节点前后添加 Reshape，使 %1。</translation>
+    </message>
+    <message>
+      <source>Reshape cannot state the shape %1.</source>
+      <translation>Reshape 无法表达形状 %1。</translation>
+    </message>
+    <message>
+      <source>Reshapes and transposes of many axes as ones of at most four</source>
+      <translation>将多轴的变形和转置改写为至多四个轴的形式</translation>
+    </message>
+    <message>
+      <source>Resize under other modes that sample the same places</source>
+      <translation>将 Resize 改为采样位置相同的其他模式</translation>
+    </message>
+    <message>
+      <source>Rule</source>
+      <translation>规则</translation>
+    </message>
+    <message>
+      <source>Rule %1, layer %2 (%3 `%4`): %5</source>
+      <translation>规则 %1，第 %2 层（%3 `%4`）：%5</translation>
+    </message>
+    <message>
+      <source>Rule %1: %2</source>
+      <translation>规则 %1：%2</translation>
+    </message>
+    <message>
+      <source>Runs after</source>
+      <translation>控制依赖</translation>
+    </message>
+    <message>
+      <source>Runtimes disagree on where its windows lie.</source>
+      <translation>各运行时对其窗口位置的处理不一致。</translation>
+    </message>
+    <message>
+      <source>SHA-256</source>
+      <translation>SHA-256</translation>
+    </message>
+    <message>
+      <source>Save Upgraded Script</source>
+      <translation>保存升级后的脚本</translation>
+    </message>
+    <message>
+      <source>Save Upgraded Script…</source>
+      <translation>保存升级后的脚本…</translation>
+    </message>
+    <message>
+      <source>Save it with IR version %1 or lower.</source>
+      <translation>请以 IR 版本 %1 或更低版本保存。</translation>
+    </message>
+    <message>
+      <source>Save the changes too, as .txt, .md, .html, .pdf or .json</source>
+      <translation>同时保存更改列表，格式为 .txt、.md、.html、.pdf 或 .json</translation>
+    </message>
+    <message>
+      <source>Save the window as a PNG picture once the graph is painted, then quit.</source>
+      <translation>计算图绘制完成后将窗口保存为 PNG 图片，然后退出。</translation>
+    </message>
+    <message>
+      <source>Saved as %1</source>
+      <translation>已保存为 %1</translation>
+    </message>
+    <message>
+      <source>Saving</source>
+      <translation>正在保存</translation>
+    </message>
+    <message>
+      <source>Say where the result goes with -o, or give --in-place or --dry-run.</source>
+      <translation>请用 -o 指定结果的位置，或使用 --in-place 或 --dry-run。</translation>
+    </message>
+    <message>
+      <source>Say whether models run on a target, and why not</source>
+      <translation>判定模型能否在目标上运行，并说明不能的原因</translation>
+    </message>
+    <message>
+      <source>Scan has a batch axis in opset 8 and none from opset 9 on.</source>
+      <translation>Scan 在算子集 8 中有批维度，从算子集 9 起则没有。</translation>
+    </message>
+    <message>
+      <source>Schemas</source>
+      <translation>算子定义</translation>
+    </message>
+    <message>
+      <source>Script before and after</source>
+      <translation>更改前后的脚本</translation>
+    </message>
+    <message>
+      <source>Scripts read: %1. With changes: %2.</source>
+      <translation>已读取 %1 个脚本，其中 %2 个有更改。</translation>
+    </message>
+    <message>
+      <source>Select the nodes that the reproducer is to have.</source>
+      <translation>请选择复现模型要包含的节点。</translation>
+    </message>
+    <message>
+      <source>Shape in the daq</source>
+      <translation>daq 中的形状</translation>
+    </message>
+    <message>
+      <source>Show a model's inputs, outputs, operators and cost</source>
+      <translation>显示模型的输入、输出、算子和开销</translation>
+    </message>
+    <message>
+      <source>Show its nodes in the graph (%1)</source>
+      <translation>在计算图中显示其节点（%1）</translation>
+    </message>
+    <message>
+      <source>Show the changes, and write no script</source>
+      <translation>只显示更改，不写入脚本</translation>
+    </message>
+    <message>
+      <source>Show the version</source>
+      <translation>显示版本</translation>
+    </message>
+    <message>
+      <source>Show the version.</source>
+      <translation>显示版本。</translation>
+    </message>
+    <message>
+      <source>Show the whole graph at once</source>
+      <translation>显示计算图全貌</translation>
+    </message>
+    <message>
+      <source>Show this help</source>
+      <translation>显示此帮助</translation>
+    </message>
+    <message>
+      <source>Show this help.</source>
+      <translation>显示此帮助。</translation>
+    </message>
+    <message>
+      <source>Shows what is in a neural network and whether it runs on a target, and converts it to daq.</source>
+      <translation>显示神经网络的内容及其能否在目标上运行，并将其转换为 daq。</translation>
+    </message>
+    <message>
+      <source>Simplify a model, change its opset or adapt it to a target, and check that it computes the same</source>
+      <translation>简化模型、更改其算子集或使其适配目标，并验证计算结果一致</translation>
+    </message>
+    <message>
+      <source>Simplifying</source>
+      <translation>正在简化</translation>
+    </message>
+    <message>
+      <source>Size</source>
+      <translation>大小</translation>
+    </message>
+    <message>
+      <source>Some nodes have no translation to ONNX, so nothing was saved.</source>
+      <translation>有些节点无法转译为 ONNX，因此未保存任何内容。</translation>
+    </message>
+    <message>
+      <source>Sort by %1</source>
+      <translation>按%1排序</translation>
+    </message>
+    <message>
+      <source>Sort the nodes</source>
+      <translation>节点排序</translation>
+    </message>
+    <message>
+      <source>Source</source>
+      <translation>来源</translation>
+    </message>
+    <message>
+      <source>Split as a Slice for each part</source>
+      <translation>将 Split 改写为每部分一个 Slice</translation>
+    </message>
+    <message>
+      <source>Start the model after it with `--input-shape`, or end it before with `--output`.</source>
+      <translation>请用 `--input-shape` 让模型从它之后开始，或用 `--output` 让模型在它之前结束。</translation>
+    </message>
+    <message>
+      <source>Sto&amp;p Opening</source>
+      <translation>停止打开(&amp;P)</translation>
+    </message>
+    <message>
+      <source>Store it as an initializer, or give the input shapes if it is computed from them.</source>
+      <translation>请将它存为初始化器；如果它由输入形状算出，请指定输入形状。</translation>
+    </message>
+    <message>
+      <source>Stored in</source>
+      <translation>存储于</translation>
+    </message>
+    <message>
+      <source>Subcommands</source>
+      <translation>子命令</translation>
+    </message>
+    <message>
+      <source>Sum, Mean, Max and Min two inputs at a time</source>
+      <translation>将 Sum、Mean、Max 和 Min 改写为每次两个输入</translation>
+    </message>
+    <message>
+      <source>Support report by Opscope %1</source>
+      <translation>Opscope %1 生成的支持情况报告</translation>
+    </message>
+    <message>
+      <source>Take initializers out of the inputs</source>
+      <translation>将初始化器从输入中移除</translation>
+    </message>
+    <message>
+      <source>Target</source>
+      <translation>目标</translation>
+    </message>
+    <message>
+      <source>Target profiles (*.json)</source>
+      <translation>目标配置文件 (*.json)</translation>
+    </message>
+    <message>
+      <source>Targets</source>
+      <translation>目标</translation>
+    </message>
+    <message>
+      <source>Tensors of the shapes %1 and %2 cannot be joined.</source>
+      <translation>形状为 %1 和 %2 的张量无法拼接。</translation>
+    </message>
+    <message>
+      <source>Text is left out at that size; SVG and PDF keep all of it.</source>
+      <translation>在此尺寸下文字已省略；SVG 和 PDF 会保留全部文字。</translation>
+    </message>
+    <message>
+      <source>The %1 largest of %2.</source>
+      <translation>共 %2 个，此处为最大的 %1 个。</translation>
+    </message>
+    <message>
+      <source>The %1 tensor `%2` has no scale.</source>
+      <translation>%1 张量 `%2` 没有缩放系数。</translation>
+    </message>
+    <message>
+      <source>The ONNX Runtime QNN authors (MIT licence)</source>
+      <translation>ONNX Runtime QNN 的作者（MIT 许可证）</translation>
+    </message>
+    <message>
+      <source>The ONNX Runtime authors (MIT licence)</source>
+      <translation>ONNX Runtime 的作者（MIT 许可证）</translation>
+    </message>
+    <message>
+      <source>The QuantInfo of `%1` must say QUANT8_ASYMM.</source>
+      <translation>`%1` 的 QuantInfo 必须为 QUANT8_ASYMM。</translation>
+    </message>
+    <message>
+      <source>The `%1` on line %2 closes nothing.</source>
+      <translation>第 %2 行的 `%1` 没有对应的左括号。</translation>
+    </message>
+    <message>
+      <source>The `%1` on line %2 does not match the `%3` on line %4.</source>
+      <translation>第 %2 行的 `%1` 与第 %4 行的 `%3` 不匹配。</translation>
+    </message>
+    <message>
+      <source>The `%1` on line %2 is never closed.</source>
+      <translation>第 %2 行的 `%1` 没有闭合。</translation>
+    </message>
+    <message>
+      <source>The argument `%1` has no counterpart in `%2`.</source>
+      <translation>参数 `%1` 在 `%2` 中没有对应项。</translation>
+    </message>
+    <message>
+      <source>The arguments of `%1` changed in 1.0, and it is called from elsewhere. Check those calls against `%2`.</source>
+      <translation>`%1` 的参数在 1.0 中有变化，而它在别处被调用。请对照 `%2` 检查这些调用。</translation>
+    </message>
+    <message>
+      <source>The attribute `%1` became an input.</source>
+      <translation>属性 `%1` 改为输入。</translation>
+    </message>
+    <message>
+      <source>The attribute `%1` is %2, but this input calls for %3 numbers.</source>
+      <translation>属性 `%1` 为 %2，但此输入需要 %3 个数。</translation>
+    </message>
+    <message>
+      <source>The attribute `%1` is `%2`, but must lie between %3 and %4.</source>
+      <translation>属性 `%1` 为 `%2`，但必须介于 %3 和 %4 之间。</translation>
+    </message>
+    <message>
+      <source>The attribute `%1` is `%2`, which is not the kind of value that %3 takes.</source>
+      <translation>属性 `%1` 为 `%2`，%3 不接受这类值。</translation>
+    </message>
+    <message>
+      <source>The attribute `%1` is gone.</source>
+      <translation>移除了属性 `%1`。</translation>
+    </message>
+    <message>
+      <source>The attribute `%1` is new.</source>
+      <translation>新增了属性 `%1`。</translation>
+    </message>
+    <message>
+      <source>The attribute `%2` of the node `%1` cannot be read. %3</source>
+      <translation>无法读取节点 `%1` 的属性 `%2`。%3</translation>
+    </message>
+    <message>
+      <source>The attribute `%2` of the node `%1` is `%3`, which is not a data type.</source>
+      <translation>节点 `%1` 的属性 `%2` 为 `%3`，这不是数据类型。</translation>
+    </message>
+    <message>
+      <source>The attribute `%2` of the node `%1` should be of kind `%3`, but is of kind `%4`.</source>
+      <translation>节点 `%1` 的属性 `%2` 应为 `%3` 类型，实际为 `%4` 类型。</translation>
+    </message>
+    <message>
+      <source>The attribute `auto_pad` is `%1`, which ONNX does not define.</source>
+      <translation>属性 `auto_pad` 为 `%1`，ONNX 未定义此值。</translation>
+    </message>
+    <message>
+      <source>The axes %1 name one axis twice.</source>
+      <translation>轴列表 %1 中有重复的轴。</translation>
+    </message>
+    <message>
+      <source>The axis %1 is not an axis of the shape %2.</source>
+      <translation>轴 %1 不是形状 %2 的轴。</translation>
+    </message>
+    <message>
+      <source>The baseline %1 is not JSON: %2 at byte %3.</source>
+      <translation>基线 %1 不是 JSON：第 %3 字节处%2。</translation>
+    </message>
+    <message>
+      <source>The baseline %1 is not a report of `check --format json`.</source>
+      <translation>基线 %1 不是 `check --format json` 生成的报告。</translation>
+    </message>
+    <message>
+      <source>The baseline has no entry for this model on `%1`.</source>
+      <translation>基线中没有此模型在 `%1` 上的记录。</translation>
+    </message>
+    <message>
+      <source>The batch must not be a prime number.</source>
+      <translation>批大小不能是质数。</translation>
+    </message>
+    <message>
+      <source>The bias has the shape %1 instead of [%2].</source>
+      <translation>偏置的形状为 %1，而不是 [%2]。</translation>
+    </message>
+    <message>
+      <source>The bias is %1, but there are %2 output channels.</source>
+      <translation>偏置为 %1，但输出通道有 %2 个。</translation>
+    </message>
+    <message>
+      <source>The bias scale %1 is not the input scale times the weight scale, %2.</source>
+      <translation>偏置的缩放系数 %1 不等于输入与权重的缩放系数之积 %2。</translation>
+    </message>
+    <message>
+      <source>The block %1 must be two positive sizes whose product divides the batch %2.</source>
+      <translation>块 %1 必须是两个正的尺寸，且其乘积能整除批大小 %2。</translation>
+    </message>
+    <message>
+      <source>The body gives %1 values, which does not fit the loop's inputs and outputs.</source>
+      <translation>循环体给出 %1 个值，与循环的输入和输出不匹配。</translation>
+    </message>
+    <message>
+      <source>The bytes that enter and leave the partitions in one run</source>
+      <translation>每次运行时进出各分区的字节数</translation>
+    </message>
+    <message>
+      <source>The call has more inputs or outputs than the function `%1`.</source>
+      <translation>此调用的输入或输出多于函数 `%1` 的定义。</translation>
+    </message>
+    <message>
+      <source>The checkpoint was written on a big-endian machine.</source>
+      <translation>该检查点是在大端序机器上写入的。</translation>
+    </message>
+    <message>
+      <source>The checkpoint's index has %1; the limit is %2.</source>
+      <translation>检查点的索引大小为 %1，上限为 %2。</translation>
+    </message>
+    <message>
+      <source>The checkpoint's index is damaged or cut short.</source>
+      <translation>检查点的索引已损坏或被截断。</translation>
+    </message>
+    <message>
+      <source>The converted file</source>
+      <translation>转换得到的文件</translation>
+    </message>
+    <message>
+      <source>The converted file does not compute what the model computes, and was not saved: %1.</source>
+      <translation>转换得到的文件与模型的计算结果不一致，因此未保存：%1。</translation>
+    </message>
+    <message>
+      <source>The converted file would not run. %1</source>
+      <translation>转换得到的文件将无法运行。%1</translation>
+    </message>
+    <message>
+      <source>The daq would take about %1; the format ends at 2 GiB.</source>
+      <translation>daq 将占用约 %1，而该格式的上限为 2 GiB。</translation>
+    </message>
+    <message>
+      <source>The data of `%1` is said to be in `%2`, which is not a file in the model's folder or below it.</source>
+      <translation>`%1` 的数据据称位于 `%2`，但它不是模型所在文件夹或其子文件夹中的文件。</translation>
+    </message>
+    <message>
+      <source>The default of `%1` is now %2, not %3.</source>
+      <translation>`%1` 的默认值由 %3 改为 %2。</translation>
+    </message>
+    <message>
+      <source>The description of %1 changed.</source>
+      <translation>%1 的说明有变化。</translation>
+    </message>
+    <message>
+      <source>The dilations %1 are out of range.</source>
+      <translation>膨胀率 %1 超出范围。</translation>
+    </message>
+    <message>
+      <source>The dilations %1 need API level %2.</source>
+      <translation>膨胀率 %1 需要 API 级别 %2。</translation>
+    </message>
+    <message>
+      <source>The dimension `%1` of `%2` was taken as %3, as in another input.</source>
+      <translation>`%2` 的维度 `%1` 已参照另一个输入取为 %3。</translation>
+    </message>
+    <message>
+      <source>The documentation changed, and with it perhaps the meaning.</source>
+      <translation>文档有变化，含义也可能随之改变。</translation>
+    </message>
+    <message>
+      <source>The error to allow, as a fraction of an output's largest value; 1e-4 for float32</source>
+      <translation>允许的误差，以占输出最大值的比例计；float32 为 1e-4</translation>
+    </message>
+    <message>
+      <source>The external %1 of `%2` is `%3`, which is not a count of bytes.</source>
+      <translation>`%2` 的外部数据 %1 为 `%3`，不是有效的字节数。</translation>
+    </message>
+    <message>
+      <source>The external location of `%1` is damaged.</source>
+      <translation>`%1` 的外部数据位置已损坏。</translation>
+    </message>
+    <message>
+      <source>The field `%1` is absent, which crashes the runtime.</source>
+      <translation>缺少字段 `%1`，这会使运行时崩溃。</translation>
+    </message>
+    <message>
+      <source>The file does not name its outputs; they were guessed to be %1.</source>
+      <translation>文件未指明输出；推测输出为 %1。</translation>
+    </message>
+    <message>
+      <source>The file is a checkpoint, which has weights but no graph.</source>
+      <translation>此文件是检查点，只有权重而没有计算图。</translation>
+    </message>
+    <message>
+      <source>The file or folder to write</source>
+      <translation>要写入的文件或文件夹</translation>
+    </message>
+    <message>
+      <source>The file runs from API level %1.</source>
+      <translation>此文件可在 API 级别 %1 及以上运行。</translation>
+    </message>
+    <message>
+      <source>The file runs from API level %1. For an older one, convert its model again.</source>
+      <translation>此文件可在 API 级别 %1 及以上运行。如需更低的级别，请重新转换其模型。</translation>
+    </message>
+    <message>
+      <source>The file to write</source>
+      <translation>要写入的文件</translation>
+    </message>
+    <message>
+      <source>The file to write; external weights go to OUT.onnx.data</source>
+      <translation>要写入的文件；外部权重写入 OUT.onnx.data</translation>
+    </message>
+    <message>
+      <source>The files of one or more models</source>
+      <translation>一个或多个模型文件</translation>
+    </message>
+    <message>
+      <source>The first dimension of `%1` is symbolic and was taken as 1.</source>
+      <translation>`%1` 的第一维是符号维度，已取为 1。</translation>
+    </message>
+    <message>
+      <source>The first of %1 tensors; open the group to see them all.</source>
+      <translation>这是 %1 个张量中的第一个；展开分组可查看全部。</translation>
+    </message>
+    <message>
+      <source>The fixed model does not compute what the original computes, and was not saved: %1.</source>
+      <translation>修复后的模型与原模型的计算结果不一致，因此未保存：%1。</translation>
+    </message>
+    <message>
+      <source>The fixed model is not valid, and was not saved. %1</source>
+      <translation>修复后的模型无效，因此未保存。%1</translation>
+    </message>
+    <message>
+      <source>The function `%1` calls itself, which ONNX does not allow.</source>
+      <translation>函数 `%1` 调用了自身，ONNX 不允许这样做。</translation>
+    </message>
+    <message>
+      <source>The function `%1` does not give the %2 results that the node `%3` has.</source>
+      <translation>函数 `%1` 没有给出节点 `%3` 所需的 %2 个结果。</translation>
+    </message>
+    <message>
+      <source>The function `%1` returns `%2` as `%3`, but nothing in it has that name.</source>
+      <translation>函数 `%1` 将 `%2` 作为 `%3` 返回，但其中没有此名称。</translation>
+    </message>
+    <message>
+      <source>The function `%1` takes %2 arguments, but the node `%3` gives it %4.</source>
+      <translation>函数 `%1` 接受 %2 个参数，但节点 `%3` 传入了 %4 个。</translation>
+    </message>
+    <message>
+      <source>The fuse code %1 is unknown.</source>
+      <translation>融合代码 %1 未知。</translation>
+    </message>
+    <message>
+      <source>The graph has a cycle through the node `%1`.</source>
+      <translation>计算图中存在经过节点 `%1` 的环。</translation>
+    </message>
+    <message>
+      <source>The graph has variables, but their values are not there: %1 is missing.</source>
+      <translation>计算图含有变量，但找不到它们的值：缺少 %1。</translation>
+    </message>
+    <message>
+      <source>The graph is cut into %1 strips that lie side by side.</source>
+      <translation>计算图被切成 %1 条并排放置。</translation>
+    </message>
+    <message>
+      <source>The image has `%1` channels, which is not a multiple of the filter's `%2`.</source>
+      <translation>图像有 `%1` 个通道，不是卷积核通道数 `%2` 的倍数。</translation>
+    </message>
+    <message>
+      <source>The index %1 lies outside an axis of size %2.</source>
+      <translation>索引 %1 超出了长度为 %2 的轴。</translation>
+    </message>
+    <message>
+      <source>The indices %1 do not fit the data %2.</source>
+      <translation>索引 %1 与数据 %2 不匹配。</translation>
+    </message>
+    <message>
+      <source>The indices of a sparse tensor are damaged.</source>
+      <translation>某个稀疏张量的索引已损坏。</translation>
+    </message>
+    <message>
+      <source>The input `%1` is %2, and %3 does not take that rank.</source>
+      <translation>输入 `%1` 为 %2，%3 不接受这一维数。</translation>
+    </message>
+    <message>
+      <source>The input `%1` is gone.</source>
+      <translation>移除了输入 `%1`。</translation>
+    </message>
+    <message>
+      <source>The input `%1` is new.</source>
+      <translation>新增了输入 `%1`。</translation>
+    </message>
+    <message>
+      <source>The input and the output need the same scale and zero point.</source>
+      <translation>输入和输出的缩放系数及零点必须相同。</translation>
+    </message>
+    <message>
+      <source>The inputs of %1 must be of one type, but are %2 and %3.</source>
+      <translation>%1 的各输入必须类型相同，实际为 %2 和 %3。</translation>
+    </message>
+    <message>
+      <source>The kernel registry of a running ONNX Runtime</source>
+      <translation>运行中的 ONNX Runtime 的内核注册表</translation>
+    </message>
+    <message>
+      <source>The kernel size %1 and the stride %2 must be at least 1.</source>
+      <translation>卷积核大小 %1 和步长 %2 必须至少为 1。</translation>
+    </message>
+    <message>
+      <source>The kernel's extent %1 exceeds the padded input size %2.</source>
+      <translation>卷积核的跨度 %1 超过了填充后的输入尺寸 %2。</translation>
+    </message>
+    <message>
+      <source>The language changes when you next start Opscope.</source>
+      <translation>语言将在下次启动 Opscope 时更改。</translation>
+    </message>
+    <message>
+      <source>The layer needs API level %1.</source>
+      <translation>该层需要 API 级别 %1。</translation>
+    </message>
+    <message>
+      <source>The length of a scan output has to be static, and loop-carried shapes must not change.</source>
+      <translation>扫描输出的长度必须是静态的，且循环携带值的形状不能改变。</translation>
+    </message>
+    <message>
+      <source>The matrix as it stood at this opset</source>
+      <translation>截至此算子集的矩阵</translation>
+    </message>
+    <message>
+      <source>The model</source>
+      <translation>模型</translation>
+    </message>
+    <message>
+      <source>The model as a whole</source>
+      <translation>模型整体</translation>
+    </message>
+    <message>
+      <source>The model cannot be converted for %1.</source>
+      <translation>无法为 %1 转换此模型。</translation>
+    </message>
+    <message>
+      <source>The model has IR version %1; %2 reads up to %3.</source>
+      <translation>模型的 IR 版本为 %1，而 %2 最高只能读取 %3。</translation>
+    </message>
+    <message>
+      <source>The model has no input; a daq needs one.</source>
+      <translation>模型没有输入，而 daq 需要输入。</translation>
+    </message>
+    <message>
+      <source>The model has no operator of this domain.</source>
+      <translation>模型中没有属于此域的算子。</translation>
+    </message>
+    <message>
+      <source>The model has no output.</source>
+      <translation>模型没有输出。</translation>
+    </message>
+    <message>
+      <source>The model has no output; a daq needs one.</source>
+      <translation>模型没有输出，而 daq 需要输出。</translation>
+    </message>
+    <message>
+      <source>The model has no value named `%1`. Its inputs are %2, and its outputs are %3.</source>
+      <translation>模型中没有名为 `%1` 的值。其输入为 %2，输出为 %3。</translation>
+    </message>
+    <message>
+      <source>The model imports opset %1 of `%2`; %3 reads up to %4.</source>
+      <translation>模型导入了 `%2` 的算子集 %1，而 %3 最高只能读取 %4。</translation>
+    </message>
+    <message>
+      <source>The model reads its output %1, which daq cannot give.</source>
+      <translation>模型读取了它的输出 %1，而 daq 无法给出该输出。</translation>
+    </message>
+    <message>
+      <source>The model takes %1, but one ONNX message holds less than 2 GiB.</source>
+      <translation>模型占用 %1，但单条 ONNX 消息必须小于 2 GiB。</translation>
+    </message>
+    <message>
+      <source>The model uses opset %1 of `%2`, but the newest that Opscope knows is %3. Its operators are read as they were then.</source>
+      <translation>模型使用 `%2` 的算子集 %1，而 Opscope 所知的最新版本为 %3。其算子将按该版本的定义读取。</translation>
+    </message>
+    <message>
+      <source>The model version is %1, and the runtime reads only %2.</source>
+      <translation>模型版本为 %1，而运行时只能读取 %2。</translation>
+    </message>
+    <message>
+      <source>The model's file</source>
+      <translation>模型文件</translation>
+    </message>
+    <message>
+      <source>The model's functions and loops expand to more than %1 nodes.</source>
+      <translation>模型的函数和循环展开后超过 %1 个节点。</translation>
+    </message>
+    <message>
+      <source>The model's opset</source>
+      <translation>模型的算子集</translation>
+    </message>
+    <message>
+      <source>The model's weights are in %1, which is missing. Put that file beside the model.</source>
+      <translation>模型的权重位于 %1，但该文件缺失。请将它放在模型旁边。</translation>
+    </message>
+    <message>
+      <source>The name %1 does not tell the format. End it in one of: %2.</source>
+      <translation>无法从文件名 %1 判断格式。请使用以下扩展名之一：%2。</translation>
+    </message>
+    <message>
+      <source>The name is empty.</source>
+      <translation>名称为空。</translation>
+    </message>
+    <message>
+      <source>The node `%1` calls the function `%2`, which is not in the file.</source>
+      <translation>节点 `%1` 调用了函数 `%2`，但文件中没有该函数。</translation>
+    </message>
+    <message>
+      <source>The node `%1` lacks the attribute `%2`, of kind `%3`.</source>
+      <translation>节点 `%1` 缺少 `%3` 类型的属性 `%2`。</translation>
+    </message>
+    <message>
+      <source>The node `%1` reads `%2`, which nothing in the graph gives.</source>
+      <translation>节点 `%1` 读取 `%2`，但计算图中没有节点给出它。</translation>
+    </message>
+    <message>
+      <source>The node `%1` waits for `%2`, which is not in the graph.</source>
+      <translation>节点 `%1` 等待 `%2`，但后者不在计算图中。</translation>
+    </message>
+    <message>
+      <source>The node `%1` would have %2 outputs; the limit is %3.</source>
+      <translation>节点 `%1` 将有 %2 个输出，上限为 %3。</translation>
+    </message>
+    <message>
+      <source>The npm package onnxruntime-web, docs/webgpu-operators.md</source>
+      <translation>npm 包 onnxruntime-web 的 docs/webgpu-operators.md</translation>
+    </message>
+    <message>
+      <source>The npm package onnxruntime-web, docs/webnn-operators.md</source>
+      <translation>npm 包 onnxruntime-web 的 docs/webnn-operators.md</translation>
+    </message>
+    <message>
+      <source>The number %1 does not fit the 32 bits of a .daq field.</source>
+      <translation>数值 %1 超出了 .daq 字段的 32 位范围。</translation>
+    </message>
+    <message>
+      <source>The number of inputs is %1, which %2 does not take at opset %3.</source>
+      <translation>输入个数为 %1，算子集 %3 中的 %2 不接受这一个数。</translation>
+    </message>
+    <message>
+      <source>The number of outputs is %1, which %2 does not give at opset %3.</source>
+      <translation>输出个数为 %1，算子集 %3 中的 %2 不会给出这一个数。</translation>
+    </message>
+    <message>
+      <source>The onnx-tensorflow authors (Apache-2.0 licence)</source>
+      <translation>onnx-tensorflow 的作者（Apache-2.0 许可证）</translation>
+    </message>
+    <message>
+      <source>The outlined column is the model's opset.</source>
+      <translation>带框的一列是模型的算子集。</translation>
+    </message>
+    <message>
+      <source>The output `%1` changes the size of the input of that name.</source>
+      <translation>输出 `%1` 改变了同名输入的大小。</translation>
+    </message>
+    <message>
+      <source>The output `%1` is gone.</source>
+      <translation>移除了输出 `%1`。</translation>
+    </message>
+    <message>
+      <source>The output `%1` is listed twice.</source>
+      <translation>输出 `%1` 被列出了两次。</translation>
+    </message>
+    <message>
+      <source>The output `%1` is new.</source>
+      <translation>新增了输出 `%1`。</translation>
+    </message>
+    <message>
+      <source>The output `%1` is not the result of a layer.</source>
+      <translation>输出 `%1` 不是任何层的结果。</translation>
+    </message>
+    <message>
+      <source>The output needs the scale 1/256 and the zero point 0.</source>
+      <translation>输出的缩放系数须为 1/256，零点须为 0。</translation>
+    </message>
+    <message>
+      <source>The output scale %1 must exceed the product of the input scales, %2.</source>
+      <translation>输出的缩放系数 %1 必须大于各输入缩放系数之积 %2。</translation>
+    </message>
+    <message>
+      <source>The outputs do not depend on `%1`, so it is not an input.</source>
+      <translation>输出不依赖于 `%1`，因此它不作为输入。</translation>
+    </message>
+    <message>
+      <source>The outputs do not need it.</source>
+      <translation>输出不需要它。</translation>
+    </message>
+    <message>
+      <source>The outputs of the two branches need equal ranks and different names.</source>
+      <translation>两个分支的输出必须维数相同、名称不同。</translation>
+    </message>
+    <message>
+      <source>The padding has to be one that TensorFlow has.</source>
+      <translation>填充方式必须是 TensorFlow 所具备的。</translation>
+    </message>
+    <message>
+      <source>The pads %1 leave nothing of axis %2.</source>
+      <translation>按 %1 填充后，轴 %2 为空。</translation>
+    </message>
+    <message>
+      <source>The pads %1 must be at least 0 and smaller than the kernel's extent %2.</source>
+      <translation>填充 %1 必须不小于 0 且小于卷积核的跨度 %2。</translation>
+    </message>
+    <message>
+      <source>The parts are longer than axis %1 of %2.</source>
+      <translation>各部分的总长超过了 %2 的轴 %1。</translation>
+    </message>
+    <message>
+      <source>The picture could not be written: %1</source>
+      <translation>无法写入图片：%1</translation>
+    </message>
+    <message>
+      <source>The picture is larger than a PDF page can be, so it takes %1 pages.</source>
+      <translation>图片超出了 PDF 页面的最大尺寸，因此分为 %1 页。</translation>
+    </message>
+    <message>
+      <source>The picture was scaled to %1% to fit a PNG file.</source>
+      <translation>为了存入 PNG 文件，图片已缩放至 %1%。</translation>
+    </message>
+    <message>
+      <source>The position %1 lies outside a sequence of length %2.</source>
+      <translation>位置 %1 超出了长度为 %2 的序列。</translation>
+    </message>
+    <message>
+      <source>The profile of %1 does not speak of the domain `%2`.</source>
+      <translation>%1 的配置文件未提及域 `%2`。</translation>
+    </message>
+    <message>
+      <source>The quantization table %1 is empty.</source>
+      <translation>量化表 %1 为空。</translation>
+    </message>
+    <message>
+      <source>The quantization table has no line for the uint8 weight `%1`.</source>
+      <translation>量化表中没有 uint8 权重 `%1` 对应的行。</translation>
+    </message>
+    <message>
+      <source>The quantization table makes `%1` int32, which only a bias can be.</source>
+      <translation>量化表将 `%1` 定为 int32，但只有偏置可以是此类型。</translation>
+    </message>
+    <message>
+      <source>The quantization table names `%1`, which the model lacks.</source>
+      <translation>量化表提到了 `%1`，但模型中没有它。</translation>
+    </message>
+    <message>
+      <source>The quantization table names no tensor of this model.</source>
+      <translation>量化表没有提到此模型的任何张量。</translation>
+    </message>
+    <message>
+      <source>The rank of `%1` is not known, and ONNX's checker asks for it.</source>
+      <translation>`%1` 的维数未知，而 ONNX 的检查器需要它。</translation>
+    </message>
+    <message>
+      <source>The rank of `%1` is unknown.</source>
+      <translation>`%1` 的维数未知。</translation>
+    </message>
+    <message>
+      <source>The result has %1 dimensions; the limit is %2.</source>
+      <translation>结果有 %1 个维度，上限为 %2。</translation>
+    </message>
+    <message>
+      <source>The result would have a negative size.</source>
+      <translation>结果的尺寸将为负数。</translation>
+    </message>
+    <message>
+      <source>The runtime cannot load a DEQUANTIZE layer. Remove this line, and dequantize the output in the app.</source>
+      <translation>运行时无法加载 DEQUANTIZE 层。请删除此行，并在应用中对输出反量化。</translation>
+    </message>
+    <message>
+      <source>The runtime declares the shape %1 for a result of shape %2.</source>
+      <translation>结果的形状为 %2，运行时却将其声明为 %1。</translation>
+    </message>
+    <message>
+      <source>The runtime fails to load every layer of this type.</source>
+      <translation>运行时无法加载任何此类型的层。</translation>
+    </message>
+    <message>
+      <source>The runtime gives the quantized result of this layer the scale 0.</source>
+      <translation>运行时会把此层量化结果的缩放系数设为 0。</translation>
+    </message>
+    <message>
+      <source>The runtime makes up a tensor `%1`, which clashes with the file's.</source>
+      <translation>运行时会自行生成张量 `%1`，与文件中的张量重名。</translation>
+    </message>
+    <message>
+      <source>The runtime passes the pads of this layer in a shape that NNAPI refuses.</source>
+      <translation>运行时传递此层的填充参数时，所用形状会被 NNAPI 拒绝。</translation>
+    </message>
+    <message>
+      <source>The runtime would not run this file. %1</source>
+      <translation>运行时将无法运行此文件。%1</translation>
+    </message>
+    <message>
+      <source>The scale %1 is out of range.</source>
+      <translation>缩放系数 %1 超出范围。</translation>
+    </message>
+    <message>
+      <source>The scale of shape %1, or its zero point, does not fit the data %2.</source>
+      <translation>形状为 %1 的缩放系数或其零点与数据 %2 不匹配。</translation>
+    </message>
+    <message>
+      <source>The scales of a model with uint8 weights, in the table format of DNNLibrary</source>
+      <translation>uint8 权重模型的缩放系数，采用 DNNLibrary 的量化表格式</translation>
+    </message>
+    <message>
+      <source>The script replaces this part of TensorFlow. Check whether it still has to.</source>
+      <translation>脚本替换了 TensorFlow 的这一部分。请确认是否仍有必要。</translation>
+    </message>
+    <message>
+      <source>The seed is converted to an integer.</source>
+      <translation>随机种子会被转换为整数。</translation>
+    </message>
+    <message>
+      <source>The seed is ignored.</source>
+      <translation>随机种子会被忽略。</translation>
+    </message>
+    <message>
+      <source>The shape %1 given for `%2` has a negative size or too many dimensions.</source>
+      <translation>为 `%2` 指定的形状 %1 含有负数尺寸或维度过多。</translation>
+    </message>
+    <message>
+      <source>The shape %1 has a negative size.</source>
+      <translation>形状 %1 含有负数尺寸。</translation>
+    </message>
+    <message>
+      <source>The shape %1 has more than %2 elements, which is the limit.</source>
+      <translation>形状 %1 的元素超过了 %2 个的上限。</translation>
+    </message>
+    <message>
+      <source>The shape of `%1` is not known. Add it as an input under Input Shapes.</source>
+      <translation>`%1` 的形状未知。请在“输入形状”中将它添加为输入。</translation>
+    </message>
+    <message>
+      <source>The shape of `%1` is not static.</source>
+      <translation>`%1` 的形状不是静态的。</translation>
+    </message>
+    <message>
+      <source>The shape of an input, such as x:1,3,224,224, or of an inner value to start from; repeatable</source>
+      <translation>某个输入的形状（如 x:1,3,224,224），或作为起点的中间值的形状；可重复</translation>
+    </message>
+    <message>
+      <source>The shapes %1 and %2 differ off the axis %3.</source>
+      <translation>形状 %1 和 %2 在轴 %3 之外也不相同。</translation>
+    </message>
+    <message>
+      <source>The shapes %1 and %2 do not broadcast.</source>
+      <translation>形状 %1 和 %2 无法广播。</translation>
+    </message>
+    <message>
+      <source>The shrunk axis %1 must select one element, going forward.</source>
+      <translation>被压缩的轴 %1 必须正向选取一个元素。</translation>
+    </message>
+    <message>
+      <source>The signature `%1` names `%2`, which nothing in the graph gives.</source>
+      <translation>签名 `%1` 引用了 `%2`，但计算图中没有节点给出它。</translation>
+    </message>
+    <message>
+      <source>The size of its input is not static.</source>
+      <translation>其输入的尺寸不是静态的。</translation>
+    </message>
+    <message>
+      <source>The size of the axis that it splits is not static.</source>
+      <translation>它所拆分的轴的长度不是静态的。</translation>
+    </message>
+    <message>
+      <source>The slice of size `%1` at `%2` does not lie inside its input.</source>
+      <translation>位于 `%2`、大小为 `%1` 的切片超出了其输入。</translation>
+    </message>
+    <message>
+      <source>The starts, ends, axes and steps of a slice differ in number.</source>
+      <translation>切片的起点、终点、轴和步长的个数不一致。</translation>
+    </message>
+    <message>
+      <source>The step along the last axis has to be 1.</source>
+      <translation>最后一个轴上的步长必须为 1。</translation>
+    </message>
+    <message>
+      <source>The string on line %1 is never closed.</source>
+      <translation>第 %1 行的字符串没有闭合。</translation>
+    </message>
+    <message>
+      <source>The table of upgrade rules has the unknown word `%1`.</source>
+      <translation>升级规则表中有未知的词 `%1`。</translation>
+    </message>
+    <message>
+      <source>The target</source>
+      <translation>目标</translation>
+    </message>
+    <message>
+      <source>The target to judge against; `opscope-cli targets` lists them.</source>
+      <translation>用于判定的目标；可用 `opscope-cli targets` 列出。</translation>
+    </message>
+    <message>
+      <source>The tensor `%1` has no known element type, so it cannot be written.</source>
+      <translation>张量 `%1` 的元素类型未知，无法写入。</translation>
+    </message>
+    <message>
+      <source>The tensor `%1` is damaged. %2</source>
+      <translation>张量 `%1` 已损坏。%2</translation>
+    </message>
+    <message>
+      <source>The tensor has no scale.</source>
+      <translation>该张量没有缩放系数。</translation>
+    </message>
+    <message>
+      <source>The text is not an ONNX model: %1</source>
+      <translation>该文本不是 ONNX 模型：%1</translation>
+    </message>
+    <message>
+      <source>The type of %1 is unknown; %2 takes %3.</source>
+      <translation>%1 的类型未知；%2 接受 %3。</translation>
+    </message>
+    <message>
+      <source>The type of `%1` is not known, so it cannot be an input. Select the node that makes it too.</source>
+      <translation>`%1` 的类型未知，不能作为输入。请同时选中生成它的节点。</translation>
+    </message>
+    <message>
+      <source>The type of `%1` is unknown and was taken as float32.</source>
+      <translation>`%1` 的类型未知，已按 float32 处理。</translation>
+    </message>
+    <message>
+      <source>The unpacked arguments cannot be seen. Make them fit `%1`.</source>
+      <translation>无法得知解包的参数。请使它们符合 `%1`。</translation>
+    </message>
+    <message>
+      <source>The value of the variable `%1` is not in the model's files.</source>
+      <translation>变量 `%1` 的值不在模型的文件中。</translation>
+    </message>
+    <message>
+      <source>The variable `%1` is %2, but the checkpoint holds %3 for it.</source>
+      <translation>变量 `%1` 为 %2，但检查点中保存的是 %3。</translation>
+    </message>
+    <message>
+      <source>The variables cannot be read from %1. %2</source>
+      <translation>无法从 %1 读取变量。%2</translation>
+    </message>
+    <message>
+      <source>The weight %1 does not fit the input %2.</source>
+      <translation>权重 %1 与输入 %2 不匹配。</translation>
+    </message>
+    <message>
+      <source>The weights %1 do not fit the input %2, `kernel_shape` or `group`, which is %3.</source>
+      <translation>权重 %1 与输入 %2、`kernel_shape` 或 `group`（值为 %3）不匹配。</translation>
+    </message>
+    <message>
+      <source>The weights do not fit a .daq file, which must be under 2 GiB.</source>
+      <translation>.daq 文件必须小于 2 GiB，放不下这些权重。</translation>
+    </message>
+    <message>
+      <source>There are %1 partitions; the baseline has %2.</source>
+      <translation>现有 %1 个分区，而基线为 %2 个。</translation>
+    </message>
+    <message>
+      <source>There are %1 scales for the input %2.</source>
+      <translation>输入 %2 有 %1 个缩放系数。</translation>
+    </message>
+    <message>
+      <source>There is no axis %1 in a tensor of rank %2.</source>
+      <translation>%2 维张量没有轴 %1。</translation>
+    </message>
+    <message>
+      <source>There is no bias, and the one that the runtime makes has the shape %1 instead of [%2].</source>
+      <translation>没有偏置，而运行时补上的偏置形状为 %1，不是 [%2]。</translation>
+    </message>
+    <message>
+      <source>There is no display to open a window on. Use `opscope-cli`, or --screenshot.</source>
+      <translation>没有可用于打开窗口的显示器。请使用 `opscope-cli` 或 --screenshot。</translation>
+    </message>
+    <message>
+      <source>There is no file %1.</source>
+      <translation>文件 %1 不存在。</translation>
+    </message>
+    <message>
+      <source>There is no format `%1` here. Choose from: %2.</source>
+      <translation>此处没有 `%1` 格式。可选：%2。</translation>
+    </message>
+    <message>
+      <source>There is no report format `%1`. Choose from: %2.</source>
+      <translation>没有 `%1` 这种报告格式。可选：%2。</translation>
+    </message>
+    <message>
+      <source>There is no rule `%1`. Choose from: %2.</source>
+      <translation>没有规则 `%1`。可选：%2。</translation>
+    </message>
+    <message>
+      <source>There is no such file.</source>
+      <translation>文件不存在。</translation>
+    </message>
+    <message>
+      <source>There is no such key. The keys here are %1.</source>
+      <translation>没有此键。此处可用的键为 %1。</translation>
+    </message>
+    <message>
+      <source>There is no target `%1`. Give the path of a .json profile, or one of: %2.</source>
+      <translation>没有目标 `%1`。请给出 .json 配置文件的路径，或以下之一：%2。</translation>
+    </message>
+    <message>
+      <source>There is not enough memory.</source>
+      <translation>内存不足。</translation>
+    </message>
+    <message>
+      <source>There is nothing to concatenate.</source>
+      <translation>没有可拼接的内容。</translation>
+    </message>
+    <message>
+      <source>There is nothing to export: select nodes that the model's outputs need.</source>
+      <translation>没有可导出的内容：请选择模型输出所需的节点。</translation>
+    </message>
+    <message>
+      <source>These arguments cannot be carried over to `%1`.</source>
+      <translation>这些参数无法迁移到 `%1`。</translation>
+    </message>
+    <message>
+      <source>This Opscope reads profiles of version %1.</source>
+      <translation>此 Opscope 读取的是版本 %1 的配置文件。</translation>
+    </message>
+    <message>
+      <source>This TensorFlow operator has no translation to ONNX.</source>
+      <translation>此 TensorFlow 算子无法转译为 ONNX。</translation>
+    </message>
+    <message>
+      <source>This is a fault of Opscope; please report it with the model.</source>
+      <translation>这是 Opscope 的缺陷，请连同模型一起反馈。</translation>
+    </message>
+    <message>
+      <source>This is missing; expected %1.</source>
+      <translation>缺少此项；应为%1。</translation>
+    </message>
+    <message>
+      <source>This model's</source>
+      <translation>仅限此模型</translation>
+    </message>
+    <message>
+      <source>Together</source>
+      <translation>合计</translation>
+    </message>
+    <message>
+      <source>Toolbar</source>
+      <translation>工具栏</translation>
+    </message>
+    <message>
+      <source>Transfer</source>
+      <translation>传输量</translation>
+    </message>
+    <message>
+      <source>Translating</source>
+      <translation>正在转译</translation>
+    </message>
+    <message>
+      <source>Trying replacements</source>
+      <translation>正在尝试替换方案</translation>
+    </message>
+    <message>
+      <source>Two nodes are named `%1`.</source>
+      <translation>有两个节点都名为 `%1`。</translation>
+    </message>
+    <message>
+      <source>Type</source>
+      <translation>类型</translation>
+    </message>
+    <message>
+      <source>Type constraints</source>
+      <translation>类型约束</translation>
+    </message>
+    <message>
+      <source>Unless given, the ending of -o decides, or else it is %1</source>
+      <translation>未指定时由 -o 的扩展名决定，否则为 %1</translation>
+    </message>
+    <message>
+      <source>Unroll the loop before exporting the model, as Keras does with `unroll=True`.</source>
+      <translation>请在导出模型前展开循环，例如在 Keras 中使用 `unroll=True`。</translation>
+    </message>
+    <message>
+      <source>Unused</source>
+      <translation>未使用</translation>
+    </message>
+    <message>
+      <source>Unused: the outputs do not need it</source>
+      <translation>未使用：输出不需要它</translation>
+    </message>
+    <message>
+      <source>Up to here the model takes too much work to convert: more than a million layers would.</source>
+      <translation>到此为止，转换模型所需的计算量已经过大，超过了一百万层所需。</translation>
+    </message>
+    <message>
+      <source>Upgrade Python scripts from TensorFlow 0.x to 1.0</source>
+      <translation>将 Python 脚本从 TensorFlow 0.x 升级到 1.0</translation>
+    </message>
+    <message>
+      <source>Upgrade to TensorFlow 1.0</source>
+      <translation>升级到 TensorFlow 1.0</translation>
+    </message>
+    <message>
+      <source>Usage</source>
+      <translation>用法</translation>
+    </message>
+    <message>
+      <source>Use This Target</source>
+      <translation>使用此目标</translation>
+    </message>
+    <message>
+      <source>Use and keep these colours.</source>
+      <translation>使用并保存此配色。</translation>
+    </message>
+    <message>
+      <source>Use the dark colours</source>
+      <translation>使用深色配色</translation>
+    </message>
+    <message>
+      <source>Value</source>
+      <translation>值</translation>
+    </message>
+    <message>
+      <source>Verdict</source>
+      <translation>判定</translation>
+    </message>
+    <message>
+      <source>Version</source>
+      <translation>版本</translation>
+    </message>
+    <message>
+      <source>What fixing each operator would gain</source>
+      <translation>修复各算子的收益</translation>
+    </message>
+    <message>
+      <source>What to do</source>
+      <translation>处理方法</translation>
+    </message>
+    <message>
+      <source>What to fix first</source>
+      <translation>优先修复项</translation>
+    </message>
+    <message>
+      <source>What to measure</source>
+      <translation>统计指标</translation>
+    </message>
+    <message>
+      <source>What was checked</source>
+      <translation>检查的内容</translation>
+    </message>
+    <message>
+      <source>When %1: %2</source>
+      <translation>当 %1 时：%2</translation>
+    </message>
+    <message>
+      <source>Where</source>
+      <translation>位置</translation>
+    </message>
+    <message>
+      <source>Where nodes differ</source>
+      <translation>节点的差异</translation>
+    </message>
+    <message>
+      <source>With 4 bits packed in uint8, `quantize_axis` has to be the last axis.</source>
+      <translation>以 uint8 打包 4 位数据时，`quantize_axis` 必须是最后一个轴。</translation>
+    </message>
+    <message>
+      <source>Working…</source>
+      <translation>正在处理…</translation>
+    </message>
+    <message>
+      <source>Worse than the baseline</source>
+      <translation>比基线差</translation>
+    </message>
+    <message>
+      <source>Worst channel</source>
+      <translation>最差的通道</translation>
+    </message>
+    <message>
+      <source>Write every version of every ONNX operator as JSON</source>
+      <translation>以 JSON 写出所有 ONNX 算子的所有版本</translation>
+    </message>
+    <message>
+      <source>Write some nodes as a small ONNX model that reproduces a problem</source>
+      <translation>将部分节点写成可复现问题的小型 ONNX 模型</translation>
+    </message>
+    <message>
+      <source>Write the table of operators by opsets for a target</source>
+      <translation>写出某个目标的算子与算子集对照表</translation>
+    </message>
+    <message>
+      <source>Write to this file instead of standard output</source>
+      <translation>写入此文件，而不是标准输出</translation>
+    </message>
+    <message>
+      <source>Writing</source>
+      <translation>正在写入</translation>
+    </message>
+    <message>
+      <source>Writing the report</source>
+      <translation>正在写入报告</translation>
+    </message>
+    <message>
+      <source>Wrote %1 (%2), with random weights.</source>
+      <translation>已写入 %1（%2），使用随机权重。</translation>
+    </message>
+    <message>
+      <source>Wrote %1 (%2), with the model's own weights.</source>
+      <translation>已写入 %1（%2），使用模型原有的权重。</translation>
+    </message>
+    <message>
+      <source>Wrote %1.</source>
+      <translation>已写入 %1。</translation>
+    </message>
+    <message>
+      <source>Yes, with caveats: %1 supports some nodes only in part.</source>
+      <translation>可以运行，但有限制：%1 对某些节点仅部分支持。</translation>
+    </message>
+    <message>
+      <source>Yes: %1 supports this model.</source>
+      <translation>可以运行：%1 支持此模型。</translation>
+    </message>
+    <message>
+      <source>`%1` and `%2` are one argument in 1.0. Keep one.</source>
+      <translation>`%1` 和 `%2` 在 1.0 中是同一个参数。请只保留一个。</translation>
+    </message>
+    <message>
+      <source>`%1` does not fit. Write rising numbers and ranges, as in `1 6-12 14+`.</source>
+      <translation>`%1` 不符合格式。请按升序书写数字和范围，如 `1 6-12 14+`。</translation>
+    </message>
+    <message>
+      <source>`%1` has %2 dimensions; the limit is %3.</source>
+      <translation>`%1` 有 %2 个维度，上限为 %3。</translation>
+    </message>
+    <message>
+      <source>`%1` has %2 elements, which is not as many as it takes.</source>
+      <translation>`%1` 有 %2 个元素，与所需的个数不符。</translation>
+    </message>
+    <message>
+      <source>`%1` has %2 scales, and the runtime takes one.</source>
+      <translation>`%1` 有 %2 个缩放系数，而运行时只接受一个。</translation>
+    </message>
+    <message>
+      <source>`%1` has %2 values for the shape %3.</source>
+      <translation>`%1` 有 %2 个值，而形状为 %3。</translation>
+    </message>
+    <message>
+      <source>`%1` has a line already.</source>
+      <translation>`%1` 已有对应的行。</translation>
+    </message>
+    <message>
+      <source>`%1` has rank %2, and the layer needs a rank from %3 to %4.</source>
+      <translation>`%1` 为 %2 维，而该层需要 %3 到 %4 维。</translation>
+    </message>
+    <message>
+      <source>`%1` has rank %2, and the layer needs rank %3.</source>
+      <translation>`%1` 为 %2 维，而该层需要 %3 维。</translation>
+    </message>
+    <message>
+      <source>`%1` has the data type %2, which the runtime does not load.</source>
+      <translation>`%1` 的数据类型为 %2，运行时无法加载。</translation>
+    </message>
+    <message>
+      <source>`%1` has the shape %2 in the daq, which does not fit the model's %3</source>
+      <translation>`%1` 在 daq 中的形状为 %2，与模型的 %3 不匹配</translation>
+    </message>
+    <message>
+      <source>`%1` has the shape %2, but a tensor must have from 1 to %3 elements.</source>
+      <translation>`%1` 的形状为 %2，但张量的元素个数必须在 1 到 %3 之间。</translation>
+    </message>
+    <message>
+      <source>`%1` is %2 and is only cast to float32, so it has become a float32 input. Feed it the same numbers, unscaled.</source>
+      <translation>`%1` 为 %2，且仅被转换为 float32，因此已改为 float32 输入。请传入相同的数值，不要缩放。</translation>
+    </message>
+    <message>
+      <source>`%1` is %2 in the model and %3 in the quantization table. The table does not quantize: the model must hold uint8 weights and int32 biases.</source>
+      <translation>`%1` 在模型中为 %2，在量化表中为 %3。量化表本身不做量化：模型必须含有 uint8 权重和 int32 偏置。</translation>
+    </message>
+    <message>
+      <source>`%1` is %2, and this layer needs %3.</source>
+      <translation>`%1` 为 %2，而此层需要 %3。</translation>
+    </message>
+    <message>
+      <source>`%1` is %2, but must be %3 numbers.</source>
+      <translation>`%1` 为 %2，但必须是 %3 个数。</translation>
+    </message>
+    <message>
+      <source>`%1` is %2, so its shape takes %3 numbers, not %4.</source>
+      <translation>`%1` 为 %2，因此其形状需要 %3 个数，而不是 %4 个。</translation>
+    </message>
+    <message>
+      <source>`%1` is %2, which a .daq file cannot hold.</source>
+      <translation>`%1` 为 %2，.daq 文件无法存放。</translation>
+    </message>
+    <message>
+      <source>`%1` is `%2`</source>
+      <translation>`%1` 为 `%2`</translation>
+    </message>
+    <message>
+      <source>`%1` is `%2` in 1.0. Add `import tensorflow as tf`, and call it by its full name.</source>
+      <translation>`%1` 在 1.0 中为 `%2`。请添加 `import tensorflow as tf`，并以全名调用。</translation>
+    </message>
+    <message>
+      <source>`%1` is `%2`, which opset %3 cannot state.</source>
+      <translation>`%1` 为 `%2`，算子集 %3 无法表达。</translation>
+    </message>
+    <message>
+      <source>`%1` is `%2`, which opset %3 does not allow there.</source>
+      <translation>`%1` 为 `%2`，算子集 %3 不允许在此处使用。</translation>
+    </message>
+    <message>
+      <source>`%1` is `%2`; %3</source>
+      <translation>`%1` 为 `%2`；%3</translation>
+    </message>
+    <message>
+      <source>`%1` is a %2, which takes no shape.</source>
+      <translation>`%1` 是 %2，不能指定形状。</translation>
+    </message>
+    <message>
+      <source>`%1` is an experimental operator that ONNX has withdrawn.</source>
+      <translation>`%1` 是 ONNX 已撤销的实验性算子。</translation>
+    </message>
+    <message>
+      <source>`%1` is computed, and opset %2 takes only a constant.</source>
+      <translation>`%1` 由计算得到，而算子集 %2 只接受常量。</translation>
+    </message>
+    <message>
+      <source>`%1` is declared as %2 but computed as %3; the latter is used.</source>
+      <translation>`%1` 声明为 %2，但推算为 %3；以后者为准。</translation>
+    </message>
+    <message>
+      <source>`%1` is defined again with another type or scale.</source>
+      <translation>`%1` 以不同的类型或缩放系数被再次定义。</translation>
+    </message>
+    <message>
+      <source>`%1` is defined more than once.</source>
+      <translation>`%1` 被重复定义。</translation>
+    </message>
+    <message>
+      <source>`%1` is defined more than once. Each node reads the last definition before it.</source>
+      <translation>`%1` 被重复定义。每个节点读取的是它之前的最后一个定义。</translation>
+    </message>
+    <message>
+      <source>`%1` is given as channels-last, but the model has no input or output of that name.</source>
+      <translation>`%1` 被指定为通道在后，但模型没有此名称的输入或输出。</translation>
+    </message>
+    <message>
+      <source>`%1` is no element type; these are written like `float32`, `int64` and `bool`.</source>
+      <translation>`%1` 不是元素类型；元素类型的写法如 `float32`、`int64` 和 `bool`。</translation>
+    </message>
+    <message>
+      <source>`%1` is none of %2.</source>
+      <translation>`%1` 不是 %2 中的任何一个。</translation>
+    </message>
+    <message>
+      <source>`%1` is not a regular expression: %2</source>
+      <translation>`%1` 不是正则表达式：%2</translation>
+    </message>
+    <message>
+      <source>`%1` is not a type that Cast knows.</source>
+      <translation>`%1` 不是 Cast 能识别的类型。</translation>
+    </message>
+    <message>
+      <source>`%1` is not a value of the model's main graph</source>
+      <translation>`%1` 不是模型主图中的值</translation>
+    </message>
+    <message>
+      <source>`%1` is not among the profile's operators.</source>
+      <translation>`%1` 不在配置文件的算子之中。</translation>
+    </message>
+    <message>
+      <source>`%1` is not constant.</source>
+      <translation>`%1` 不是常量。</translation>
+    </message>
+    <message>
+      <source>`%1` is not defined before this layer.</source>
+      <translation>`%1` 在此层之前没有定义。</translation>
+    </message>
+    <message>
+      <source>`%1` is not fed, and takes its default value.</source>
+      <translation>`%1` 没有传入值，取其默认值。</translation>
+    </message>
+    <message>
+      <source>`%1` is now called `%2`.</source>
+      <translation>`%1` 更名为 `%2`。</translation>
+    </message>
+    <message>
+      <source>`%1` is now of type %2, not %3.</source>
+      <translation>`%1` 的类型由 %3 改为 %2。</translation>
+    </message>
+    <message>
+      <source>`%1` is now optional.</source>
+      <translation>`%1` 现为可选。</translation>
+    </message>
+    <message>
+      <source>`%1` is now required.</source>
+      <translation>`%1` 现为必需。</translation>
+    </message>
+    <message>
+      <source>`%1` is now variadic.</source>
+      <translation>`%1` 现为可变个数。</translation>
+    </message>
+    <message>
+      <source>`%1` is read, but no node, input or initializer defines it.</source>
+      <translation>`%1` 被读取，但没有任何节点、输入或初始化器定义它。</translation>
+    </message>
+    <message>
+      <source>`%1` lies on a branch that is never taken.</source>
+      <translation>`%1` 位于永远不会执行的分支上。</translation>
+    </message>
+    <message>
+      <source>`%1` may not be TensorFlow's here. If it is, import it from `tensorflow` under a name that nothing else has.</source>
+      <translation>此处的 `%1` 未必属于 TensorFlow。如果属于，请以不与其他名称冲突的名字从 `tensorflow` 导入。</translation>
+    </message>
+    <message>
+      <source>`%1` moved from place %2 to %3.</source>
+      <translation>`%1` 从位置 %2 移到了 %3。</translation>
+    </message>
+    <message>
+      <source>`%1` needs a scale above 0 and a zero point from 0 to 255, and has %2 and %3.</source>
+      <translation>`%1` 需要大于 0 的缩放系数和 0 到 255 之间的零点，实际为 %2 和 %3。</translation>
+    </message>
+    <message>
+      <source>`beta` is %1, and must be above 0.</source>
+      <translation>`beta` 为 %1，但必须大于 0。</translation>
+    </message>
+    <message>
+      <source>`nchw` is set, but the runtime's images are NHWC.</source>
+      <translation>设置了 `nchw`，但运行时的图像为 NHWC。</translation>
+    </message>
+    <message>
+      <source>`nearest` and `linear`, without antialiasing; `align_corners` only to a whole size. Most need API level 28.</source>
+      <translation>支持 `nearest` 和 `linear`，不带抗锯齿；`align_corners` 仅限整数尺寸。多数情况需要 API 级别 28。</translation>
+    </message>
+    <message>
+      <source>`opscope-cli check` lists all %1 causes.</source>
+      <translation>`opscope-cli check` 可列出全部 %1 个原因。</translation>
+    </message>
+    <message>
+      <source>`perm` is %1, which does not fit %2 axes.</source>
+      <translation>`perm` 为 %1，与 %2 个轴不匹配。</translation>
+    </message>
+    <message>
+      <source>`radius` is %1, and must not be negative.</source>
+      <translation>`radius` 为 %1，但不能为负数。</translation>
+    </message>
+    <message>
+      <source>`true` or `false`</source>
+      <translation>布尔值 `true` 或 `false`</translation>
+    </message>
+    <message>
+      <source>a container</source>
+      <translation>容器</translation>
+    </message>
+    <message>
+      <source>a graph of %1 nodes</source>
+      <translation>含 %1 个节点的子图</translation>
+    </message>
+    <message>
+      <source>a graph of one node</source>
+      <translation>含 1 个节点的子图</translation>
+    </message>
+    <message>
+      <source>a multiple of %1</source>
+      <translation>%1 的倍数</translation>
+    </message>
+    <message>
+      <source>a name</source>
+      <translation>名称</translation>
+    </message>
+    <message>
+      <source>a scale</source>
+      <translation>缩放系数</translation>
+    </message>
+    <message>
+      <source>a scale above 0, with a decimal point</source>
+      <translation>大于 0 且以句点作小数点的缩放系数</translation>
+    </message>
+    <message>
+      <source>a text in double quotes</source>
+      <translation>用双引号括起的文本</translation>
+    </message>
+    <message>
+      <source>a whole number</source>
+      <translation>整数</translation>
+    </message>
+    <message>
+      <source>a whole number above 0</source>
+      <translation>正整数</translation>
+    </message>
+    <message>
+      <source>a zero point from 0 to 255</source>
+      <translation>0 到 255 之间的零点</translation>
+    </message>
+    <message>
+      <source>above %1</source>
+      <translation>大于 %1 的值</translation>
+    </message>
+    <message>
+      <source>absent</source>
+      <translation>空缺</translation>
+    </message>
+    <message>
+      <source>activation</source>
+      <translation>激活</translation>
+    </message>
+    <message>
+      <source>an array</source>
+      <translation>数组</translation>
+    </message>
+    <message>
+      <source>an input of shape %1 is too large</source>
+      <translation>形状为 %1 的输入过大</translation>
+    </message>
+    <message>
+      <source>an object</source>
+      <translation>对象</translation>
+    </message>
+    <message>
+      <source>and %1 more</source>
+      <translation>另有 %1 项</translation>
+    </message>
+    <message>
+      <source>any verdict</source>
+      <translation>所有判定</translation>
+    </message>
+    <message>
+      <source>arithmetic</source>
+      <translation>算术</translation>
+    </message>
+    <message>
+      <source>at least %1</source>
+      <translation>不小于 %1 的值</translation>
+    </message>
+    <message>
+      <source>at least %1; not all of the inputs' shapes are given</source>
+      <translation>至少 %1；部分输入的形状未指定</translation>
+    </message>
+    <message>
+      <source>at least %1; some shapes are not known before the model runs</source>
+      <translation>至少 %1；部分形状在模型运行前无法得知</translation>
+    </message>
+    <message>
+      <source>at least one word</source>
+      <translation>至少一个词</translation>
+    </message>
+    <message>
+      <source>at most %1</source>
+      <translation>不大于 %1 的值</translation>
+    </message>
+    <message>
+      <source>auto_pad as explicit pads</source>
+      <translation>将 auto_pad 改写为显式的 pads</translation>
+    </message>
+    <message>
+      <source>below %1</source>
+      <translation>小于 %1 的值</translation>
+    </message>
+    <message>
+      <source>bold: new at that opset</source>
+      <translation>粗体：该算子集中的新版本</translation>
+    </message>
+    <message>
+      <source>cannot write to the folder %1</source>
+      <translation>无法写入文件夹 %1</translation>
+    </message>
+    <message>
+      <source>ceil_mode as more padding at the end</source>
+      <translation>将 ceil_mode 改写为在末端增加填充</translation>
+    </message>
+    <message>
+      <source>checked, error %1</source>
+      <translation>已验证，误差 %1</translation>
+    </message>
+    <message>
+      <source>checked, error %1 (quantization steps: %2)</source>
+      <translation>已验证，误差 %1（%2 个量化级）</translation>
+    </message>
+    <message>
+      <source>constant</source>
+      <translation>常量</translation>
+    </message>
+    <message>
+      <source>constant %1</source>
+      <translation>常量 %1</translation>
+    </message>
+    <message>
+      <source>control flow</source>
+      <translation>控制流</translation>
+    </message>
+    <message>
+      <source>count_include_pad as a Pad before the pool</source>
+      <translation>将 count_include_pad 改写为池化之前的 Pad</translation>
+    </message>
+    <message>
+      <source>daq</source>
+      <translation>daq</translation>
+    </message>
+    <message>
+      <source>daq has no Erf; the tanh of a polynomial stands in for it, within 3e-6.</source>
+      <translation>daq 没有 Erf，改用多项式的 tanh 近似，误差在 3e-6 以内。</translation>
+    </message>
+    <message>
+      <source>daq model (*.daq)</source>
+      <translation>daq 模型 (*.daq)</translation>
+    </message>
+    <message>
+      <source>daq only runs inference.</source>
+      <translation>daq 只能用于推理。</translation>
+    </message>
+    <message>
+      <source>daq's window reaches equally far both ways, so it must be odd.</source>
+      <translation>daq 的窗口向两侧等距延伸，因此它必须为奇数。</translation>
+    </message>
+    <message>
+      <source>daq, version %1</source>
+      <translation>daq，版本 %1</translation>
+    </message>
+    <message>
+      <source>deprecated</source>
+      <translation>已弃用</translation>
+    </message>
+    <message>
+      <source>each input</source>
+      <translation>每个输入</translation>
+    </message>
+    <message>
+      <source>each of inputs %1</source>
+      <translation>输入 %1 中的每一个</translation>
+    </message>
+    <message>
+      <source>each of outputs %1</source>
+      <translation>输出 %1 中的每一个</translation>
+    </message>
+    <message>
+      <source>each of their %1 phases takes layers of its own, and the limit is %2.</source>
+      <translation>其 %1 个相位各需单独的层，上限为 %2。</translation>
+    </message>
+    <message>
+      <source>each output</source>
+      <translation>每个输出</translation>
+    </message>
+    <message>
+      <source>each takes layers of its own, and the limit is %1.</source>
+      <translation>每组都需要单独的层，上限为 %1。</translation>
+    </message>
+    <message>
+      <source>element %1 of %2</source>
+      <translation>%2 的元素 %1</translation>
+    </message>
+    <message>
+      <source>empty</source>
+      <translation>空</translation>
+    </message>
+    <message>
+      <source>en</source>
+      <comment>The BCP 47 tag of this translation's language</comment>
+      <translation>zh-CN</translation>
+    </message>
+    <message>
+      <source>error</source>
+      <translation>错误</translation>
+    </message>
+    <message>
+      <source>float32 input is refused under the precision mode `must_keep_origin_dtype`.</source>
+      <translation>在精度模式 `must_keep_origin_dtype` 下，float32 输入会被拒绝。</translation>
+    </message>
+    <message>
+      <source>folded or fused</source>
+      <translation>已折叠或融合</translation>
+    </message>
+    <message>
+      <source>function</source>
+      <translation>函数</translation>
+    </message>
+    <message>
+      <source>function body</source>
+      <translation>函数体</translation>
+    </message>
+    <message>
+      <source>given</source>
+      <translation>已给出的值</translation>
+    </message>
+    <message>
+      <source>graph</source>
+      <translation>子图</translation>
+    </message>
+    <message>
+      <source>in no partition</source>
+      <translation>不属于任何分区</translation>
+    </message>
+    <message>
+      <source>inner value</source>
+      <translation>中间值</translation>
+    </message>
+    <message>
+      <source>input</source>
+      <translation>输入</translation>
+    </message>
+    <message>
+      <source>input %1</source>
+      <translation>输入 %1</translation>
+    </message>
+    <message>
+      <source>input with a default</source>
+      <translation>带默认值的输入</translation>
+    </message>
+    <message>
+      <source>input, %1</source>
+      <translation>输入，%1</translation>
+    </message>
+    <message>
+      <source>it</source>
+      <translation>它</translation>
+    </message>
+    <message>
+      <source>it must be %1 numbers from %2 to %3.</source>
+      <translation>它必须是 %1 个介于 %2 和 %3 之间的数。</translation>
+    </message>
+    <message>
+      <source>it must be %1 numbers.</source>
+      <translation>它必须是 %1 个数。</translation>
+    </message>
+    <message>
+      <source>it must be positive.</source>
+      <translation>它必须为正数。</translation>
+    </message>
+    <message>
+      <source>it must name all %1 axes.</source>
+      <translation>它必须列出全部 %1 个轴。</translation>
+    </message>
+    <message>
+      <source>its body; nodes: %1</source>
+      <translation>其主体，共 %1 个节点</translation>
+    </message>
+    <message>
+      <source>known</source>
+      <translation>已知值</translation>
+    </message>
+    <message>
+      <source>layer</source>
+      <translation>网络层</translation>
+    </message>
+    <message>
+      <source>microsoft/onnxruntime at 1817f4a81072, coreml_supported_mlprogram_ops.md and the op builders</source>
+      <translation>microsoft/onnxruntime（1817f4a81072）的 coreml_supported_mlprogram_ops.md 及各算子构建器</translation>
+    </message>
+    <message>
+      <source>microsoft/onnxruntime at 1817f4a81072, coreml_supported_neuralnetwork_ops.md and the op builders</source>
+      <translation>microsoft/onnxruntime（1817f4a81072）的 coreml_supported_neuralnetwork_ops.md 及各算子构建器</translation>
+    </message>
+    <message>
+      <source>microsoft/onnxruntime at 1817f4a81072, docs/OperatorKernels.md</source>
+      <translation>microsoft/onnxruntime（1817f4a81072）的 docs/OperatorKernels.md</translation>
+    </message>
+    <message>
+      <source>microsoft/onnxruntime at 1817f4a81072, nnapi_supported_ops.md and the op builders</source>
+      <translation>microsoft/onnxruntime（1817f4a81072）的 nnapi_supported_ops.md 及各算子构建器</translation>
+    </message>
+    <message>
+      <source>missing</source>
+      <translation>缺失</translation>
+    </message>
+    <message>
+      <source>model</source>
+      <translation>模型</translation>
+    </message>
+    <message>
+      <source>no MACs</source>
+      <translation>无乘加</translation>
+    </message>
+    <message>
+      <source>no test values can be made for a %1 input</source>
+      <translation>无法为 %1 输入生成测试值</translation>
+    </message>
+    <message>
+      <source>nodes %1 to %2</source>
+      <translation>节点 %1 至 %2</translation>
+    </message>
+    <message>
+      <source>nodes out of order</source>
+      <translation>节点顺序错乱</translation>
+    </message>
+    <message>
+      <source>nodes: %1</source>
+      <translation>%1 个节点</translation>
+    </message>
+    <message>
+      <source>none</source>
+      <translation>无</translation>
+    </message>
+    <message>
+      <source>normalization</source>
+      <translation>归一化</translation>
+    </message>
+    <message>
+      <source>not checked: %1</source>
+      <translation>未验证：%1</translation>
+    </message>
+    <message>
+      <source>not checked: verification was turned off</source>
+      <translation>未验证：验证已关闭</translation>
+    </message>
+    <message>
+      <source>not defined</source>
+      <translation>未定义</translation>
+    </message>
+    <message>
+      <source>not given</source>
+      <translation>未给出</translation>
+    </message>
+    <message>
+      <source>not known</source>
+      <translation>未知</translation>
+    </message>
+    <message>
+      <source>not known until the inputs' shapes are given</source>
+      <translation>指定输入形状后才能得知</translation>
+    </message>
+    <message>
+      <source>not written: %1</source>
+      <translation>未写入：%1</translation>
+    </message>
+    <message>
+      <source>note</source>
+      <translation>提示</translation>
+    </message>
+    <message>
+      <source>odd</source>
+      <translation>奇数</translation>
+    </message>
+    <message>
+      <source>only `nearest` and `linear` convert.</source>
+      <translation>只有 `nearest` 和 `linear` 可以转换。</translation>
+    </message>
+    <message>
+      <source>only plain linear interpolation converts.</source>
+      <translation>只有普通的线性插值可以转换。</translation>
+    </message>
+    <message>
+      <source>onnx/onnx-tensorflow at ee0c5e537b3c, onnx_tf/opset_version.py</source>
+      <translation>onnx/onnx-tensorflow（ee0c5e537b3c）的 onnx_tf/opset_version.py</translation>
+    </message>
+    <message>
+      <source>onnx/onnx-tensorrt at 2f3fa349247d, docs/operators.md</source>
+      <translation>onnx/onnx-tensorrt（2f3fa349247d）的 docs/operators.md</translation>
+    </message>
+    <message>
+      <source>onnxruntime/onnxruntime-qnn, QNN-ExecutionProvider.md</source>
+      <translation>onnxruntime/onnxruntime-qnn 的 QNN-ExecutionProvider.md</translation>
+    </message>
+    <message>
+      <source>openvinotoolkit/openvino at 03398be76f16, src/frontends/onnx/docs/supported_ops.md</source>
+      <translation>openvinotoolkit/openvino（03398be76f16）的 src/frontends/onnx/docs/supported_ops.md</translation>
+    </message>
+    <message>
+      <source>opscope-worker is not installed beside this program</source>
+      <translation>此程序所在的目录中没有安装 opscope-worker</translation>
+    </message>
+    <message>
+      <source>opset %1</source>
+      <translation>算子集 %1</translation>
+    </message>
+    <message>
+      <source>optional input, %1</source>
+      <translation>可选输入，%1</translation>
+    </message>
+    <message>
+      <source>other</source>
+      <translation>其他</translation>
+    </message>
+    <message>
+      <source>other than %1</source>
+      <translation>%1 以外的值</translation>
+    </message>
+    <message>
+      <source>others</source>
+      <translation>其他</translation>
+    </message>
+    <message>
+      <source>output</source>
+      <translation>输出</translation>
+    </message>
+    <message>
+      <source>output %1</source>
+      <translation>输出 %1</translation>
+    </message>
+    <message>
+      <source>output `%1` barely responds to the inputs, so agreement would prove little</source>
+      <translation>输出 `%1` 几乎不随输入变化，即使一致也难以说明问题</translation>
+    </message>
+    <message>
+      <source>output `%1` has %2 where the model gives %3</source>
+      <translation>输出 `%1` 得到 %2，而模型给出 %3</translation>
+    </message>
+    <message>
+      <source>output `%1` has the shape %2 instead of %3</source>
+      <translation>输出 `%1` 的形状为 %2，而不是 %3</translation>
+    </message>
+    <message>
+      <source>output `%1` is not a tensor of numbers</source>
+      <translation>输出 `%1` 不是数值张量</translation>
+    </message>
+    <message>
+      <source>output `%1` is off by %2 of its largest value, and the tolerance is %3</source>
+      <translation>输出 `%1` 的偏差为其最大值的 %2，容差为 %3</translation>
+    </message>
+    <message>
+      <source>output `%1` is off by %2 quantization steps, and the tolerance is %3</source>
+      <translation>输出 `%1` 偏差 %2 个量化级，容差为 %3</translation>
+    </message>
+    <message>
+      <source>output `%1` of the model is not finite for any inputs that were tried</source>
+      <translation>对所有尝试过的输入，模型的输出 `%1` 都不是有限值</translation>
+    </message>
+    <message>
+      <source>output, %1</source>
+      <translation>输出，%1</translation>
+    </message>
+    <message>
+      <source>over %1 MACs</source>
+      <translation>超过 %1 次乘加</translation>
+    </message>
+    <message>
+      <source>part %1 of %2</source>
+      <translation>%2 的 %1 部分</translation>
+    </message>
+    <message>
+      <source>partial</source>
+      <translation>部分支持</translation>
+    </message>
+    <message>
+      <source>partition %1</source>
+      <translation>分区 %1</translation>
+    </message>
+    <message>
+      <source>partitions %1, %2, …</source>
+      <translation>分区 %1、%2……</translation>
+    </message>
+    <message>
+      <source>pooling</source>
+      <translation>池化</translation>
+    </message>
+    <message>
+      <source>producers first</source>
+      <translation>生成节点在前</translation>
+    </message>
+    <message>
+      <source>quantization</source>
+      <translation>量化</translation>
+    </message>
+    <message>
+      <source>refused at %1: %2</source>
+      <translation>在 %1 处被拒绝：%2</translation>
+    </message>
+    <message>
+      <source>refused: %1</source>
+      <translation>已拒绝：%1</translation>
+    </message>
+    <message>
+      <source>removed</source>
+      <translation>已移除</translation>
+    </message>
+    <message>
+      <source>runtimes disagree on the padding of a dilated pool.</source>
+      <translation>各运行时对膨胀池化的填充处理不一致。</translation>
+    </message>
+    <message>
+      <source>runtimes disagree on where the windows lie when the stride is this far beyond the kernel.</source>
+      <translation>步长超出卷积核这么多时，各运行时对窗口位置的处理不一致。</translation>
+    </message>
+    <message>
+      <source>scale %1, zero point %2</source>
+      <translation>缩放系数 %1，零点 %2</translation>
+    </message>
+    <message>
+      <source>selected</source>
+      <translation>已选择</translation>
+    </message>
+    <message>
+      <source>shape and data</source>
+      <translation>形状与数据</translation>
+    </message>
+    <message>
+      <source>static</source>
+      <translation>静态形状</translation>
+    </message>
+    <message>
+      <source>supported</source>
+      <translation>支持</translation>
+    </message>
+    <message>
+      <source>that does not fit an input of shape %1.</source>
+      <translation>这与形状为 %1 的输入不匹配。</translation>
+    </message>
+    <message>
+      <source>the end</source>
+      <translation>结尾</translation>
+    </message>
+    <message>
+      <source>the end of the line</source>
+      <translation>行尾</translation>
+    </message>
+    <message>
+      <source>the input `%1` is %2; daq needs every size</source>
+      <translation>输入 `%1` 为 %2，而 daq 需要所有尺寸</translation>
+    </message>
+    <message>
+      <source>the length of %1</source>
+      <translation>%1 的长度</translation>
+    </message>
+    <message>
+      <source>the model could not be run: %1</source>
+      <translation>模型无法运行：%1</translation>
+    </message>
+    <message>
+      <source>the model runs, and the new one does not: %1</source>
+      <translation>原模型可以运行，新模型却不能：%1</translation>
+    </message>
+    <message>
+      <source>the model's order</source>
+      <translation>与模型顺序相同</translation>
+    </message>
+    <message>
+      <source>the name of an earlier line</source>
+      <translation>前面某一行的名称</translation>
+    </message>
+    <message>
+      <source>the number of elements of %1</source>
+      <translation>%1 的元素个数</translation>
+    </message>
+    <message>
+      <source>the number of inputs</source>
+      <translation>输入个数</translation>
+    </message>
+    <message>
+      <source>the number of inputs is %1, and the model has %2</source>
+      <translation>输入有 %1 个，而模型有 %2 个</translation>
+    </message>
+    <message>
+      <source>the number of outputs</source>
+      <translation>输出个数</translation>
+    </message>
+    <message>
+      <source>the number of outputs is %1, and the model has %2</source>
+      <translation>输出有 %1 个，而模型有 %2 个</translation>
+    </message>
+    <message>
+      <source>the number of scales, 1, or minus the number of names to multiply</source>
+      <translation>缩放系数的个数（1），或待相乘名称个数的相反数</translation>
+    </message>
+    <message>
+      <source>the number of zero points, 0 or 1</source>
+      <translation>零点的个数（0 或 1）</translation>
+    </message>
+    <message>
+      <source>the operator that gives %1</source>
+      <translation>生成 %1 的算子</translation>
+    </message>
+    <message>
+      <source>the operator that reads %1</source>
+      <translation>读取 %1 的算子</translation>
+    </message>
+    <message>
+      <source>the opset</source>
+      <translation>算子集</translation>
+    </message>
+    <message>
+      <source>the quantized type of %1</source>
+      <translation>%1 的量化类型</translation>
+    </message>
+    <message>
+      <source>the rank of %1</source>
+      <translation>%1 的维数</translation>
+    </message>
+    <message>
+      <source>the runtime would not run the file. %1</source>
+      <translation>运行时将无法运行此文件。%1</translation>
+    </message>
+    <message>
+      <source>the same as %1</source>
+      <translation>与 %1 相同的值</translation>
+    </message>
+    <message>
+      <source>the same in both halves</source>
+      <translation>前后两半相同的值</translation>
+    </message>
+    <message>
+      <source>the same throughout</source>
+      <translation>全部相同的值</translation>
+    </message>
+    <message>
+      <source>the shape of %1</source>
+      <translation>%1 的形状</translation>
+    </message>
+    <message>
+      <source>the shape of %1 is unknown</source>
+      <translation>%1 的形状未知</translation>
+    </message>
+    <message>
+      <source>the size of axes %1 of %2</source>
+      <translation>%2 的轴 %1 的长度</translation>
+    </message>
+    <message>
+      <source>the size of axis %1 of %2</source>
+      <translation>%2 的轴 %1 的长度</translation>
+    </message>
+    <message>
+      <source>the type `quant8_asymm` or `int32`</source>
+      <translation>类型 `quant8_asymm` 或 `int32`</translation>
+    </message>
+    <message>
+      <source>the type of %1</source>
+      <translation>%1 的类型</translation>
+    </message>
+    <message>
+      <source>the worker process crashed, or needed more than %1 of memory</source>
+      <translation>工作进程崩溃，或所需内存超过 %1</translation>
+    </message>
+    <message>
+      <source>the worker process took more than %1 seconds</source>
+      <translation>工作进程耗时超过 %1 秒</translation>
+    </message>
+    <message>
+      <source>type</source>
+      <translation>类型</translation>
+    </message>
+    <message>
+      <source>unknown</source>
+      <translation>未知</translation>
+    </message>
+    <message>
+      <source>unquantized</source>
+      <translation>未量化的值</translation>
+    </message>
+    <message>
+      <source>unreadable</source>
+      <translation>无法读取</translation>
+    </message>
+    <message>
+      <source>unsupported</source>
+      <translation>不支持</translation>
+    </message>
+    <message>
+      <source>unused</source>
+      <translation>未使用</translation>
+    </message>
+    <message>
+      <source>up to %1 MACs</source>
+      <translation>至多 %1 次乘加</translation>
+    </message>
+    <message>
+      <source>warning</source>
+      <translation>警告</translation>
+    </message>
+    <message>
+      <source>weight</source>
+      <translation>权重</translation>
+    </message>
+    <message>
+      <source>weight %1</source>
+      <translation>权重 %1</translation>
+    </message>
+  </context>
+  <context>
+    <name>opscope::Workspace</name>
+    <message>
+      <source>Cancel</source>
+      <translation>取消</translation>
+    </message>
+    <message>
+      <source>Close %1</source>
+      <translation>关闭 %1</translation>
+    </message>
+    <message>
+      <source>Open</source>
+      <translation>打开</translation>
+    </message>
+    <message>
+      <source>Open files</source>
+      <translation>已打开的文件</translation>
+    </message>
+    <message>
+      <source>Saved %1.</source>
+      <translation>已保存 %1。</translation>
+    </message>
+    <message>
+      <source>Show in Folder</source>
+      <translation>在文件夹中显示</translation>
+    </message>
+    <message>
+      <source>Writing %1…</source>
+      <translation>正在写入 %1…</translation>
+    </message>
+  </context>
+</TS>
