@@ -2,7 +2,9 @@
 
 #include "convert/arithmetic.h"
 #include "convert/arrange.h"
+#include "convert/limits.h"
 #include "convert/movement.h"
+#include "graph/tensor_moves.h"
 
 #include <algorithm>
 #include <numeric>
@@ -43,6 +45,29 @@ View reduceByHalves(LayerType type, View x, int64_t axis) {
     return x;
 }
 
+/// A recipe for the sums of a constant along the axes, times `factor`.
+View sumConstant(const View& x, const std::vector<int64_t>& axes, double factor) {
+    Dims dims = x.dims;
+    std::vector<int64_t> order = axesFrom(x, 0);
+    for (const int64_t axis : axes) {
+        dims[axis] = 1;
+        std::erase(order, axis);
+        order.push_back(axis);
+    }
+    const Tensor rows = transposed(*x.constant, order);
+    View sums = withConstant(x, Tensor::deferredFloats(dims, [rows, factor](std::span<float> into) {
+                                 const std::vector<float> values = rows.floats();
+                                 const int64_t length = std::ssize(values) / std::ssize(into);
+                                 for (int64_t row = 0; row < std::ssize(into); ++row) {
+                                     const auto first = values.begin() + row * length;
+                                     into[row] =
+                                         static_cast<float>(std::accumulate(first, first + length, 0.0) * factor);
+                                 }
+                             }));
+    sums.quantization.reset();
+    return sums;
+}
+
 } // namespace
 
 View reduce(Reduction kind, View x, const std::vector<int64_t>& axes) {
@@ -54,6 +79,8 @@ View reduce(Reduction kind, View x, const std::vector<int64_t>& axes) {
         count *= x.dims[axis];
     if (count == 1)
         return x;
+    if (adds && x.constant && x.recipeSteps < mostRecipeSteps)
+        return sumConstant(x, axes, kind == Reduction::Mean ? 1.0 / static_cast<double>(count) : 1.0);
 
     Layout layout = layoutOf(x);
     OperandId operand = store(x, layout);

@@ -35,11 +35,18 @@ View perChannel(const Call& call, size_t index, const View& x) {
 }
 
 void lowerBatchNormalization(Call& call) {
-    // Before opset 14 only the outputs for the running statistics tell training from inference.
-    if (call.node.intOr("training_mode", 0) != 0 || call.node.output(1) != noId)
-        Call::refuseSetting("training_mode", "1", Text::tr("daq only runs inference."),
-                            Text::tr("Export the model in evaluation mode."));
     const View x = call.input(0);
+    // Before opset 14 only the outputs for the running statistics tell training from inference.
+    if (call.node.intOr("training_mode", 0) != 0 || call.node.output(1) != noId) {
+        if (!x.constant)
+            Call::refuseSetting("training_mode", "1", Text::tr("daq only runs inference."),
+                                Text::tr("Export the model in evaluation mode."));
+        // This is how PyTorch exports the standardization of weights.
+        std::vector<int64_t> axes = axesFrom(x, 0);
+        std::erase(axes, 1);
+        call.set(standardize(call, x, axes).result * perChannel(call, 1, x) + perChannel(call, 2, x));
+        return;
+    }
     const View factor =
         perChannel(call, 1, x) * power(perChannel(call, 4, x) + call.node.floatOr("epsilon", defaultEpsilon), -0.5F);
     call.set(x * factor + (perChannel(call, 2, x) - perChannel(call, 3, x) * factor));
