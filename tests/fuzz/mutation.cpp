@@ -124,7 +124,7 @@ std::vector<Field> fieldsOf(std::string_view bytes, int depth = 0) {
         const std::optional<std::string_view> content = takeContent(bytes, field.wireType());
         if (field.tag < 8 || !content)
             return {};
-        field.content = QByteArray(content->data(), std::ssize(*content));
+        field.content = QByteArrayView(*content).toByteArray();
         if (field.wireType() == Delimited)
             field.fields = fieldsOf(*content, depth + 1);
     }

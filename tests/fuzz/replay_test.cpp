@@ -57,7 +57,7 @@ private slots:
         QVERIFY2(run.exitCode == 0, run.err);
         QTest::addColumn<QString>("name");
         for (const fuzz::Entry& entry : fuzz::entries())
-            QTest::newRow(entry.name.data()) << toText(entry.name);
+            QTest::newRow(qPrintable(toText(entry.name))) << toText(entry.name);
     }
 
     /// Both outcomes must occur, or the mutations would not be testing what lies behind the reader, or the reader.
