@@ -798,6 +798,10 @@
       <translation>算子集 %2 中的 %1：%3。</translation>
     </message>
     <message>
+      <source>%1 bytes</source>
+      <translation>%1 字节</translation>
+    </message>
+    <message>
       <source>%1 can no longer be %2.</source>
       <translation>%1 不能再是 %2。</translation>
     </message>
@@ -1226,6 +1230,11 @@
       <translation>（无名称）</translation>
     </message>
     <message>
+      <source>, </source>
+      <comment>Between the parts of a summary</comment>
+      <translation>，</translation>
+    </message>
+    <message>
       <source>--appearance takes system, light or dark, not `%1`.</source>
       <translation>--appearance 的取值为 system、light 或 dark，而不是 `%1`。</translation>
     </message>
@@ -1452,6 +1461,10 @@
     <message>
       <source>A slice cannot have a step of 0.</source>
       <translation>切片的步长不能为 0。</translation>
+    </message>
+    <message>
+      <source>A small classifier with random weights. It ends in TopK, which daq lacks: end the model at Softmax, and the rest converts.</source>
+      <translation>一个使用随机权重的小型分类器。它以 daq 不支持的 TopK 结尾：在 Softmax 处结束模型，其余部分即可转换。</translation>
     </message>
     <message>
       <source>A sparse tensor has %1 values, but indices of shape %2.</source>
@@ -3626,6 +3639,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>各运行时对其窗口位置的处理不一致。</translation>
     </message>
     <message>
+      <source>S&amp;top Opening</source>
+      <translation>停止打开(&amp;T)</translation>
+    </message>
+    <message>
       <source>SHA-256</source>
       <translation>SHA-256</translation>
     </message>
@@ -3760,10 +3777,6 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>Start the model after it with `--input-shape`, or end it before with `--output`.</source>
       <translation>请用 `--input-shape` 让模型从它之后开始，或用 `--output` 让模型在它之前结束。</translation>
-    </message>
-    <message>
-      <source>Sto&amp;p Opening</source>
-      <translation>停止打开(&amp;P)</translation>
     </message>
     <message>
       <source>Store it as an initializer, or give the input shapes if it is computed from them.</source>
@@ -5123,7 +5136,7 @@ Free software under the GNU General Public License, version 3 or later.</source>
     </message>
     <message>
       <source>absent</source>
-      <translation>空缺</translation>
+      <translation>空（不提供）</translation>
     </message>
     <message>
       <source>activation</source>

@@ -62,7 +62,7 @@ QString countText(int64_t count) {
 }
 
 QString bytesText(int64_t bytes) {
-    return QLocale::c().formattedDataSize(bytes, 1);
+    return bytes < 1024 ? fill(Text::tr("%1 bytes"), bytes) : QLocale::c().formattedDataSize(bytes, 1);
 }
 
 } // namespace opscope

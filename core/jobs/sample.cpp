@@ -3,6 +3,7 @@
 #include "formats/onnx/onnx_text.h"
 #include "formats/onnx/onnx_writer.h"
 #include "graph/output_file.h"
+#include "graph/text.h"
 
 #include <QDir>
 #include <QFile>
@@ -15,8 +16,7 @@ namespace {
 
 /// Every input after the first is a weight, to be filled with random numbers.
 constexpr std::string_view sampleText = R"(
-<ir_version: 8, opset_import: ["" : 17], producer_name: "opscope",
- doc_string: "A small classifier with random weights. It ends in TopK, which daq lacks: end the model at Softmax, and the rest converts.">
+<ir_version: 8, opset_import: ["" : 17], producer_name: "opscope">
 sample (float[batch, 3, 64, 64] image,
         float[16, 3, 3, 3] stem_weight, float[16] stem_bias,
         float[16, 1, 3, 3] depthwise_weight, float[16] depthwise_bias,
@@ -50,6 +50,9 @@ Tensor randomWeights(const Dims& dims, std::mt19937& random) {
 
 Model sampleModel() {
     Model model = parseOnnxText(sampleText);
+    const QString description = Text::tr("A small classifier with random weights. It ends in TopK, which daq lacks: "
+                                         "end the model at Softmax, and the rest converts.");
+    model.doc = description.toStdString();
     Graph& graph = model.main();
     std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): the sample is the same every time.
     for (const ValueId id : std::span(graph.inputs).subspan(1))

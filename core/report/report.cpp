@@ -1,5 +1,7 @@
 #include "report/report.h"
 
+#include "graph/text.h"
+
 #include <QLocale>
 
 #include <algorithm>
@@ -67,7 +69,7 @@ QString tallyText(const Tally& tally) {
     QStringList parts;
     for (const auto& [status, count] : tally.counts)
         parts << QString::number(count) + ' ' + statusText(status);
-    return parts.join(", ");
+    return parts.join(Text::tr(", ", "Between the parts of a summary"));
 }
 
 } // namespace opscope::report

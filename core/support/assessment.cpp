@@ -162,7 +162,7 @@ QString summaryText(const Document& document, const Assessment& assessment) {
     parts << counted(assessment.partitions.size(), Text::tr("1 partition"), Text::tr("%1 partitions"));
     if (!assessment.problems.empty())
         parts << counted(assessment.problems.size(), Text::tr("1 problem"), Text::tr("%1 problems"));
-    return parts.join(", ");
+    return parts.join(Text::tr(", ", "Between the parts of a summary"));
 }
 
 } // namespace opscope

@@ -43,7 +43,7 @@ public:
             break;
         case CE_MenuBarItem: // Fusion rules a line under each.
             painter->save();
-            painter->setClipRect(option->rect.adjusted(0, 0, 0, -1));
+            painter->setClipRect(option->rect.adjusted(0, 0, 0, -2)); // At 200% the line straddles two rows.
             QProxyStyle::drawControl(element, option, painter, widget);
             painter->restore();
             break;

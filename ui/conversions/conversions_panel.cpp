@@ -61,7 +61,6 @@ ConversionsPanel::ConversionsPanel(Workspace& workspace)
     row->addWidget(m_table, 1);
     row->addWidget(m_buttons);
     setMinimumHeight(64);
-    setFocusProxy(m_table);
     acceptFileDrops(this, [this](const QStringList& paths) { m_workspace.convert(paths); });
     connect(&m_queue, &ConversionQueue::dataChanged, this, &ConversionsPanel::refresh);
     connect(&m_queue, &ConversionQueue::modelReset, this, &ConversionsPanel::refresh);
@@ -136,6 +135,7 @@ void ConversionsPanel::refresh() {
     m_cancelAll->setVisible(open > 0);
     m_table->setVisible(m_queue.rowCount() > 0);
     m_buttons->setVisible(m_queue.rowCount() > 0);
+    setFocusProxy(m_table->isHidden() ? nullptr : m_table); // Tab would get stuck before a hidden proxy.
     update();
 }
 

@@ -49,6 +49,7 @@ QWidget* TensorPanel::makeTable() {
     table->setAccessibleName(tr("Values"));
     table->setModel(m_values);
     table->setTabKeyNavigation(false);
+    table->setCornerButtonEnabled(false);
     table->setShowGrid(false);
     table->setWordWrap(false);
     table->setHorizontalScrollMode(QTableView::ScrollPerPixel);

@@ -129,6 +129,7 @@ private:
         m_table->setFrameShape(QFrame::NoFrame);
         m_table->setSelectionMode(QTableView::SingleSelection);
         m_table->setTabKeyNavigation(false);
+        m_table->setCornerButtonEnabled(false);
         m_table->setHorizontalScrollMode(QTableView::ScrollPerPixel);
         for (QHeaderView* header : {m_table->horizontalHeader(), m_table->verticalHeader()}) {
             header->setSectionResizeMode(QHeaderView::Fixed);

@@ -123,7 +123,7 @@ private:
         m_file->addAction(Text::tr("Open the &Sample"), &m_workspace, &Workspace::openSample);
         m_pageActions << m_file->addAction(Text::tr("Re&load"), Qt::Key_F5, this,
                                            [this] { m_page->session().reload(); });
-        m_cancel = m_file->addAction(Text::tr("Sto&p Opening"), Qt::CTRL | Qt::Key_Period, this,
+        m_cancel = m_file->addAction(Text::tr("S&top Opening"), Qt::CTRL | Qt::Key_Period, this,
                                      [this] { m_page->session().cancel(); });
         m_file->addSeparator();
         m_file->addActions(commandsOf(Menu::Export));

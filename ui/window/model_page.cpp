@@ -124,7 +124,12 @@ void ModelPage::connectSession() {
 
 void ModelPage::showView(int index) {
     m_views->setCurrentIndex(index);
-    m_views->currentWidget()->setFocus();
+    focusView();
+}
+
+void ModelPage::focusView() {
+    QWidget* page = m_views->currentWidget();
+    m_firstControls.value(page, page)->setFocus();
 }
 
 void ModelPage::buildView(int index) {
@@ -133,7 +138,9 @@ void ModelPage::buildView(int index) {
     QWidget* view = std::exchange(m_unbuiltViews[index - 1].make, {})(*m_session);
     QWidget* holder = m_views->widget(index);
     (new QStackedLayout(holder))->addWidget(view);
-    holder->setFocusProxy(view);
+    // Tab takes a widget with a proxy for that proxy, and would skip the controls that lie between the two.
+    m_firstControls[holder] = view->focusProxy() ? view->focusProxy() : view;
+    view->setFocusProxy(nullptr);
 }
 
 bool ModelPage::isPainted() const {
@@ -150,7 +157,7 @@ void ModelPage::showDocument() {
     m_stack->setCurrentWidget(m_views);
     buildView(m_views->currentIndex());
     if (isVisible())
-        m_views->currentWidget()->setFocus();
+        focusView();
 }
 
 void ModelPage::showActivity() {

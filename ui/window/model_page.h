@@ -36,6 +36,7 @@ private:
     QWidget* makeWaitingPage();
     void connectGraph();
     void connectSession();
+    void focusView();
     void buildView(int index);
     void showDocument();
     void showActivity();
@@ -44,7 +45,8 @@ private:
     void offerReload(const QString& why);
 
     std::unique_ptr<ModelSession> m_session;
-    std::vector<ViewFeature> m_unbuiltViews; ///< `make` is cleared once it has been called.
+    std::vector<ViewFeature> m_unbuiltViews;   ///< `make` is cleared once it has been called.
+    QHash<QWidget*, QWidget*> m_firstControls; ///< For the page of each built view, what takes the focus.
     MessageBar* m_messages;
     MessageBar* m_cut;
     QStackedLayout* m_stack;
