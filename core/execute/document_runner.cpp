@@ -30,11 +30,14 @@ std::vector<ValueId> sourceValues(const Document& document, const std::vector<Va
     return values;
 }
 
-/// Declared shapes may contradict those of the inputs.
+/// Declared shapes may contradict those of the inputs. One number stays one, as a Loop's body must declare its count.
 void forgetShapes(Model& model) {
     for (Graph& graph : model.graphs) {
         for (Value& value : graph.values) {
-            if (!value.constant)
+            const bool isCounter = graph.parent.isValid() && !isFloating(value.type.element) &&
+                                   value.producer == noId && value.outer == noId &&
+                                   elementCount(value.type.dims().value_or(Dims{0})) == 1;
+            if (!value.constant && !isCounter)
                 value.type.shape.reset();
         }
     }

@@ -123,7 +123,8 @@ Moved dropout(const Move& move) {
     auto& [site, node] = move;
     if (move.risesTo(7) && node.intOr("is_test", 0) == 0)
         move.refuse("is_test");
-    if (move.crosses(10) && site.readCount(node.output(1)) > 0) // It was of the input's type, and became boolean.
+    // The mask became boolean in opset 10, and got its meaning outside training in 12.
+    if ((move.crosses(10) || move.crosses(12)) && site.readCount(node.output(1)) > 0)
         move.refuse("mask");
     if (move.crosses(10))
         node.outputs.resize(1);

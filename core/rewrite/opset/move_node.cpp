@@ -29,12 +29,17 @@ void dropForeignAttributes(const Move& move, const OperatorSchema& from, const O
     std::erase_if(move.node.attributes, [&](const Attribute& attribute) { return !to.attribute(attribute.name); });
 }
 
-/// As schemas name it: "tensor(float)".
-std::string schemaTypeName(ElementType type) {
-    const std::string_view name = type == ElementType::Float32   ? "float"
-                                  : type == ElementType::Float64 ? "double"
-                                                                 : elementName(type);
-    return "tensor(" + std::string(name) + ')';
+/// Of a container, only the kind counts. A type that is unknown is allowed.
+bool allows(const SchemaParameter& formal, const ValueType& type) {
+    if (type.other) {
+        const std::string kind = type.other->text.substr(0, 3); // Schemas shorten "sequence" to "seq".
+        return std::ranges::any_of(formal.types, [&](const std::string& each) { return each.starts_with(kind); });
+    }
+    const std::string_view name = type.element == ElementType::Float32   ? "float"
+                                  : type.element == ElementType::Float64 ? "double"
+                                                                         : elementName(type.element);
+    return type.element == ElementType::Undefined ||
+           std::ranges::count(formal.types, "tensor(" + std::string(name) + ')') > 0;
 }
 
 void checkValues(const Site& site, std::vector<ValueId>& values, const std::vector<SchemaParameter>& formals,
@@ -45,10 +50,9 @@ void checkValues(const Site& site, std::vector<ValueId>& values, const std::vect
         throw Error(Text::tr("It has an input or output that opset %1 does not define."), site.opset());
     for (size_t i = 0; i < values.size(); ++i) {
         const SchemaParameter& formal = formals[std::min(i, formals.size() - 1)];
-        const ElementType type = values[i] == noId ? ElementType::Undefined : site.element(values[i]);
-        if (type != ElementType::Undefined && std::ranges::count(formal.types, schemaTypeName(type)) == 0)
-            throw Error(Text::tr("`%1` is `%2`, which opset %3 does not allow there."), formal.name, elementName(type),
-                        site.opset());
+        if (values[i] != noId && !allows(formal, site.type(values[i])))
+            throw Error(Text::tr("`%1` is `%2`, which opset %3 does not allow there."), formal.name,
+                        site.type(values[i]).text(), site.opset());
     }
 }
 
