@@ -1,0 +1,2 @@
+opscope_tests(opscope_jobs opscope_formats)
+add_dependencies(fix_fix_test opscope-cli opscope-worker)
