@@ -136,6 +136,7 @@ QWidget* FixDialog::makePreview() {
     table->setAccessibleName(tr("Changes"));
     table->setModel(m_changes);
     setUpRowTable(*table);
+    table->setTextElideMode(Qt::ElideMiddle); // Names differ at their ends.
     table->horizontalHeader()->setDefaultSectionSize(150);
     table->horizontalHeader()->setStretchLastSection(true);
 
