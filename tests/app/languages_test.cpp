@@ -10,9 +10,6 @@ using namespace opscope::testing;
 
 namespace {
 
-const QString chinese = "LANG=zh_CN.UTF-8 ";
-const QString german = "LOCPATH=$PWD LANG=de_DE.UTF-8 ";
-
 /// Without the members that hold sentences for people.
 QJsonValue facts(const QJsonValue& value) {
     static const QStringList prose{"language", "reason", "remedy",  "problems", "notes",
@@ -50,10 +47,12 @@ class LanguagesTest : public QObject {
     Q_OBJECT
 
     Workspace m_here;
+    QString m_chinese = "LANG=zh_CN.UTF-8 ";
+    QString m_german = "LOCPATH=$PWD LANG=de_DE.UTF-8 ";
 
 private slots:
     void initTestCase() {
-        EXPECT("localedef -i de_DE -f UTF-8 ./de_DE.UTF-8 && " + german + "locale -k decimal_point", 0, "=\",\"");
+        EXPECT("localedef -i de_DE -f UTF-8 ./de_DE.UTF-8 && " + m_german + "locale -k decimal_point", 0, "=\",\"");
         // ONNX defines Mish and HardSwish by function bodies, whose numbers it reads from text.
         m_here.writeModel("curves.onnx", R"(<ir_version: 8, opset_import: ["" : 18]>
             curves (float[1, 8] x) => (float[1, 8] y) {
@@ -68,12 +67,12 @@ private slots:
         QTest::addColumn<QByteArray>("words");
         const QByteArray inChinese = "文件不存在";
         const QByteArray inEnglish = "There is no such file";
-        QTest::newRow("China") << chinese << inChinese;
+        QTest::newRow("China") << m_chinese << inChinese;
         QTest::newRow("Singapore") << "LC_ALL=zh_SG.UTF-8 " << inChinese;
         QTest::newRow("second choice") << "LANG=fr_FR.UTF-8 LANGUAGE=fr:zh_CN " << inChinese;
-        QTest::newRow("English first") << chinese + "LANGUAGE=en:zh_CN " << inEnglish;
+        QTest::newRow("English first") << m_chinese + "LANGUAGE=en:zh_CN " << inEnglish;
         QTest::newRow("traditional script") << "LANG=zh_TW.UTF-8 " << inEnglish;
-        QTest::newRow("no translation") << german << inEnglish;
+        QTest::newRow("no translation") << m_german << inEnglish;
     }
 
     void theSystemChoosesTheLanguage() {
@@ -83,22 +82,22 @@ private slots:
     }
 
     void allKindsOfTextAreTranslated() {
-        EXPECT(chinese + "opscope-cli check --help", 0, "用法");
-        EXPECT(chinese + "opscope-cli info none.onnx", 2, "错误");
-        EXPECT(chinese + "opscope-cli check detector.onnx --input-shape image:1,3,8,8", 1, "daq 的层无论如何组合");
-        EXPECT(chinese + "opscope-cli check detector.onnx --format html", 1, "<html lang=\"zh-CN\">");
-        EXPECT(chinese + "opscope-cli draw detector.onnx -o d.svg && cat d.svg", 0, "不支持");
-        EXPECT(chinese + "opscope-cli matrix --target ort-coreml --format md", 0, "ONNX Runtime 的作者");
-        EXPECT(chinese + "opscope --help", 0, "打开示例模型");
-        EXPECT(chinese + "opscope --nothing", 2, "未知"); // Qt's own words.
+        EXPECT(m_chinese + "opscope-cli check --help", 0, "用法");
+        EXPECT(m_chinese + "opscope-cli info none.onnx", 2, "错误");
+        EXPECT(m_chinese + "opscope-cli check detector.onnx --input-shape image:1,3,8,8", 1, "daq 的层无论如何组合");
+        EXPECT(m_chinese + "opscope-cli check detector.onnx --format html", 1, "<html lang=\"zh-CN\">");
+        EXPECT(m_chinese + "opscope-cli draw detector.onnx -o d.svg && cat d.svg", 0, "不支持");
+        EXPECT(m_chinese + "opscope-cli matrix --target ort-coreml --format md", 0, "ONNX Runtime 的作者");
+        EXPECT(m_chinese + "opscope --help", 0, "打开示例模型");
+        EXPECT(m_chinese + "opscope --nothing", 2, "未知"); // Qt's own words.
     }
 
     void chineseWordsJoinWithoutSpaces() {
-        EXPECT(chinese + "opscope-cli matrix --target acme.json --format md", 0, "`strides` 为不大于 2 的值");
+        EXPECT(m_chinese + "opscope-cli matrix --target acme.json --format md", 0, "`strides` 为不大于 2 的值");
     }
 
     void columnsLineUpInATerminal() {
-        const QStringList lines = QString(m_here.run(chinese + "opscope-cli targets").out).split('\n');
+        const QStringList lines = QString(m_here.run(m_chinese + "opscope-cli targets").out).split('\n');
         const QString header = lines.filter("名称").value(0);
         const QString row = lines.filter("OpenVINO").value(0);
         QCOMPARE(header.indexOf("名称") + QString("标识").size(), row.indexOf("OpenVINO"));
@@ -117,23 +116,23 @@ private slots:
         QFETCH(QString, command);
         const QByteArray english = m_here.run(command).out;
         QVERIFY(!QJsonDocument::fromJson(english).isEmpty());
-        QCOMPARE(m_here.run(german + command).out, english);
-        QCOMPARE(factsOf(m_here.run(chinese + command).out), factsOf(english));
+        QCOMPARE(m_here.run(m_german + command).out, english);
+        QCOMPARE(factsOf(m_here.run(m_chinese + command).out), factsOf(english));
     }
 
     void csvKeepsItsHeaderWordsAndNumbers() {
         const QString command = "opscope-cli check detector.onnx curves.onnx --format csv";
         const QByteArray english = m_here.run(command).out;
         QVERIFY(english.contains(",supported,"));
-        QCOMPARE(m_here.run(german + command).out, english);
-        QCOMPARE(csvFacts(m_here.run(chinese + command).out), csvFacts(english));
+        QCOMPARE(m_here.run(m_german + command).out, english);
+        QCOMPARE(csvFacts(m_here.run(m_chinese + command).out), csvFacts(english));
     }
 
     void aBaselineServesEveryLanguage() {
         const QString check = "opscope-cli check detector.onnx --target daq --target ort-nnapi ";
-        EXPECT(check + "-o en.json; " + chinese + check + "--baseline en.json", 0, "No worse than the baseline");
-        EXPECT(chinese + check + "-o zh.json; " + check + "--baseline zh.json", 0, "不比基线差");
-        EXPECT(chinese + "opscope-cli check curves.onnx -o good.json; " + check + "--baseline good.json", 1,
+        EXPECT(check + "-o en.json; " + m_chinese + check + "--baseline en.json", 0, "No worse than the baseline");
+        EXPECT(m_chinese + check + "-o zh.json; " + check + "--baseline zh.json", 0, "不比基线差");
+        EXPECT(m_chinese + "opscope-cli check curves.onnx -o good.json; " + check + "--baseline good.json", 1,
                "比基线差");
     }
 
@@ -143,7 +142,7 @@ private slots:
             "getsupportednodes detector.onnx 2>&1 | cut -d ']' -f 2-; onnx2daq none.onnx x.daq 2>&1";
         const QByteArray english = m_here.run(commands).out;
         QVERIFY2(english.contains("  out.daq") && english.contains("supported_ops = "), english);
-        for (const QString& environment : {chinese, german})
+        for (const QString& environment : {m_chinese, m_german})
             QCOMPARE(m_here.run("export " + environment + "; " + commands).out, english);
     }
 };
