@@ -160,6 +160,61 @@
     </message>
   </context>
   <context>
+    <name>opscope::FixDialog</name>
+    <message>
+      <source>&amp;Adapt it to %1</source>
+      <translation>适配到 %1(&amp;A)</translation>
+    </message>
+    <message>
+      <source>&amp;Export Report…</source>
+      <translation>导出报告(&amp;E)…</translation>
+    </message>
+    <message>
+      <source>&amp;Opset:</source>
+      <translation>算子集(&amp;O)：</translation>
+    </message>
+    <message>
+      <source>&amp;Save and Open…</source>
+      <translation>保存并打开(&amp;S)…</translation>
+    </message>
+    <message>
+      <source>Changes</source>
+      <translation>更改</translation>
+    </message>
+    <message>
+      <source>Export Report</source>
+      <translation>导出报告</translation>
+    </message>
+    <message>
+      <source>Fix %1</source>
+      <translation>修复 %1</translation>
+    </message>
+    <message>
+      <source>ONNX model (*.onnx)</source>
+      <translation>ONNX 模型 (*.onnx)</translation>
+    </message>
+    <message>
+      <source>Opset</source>
+      <translation>算子集</translation>
+    </message>
+    <message>
+      <source>Rules</source>
+      <translation>规则</translation>
+    </message>
+    <message>
+      <source>Save the Fixed Model</source>
+      <translation>保存修复后的模型</translation>
+    </message>
+    <message>
+      <source>Saved %1.</source>
+      <translation>已保存 %1。</translation>
+    </message>
+    <message>
+      <source>as needed</source>
+      <translation>按需</translation>
+    </message>
+  </context>
+  <context>
     <name>opscope::GraphCanvas</name>
     <message>
       <source>Graph</source>
@@ -1555,6 +1610,10 @@
       <translation>更改后</translation>
     </message>
     <message>
+      <source>Against the original: %1.</source>
+      <translation>与原模型比对：%1。</translation>
+    </message>
+    <message>
       <source>All files (*)</source>
       <translation>所有文件 (*)</translation>
     </message>
@@ -1645,6 +1704,12 @@
     <message>
       <source>Before opset 19, the cells that `ceil_mode` adds count in the average, as in ONNX Runtime; PyTorch leaves them out.</source>
       <translation>在算子集 19 之前，`ceil_mode` 增加的单元会计入平均值，与 ONNX Runtime 一致；PyTorch 则不计入。</translation>
+    </message>
+    <message>
+      <source>Before: %1
+After: %2</source>
+      <translation>更改前：%1
+更改后：%2</translation>
     </message>
     <message>
       <source>Below API level 28 only `constant` padding, without cropping.</source>
@@ -2149,6 +2214,10 @@
     <message>
       <source>Export…</source>
       <translation>导出…</translation>
+    </message>
+    <message>
+      <source>Fi&amp;x…</source>
+      <translation>修复(&amp;X)…</translation>
     </message>
     <message>
       <source>Files</source>
@@ -3757,6 +3826,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>Some nodes have no translation to ONNX, so nothing was saved.</source>
       <translation>有些节点无法转译为 ONNX，因此未保存任何内容。</translation>
+    </message>
+    <message>
+      <source>Some nodes have no translation to ONNX, so the model cannot be saved.</source>
+      <translation>有些节点无法转译为 ONNX，因此无法保存模型。</translation>
     </message>
     <message>
       <source>Sort by %1</source>
