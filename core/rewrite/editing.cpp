@@ -44,14 +44,15 @@ void finishGraph(Model& model, GraphId id, std::span<const int> before) {
         isRead[output] = true;
 
     std::vector<Node> kept;
-    for (auto node = graph.nodes.rbegin(); node != graph.nodes.rend(); ++node) {
+    for (size_t id = graph.nodes.size(); id-- > 0;) {
+        Node& node = graph.nodes[id];
         const bool isNeeded =
-            std::ranges::any_of(node->outputs, [&](ValueId output) { return output != noId && isRead[output]; });
-        if (!isNeeded && std::ranges::any_of(node->outputs, wasRead))
+            std::ranges::any_of(node.outputs, [&](ValueId output) { return output != noId && isRead[output]; });
+        if (!isNeeded && std::ranges::any_of(node.outputs, wasRead))
             continue;
-        noteCaptures(model, *node);
-        forEachRead(*node, [&](ValueId value) { isRead[value] = true; });
-        kept.push_back(std::move(*node));
+        noteCaptures(model, node);
+        forEachRead(node, [&](ValueId value) { isRead[value] = true; });
+        kept.push_back(std::move(node));
     }
     std::ranges::reverse(kept);
     setNodes(model, id, std::move(kept));

@@ -139,6 +139,7 @@ private slots:
         QCOMPARE(lowering.program.layers.size(), 1);
         QCOMPARE(lowering.program.layers[0].fuse, daq::FuseCode::Relu6);
         std::vector<Fate> fates;
+        fates.reserve(lowering.verdicts.size());
         for (const Verdict& verdict : lowering.verdicts)
             fates.push_back(verdict.fate);
         QCOMPARE(fates, (std::vector{Fate::Fused, Fate::Runs, Fate::Fused, Fate::Fused, Fate::Folded}));

@@ -126,7 +126,7 @@ private slots:
         Worker worker(progress);
         const Model model = modelOf(endless);
         worker.load(model);
-        const auto canceller = std::async(std::launch::async, [&] {
+        [[maybe_unused]] const auto canceller = std::async(std::launch::async, [&] {
             QTest::qSleep(100);
             progress.cancel();
         });

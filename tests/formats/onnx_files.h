@@ -98,6 +98,6 @@ QString errorOf(Work work) {
 
 #define VERIFY_MENTIONS(text, part)                                                                                    \
     do {                                                                                                               \
-        const QString said = text;                                                                                     \
+        const QString& said = text;                                                                                    \
         QVERIFY2(said.contains(part), qPrintable(said));                                                               \
     } while (false)
