@@ -44,8 +44,8 @@ void finishGraph(Model& model, GraphId id, std::span<const int> before) {
         isRead[output] = true;
 
     std::vector<Node> kept;
-    for (size_t id = graph.nodes.size(); id-- > 0;) {
-        Node& node = graph.nodes[id];
+    for (size_t place = graph.nodes.size(); place-- > 0;) {
+        Node& node = graph.nodes[place];
         const bool isNeeded =
             std::ranges::any_of(node.outputs, [&](ValueId output) { return output != noId && isRead[output]; });
         if (!isNeeded && std::ranges::any_of(node.outputs, wasRead))
