@@ -93,8 +93,15 @@ const Tensor& Call::constant(size_t index, const char* role) const {
         fill(Text::tr("Export the model with constant `%1`, or cut it here (`--input-shape`, `--output`)."), role));
 }
 
+const Tensor& Call::setting(size_t index, const char* role) const {
+    const Tensor& list = constant(index, role);
+    if (list.count() > longestSetting)
+        throw Refusal(fill(Text::tr("Its `%1` has %2 numbers; the limit is %3."), role, list.count(), longestSetting));
+    return list;
+}
+
 std::vector<int64_t> Call::integers(const char* name, size_t index) const {
-    return has(index) ? constant(index, name).ints() : node.intsOr(name);
+    return has(index) ? setting(index, name).ints() : node.intsOr(name);
 }
 
 float Call::number(const char* name, size_t index, float otherwise) const {

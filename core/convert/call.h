@@ -36,6 +36,8 @@ public:
     View inputOfAnyType(size_t index) const;
     /// An input that must be known beforehand; `role` is its name in ONNX.
     const Tensor& constant(size_t index, const char* role) const;
+    /// Likewise, for a list that is read whole, such as axes or scales. A long one is refused unread.
+    const Tensor& setting(size_t index, const char* role) const;
     /// Integers that are an attribute in older opsets and an input in newer ones; empty if there is neither.
     std::vector<int64_t> integers(const char* name, size_t index) const;
     /// Likewise, for one number.

@@ -89,6 +89,10 @@ void addConversionRows() {
         graphOf("float[1, 1, 1, 999983] x", "int64[4] s = {1, 1, 1, 14414400}",
                 R"(y = Resize<mode = "linear">(x, , , s))"),
         1, "slices");
+    row("long setting",
+        graphOf(image, "int64[1] n = {200000000}, int64[1] s = {0}",
+                "e = ConstantOfShape<value = int64[1] {1}>(n) y = Slice(x, s, e)"),
+        1, "the limit is 65536");
     row("many long axes",
         graphOf("float[16000000] x", "", "y = local.f0(x)",
                 doubling(12, "p = Constant<value_ints = [1, -1]>() b = Pad(a, p)")),

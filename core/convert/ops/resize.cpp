@@ -16,7 +16,7 @@ std::vector<float> scalesOf(const Call& call) {
     if (call.node.attribute("height_scale"))
         return {1, 1, call.node.floatOr("height_scale", 1), call.node.floatOr("width_scale", 1)};
     const size_t index = call.node.is("Resize") && call.node.opset >= 11 ? 2 : 1;
-    return call.has(index) ? call.constant(index, "scales").floats() : call.node.floatsOr("scales");
+    return call.has(index) ? call.setting(index, "scales").floats() : call.node.floatsOr("scales");
 }
 
 void keepAspectRatio(const std::string& policy, std::vector<ResizedAxis>& axes) {
@@ -35,8 +35,8 @@ std::vector<ResizedAxis> resizedAxes(const Call& call, const Dims& dims, bool cr
     const std::vector<int64_t> all = listPositions(std::ssize(dims), std::identity());
     const std::vector<int64_t> axes = Call::axes(call.node.intsOr("axes", all), std::ssize(dims));
     const std::vector<float> scales = scalesOf(call);
-    const Dims sizes = scales.empty() ? call.constant(3, "sizes").ints() : Dims();
-    const std::vector<float> region = crops ? call.constant(1, "roi").floats() : std::vector<float>(2 * axes.size());
+    const Dims sizes = scales.empty() ? call.setting(3, "sizes").ints() : Dims();
+    const std::vector<float> region = crops ? call.setting(1, "roi").floats() : std::vector<float>(2 * axes.size());
     if (scales.size() + sizes.size() != axes.size() || region.size() != 2 * axes.size())
         throw Refusal(fill(Text::tr("Its `scales`, `sizes` or `roi` do not fit %1 axes."), axes.size()));
 
