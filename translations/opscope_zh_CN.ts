@@ -2892,6 +2892,10 @@ After: %2</source>
       <translation>沿一个轴选取 %1 个位置将需要超过 %2 个切片。</translation>
     </message>
     <message>
+      <source>Its `%1` has %2 numbers; the limit is %3.</source>
+      <translation>其 `%1` 有 %2 个数，上限为 %3。</translation>
+    </message>
+    <message>
       <source>Its `%1` has the shape %2, not one number.</source>
       <translation>其 `%1` 的形状为 %2，而不是单个数。</translation>
     </message>

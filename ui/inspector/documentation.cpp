@@ -16,7 +16,7 @@ QString entry(const std::string& name, const QString& kind, const std::string& d
 }
 
 QString attributeKind(const SchemaAttribute& attribute) {
-    const QString type = toText(attribute.type).toLower();
+    QString type = toText(attribute.type).toLower();
     if (attribute.required)
         return fill(Text::tr("%1, required"), type);
     if (std::holds_alternative<std::monostate>(attribute.defaultValue))
