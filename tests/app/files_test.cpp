@@ -73,7 +73,7 @@ private slots:
     void anyPathServes() {
         QFETCH(QString, locale);
         const QString name = "我的 模型 100%1 #" + locale;
-        const QString cli = "export LANG=" + locale + "; D='" + name + "'; opscope-cli ";
+        const QString cli = "export LANGUAGE=en LANG=" + locale + "; D='" + name + "'; opscope-cli ";
         EXPECT("D='" + name + "'; mkdir \"$D\" && cp apart.data \"$D\" && cp apart.onnx \"$D/$D.ONNX\"", 0, "");
         EXPECT(cli + "info \"$D/$D.ONNX\"", 0, name.toUtf8() + ".ONNX");
         EXPECT(cli + "convert \"$D/$D.ONNX\" -o \"$D/$D.DAQ\" --report \"$D/$D.MD\"", 0, "checked, error");
