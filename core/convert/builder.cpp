@@ -2,6 +2,7 @@
 
 #include "convert/limits.h"
 #include "convert/refusal.h"
+#include "formats/daq/rules.h"
 #include "graph/tensor_moves.h"
 
 #include <algorithm>
@@ -10,7 +11,6 @@
 namespace opscope::convert {
 namespace {
 
-constexpr int64_t mostElements = (int64_t{1} << 29) - 1; // T4
 constexpr int64_t mostCopiesAtOnce = 32;
 /// A larger block of zeros is put together from rows when the model runs, not stored in the file.
 constexpr int64_t mostStoredZeros = 16384;
@@ -36,7 +36,7 @@ int64_t sweptSize(int64_t size, const daq::WindowAxis& window) {
 } // namespace
 
 void requireSize(const Dims& dims) {
-    if (elementCount(dims) > mostElements)
+    if (elementCount(dims) > 0 && !daq::fitsRuntime(dims)) // T4; an empty tensor has a reason of its own.
         throw Refusal(fill(Text::tr("It needs a tensor of shape %1; daq's have fewer than 2^29 elements."), dims),
                       Text::tr("Give the model a smaller input (`--input-shape`)."));
 }
