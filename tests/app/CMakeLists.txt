@@ -1,5 +1,4 @@
 opscope_tests(opscope_formats)
-target_compile_definitions(app_helpers PRIVATE OPSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_dependencies(app_helpers opscope-cli)
 add_dependencies(app_examples_test programs)
 target_link_libraries(app_convert_test PRIVATE opscope_execute)

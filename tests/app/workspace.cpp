@@ -8,10 +8,6 @@
 
 namespace opscope::testing {
 
-QString sourcePath(const QString& below) {
-    return QDir(OPSCOPE_SOURCE_DIR).filePath(below);
-}
-
 Workspace::Workspace() {
     const QDir examples(sourcePath("tests/app/examples"));
     for (QDirIterator files(examples.path(), QDir::Files, QDirIterator::Subdirectories); files.hasNext();) {

@@ -2,14 +2,12 @@
 #pragma once
 
 #include "common/environment.h"
+#include "common/source_path.h"
 
 #include <QProcess>
 #include <QTemporaryDir>
 
 namespace opscope::testing {
-
-/// A path below the project's root.
-QString sourcePath(const QString& below);
 
 class Workspace {
 public:

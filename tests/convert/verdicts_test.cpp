@@ -1,5 +1,6 @@
 // What does not convert is red at the right node, with a reason; and the docs list what does.
 #include "common/environment.h"
+#include "common/source_path.h"
 #include "convert/operators.h"
 #include "convert/small_models.h"
 #include "graph/output_file.h"
@@ -124,7 +125,7 @@ private slots:
 
     /// With OPSCOPE_UPDATE_DOCS set, this writes the table instead.
     void docsHaveTheOperatorTable() {
-        const QString path = QFINDTESTDATA("../../docs/daq-operators.md");
+        const QString path = sourcePath("docs/daq-operators.md");
         const QString page = QString::fromUtf8(fileContent(path));
         const QString wanted = page.left(page.indexOf("| Operator |")) + operatorTable();
         if (qEnvironmentVariableIsSet("OPSCOPE_UPDATE_DOCS"))

@@ -1,5 +1,6 @@
 // The opset matrix and its files, the schema dump, and the changes between schema versions.
 #include "common/environment.h"
+#include "common/source_path.h"
 #include "graph/output_file.h"
 #include "models.h"
 #include "report/matrix_writers.h"
@@ -97,7 +98,7 @@ private slots:
         const QTemporaryDir folder;
         replaceFile(folder.filePath("schemas.json"), schemasJson());
         const ProgramRun run =
-            runProgram(pythonPath(), {QFINDTESTDATA("compare_schemas.py"), folder.filePath("schemas.json")});
+            runProgram(pythonPath(), {sourcePath("tests/support/compare_schemas.py"), folder.filePath("schemas.json")});
         QVERIFY2(run.exitCode == 0, run.out + run.err);
         QCOMPARE(run.out.trimmed(), "639 schemas agree");
     }
