@@ -83,10 +83,13 @@ Inferrer::Effort Inferrer::effortOf(const Operation& operation, const std::vecto
             continue;
         const auto known = m_efforts.find(id);
         const Effort effort = known == m_efforts.end() ? Effort{.readsStored = true} : known->second;
-        total = {std::max(total.depth, effort.depth), total.elements + effort.elements,
+        total = {std::max(total.depth, effort.depth), total.runs + effort.runs, total.elements + effort.elements,
                  total.readsStored || effort.readsStored};
     }
-    ++total.depth;
+    if (!results.empty()) {
+        ++total.depth;
+        ++total.runs;
+    }
     for (const Tensor& result : results)
         total.elements += std::min(result.count(), mostRecipeWork);
     return total;
@@ -106,9 +109,8 @@ QString Inferrer::fold(Graph& graph, const Operation& operation, const Types& ty
         return fill(Text::tr("A constant %1 was not folded, because it would take more than %2."), node.op,
                     bytesText(mostFoldedBytes));
     if (!node.is("Constant") && !std::ranges::all_of(results, &Tensor::isInMemory)) {
-        Effort effort = effortOf(operation, reuses ? Results() : results);
-        effort.depth -= reuses;
-        if (effort.depth > deepestRecipe || effort.elements > mostRecipeWork)
+        const Effort effort = effortOf(operation, reuses ? Results() : results);
+        if (effort.depth > deepestRecipe || effort.runs > mostRecipeRuns || effort.elements > mostRecipeWork)
             return fill(Text::tr("A constant %1 was not folded, because it would take too much work."), node.op);
         const bool isCheap = !effort.readsStored && effort.elements <= mostElementsAtHand;
         for (size_t i = 0; i < results.size(); ++i) {

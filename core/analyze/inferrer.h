@@ -25,6 +25,7 @@ private:
     /// What it takes to read a folded constant that is still a recipe.
     struct Effort {
         int depth = 0;
+        int64_t runs = 0;
         int64_t elements = 0;
         bool readsStored = false; ///< Whether it comes from a stored tensor that is not at hand.
     };

@@ -21,5 +21,7 @@ constexpr int64_t mostUnrolledTrips = 64;
 /// Recipes inside one another, and the elements that running them all once computes.
 constexpr int deepestRecipe = 256;
 constexpr int64_t mostRecipeWork = int64_t(1) << 34;
+/// A recipe runs anew for each use of its result, so a chain of `Add(v, v)` doubles the runs at each link.
+constexpr int64_t mostRecipeRuns = 1024;
 
 } // namespace opscope

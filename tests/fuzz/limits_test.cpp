@@ -111,6 +111,10 @@ void addConversionRows() {
         graphOf("float[2048] x", "float a = {0}, float b = {2048}, float c = {1}",
                 "v0 = Range(a, b, c)" + numbered("v%2 = Add(v%1, c)", 30'000) + "y = Add(x, v30000)"),
         0, "");
+    row("constant that is used twice at each link",
+        graphOf("float[2048] x", "float a = {0}, float b = {2048}, float c = {1}",
+                "v0 = Range(a, b, c)" + numbered("v%2 = Add(v%1, v%1)", 400) + "y = Add(x, v400)"),
+        0, "");
 }
 
 } // namespace
