@@ -1,3 +1,3 @@
-add_executable(opscope-worker main.cpp runtime.cpp)
-target_link_libraries(opscope-worker PRIVATE opscope_execute opscope_onnx onnxruntime::onnxruntime)
+add_executable(opscope-worker main.cpp)
+target_link_libraries(opscope-worker PRIVATE opscope_runtime)
 add_dependencies(programs opscope-worker)

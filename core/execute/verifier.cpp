@@ -57,7 +57,7 @@ double modelTolerance(const Graph& graph) {
     return halfFloats ? halfFloatTolerance : defaultTolerance;
 }
 
-bool quantizesActivations(const Graph& graph) {
+bool roundsAtRunTime(const Graph& graph) {
     return std::ranges::any_of(graph.nodes,
                                [&](const Node& node) { return node.is("QuantizeLinear") && !isFolded(graph, node); });
 }
@@ -189,7 +189,7 @@ Verification compareProgram(Worker& worker, const Document& model, const daq::Pr
             pairs[i].actual.push_back(output(i).fromProgram(results[i], trial.outputs[i]));
     }
 
-    const bool modelIsQuantized = quantizesActivations(graph);
+    const bool modelIsQuantized = roundsAtRunTime(graph);
     for (size_t i = 0; i < pairs.size(); ++i) {
         OutputPair& pair = pairs[i];
         pair.channelsFirst = output(i).isTransposed(pair.expected.front().dims().size());

@@ -57,10 +57,6 @@ std::vector<Tensor> Worker::run(const Graph& ports, const std::vector<Tensor>& i
     return results;
 }
 
-Bytes Worker::convertOpset(const Model& model, int64_t opset) {
-    return request({Kind::ConvertOpset, serializeOnnx(model, m_progress), opset}).data;
-}
-
 bool Worker::isAlive() const {
     return m_process != nullptr;
 }

@@ -38,9 +38,6 @@ public:
     /// that is no tensor of numbers comes back with an undefined type.
     std::vector<Tensor> run(const Graph& ports, const std::vector<Tensor>& inputs);
 
-    /// The serialized model as ONNX's version converter brings it to `opset`.
-    Bytes convertOpset(const Model& model, int64_t opset);
-
     /// False after a crash, and after a limit was passed.
     bool isAlive() const;
 

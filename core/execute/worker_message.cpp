@@ -32,7 +32,6 @@ Array receiveArray(const ByteSource& source) {
 void sendMessage(const WorkerMessage& message, const ByteSink& sink) {
     sendNumber(static_cast<int64_t>(message.kind), sink);
     sendArray(message.data, sink);
-    sendNumber(message.number, sink);
     sendNumber(std::ssize(message.tensors), sink);
     for (const auto& [name, tensor] : message.tensors) {
         sendArray(name, sink);
@@ -49,7 +48,6 @@ WorkerMessage receiveMessage(const ByteSource& source) {
     WorkerMessage message;
     message.kind = static_cast<WorkerMessage::Kind>(receiveNumber(source));
     message.data = receiveArray<Bytes>(source);
-    message.number = receiveNumber(source);
     message.tensors.resize(receiveNumber(source));
     for (auto& [name, tensor] : message.tensors) {
         name = receiveArray<std::string>(source);

@@ -12,17 +12,15 @@ struct NamedTensor {
 
 struct WorkerMessage {
     enum class Kind : int64_t {
-        LoadFile,     ///< `data` is the path of an ONNX file.
-        LoadModel,    ///< `data` is a serialized ONNX model.
-        Run,          ///< The loaded model on `tensors`. The reply has the values that `names` lists.
-        ConvertOpset, ///< The model in `data` to the opset `number`. The reply has the new model.
+        LoadFile,  ///< `data` is the path of an ONNX file.
+        LoadModel, ///< `data` is a serialized ONNX model.
+        Run,       ///< The loaded model on `tensors`. The reply has the values that `names` lists.
         Done,
         Failed, ///< `data` has the library's words.
     };
 
     Kind kind = Kind::Done;
     Bytes data;
-    int64_t number = 0;
     std::vector<NamedTensor> tensors; ///< Of numbers: strings do not pass.
     std::vector<std::string> names;
 };

@@ -3,7 +3,6 @@
 #include "execute/npy_file.h"
 #include "execute/worker.h"
 #include "formats/onnx/onnx_text.h"
-#include "formats/read_model.h"
 #include "graph/output_file.h"
 
 #include <QTemporaryDir>
@@ -74,16 +73,6 @@ private slots:
             y = Reshape(mean, flat))",
                     19, 9);
         QCOMPARE(run(worker, model), (Floats{0.5, 1}));
-    }
-
-    void convertsAnOpset() {
-        const QString path = m_folder.filePath("converted.onnx");
-        const Bytes bytes = Worker().convertOpset(modelOf("y = Clip<min = 0.0, max = 1.0>(x)", 9), 13);
-        replaceFile(path, QByteArray::fromStdString(bytes));
-        const Model converted = readModel(path).model;
-        QCOMPARE(converted.opsets.at(""), 13);
-        Worker worker;
-        QCOMPARE(run(worker, converted), (Floats{0, 1}));
     }
 
     void aRefusalHasTheLibrarysWords() {

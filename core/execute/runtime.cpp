@@ -1,4 +1,4 @@
-#include "runtime.h"
+#include "execute/runtime.h"
 
 #include <onnx/shape_inference/implementation.h>
 #include <onnx/version_converter/convert.h>
@@ -144,11 +144,6 @@ WorkerMessage answer(const WorkerMessage& request) {
     try {
         if (request.kind == Kind::Run)
             return {.tensors = runtime().run(request)};
-        if (request.kind == Kind::ConvertOpset) {
-            onnx::ModelProto model = parsed(request);
-            convertOpset(model, request.number);
-            return {.data = model.SerializeAsString()};
-        }
         runtime().load(request);
         return {};
     } catch (const std::exception& error) {
