@@ -172,7 +172,11 @@ SavedFix saveFix(const FixPlan& plan, const QString& path, const SaveFixOptions&
     const QString staged = staging.filePath(QFileInfo(path).fileName());
     progress.report(Text::tr("Writing"));
     const bool hasExternalData = source.format == Format::Onnx && source.files.size() > 1;
-    writeOnnx(*plan.fixed->source, staged, {.externalData = hasExternalData}, progress);
+    try {
+        writeOnnx(*plan.fixed->source, staged, {.externalData = hasExternalData}, progress);
+    } catch (const Error& error) {
+        throw Error("%1", QString(error.message()).replace(staged, path));
+    }
     check(*plan.original, staged, options, saved, progress);
     if (!saved.failure.isEmpty())
         return saved;

@@ -21,7 +21,9 @@ class FaultsTest : public QObject {
 
     Workspace m_here;
 
-    QStringList outputs() const { return QDir(m_here.path("out")).entryList(QDir::Files | QDir::Hidden); }
+    QStringList outputs() const {
+        return QDir(m_here.path("out")).entryList(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot);
+    }
 
 private slots:
     void init() { EXPECT("rm -rf out && mkdir out", 0, ""); }
@@ -35,6 +37,7 @@ private slots:
         QTest::newRow("matrix.md") << "matrix";
         QTest::newRow("schemas.json") << "schemas";
         QTest::newRow("model.daq") << "convert model.onnx";
+        QTest::newRow("fixed.onnx") << "fix model.onnx";
         QTest::newRow("train.py") << "migrate train.py";
         QTest::newRow("part.onnx") << "extract model.onnx --node conv";
     }
@@ -56,11 +59,13 @@ private slots:
     }
 
     void aFaultBetweenWritingAndSaving_data() {
+        QTest::addColumn<QByteArray>("command");
         QTest::addColumn<QByteArray>("fault");
         QTest::addColumn<int>("status");
         QTest::addColumn<QByteArray>("words");
         const auto row = [](const char* name, const QByteArray& fault, int status, const QByteArray& words = {}) {
-            QTest::newRow(name) << fault << status << words;
+            for (const char* command : {"convert", "fix"})
+                QTest::addRow("%s: %s", command, name) << QByteArray(command) << fault << status << words;
         };
         row("cancel", "kill -INT $PPID", deathBy(SIGINT));
         row("terminate", "kill -TERM $PPID", deathBy(SIGTERM));
@@ -72,15 +77,19 @@ private slots:
 
     /// The worker starts when the new file is written and not yet saved, so a script in its place times the fault.
     void aFaultBetweenWritingAndSaving() {
+        QFETCH(QByteArray, command);
         QFETCH(QByteArray, fault);
         QFETCH(int, status);
         QFETCH(QByteArray, words);
-        m_here.write("out/model.daq", "older");
+        const QByteArray name = command == "fix" ? "model.onnx" : "model.daq";
+        m_here.write("out/" + name, "older");
         m_here.write("opscope-worker", "#!/bin/sh\n" + fault + "\nexec opscope-worker \"$@\"\n");
         EXPECT("chmod +x opscope-worker && cp \"$(command -v opscope-cli)\" . && cp model.onnx open.onnx", 0, "");
-        EXPECT("./opscope-cli convert open.onnx -o out/model.daq; exit", status, words);
-        QCOMPARE(fileContent(m_here.path("out/model.daq")), "older");
-        QCOMPARE(outputs(), QStringList{"model.daq"});
+        EXPECT("./opscope-cli " + command + " open.onnx -o out/" + name + "; exit", status, words);
+        QCOMPARE(fileContent(m_here.path("out/" + name)), "older");
+        // The fixed model is read back by its name, so a kill leaves it behind. A daq has no name until it is saved.
+        if (command == "convert" || (status != deathBy(SIGKILL) && status != deathBy(SIGTERM)))
+            QCOMPARE(outputs(), QStringList{name});
     }
 };
 
