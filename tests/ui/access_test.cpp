@@ -8,6 +8,7 @@
 #include <QAccessible>
 #include <QComboBox>
 #include <QDialog>
+#include <QLabel>
 #include <QMenu>
 #include <QMenuBar>
 
@@ -19,7 +20,7 @@ using namespace opscope::testing;
 namespace {
 
 QString describe(const QWidget* widget) {
-    QString text = widget->accessibleName();
+    QString text = widget->accessibleName() + widget->property("text").toString();
     for (; widget; widget = widget->parentWidget())
         text += " < " + QString(widget->metaObject()->className());
     return text;
@@ -124,6 +125,15 @@ private slots:
         m_user->action("Input Shapes…").trigger();
         auto* dialog = m_user->window().findChild<QDialog*>();
         QVERIFY(dialog && QTest::qWaitForWindowActive(dialog));
+        VERIFY_USABLE(*dialog);
+    }
+
+    void theFixDialogIsUsable() {
+        QVERIFY(m_user->open(m_user->write("refused.onnx", refusedModel)));
+        m_user->press(Qt::CTRL | Qt::Key_M);
+        auto* dialog = m_user->window().findChild<QDialog*>();
+        QVERIFY(dialog && QTest::qWaitForWindowActive(dialog));
+        EVENTUALLY(m_user->named<QLabel>("counts").text().contains("After"));
         VERIFY_USABLE(*dialog);
     }
 

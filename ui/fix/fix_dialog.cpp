@@ -150,9 +150,11 @@ QWidget* FixDialog::makePreview() {
 }
 
 QWidget* FixDialog::makeButtons() {
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    auto* buttons = new QDialogButtonBox;
     m_export = buttons->addButton(tr("&Export Report…"), QDialogButtonBox::ActionRole);
     m_save = buttons->addButton(tr("&Save and Open…"), QDialogButtonBox::AcceptRole);
+    // Last, because Tab passes over a button that is older than the first one shown.
+    buttons->addButton(QDialogButtonBox::Cancel);
     connect(m_export, &QPushButton::clicked, this, &FixDialog::exportReport);
     connect(m_save, &QPushButton::clicked, this, &FixDialog::save);
     connect(buttons, &QDialogButtonBox::rejected, this, &FixDialog::reject);
