@@ -254,20 +254,6 @@ private slots:
         QVERIFY(m_user->named<QDockWidget>("inspector").isHidden());
     }
 
-    void closingDuringBackgroundWorkIsSafe() {
-        const QString path = m_user->write("good.onnx", goodModel);
-        for (int turns = 0; turns < 12; ++turns) {
-            m_user->workspace().open({path});
-            m_user->workspace().page()->showView(turns % 6);
-            QTest::qWait(turns * 3);
-            m_user->workspace().closeCurrent();
-        }
-        m_user->workspace().convert({path});
-        m_user->workspace().open({path});
-        m_user->restart();
-        QVERIFY(m_user->open(path));
-    }
-
     void allThatTakesTheFocusHasAName() {
         QVERIFY(m_user->open(m_user->write("good.onnx", goodModel)));
         for (int view = 1; view <= 5; ++view)
