@@ -1,4 +1,4 @@
-# The builds of the presets `asan` and `fuzz`, which need clang.
+# The build of the preset `fuzz`, which needs clang.
 
 set(OPSCOPE_SANITIZERS "" CACHE STRING "What -fsanitize= is given; empty for an ordinary build")
 if(NOT OPSCOPE_SANITIZERS)
@@ -16,7 +16,7 @@ add_compile_options(-fno-sanitize=null,alignment,vptr,object-size,pointer-overfl
 add_compile_definitions(NDEBUG_SANITIZER)
 add_compile_options(-fclang-abi-compat=17)
 
-# These builds seldom find their objects in ccache, so they parse the common headers once.
+# This build seldom finds its objects in ccache, so it parses the common headers once.
 file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
 add_library(opscope_precompiled OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
 target_link_libraries(opscope_precompiled PRIVATE Qt6::Core)

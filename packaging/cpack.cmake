@@ -3,7 +3,7 @@
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_NAME opscope)
 set(CPACK_PACKAGE_FILE_NAME opscope-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
-set(CPACK_PACKAGE_CONTACT "Opscope maintainers <maintainers@opscope.invalid>")
+set(CPACK_PACKAGE_CONTACT "The Opscope project")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "inspector and converter for neural networks")
 set(CPACK_PACKAGE_DESCRIPTION "\
 Opscope opens ONNX and TensorFlow models, shows which nodes a target runs and

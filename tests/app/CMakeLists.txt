@@ -7,3 +7,6 @@ add_dependencies(app_files_test opscope-worker)
 add_dependencies(app_faults_test opscope-worker)
 add_dependencies(app_languages_test programs)
 add_dependencies(app_install_test programs)
+add_dependencies(app_packages_test programs)
+# Both write the build folder's list of installed files.
+set_tests_properties(app.install app.packages PROPERTIES RESOURCE_LOCK install)

@@ -1,7 +1,7 @@
 // Runs the commands that the README and the manual show, so that none of them can go stale.
+#include "manual.h"
 #include "workspace.h"
 
-#include <QDir>
 #include <QRegularExpression>
 #include <QTest>
 
@@ -9,29 +9,15 @@ using namespace opscope::testing;
 
 namespace {
 
-/// The lines of fenced blocks that start one of the programs. A `text` block holds a synopsis or output.
-QStringList commandsOf(QString page) {
-    static const QRegularExpression start(
-        "^(?:\\$ )?(?:\\./)?(?:build/bin/)?((?:opscope-cli|onnx2daq|getsupportednodes) .*)");
-    QStringList commands;
-    bool isFenced = false;
-    bool isRun = false;
-    for (const QString& line : page.replace("\\\n", " ").split('\n')) {
-        const QString text = line.trimmed();
-        if (text.startsWith("```")) {
-            isFenced = !isFenced;
-            isRun = isFenced && text != "```text";
-        } else if (const auto match = start.match(text); isRun && match.hasMatch()) {
-            commands << match.captured(1);
-        }
+/// The first group of each match of `pattern` in the whole manual.
+QStringList mentions(const char* pattern) {
+    QStringList found;
+    for (const QString& page : manualPages()) {
+        for (const QRegularExpressionMatch& match : QRegularExpression(pattern).globalMatch(manualText(page)))
+            found << match.captured(1);
     }
-    return commands;
-}
-
-/// 0, unless the command's comment ends in "exits N".
-int statusOf(const QString& command) {
-    static const QRegularExpression stated("#.*exits (\\d)$");
-    return stated.match(command).captured(1).toInt();
+    found.removeDuplicates();
+    return found;
 }
 
 } // namespace
@@ -41,19 +27,18 @@ class ExamplesTest : public QObject {
 
 private slots:
     void findsCommands() {
-        const QString page = "opscope-cli prose\n```sh\n$ build/bin/onnx2daq a \\\nb # exits 1\nls\n```\n"
+        const QString page = "opscope-cli prose\n```sh\nonnx2daq a \\\nb # exits 1\nls\n```\nmore prose\n"
                              "```text\nopscope-cli info MODEL\n```\n";
-        QCOMPARE(commandsOf(page), QStringList{"onnx2daq a  b # exits 1"});
+        QCOMPARE(commandsOf(page), QStringList({"onnx2daq a  b # exits 1", "ls"}));
         QCOMPARE(statusOf(commandsOf(page).front()), 1);
     }
 
     void commandsWork_data() {
         QTest::addColumn<QStringList>("commands");
-        QStringList pages = {"README.md"};
-        for (const QString& name : QDir(sourcePath("docs")).entryList({"*.md"}))
-            pages << "docs/" + name;
-        for (const QString& page : pages) {
-            if (const QStringList commands = commandsOf(fileContent(sourcePath(page))); !commands.isEmpty())
+        for (const QString& page : manualPages()) {
+            // The commands that install are those of packages_test.cpp.
+            if (const QStringList commands = commandsOf(manualText(page));
+                !commands.isEmpty() && page != "docs/install.md")
                 QTest::newRow(qPrintable(page)) << commands;
         }
     }
@@ -66,6 +51,32 @@ private slots:
             QVERIFY2(run.exitCode == statusOf(command),
                      qPrintable(command + " exits " + QString::number(run.exitCode) + '\n' + run.err));
         }
+    }
+
+    void theProgramsTakeTheOptionsThatTheProseNames() {
+        const Workspace workspace;
+        QString help = workspace.run("opscope --help; opscope-cli --help").out;
+        for (const QString& command : mentions(R"(opscope-cli ([a-z]+)\b)")) {
+            const ProgramRun run = workspace.run("opscope-cli " + command + " --help");
+            QVERIFY2(run.out.contains("opscope-cli " + command.toUtf8()), qPrintable(command));
+            help += run.out;
+        }
+        const QStringList options = mentions(R"([`[](?:[a-z]+ |opscope-cli [^`]* )?(--[a-z][-a-z]*))");
+        QVERIFY(options.contains("--input-shape"));
+        for (const QString& option : options)
+            QVERIFY2(help.contains(QRegularExpression(option + "(?![-a-z])")), qPrintable(option));
+    }
+
+    /// Generating the zoo, measuring and fuzzing take too long to be run here.
+    void devHasTheCommandsThatAreNamed() {
+        const QByteArray usage = runProgram(sourcePath("dev"), {"--help"}).out;
+        const QStringList commands = mentions(R"(\./dev ([a-z]+))");
+        const QStringList benchmarks = mentions(R"(\./dev bench ([a-z_]+))");
+        QVERIFY(!commands.isEmpty() && !benchmarks.isEmpty());
+        for (const QString& command : commands)
+            QVERIFY2(usage.contains("\n  " + command.toUtf8() + ' '), qPrintable(command));
+        for (const QString& name : benchmarks)
+            QVERIFY2(QFile::exists(sourcePath("tests/bench/" + name + ".py")), qPrintable(name));
     }
 };
 
