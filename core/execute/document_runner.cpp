@@ -1,5 +1,6 @@
 #include "execute/document_runner.h"
 
+#include "execute/randomness.h"
 #include "execute/runtime_faults.h"
 #include "graph/data_file.h"
 #include "graph/traversal.h"
@@ -98,9 +99,11 @@ Model cutCopy(const Document& document, const std::vector<Tensor>& inputs) {
 
 std::vector<Tensor> DocumentRunner::run(const std::vector<Tensor>& inputs) {
     const Graph& ports = m_document.working.main();
-    if (std::exchange(m_isLoaded, true))
+    // Only a new load starts the random numbers from their seeds again.
+    const bool isRandom = drawsRandomNumbers(*m_document.source);
+    if (std::exchange(m_isLoaded, true) && !isRandom)
         return m_worker.run(ports, inputs);
-    if (isOwnFile(m_document) && !meetsRuntimeFault(*m_document.source)) {
+    if (isOwnFile(m_document) && !isRandom && !meetsRuntimeFault(*m_document.source)) {
         try {
             m_worker.loadFile(m_document.path);
             return m_worker.run(ports, inputs);
@@ -110,10 +113,8 @@ std::vector<Tensor> DocumentRunner::run(const std::vector<Tensor>& inputs) {
                 throw;
         }
     }
-    if (m_document.source->format == Format::Onnx)
-        m_worker.load(cutCopy(m_document, inputs));
-    else
-        m_worker.load(m_document.working);
+    m_worker.load(
+        withSeeds(m_document.source->format == Format::Onnx ? cutCopy(m_document, inputs) : m_document.working));
     return m_worker.run(ports, inputs);
 }
 

@@ -23,6 +23,8 @@ constexpr std::array ranges = {
     Range{-0.02, 0.02}, // For one that saturates.
 };
 
+constexpr Range settingRange{0.8, 1.2};
+
 constexpr int64_t mostInputElements = int64_t{1} << 29;
 
 /// Values from 0 to 1. Noise alone averages out in a deep network, and leaves its output almost the same for every
@@ -117,7 +119,7 @@ std::vector<Trial> runTrials(Worker& worker, const Document& document, const std
         std::vector<Trial> trials(2);
         for (Trial& trial : trials) {
             for (const InputSpec& input : inputs)
-                trial.inputs.push_back(seededInput(input, range, random));
+                trial.inputs.push_back(seededInput(input, input.isSetting ? settingRange : range, random));
             trial.outputs = runner.run(trial.inputs);
         }
         if (const auto flaws = flawsOf(graph, trials); best.empty() || flaws < fewestFlaws) {

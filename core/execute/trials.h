@@ -17,6 +17,8 @@ struct InputSpec {
     Dims dims;
     /// Set where the other side takes the input quantized: then it gets only values that both sides can hold.
     std::optional<daq::Quantization> grid;
+    /// A speed or a scale that may set the length of an output. Its values stay near 1, or a run could take hours.
+    bool isSetting = false;
 };
 
 /// Two trials, from the first range of input values for which the outputs are finite and respond; failing that, from

@@ -20,6 +20,8 @@ constexpr double halfFloatTolerance = 1e-2;
 constexpr double dequantizedTolerance = 0.1;
 /// For a dimension that both sides leave open, unless it is the batch. Most networks' strides divide it.
 constexpr int64_t openSize = 64;
+/// The elements of an input such as a voice's `speed` or `scales`.
+constexpr int64_t largestSetting = 4;
 
 /// The two sides' inputs or outputs do not line up.
 class Misfit : public Error {
@@ -55,6 +57,11 @@ double modelTolerance(const Graph& graph) {
                (value.type.element == ElementType::Float16 || value.type.element == ElementType::BFloat16);
     });
     return halfFloats ? halfFloatTolerance : defaultTolerance;
+}
+
+bool mayHaveSettings(const Graph& graph) {
+    return graph.inputs.size() > 1 &&
+           std::ranges::any_of(graph.outputs, [&](ValueId output) { return !graph.values[output].type.dims(); });
 }
 
 bool roundsAtRunTime(const Graph& graph) {
@@ -213,7 +220,8 @@ Verification compareRewrite(Worker& worker, const Document& model, const Documen
         for (const ValueId input : graph.inputs) {
             const ValueType& type = graph.values[input].type;
             const Dims otherDims = settledDims(other.values[other.inputs[specs.size()]].type, {});
-            specs.push_back({type.element, settledDims(type, otherDims)});
+            const Dims dims = settledDims(type, otherDims);
+            specs.push_back({type.element, dims, {}, mayHaveSettings(graph) && elementCount(dims) <= largestSetting});
         }
         trials = runTrials(worker, model, specs);
     }

@@ -41,6 +41,12 @@ private slots:
         QTest::newRow("NaN on one side") << "y = Abs(x)" << "s = Sqrt(x) y = Mul(s, s)" << Outcome::Mismatch << "nan";
         QTest::newRow("needs positive inputs") << "y = Log(x)" << "y = Log(x)" << Outcome::Checked << "error 0";
         QTest::newRow("another shape") << "y = Relu(x)" << "y = Transpose(x)" << Outcome::Mismatch << "shape";
+        // Log needs the second range of inputs, so the model has drawn more numbers than the rewrite by then.
+        const char* const noisy = "n = RandomNormalLike(x) l = Log(x) y = Add(l, n)";
+        QTest::newRow("random") << noisy << "l = Log(x) n = RandomNormalLike(x) y = Add(n, l)" << Outcome::Checked
+                                << "error 0";
+        QTest::newRow("random and wrong")
+            << noisy << "l = Log(x) n = RandomNormalLike(x) y = Sub(l, n)" << Outcome::Mismatch << "off by";
         const char* const deaf = "t = Mul(x, tiny) y = Add(t, hundred)";
         QTest::newRow("no response") << deaf << deaf << Outcome::NotChecked << "barely responds";
         QTest::newRow("cannot be run") << "y = vendor.Op(x)" << "y = Relu(x)" << Outcome::NotChecked << "vendor";
@@ -54,6 +60,16 @@ private slots:
         QFETCH(QString, words);
         const Verification result = verifyRewrite(documentOf(model), documentOf(rewritten));
         QVERIFY2(result.outcome == outcome && result.message.contains(words), qPrintable(result.message));
+    }
+
+    void aSettingThatMaySetALengthStaysNearOne() {
+        // The Gather fails unless the speed is from 0.5 to under 1.5.
+        const Document voice = analyze(std::make_shared<const Model>(parseOnnxText(R"(
+            <ir_version: 8, opset_import: ["" : 17]> g (float[1, L] x, float[1] speed) => (float[1, M] y)
+            <float[1] one = {1}, float far = {1000}> {
+                r = Round(speed) d = Sub(r, one) f = Mul(d, far) i = Cast<to = 7>(f) g = Gather(one, i) y = Mul(x, g)
+            })")));
+        QCOMPARE(verifyRewrite(voice, voice).outcome, Outcome::Checked);
     }
 
     void imagesAreNhwcUnlessTheyWereAlready() {
