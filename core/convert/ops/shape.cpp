@@ -13,6 +13,8 @@ void lowerIdentity(Call& call) {
 void lowerCast(Call& call) {
     const ElementType from = call.inputValue(0).type.element;
     const ElementType to = call.outputValue().type.element;
+    if (from == ElementType::Undefined && to == ElementType::Float32)
+        throw unknownShapeRefusal();
     if (from != to)
         throw Refusal(
             fill(Text::tr("It casts `%1` to `%2`; daq computes in float32."), elementName(from), elementName(to)),
