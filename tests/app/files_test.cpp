@@ -153,6 +153,43 @@ private slots:
         EXPECT("opscope-cli draw odd.onnx -o odd.svg && cat odd.svg", 0, "</svg>");
         EXPECT("opscope-cli convert odd.onnx -o odd.daq", status, words);
     }
+
+    void textGivesOneResultHoweverItIsSaved_data() {
+        QTest::addColumn<QString>("name");
+        QTest::addColumn<QString>("command");
+        QTest::addColumn<QByteArray>("content");
+        const std::array<std::pair<const char*, QString>, 4> readers = {{
+            {"uint8.table", "convert uint8.onnx --table uint8.table -o t.daq --no-verify >&2 && sha256sum t.daq"},
+            {"acme.json", "matrix --target acme.json --format json"},
+            {"frozen.pbtxt",
+             "convert frozen.pbtxt --input-shape batch:1,32,32,3 -o f.daq --no-verify >&2 && sha256sum f.daq"},
+            // A script keeps the way in which it was saved, so only its code is compared.
+            {"train.py", R"(migrate train.py -o new.py >&2; tr -cd '!-~' <new.py && rm new.py)"},
+        }};
+        for (const auto& [name, command] : readers) {
+            const QByteArray clean = fileContent(m_here.path(name));
+            const auto row = [&, file = name, arguments = command](const char* form, const QByteArray& content) {
+                QTest::addRow("%s: %s", file, form) << file << "opscope-cli " + arguments << content;
+            };
+            row("byte-order mark", "\xEF\xBB\xBF" + clean);
+            row("CRLF", QByteArray(clean).replace("\n", "\r\n"));
+            row("tabs", QByteArray(clean).replace(clean.contains("\n  ") ? "  " : " ", "\t"));
+            row("blank lines", "\n \n" + QByteArray(clean).replace("\n", "\n\n"));
+            row("no last newline", clean.trimmed());
+        }
+    }
+
+    void textGivesOneResultHoweverItIsSaved() {
+        QFETCH(QString, name);
+        QFETCH(QString, command);
+        QFETCH(QByteArray, content);
+        const Workspace workspace;
+        const ProgramRun clean = workspace.run(command);
+        QVERIFY2(clean.exitCode == 0 && !clean.out.isEmpty(), clean.err);
+        QVERIFY(content != fileContent(workspace.path(name)));
+        workspace.write(name, content);
+        QCOMPARE(workspace.run(command).out, clean.out);
+    }
 };
 
 QTEST_GUILESS_MAIN(FilesTest)
