@@ -160,8 +160,14 @@ std::vector<int64_t> Tensor::ints() const {
 
 const std::vector<std::string>& Tensor::strings() const {
     static const Strings none;
-    const auto* held = std::get_if<Strings>(&m_place->where);
-    return held ? *held : none;
+    if (const auto* held = std::get_if<Strings>(&m_place->where))
+        return *held;
+    if (m_type != ElementType::String || count() == 0)
+        return none;
+    // Only a damaged tensor of strings has a recipe, which throws the cause.
+    if (const auto* recipe = std::get_if<Recipe>(&m_place->where))
+        (*recipe)({});
+    throw Error(Text::tr("A string tensor of shape %1 has %2 strings."), m_dims, 0);
 }
 
 Tensor Tensor::reshaped(Dims dims) const {
@@ -173,7 +179,9 @@ Tensor Tensor::reshaped(Dims dims) const {
 }
 
 Tensor Tensor::loaded() const {
-    return isInMemory() ? *this : fromBytes(m_type, m_dims, bytes());
+    if (isInMemory())
+        return *this;
+    return m_type == ElementType::String ? fromStrings(m_dims, strings()) : fromBytes(m_type, m_dims, bytes());
 }
 
 } // namespace opscope

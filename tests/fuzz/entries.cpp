@@ -3,6 +3,7 @@
 #include "formats/onnx/onnx_text.h"
 #include "formats/onnx/onnx_writer.h"
 #include "fuzz/exercise.h"
+#include "fuzz/outputs.h"
 #include "graph/error.h"
 #include "jobs/open.h"
 #include "migrate/upgrade.h"
@@ -60,10 +61,18 @@ QString putWeights(const QString& name) {
     return put(name, QByteArray(weightFileBytes, '='));
 }
 
+std::shared_ptr<const Document> openModel(const QByteArray& file) {
+    [[maybe_unused]] static const QString externalData = putWeights("weights");
+    return openDocument(put("model", file));
+}
+
 /// The format is told from the content, so three entries differ only in their seeds and mutations.
 void runModel(const QByteArray& file) {
-    [[maybe_unused]] static const QString externalData = putWeights("weights");
-    exercise(*openDocument(put("model", file)));
+    exercise(*openModel(file));
+}
+
+void runOutputs(const QByteArray& file) {
+    makeOutputs(openModel(file));
 }
 
 void runCheckpoint(const QByteArray& file) {
@@ -100,6 +109,7 @@ constexpr std::array allEntries = {
     Entry{"table", Encoding::Text, runTable},
     Entry{"profile", Encoding::Text, runProfile},
     Entry{"python", Encoding::Text, runScript},
+    Entry{"outputs", Encoding::Protobuf, runOutputs},
 };
 
 } // namespace

@@ -22,9 +22,12 @@ constexpr int64_t mostWrittenElements = 1 << 16;
     throw std::logic_error(reason.toStdString());
 }
 
+bool isLarge(const std::optional<Tensor>& data) {
+    return data && data->count() > mostWrittenElements;
+}
+
 bool isQuickToWrite(const Document& document, const daq::Program& program) {
-    const auto isLarge = [](const std::optional<Tensor>& data) { return data && data->count() > mostWrittenElements; };
-    return std::ranges::none_of(document.working.main().values, isLarge, &Value::constant) &&
+    return hasOnlySmallConstants(document.working) &&
            std::ranges::none_of(program.operands, isLarge, &daq::Operand::data);
 }
 
@@ -63,6 +66,11 @@ QString put(const QString& name, const QByteArray& content) {
     if (!file.open(QIODevice::WriteOnly) || file.write(content) != content.size())
         fail(file.errorString());
     return file.fileName();
+}
+
+bool hasOnlySmallConstants(const Model& model) {
+    return std::ranges::all_of(
+        model.graphs, [](const Graph& graph) { return std::ranges::none_of(graph.values, isLarge, &Value::constant); });
 }
 
 void exercise(const Document& document) {

@@ -1,4 +1,4 @@
-// All that Opscope does with a model that it has opened, but for running it.
+// The way of an opened model to its verdicts, its layout and a daq.
 #pragma once
 
 #include "analyze/document.h"
@@ -11,5 +11,8 @@ QString put(const QString& name, const QByteArray& content);
 /// Judges the model, lays it out, and converts it at two API levels. Throws std::logic_error if the converter makes
 /// a program that breaks a rule of the runtime, or a file that does not read back.
 void exercise(const Document& document);
+
+/// Whether the model can be written without wasting the fuzzer's time.
+bool hasOnlySmallConstants(const Model& model);
 
 } // namespace opscope::fuzz

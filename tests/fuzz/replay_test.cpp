@@ -50,6 +50,19 @@ private slots:
         QVERIFY(fuzz::isAccepted(*fuzz::findEntry("onnx"), QByteArray::fromStdString(file)));
     }
 
+    void survivesDamagedFindings_data() {
+        QTest::addColumn<Bytes>("file");
+        QTest::newRow("strings that are too few")
+            << serializeOnnx(textModel("g (string[2] x) => (bool[2] y) { y = Equal(x, w) }")) +
+                   initializer(tensorHead("w", ElementType::String, {2}) + field(6, "one"));
+    }
+
+    void survivesDamagedFindings() {
+        QFETCH(Bytes, file);
+        for (const char* entry : {"onnx", "outputs"})
+            QVERIFY(fuzz::isAccepted(*fuzz::findEntry(entry), QByteArray::fromStdString(file)));
+    }
+
     void survivesMutations_data() {
         SKIP_WITHOUT_PYTHON();
         qputenv("OPSCOPE_BIN", programPath("").toUtf8());

@@ -119,6 +119,12 @@ def python_seeds() -> Seeds:
     yield from files(ROOT / "tests/fuzz/seeds", "*.pytxt")
 
 
+def model_seeds() -> Seeds:
+    yield from onnx_seeds()
+    yield from tensorflow_seeds()
+    yield from daq_seeds()
+
+
 SEEDS: dict[str, Callable[[], Seeds]] = {
     "onnx": onnx_seeds,
     "tensorflow": tensorflow_seeds,
@@ -127,6 +133,7 @@ SEEDS: dict[str, Callable[[], Seeds]] = {
     "table": table_seeds,
     "profile": profile_seeds,
     "python": python_seeds,
+    "outputs": model_seeds,
 }
 
 

@@ -186,7 +186,7 @@ struct ValueWriter {
     AttributeProto& proto;
 
     static void addTensor(const Tensor& tensor, TensorProto& into) {
-        if (tensor.type() == ElementType::String || (tensor.isSmall() && tensor.isInMemory()))
+        if (tensor.isInMemory() && (tensor.isSmall() || tensor.type() == ElementType::String))
             tensorToProto(tensor, into);
         else
             describeTensor(tensor, into);

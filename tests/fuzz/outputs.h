@@ -1,0 +1,11 @@
+// What is made of a model besides a daq: reports, a reproducer, the statistics of its weights, and a fixed model.
+#pragma once
+
+#include "analyze/document.h"
+
+namespace opscope::fuzz {
+
+/// Throws std::logic_error if a model that Opscope wrote cannot be read back.
+void makeOutputs(const std::shared_ptr<const Document>& document);
+
+} // namespace opscope::fuzz
