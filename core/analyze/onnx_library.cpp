@@ -72,7 +72,9 @@ public:
     std::string getDisplayName() const override { return m_operation.node.op; }
 
     const TypeProto* getInputType(size_t index) const override {
-        TypeProto*& proto = m_inputs.at(index);
+        if (index >= m_inputs.size())
+            throw Error(Text::tr("Its input %1 is missing."), index + 1);
+        TypeProto*& proto = m_inputs[index];
         if (!proto && m_operation.has(index)) {
             proto = make<TypeProto>();
             typeToProto(m_operation.type(index), *proto);
@@ -81,7 +83,9 @@ public:
     }
 
     TypeProto* getOutputType(size_t index) override {
-        TypeProto*& proto = m_outputs.at(index);
+        if (index >= m_outputs.size())
+            throw Error(Text::tr("Its output %1 is missing."), index + 1);
+        TypeProto*& proto = m_outputs[index];
         if (!proto)
             proto = make<TypeProto>();
         return proto;

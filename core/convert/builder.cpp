@@ -69,14 +69,19 @@ Dims Builder::shape(OperandId x) const {
 OperandId Builder::input(const Dims& dims, bool onlyOrderIsFixed) {
     requireSize(dims);
     const OperandId id = m_draft.addOperand({.shape = dims});
-    m_openShapes.resize(id + 1);
-    m_openShapes[id] = onlyOrderIsFixed;
+    m_freedoms.resize(id + 1);
+    m_freedoms[id] = onlyOrderIsFixed ? Freedom::Shape : Freedom::None;
     return id;
 }
 
 void Builder::fixShape(OperandId x) {
+    if (freedomOf(x) != Freedom::None)
+        m_freedoms[x] = Freedom::None;
+}
+
+void Builder::fixSplits(OperandId x) {
     if (hasOpenShape(x))
-        m_openShapes[x] = false;
+        m_freedoms[x] = Freedom::Rank;
 }
 
 void Builder::chooseShape(OperandId x, Dims dims) {
@@ -130,7 +135,7 @@ OperandId Builder::withRank(OperandId x, int wanted) {
     const Dims dims = lastAxes(shape(x), wanted);
     if (const daq::Operand operand = m_draft.operands[x]; operand.data)
         return constant(operand.data->reshaped(dims), operand.quantization);
-    if (hasOpenShape(x)) {
+    if (freedomOf(x) != Freedom::None) {
         chooseShape(x, dims);
         return x;
     }

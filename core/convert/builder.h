@@ -57,8 +57,10 @@ public:
 
     /// A tensor from outside. If only its flat order is fixed, its first reader may still choose its shape.
     OperandId input(const Dims& dims, bool onlyOrderIsFixed);
-    bool hasOpenShape(OperandId x) const { return x < std::ssize(m_openShapes) && m_openShapes[x]; }
+    bool hasOpenShape(OperandId x) const { return freedomOf(x) == Freedom::Shape; }
     void fixShape(OperandId x);
+    /// For a view that relies on where the axes are split. Axes of size 1 may still come and go in front.
+    void fixSplits(OperandId x);
     void chooseShape(OperandId x, Dims dims);
 
     /// Equal requests share one initializer.
@@ -94,6 +96,11 @@ public:
     OperandId batchToSpace(OperandId x, int64_t blockHeight, int64_t blockWidth);
 
 private:
+    /// What may still be chosen of an input.
+    enum class Freedom : uint8_t { None, Rank, Shape };
+
+    Freedom freedomOf(OperandId x) const { return x < std::ssize(m_freedoms) ? m_freedoms[x] : Freedom::None; }
+
     using Key = std::vector<int64_t>;
 
     void noteUse(LayerType type);
@@ -113,7 +120,7 @@ private:
     NodeId m_owner = noId;
     QString m_approximation;
     std::optional<LayerType> m_missingLayer;
-    std::vector<bool> m_openShapes;
+    std::vector<Freedom> m_freedoms;
     std::map<Key, OperandId> m_layers;
     /// The tensor is kept so that its identity, which is part of the key, is not given to another.
     std::map<Key, std::pair<OperandId, Tensor>> m_constants;

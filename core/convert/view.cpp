@@ -33,6 +33,9 @@ View storedView(Builder& builder, OperandId operand, Dims dims, const Factors& f
         for (const Factor& factor : pile)
             appendFactor(view.order, factor);
     }
+    // Only a flat order fits every shape that another reader of the operand might choose.
+    if (view.order.size() > 1)
+        builder.fixSplits(operand);
     return view;
 }
 

@@ -19,8 +19,8 @@ unsigned seedCount() {
     return qEnvironmentVariableIsSet("OPSCOPE_SEEDS") ? qEnvironmentVariableIntValue("OPSCOPE_SEEDS") : 150;
 }
 
-Document randomDocument(unsigned seed) {
-    return analyze(std::make_shared<const Model>(randomModel(seed)));
+Document randomDocument(unsigned seed, bool branches = false) {
+    return analyze(std::make_shared<const Model>(branches ? randomBranches(seed) : randomModel(seed)));
 }
 
 } // namespace
@@ -29,11 +29,18 @@ class PropertyTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void whatConvertsMatches_data() {
+        QTest::addColumn<bool>("branches");
+        QTest::newRow("chains") << false;
+        QTest::newRow("branches") << true;
+    }
+
     void whatConvertsMatches() {
+        QFETCH(bool, branches);
         unsigned checked = 0;
         QStringList faults;
         for (unsigned seed = 0; seed < seedCount(); ++seed) {
-            const Document document = randomDocument(seed);
+            const Document document = randomDocument(seed, branches);
             // Each graph at the lowest level that takes it, or at the highest, in turn.
             int api = seed % 2 == 0 ? daq::oldestApi : daq::newestApi;
             while (api < daq::newestApi && !lowerToDaq(document, api).succeeded())

@@ -31,13 +31,39 @@ public:
         if (const ValueId other = m_values[between(0, std::ssize(m_values) - 1)];
             chance(4) && other != m_values.front() && other != m_values.back())
             m_graph.outputs.push_back(other);
+        return finished();
+    }
+
+    Model runBranches() {
+        Dims dims = {oneOf({1, 2}), oneOf({2, 3, 4}), oneOf({2, 3, 6}), oneOf({4, 6, 10})};
+        dims.erase(dims.begin(), dims.begin() + between(0, 3));
+        m_values = {input(dims)};
+        if (chance(3))
+            m_values.push_back(add("Tanh", {m_values.back()}));
+        std::vector<ValueId> ends(between(2, 3), m_values.back());
+        for (ValueId& end : ends) {
+            end = reshape(end);
+            end = rankOf(end) > 1 && !chance(3) ? transpose(end) : end;
+            m_values.push_back(end);
+        }
+        for (int64_t steps = between(1, 4); steps > 0;) {
+            if (ValueId& end = ends[between(0, std::ssize(ends) - 1)]; tryStep(end)) {
+                end = m_values.back();
+                --steps;
+            }
+        }
+        m_graph.outputs = ends;
+        return finished();
+    }
+
+private:
+    Model finished() {
         Model model{.formatVersion = 10, .opsets = {{"", opset}}};
         model.main() = std::move(m_graph);
         model.main().name = "random";
         return model;
     }
 
-private:
     int64_t between(int64_t low, int64_t high) { return low + static_cast<int64_t>(m_random() % (high - low + 1)); }
     bool chance(int64_t oneIn) { return between(1, oneIn) == 1; }
     template <typename Item>
@@ -100,7 +126,7 @@ private:
         return result;
     }
 
-    bool tryStep() {
+    bool tryStep(ValueId given = noId) {
         constexpr std::array steps = {&Generator::convolution, &Generator::pool,      &Generator::activation,
                                       &Generator::arithmetic,  &Generator::reshape,   &Generator::transpose,
                                       &Generator::pick,        &Generator::join,      &Generator::pad,
@@ -109,7 +135,7 @@ private:
         const Graph before = m_graph;
         try {
             const ValueId x = chance(6) ? m_values[between(0, std::ssize(m_values) - 1)] : m_values.back();
-            m_values.push_back((this->*steps[between(0, steps.size() - 1)])(x));
+            m_values.push_back((this->*steps[between(0, steps.size() - 1)])(given == noId ? x : given));
             return true;
         } catch (const Misfit&) {
             m_graph = before;
@@ -319,6 +345,10 @@ private:
 
 Model randomModel(unsigned seed) {
     return Generator(seed).run();
+}
+
+Model randomBranches(unsigned seed) {
+    return Generator(seed).runBranches();
 }
 
 QString describe(const Model& model) {

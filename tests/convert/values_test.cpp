@@ -47,6 +47,8 @@ const auto cases = std::to_array<Case>({
      "f = Flatten(x) y = Gemm<transB=1>(f, w, wb)"},
     {"Reshape of a map before MatMul", 27, "float[1,3,4,5] x, float[60,7] w", "int64[2] s = {1, -1}",
      "f = Reshape(x, s) y = MatMul(f, w)"},
+    {"an input that is transposed, and also split elsewhere", 28, "float[6,4] x", "int64[2] s = {4, 6}",
+     "t = Transpose(x) r = Reshape(x, s) y2 = Softmax(r) y = Softmax(t)"},
     {"Flatten as the output", 27, "float[1,3,4,5] x", "", "y = Flatten(x)"},
     {"Gemm with alpha and beta", 27, "float[2,5] x, float[5,3] w, float[2,1] wb", "",
      "y = Gemm<alpha=0.5, beta=-2.0>(x, w, wb)"},
