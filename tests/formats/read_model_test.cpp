@@ -69,6 +69,8 @@ private slots:
         row("zeros in place of data", whole.substr(0, 2000) + Bytes(whole.size() - 2000, '\0'));
         row("no graph", numberField(1, 8));
         row("damaged near byte", reluFile() + "\x0f" + reluFile());
+        row("but it is damaged", reluFile() + field(2, "\2\x08"));
+        row("it is damaged", reluFile() + numberField(1, 1001));
         row("nested more than 64 deep", nested(deepestNesting + 1));
         row("65 dimensions", reluFile() + initializer(tensorHead("w", ElementType::Float32, Dims(65, 1))));
         row("negative size", reluFile() + initializer(tensorHead("w", ElementType::Float32, {-1})));

@@ -261,7 +261,9 @@ void parseInto(onnx::ModelProto& proto, std::string&& message) {
                                                  static_cast<int>(std::min<size_t>(bytes.size(), mostMessageBytes)));
     // A subgraph lies three messages below its holder, and the innermost has types and tensors in it.
     input.SetRecursionLimit(3 * deepestNesting + 32);
-    if (!proto.ParseFromCodedStream(&input))
+    // A field may be given again after the graph. A copy of the model would begin with it, and not be recognised.
+    if (!proto.ParseFromCodedStream(&input) || !isPlausibleIrVersion(proto.ir_version()) ||
+        !isPlausibleProducer(proto.producer_name()))
         throw Error(Text::tr("It begins like an ONNX model, but it is damaged."));
     if (!proto.has_graph())
         throw Error(Text::tr("It begins like an ONNX model, but it has no graph. It may be cut short."));

@@ -117,6 +117,14 @@ private:
 
 } // namespace
 
+bool isPlausibleIrVersion(uint64_t version) {
+    return version <= 1000;
+}
+
+bool isPlausibleProducer(std::string_view name) {
+    return !name.starts_with('\n') && std::ranges::none_of(name, [](unsigned char byte) { return byte < '\t'; });
+}
+
 bool looksLikeOnnx(std::string_view head) {
     // The format has no signature. Writers put the fields in the order of their numbers: the IR version, some names
     // and numbers, then the graph. Very old and hand-made files may lack the first.
@@ -130,7 +138,7 @@ bool looksLikeOnnx(std::string_view head) {
         const std::string_view content = head.substr(input.CurrentPosition(), number);
         switch (tag) {
         case tagOf(1, Varint):
-            if (std::exchange(hasVersion, true) || number > 1000)
+            if (std::exchange(hasVersion, true) || !isPlausibleIrVersion(number))
                 return false;
             continue;
         case tagOf(5, Varint):
@@ -139,8 +147,7 @@ bool looksLikeOnnx(std::string_view head) {
             return hasVersion || content.starts_with(static_cast<char>(tagOf(1, Delimited)));
         case tagOf(2, Delimited):
             // The producer's name; a TensorFlow SavedModel has a message here.
-            if (std::ranges::any_of(content, [](unsigned char byte) { return byte < '\t'; }) ||
-                content.starts_with('\n'))
+            if (!isPlausibleProducer(content))
                 return false;
             break;
         case tagOf(3, Delimited):

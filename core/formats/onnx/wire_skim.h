@@ -34,6 +34,9 @@ struct SkimmedModel {
 
 /// Whether a file that begins with `head` is an ONNX model, or the first part of one.
 bool looksLikeOnnx(std::string_view head);
+/// What that asks of these two fields.
+bool isPlausibleIrVersion(uint64_t version);
+bool isPlausibleProducer(std::string_view name);
 
 /// Throws Error for a file that is cut short, damaged or past a limit; the message does not name the file.
 SkimmedModel skimModel(const DataFile& file, const Progress& progress);
