@@ -100,6 +100,8 @@ private slots:
         addRow("huge block", 18, "float[1,4,2,2] x", "", "y = DepthToSpace <blocksize=4294967296> (x)", "`blocksize`");
         addRow("huge axis", 18, "float[2,3] x, float[3] s", "", "y, m, d = LayerNormalization <axis=2147483648> (x, s)",
                "`axis`");
+        addRow("a flag that runtimes read differently", 18, "float[2] x", "",
+               "y = ReduceSum <noop_with_empty_axes=2> (x)", "between 0 and 1");
         addRow("empty parts", 18, "float[3,6] x", "int64 n = {0}", "y = SplitToSequence (x, n)", "length 0");
         addRow("endless shape", 18, "int64[4611686018427387904] s", "", "y = ConstantOfShape (s)", "the limit is 64");
         addRow("endless sizes", 18, "float[4] x, int64[4294967296] s", "", "y = Resize (x, , , s)", "the limit is 64");
