@@ -7,4 +7,5 @@ file(GLOB icons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)
 qt_add_resources(opscope_ui icons BASE ${PROJECT_SOURCE_DIR}/resources FILES ${icons} PREFIX /)
 
 # QCustomPlot's header uses `foreach`.
-set_property(SOURCE profile/cost_chart.cpp PROPERTY COMPILE_OPTIONS -UQT_NO_FOREACH)
+set_source_files_properties(profile/cost_chart.cpp PROPERTIES
+    COMPILE_OPTIONS -UQT_NO_FOREACH SKIP_PRECOMPILE_HEADERS ON)

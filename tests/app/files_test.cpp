@@ -113,6 +113,23 @@ private slots:
         EXPECT("opscope-cli convert alone/apart.onnx -o alone.daq", 2, "alone/apart.data, which is missing");
     }
 
+    /// As `onnx.save` writes with `size_threshold=0`.
+    void evenItsSmallestTensorsMayBeMissing() {
+        const auto apart = [](const char* name, ElementType type, const Dims& dims) {
+            return initializer(tensorHead(name, type, dims) + numberField(14, 1) +
+                               field(13, field(1, "location") + field(2, "gone.data")));
+        };
+        const Model model = textModel(R"(g (float[1, 1, 4, 4] x) => (float[1, 1, H, W] y) {
+            b = Add(x, bias) c = Clip(b, low) p = Pad(c, pads) y = Conv(p, w) })");
+        write("small.onnx", serializeOnnx(model) + apart("bias", ElementType::Float32, {4}) +
+                                apart("low", ElementType::Float32, {}) + apart("pads", ElementType::Int64, {8}) +
+                                apart("w", ElementType::Float32, {1, 1, 2, 2}));
+        const ProgramRun run = m_here.run("opscope-cli check small.onnx --target all --format json");
+        QVERIFY2(run.exitCode == 1 && run.err.contains("gone.data"), run.err);
+        EXPECT("opscope-cli check small.onnx --target ort-cpu", 0, "4 of 4 nodes supported");
+        EXPECT("opscope-cli check small.onnx --format json", 1, "gone.data");
+    }
+
     void oddModelsGoAllTheWay_data() {
         QTest::addColumn<Bytes>("content");
         QTest::addColumn<int>("status");

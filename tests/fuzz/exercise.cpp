@@ -41,8 +41,18 @@ void readBack(const QString& path, int api) {
     }
 }
 
+/// A model that opens can be judged and drawn, whatever is wrong with it.
+template <typename Work>
+auto withoutRefusal(Work work) {
+    try {
+        return work();
+    } catch (const Error& error) {
+        fail(error.message());
+    }
+}
+
 void convert(const Document& document, const Target& target) {
-    const Lowering lowering = lowerToDaq(document, target.daqApi);
+    const Lowering lowering = withoutRefusal([&] { return lowerToDaq(document, target.daqApi); });
     summaryText(document, assess(document, target, lowering));
     for (const Problem& problem : lowering.problems) {
         if (problem.remedy.startsWith("Please report"))
@@ -77,8 +87,8 @@ void exercise(const Document& document) {
     // The first rewrites a graph before it looks for kernels, and the second has many limits.
     static const std::array profiles = {findTarget("ort-cpu"), findTarget("ort-nnapi")};
     static const std::array levels = {findTarget("daq-api27"), findTarget("daq-api29")};
-    assess(document, profiles[0]);
-    Picture(document, assess(document, profiles[1])).size();
+    withoutRefusal([&] { return assess(document, profiles[0]); });
+    withoutRefusal([&] { return Picture(document, assess(document, profiles[1])).size(); });
     for (const Target& target : levels)
         convert(document, target);
 }

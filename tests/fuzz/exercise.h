@@ -8,8 +8,8 @@ namespace opscope::fuzz {
 /// Writes a file into the process's scratch folder and returns its path.
 QString put(const QString& name, const QByteArray& content);
 
-/// Judges the model, lays it out, and converts it at two API levels. Throws std::logic_error if the converter makes
-/// a program that breaks a rule of the runtime, or a file that does not read back.
+/// Judges the model, lays it out, and converts it at two API levels. Throws std::logic_error if one of those is
+/// refused, or the converter makes a program that breaks a rule of the runtime, or a file that does not read back.
 void exercise(const Document& document);
 
 /// Whether the model can be written without wasting the fuzzer's time.

@@ -80,7 +80,11 @@ void makeOutputs(const std::shared_ptr<const Document>& document) {
     const Target& target = targets[choice % targets.size()];
     const auto [oldest, newest] = reachableOpsets();
     const auto nodes = static_cast<NodeId>(document->source->main().nodes.size());
-    attempt([&] { describe(document, target); });
+    try {
+        describe(document, target);
+    } catch (const Error& error) {
+        throw std::logic_error(error.message().toStdString());
+    }
     attempt([&] { inspectWeights(document->working); });
     if (nodes > 0)
         attempt([&] { extract(*document, static_cast<NodeId>(choice % nodes)); });

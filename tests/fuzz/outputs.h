@@ -5,7 +5,7 @@
 
 namespace opscope::fuzz {
 
-/// Throws std::logic_error if a model that Opscope wrote cannot be read back.
+/// Throws std::logic_error if a report is refused, or a model that Opscope wrote cannot be read back.
 void makeOutputs(const std::shared_ptr<const Document>& document);
 
 } // namespace opscope::fuzz

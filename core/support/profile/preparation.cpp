@@ -63,12 +63,17 @@ private:
                                                           [this](ValueId input) { return isConstant(input); });
     }
 
+    std::optional<Tensor> smallConstant(ValueId value) const {
+        const std::optional<Tensor>& constant = m_graph.values[value].constant;
+        return constant ? rules::readIfSmall(*constant) : std::nullopt;
+    }
+
     /// Whether an input is omitted, or a small constant whose elements all equal `number`.
     bool isOmittedOr(ValueId input, double number) const {
         if (input == noId)
             return true;
-        const std::optional<Tensor>& constant = m_graph.values[input].constant;
-        return constant && constant->isSmall() && constant->type() != ElementType::String &&
+        const std::optional<Tensor> constant = smallConstant(input);
+        return constant && constant->type() != ElementType::String &&
                std::ranges::all_of(constant->doubles(), [number](double each) { return each == number; });
     }
 
@@ -149,8 +154,8 @@ private:
             return *pads;
         if (node.input(1) == noId)
             return {};
-        const std::optional<Tensor>& pads = m_graph.values[node.input(1)].constant;
-        return pads && pads->isSmall() && isInteger(pads->type()) ? pads->ints() : std::vector<int64_t>();
+        const std::optional<Tensor> pads = smallConstant(node.input(1));
+        return pads && isInteger(pads->type()) ? pads->ints() : std::vector<int64_t>();
     }
 
     /// Its first input is dequantized, so is every other that is computed and floating, and all its results are

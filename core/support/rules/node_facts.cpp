@@ -1,5 +1,7 @@
 #include "support/rules/node_facts.h"
 
+#include "graph/error.h"
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -41,11 +43,12 @@ struct Elements {
     }
 
     Reading operator()(const Tensor& tensor) const {
-        if (!tensor.isSmall())
-            return {State::TooLarge};
-        if (tensor.type() == ElementType::String)
-            return (*this)(tensor.strings());
-        return isFloating(tensor.type()) ? (*this)(tensor.floats()) : (*this)(tensor.ints());
+        const std::optional<Tensor> held = readIfSmall(tensor);
+        if (!held)
+            return {tensor.isSmall() ? State::Unreadable : State::TooLarge};
+        if (held->type() == ElementType::String)
+            return (*this)(held->strings());
+        return isFloating(held->type()) ? (*this)(held->floats()) : (*this)(held->ints());
     }
 
     template <typename Other>
@@ -80,6 +83,16 @@ Reading shapeReading(Measure measure, const ValueType& type) {
 }
 
 } // namespace
+
+std::optional<Tensor> readIfSmall(const Tensor& tensor) {
+    if (!tensor.isSmall() || tensor.type() == ElementType::Undefined)
+        return std::nullopt;
+    try {
+        return tensor.loaded();
+    } catch (const Error&) {
+        return std::nullopt; // Opening the model has warned of it.
+    }
+}
 
 const SchemaParameter* NodeFacts::formal(Part::Kind kind, size_t place) const {
     if (!m_schema)

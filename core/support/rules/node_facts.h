@@ -31,11 +31,14 @@ struct Part {
 
 /// A measure of a part.
 struct Reading {
-    enum class State : uint8_t { Known, Absent, NotConstant, TooLarge, NoShape, NoType };
+    enum class State : uint8_t { Known, Absent, NotConstant, TooLarge, Unreadable, NoShape, NoType };
 
     State state = State::Known;
     Scalars values;
 };
+
+/// The tensor in memory. Nothing if it is large, or damaged, or in a file that is missing: the model is judged anyway.
+std::optional<Tensor> readIfSmall(const Tensor& tensor);
 
 class NodeFacts {
 public:

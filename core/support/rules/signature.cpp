@@ -36,7 +36,7 @@ public:
         constexpr int64_t mostByContent = 16;
         (*this)(tensor.type());
         (*this)(tensor.dims());
-        if (tensor.count() <= mostByContent && tensor.type() != ElementType::String)
+        if (tensor.count() <= mostByContent && tensor.isInMemory() && tensor.type() != ElementType::String)
             (*this)(tensor.bytes());
         else if (tensor.isSmall())
             m_isWhole = false;
