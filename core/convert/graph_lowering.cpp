@@ -2,7 +2,7 @@
 
 #include "analyze/function_body.h"
 #include "convert/operators.h"
-#include "graph/error.h"
+#include "graph/missing_data.h"
 #include "graph/traversal.h"
 #include "schema/catalogue.h"
 
@@ -161,6 +161,8 @@ std::optional<Verdict> GraphLowering::attempt(NodeId owner, const std::function<
         work();
     } catch (const Refusal& refusal) {
         return refusal.verdict;
+    } catch (const MissingData& missing) {
+        return Verdict{Status::Unknown, Fate::Runs, missing.message()};
     } catch (const Error& error) {
         return Verdict{Status::Unsupported, Fate::Runs, error.message()};
     }

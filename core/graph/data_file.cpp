@@ -1,6 +1,6 @@
 #include "graph/data_file.h"
 
-#include "graph/error.h"
+#include "graph/missing_data.h"
 
 #include <QFile>
 
@@ -23,11 +23,11 @@ bool DataFile::hasChanged() const {
 
 void DataFile::requireRange(int64_t offset, int64_t length) const {
     if (!exists())
-        throw Error(Text::tr("The model's weights are in %1, which is missing. Put that file beside the model."),
-                    m_path);
+        throw MissingData(Text::tr("The model's weights are in %1, which is missing. Put that file beside the model."),
+                          m_path);
     if (offset < 0 || length < 0 || length > size() || offset > size() - length)
-        throw Error(Text::tr("%1 has %2 bytes, but the model expects %3 bytes at offset %4. Was it cut short?"), m_path,
-                    size(), length, offset);
+        throw MissingData(Text::tr("%1 has %2 bytes, but the model expects %3 bytes at offset %4. Was it cut short?"),
+                          m_path, size(), length, offset);
 }
 
 void DataFile::read(int64_t offset, std::span<char> into) const {

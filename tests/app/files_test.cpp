@@ -127,7 +127,7 @@ private slots:
         const ProgramRun run = m_here.run("opscope-cli check small.onnx --target all --format json");
         QVERIFY2(run.exitCode == 1 && run.err.contains("gone.data"), run.err);
         EXPECT("opscope-cli check small.onnx --target ort-cpu", 0, "4 of 4 nodes supported");
-        EXPECT("opscope-cli check small.onnx --format json", 1, "gone.data");
+        EXPECT("opscope-cli check small.onnx", 1, "Clip: 1 node, unknown");
     }
 
     void oddModelsGoAllTheWay_data() {
