@@ -11,6 +11,7 @@
 #include <QCommandLineParser>
 #include <QImageWriter>
 #include <QLoggingCategory>
+#include <QScreen>
 #include <QSettings>
 #include <QTemporaryDir>
 
@@ -100,7 +101,10 @@ int run(bool hasDisplay) {
         return 0;
     }
     openFiles(parser, window.workspace()); // Before the window is shown, so that the two overlap.
-    window.show();
+    if (const QSize room = window.screen()->availableSize(); window.size().boundedTo(room) != window.size())
+        window.showMaximized();
+    else
+        window.show();
     return QApplication::exec();
 }
 
