@@ -104,6 +104,7 @@ private slots:
             m_user->workspace().closeCurrent();
             QVERIFY(!m_user->workspace().session());
         }
+        EVENTUALLY(m_user->workspace().isSettled()); // A script gets its tab only once it is upgraded.
         QVERIFY(m_user->open(m_user->write("good.onnx", goodModel)));
         QVERIFY(m_user->session().assessment()->passes());
     }
