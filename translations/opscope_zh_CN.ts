@@ -4532,6 +4532,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>脚本替换了 TensorFlow 的这一部分。请确认是否仍有必要。</translation>
     </message>
     <message>
+      <source>The second input of %1 must be one number, but is %2.</source>
+      <translation>%1 的第二个输入必须是单个数值，但实际为 %2。</translation>
+    </message>
+    <message>
       <source>The seed is converted to an integer.</source>
       <translation>随机种子会被转换为整数。</translation>
     </message>

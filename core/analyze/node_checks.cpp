@@ -31,7 +31,22 @@ void checkCounts(const Node& node, const OperatorSchema& schema) {
                     node.op, node.opset);
 }
 
-void checkRange(const Attribute& attribute) {
+void checkRange(const Attribute& attribute, Range range) {
+    const auto isOutside = [&](int64_t number) { return number < range.least || number > range.most; };
+    const auto* one = std::get_if<int64_t>(&attribute.value);
+    const auto* many = std::get_if<Dims>(&attribute.value);
+    if ((one && isOutside(*one)) || (many && std::ranges::any_of(*many, isOutside)))
+        throw Error(Text::tr("The attribute `%1` is `%2`, but must lie between %3 and %4."), attribute.name,
+                    attributeText(attribute.value), range.least, range.most);
+}
+
+/// The inputs that a Scan does not scan are its state, and each of those has an output.
+Range scannedInputs(const Node& scan) {
+    const int64_t inputs = std::ssize(scan.inputs) - (scan.opset < 9 ? 1 : 0); // There `sequence_lens` comes first.
+    return {std::max<int64_t>(inputs - std::ssize(scan.outputs), 1), inputs};
+}
+
+void checkRange(const Node& node, const Attribute& attribute) {
     // The same name means the same in every operator that has it.
     static const std::unordered_map<std::string_view, Range> attributeRanges = {
         {"axis", {-highestInferredRank, highestInferredRank}},
@@ -46,21 +61,16 @@ void checkRange(const Attribute& attribute) {
         {"kv_num_heads", {1, largestSetting}},
         {"noop_with_empty_axes", {0, 1}},
         {"num_groups", {1, largestSetting}},
-        {"num_outputs", {1, largestSetting}},
+        {"num_outputs", {1, 1 << 20}},
         {"output_padding", {0, largestSetting}},
         {"pads", {-largestSetting, largestSetting}},
         {"q_num_heads", {1, largestSetting}},
         {"strides", {1, largestSetting}},
     };
-    const auto range = attributeRanges.find(attribute.name);
-    if (range == attributeRanges.end())
-        return;
-    const auto isOutside = [&](int64_t number) { return number < range->second.least || number > range->second.most; };
-    const auto* one = std::get_if<int64_t>(&attribute.value);
-    const auto* many = std::get_if<Dims>(&attribute.value);
-    if ((one && isOutside(*one)) || (many && std::ranges::any_of(*many, isOutside)))
-        throw Error(Text::tr("The attribute `%1` is `%2`, but must lie between %3 and %4."), attribute.name,
-                    attributeText(attribute.value), range->second.least, range->second.most);
+    if (const auto range = attributeRanges.find(attribute.name); range != attributeRanges.end())
+        checkRange(attribute, range->second);
+    else if (attribute.name == "num_scan_inputs")
+        checkRange(attribute, scannedInputs(node));
 }
 
 void checkAttributes(const Node& node, const OperatorSchema& schema) {
@@ -76,7 +86,7 @@ void checkAttributes(const Node& node, const OperatorSchema& schema) {
         if (kindNames[given->value.index()] != kind)
             throw Error(Text::tr("The attribute `%1` is `%2`, which is not the kind of value that %3 takes."),
                         given->name, attributeText(given->value), node.op);
-        checkRange(*given);
+        checkRange(node, *given);
     }
 }
 
@@ -141,6 +151,10 @@ void checkInputValues(const Operation& operation) {
         if (rank > highestInferredRank)
             throw Error(Text::tr("The result has %1 dimensions; the limit is %2."), rank, highestInferredRank);
     }
+    // Inference reads the first element of these without a look at how many there are.
+    if ((node.is("OneHot") || node.is("TopK")) && elementCount(operation.type(1).dims().value_or(Dims())) != 1)
+        throw Error(Text::tr("The second input of %1 must be one number, but is %2."), node.op,
+                    operation.type(1).text());
     const Tensor* length = node.is("SplitToSequence") ? operation.known(1) : nullptr;
     if (length && length->dims().empty() && length->ints()[0] < 1)
         throw Error(Text::tr("A tensor cannot be split into parts of length %1."), length->ints()[0]);

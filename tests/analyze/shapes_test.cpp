@@ -102,6 +102,12 @@ private slots:
                "`axis`");
         addRow("a flag that runtimes read differently", 18, "float[2] x", "",
                "y = ReduceSum <noop_with_empty_axes=2> (x)", "between 0 and 1");
+        addRow("no depth", 18, "int64[2] x", "int64[0] d = {}, float[2] v = {0, 1}", "y = OneHot (x, d, v)",
+               "one number");
+        addRow("endless parts", 18, "float[4] x", "", "y, z = Split <num_outputs=2147483647> (x)", "`num_outputs`");
+        addRow("endless scans", 18, "float[4] x", "",
+               "y = Scan <num_scan_inputs=2147483647, body = b (float a) => (float r) { r = Neg (a) }> (x)",
+               "between 1 and 1");
         addRow("empty parts", 18, "float[3,6] x", "int64 n = {0}", "y = SplitToSequence (x, n)", "length 0");
         addRow("endless shape", 18, "int64[4611686018427387904] s", "", "y = ConstantOfShape (s)", "the limit is 64");
         addRow("endless sizes", 18, "float[4] x, int64[4294967296] s", "", "y = Resize (x, , , s)", "the limit is 64");
