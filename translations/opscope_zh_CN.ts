@@ -4088,6 +4088,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>文档有变化，含义也可能随之改变。</translation>
     </message>
     <message>
+      <source>The equation `%1` does not fit the inputs of Einsum.</source>
+      <translation>表达式 `%1` 与 Einsum 的输入不符。</translation>
+    </message>
+    <message>
       <source>The error to allow, as a fraction of an output's largest value; 1e-4 for float32</source>
       <translation>允许的误差，以占输出最大值的比例计；float32 为 1e-4</translation>
     </message>

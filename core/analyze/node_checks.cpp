@@ -3,8 +3,11 @@
 #include "analyze/limits.h"
 #include "schema/catalogue.h"
 
+#include <QRegularExpression>
+
 #include <algorithm>
 #include <array>
+#include <set>
 
 namespace opscope {
 namespace {
@@ -155,9 +158,28 @@ void checkInputValues(const Operation& operation) {
     if ((node.is("OneHot") || node.is("TopK")) && elementCount(operation.type(1).dims().value_or(Dims())) != 1)
         throw Error(Text::tr("The second input of %1 must be one number, but is %2."), node.op,
                     operation.type(1).text());
+    if (node.is("Resize") && !operation.has(node.opset < 11 ? 1 : 2) && !operation.has(3))
+        throw Error(Text::tr("%1 needs the input `%2`."), node.op, "scales");
     const Tensor* length = node.is("SplitToSequence") ? operation.known(1) : nullptr;
     if (length && length->dims().empty() && length->ints()[0] < 1)
         throw Error(Text::tr("A tensor cannot be split into parts of length %1."), length->ints()[0]);
+}
+
+/// Inference checks the rest, but reads past its arrays for these two mistakes.
+void checkEquation(const Operation& operation) {
+    static const QRegularExpression noLabel("[^a-zA-Z]");
+    const QString equation = toText(operation.node.stringOr("equation", "")).remove(' ');
+    const QString left = equation.section("->", 0, 0);
+    const QStringList terms = left.split(',');
+    std::set<int64_t> ellipsisRanks;
+    for (qsizetype input = 0; input < terms.size(); ++input) {
+        if (const std::optional<Shape>& shape = operation.shape(input); shape && terms[input].contains("..."))
+            ellipsisRanks.insert(std::ssize(*shape) - QString(terms[input]).remove(noLabel).size());
+    }
+    const QString resultLabels = equation.section("->", 1).remove(noLabel);
+    if (ellipsisRanks.size() > 1 || resultLabels.size() > highestInferredRank ||
+        !std::ranges::all_of(resultLabels, [&](QChar label) { return left.contains(label); }))
+        throw Error(Text::tr("The equation `%1` does not fit the inputs of Einsum."), equation);
 }
 
 } // namespace
@@ -171,6 +193,8 @@ void checkNode(const Operation& operation) {
     checkInputs(operation, *schema);
     checkInputRanks(operation, *schema);
     checkInputValues(operation);
+    if (operation.node.is("Einsum"))
+        checkEquation(operation);
 }
 
 } // namespace opscope

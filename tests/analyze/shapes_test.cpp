@@ -108,6 +108,10 @@ private slots:
         addRow("endless scans", 18, "float[4] x", "",
                "y = Scan <num_scan_inputs=2147483647, body = b (float a) => (float r) { r = Neg (a) }> (x)",
                "between 1 and 1");
+        addRow("ellipses of two lengths", 18, "float[5] x, float[1,1,5] w", "",
+               R"(y = Einsum <equation="a...,...b"> (x, w))", "equation");
+        addRow("a label from nowhere", 18, "float x", "", R"(y = Einsum <equation="->a"> (x))", "equation");
+        addRow("neither scales nor sizes", 18, "float[4] x", "", "y = Resize (x)", "`scales`");
         addRow("empty parts", 18, "float[3,6] x", "int64 n = {0}", "y = SplitToSequence (x, n)", "length 0");
         addRow("endless shape", 18, "int64[4611686018427387904] s", "", "y = ConstantOfShape (s)", "the limit is 64");
         addRow("endless sizes", 18, "float[4] x, int64[4294967296] s", "", "y = Resize (x, , , s)", "the limit is 64");

@@ -51,7 +51,7 @@ ValueId wholeScales(const Move& move) {
     const Dims output = move.site.dims(move.node.output(0));
     std::vector<float> scales;
     for (size_t axis = 0; axis < input.size(); ++axis) {
-        if (input[axis] == 0 || output.at(axis) % input[axis] != 0)
+        if (output.size() != input.size() || input[axis] == 0 || output[axis] % input[axis] != 0)
             move.refuse("sizes");
         const int64_t factor = output[axis] / input[axis];
         scales.push_back(static_cast<float>(factor));
