@@ -2,21 +2,19 @@
 
 #include "execute/verifier.h"
 #include "fix/fixer.h"
-#include "formats/onnx/onnx_writer.h"
 #include "formats/read_model.h"
 #include "graph/data_file.h"
 #include "graph/traversal.h"
 #include "jobs/check.h"
 #include "jobs/open.h"
+#include "jobs/staged_model.h"
 #include "rewrite/rule.h"
 #include "rewrite/versions.h"
 #include "schema/catalogue.h"
 
 #include <QFileInfo>
-#include <QTemporaryDir>
 
 #include <algorithm>
-#include <filesystem>
 
 namespace opscope {
 namespace {
@@ -89,13 +87,6 @@ void requireUsableOutput(const Document& original, const QString& path, const Sa
     }
 }
 
-void moveInto(const QString& from, const QString& to) {
-    std::error_code error;
-    std::filesystem::rename(QFile(from).filesystemFileName(), QFile(to).filesystemFileName(), error);
-    if (error)
-        throw Error(Text::tr("Cannot write %1: %2"), to, toText(error.message()));
-}
-
 /// Fills in all of `saved` but its path.
 void check(const Document& original, const QString& path, const SaveFixOptions& options, SavedFix& saved,
            const Progress& progress) {
@@ -165,25 +156,14 @@ SavedFix saveFix(const FixPlan& plan, const QString& path, const SaveFixOptions&
         saved.failure = Text::tr("Some nodes have no translation to ONNX, so nothing was saved.");
         return saved;
     }
-    // The model names its data file, so both are written under their final names, in a folder beside them.
-    const QTemporaryDir staging(QFileInfo(path).absolutePath() + "/.opscope-XXXXXX");
-    if (!staging.isValid())
-        throw Error(Text::tr("Cannot write %1: %2"), path, staging.errorString());
-    const QString staged = staging.filePath(QFileInfo(path).fileName());
     progress.report(Text::tr("Writing"));
     const bool hasExternalData = source.format == Format::Onnx && source.files.size() > 1;
-    try {
-        writeOnnx(*plan.fixed->source, staged, {.externalData = hasExternalData}, progress);
-    } catch (const Error& error) {
-        throw Error("%1", QString(error.message()).replace(staged, path));
-    }
-    check(*plan.original, staged, options, saved, progress);
+    StagedModel staged(*plan.fixed->source, path, {.externalData = hasExternalData}, progress);
+    check(*plan.original, staged.path(), options, saved, progress);
     if (!saved.failure.isEmpty())
         return saved;
     progress.report(Text::tr("Saving"));
-    if (QFileInfo::exists(staged + ".data"))
-        moveInto(staged + ".data", path + ".data");
-    moveInto(staged, path);
+    staged.commit();
     return saved;
 }
 

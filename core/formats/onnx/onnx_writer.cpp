@@ -405,6 +405,11 @@ void writeOnnx(const Model& model, const QString& path, const OnnxWriteOptions& 
     });
 }
 
+void writeOnnxWithoutData(const Model& model, const QString& path, const QString& dataLocation) {
+    const ModelWriter writer(model, dataLocation.toStdString(), {});
+    replaceFile(path, [&](QIODevice& file) { writeFlushed(writer.message(), file, {}); });
+}
+
 Bytes serializeOnnx(const Model& model, const Progress& progress) {
     const ModelWriter writer(model, "", progress);
     requireFit(writer.message());

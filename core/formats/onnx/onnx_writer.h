@@ -17,7 +17,11 @@ struct OnnxWriteOptions {
 void writeOnnx(const Model& model, const QString& path, const OnnxWriteOptions& options = {},
                const Progress& progress = {});
 
-/// The same as one message in memory, with all the weights in it. Throws Error if that would pass 2 GiB.
+/// Writes the model's file alone, for a data file that writeOnnx() made from the same model and that lies at
+/// `dataLocation`, relative to the place where the model will be read.
+void writeOnnxWithoutData(const Model& model, const QString& path, const QString& dataLocation);
+
+/// As writeOnnx(), but as one message in memory, with all the weights in it. Throws Error if that would pass 2 GiB.
 Bytes serializeOnnx(const Model& model, const Progress& progress = {});
 
 } // namespace opscope
