@@ -153,6 +153,14 @@ private slots:
         QVERIFY(m_canvas->camera().area().intersects(scene().bounds()));
     }
 
+    void theLegendCoversNothingOfAFittedGraph() {
+        show(blocks(20));
+        press(Qt::Key_Space);
+        const double legendHeight = legendSize(*m_canvas->colouring(), m_canvas->width()).height();
+        QVERIFY(legendHeight > 0);
+        QVERIFY(onScreen(scene().bounds().bottomLeft()).y() + 8 < m_canvas->height() - legendHeight);
+    }
+
     void theMinimapMovesTheView() {
         show(blocks(20));
         auto* minimap = m_view->findChild<Minimap*>();

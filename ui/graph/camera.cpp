@@ -16,6 +16,8 @@ constexpr double farZoom = 0.2;
 constexpr double leastOpeningZoom = 0.8;
 /// In pixels on the screen: how much of the scene stays in view, and the room around what is brought there.
 constexpr double keptInView = 48;
+/// Added to the lower margin of a fitted scene, even before there is a legend, so that nothing moves when it comes.
+constexpr double legendRoom = 24;
 
 /// How far the span `from` to `to` has to move to lie in 0 to `length`. Its start counts most.
 double shiftInto(double from, double to, double length) {
@@ -47,13 +49,13 @@ void Camera::pin(QPointF inScene, QPointF onScreen, double zoom) {
 }
 
 double Camera::fittingZoom() const {
-    const QSizeF room = (m_viewSize - QSizeF(2 * margin, 2 * margin)).expandedTo({1, 1});
+    const QSizeF room = (m_viewSize - QSizeF(2 * margin, 2 * margin + legendRoom)).expandedTo({1, 1});
     const QSizeF scene = m_sceneSize.expandedTo({1, 1});
     return std::min({room.width() / scene.width(), room.height() / scene.height(), 1.0});
 }
 
 void Camera::fit() {
-    pin(QRectF(QPointF(), m_sceneSize).center(), viewCentre(), fittingZoom());
+    pin(QRectF(QPointF(), m_sceneSize).center(), viewCentre() - QPointF(0, legendRoom / 2), fittingZoom());
 }
 
 void Camera::open(const QRectF& start, bool isHorizontal) {
