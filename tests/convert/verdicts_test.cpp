@@ -65,6 +65,12 @@ private slots:
             "reordered");
         row("the indices of MaxPool", "daq", "", "a, i = MaxPool<kernel_shape=[2,2]>(x) y = Cast<to=1>(i)", "xx",
             "output 2");
+        row("a first window in the padding", "daq", "", "y = MaxPool<kernel_shape=[1,2], pads=[0,2,0,0]>(x)", "x",
+            "wholly in the padding");
+        row("a last window in the padding", "daq", "", "y = MaxPool<kernel_shape=[1,2], pads=[0,0,0,2]>(x)", "x",
+            "wholly in the padding");
+        row("a window that steps over the input", "daq", "",
+            "y = MaxPool<kernel_shape=[1,2], dilations=[1,20], pads=[0,20,0,20]>(x)", "x", "wholly in the padding");
         row("what only Shape reads", "daq", "", "a = Sin(x) s = Shape(a) b = Reshape(x, s) y = Log(b) y2 = Erf(x)",
             "ssssp", "3e-6");
         row("a quantized Sigmoid", "daq", "float s = {0.1}, uint8 z = {9}",

@@ -97,6 +97,14 @@ void addConversionRows() {
         graphOf("float[16000000] x", "", "y = local.f0(x)",
                 doubling(12, "p = Constant<value_ints = [1, -1]>() b = Pad(a, p)")),
         1, "too much work");
+    row("many pools along a long axis",
+        graphOf("float[1, 1, 2, 16000000] x", "", "y = local.f0(x)",
+                doubling(10, "m = MaxPool<kernel_shape = [1, 2]>(a) b = AveragePool<kernel_shape = [1, 2]>(m)")),
+        0, "");
+    row("many averages that count padding",
+        graphOf("float[1, 1, 1, 16000000] x", "", "y = local.f0(x)",
+                doubling(10, "b = AveragePool<kernel_shape = [1, 2], pads = [0, 1, 0, 0], count_include_pad = 1>(a)")),
+        1, "too much work");
     row("many wide joins",
         graphOf("float[1, 1] x", "", "y = local.f0(x)",
                 doubling(14, "r = Constant<value_ints = [1, 16000]>() t = Tile(a, r) b = ReduceMean(t)")),

@@ -11,6 +11,19 @@
 namespace opscope::convert {
 namespace {
 
+bool hasEmptyWindow(Builder& builder, const Window& window) {
+    const auto isEmpty = [&](int64_t output) { return window.tapsWithin(output, 0, window.size) == 0; };
+    // Between the first and the last, a window misses the input only by starting before it and stepping over it.
+    const int64_t early =
+        window.dilation > window.size ? std::min(window.count, window.padBefore / window.stride + 1) : 1;
+    builder.spend(listedPositionWork * early);
+    for (int64_t output = 0; output < early; ++output) {
+        if (isEmpty(output))
+            return true;
+    }
+    return isEmpty(window.count - 1);
+}
+
 Windows poolWindows(const Call& call, const View& image) {
     if (!call.node.attribute("kernel_shape"))
         throw Refusal(Text::tr("It has no `kernel_shape`."));
@@ -21,15 +34,11 @@ Windows poolWindows(const Call& call, const View& image) {
             Call::refuseSetting("auto_pad", toText(autoPad),
                                 Text::tr("runtimes disagree on the padding of a dilated pool."),
                                 Text::tr("Export the model with explicit `pads`."));
-        requireListable(window.count);
-        call.builder.spend(listedPositionWork * window.count);
-        for (int64_t output = 0; output < window.count; ++output) {
-            if (window.tapsWithin(output, 0, window.size) == 0)
-                throw Refusal(
-                    fill(Text::tr("One of its windows of %1 lies wholly in the padding, where ONNX defines no result."),
-                         window.extent()),
-                    Text::tr("Export the model with smaller `pads`."));
-        }
+        if (hasEmptyWindow(call.builder, window))
+            throw Refusal(
+                fill(Text::tr("One of its windows of %1 lies wholly in the padding, where ONNX defines no result."),
+                     window.extent()),
+                Text::tr("Export the model with smaller `pads`."));
     }
     return windows;
 }
@@ -80,14 +89,21 @@ Dims divisorsOf(const Window& window, bool countsPadding) {
     });
 }
 
+bool readsStatedPadding(const Window& window) {
+    return window.padBefore > 0 ||
+           (window.padAfter > 0 && window.position(window.count - 1, window.kernel - 1) >= window.size);
+}
+
 View average(const View& image, const Windows& windows, bool countsPadding) {
-    const Dims rows = divisorsOf(windows[0], countsPadding);
-    const Dims columns = divisorsOf(windows[1], countsPadding);
     const auto y = windows[0].native();
     const auto x = windows[1].native();
-    if (y && x && rows == divisorsOf(windows[0], false) && columns == divisorsOf(windows[1], false))
+    // The layer leaves padding out of its count.
+    if (y && x && !(countsPadding && std::ranges::any_of(windows, readsStatedPadding)))
         return pool(LayerType::AveragePool2d, image, *y, *x);
 
+    const Dims rows = divisorsOf(windows[0], countsPadding);
+    const Dims columns = divisorsOf(windows[1], countsPadding);
+    image.builder->spend(listedPositionWork * (std::ssize(rows) + std::ssize(columns)));
     const auto isUniform = [](const Dims& divisors) {
         return std::ranges::count(divisors, divisors[0]) == std::ssize(divisors);
     };
