@@ -1,8 +1,6 @@
 // Replacing a model and its data file leaves a whole model at every step.
 #include "common/environment.h"
-#include "formats/onnx/onnx_text.h"
-#include "formats/read_model.h"
-#include "graph/error.h"
+#include "formats/onnx_files.h"
 #include "jobs/staged_model.h"
 
 #include <QDir>
@@ -15,9 +13,7 @@ namespace {
 
 /// Applies `op` to its input and a weight that is large enough for a data file.
 Model modelOf(const std::string& op, float weight) {
-    Model model = parseOnnxText(R"(<ir_version: 10, opset_import: ["" : 18]>
-        g (float[2000] x, float[2000] w) => (float[2000] y) { y = )" +
-                                op + "(x, w) }");
+    Model model = textModel("g (float[2000] x, float[2000] w) => (float[2000] y) { y = " + op + "(x, w) }");
     Graph& graph = model.main();
     graph.values[graph.inputs.back()].constant = Tensor::splat(weight, {2000});
     graph.inputs.pop_back();

@@ -3,7 +3,6 @@
 #include "formats/daq/daq_reader.h"
 #include "formats/daq/daq_writer.h"
 #include "graph/data_file.h"
-#include "graph/error.h"
 #include "render/picture.h"
 #include "support/assessment.h"
 
@@ -32,23 +31,9 @@ bool isQuickToWrite(const Document& document, const daq::Program& program) {
 }
 
 void readBack(const QString& path, int api) {
-    try {
-        const daq::ProgramFile file = daq::readProgram(std::make_shared<const DataFile>(path));
-        if (const std::vector<daq::Violation> violations = file.violations(api); !violations.empty())
-            fail(daq::violationText(file.program, violations.front()));
-    } catch (const Error& error) {
-        fail(error.message());
-    }
-}
-
-/// A model that opens can be judged and drawn, whatever is wrong with it.
-template <typename Work>
-auto withoutRefusal(Work work) {
-    try {
-        return work();
-    } catch (const Error& error) {
-        fail(error.message());
-    }
+    const daq::ProgramFile file = daq::readProgram(std::make_shared<const DataFile>(path));
+    if (const std::vector<daq::Violation> violations = file.violations(api); !violations.empty())
+        fail(daq::violationText(file.program, violations.front()));
 }
 
 void convert(const Document& document, const Target& target) {
@@ -65,7 +50,7 @@ void convert(const Document& document, const Target& target) {
         fail(file.errorString());
     daq::writeProgram(lowering.program, file);
     file.close();
-    readBack(file.fileName(), target.daqApi);
+    withoutRefusal([&] { readBack(file.fileName(), target.daqApi); });
 }
 
 } // namespace

@@ -2,11 +2,24 @@
 #pragma once
 
 #include "analyze/document.h"
+#include "graph/error.h"
+
+#include <stdexcept>
 
 namespace opscope::fuzz {
 
 /// Writes a file into the process's scratch folder and returns its path.
 QString put(const QString& name, const QByteArray& content);
+
+/// For work that must succeed whatever is wrong with the model: its refusal becomes a finding.
+template <typename Work>
+auto withoutRefusal(Work work) {
+    try {
+        return work();
+    } catch (const Error& error) {
+        throw std::logic_error(error.message().toStdString());
+    }
+}
 
 /// Judges the model, lays it out, and converts it at two API levels. Throws std::logic_error if one of those is
 /// refused, or the converter makes a program that breaks a rule of the runtime, or a file that does not read back.

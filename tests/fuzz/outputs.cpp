@@ -27,11 +27,7 @@ void writeAndReadBack(const Model& model) {
     if (!hasOnlySmallConstants(model))
         return;
     const QString path = put("written.onnx", QByteArray::fromStdString(serializeOnnx(model)));
-    try {
-        readModel(path);
-    } catch (const Error& error) {
-        throw std::logic_error(error.message().toStdString());
-    }
+    withoutRefusal([&] { readModel(path); });
 }
 
 void describe(const std::shared_ptr<const Document>& document, const Target& target) {
@@ -80,11 +76,7 @@ void makeOutputs(const std::shared_ptr<const Document>& document) {
     const Target& target = targets[choice % targets.size()];
     const auto [oldest, newest] = reachableOpsets();
     const auto nodes = static_cast<NodeId>(document->source->main().nodes.size());
-    try {
-        describe(document, target);
-    } catch (const Error& error) {
-        throw std::logic_error(error.message().toStdString());
-    }
+    withoutRefusal([&] { describe(document, target); });
     attempt([&] { inspectWeights(document->working); });
     if (nodes > 0)
         attempt([&] { extract(*document, static_cast<NodeId>(choice % nodes)); });
