@@ -22,5 +22,6 @@ if(BUILD_TESTING)
     add_subdirectory(tests)
 endif()
 
+include(cmake/precompiled.cmake)
 include(cmake/install.cmake)
 include(cmake/tidy.cmake)

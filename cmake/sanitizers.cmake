@@ -15,11 +15,3 @@ add_compile_options(-fno-sanitize=null,alignment,vptr,object-size,pointer-overfl
 # Abseil and protobuf come built by GCC without sanitizers, so their headers must keep that layout and mangling.
 add_compile_definitions(NDEBUG_SANITIZER)
 add_compile_options(-fclang-abi-compat=17)
-
-# This build seldom finds its objects in ccache, so it parses the common headers once.
-file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
-add_library(opscope_precompiled OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
-target_link_libraries(opscope_precompiled PRIVATE Qt6::Core)
-target_precompile_headers(opscope_precompiled PRIVATE
-    <QCoreApplication> <QStringList> <algorithm> <cmath> <functional> <map> <memory> <numeric> <optional> <ranges> <set>
-    <span> <unordered_map> <variant>)

@@ -17,16 +17,6 @@ add_custom_command(
     DEPFILE ${prelude}.d
     COMMAND_EXPAND_LISTS VERBATIM)
 
-function(opscope_collect_targets folder result)
-    get_property(targets DIRECTORY ${folder} PROPERTY BUILDSYSTEM_TARGETS)
-    get_property(children DIRECTORY ${folder} PROPERTY SUBDIRECTORIES)
-    foreach(child IN LISTS children)
-        opscope_collect_targets(${child} below)
-        list(APPEND targets ${below})
-    endforeach()
-    set(${result} ${targets} PARENT_SCOPE)
-endfunction()
-
 opscope_collect_targets(${PROJECT_SOURCE_DIR} targets)
 set(stamps)
 foreach(target IN LISTS targets)

@@ -16,7 +16,8 @@ add_compile_definitions(QT_NO_FOREACH)
 find_program(OPSCOPE_CCACHE ccache)
 if(OPSCOPE_CCACHE)
     # With paths relative to the checkout, a second clone reuses the first one's objects.
-    set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_DEPEND=1 ${OPSCOPE_CCACHE})
+    set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_DEPEND=1
+        CCACHE_SLOPPINESS=pch_defines,time_macros ${OPSCOPE_CCACHE})
 endif()
 
 find_program(OPSCOPE_MOLD mold)

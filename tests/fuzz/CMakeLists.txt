@@ -11,5 +11,6 @@ if(OPSCOPE_SANITIZERS MATCHES fuzzer)
     target_link_libraries(opscope-fuzz PRIVATE fuzz_callbacks)
     target_link_options(opscope-fuzz PRIVATE -fsanitize=fuzzer)
     # Coverage of the mutator itself would count as progress.
-    set_property(SOURCE mutation.cpp PROPERTY COMPILE_OPTIONS -O1 -fno-sanitize=all)
+    set_source_files_properties(mutation.cpp PROPERTIES
+        COMPILE_OPTIONS "-O1;-fno-sanitize=all" SKIP_PRECOMPILE_HEADERS ON)
 endif()
