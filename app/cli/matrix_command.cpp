@@ -1,6 +1,6 @@
 // `matrix`: what a target makes of each operator at each opset.
 #include "graph/error.h"
-#include "jobs/check.h"
+#include "jobs/exports.h"
 #include "options.h"
 #include "report/matrix_writers.h"
 

@@ -3,14 +3,13 @@
 
 #include "command.h"
 #include "jobs/check.h"
+#include "jobs/exports.h"
+#include "model_options.h"
 
 namespace opscope::cli {
 
 /// MODEL.
 Options modelArgument();
-/// --input-shape and --output.
-Options modelOptions();
-ModelOptions readModelOptions(const Arguments& arguments);
 void printWarnings(const Document& document);
 /// Opens a model, and prints its warnings and notes to standard error.
 std::shared_ptr<const Document> openModel(const QString& path, const ModelOptions& options, const Progress& progress);
@@ -20,10 +19,6 @@ std::shared_ptr<const Document> openModel(const Arguments& arguments, const Prog
 /// --target, for one target.
 Options targetOption();
 Target readTarget(const Arguments& arguments);
-
-/// --channels-last and --float; also --table, which readModelOptions reads.
-Options conversionOptions();
-ConvertOptions readConvertOptions(const Arguments& arguments);
 
 /// --format and -o. The first format is the default.
 Options outputOptions(const QStringList& formats);

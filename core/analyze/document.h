@@ -14,6 +14,11 @@ struct InputShape {
     Dims dims;
 };
 
+struct InputValue {
+    std::string name;
+    Tensor value; ///< It takes the input's type, and a scalar fills the input's shape.
+};
+
 /// The choices that shape the working graph.
 struct ModelOptions {
     std::vector<InputShape> inputShapes;
@@ -22,6 +27,12 @@ struct ModelOptions {
     bool keepSymbolicBatch = false;
     /// The path of a table in the format of DNNLibrary's onnx2daq, which openDocument applies; empty for none.
     QString quantizationTable;
+    std::vector<InputValue> inputValues; ///< Inputs that become constants.
+    /// Otherwise an input that has an initializer as its default is taken as that constant.
+    bool keepDefaultedInputs = false;
+    /// For options that several models share: a name that the model lacks is no error, and is left out of the
+    /// document's options.
+    bool dropsAbsentNames = false;
 };
 
 struct Cost {

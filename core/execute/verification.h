@@ -16,12 +16,19 @@ struct OutputError {
 };
 
 struct Verification {
-    enum class Outcome { Checked, NotChecked, Mismatch };
+    enum class Outcome {
+        Checked,
+        NotChecked, ///< It was tried, and neither agreement nor a difference could be shown.
+        Mismatch,
+        Skipped, ///< The user turned it off.
+    };
 
     Outcome outcome = Outcome::NotChecked;
     /// For people: "checked, error 9e-7", "not checked: ...", "output `y` is off by ...".
     QString message;
     std::vector<OutputError> outputs;
+    /// The source is not ONNX and was run as its translation, so a mistake in that is on both sides.
+    bool isAgainstTranslation = false;
 };
 
 } // namespace opscope

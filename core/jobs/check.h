@@ -1,4 +1,4 @@
-// Judging models against targets, and writing what is sent on: the report and the reproducer.
+// Judging models against targets.
 #pragma once
 
 #include "report/support_report.h"
@@ -23,19 +23,5 @@ struct CheckOutcome {
 /// Holds one model at a time. Among several, one that cannot be read is reported and the rest go on; otherwise that
 /// throws Error before anything is written, as a bad baseline always does.
 CheckOutcome checkModels(const CheckRequest& request, const report::SupportOutput& output);
-
-/// Replaces `path` with the report on one model, in the format of its ending. Safe on any thread.
-/// Throws Error or Cancelled.
-void exportReport(const QString& path, const std::shared_ptr<const Document>& document,
-                  const std::vector<Assessment>& assessments, const Progress& progress = {});
-
-enum class Weights { Original, Random };
-
-/// Replaces `path` with an ONNX model of these source nodes. Returns notes for people. Throws Error or Cancelled.
-QStringList exportReproducer(const QString& path, const Document& document, const std::vector<NodeRef>& sourceNodes,
-                             Weights weights, const Progress& progress = {});
-
-/// Throws Error if writing `path` would replace one of the model's own files.
-void requireOtherFile(const QString& path, const Document& document);
 
 } // namespace opscope

@@ -6,7 +6,7 @@
 #include "graph/data_file.h"
 #include "graph/output_file.h"
 #include "graph/traversal.h"
-#include "jobs/check.h"
+#include "jobs/exports.h"
 
 #include <QFileDevice>
 #include <QFileInfo>

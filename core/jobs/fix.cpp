@@ -1,18 +1,11 @@
 #include "jobs/fix.h"
 
-#include "execute/verifier.h"
 #include "fix/fixer.h"
-#include "formats/read_model.h"
-#include "graph/data_file.h"
 #include "graph/traversal.h"
-#include "jobs/check.h"
 #include "jobs/open.h"
-#include "jobs/staged_model.h"
 #include "rewrite/rule.h"
 #include "rewrite/versions.h"
 #include "schema/catalogue.h"
-
-#include <QFileInfo>
 
 #include <algorithm>
 
@@ -76,41 +69,6 @@ void addWhatStaysRed(FixPlan& plan) {
     }
 }
 
-void requireUsableOutput(const Document& original, const QString& path, const SaveFixOptions& options) {
-    for (const auto& file : original.source->files)
-        file->requireRange(0, 0);
-    for (const QString& written : {path, path + ".data"}) {
-        if (const QFileInfo file(written); file.exists() && !file.isFile())
-            throw Error(Text::tr("Cannot write %1: it is not a regular file."), written);
-        if (!options.mayReplaceOriginal)
-            requireOtherFile(written, original);
-    }
-}
-
-/// Fills in all of `saved` but its path.
-void check(const Document& original, const QString& path, const SaveFixOptions& options, SavedFix& saved,
-           const Progress& progress) {
-    SourceModel written = readModel(path, progress);
-    saved.warnings = written.warnings;
-    if (!saved.warnings.isEmpty() &&
-        (original.source->format != Format::Onnx || readModel(original.path, progress).warnings.isEmpty())) {
-        saved.failure = fill(Text::tr("The fixed model is not valid, and was not saved. %1"), saved.warnings.join(' '));
-        return;
-    }
-    if (!options.verify) {
-        saved.verification.message = Text::tr("not checked: verification was turned off");
-        return;
-    }
-    Document fixed =
-        analyze(std::make_shared<const Model>(std::move(written.model)), {.keepSymbolicBatch = true}, progress);
-    fixed.path = path;
-    saved.verification = verifyRewrite(original, fixed, {.tolerance = options.tolerance}, progress);
-    if (saved.verification.outcome == Verification::Outcome::Mismatch)
-        saved.failure =
-            fill(Text::tr("The fixed model does not compute what the original computes, and was not saved: %1."),
-                 saved.verification.message);
-}
-
 } // namespace
 
 std::vector<FixRule> fixRules() {
@@ -146,25 +104,6 @@ FixPlan planFix(const std::shared_ptr<const Document>& document, const FixReques
         addWhatStaysRed(plan);
     }
     return plan;
-}
-
-SavedFix saveFix(const FixPlan& plan, const QString& path, const SaveFixOptions& options, const Progress& progress) {
-    const Model& source = *plan.original->source;
-    requireUsableOutput(*plan.original, path, options);
-    SavedFix saved{.path = path};
-    if (!plan.fixed) {
-        saved.failure = Text::tr("Some nodes have no translation to ONNX, so nothing was saved.");
-        return saved;
-    }
-    progress.report(Text::tr("Writing"));
-    const bool hasExternalData = source.format == Format::Onnx && source.files.size() > 1;
-    StagedModel staged(*plan.fixed->source, path, {.externalData = hasExternalData}, progress);
-    check(*plan.original, staged.path(), options, saved, progress);
-    if (!saved.failure.isEmpty())
-        return saved;
-    progress.report(Text::tr("Saving"));
-    staged.commit();
-    return saved;
 }
 
 } // namespace opscope

@@ -1,6 +1,6 @@
 // The commands that write what is sent on: the report and the reproducer.
 #include "graph/text.h"
-#include "jobs/check.h"
+#include "jobs/exports.h"
 #include "report/formats.h"
 #include "ui/common/files.h"
 #include "ui/session/model_session.h"

@@ -1,7 +1,7 @@
 #include "ui/fix/fix_dialog.h"
 
 #include "graph/error.h"
-#include "jobs/check.h"
+#include "jobs/exports.h"
 #include "report/formats.h"
 #include "ui/common/files.h"
 #include "ui/common/markup.h"

@@ -1,6 +1,6 @@
 // The Targets tab: the model against every target, and below it what the chosen row's answer is made of.
 #include "graph/error.h"
-#include "jobs/check.h"
+#include "jobs/exports.h"
 #include "render/theme.h"
 #include "report/formats.h"
 #include "ui/common/files.h"
