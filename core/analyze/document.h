@@ -10,20 +10,22 @@
 namespace opscope {
 
 struct InputShape {
-    std::string name; ///< An input, or an inner value at which the model is then cut.
+    /// An input, or an inner value at which the model is then cut. Empty for the model's only input.
+    std::string name;
     Dims dims;
 };
 
 struct InputValue {
     std::string name;
     Tensor value; ///< It takes the input's type, and a scalar fills the input's shape.
+    QString path; ///< The file that it was read from, if any.
 };
 
 /// The choices that shape the working graph.
 struct ModelOptions {
     std::vector<InputShape> inputShapes;
     std::vector<std::string> outputs; ///< Empty for the file's own.
-    /// Otherwise a symbolic first dimension of an input is taken as 1.
+    /// Otherwise an open first dimension of an input is taken as 1, if it is a batch.
     bool keepSymbolicBatch = false;
     /// The path of a table in the format of DNNLibrary's onnx2daq, which openDocument applies; empty for none.
     QString quantizationTable;
@@ -73,6 +75,8 @@ struct Document {
     /// By source node. A call includes the cost of the function's body.
     NodeTable<Cost> costs;
     Cost totalCost;
+    /// For a document whose batch was left open for a target: the same with a batch of 1, whose costs this one has.
+    std::shared_ptr<const Document> atBatchOne;
 
     /// The names of the inputs whose symbolic first dimension was taken as 1.
     std::vector<std::string> assumedBatch;
@@ -80,6 +84,8 @@ struct Document {
     QStringList notes;
     QStringList warnings;
 
+    /// The document whose shapes the costs were counted from.
+    const Document& costed() const { return atBatchOne ? *atBatchOne : *this; }
     /// The inferred type of a source value, or else the declared one.
     const ValueType& typeOf(ValueRef sourceValue) const;
     /// The data of a source value that is an initializer or was folded, or else null.
