@@ -40,7 +40,7 @@ void checkChannelsLast(const Graph& graph, const std::vector<std::string>& names
 class ModelLowering {
 public:
     ModelLowering(const Document& document, int api, const ConvertOptions& options)
-        : m_document(document), m_graph(document.working.main()), m_options(options),
+        : m_graph(document.working.main()), m_layouts(portLayouts(document, options.channelsLast)),
           m_builder(api, !options.dequantize && quantizesActivations(m_graph)),
           m_nodes(m_builder, document, mainGraph) {}
 
@@ -69,7 +69,8 @@ private:
     }
 
     /// Throws Refusal for a value that cannot be an input or output of a daq.
-    Port portOf(const Value& value) const {
+    Port portOf(ValueId id) const {
+        const Value& value = m_graph.values[id];
         const ElementType type = value.type.element;
         const bool isQuantized = m_builder.isQuantized() && type == ElementType::UInt8;
         if (type != ElementType::Float32 && !isQuantized)
@@ -79,16 +80,13 @@ private:
         if (!value.type.dims())
             throw Refusal(fill(Text::tr("It is `%1`; daq needs fixed shapes."), value.type.text()),
                           Text::tr("Give the inputs fixed shapes (`--input-shape`)."));
-        const Dims dims = requireDims(value);
-        const bool isOnnx = m_document.source->format == Format::Onnx;
-        return {value.name, dims, noId,
-                isOnnx ? portLayout(value.name, dims.size(), m_options.channelsLast) : PortLayout::Flat};
+        return {value.name, requireDims(value), noId, m_layouts[id]};
     }
 
     void addInput(ValueId id) {
         const Value& value = m_graph.values[id];
         try {
-            Port port = portOf(value);
+            Port port = portOf(id);
             const View view = inputView(m_builder, port.sourceShape, port.layout == PortLayout::Nhwc);
             m_nodes.bindInput(id, view);
             m_builder.draft().inputs.push_back(view.operand);
@@ -111,7 +109,7 @@ private:
         if (value.producer != noId && m_nodes.verdicts()[value.producer].blocks())
             return;
         try {
-            Port port = portOf(value);
+            Port port = portOf(id);
             const OperandId operand =
                 m_nodes.storeOutput(id, [&](const View& view) { return storePort(view, port.layout); });
             if (operand == noId)
@@ -166,9 +164,8 @@ private:
             m_result.program = std::move(static_cast<daq::Program&>(draft));
     }
 
-    const Document& m_document;
     const Graph& m_graph;
-    const ConvertOptions& m_options;
+    std::vector<PortLayout> m_layouts; ///< By value.
     Builder m_builder;
     GraphLowering m_nodes;
     Lowering m_result;
