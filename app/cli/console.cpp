@@ -1,7 +1,7 @@
 #include "console.h"
 
 #include "graph/error.h"
-#include "report/report.h"
+#include "graph/printable.h"
 
 #include <cerrno>
 #include <cstdio>
@@ -9,10 +9,9 @@
 namespace opscope::cli {
 namespace {
 
-void printMessage(const QString& kind, const QString& message) {
-    QStringList lines = message.split('\n', Qt::SkipEmptyParts);
+void printMessage(const QString& kind, QStringList lines) {
     for (QString& line : lines)
-        line = report::printable(line);
+        line = printable(line);
     std::fprintf(stderr, "%s: %s\n", qUtf8Printable(kind), qUtf8Printable(lines.join("\n  ")));
 }
 
@@ -25,19 +24,23 @@ void printResult(const QByteArray& bytes) {
 }
 
 void printLine(const QString& line) {
-    printResult(report::printable(line).toUtf8() + '\n');
+    printResult(printable(line).toUtf8() + '\n');
 }
 
 void printError(const QString& message) {
-    printMessage(Text::tr("error"), message);
+    printMessage(Text::tr("error"), {message});
+}
+
+void printError(const QStringList& lines) {
+    printMessage(Text::tr("error"), lines);
 }
 
 void printWarning(const QString& message) {
-    printMessage(Text::tr("warning"), message);
+    printMessage(Text::tr("warning"), {message});
 }
 
 void printNote(const QString& message) {
-    printMessage(Text::tr("note"), message);
+    printMessage(Text::tr("note"), {message});
 }
 
 } // namespace opscope::cli

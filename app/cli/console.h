@@ -2,7 +2,7 @@
 #pragma once
 
 #include <QByteArray>
-#include <QString>
+#include <QStringList>
 
 namespace opscope::cli {
 
@@ -13,7 +13,11 @@ void printResult(const QByteArray& bytes);
 /// A result of one line.
 void printLine(const QString& line);
 
+// A message is one line: a line break in it may come from a name, and is spelt out.
+
 void printError(const QString& message);
+/// An error, and below it its causes.
+void printError(const QStringList& lines);
 void printWarning(const QString& message);
 void printNote(const QString& message);
 

@@ -25,7 +25,7 @@ struct Reader {
 /// The first that recognises a file reads it, so formats with a signature come first.
 constexpr std::array readers = {
     Reader{looksLikeDaq, readDaq},
-    Reader{looksLikeOnnx, readOnnx},
+    Reader{looksLikeOnnx, [](const QString& path, const Progress& progress) { return readOnnx(path, progress); }},
     Reader{looksLikeTensorFlow, readTensorFlow},
 };
 

@@ -4,16 +4,7 @@
 
 #include <QLocale>
 
-#include <algorithm>
-
 namespace opscope::report {
-namespace {
-
-bool isControl(QChar character) {
-    return character.category() == QChar::Other_Control;
-}
-
-} // namespace
 
 Phrase plain(const QString& text) {
     return {{{text}}};
@@ -54,15 +45,6 @@ Phrase number(int64_t value) {
 Phrase operator+(Phrase first, const Phrase& second) {
     first.spans.insert(first.spans.end(), second.spans.begin(), second.spans.end());
     return first;
-}
-
-QString printable(const QString& text) {
-    if (std::ranges::none_of(text, isControl))
-        return text;
-    QString result;
-    for (const QChar character : text)
-        result += isControl(character) ? QString::asprintf("\\x%02x", character.unicode()) : QString(character);
-    return result;
 }
 
 QString tallyText(const Tally& tally) {

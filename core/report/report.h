@@ -1,6 +1,7 @@
 // A report as a list of blocks that knows no format. All its text is literal: each writer escapes what it must.
 #pragma once
 
+#include "graph/printable.h"
 #include "graph/verdict.h"
 
 #include <QStringList>
@@ -97,8 +98,8 @@ struct Report {
     void add(Block block) { blocks.push_back(std::move(block)); }
 };
 
-/// With control characters spelt out ("\x1b"), so that a name can neither break a line nor command a terminal.
-QString printable(const QString& text);
+using opscope::printable;
+
 /// "212 supported, 4 unsupported".
 QString tallyText(const Tally& tally);
 
