@@ -61,6 +61,7 @@ struct Profile {
     QString version;
     QString date;
     QString credit;
+    QString path; ///< Of its file; empty for one that comes with Opscope.
 
     int64_t newestIr = 0;
     Opsets newestOpsets; ///< A model with a newer one is refused.

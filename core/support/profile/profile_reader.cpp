@@ -292,7 +292,9 @@ std::shared_ptr<const Profile> builtInProfile(const QString& id) {
 }
 
 std::shared_ptr<const Profile> readProfile(const QString& path) {
-    return std::make_shared<Profile>(ProfileReader(path, true).read());
+    Profile profile = ProfileReader(path, true).read();
+    profile.path = path;
+    return std::make_shared<Profile>(std::move(profile));
 }
 
 } // namespace opscope
