@@ -39,10 +39,13 @@ void completeCuts(Ports& ports, const Model& model, Provenance provenance, const
 }
 
 Document makeDocument(std::shared_ptr<const Model> source, const Model& model, Provenance provenance,
-                      const ModelOptions& options, const Progress& progress) {
+                      const ModelOptions& given, const Progress& progress) {
+    const ModelOptions options = fittedOptions(model, given);
     Ports ports = choosePorts(model, options);
     completeCuts(ports, model, provenance, progress);
     WorkingModel working = makeWorkingModel(model, provenance, ports, progress);
+    Graph& main = working.model.main();
+    std::erase_if(main.inputs, [&](ValueId input) { return main.values[input].constant.has_value(); });
 
     Document document{.options = options,
                       .source = std::move(source),

@@ -1,7 +1,10 @@
 #include "jobs/open.h"
 
+#include "analyze/ports.h"
+#include "execute/npy_file.h"
 #include "formats/daq/daq_reader.h"
 #include "formats/read_model.h"
+#include "formats/tensorflow/endpoints.h"
 #include "graph/data_file.h"
 #include "graph/error.h"
 #include "translate/daq_raising.h"
@@ -21,13 +24,26 @@ Document analyzeDaq(const std::shared_ptr<const Model>& source, const ModelOptio
 
 Document analyzeSource(Model source, const ModelOptions& options, const Progress& progress) {
     switch (source.format) {
-    case Format::TensorFlow:
-        return analyzeTensorFlow(std::move(source), options, progress);
+    case Format::TensorFlow: {
+        const ModelOptions fitted = fittedOptions(source, options, tf::findTensor);
+        return analyzeTensorFlow(std::move(source), fitted, progress);
+    }
     case Format::Daq:
         return analyzeDaq(std::make_shared<const Model>(std::move(source)), options, progress);
     default:
         return analyze(std::make_shared<const Model>(std::move(source)), options, progress);
     }
+}
+
+/// Read at each opening, so that reloading a model takes in a changed file.
+ModelOptions withValuesRead(ModelOptions options, Model& source) {
+    for (InputValue& given : options.inputValues) {
+        if (!given.path.isEmpty()) {
+            source.files.push_back(std::make_shared<const DataFile>(given.path));
+            given.value = readNpy(given.path);
+        }
+    }
+    return options;
 }
 
 } // namespace
@@ -40,7 +56,8 @@ std::shared_ptr<const Document> openDocument(const QString& path, const ModelOpt
             source.model.files.push_back(std::make_shared<const DataFile>(options.quantizationTable));
             applyQuantizationTable(source, daq::readQuantizationTable(options.quantizationTable));
         }
-        Document document = analyzeSource(std::move(source.model), options, progress);
+        const ModelOptions complete = withValuesRead(options, source.model);
+        Document document = analyzeSource(std::move(source.model), complete, progress);
         document.path = path;
         document.warnings = source.warnings + document.warnings;
         return std::make_shared<const Document>(std::move(document));
