@@ -13,19 +13,19 @@ std::vector<std::string> namesOf(const QStringList& values) {
 }
 
 InputShape readInputShape(const QString& text) {
-    const qsizetype colon = text.lastIndexOf(':');
-    if (colon < 1)
-        throw Error(Text::tr("--input-shape takes NAME:SIZES, such as `input:1,3,224,224`, not `%1`."), text);
-    InputShape shape{.name = text.left(colon).toStdString()};
-    const QString sizes = text.mid(colon + 1);
-    if (sizes.isEmpty())
-        return shape; // A scalar.
-    for (const QString& size : sizes.split(',')) {
-        shape.dims.push_back(size.toLongLong());
-        if (shape.dims.back() < 1) // Text that is no number reads as 0.
-            throw Error(Text::tr("In --input-shape `%1`, the size `%2` is not a whole number above 0."), text, size);
+    try {
+        return parseInputShape(text);
+    } catch (const Error& error) {
+        throw Error(Text::tr("%1 --input-shape takes NAME:SIZES, such as `x:1,3,224,224` or `x:1x3x224x224`."),
+                    error.message());
     }
-    return shape;
+}
+
+InputValue readInputValue(const QString& text) {
+    const qsizetype equals = text.indexOf('=');
+    if (equals < 1)
+        throw Error(Text::tr("--value takes NAME=VALUE, such as `sr=16000` or `state=zeros.npy`, not `%1`."), text);
+    return parseValue(text.mid(equals + 1), text.left(equals).trimmed().toStdString());
 }
 
 } // namespace
@@ -35,6 +35,10 @@ Options modelOptions() {
              .valueName = "NAME:SIZES",
              .help = Text::tr("The shape of an input, such as x:1,3,224,224, or of an inner value to start from; "
                               "repeatable"),
+             .isRepeatable = true},
+            {.name = "--value",
+             .valueName = "NAME=VALUE",
+             .help = Text::tr("Make an input a constant: a number, true, false, [1,2,3] or an .npy file; repeatable"),
              .isRepeatable = true},
             {.name = "--output",
              .valueName = "NAME",
@@ -47,6 +51,8 @@ ModelOptions readModelOptions(const Arguments& arguments) {
                          .quantizationTable = arguments.value("--table")};
     for (const QString& text : arguments.values("--input-shape"))
         options.inputShapes.push_back(readInputShape(text));
+    for (const QString& text : arguments.values("--value"))
+        options.inputValues.push_back(readInputValue(text));
     return options;
 }
 

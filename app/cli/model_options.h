@@ -6,7 +6,7 @@
 
 namespace opscope::cli {
 
-/// --input-shape and --output.
+/// --input-shape, --value and --output.
 Options modelOptions();
 ModelOptions readModelOptions(const Arguments& arguments);
 

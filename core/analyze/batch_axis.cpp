@@ -106,10 +106,29 @@ private:
 
     /// Where the axis is in the node's first output.
     std::optional<Place> after(const Node& node, const Place& place) const {
-        static const Names keeping = {"Identity", "Cast", "Dropout", "Relu",  "LeakyRelu",      "Sigmoid",
-                                      "Tanh",     "Gelu", "Erf",     "Clip",  "Abs",            "Neg",
-                                      "Exp",      "Log",  "Sqrt",    "Pad",   "Softmax",        "LayerNormalization",
-                                      "MatMul",   "Slice", "Concat", "QuantizeLinear", "DequantizeLinear"};
+        static const Names keeping = {"Identity",
+                                      "Cast",
+                                      "Dropout",
+                                      "Relu",
+                                      "LeakyRelu",
+                                      "Sigmoid",
+                                      "Tanh",
+                                      "Gelu",
+                                      "Erf",
+                                      "Clip",
+                                      "Abs",
+                                      "Neg",
+                                      "Exp",
+                                      "Log",
+                                      "Sqrt",
+                                      "Pad",
+                                      "Softmax",
+                                      "LayerNormalization",
+                                      "MatMul",
+                                      "Slice",
+                                      "Concat",
+                                      "QuantizeLinear",
+                                      "DequantizeLinear"};
         static const Names broadcasting = {"Add", "Sub", "Mul", "Div", "Pow"};
         const ValueId output = node.output(0);
         const bool isFirst = node.input(0) == place.value;

@@ -7,7 +7,7 @@ namespace opscope {
 
 struct InputPort {
     ValueId value = noId;
-    ValueType type; ///< At a cut, the element type is undefined unless the file declares it.
+    ValueType type;                 ///< At a cut, the element type is undefined unless the file declares it.
     std::optional<Tensor> constant; ///< The value that it was given; the working graph then has no such input.
 };
 

@@ -20,6 +20,8 @@ std::string joined(const std::vector<Dim>& shape, const char* separator) {
             text += separator;
         if (dim.isKnown())
             text += std::to_string(dim.size);
+        else if (!dim.symbol.empty() && dim.symbol.find_first_not_of("0123456789") == std::string::npos)
+            text += '"' + dim.symbol + '"'; // Or it would pass for a size.
         else
             text += dim.symbol.empty() ? "?" : dim.symbol;
     }

@@ -4,13 +4,40 @@
 #include "jobs/open.h"
 #include "report/baseline.h"
 
+#include <algorithm>
+
 namespace opscope {
 namespace {
 
+/// Before anything is written. It reads models only until each name has been met, which is mostly in the first.
+void requireEachNameSomewhere(const CheckRequest& request, const Progress& progress) {
+    std::vector<std::string> names = request.modelOptions.outputs;
+    for (const InputShape& given : request.modelOptions.inputShapes)
+        names.push_back(given.name);
+    for (const InputValue& given : request.modelOptions.inputValues)
+        names.push_back(given.name);
+    std::ranges::copy(request.convertOptions.channelsLast, std::back_inserter(names));
+    std::erase(names, "");
+    try {
+        for (qsizetype place = 0; place < request.modelPaths.size() && !names.empty(); ++place)
+            names = namesAbsentFrom(request.modelPaths[place], std::move(names), progress);
+    } catch (const Error&) {
+        return; // The unreadable model may be the one that is meant, and fails the run by itself.
+    }
+    if (!names.empty())
+        throw Error(Text::tr("None of the models has a value named `%1`."), names.front());
+}
+
 report::CheckedModel checkModel(const QString& path, const CheckRequest& request,
                                 const std::optional<report::Baseline>& baseline, const Progress& progress) {
-    report::CheckedModel model{path, openDocument(path, request.modelOptions, progress)};
-    for (Assessment& assessment : assessAll(*model.document, request.targets, request.convertOptions, progress)) {
+    ModelOptions options = request.modelOptions;
+    options.dropsAbsentNames = request.modelPaths.size() > 1;
+    report::CheckedModel model{path, documentFor(openDocument(path, options, progress), request.targets, progress)};
+    ConvertOptions converting = request.convertOptions;
+    std::erase_if(converting.channelsLast, [&](const std::string& name) {
+        return options.dropsAbsentNames && model.document->working.main().findValue(name) == noId;
+    });
+    for (Assessment& assessment : assessAll(*model.document, request.targets, converting, progress)) {
         report::CheckedTarget checked{std::move(assessment)};
         if (baseline)
             checked.regressions = baseline->regressions(path, request.modelPaths.size() == 1, checked.assessment);
@@ -25,6 +52,8 @@ CheckOutcome checkModels(const CheckRequest& request, const report::SupportOutpu
     std::optional<report::Baseline> baseline;
     if (!request.baselinePath.isEmpty())
         baseline.emplace(request.baselinePath);
+    if (request.modelPaths.size() > 1)
+        requireEachNameSomewhere(request, output.progress);
     const auto writer = report::makeSupportWriter(output);
     CheckOutcome outcome;
     for (const QString& path : request.modelPaths) {

@@ -21,7 +21,8 @@ struct CheckOutcome {
 };
 
 /// Holds one model at a time. Among several, one that cannot be read is reported and the rest go on; otherwise that
-/// throws Error before anything is written, as a bad baseline always does.
+/// throws Error before anything is written, as a bad baseline always does. An option that names a value applies to
+/// the models that have it; one that none has throws Error too.
 CheckOutcome checkModels(const CheckRequest& request, const report::SupportOutput& output);
 
 } // namespace opscope

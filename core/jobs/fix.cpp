@@ -1,5 +1,6 @@
 #include "jobs/fix.h"
 
+#include "analyze/ports.h"
 #include "fix/fixer.h"
 #include "graph/traversal.h"
 #include "jobs/open.h"
@@ -26,19 +27,19 @@ void checkRequest(const FixRequest& request) {
     }
 }
 
-/// Judging takes a symbolic batch as 1, but a fixed model keeps it unless the target cannot.
+/// A fixed model keeps its open batch unless the target cannot.
 std::shared_ptr<const Document> startingPoint(const std::shared_ptr<const Document>& document,
                                               const FixRequest& request, const Progress& progress) {
-    ModelOptions options = document->options;
-    options.keepSymbolicBatch = !(request.target && request.target->needsStaticShapes);
-    if (options.keepSymbolicBatch ? document->assumedBatch.empty() : !document->options.keepSymbolicBatch)
-        return document;
-    if (document->source->format == Format::Onnx) {
-        Document again = analyze(document->source, options, progress);
-        again.path = document->path;
-        return std::make_shared<const Document>(std::move(again));
-    }
-    return openDocument(document->path, options, progress);
+    return request.target && request.target->needsStaticShapes ? withBatchOne(document)
+                                                               : withOpenBatch(document, progress);
+}
+
+/// While sizes are open, a runtime that needs static ones takes no node, so no replacement would be seen to help.
+/// This target judges the nodes as they will be once the sizes are given.
+std::optional<Target> targetOfRules(std::optional<Target> target) {
+    if (target)
+        target->needsStaticShapes = false;
+    return target;
 }
 
 Change leftAt(const Model& model, NodeRef at, const QString& rule, const Verdict& verdict) {
@@ -56,6 +57,31 @@ std::vector<Change> untranslated(const Document& document) {
             left.push_back(leftAt(*document.source, settled.origin.front(), "translate", settled.verdict));
     }
     return left;
+}
+
+int64_t blockedCount(const Assessment& assessment) {
+    return assessment.count(Status::Unsupported) + assessment.count(Status::Unknown);
+}
+
+/// Some runtimes take an open batch, but not in every operator. Whether to give it up is for a person to say.
+void addGainOfPinning(FixPlan& plan, const Progress& progress) {
+    const Assessment& after = *plan.after;
+    if (!plan.fixed->atBatchOne || blockedCount(after) == 0)
+        return;
+    const Document& pinned = *plan.fixed->atBatchOne;
+    const int64_t left = blockedCount(assess(pinned, after.target, {}, progress));
+    if (left >= blockedCount(after))
+        return;
+    const Graph& graph = pinned.working.main();
+    const Value& input = graph.values[graph.findValue(pinned.assumedBatch.front())];
+    plan.changes.push_back(
+        {toText(input.name),
+         after.target.id,
+         {},
+         {},
+         fill(Text::tr("The batch is open. With it pinned, the nodes that %1 does not take fall from %2 to %3. Give "
+                       "its size, with `--input-shape %4` or under Input Shapes."),
+              after.target.name, blockedCount(after), left, shapeExample(input.name, input.type))});
 }
 
 void addWhatStaysRed(FixPlan& plan) {
@@ -93,14 +119,18 @@ FixPlan planFix(const std::shared_ptr<const Document>& document, const FixReques
     FixPlan plan{.original = startingPoint(document, request, progress), .changes = untranslated(*document)};
     if (!plan.changes.empty())
         return plan;
-    const Target* target = request.target ? &*request.target : nullptr;
-    rewrite::Rewrite result = fixModel(*plan.original, target, request.opset, request.skippedRules, progress);
+    const std::optional<Target> target = targetOfRules(request.target);
+    rewrite::Rewrite result =
+        fixModel(*plan.original, target ? &*target : nullptr, request.opset, request.skippedRules, progress);
     plan.changes = std::move(result.changes);
-    plan.fixed =
-        std::make_shared<const Document>(analyze(std::make_shared<const Model>(std::move(result.model)), {}, progress));
-    if (target) {
-        plan.before = assess(*document, *target, {}, progress);
-        plan.after = assess(*plan.fixed, *target, {}, progress);
+    const auto fixed = std::make_shared<const Document>(
+        analyze(std::make_shared<const Model>(std::move(result.model)), {.keepSymbolicBatch = !target}, progress));
+    plan.fixed = withOpenBatch(fixed, progress);
+    if (request.target) {
+        const auto before = plan.original->atBatchOne ? plan.original : documentFor(document, *target, progress);
+        plan.before = assess(*before, *request.target, {}, progress);
+        plan.after = assess(*plan.fixed, *request.target, {}, progress);
+        addGainOfPinning(plan, progress);
         addWhatStaysRed(plan);
     }
     return plan;

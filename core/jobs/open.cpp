@@ -7,9 +7,12 @@
 #include "formats/tensorflow/endpoints.h"
 #include "graph/data_file.h"
 #include "graph/error.h"
+#include "support/target.h"
 #include "translate/daq_raising.h"
 #include "translate/table_model.h"
 #include "translate/tensorflow/tensorflow_document.h"
+
+#include <algorithm>
 
 namespace opscope {
 namespace {
@@ -46,10 +49,7 @@ ModelOptions withValuesRead(ModelOptions options, Model& source) {
     return options;
 }
 
-} // namespace
-
-std::shared_ptr<const Document> openDocument(const QString& path, const ModelOptions& options,
-                                             const Progress& progress) {
+Document analyzeFile(const QString& path, const ModelOptions& options, const Progress& progress) {
     SourceModel source = readModel(path, progress);
     try {
         if (!options.quantizationTable.isEmpty()) {
@@ -60,10 +60,68 @@ std::shared_ptr<const Document> openDocument(const QString& path, const ModelOpt
         Document document = analyzeSource(std::move(source.model), complete, progress);
         document.path = path;
         document.warnings = source.warnings + document.warnings;
-        return std::make_shared<const Document>(std::move(document));
+        return document;
     } catch (const Error& error) {
         throw Error(Text::tr("Cannot open %1. %2"), path, error.message());
     }
+}
+
+/// With the same source nodes, so that what is known by node holds for both.
+Document analyzeAgain(const Document& document, const ModelOptions& options, const Progress& progress) {
+    if (document.source->format == Format::Onnx) {
+        Document again = analyze(document.source, options, progress);
+        again.path = document.path;
+        again.warnings = document.warnings;
+        return again;
+    }
+    // Translating has written its sizes into the source.
+    Document again = analyzeFile(document.path, options, progress);
+    if (std::ranges::any_of(document.source->files, &DataFile::hasChanged))
+        throw Error(Text::tr("%1 has changed on disk. Open it again."), document.path);
+    return again;
+}
+
+} // namespace
+
+std::shared_ptr<const Document> openDocument(const QString& path, const ModelOptions& options,
+                                             const Progress& progress) {
+    return std::make_shared<const Document>(analyzeFile(path, options, progress));
+}
+
+std::shared_ptr<const Document> withOpenBatch(const std::shared_ptr<const Document>& document,
+                                              const Progress& progress) {
+    if (document->assumedBatch.empty())
+        return document;
+    ModelOptions options = document->options;
+    options.keepSymbolicBatch = true;
+    Document open = analyzeAgain(*document, options, progress);
+    open.costs = document->costs;
+    open.totalCost = document->totalCost;
+    open.atBatchOne = document;
+    return std::make_shared<const Document>(std::move(open));
+}
+
+const std::shared_ptr<const Document>& withBatchOne(const std::shared_ptr<const Document>& document) {
+    return document->atBatchOne ? document->atBatchOne : document;
+}
+
+std::shared_ptr<const Document> documentFor(const std::shared_ptr<const Document>& document, const Target& target,
+                                            const Progress& progress) {
+    return target.daqApi != 0 ? withBatchOne(document) : withOpenBatch(document, progress);
+}
+
+std::shared_ptr<const Document> documentFor(const std::shared_ptr<const Document>& document,
+                                            const std::vector<Target>& targets, const Progress& progress) {
+    const auto runtime = std::ranges::find(targets, 0, &Target::daqApi);
+    return runtime == targets.end() ? withBatchOne(document) : withOpenBatch(document, progress);
+}
+
+std::vector<std::string> namesAbsentFrom(const QString& path, std::vector<std::string> names,
+                                         const Progress& progress) {
+    const Model model = readModel(path, progress).model;
+    const FindValue find = model.format == Format::TensorFlow ? tf::findTensor : findPortValue;
+    std::erase_if(names, [&](const std::string& name) { return find(model.main(), name) != noId; });
+    return names;
 }
 
 } // namespace opscope

@@ -1,9 +1,9 @@
 #include "jobs/ports.h"
 
+#include "analyze/input_values.h"
+#include "analyze/ports.h"
 #include "graph/error.h"
 #include "graph/traversal.h"
-
-#include <QRegularExpression>
 
 #include <algorithm>
 
@@ -41,11 +41,20 @@ std::vector<bool> marksInMainGraph(const Document& document, const std::vector<N
 ModelPorts portsOf(const Document& document) {
     const Graph& working = document.working.main();
     const Graph& source = document.source->main();
-    return {summaries(document, working.inputs, source.inputs), summaries(document, working.outputs, source.outputs)};
+    ModelPorts ports{summaries(document, working.inputs, source.inputs),
+                     summaries(document, working.outputs, source.outputs)};
+    for (const InputValue& given : document.options.inputValues) {
+        if (const ValueId id = findPortValue(source, given.name); id != noId)
+            ports.inputs.push_back({.name = given.name,
+                                    .declared = source.values[id].type,
+                                    .present = document.typeOf({mainGraph, id}),
+                                    .value = valueText(given)});
+    }
+    return ports;
 }
 
 bool lacksSizes(const PortSummary& input) {
-    return !input.present.other && !input.present.dims();
+    return !input.present.other && input.value.isEmpty() && elementCount(input.present.dims().value_or(Dims{0})) == 0;
 }
 
 QString sizesText(const ValueType& type) {
@@ -55,27 +64,13 @@ QString sizesText(const ValueType& type) {
     return type.shape && sizes.isEmpty() ? "[]" : sizes.join(", ");
 }
 
-Dims parseSizes(const QString& text, const std::string& valueName) {
-    static const QRegularExpression separator(R"([\s,，×*()\[\]]+|(?<=[\d\s])[xX](?=[\d\s]))");
-    if (text.trimmed().isEmpty())
-        throw Error(Text::tr("Give the shape of `%1`, such as 1, 3, 224, 224."), valueName);
-    Dims dims;
-    for (const QString& size : text.split(separator, Qt::SkipEmptyParts)) {
-        dims.push_back(size.toLongLong());
-        if (dims.back() < 1) // Text that is no number reads as 0.
-            throw Error(Text::tr("In the shape of `%1`, put a whole number above 0 in place of `%2`."), valueName,
-                        size);
-    }
-    return dims;
-}
-
 ModelOptions startingAt(const Document& document, const std::vector<ValueId>& values) {
-    ModelOptions options = document.options;
+    ModelOptions options = document.costed().options;
     for (const ValueId id : values) {
         const std::string& name = document.source->main().values[id].name;
         if (std::ranges::find(options.inputShapes, name, &InputShape::name) != options.inputShapes.end())
             continue;
-        const std::optional<Dims> dims = document.typeOf({mainGraph, id}).dims();
+        const std::optional<Dims> dims = document.costed().typeOf({mainGraph, id}).dims();
         if (!dims)
             throw Error(Text::tr("The shape of `%1` is not known. Add it as an input under Input Shapes."), name);
         options.inputShapes.push_back({name, *dims});
@@ -84,7 +79,7 @@ ModelOptions startingAt(const Document& document, const std::vector<ValueId>& va
 }
 
 ModelOptions endingAt(const Document& document, const std::vector<ValueId>& values) {
-    ModelOptions options = document.options;
+    ModelOptions options = document.costed().options;
     for (const ValueId id : values) {
         const std::string& name = document.source->main().values[id].name;
         if (std::ranges::find(options.outputs, name) == options.outputs.end())
@@ -95,7 +90,7 @@ ModelOptions endingAt(const Document& document, const std::vector<ValueId>& valu
 
 ModelOptions uncut(const Document& document) {
     const Graph& graph = document.source->main();
-    ModelOptions options = document.options;
+    ModelOptions options = document.costed().options;
     options.outputs.clear();
     std::erase_if(options.inputShapes, [&](const InputShape& shape) {
         return std::ranges::find(graph.inputs, graph.findValue(shape.name)) == graph.inputs.end();

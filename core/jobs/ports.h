@@ -3,6 +3,7 @@
 
 #include "analyze/document.h"
 #include "convert/lowering.h"
+#include "jobs/typed_options.h"
 
 namespace opscope {
 
@@ -17,6 +18,7 @@ struct PortSummary {
     ValueType declared; ///< As the file has it.
     ValueType present;  ///< With the chosen and the assumed sizes.
     bool isCut = false; ///< It is an inner value of the file's graph.
+    QString value;      ///< What an input was given, as `parseValue` reads it; empty if it is fed.
 };
 
 /// Small enough to keep after its document is gone.
@@ -26,13 +28,11 @@ struct ModelPorts {
 };
 
 ModelPorts portsOf(const Document& document);
-/// Whether it is a tensor whose shape is not fully known.
+/// Whether it is a tensor whose shape is not fully known. A declared size of 0 usually means that.
 bool lacksSizes(const PortSummary& input);
 
 /// "1, 3, height, width": what `parseSizes` reads once every size is a number.
 QString sizesText(const ValueType& type);
-/// Reads sizes with commas, spaces or an x between them, in brackets or not. Throws Error, naming the value.
-Dims parseSizes(const QString& text, const std::string& valueName);
 
 /// The document's options, with these values of the main graph as further inputs. Throws Error for a value whose
 /// shape is not known.

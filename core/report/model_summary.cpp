@@ -1,6 +1,7 @@
 #include "report/model_summary.h"
 
 #include "analyze/costs.h"
+#include "analyze/ports.h"
 #include "graph/data_file.h"
 #include "graph/text.h"
 #include "support/partitions.h"
@@ -94,6 +95,17 @@ QJsonArray portsJson(const Document& document, const std::vector<ValueId>& ports
     return array;
 }
 
+QJsonArray defaultsJson(const Model& model) {
+    QJsonArray array;
+    for (const ValueId input : defaultedInputs(model)) {
+        const Value& value = model.main().values[input];
+        array << QJsonObject{{"name", toText(value.name)},
+                             {"type", toText(elementName(value.type.element))},
+                             {"shape", shapeJson(value.type)}};
+    }
+    return array;
+}
+
 } // namespace
 
 QString modelName(const Document& document) {
@@ -120,14 +132,14 @@ Facts modelFacts(const Document& document, const QString& sha256) {
     if (const int64_t inner = innerNodeCount(model))
         facts.rows.emplace_back(Text::tr("Nodes in subgraphs and functions"), number(inner));
     facts.rows.emplace_back(Text::tr("Parameters"), largeNumber(document.totalCost.parameters));
-    facts.rows.emplace_back(Text::tr("MACs"), macsText(document));
+    facts.rows.emplace_back(Text::tr("MACs"), macsText(document.costed()));
     return facts;
 }
 
 Table portTable(const Document& document) {
-    const Graph& graph = document.working.main();
+    const Graph& working = document.working.main();
     Table table{.columns = {{Text::tr("Port")}, {Text::tr("Name")}, {Text::tr("Type")}}};
-    const auto addPorts = [&](const QString& kind, const std::vector<ValueId>& ports) {
+    const auto addPorts = [&](const QString& kind, const Graph& graph, const std::vector<ValueId>& ports) {
         for (size_t index = 0; index < std::min(ports.size(), mostPorts); ++index) {
             const Value& value = graph.values[ports[index]];
             table.rows.push_back({plain(kind), code(toText(value.name)), code(toText(value.type.text()))});
@@ -135,8 +147,9 @@ Table portTable(const Document& document) {
         if (ports.size() > mostPorts)
             table.rows.push_back({plain(kind), plain(fill(Text::tr("and %1 more"), ports.size() - mostPorts)), {}});
     };
-    addPorts(Text::tr("input"), graph.inputs);
-    addPorts(Text::tr("output"), graph.outputs);
+    addPorts(Text::tr("input"), working, working.inputs);
+    addPorts(Text::tr("input with a default"), document.source->main(), defaultedInputs(*document.source));
+    addPorts(Text::tr("output"), working, working.outputs);
     return table;
 }
 
@@ -192,6 +205,7 @@ QByteArray infoJson(const Document& document) {
                            {"inner_nodes", qint64{innerNodeCount(model)}},
                            {"operators", operators},
                            {"inputs", portsJson(document, document.working.main().inputs)},
+                           {"defaulted_inputs", defaultsJson(model)},
                            {"outputs", portsJson(document, document.working.main().outputs)},
                            {"parameters", qint64{document.totalCost.parameters}},
                            {"macs", qint64{document.totalCost.macs}},

@@ -6,6 +6,7 @@
 #include "report/model_summary.h"
 #include "report/support_tables.h"
 #include "report/support_writers.h"
+#include "support/notes.h"
 
 #include <algorithm>
 
@@ -50,7 +51,7 @@ void addAnswer(Report& report, const Document& document, const CheckedTarget& ch
     const Assessment& assessment = checked.assessment;
     Callout answer{
         overallStatus(assessment), plain(answerText(assessment)), {plain(summaryText(document, assessment))}};
-    for (const QString& note : document.notes)
+    for (const QString& note : verdictNotes(document, assessment.target))
         answer.lines.push_back(prose(note));
     report.add(answer);
     if (checked.regressions)
@@ -85,8 +86,8 @@ public:
     explicit SingleBlocks(SupportOutput output) : m_output(std::move(output)), m_writer(writerOf(m_output.format)) {}
 
     void add(const CheckedModel& model) override {
-        const Document& document = *model.document;
         const Assessment& assessment = model.targets.front().assessment;
+        const Document& document = judgedBy(*model.document, assessment.target);
         m_report = {fill(Text::tr("%1 on %2"), modelName(document), assessment.target.name), subtitle()};
         addAnswer(m_report, document, model.targets.front());
         if (overallStatus(assessment) != Status::Supported)
@@ -139,8 +140,7 @@ public:
             return;
         }
         m_models.rows.push_back({code(model.path), code(sha256For(m_output, *model.document))});
-        for (const QString& note : model.document->notes)
-            m_notes.items.push_back(code(modelName(*model.document)) + plain(": ") + prose(note));
+        addNotes(model);
         for (const CheckedTarget& checked : model.targets)
             addPair(model, checked);
     }
@@ -168,10 +168,28 @@ private:
             row.erase(row.begin());
     }
 
+    /// Each once. One that does not hold for every target says for which it does.
+    void addNotes(const CheckedModel& model) {
+        QStringList notes;
+        std::map<QString, QStringList> targets;
+        for (const CheckedTarget& checked : model.targets) {
+            for (const QString& note : verdictNotes(*model.document, checked.assessment.target)) {
+                if (!targets.contains(note))
+                    notes << note;
+                targets[note] << checked.assessment.target.id;
+            }
+        }
+        for (const QString& note : notes) {
+            const bool isForAll = targets[note].size() >= std::ssize(model.targets);
+            const QString which = isForAll ? QString() : " (" + targets[note].join(", ") + ')';
+            m_notes.items.push_back(code(modelName(*model.document)) + plain(": ") + prose(note) + plain(which));
+        }
+    }
+
     void addPair(const CheckedModel& model, const CheckedTarget& checked) {
-        const Document& document = *model.document;
         const Assessment& assessment = checked.assessment;
         const Target& target = assessment.target;
+        const Document& document = judgedBy(*model.document, target);
         const int64_t nodes = std::ssize(document.source->main().nodes);
         const int64_t taken = assessment.count(Status::Supported) + assessment.count(Status::Partial);
         m_overview.rows.push_back({code(model.path), plain(target.id), label(overallStatus(assessment)),

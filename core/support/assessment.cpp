@@ -3,6 +3,8 @@
 #include "analyze/costs.h"
 #include "graph/text.h"
 #include "support/daq_target.h"
+#include "support/notes.h"
+#include "support/open_shapes.h"
 #include "support/partitions.h"
 
 #include <QThread>
@@ -74,13 +76,18 @@ std::vector<Finding> findingsOf(const Model& source, const NodeTable<Verdict>& v
     return findings;
 }
 
-Assessment assessmentOf(const Document& document, const Target& target, Judgement judgement) {
+/// Without the partitions and their cost.
+Assessment verdictsOf(const Document& document, const Target& target, Judgement judgement) {
     Assessment assessment{.target = target,
                           .verdicts = NodeTable<Verdict>(*document.source, {.fate = Fate::Unused}),
                           .problems = std::move(judgement.problems)};
     const std::vector<NodeRef> flagged = takeVerdicts(document, target, judgement.verdicts, assessment.verdicts);
     assessment.findings = findingsOf(*document.source, assessment.verdicts, flagged);
-    assessment.partitions = findPartitions(document, target, assessment.verdicts);
+    return assessment;
+}
+
+Assessment partitioned(const Document& document, Assessment assessment) {
+    assessment.partitions = findPartitions(document, assessment.target, assessment.verdicts);
     for (NodeId id = 0; id < std::ssize(document.source->main().nodes); ++id) {
         if (!assessment.verdicts[{mainGraph, id}].blocks())
             assessment.macsOnTarget = saturatedSum(assessment.macsOnTarget, document.costs[{mainGraph, id}].macs);
@@ -100,7 +107,13 @@ bool Assessment::passes() const {
 
 Assessment assess(const Document& document, const Target& target, const ConvertOptions& options,
                   const Progress& progress) {
-    return assessmentOf(document, target, target.judge(document, options, progress));
+    const Document& judged = judgedBy(document, target);
+    if (!target.profile || !target.needsStaticShapes || !hasOpenInputs(judged))
+        return partitioned(judged, verdictsOf(judged, target, target.judge(judged, options, progress)));
+    const Document& pinned = judged.costed();
+    Assessment assessment = verdictsOf(pinned, target, target.judge(pinned, options, progress));
+    awaitSizes(judged, assessment);
+    return partitioned(judged, std::move(assessment));
 }
 
 std::vector<Assessment> assessAll(const Document& document, const std::vector<Target>& targets,
@@ -138,7 +151,7 @@ std::vector<Assessment> assessAll(const Document& document, const std::vector<Ta
 }
 
 Assessment assess(const Document& document, const Target& target, const Lowering& lowering) {
-    return assessmentOf(document, target, daqJudgement(document, target.daqApi, lowering));
+    return partitioned(document, verdictsOf(document, target, daqJudgement(document, target.daqApi, lowering)));
 }
 
 QString shareText(int64_t part, int64_t whole) {
@@ -157,7 +170,7 @@ QString summaryText(const Document& document, const Assessment& assessment) {
     if (const int64_t partial = assessment.count(Status::Partial); partial > 0)
         parts << fill(Text::tr("%1 partly"), partial);
     if (document.totalCost.macs > 0)
-        parts << fill(hasUncountedMacs(document) ? Text::tr("%1 of the known MACs") : Text::tr("%1 of MACs"),
+        parts << fill(hasUncountedMacs(document.costed()) ? Text::tr("%1 of the known MACs") : Text::tr("%1 of MACs"),
                       shareText(assessment.macsOnTarget, document.totalCost.macs));
     parts << counted(assessment.partitions.size(), Text::tr("1 partition"), Text::tr("%1 partitions"));
     if (!assessment.problems.empty())

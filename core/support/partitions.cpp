@@ -214,7 +214,7 @@ std::vector<PartitionCost> partitionCosts(const Document& document, const Assess
             costs[partition].macs = saturatedSum(costs[partition].macs, document.costs[{mainGraph, id}].macs);
         }
     }
-    const Graph& graph = document.working.main();
+    const Graph& graph = document.costed().working.main();
     std::vector<int32_t> homes(graph.nodes.size(), noPartition);
     for (NodeId id = 0; id < std::ssize(homes); ++id)
         forEachOwner(graph.nodes[id], [&](NodeId owner) { homes[id] = std::max(homes[id], sourceHomes[owner]); });

@@ -58,7 +58,7 @@ struct Registry {
 
     void requireNewId(const QFileInfo& file) const {
         const QString id = file.completeBaseName();
-        if (id == "all" || std::ranges::find(targets, id, &Target::id) != targets.end())
+        if (id.toLower() == "all" || std::ranges::find(targets, id, &Target::id) != targets.end())
             throw Error(Text::tr("%1: The id `%2` is taken; rename the file."), file.filePath(), id);
     }
 };
@@ -93,8 +93,11 @@ Target findTarget(const QString& id) {
     if (id.endsWith(".json", Qt::CaseInsensitive))
         return fileTarget(QFileInfo(id));
     QStringList ids;
-    for (const Target& target : knownTargets())
+    for (const Target& target : knownTargets()) {
+        if (target.id.compare(id, Qt::CaseInsensitive) == 0)
+            return target;
         ids << target.id;
+    }
     throw Error(Text::tr("There is no target `%1`. Give the path of a .json profile, or one of: %2."), id,
                 ids.join(", "));
 }

@@ -114,10 +114,20 @@ private slots:
     void aSymbolicDimensionIsOneProblem() {
         const Document document = documentOf("(float[1,N] x) => (z) {s = Shape(x) y = Relu(x) z = Reshape(y, s)}");
         const Assessment assessment = assess(document, findTarget("ort-nnapi"));
-        QCOMPARE(lettersOf(assessment), "SSS");
+        QCOMPARE(lettersOf(assessment), "UUU");
         QCOMPARE(assessment.problems.size(), 1);
         QVERIFY(assessment.problems[0].reason.contains("`x` is `float32[1, N]`"));
+        QVERIFY(assessment.findings.empty() && assessment.partitions.empty());
         QVERIFY(!assessment.passes());
+    }
+
+    void anOpenSizeHidesNeitherOtherCausesNorStaticNodes() {
+        const Document document =
+            documentOf("(float[1,2,H,W] x) => (z, m) {m = Hardmax(x) y = GlobalAveragePool(x) z = Relu(y)}");
+        const Assessment assessment = assess(document, findTarget("ort-nnapi"));
+        QCOMPARE(lettersOf(assessment), "UUS");
+        QCOMPARE(assessment.findings.size(), 1);
+        QCOMPARE(assessment.findings[0].op, "Hardmax");
     }
 
     void aNewerModelIsAProblemOfTheModel() {

@@ -1,5 +1,6 @@
 #include "ui/ports/ports_dialog.h"
 
+#include "analyze/input_values.h"
 #include "graph/error.h"
 #include "render/theme.h"
 #include "ui/common/icons.h"
@@ -83,7 +84,24 @@ PortsDialog::PortsDialog(const QString& modelName, ModelPorts ports, ModelChoice
     column->addWidget(scroll, 1);
     column->addWidget(m_error);
     column->addWidget(buttons);
-    resize(680, std::min(700, content->sizeHint().height() + 100));
+    resize(760, std::min(700, content->sizeHint().height() + 100));
+}
+
+/// A size that was only assumed is not shown, or typing it would look like no change. Converting needs it anyway.
+const ValueType& PortsDialog::shownType(const PortSummary& input) const {
+    const bool wasGiven = std::ranges::count(m_choices.model.inputShapes, input.name, &InputShape::name) > 0;
+    return wasGiven || input.isCut || m_needsEverySize ? input.present : input.declared;
+}
+
+QString PortsDialog::shownSize(const std::string& symbol) const {
+    for (const PortSummary& input : m_ports.inputs) {
+        const std::vector<Dim> declared = declaredShape(input);
+        const std::vector<Dim> shown = shownType(input).shape.value_or(std::vector<Dim>());
+        const size_t axis = std::ranges::find(declared, symbol, &Dim::symbol) - declared.begin();
+        if (axis < std::min(declared.size(), shown.size()) && shown[axis].isKnown())
+            return toText(shown[axis].size);
+    }
+    return {};
 }
 
 /// Several inputs often share a symbol, such as `batch`; its size is then typed once.
@@ -94,16 +112,13 @@ QWidget* PortsDialog::makeSymbols() {
     form->addRow(headingLabel(tr("Symbolic sizes")));
     std::set<std::string> seen;
     for (const PortSummary& input : m_ports.inputs) {
-        const std::vector<Dim> shape = declaredShape(input);
-        for (size_t axis = 0; axis < shape.size(); ++axis) {
-            const std::string& symbol = shape[axis].symbol;
-            if (shape[axis].isKnown() || symbol.empty() || !seen.insert(symbol).second)
+        for (const Dim& dim : declaredShape(input)) {
+            const std::string& symbol = dim.symbol;
+            if (dim.isKnown() || symbol.empty() || !seen.insert(symbol).second)
                 continue;
-            auto* size = new QLineEdit;
+            auto* size = new QLineEdit(shownSize(symbol));
             size->setAccessibleName(fill(tr("Size of %1"), symbol));
             size->setMaximumWidth(100);
-            if (input.present.shape && axis < input.present.shape->size() && (*input.present.shape)[axis].isKnown())
-                size->setText(toText((*input.present.shape)[axis].size));
             connect(size, &QLineEdit::textChanged, this,
                     [this, symbol](const QString& text) { fillSymbol(symbol, text); });
             form->addRow(plainLabel(toText(symbol)), size);
@@ -151,7 +166,11 @@ QWidget* PortsDialog::makeSection(const QString& title, const QString& addText, 
 }
 
 void PortsDialog::addRow(QVBoxLayout& list, const PortSummary& port, bool isInput) {
-    const Row row{port, new QWidget, new QLineEdit(toText(port.name)), new QLineEdit(sizesText(port.present)),
+    const Row row{port,
+                  new QWidget,
+                  new QLineEdit(toText(port.name)),
+                  new QLineEdit(sizesText(isInput ? shownType(port) : port.present)),
+                  new QLineEdit(port.value),
                   new QCheckBox(tr("Channels last"))};
     const bool isNew = port.name.empty();
     row.name->setAccessibleName(isInput ? tr("Name of the input") : tr("Name of the output"));
@@ -163,6 +182,11 @@ void PortsDialog::addRow(QVBoxLayout& list, const PortSummary& port, bool isInpu
     row.sizes->setPlaceholderText(isInput ? tr("Sizes, with commas") : QString());
     row.sizes->setToolTip(isNew ? QString() : plainToolTip(fill(tr("The file says %1."), port.declared.text())));
     row.sizes->setEnabled(isInput && !port.present.other);
+    row.value->setAccessibleName(fill(tr("Value of %1"), port.name));
+    row.value->setPlaceholderText(tr("Fixed value"));
+    row.value->setToolTip(
+        tr("Makes the input a constant: a number, true, false, [1, 2, 3] or the path of an .npy file."));
+    keepPlaceWhenHidden(*row.value);
     row.channelsLast->setToolTip(tr("It is NHWC already, so daq takes it as it is."));
     row.channelsLast->setEnabled(!port.present.shape || port.present.shape->size() == 4);
     row.channelsLast->setChecked(std::ranges::count(m_choices.convert.channelsLast, port.name) > 0);
@@ -175,10 +199,12 @@ void PortsDialog::addRow(QVBoxLayout& list, const PortSummary& port, bool isInpu
 
     auto* fields = new QHBoxLayout(row.widget);
     fields->setContentsMargins({});
-    fields->addWidget(row.name, 1);
-    fields->addWidget(row.sizes, 1);
+    fields->addWidget(row.name, 3);
+    fields->addWidget(row.sizes, 3);
+    fields->addWidget(row.value, 2);
     fields->addWidget(row.channelsLast);
     fields->addWidget(remove);
+    row.value->setVisible(isInput && !port.present.other);
     remove->setVisible(!isInput || port.isCut);
     list.addWidget(row.widget);
     row.widget->show();
@@ -194,16 +220,32 @@ std::vector<InputShape> PortsDialog::chosenShapes() const {
         const bool wasGiven =
             std::erase_if(shapes, [&](const InputShape& shape) { return shape.name == row.port.name; }) > 0;
         const QString text = row.sizes->text();
-        const bool isAsInFile = !row.port.isCut && text == sizesText(wasGiven ? row.port.declared : row.port.present);
-        if (!name.empty() && (!isAsInFile || (m_needsEverySize && lacksSizes(row.port))))
+        const bool hasValue = !row.value->text().trimmed().isEmpty();
+        const bool isAsInFile =
+            (!row.port.isCut || hasValue) && text == sizesText(wasGiven ? row.port.declared : shownType(row.port));
+        if (!name.empty() && (!isAsInFile || (m_needsEverySize && !hasValue && lacksSizes(row.port))))
             shapes.push_back({name, parseSizes(text, name)});
     }
     return shapes;
 }
 
+std::vector<InputValue> PortsDialog::chosenValues() const {
+    std::vector<InputValue> values;
+    for (const Row& row : m_inputs) {
+        if (row.chosenName().empty() || row.value->text().trimmed().isEmpty())
+            continue;
+        const InputValue& given = values.emplace_back(parseValue(row.value->text(), row.chosenName()));
+        // Said here, where it can be corrected. Opening the model checks a file, and the shape.
+        if (given.path.isEmpty() && row.port.declared.element != ElementType::Undefined)
+            fittedValue(given, {row.port.declared.element});
+    }
+    return values;
+}
+
 ModelChoices PortsDialog::readChoices() const {
     ModelChoices choices = m_choices;
     choices.model.inputShapes = chosenShapes();
+    choices.model.inputValues = chosenValues();
     const auto isKept = [](const Row& row) { return row.chosenName() == row.port.name; };
     if (!std::ranges::all_of(m_outputs, isKept)) {
         choices.model.outputs.clear();

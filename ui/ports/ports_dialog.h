@@ -1,4 +1,4 @@
-// The dialog in which the shapes of a model's inputs are given, and its inputs and outputs are changed.
+// The dialog in which a model's inputs are given shapes or values, and its inputs and outputs are changed.
 #pragma once
 
 #include "jobs/ports.h"
@@ -32,17 +32,21 @@ private:
         QWidget* widget = nullptr;
         QLineEdit* name = nullptr;
         QLineEdit* sizes = nullptr;
+        QLineEdit* value = nullptr;
         QCheckBox* channelsLast = nullptr;
 
         /// Empty if the row was removed.
         std::string chosenName() const;
     };
 
+    const ValueType& shownType(const PortSummary& input) const;
+    QString shownSize(const std::string& symbol) const;
     QWidget* makeSymbols();
     QWidget* makeSection(const QString& title, const QString& addText, bool isInput);
     void addRow(QVBoxLayout& list, const PortSummary& port, bool isInput);
     void fillSymbol(const std::string& symbol, const QString& size);
     std::vector<InputShape> chosenShapes() const;
+    std::vector<InputValue> chosenValues() const;
     ModelChoices readChoices() const;
 
     ModelPorts m_ports;

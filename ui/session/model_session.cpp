@@ -33,31 +33,44 @@ QString ModelSession::name() const {
 }
 
 void ModelSession::open(const ModelChoices& choices) {
-    m_opening.start([path = m_path, options = choices.model](
-                        const Progress& progress) { return freedInBackground(openDocument(path, options, progress)); },
-                    [this, choices](std::shared_ptr<const Document> document) { take(std::move(document), choices); });
+    m_opening.start(
+        [path = m_path, options = choices.model, target = m_target](const Progress& progress) {
+            return freedInBackground(documentFor(openDocument(path, options, progress), target, progress));
+        },
+        [this, choices](std::shared_ptr<const Document> document) { take(std::move(document), choices); });
 }
 
 void ModelSession::take(std::shared_ptr<const Document> document, const ModelChoices& choices) {
-    m_document = std::move(document);
     m_choices = choices;
-    m_assessment.reset();
-    m_selection = {};
     m_watching.cancel();
     m_isWatchingFiles = true;
-    judge();
+    judge(document);
+    show(std::move(document));
+}
+
+void ModelSession::show(std::shared_ptr<const Document> document) {
+    m_document = std::move(document);
+    m_assessment.reset();
+    m_selection = {};
     emit documentChanged();
     emit assessmentChanged();
     emit selectionChanged();
 }
 
-void ModelSession::judge() {
+void ModelSession::judge(const std::shared_ptr<const Document>& document) {
+    using Judged = std::pair<std::shared_ptr<const Document>, std::shared_ptr<const Assessment>>;
     m_judging.start(
-        [document = m_document, target = m_target, options = m_choices.convert](const Progress& progress) {
-            return freedInBackground(std::make_shared<const Assessment>(assess(*document, target, options, progress)));
+        [document, target = m_target, options = m_choices.convert](const Progress& progress) {
+            const std::shared_ptr<const Document> judged = freedInBackground(documentFor(document, target, progress));
+            return Judged(judged, freedInBackground(
+                                      std::make_shared<const Assessment>(assess(*judged, target, options, progress))));
         },
-        [this](std::shared_ptr<const Assessment> assessment) {
-            m_assessment = std::move(assessment);
+        [this](Judged judged) {
+            if (judged.first != m_document) {
+                m_isWatchingFiles = true; // A new document takes down the offer to reload.
+                show(std::move(judged.first));
+            }
+            m_assessment = std::move(judged.second);
             emit assessmentChanged();
             if (!m_opening.isRunning() && std::exchange(m_wantsFirstProblem, false) && !m_assessment->findings.empty())
                 showInGraph({m_assessment->findings.front().nodes});
@@ -69,7 +82,7 @@ void ModelSession::setTarget(const Target& target) {
     if (!m_document)
         return;
     m_assessment.reset();
-    judge();
+    judge(m_document);
     emit assessmentChanged();
 }
 

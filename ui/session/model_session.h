@@ -22,7 +22,7 @@ public:
     const Target& target() const { return m_target; }
     /// Those of the present document.
     const ModelChoices& choices() const { return m_choices; }
-    /// Null until the model has opened.
+    /// Null until the model has opened. Its batch is open or 1, as the target that was last judged has it.
     const std::shared_ptr<const Document>& document() const { return m_document; }
     /// Null while the present document is being judged for the present target.
     const std::shared_ptr<const Assessment>& assessment() const { return m_assessment; }
@@ -63,7 +63,9 @@ protected:
 
 private:
     void take(std::shared_ptr<const Document> document, const ModelChoices& choices);
-    void judge();
+    void show(std::shared_ptr<const Document> document);
+    /// Shows the document that the target judges, if that is another.
+    void judge(const std::shared_ptr<const Document>& document);
 
     QString m_path;
     Target m_target;

@@ -1,6 +1,7 @@
 #include "ui/targets/targets_model.h"
 
 #include "graph/text.h"
+#include "jobs/open.h"
 #include "render/theme.h"
 #include "ui/common/markup.h"
 
@@ -33,8 +34,9 @@ QString fixFirstText(const Assessment& assessment, const std::vector<Gain>& gain
 
 } // namespace
 
-TargetComparison compareTargets(const std::shared_ptr<const Document>& document, const std::vector<Target>& targets,
+TargetComparison compareTargets(const std::shared_ptr<const Document>& opened, const std::vector<Target>& targets,
                                 const ConvertOptions& options, const Progress& progress) {
+    const std::shared_ptr<const Document> document = documentFor(opened, targets, progress);
     TargetComparison comparison{document, assessAll(*document, targets, options, progress)};
     for (const Assessment& assessment : comparison.assessments) {
         progress.throwIfCancelled();

@@ -15,7 +15,7 @@ struct TargetComparison {
     std::vector<std::vector<Gain>> gains;
 };
 
-TargetComparison compareTargets(const std::shared_ptr<const Document>& document, const std::vector<Target>& targets,
+TargetComparison compareTargets(const std::shared_ptr<const Document>& opened, const std::vector<Target>& targets,
                                 const ConvertOptions& options, const Progress& progress);
 
 /// "1.2 MiB", or "at least 1.2 MiB" if a size is unknown.

@@ -1,6 +1,7 @@
 // The Targets tab: the model against every target, and below it what the chosen row's answer is made of.
 #include "graph/error.h"
 #include "jobs/exports.h"
+#include "jobs/open.h"
 #include "render/theme.h"
 #include "report/formats.h"
 #include "ui/common/files.h"
@@ -179,9 +180,10 @@ private:
         const auto isChosen = [&](const Target& each) {
             return each.id == chosen.id && each.profile == chosen.profile;
         };
-        if (!isVisible() || (m_document.lock() == m_session.document() && std::ranges::any_of(m_targets, isChosen)))
+        const std::shared_ptr<const Document> opened = withBatchOne(m_session.document());
+        if (!isVisible() || (m_document.lock() == opened && std::ranges::any_of(m_targets, isChosen)))
             return;
-        m_document = m_session.document();
+        m_document = opened;
         m_targets = knownTargets();
         if (std::ranges::none_of(m_targets, isChosen))
             m_targets.push_back(chosen);

@@ -168,7 +168,7 @@ void ModelPage::showActivity() {
 }
 
 void ModelPage::showCut() {
-    const ModelPorts ports = portsOf(*m_session->document());
+    const ModelPorts ports = portsOf(m_session->document()->costed());
     const MessageBar::Offer change{tr("Input Shapes…"), [this] {
                                        m_cut->show();
                                        editPorts(*m_session, this);

@@ -78,8 +78,8 @@ void StatusLine::refresh() {
     m_badge->setPixmap(assessment ? verdictIcon(overallStatus(*assessment)).pixmap(QSize(16, 16), devicePixelRatio())
                                   : QPixmap());
     m_summary->setText(assessment ? summaryText(*document, *assessment) : QString());
-    m_size->setText(document ? fill(hasUncountedMacs(*document) ? tr("%1 parameters, at least %2 MACs")
-                                                                : tr("%1 parameters, %2 MACs"),
+    m_size->setText(document ? fill(hasUncountedMacs(document->costed()) ? tr("%1 parameters, at least %2 MACs")
+                                                                         : tr("%1 parameters, %2 MACs"),
                                     countText(document->totalCost.parameters), countText(document->totalCost.macs))
                              : QString());
 }

@@ -2,6 +2,7 @@
 
 #include "analyze/function_body.h"
 #include "graph/text.h"
+#include "support/open_shapes.h"
 #include "support/profile/kernel_check.h"
 #include "support/profile/preparation.h"
 #include "support/rules/check.h"
@@ -142,20 +143,6 @@ private:
     std::unordered_map<std::string, Verdict> m_known;
 };
 
-std::optional<Problem> shapeProblem(const Profile& profile, const Graph& graph) {
-    QStringList inputs;
-    for (const ValueId input : graph.inputs) {
-        const Value& value = graph.values[input];
-        if (profile.needsStaticShapes && !value.type.other && !value.type.dims())
-            inputs << fill(Text::tr("`%1` is `%2`"), value.name, value.type.text());
-    }
-    if (inputs.isEmpty())
-        return std::nullopt;
-    return Problem{
-        fill(Text::tr("%1 needs static shapes, but %2."), profile.name, inputs.join(", ")),
-        Text::tr("Give each a shape, with `--input-shape` or under Input shapes, and fix the model with it.")};
-}
-
 std::vector<Problem> versionProblems(const Profile& profile, const Document& document) {
     std::vector<Problem> problems;
     const Model& source = *document.source;
@@ -179,17 +166,14 @@ std::vector<Problem> versionProblems(const Profile& profile, const Document& doc
 Judgement judgeByProfile(const Profile& profile, const Document& document, const Progress& progress) {
     const Model& model = document.working;
     Judgement judgement{NodeTable<Verdict>(model), versionProblems(profile, document)};
-    const std::optional<Problem> shapes = shapeProblem(profile, model.main());
-    if (shapes)
-        judgement.problems.push_back(*shapes);
-
-    Judge judge(profile, shapes.has_value(), progress);
+    const bool awaitsShapes = profile.needsStaticShapes && hasOpenInputs(document);
+    Judge judge(profile, awaitsShapes, progress);
     std::vector<Preparation> preparations;
     preparations.reserve(model.graphs.size());
     for (GraphId id = 0; id < std::ssize(model.graphs); ++id) {
         const Graph& graph = model.graphs[id];
         const Preparation* outer = graph.parent.isValid() ? &preparations[graph.parent.graph] : nullptr;
-        preparations.push_back(prepare(graph, profile.optimizations, shapes.has_value(), outer));
+        preparations.push_back(prepare(graph, profile.optimizations, awaitsShapes, outer));
         std::vector<Verdict> verdicts = judge.judgeGraph(graph, preparations.back());
         for (NodeId node = 0; node < std::ssize(verdicts); ++node)
             judgement.verdicts[{id, node}] = std::move(verdicts[node]);
