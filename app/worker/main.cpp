@@ -48,6 +48,7 @@ int main(int argc, char** argv) {
     // The parent may have died before that took effect.
     if (::getppid() != std::strtoll(argv[1], nullptr, 10))
         return 2;
+    ::setenv("ORT_DISABLE_TELEMETRY", "1", 1);
     limit(RLIMIT_CORE, 0);
 #ifndef __SANITIZE_ADDRESS__ // Its shadow memory counts as data.
     limit(RLIMIT_DATA, std::strtoull(argv[2], nullptr, 10));

@@ -1,185 +1,324 @@
 #include "execute/comparison.h"
 
+#include "graph/tensor_moves.h"
 #include "graph/text.h"
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 namespace opscope {
 namespace {
 
-/// What rounding leaves of values near 1 in an output that is nearly zero: ONNX Runtime's Sigmoid is off by 1e-7.
+constexpr double infinity = std::numeric_limits<double>::infinity();
+/// What rounding leaves of values near 1 in a channel that is nearly zero.
 constexpr double roundingFloor = 5e-7;
+/// Two honest ways of rounding may lie this many times as far apart as the few that were tried.
+constexpr double noiseFactor = 8;
 /// An output must move this many times its tolerance when the inputs change.
 constexpr double responseFactor = 20;
 /// Quantized outputs have few steps to move by, so they must move this many times the error that was seen.
 constexpr double quantizedResponseFactor = 4;
-/// A channel of fewer values has no range of its own to measure an error against.
-constexpr int64_t leastChannelValues = 8;
+/// A channel of fewer values may be small by chance, so it counts as no smaller than a tenth of the others are.
+constexpr int64_t minChannelValues = 8;
+constexpr int64_t maxSampleElements = 1 << 18;
 
-struct Spread {
-    double gap = 0;  ///< The largest difference between finite values.
-    double peak = 0; ///< The largest finite expected value.
+bool isExact(const Tensor& tensor) {
+    return !isFloating(tensor.type());
+}
 
-    void add(double expected, double actual) {
-        if (!std::isfinite(expected) || !std::isfinite(actual))
-            return;
-        gap = std::max(gap, std::abs(actual - expected));
-        peak = std::max(peak, std::abs(expected));
-    }
-    double relative(double leastPeak = roundingFloor) const { return gap / std::max(peak, leastPeak); }
-};
+/// Evenly spread elements, enough to tell whether an output moves.
+Tensor sampleOf(const Tensor& tensor) {
+    if (tensor.count() <= maxSampleElements || elementBits(tensor.type()) < 8)
+        return tensor;
+    const int64_t stride = (tensor.count() / maxSampleElements + 1) | 1;
+    const int64_t width = byteCount(tensor.type(), 1);
+    const Tensor loaded = tensor.isInMemory() ? tensor : tensor.loaded();
+    Bytes bytes(tensor.count() / stride * width, '\0');
+    for (int64_t at = 0; at < std::ssize(bytes); at += width)
+        loaded.read(at * stride, {&bytes[at], static_cast<size_t>(width)});
+    return Tensor::fromBytes(tensor.type(), {tensor.count() / stride}, std::move(bytes));
+}
 
-Spread spreadOf(const Tensor& expected, const Tensor& actual) {
-    const std::vector<double> first = expected.doubles();
-    const std::vector<double> second = actual.doubles();
-    Spread spread;
-    for (size_t i = 0; i < std::min(first.size(), second.size()); ++i)
-        spread.add(first[i], second[i]);
-    return spread;
+/// Of as many elements as both have: an output's length may depend on the values too.
+double changeBetween(const Tensor& first, const Tensor& second) {
+    const auto start = [count = std::min(first.count(), second.count())](const Tensor& tensor) {
+        return tensor.count() == count ? tensor.reshaped({count})
+                                       : sliced(tensor.reshaped({tensor.count()}), 0, 0, count);
+    };
+    if (first.count() != second.count() && elementBits(first.type()) < 8)
+        return 0;
+    return differenceOf(start(first), start(second)).whole.gap;
 }
 
 /// Detection heads come as [N, boxes, fields] or [N, fields, boxes], and the fields are the fewer.
 size_t channelAxis(const Dims& dims, bool channelsFirst) {
     const bool second = dims.size() == 3 ? dims[1] > 1 && dims[1] < dims[2] : dims.size() > 3 && channelsFirst;
-    return second ? 1 : dims.size() - 1;
+    return second ? 1 : std::max<size_t>(dims.size(), 1) - 1;
 }
 
-struct Measurement {
-    Spread whole;
-    std::vector<Spread> channels;
-    /// The first pair that is not finite on one side only, or infinite in opposite ways.
-    std::optional<std::pair<double, double>> oneSided;
-};
-
-Measurement measure(const OutputPair& output) {
-    Measurement result;
-    for (size_t trial = 0; trial < output.expected.size(); ++trial) {
-        const Dims& dims = output.expected[trial].dims();
-        const std::vector<double> expected = output.expected[trial].doubles();
-        const std::vector<double> actual = output.actual[trial].doubles();
-        const size_t axis = channelAxis(dims, output.channelsFirst);
-        const bool split = !dims.empty() && std::ssize(expected) >= dims[axis] * leastChannelValues;
-        const int64_t channels = split ? dims[axis] : 1;
-        const int64_t stride = split ? stridesOf(dims)[axis] : 1;
-        result.channels.resize(std::max<size_t>(result.channels.size(), channels));
-        for (int64_t i = 0; i < std::ssize(expected); ++i) {
-            const bool bothFinite = std::isfinite(expected[i]) && std::isfinite(actual[i]);
-            const bool alike = expected[i] == actual[i] || (std::isnan(expected[i]) && std::isnan(actual[i]));
-            if (!bothFinite && !alike && !result.oneSided)
-                result.oneSided = {expected[i], actual[i]};
-            result.whole.add(expected[i], actual[i]);
-            result.channels[i / stride % channels].add(expected[i], actual[i]);
-        }
-    }
-    return result;
+double ratio(double gap, double magnitude) {
+    return gap == 0 ? 0 : gap / std::max(magnitude, std::numeric_limits<double>::min());
 }
 
-OutputError errorOf(const std::string& name, const Measurement& measured) {
-    OutputError error{name, measured.whole.relative(), measured.whole.relative()};
-    // A channel that is zero but for rounding would otherwise always be the worst.
-    const double leastPeak = std::max(measured.whole.peak * defaultTolerance, roundingFloor);
-    for (int64_t channel = 0; channel < std::ssize(measured.channels); ++channel) {
-        const double own = measured.channels[channel].relative(leastPeak);
-        if (own >= error.channelError && own > 0) {
-            error.channelError = own;
-            error.worstChannel = channel;
-        }
-    }
-    return error;
+/// An output that is zero throughout has no magnitude of its own.
+double relative(double gap, double magnitude) {
+    return gap / (magnitude > 0 ? magnitude : 1);
 }
 
-double stepsOf(const OutputPair& output, const Spread& spread) {
-    return std::round(spread.gap / output.step * 10) / 10;
-}
-
-double allowedGap(const OutputPair& output, const Spread& spread) {
-    // The hundredth of a step is for the rounding of scale times value.
-    return std::max(output.tolerance * spread.peak, output.steps > 0 ? (output.steps + 0.01) * output.step : 0);
-}
-
-QString describeMismatch(const OutputPair& output, const Measurement& measured) {
-    if (measured.oneSided)
-        return fill(Text::tr("output `%1` has %2 where the model gives %3"), output.name, measured.oneSided->second,
-                    measured.oneSided->first);
-    if (measured.whole.gap <= allowedGap(output, measured.whole) + roundingFloor)
-        return {};
-    if (output.steps > 0)
-        return fill(Text::tr("output `%1` is off by %2 quantization steps, and the tolerance is %3"), output.name,
-                    stepsOf(output, measured.whole), output.steps);
-    return fill(Text::tr("output `%1` is off by %2 of its largest value, and the tolerance is %3"), output.name,
-                errorText(measured.whole.relative()), errorText(output.tolerance));
-}
-
-/// Why agreement on this output proves nothing, if it does not.
-QString describeDoubt(const OutputPair& output, const Spread& spread) {
-    if (!output.mustRespond)
-        return {};
-    const double change = spreadOf(output.expected.front(), output.expected.back()).gap;
-    // A wide tolerance is a bound on the noise, which is better known once it was measured.
-    const bool noisy = output.step > 0 || output.tolerance > defaultTolerance;
-    const double least = noisy ? std::max(quantizedResponseFactor * std::max(spread.gap, output.step),
-                                          responseFactor * defaultTolerance * spread.peak)
-                               : responseFactor * std::max(output.tolerance * spread.peak, spread.gap);
-    if (change > least)
-        return {};
-    return fill(std::ranges::all_of(output.expected, isFinite)
-                    ? Text::tr("output `%1` barely responds to the inputs, so agreement would prove little")
-                    : Text::tr("output `%1` of the model is not finite for any inputs that were tried"),
-                output.name);
-}
-
-QString describeMisfit(const OutputPair& output) {
-    for (size_t trial = 0; trial < output.expected.size(); ++trial) {
-        if (output.actual[trial].dims() != output.expected[trial].dims())
-            return fill(Text::tr("output `%1` has the shape %2 instead of %3"), output.name,
-                        output.actual[trial].dims(), output.expected[trial].dims());
-    }
-    return {};
+double stepsOf(const OutputRule& rule, double gap) {
+    return std::round(gap / rule.step * 10) / 10;
 }
 
 } // namespace
 
-Verification compareOutputs(const std::vector<OutputPair>& outputs) {
+Comparison::Comparison(std::vector<OutputRule> rules) {
+    for (OutputRule& rule : rules)
+        m_outputs.push_back({std::move(rule)});
+}
+
+size_t Comparison::add(Label label, const std::vector<Tensor>& expected, const std::vector<Tensor>& actual) {
+    const size_t trial = m_labels.size();
+    m_labels.push_back(std::move(label));
+    for (size_t i = 0; i < m_outputs.size(); ++i) {
+        Output& output = m_outputs[i];
+        Observation& seen = output.trials.emplace_back();
+        seen.isNumeric = expected[i].type() != ElementType::Undefined && actual[i].type() != ElementType::Undefined;
+        if (!seen.isNumeric)
+            continue;
+        seen.error = differenceOf(expected[i], actual[i]);
+        seen.isExact = isExact(expected[i]) && isExact(actual[i]) && output.rule.step == 0 && !output.rule.isGiven;
+        const Tensor sample = sampleOf(expected[i]);
+        // At other sizes the same values lie at other places. Only a length responds to sizes.
+        if (output.lastSample && (seen.isExact || m_labels[output.lastSampled].sizes == m_labels[trial].sizes)) {
+            seen.change = changeBetween(*output.lastSample, sample);
+            seen.changedFrom = output.lastSampled;
+        }
+        if (!output.lastSample || seen.error.isExpectedFinite ||
+            !output.trials[output.lastSampled].error.isExpectedFinite) {
+            output.lastSample = sample;
+            output.lastSampled = trial;
+        }
+    }
+    return trial;
+}
+
+void Comparison::addNoise(size_t trial, const std::vector<Tensor>& plain, const std::vector<Tensor>& jittered) {
+    for (size_t i = 0; i < m_outputs.size(); ++i) {
+        Observation& seen = m_outputs[i].trials[trial];
+        if (!seen.isNumeric || plain[i].dims() != seen.error.dims ||
+            (m_outputs[i].rule.isGiven && m_labels[trial].isOrdinary))
+            continue;
+        Difference noise = differenceOf(plain[i], jittered[i]);
+        if (!seen.noise || noise.otherDims) {
+            seen.noise = std::move(noise);
+        } else if (!seen.noise->otherDims) {
+            seen.noise->whole.add(noise.whole);
+            seen.noise->oneSided = noise.oneSided ? noise.oneSided : seen.noise->oneSided;
+            for (size_t axis = 0; axis < noise.channels.size(); ++axis) {
+                for (size_t channel = 0; channel < noise.channels[axis].size(); ++channel)
+                    seen.noise->channels[axis][channel].add(noise.channels[axis][channel]);
+            }
+        }
+    }
+}
+
+/// Small inputs can leave little of an output but the rounding of larger values inside the model. So an error is set
+/// against what the output is in this trial, or on ordinary values if that is more.
+Spread Comparison::usual(const Output& output, size_t trial, std::optional<std::pair<size_t, size_t>> channel) const {
+    Spread all;
+    for (size_t other = 0; other < m_labels.size(); ++other) {
+        const Difference& error = output.trials[other].error;
+        if ((other != trial && !m_labels[other].isOrdinary) || error.channels.empty())
+            continue;
+        const Dims& dims = output.trials[trial].error.dims;
+        if (!channel)
+            all.add(error.whole);
+        else if (error.dims.size() == dims.size() &&
+                 (dims.empty() || error.dims[channel->first] == dims[channel->first]))
+            all.add(error.channels[channel->first][channel->second]);
+    }
+    return all;
+}
+
+std::vector<double> Comparison::magnitudes(const Output& output, size_t trial, size_t axis) const {
+    const Difference& error = output.trials[trial].error;
+    std::vector<double> peaks(error.channels[axis].size());
+    for (size_t channel = 0; channel < peaks.size(); ++channel)
+        peaks[channel] = usual(output, trial, std::pair(axis, channel)).peak;
+    if (elementCount(error.dims) < std::ssize(peaks) * minChannelValues) {
+        std::vector<double> sorted = peaks;
+        const auto tenth = sorted.begin() + std::ssize(sorted) / 10;
+        std::ranges::nth_element(sorted, tenth);
+        for (double& peak : peaks)
+            peak = std::max(peak, *tenth);
+    }
+    return peaks;
+}
+
+Comparison::Fault Comparison::valueFault(const Output& output, size_t trial) const {
+    const OutputRule& rule = output.rule;
+    const Observation& seen = output.trials[trial];
+    const Difference& error = seen.error;
+    const double peak = usual(output, trial).peak;
+    const double tolerance = seen.isExact ? 0 : rule.tolerance;
+    // The hundredth of a step is for the rounding of scale times value.
+    const double least =
+        std::max(roundingFloor * std::min(peak, 1.0), rule.steps > 0 ? (rule.steps + 0.01) * rule.step : 0);
+    const auto excessOf = [&](const Spread& spread, double magnitude, double noise) {
+        return ratio(spread.firmGap, std::max({tolerance * magnitude, noiseFactor * noise, least}));
+    };
+
+    Fault fault{excessOf(error.whole, peak, seen.noise ? seen.noise->whole.gap : 0)};
+    if (fault.excess > 1) {
+        if (rule.steps > 0)
+            fault.text = fill(Text::tr("output `%1` is off by %2 quantization steps, and the tolerance is %3"),
+                              rule.name, stepsOf(rule, error.whole.gap), rule.steps);
+        else if (seen.isExact)
+            fault.text =
+                fill(Text::tr("output `%1` holds whole numbers, and is off by %2"), rule.name, error.whole.gap);
+        else
+            fault.text = fill(Text::tr("output `%1` is off by %2 of its largest value, and the tolerance is %3"),
+                              rule.name, errorText(relative(error.whole.gap, peak)), errorText(tolerance));
+        return fault;
+    }
+    for (size_t axis = 0; rule.isByChannel && error.whole.firmGap > 0 && axis < error.channels.size(); ++axis) {
+        const std::vector<double> peaks = magnitudes(output, trial, axis);
+        for (size_t channel = 0; channel < peaks.size(); ++channel) {
+            const Spread& spread = error.channels[axis][channel];
+            const double excess =
+                excessOf(spread, peaks[channel], seen.noise ? seen.noise->channels[axis][channel].gap : 0);
+            if (excess > std::max(fault.excess, 1.0))
+                fault = {excess,
+                         fill(Text::tr("output `%1` is off by %2 of the largest value at position %3 of axis %4, "
+                                       "and the tolerance is %5"),
+                              rule.name, errorText(relative(spread.gap, peaks[channel])),
+                              error.positionOf(axis, channel), axis, errorText(tolerance))};
+        }
+    }
+    return fault;
+}
+
+Comparison::Fault Comparison::faultOf(const Output& output, size_t trial) const {
+    const Observation& seen = output.trials[trial];
+    const Difference& error = seen.error;
+    // Where rounding alone changes the shape, the trial says nothing.
+    if (!seen.isNumeric || (seen.noise && seen.noise->otherDims))
+        return {};
+    if (error.otherDims)
+        return {infinity, fill(Text::tr("output `%1` has the shape %2 instead of %3"), output.rule.name,
+                               *error.otherDims, error.dims)};
+    // Inputs for which the model itself gives NaN are not its own, if there are others. How far a NaN spreads is no
+    // part of its meaning.
+    const bool isOutOfRange =
+        !error.isExpectedFinite && std::ranges::any_of(output.trials, [](const Observation& other) {
+            return other.error.isExpectedFinite && !other.error.channels.empty();
+        });
+    if (error.oneSided && !isOutOfRange && !(seen.noise && seen.noise->oneSided))
+        return {infinity, fill(Text::tr("output `%1` has %2 where the model gives %3"), output.rule.name,
+                               error.oneSided->second, error.oneSided->first)};
+    return valueFault(output, trial);
+}
+
+double Comparison::excess(size_t trial) const {
+    double worst = 0;
+    for (const Output& output : m_outputs)
+        worst = std::max(worst, faultOf(output, trial).excess);
+    return worst;
+}
+
+/// Why agreement on this output proves nothing, if it does not.
+QString Comparison::doubtAbout(const Output& output) const {
+    const OutputRule& rule = output.rule;
+    if (!std::ranges::all_of(output.trials, &Observation::isNumeric))
+        return fill(Text::tr("output `%1` is not a tensor of numbers"), rule.name);
+    // A wide tolerance is a bound on the noise, which is better known once it was measured.
+    const bool isNoisy = rule.step > 0 || rule.tolerance > defaultTolerance;
+    const double factor = isNoisy ? quantizedResponseFactor : responseFactor;
+    const auto isTelling = [&](const Observation& seen) {
+        if (!rule.mustRespond)
+            return !seen.error.otherDims &&
+                   (rule.isGiven || seen.error.whole.gap * factor <= seen.error.whole.peak ||
+                    seen.error.whole.peak == 0 || seen.error.whole.gap <= rule.steps * rule.step);
+        const Difference& before = output.trials[seen.changedFrom].error;
+        if (seen.error.otherDims || before.otherDims || seen.change == 0)
+            return false;
+        Spread both = seen.error.whole;
+        both.add(before.whole);
+        const double rounding =
+            seen.isExact ? 0 : responseFactor * std::min(rule.tolerance, defaultTolerance) * both.peak;
+        return seen.change > std::max(factor * std::max(both.gap, rule.step), rounding);
+    };
+    if (std::ranges::any_of(output.trials, isTelling))
+        return {};
+    const bool isEverFinite =
+        std::ranges::any_of(output.trials, [](const Observation& seen) { return seen.error.isExpectedFinite; });
+    return fill(isEverFinite ? Text::tr("output `%1` barely responds to the inputs, so agreement would prove little")
+                             : Text::tr("output `%1` of the model is not finite for any inputs that were tried"),
+                rule.name);
+}
+
+OutputError Comparison::errorOf(const Output& output) const {
+    OutputError worst{output.rule.name};
+    for (size_t trial = 0; trial < m_labels.size(); ++trial) {
+        const Observation& seen = output.trials[trial];
+        const Difference& error = seen.error;
+        if (error.whole.gap == 0 || (seen.noise && seen.noise->otherDims))
+            continue;
+        const double peak = usual(output, trial).peak;
+        worst.error = std::max(worst.error, relative(error.whole.gap, peak));
+        worst.noise = std::max(worst.noise, seen.noise ? relative(seen.noise->whole.gap, peak) : 0);
+        const size_t axis = channelAxis(error.dims, output.rule.channelsFirst);
+        const std::vector<double> peaks = magnitudes(output, trial, axis);
+        for (size_t channel = 0; channel < peaks.size(); ++channel) {
+            // A channel that is zero but for rounding would otherwise always be the worst.
+            const double own =
+                relative(error.channels[axis][channel].firmGap,
+                         std::max(peaks[channel], roundingFloor * std::min(peak, 1.0) / defaultTolerance));
+            if (own > worst.channelError) {
+                worst.channelError = own;
+                worst.worstChannel = error.positionOf(axis, channel);
+            }
+        }
+    }
+    worst.channelError = std::max(worst.channelError, worst.error);
+    return worst;
+}
+
+Verification Comparison::result() const {
     std::vector<OutputError> errors;
     QString wrong;
     QString doubt;
-    double worst = 0;
+    OutputError worst;
     std::optional<double> worstSteps;
-    const auto note = [](QString& first, const QString& text) { first = first.isEmpty() ? text : first; };
-    for (const OutputPair& output : outputs) {
-        if (const QString misfit = describeMisfit(output); !misfit.isEmpty()) {
-            note(wrong, misfit);
-        } else if (output.expected.front().type() == ElementType::Undefined) {
-            note(doubt, fill(Text::tr("output `%1` is not a tensor of numbers"), output.name));
-        } else {
-            const Measurement measured = measure(output);
-            errors.push_back(errorOf(output.name, measured));
-            note(wrong, describeMismatch(output, measured));
-            note(doubt, describeDoubt(output, measured.whole));
-            worst = std::max(worst, errors.back().error);
-            if (output.step > 0)
-                worstSteps = std::max(worstSteps.value_or(0), stepsOf(output, measured.whole));
+    for (const Output& output : m_outputs) {
+        for (size_t trial = 0; trial < m_labels.size(); ++trial) {
+            const Fault fault = wrong.isEmpty() ? faultOf(output, trial) : Fault();
+            if (const QString& inputs = m_labels[trial].text; fault.excess > 1)
+                wrong = inputs.isEmpty() ? fault.text : fill(Text::tr("%1 (inputs: %2)"), fault.text, inputs);
+            if (output.rule.step > 0)
+                worstSteps =
+                    std::max(worstSteps.value_or(0), stepsOf(output.rule, output.trials[trial].error.whole.gap));
+        }
+        doubt = doubt.isEmpty() ? doubtAbout(output) : doubt;
+        if (std::ranges::all_of(output.trials, &Observation::isNumeric)) {
+            errors.push_back(errorOf(output));
+            worst = errors.back().error > worst.error ? errors.back() : worst;
         }
     }
-    Verification result{Verification::Outcome::Checked, fill(Text::tr("checked, error %1"), errorText(worst))};
+    Verification result{Verification::Outcome::Checked, fill(Text::tr("checked, error %1"), errorText(worst.error))};
     if (!wrong.isEmpty())
         result = mismatch(wrong);
     else if (!doubt.isEmpty())
         result = notChecked(doubt);
     else if (worstSteps)
-        result.message = fill(Text::tr("checked, error %1 (quantization steps: %2)"), errorText(worst), *worstSteps);
+        result.message =
+            fill(Text::tr("checked, error %1 (quantization steps: %2)"), errorText(worst.error), *worstSteps);
+    else if (worst.error > defaultTolerance && worst.noise > 0)
+        result.message = fill(Text::tr("checked, error %1 (the model's own rounding: %2)"), errorText(worst.error),
+                              errorText(worst.noise));
     result.outputs = std::move(errors);
     return result;
-}
-
-bool isFinite(const Tensor& tensor) {
-    return std::ranges::all_of(tensor.doubles(), [](double value) { return std::isfinite(value); });
-}
-
-bool responds(const Tensor& first, const Tensor& second) {
-    const Spread spread = spreadOf(first, second);
-    return spread.gap > responseFactor * (defaultTolerance * spread.peak + roundingFloor);
 }
 
 QString errorText(double error) {

@@ -139,9 +139,4 @@ std::vector<PortLayout> portLayouts(const Document& document, const std::vector<
     return layouts;
 }
 
-PortLayout portLayout(const std::string& name, size_t rank, const std::vector<std::string>& channelsLast) {
-    return rank == 4 && std::ranges::find(channelsLast, name) == channelsLast.end() ? PortLayout::Nhwc
-                                                                                    : PortLayout::Flat;
-}
-
 } // namespace opscope

@@ -17,7 +17,4 @@ PortLayout portLayout(const Document& document, ValueId workingPort, const std::
 /// The same for every value, in one pass over the graph.
 std::vector<PortLayout> portLayouts(const Document& document, const std::vector<std::string>& channelsLast);
 
-/// Rank 4 is NHWC in the daq, unless the name is among those that already have their channels last.
-PortLayout portLayout(const std::string& name, size_t rank, const std::vector<std::string>& channelsLast);
-
 } // namespace opscope

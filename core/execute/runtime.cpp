@@ -6,17 +6,18 @@
 
 #include <algorithm>
 #include <fstream>
+#include <utility>
 
 namespace opscope {
 namespace {
 
 using Kind = WorkerMessage::Kind;
 
-/// What ONNX Runtime 1.24 loads and has kernels for.
+/// What ONNX Runtime 1.26 loads and has kernels for.
 constexpr int64_t oldestIrVersion = 3;
 constexpr int64_t newestIrVersion = 13;
 constexpr int64_t oldestOpset = 7;
-constexpr int64_t newestOpset = 25;
+constexpr int64_t newestOpset = 26;
 
 onnx::OperatorSetIdProto& ownOpset(onnx::ModelProto& model) {
     for (onnx::OperatorSetIdProto& opset : *model.mutable_opset_import()) {
@@ -105,26 +106,28 @@ public:
         }
     }
 
-    std::vector<NamedTensor> run(const WorkerMessage& request) {
+    std::vector<NamedTensor> run(WorkerMessage request) {
         if (!m_session)
             throw std::runtime_error("No model is loaded");
         std::vector<const char*> inputNames;
         std::vector<Ort::Value> inputs;
-        for (const auto& [name, tensor] : request.tensors) {
+        for (auto& [name, tensor] : request.tensors) {
             inputNames.push_back(name.c_str());
             inputs.push_back(Ort::Value::CreateTensor(Ort::AllocatorWithDefaultOptions(), tensor.dims().data(),
                                                       tensor.dims().size(),
                                                       static_cast<ONNXTensorElementDataType>(tensor.type())));
             tensor.read(0, {inputs.back().GetTensorMutableData<char>(), static_cast<size_t>(tensor.byteSize())});
+            tensor = {};
         }
         std::vector<const char*> outputNames(request.names.size());
         std::ranges::transform(request.names, outputNames.begin(),
                                [](const std::string& name) { return name.c_str(); });
 
+        std::vector<Ort::Value> values = m_session.Run(Ort::RunOptions(), inputNames.data(), inputs.data(),
+                                                       inputs.size(), outputNames.data(), outputNames.size());
         std::vector<NamedTensor> results;
-        for (const Ort::Value& value : m_session.Run(Ort::RunOptions(), inputNames.data(), inputs.data(), inputs.size(),
-                                                     outputNames.data(), outputNames.size()))
-            results.push_back({request.names[results.size()], tensorOf(value)});
+        for (Ort::Value& value : values)
+            results.push_back({request.names[results.size()], tensorOf(std::exchange(value, Ort::Value(nullptr)))});
         return results;
     }
 
@@ -140,10 +143,10 @@ Runtime& runtime() {
 
 } // namespace
 
-WorkerMessage answer(const WorkerMessage& request) {
+WorkerMessage answer(WorkerMessage request) {
     try {
         if (request.kind == Kind::Run)
-            return {.tensors = runtime().run(request)};
+            return {.tensors = runtime().run(std::move(request))};
         runtime().load(request);
         return {};
     } catch (const std::exception& error) {

@@ -6,6 +6,6 @@
 namespace opscope {
 
 /// Keeps the loaded model from one request to the next. The libraries' exceptions become failed replies.
-WorkerMessage answer(const WorkerMessage& request);
+WorkerMessage answer(WorkerMessage request);
 
 } // namespace opscope

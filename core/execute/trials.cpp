@@ -1,135 +1,159 @@
 #include "execute/trials.h"
 
-#include "execute/comparison.h"
+#include "execute/size_solver.h"
 
-#include <QFloat16>
-
-#include <array>
-#include <cmath>
-#include <random>
+#include <algorithm>
 
 namespace opscope {
 namespace {
 
-struct Range {
-    double low;
-    double high;
-};
+using enum ValueKind;
+using Choice = OpenSizes::Choice;
 
-constexpr std::array ranges = {
-    Range{-2, 2},       // Normalised data.
-    Range{0.05, 0.95},  // For logarithms, roots and divisions.
-    Range{0, 255},      // For a model that scales pixels itself.
-    Range{-0.02, 0.02}, // For one that saturates.
-};
+/// Tiny inputs are drawn again, up to this many times, until each kind has had this many elements.
+constexpr int64_t maxRounds = 4;
+constexpr int64_t wantedElements = 1024;
+/// Empty outputs may mean sizes that are too small, or only a detector that sees nothing in noise.
+constexpr int maxEmptyRuns = 3;
+/// A model that crashes the worker is loaded again for each try.
+constexpr int maxCrashes = 3;
 
-constexpr Range settingRange{0.8, 1.2};
-
-constexpr int64_t mostInputElements = int64_t{1} << 29;
-
-/// Values from 0 to 1. Noise alone averages out in a deep network, and leaves its output almost the same for every
-/// seed. So anything like an image is half noise and half coarse patches, a few along each axis.
-std::vector<double> unitValues(const Dims& dims, std::mt19937& random) {
-    constexpr int64_t patchesPerAxis = 3;
-    // Not a standard distribution, whose values differ between libraries.
-    const auto draw = [&] { return std::ldexp(static_cast<double>(random()), -32); };
-    std::vector<double> values(elementCount(dims));
-    std::ranges::generate(values, draw);
-    if (dims.size() < 3)
-        return values;
-
-    Dims patchDims = dims;
-    for (int64_t& size : patchDims)
-        size = std::min(size, patchesPerAxis);
-    std::vector<double> patches(elementCount(patchDims));
-    std::ranges::generate(patches, draw);
-    const Dims strides = stridesOf(dims);
-    for (int64_t i = 0; i < std::ssize(values); ++i) {
-        int64_t patch = 0;
-        for (size_t axis = 0; axis < dims.size(); ++axis)
-            patch = patch * patchDims[axis] + i / strides[axis] % dims[axis] * patchDims[axis] / dims[axis];
-        values[i] = (values[i] + patches[patch]) / 2;
-    }
-    return values;
-}
-
-template <typename Number, typename Convert>
-Tensor tensorOf(const InputSpec& spec, const std::vector<double>& units, Convert convert) {
-    std::vector<Number> numbers(units.size());
-    std::ranges::transform(units, numbers.begin(), [&](double unit) { return static_cast<Number>(convert(unit)); });
-    return Tensor::fromBytes(spec.type, spec.dims,
-                             {reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(Number)});
-}
-
-Tensor seededInput(const InputSpec& spec, Range range, std::mt19937& random) {
-    if (elementCount(spec.dims) >= mostInputElements)
-        throw RunFailure(Text::tr("an input of shape %1 is too large"), spec.dims);
-    const std::vector<double> units = unitValues(spec.dims, random);
-    const auto byte = [](double unit) { return static_cast<int>(unit * 256); };
-    const auto real = [&](double unit) {
-        return spec.grid ? spec.grid->scale * static_cast<float>(byte(unit) - spec.grid->zeroPoint)
-                         : static_cast<float>(range.low + unit * (range.high - range.low));
+/// Asks the source at which sizes it runs.
+class SizeSearch {
+public:
+    struct Found {
+        Choice choice;
+        TrialInputs trial;
     };
-    // Wider integers are indices and masks, for which 0 and 1 are nearly always valid.
-    const auto bit = [](double unit) { return unit >= 0.5; };
-    switch (spec.type) {
-    case ElementType::Float32:
-        return tensorOf<float>(spec, units, real);
-    case ElementType::Float64:
-        return tensorOf<double>(spec, units, real);
-    case ElementType::Float16:
-        return tensorOf<qfloat16>(spec, units, real);
-    case ElementType::UInt8:
-    case ElementType::Int8:
-        return tensorOf<uint8_t>(spec, units, byte);
-    case ElementType::Bool:
-        return tensorOf<uint8_t>(spec, units, bit);
-    case ElementType::Int32:
-        return tensorOf<int32_t>(spec, units, bit);
-    case ElementType::Int64:
-        return tensorOf<int64_t>(spec, units, bit);
-    default:
-        throw RunFailure(Text::tr("no test values can be made for a %1 input"), elementName(spec.type));
-    }
-}
 
-/// How many outputs are not finite, and then how many do not respond. Fewer is better.
-std::pair<int, int> flawsOf(const Graph& graph, const std::vector<Trial>& trials) {
-    std::pair flaws(0, 0);
-    for (size_t i = 0; i < graph.outputs.size(); ++i) {
-        const Tensor& first = trials.front().outputs[i];
-        const Tensor& second = trials.back().outputs[i];
-        if (graph.values[graph.outputs[i]].constant || first.type() == ElementType::Undefined)
-            continue;
-        flaws.first += !isFinite(first) || !isFinite(second);
-        flaws.second += !responds(first, second);
+    SizeSearch(Session& source, const std::vector<InputSpec>& inputs, Progress progress)
+        : m_source(source), m_inputs(inputs), m_progress(std::move(progress)) {}
+
+    /// The first of `choices`, as it is or mended, at which the source runs with one of the guesses.
+    std::optional<Found> firstThatRuns(const OpenSizes& open, const std::vector<Choice>& choices, TrialInputs trial,
+                                       const std::vector<IntegerGuess>& guesses) {
+        m_emptyRuns = 0;
+        std::optional<Found> empty;
+        const auto attempt = [&](const Choice& choice) -> std::optional<Found> {
+            trial.sizes = open.shapes(choice);
+            for (const IntegerGuess guess : guesses) {
+                trial.guess = guess;
+                const int emptyBefore = m_emptyRuns;
+                if (runs(trial))
+                    return Found{choice, trial};
+                if (m_emptyRuns > emptyBefore && !empty)
+                    empty = {choice, trial};
+            }
+            return std::nullopt;
+        };
+        for (const Choice& choice : choices) {
+            if (m_emptyRuns >= maxEmptyRuns || m_crashes >= maxCrashes)
+                break;
+            if (std::optional<Found> found = attempt(choice))
+                return found;
+            if (const std::optional<Choice> mended =
+                    open.count() > 0 ? solver().solve(open, choice, trial) : std::nullopt) {
+                if (std::optional<Found> found = attempt(*mended))
+                    return found;
+            }
+        }
+        return empty;
     }
-    return flaws;
+
+private:
+    SizeSolver& solver() {
+        if (!m_solver)
+            m_solver.emplace(m_source.runnable().model(), m_inputs, m_progress);
+        return *m_solver;
+    }
+
+    /// Whether it gives something. No trial is run twice.
+    bool runs(const TrialInputs& trial) {
+        if (std::ranges::count(m_tried, trial) > 0)
+            return false;
+        m_tried.push_back(trial);
+        try {
+            const Tensors outputs = m_source.run(testValues(m_inputs, trial));
+            const bool isEmpty = std::ranges::all_of(outputs, [](const Tensor& output) {
+                return output.type() != ElementType::Undefined && output.count() == 0;
+            });
+            m_emptyRuns += isEmpty ? 1 : 0;
+            return !isEmpty;
+        } catch (const RunTimeout&) {
+            throw;
+        } catch (const RunFailure&) {
+            m_crashes += m_source.worker().isAlive() ? 0 : 1;
+            return false;
+        }
+    }
+
+    Session& m_source;
+    const std::vector<InputSpec>& m_inputs;
+    Progress m_progress;
+    std::optional<SizeSolver> m_solver;
+    std::vector<TrialInputs> m_tried;
+    int m_emptyRuns = 0;
+    int m_crashes = 0;
+};
+
+void addTrials(std::vector<TrialInputs>& trials, TrialInputs trial, const std::vector<ValueKind>& kinds,
+               const TrialOptions& options) {
+    int64_t elements = 1;
+    for (const Dims& dims : trial.sizes)
+        elements += std::min(elementCount(dims), wantedElements);
+    const int64_t rounds =
+        options.isHeavy || trial.sizes.empty() ? 1 : std::min(wantedElements / elements + 1, maxRounds);
+    for (int64_t round = 0; round < rounds; ++round) {
+        for (const ValueKind kind : kinds) {
+            trial.kind = round % 2 == 1 && kind == Whole ? SignedWhole : kind;
+            trial.seed = trials.size();
+            trials.push_back(trial);
+        }
+    }
 }
 
 } // namespace
 
-std::vector<Trial> runTrials(Worker& worker, const Document& document, const std::vector<InputSpec>& inputs) {
-    const Graph& graph = document.working.main();
-    DocumentRunner runner(worker, document);
-    std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): a check must give the same answer each time.
-    std::vector<Trial> best;
-    std::pair<int, int> fewestFlaws;
-    for (const Range range : ranges) {
-        std::vector<Trial> trials(2);
-        for (Trial& trial : trials) {
-            for (const InputSpec& input : inputs)
-                trial.inputs.push_back(seededInput(input, input.isSetting ? settingRange : range, random));
-            trial.outputs = runner.run(trial.inputs);
-        }
-        if (const auto flaws = flawsOf(graph, trials); best.empty() || flaws < fewestFlaws) {
-            best = std::move(trials);
-            fewestFlaws = flaws;
-        }
-        if (fewestFlaws == std::pair(0, 0))
+std::vector<TrialInputs> planTrials(Session& source, const std::vector<InputSpec>& inputs, const TrialOptions& options,
+                                    const Progress& progress) {
+    const std::vector<ValueKind> everyKind = options.keepsToOrdinaryValues
+                                                 ? std::vector{Ordinary, Ordinary}
+                                                 : std::vector{Ordinary, Positive, Small, Large, Whole};
+    const std::vector<ValueKind> someKinds = {Ordinary, options.keepsToOrdinaryValues ? Ordinary : Whole};
+    const bool guessesIntegers = std::ranges::any_of(inputs, &InputSpec::isGuessed);
+    const std::vector<IntegerGuess> guesses =
+        guessesIntegers ? std::vector{IntegerGuess::Varied, IntegerGuess::Bits, IntegerGuess::Ones}
+                        : std::vector{IntegerGuess::Varied};
+    size_t choiceCount = 1;
+    for (const InputSpec& input : inputs)
+        choiceCount = std::max(choiceCount, input.use.choices.size());
+    const bool knowsRanks =
+        std::ranges::all_of(inputs, [](const InputSpec& input) { return input.type.shape.has_value(); });
+    const std::vector<size_t> ranks = knowsRanks ? std::vector<size_t>{0} : std::vector<size_t>{4, 2, 3, 1};
+
+    std::vector<TrialInputs> trials;
+    SizeSearch search(source, inputs, progress);
+    const OpenSizes plain(inputs, ranks.front());
+    const bool hasNothingToFind = plain.count() == 0 && !guessesIntegers && choiceCount == 1;
+    for (size_t choice = 0; choice < choiceCount && !hasNothingToFind; ++choice) {
+        for (const size_t rank : ranks) {
+            const OpenSizes open(inputs, rank);
+            const auto first = search.firstThatRuns(
+                open, open.firstChoices(), {.choice = choice, .isHalfPrecision = options.isHalfPrecision}, guesses);
+            if (!first)
+                continue;
+            addTrials(trials, first->trial, trials.empty() ? everyKind : someKinds, options);
+            if (const auto second =
+                    search.firstThatRuns(open, open.secondChoices(first->choice), first->trial, {first->trial.guess}))
+                addTrials(trials, second->trial, someKinds, options);
             break;
+        }
     }
-    return best;
+    if (trials.empty())
+        addTrials(trials,
+                  {.sizes = plain.shapes(plain.firstChoices().front()), .isHalfPrecision = options.isHalfPrecision},
+                  everyKind, options);
+    return trials;
 }
 
 } // namespace opscope

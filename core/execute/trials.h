@@ -1,28 +1,22 @@
-// Seeded inputs for a model, and what the model makes of them.
+// Choosing the sizes and the values on which two models are compared.
 #pragma once
 
-#include "execute/document_runner.h"
-#include "formats/daq/program.h"
+#include "execute/runnable.h"
+#include "execute/test_values.h"
 
 namespace opscope {
 
-/// Tensors in the order and the layout of the model's inputs and outputs.
-struct Trial {
-    std::vector<Tensor> inputs;
-    std::vector<Tensor> outputs;
+struct TrialOptions {
+    bool isHalfPrecision = false;
+    /// For a model that rounds to steps, beside one that does not: the two part ways where the first one saturates.
+    bool keepsToOrdinaryValues = false;
+    /// Whether a run may take long, even on small inputs.
+    bool isHeavy = false;
 };
 
-struct InputSpec {
-    ElementType type = ElementType::Float32;
-    Dims dims;
-    /// Set where the other side takes the input quantized: then it gets only values that both sides can hold.
-    std::optional<daq::Quantization> grid;
-    /// A speed or a scale that may set the length of an output. Its values stay near 1, or a run could take hours.
-    bool isSetting = false;
-};
-
-/// Two trials, from the first range of input values for which the outputs are finite and respond; failing that, from
-/// the range that came closest. Throws as Worker does.
-std::vector<Trial> runTrials(Worker& worker, const Document& document, const std::vector<InputSpec>& inputs);
+/// Every kind of value at sizes at which the source runs, some at a second set of sizes, and some for each other
+/// outcome of an integer that selects. If it runs at none, the trials are at the first guess. Throws RunTimeout.
+std::vector<TrialInputs> planTrials(Session& source, const std::vector<InputSpec>& inputs, const TrialOptions& options,
+                                    const Progress& progress);
 
 } // namespace opscope

@@ -13,6 +13,8 @@ struct OutputError {
     double error = 0;        ///< The largest difference, as a fraction of the largest value of this output.
     double channelError = 0; ///< The same within the channel where that is worst.
     int64_t worstChannel = 0;
+    /// As `error`, between the source and itself with other rounding. Measured only if the tolerance was passed.
+    double noise = 0;
 };
 
 struct Verification {

@@ -1,8 +1,8 @@
 // Checking that a daq program, or a rewritten ONNX model, computes what a model computes.
 #pragma once
 
-#include "execute/trials.h"
-#include "execute/verification.h"
+#include "analyze/document.h"
+#include "execute/side_by_side.h"
 
 namespace opscope {
 
@@ -22,8 +22,8 @@ struct VerifyOptions {
 Verification verifyProgram(const Document& model, const daq::Program& program, const VerifyOptions& options = {},
                            const Progress& progress = {});
 
-/// Dimensions that `model` leaves open are taken from `rewritten`, or else chosen. It is a mismatch if the first runs
-/// and ONNX Runtime refuses the second.
+/// Dimensions that `model` leaves open are taken from `rewritten`, or else chosen. It is a mismatch if the first loads
+/// or runs and the second does not. Where the whole shows nothing, what has changed is compared alone.
 Verification verifyRewrite(const Document& model, const Document& rewritten, const VerifyOptions& options = {},
                            const Progress& progress = {});
 

@@ -1,6 +1,5 @@
 #include "execute/worker.h"
 
-#include "execute/runtime_faults.h"
 #include "formats/onnx/onnx_writer.h"
 
 #include <QFileInfo>
@@ -16,6 +15,7 @@ using Kind = WorkerMessage::Kind;
 
 /// How long a cancel may go unnoticed.
 constexpr int pollMilliseconds = 30;
+constexpr int reportMilliseconds = 250;
 /// How much of a large model waits in QProcess's buffer.
 constexpr size_t chunkBytes = 1 << 20;
 
@@ -41,8 +41,7 @@ void Worker::loadFile(const QString& path) {
 }
 
 void Worker::load(const Model& model) {
-    request({Kind::LoadModel, meetsRuntimeFault(model) ? serializeOnnx(withoutRuntimeFaults(model), m_progress)
-                                                       : serializeOnnx(model, m_progress)});
+    request({Kind::LoadModel, serializeOnnx(model, m_progress)});
 }
 
 std::vector<Tensor> Worker::run(const Graph& ports, const std::vector<Tensor>& inputs) {
@@ -55,6 +54,13 @@ std::vector<Tensor> Worker::run(const Graph& ports, const std::vector<Tensor>& i
     for (NamedTensor& result : request(message).tensors)
         results.push_back(std::move(result.tensor));
     return results;
+}
+
+void Worker::setStage(const QString& stage, double fraction) {
+    m_stage = stage;
+    m_fraction = fraction;
+    m_nextReport.setRemainingTime(reportMilliseconds);
+    m_progress.report(stage, fraction);
 }
 
 bool Worker::isAlive() const {
@@ -103,11 +109,13 @@ void Worker::stop() {
 
 void Worker::requireAlive() {
     m_progress.throwIfCancelled();
+    if (!m_stage.isEmpty() && m_nextReport.hasExpired())
+        setStage(m_stage, m_fraction);
     if (m_process->state() == QProcess::NotRunning)
         throw RunFailure(Text::tr("the worker process crashed, or needed more than %1 of memory"),
                          bytesText(m_limits.memoryBytes));
     if (m_deadline.hasExpired())
-        throw RunFailure(Text::tr("the worker process took more than %1 seconds"),
+        throw RunTimeout(Text::tr("the worker process took more than %1 seconds"),
                          static_cast<double>(m_limits.milliseconds) / 1000);
 }
 

@@ -18,6 +18,12 @@ public:
     using Error::Error;
 };
 
+/// The same would happen again, so nothing more is worth trying on that model.
+class RunTimeout : public RunFailure {
+public:
+    using RunFailure::RunFailure;
+};
+
 struct WorkerLimits {
     int64_t milliseconds = 600'000; ///< For each request.
     int64_t memoryBytes = 0;        ///< 0 for three quarters of the machine's memory.
@@ -38,6 +44,9 @@ public:
     /// that is no tensor of numbers comes back with an undefined type.
     std::vector<Tensor> run(const Graph& ports, const std::vector<Tensor>& inputs);
 
+    /// Reports it now, and again while a request waits, so that a long run shows that it is alive.
+    void setStage(const QString& stage, double fraction);
+
     /// False after a crash, and after a limit was passed.
     bool isAlive() const;
 
@@ -52,6 +61,9 @@ private:
     Progress m_progress;
     WorkerLimits m_limits;
     QDeadlineTimer m_deadline;
+    QString m_stage;
+    double m_fraction = 0;
+    QDeadlineTimer m_nextReport;
     std::unique_ptr<QProcess> m_process;
 };
 

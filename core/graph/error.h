@@ -12,7 +12,7 @@ public:
     /// Takes its arguments as `fill` does.
     template <typename... Values>
     explicit Error(const QString& pattern, const Values&... values)
-        : std::runtime_error(fill(pattern, values...).toStdString()) {}
+        : std::runtime_error(opscope::fill(pattern, values...).toStdString()) {}
 
     QString message() const { return QString::fromUtf8(what()); }
 };

@@ -236,14 +236,16 @@ QStringList loadingWarnings(const Lowering& lowering) {
 }
 
 QJsonObject verificationJson(const Verification& verification) {
-    constexpr std::array outcomes = {"checked", "not checked", "mismatch"};
+    constexpr std::array outcomes = {"checked", "not checked", "mismatch", "not checked"};
     QJsonArray outputs;
     for (const OutputError& output : verification.outputs)
         outputs.append(QJsonObject{{"name", toText(output.name)},
                                    {"error", output.error},
+                                   {"noise", output.noise},
                                    {"worst_channel", qint64{output.worstChannel}},
                                    {"worst_channel_error", output.channelError}});
     return {{"outcome", outcomes.at(static_cast<size_t>(verification.outcome))},
+            {"against_translation", verification.isAgainstTranslation},
             {"message", verification.message},
             {"outputs", outputs}};
 }

@@ -24,7 +24,7 @@ def fix(model: Path, folder: Path, *options: str | Path) -> dict[str, Any]:
     report = folder / "report.json"
     command: Command = [program("opscope-cli"), "fix", model, "--report", report, *options]
     result = run(command, check=False)
-    if result.exit_code not in (0, 1):
+    if result.exit_code not in (0, 1, 3):
         sys.exit(f"{model.name}: {result.err}")
     return dict(json.loads(report.read_text()))
 

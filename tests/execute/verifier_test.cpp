@@ -15,7 +15,8 @@ namespace {
 Document documentOf(const QString& body, const ModelOptions& options = {}) {
     const QString text = fill(R"(<ir_version: 8, opset_import: ["" : 17, "vendor" : 1]>
         g (float[N, 3, 4, 5] x) => (float[N, 3, 4, 5] y)
-        <float tiny = {0.000001}, float near = {1.00001}, float far = {1.001}, float hundred = {100}> { %1 })",
+        <float tiny = {0.000001}, float near = {1.00001}, float far = {1.001}, float hundred = {100},
+         float zero = {0}, float one = {1}, float seven = {7}> { %1 })",
                               body);
     return analyze(std::make_shared<const Model>(parseOnnxText(text.toStdString())), options);
 }
@@ -23,6 +24,14 @@ Document documentOf(const QString& body, const ModelOptions& options = {}) {
 /// One layer on the NHWC form of the documents' input.
 daq::Program programOf(daq::LayerType type, const Dims& shape = {1, 4, 5, 3}) {
     return {{{"x", shape}, {"y", shape}}, {{type, {0}, 1}}, {0}, {1}};
+}
+
+/// As recorded values are compared.
+Verification compared(OutputRule rule, const Tensor& expected, const Tensor& actual) {
+    rule.mustRespond = false;
+    Comparison comparison({std::move(rule)});
+    comparison.add({}, {expected}, {actual});
+    return comparison.result();
 }
 
 } // namespace
@@ -48,8 +57,48 @@ private slots:
         QTest::newRow("random and wrong")
             << noisy << "l = Log(x) n = RandomNormalLike(x) y = Sub(l, n)" << Outcome::Mismatch << "off by";
         const char* const deaf = "t = Mul(x, tiny) y = Add(t, hundred)";
-        QTest::newRow("no response") << deaf << deaf << Outcome::NotChecked << "barely responds";
+        QTest::newRow("no response") << deaf << "t = Mul(x, tiny) y = Add(hundred, t)" << Outcome::NotChecked
+                                     << "barely responds";
+        QTest::newRow("a bound that only large values reach")
+            << "y = Relu(x)" << "y = Clip(x, zero, hundred)" << Outcome::Mismatch << "large values";
+        QTest::newRow("an overflow") << "y = Softplus(x)" << "e = Exp(x) s = Add(e, one) y = Log(s)"
+                                     << Outcome::Mismatch << "inf";
+        QTest::newRow("a rounding that only whole numbers show")
+            << "k = Mul(x, seven) d = Div(k, seven) y = Ceil(d)"
+            << "k = Mul(x, seven) r = Reciprocal(seven) d = Mul(k, r) y = Ceil(d)" << Outcome::Mismatch
+            << "whole numbers";
+        QTest::newRow("an epsilon that only small values show")
+            << "s = Mul(x, x) m = ReduceMean<axes = [1, 2, 3]>(s) e = Add(m, tiny) r = Sqrt(e) y = Div(x, r)"
+            << "s = Mul(x, x) m = ReduceMean<axes = [1, 2, 3]>(s) r = Sqrt(m) y = Div(x, r)" << Outcome::Mismatch
+            << "small values";
+        QTest::newRow("tiny and wrong") << "t = Mul(x, tiny) y = Mul(t, tiny)"
+                                        << "t = Mul(x, tiny) n = Neg(t) y = Mul(n, tiny)" << Outcome::Mismatch
+                                        << "off by 2";
+        // Sin turns the last bits of a large number into a visible error, whichever way that number was rounded.
+        const char* const touchy = "a = Mul(x, hundred) b = Mul(a, far) y = Sin(b)";
+        QTest::newRow("the model's own rounding")
+            << touchy << "a = Mul(x, far) b = Mul(a, hundred) y = Sin(b)" << Outcome::Checked << "own rounding";
+        QTest::newRow("more than its rounding")
+            << touchy << "b = Mul(x, hundred) y = Sin(b)" << Outcome::Mismatch << "off by";
         QTest::newRow("cannot be run") << "y = vendor.Op(x)" << "y = Relu(x)" << Outcome::NotChecked << "vendor";
+        QTest::newRow("nothing was done") << "i = Identity(x) y = vendor.Op<level = 1>(i)"
+                                          << "y = vendor.Op<level = 1>(x)" << Outcome::Checked << "as it was";
+        QTest::newRow("an attribute changed")
+            << "y = vendor.Op<level = 1>(x)" << "y = vendor.Op<level = 2>(x)" << Outcome::NotChecked << "vendor";
+        QTest::newRow("a weight changed")
+            << "y = vendor.Op(x, near)" << "y = vendor.Op(x, far)" << Outcome::Mismatch << "off by";
+        const char* const beforeVendor = "s = Sigmoid(x) a = Mul(s, s) y = vendor.Op(a)";
+        QTest::newRow("a region that is right")
+            << beforeVendor << "s = Sigmoid(x) two = Add(one, one) a = Pow(s, two) y = vendor.Op(a)" << Outcome::Checked
+            << "changed nodes alone";
+        QTest::newRow("a region that is wrong")
+            << beforeVendor << "s = Sigmoid(x) a = Add(s, s) y = vendor.Op(a)" << Outcome::Mismatch << "`a";
+        const char* const hidden = "a = Relu(x) t = Mul(a, tiny) y = Add(t, hundred)";
+        QTest::newRow("right where no output shows it")
+            << hidden << "a = Max(x, zero) t = Mul(a, tiny) y = Add(t, hundred)" << Outcome::Checked
+            << "changed nodes alone";
+        QTest::newRow("wrong where no output shows it")
+            << hidden << "a = Abs(x) t = Mul(a, tiny) y = Add(t, hundred)" << Outcome::Mismatch << "`a";
         QTest::newRow("no longer runs") << "y = Relu(x)" << "y = vendor.Op(x)" << Outcome::Mismatch << "vendor";
     }
 
@@ -69,7 +118,7 @@ private slots:
             <float[1] one = {1}, float far = {1000}> {
                 r = Round(speed) d = Sub(r, one) f = Mul(d, far) i = Cast<to = 7>(f) g = Gather(one, i) y = Mul(x, g)
             })")));
-        QCOMPARE(verifyRewrite(voice, voice).outcome, Outcome::Checked);
+        QCOMPARE(verifyRewrite(voice, voice).message, "checked, error 0");
     }
 
     void imagesAreNhwcUnlessTheyWereAlready() {
@@ -91,17 +140,26 @@ private slots:
         QCOMPARE(verifyProgram(cut, programOf(daq::LayerType::Relu)).outcome, Outcome::Mismatch);
     }
 
+    void findsASmallChannelThatIsWrongBesideALargeOne_data() {
+        QTest::addColumn<Dims>("dims");
+        QTest::newRow("fields last") << Dims{1, 8, 2};
+        QTest::newRow("one box") << Dims{1, 2};
+        QTest::newRow("fields first") << Dims{1, 2, 8};
+        QTest::newRow("an image") << Dims{1, 2, 4, 4};
+    }
+
     void findsASmallChannelThatIsWrongBesideALargeOne() {
+        QFETCH(Dims, dims);
+        const int64_t stride = stridesOf(dims)[std::ranges::find(dims, 2) - dims.begin()];
         std::vector<float> expected;
         std::vector<float> actual;
-        for (int box = 0; box < 8; ++box) {
-            expected.insert(expected.end(), {1024, 0.25});
-            actual.insert(actual.end(), {1024, 0.3125});
+        for (int64_t i = 0; i < elementCount(dims); ++i) {
+            expected.push_back(i / stride % 2 == 0 ? 1024 : 0.25);
+            actual.push_back(i / stride % 2 == 0 ? 1024 : 0.3125);
         }
-        const Verification result = compareOutputs({{.name = "y",
-                                                     .expected = {Tensor::fromFloats({1, 8, 2}, expected)},
-                                                     .actual = {Tensor::fromFloats({1, 8, 2}, actual)},
-                                                     .mustRespond = false}});
+        const Verification result = compared({}, Tensor::fromFloats(dims, expected), Tensor::fromFloats(dims, actual));
+        QCOMPARE(result.outcome, Outcome::Mismatch);
+        QVERIFY2(result.message.contains("0.25 of the largest value at position 1"), qPrintable(result.message));
         QCOMPARE(result.outputs.at(0).error, 0.0625 / 1024);
         QCOMPARE(result.outputs[0].worstChannel, 1);
         QCOMPARE(result.outputs[0].channelError, 0.25);
@@ -109,16 +167,22 @@ private slots:
 
     void countsAQuantizedErrorInSteps() {
         const auto offBy = [](float steps) {
-            return compareOutputs({{.name = "y",
-                                    .expected = {Tensor::splat(10, {4})},
-                                    .actual = {Tensor::splat(10 + steps / 2, {4})},
-                                    .mustRespond = false,
-                                    .step = 0.5,
-                                    .steps = 2}});
+            return compared({.step = 0.5, .steps = 2}, Tensor::splat(10, {4}), Tensor::splat(10 + steps / 2, {4}));
         };
         QCOMPARE(offBy(2).outcome, Outcome::Checked);
         QCOMPARE(offBy(3).outcome, Outcome::Mismatch);
         QVERIFY(offBy(3).message.contains("3 quantization steps"));
+    }
+
+    void tinyRecordedValuesCount() {
+        QCOMPARE(compared({}, Tensor::splat(2e-7F, {4}), Tensor::splat(2e-7F, {4})).outcome, Outcome::Checked);
+        QCOMPARE(compared({}, Tensor::splat(2e-7F, {4}), Tensor::splat(-2e-7F, {4})).outcome, Outcome::Mismatch);
+        QCOMPARE(compared({}, Tensor::splat(2e-7F, {4}), Tensor::splat(0, {4})).outcome, Outcome::NotChecked);
+    }
+
+    void integersAreExact() {
+        const auto tensorOf = [](int64_t value) { return Tensor::fromInts({}, {&value, 1}); };
+        QCOMPARE(compared({}, tensorOf(50'000), tensorOf(50'001)).outcome, Outcome::Mismatch);
     }
 };
 
