@@ -2,6 +2,7 @@
 
 #include "analyze/ports.h"
 #include "execute/randomness.h"
+#include "formats/onnx/text_forms.h"
 #include "graph/data_file.h"
 #include "graph/traversal.h"
 
@@ -40,6 +41,8 @@ bool isOwnFile(const Document& document) {
     if (source.format != Format::Onnx || !options.quantizationTable.isEmpty() || !options.inputValues.empty() ||
         !options.outputs.empty() || source.files.empty() || source.files.front()->path() != document.path ||
         std::ranges::any_of(source.files, [](const auto& file) { return !file->exists() || file->hasChanged(); }))
+        return false;
+    if (isOnnxText(*source.files.front())) // ONNX Runtime reads only the binary form.
         return false;
     const Graph& graph = source.main();
     const Graph& working = document.working.main();

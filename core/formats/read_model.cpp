@@ -2,6 +2,7 @@
 
 #include "formats/daq/daq_model.h"
 #include "formats/onnx/onnx_reader.h"
+#include "formats/onnx/text_forms.h"
 #include "formats/onnx/wire_skim.h"
 #include "formats/read_limits.h"
 #include "formats/tensorflow/tensorflow_reader.h"
@@ -9,6 +10,7 @@
 
 #include <QFile>
 #include <QFileInfo>
+#include <QRegularExpression>
 
 #include <array>
 
@@ -25,7 +27,8 @@ struct Reader {
 /// The first that recognises a file reads it, so formats with a signature come first.
 constexpr std::array readers = {
     Reader{looksLikeDaq, readDaq},
-    Reader{looksLikeOnnx, [](const QString& path, const Progress& progress) { return readOnnx(path, progress); }},
+    Reader{looksLikeOnnxText, readOnnx},
+    Reader{looksLikeOnnx, readOnnx},
     Reader{looksLikeTensorFlow, readTensorFlow},
 };
 
@@ -37,6 +40,19 @@ bool mentions(std::string_view head, std::string_view text) {
     return head.find(text) != std::string_view::npos;
 }
 
+/// What JSON that is no model is. `text` is in lower case.
+QString foreignJsonText(const QString& text) {
+    const auto hasKey = [&](const char* key) { return text.contains(QRegularExpression(fill(R"("%1"\s*:)", key))); };
+    if (hasKey("profile"))
+        return Text::tr("It is a target profile, not a model. Give it with `--target`.");
+    if (hasKey("opscope_version"))
+        return Text::tr(
+            "It is a report, not a model. To compare a model with it, give it to `check` with `--baseline`.");
+    if (hasKey("cell_type"))
+        return Text::tr("It is a notebook, not a model. `migrate` upgrades one.");
+    return Text::tr("It is JSON, but not an ONNX model.");
+}
+
 /// What a file that no reader recognises is, and what to do about it.
 QString foreignFileText(std::string_view head) {
     if (head.empty())
@@ -46,6 +62,8 @@ QString foreignFileText(std::string_view head) {
     if (text.startsWith("version https://git-lfs"))
         return Text::tr(
             "It is a Git LFS pointer, not the model itself. Run `git lfs pull`, or download the real file.");
+    if (text.contains(QRegularExpression(R"re(^\[?\s*\{\s*")re")))
+        return foreignJsonText(text);
     if (text.startsWith('<') && (text.contains("<html") || text.contains("<!doctype html")))
         return Text::tr("It is a web page, not a model. Use the page's download link for the raw file.");
     if ((isZip && (mentions(head, "/data.pkl") || mentions(head, "/data/0"))) ||
@@ -73,6 +91,8 @@ QString foreignFileText(std::string_view head) {
         return Text::tr("It is TensorFlow's list of checkpoints. Open the `.meta` or `.index` file of one of them.");
     if (head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF"))
         return Text::tr("It is text in UTF-16. If it is a TensorFlow graph, save it as UTF-8.");
+    if (text.contains(QRegularExpression(R"(\blayers?\s*\{)")) && text.contains("bottom:"))
+        return Text::tr("It is a Caffe network. Convert it to ONNX first.");
     if (head.find_first_not_of('\0') == std::string_view::npos)
         return Text::tr("It begins with nothing but zeros, like an unfinished download.");
     return Text::tr("It is not an ONNX, daq or TensorFlow model.");

@@ -23,7 +23,13 @@ int openedDescriptor(QFile& file) {
 } // namespace
 
 WireCopier::WireCopier(const DataFile& file)
-    : m_file(file.path()), m_stream(openedDescriptor(m_file), blockBytes), m_input(&m_stream), m_size(file.size()) {}
+    : m_file(file.path()),
+      m_stream(std::make_unique<google::protobuf::io::FileInputStream>(openedDescriptor(m_file), blockBytes)),
+      m_input(m_stream.get()), m_size(file.size()) {}
+
+WireCopier::WireCopier(std::string_view message)
+    : m_input(reinterpret_cast<const uint8_t*>(message.data()), static_cast<int>(message.size())),
+      m_size(std::ssize(message)) {}
 
 WireCopier::Field WireCopier::nextField(int64_t end) {
     Field field{.tag = m_input.ReadTagNoLastTag()};

@@ -8,6 +8,7 @@
 #include <google/protobuf/io/coded_stream.h>
 #include <google/protobuf/io/zero_copy_stream_impl.h>
 
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -36,6 +37,8 @@ protected:
 
     /// The file must be no larger than a message can be.
     explicit WireCopier(const DataFile& file);
+    /// The same for a message in memory, which must outlive this.
+    explicit WireCopier(std::string_view message);
 
     int64_t position() const { return m_input.CurrentPosition(); }
     int64_t size() const { return m_size; }
@@ -69,7 +72,7 @@ private:
     void endMessage(size_t start);
 
     QFile m_file;
-    google::protobuf::io::FileInputStream m_stream;
+    std::unique_ptr<google::protobuf::io::ZeroCopyInputStream> m_stream;
     google::protobuf::io::CodedInputStream m_input;
     int64_t m_size;
     std::string m_copy;

@@ -67,7 +67,8 @@ private:
 
 QStringList askForModels(QWidget* parent, const QString& title, const QStringList& otherFilters) {
     QStringList filters = otherFilters;
-    filters.prepend(fill(Text::tr("Models (%1)"), "*.onnx *.daq *.pb *.pbtxt *.meta *.index *.ONNX *.DAQ *.PB"));
+    filters.prepend(fill(Text::tr("Models (%1)"), "*.onnx *.onnxtxt *.onnxtext *.onnxjson *.json *.textproto *.txtpb "
+                                                  "*.daq *.pb *.pbtxt *.meta *.index *.ONNX *.DAQ *.PB"));
     filters.append(Text::tr("All files (*)"));
     QStringList paths = QFileDialog::getOpenFileNames(parent, title, lastFolder(), filters.join(";;"));
     if (!paths.isEmpty())

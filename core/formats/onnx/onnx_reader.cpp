@@ -2,6 +2,7 @@
 
 #include "formats/onnx/onnx_text.h"
 #include "formats/onnx/proto_parts.h"
+#include "formats/onnx/text_parsers.h"
 #include "formats/onnx/wire_skim.h"
 #include "formats/read_limits.h"
 #include "graph/error.h"
@@ -11,7 +12,6 @@
 #include <QFileInfo>
 
 #include <onnx/checker.h>
-#include <onnx/defs/parser.h>
 
 #include <algorithm>
 #include <future>
@@ -307,16 +307,8 @@ SourceModel readOnnx(const QString& path, const Progress& progress) {
 }
 
 Model parseOnnxText(std::string_view text) {
-    const std::string terminated(text);
     onnx::ModelProto proto;
-    std::string complaint;
-    try {
-        complaint = onnx::OnnxParser::Parse(proto, terminated.c_str()).ErrorMessage();
-    } catch (const std::exception& error) { // A number out of range.
-        complaint = error.what();
-    }
-    if (!complaint.empty())
-        throw Error(Text::tr("The text is not an ONNX model: %1"), complaint);
+    parseSyntax(std::string(text), proto);
     QStringList warnings;
     return modelFromProto(proto, tensorFromProto, warnings, {});
 }

@@ -1,4 +1,4 @@
-// Reading an ONNX file, with its weights left on disk.
+// Reading an ONNX file. Its weights are left on disk, unless they are written out as text.
 #pragma once
 
 #include "formats/read_model.h"

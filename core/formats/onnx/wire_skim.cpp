@@ -1,5 +1,6 @@
 #include "formats/onnx/wire_skim.h"
 
+#include "formats/onnx/text_forms.h"
 #include "formats/read_limits.h"
 #include "formats/wire_copier.h"
 #include "graph/error.h"
@@ -50,6 +51,9 @@ bool holdsNumbers(uint32_t field) {
 class Skimmer : WireCopier {
 public:
     Skimmer(const DataFile& file, Progress progress) : WireCopier(file), m_progress(std::move(progress)) {}
+    /// No file holds these tensors as they are here, so their numbers are copied too.
+    Skimmer(std::string_view message, Progress progress)
+        : WireCopier(message), m_progress(std::move(progress)), m_mostCopied(mostMessageBytes) {}
 
     SkimmedModel run() && {
         copyFields(Kind::Model, size());
@@ -86,7 +90,7 @@ private:
         int pieces = 0;
         while (position() < end) {
             const Field field = nextField(end);
-            if (holdsNumbers(field.id()) && message.length > copiedTensorBytes) {
+            if (holdsNumbers(field.id()) && message.length > m_mostCopied) {
                 const bool isWhole = ++pieces == 1 && field.isDelimited();
                 taken.dataField = isWhole ? static_cast<int>(field.id()) : 0;
                 taken.data = {position(), field.length};
@@ -111,6 +115,7 @@ private:
     }
 
     Progress m_progress;
+    int64_t m_mostCopied = copiedTensorBytes;
     std::vector<TakenTensor> m_taken;
     int m_nesting = 0;
 };
@@ -166,6 +171,8 @@ bool looksLikeOnnx(std::string_view head) {
 }
 
 SkimmedModel skimModel(const DataFile& file, const Progress& progress) {
+    if (isOnnxText(file))
+        return Skimmer(messageOfText(file), progress).run();
     if (file.size() > mostMessageBytes)
         throw Error(Text::tr("It has %1, but an ONNX file holds less than 2 GiB. Export it with external data."),
                     bytesText(file.size()));

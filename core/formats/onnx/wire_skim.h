@@ -38,6 +38,7 @@ bool looksLikeOnnx(std::string_view head);
 bool isPlausibleIrVersion(uint64_t version);
 bool isPlausibleProducer(std::string_view name);
 
+/// Of a model in a text form, only the external tensors are taken.
 /// Throws Error for a file that is cut short, damaged or past a limit; the message does not name the file.
 SkimmedModel skimModel(const DataFile& file, const Progress& progress);
 
