@@ -40,7 +40,8 @@ report::CheckedModel checkModel(const QString& path, const CheckRequest& request
     for (Assessment& assessment : assessAll(*model.document, request.targets, converting, progress)) {
         report::CheckedTarget checked{std::move(assessment)};
         if (baseline)
-            checked.regressions = baseline->regressions(path, request.modelPaths.size() == 1, checked.assessment);
+            checked.regressions =
+                baseline->regressions(path, request.modelPaths.size() == 1, *model.document, checked.assessment);
         model.targets.push_back(std::move(checked));
     }
     return model;

@@ -11,17 +11,20 @@ public:
     explicit Baseline(const QString& path);
 
     /// What has become worse, a sentence each. The model is looked up by its path, then by its file's name if only
-    /// one has that; `isOnlyModel` lets it stand against a baseline of one model of any name.
-    QStringList regressions(const QString& modelPath, bool isOnlyModel, const Assessment& assessment) const;
+    /// one has that; `isOnlyModel` lets it stand against a baseline of one model of any name. The names and sizes in
+    /// `document` may be other than they were.
+    QStringList regressions(const QString& modelPath, bool isOnlyModel, const Document& document,
+                            const Assessment& assessment) const;
 
-    /// The tag of the language that the report is in. Reasons are compared as text, so assess in that language.
+    /// The tag of the language that the report is in. Reasons are compared by wording, so assess in that language.
     const QString& language() const { return m_language; }
 
 private:
     struct Entry {
         /// How many nodes block, by operator and reason. Names and places would change with every export.
         std::map<std::pair<QString, QString>, int64_t> blocking;
-        QStringList problems;
+        QStringList problems; ///< Each with its remedy.
+        QStringList notes;
         std::optional<int64_t> partitions;
     };
     using Targets = std::map<QString, Entry>;
