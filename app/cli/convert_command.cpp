@@ -33,7 +33,7 @@ Exit convert(const Arguments& arguments, const Progress& progress) {
                                                    conversion.verification, request.outputPath, conversion.fileBytes},
                                                   reportFormat));
     if (conversion.outcome != Conversion::Outcome::Written) {
-        printError(failureText(*document, conversion));
+        printError(failureLines(*document, conversion));
         return Exit::Finding;
     }
     for (const QString& text : approximationTexts(*document, conversion) + report::loadingWarnings(conversion.lowering))

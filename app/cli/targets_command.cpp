@@ -1,5 +1,6 @@
 // `targets`: the runtimes that a model can be judged against.
 #include "console.h"
+#include "graph/printable_json.h"
 #include "graph/text.h"
 #include "options.h"
 #include "report/formats.h"
@@ -26,7 +27,7 @@ QByteArray targetsJson() {
                                    {"credit", target.credit},
                                    {"converts", target.daqApi != 0}});
     }
-    return QJsonDocument(targets).toJson();
+    return printableJson(QJsonDocument(targets));
 }
 
 QByteArray targetsText() {

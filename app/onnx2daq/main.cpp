@@ -15,8 +15,7 @@ using namespace opscope;
 namespace {
 
 void printMessage(const QString& message) {
-    for (const QString& line : message.split('\n'))
-        std::fprintf(stderr, "onnx2daq: %s\n", qUtf8Printable(report::printable(line)));
+    std::fprintf(stderr, "onnx2daq: %s\n", qUtf8Printable(report::printable(message)));
 }
 
 int convert(const QStringList& arguments) {
@@ -25,7 +24,8 @@ int convert(const QStringList& arguments) {
     const Conversion conversion =
         convertDocument(*document, {.outputPath = arguments[2], .target = oldestEqualTarget(*document)});
     if (conversion.outcome != Conversion::Outcome::Written) {
-        printMessage(failureText(*document, conversion));
+        for (const QString& line : failureLines(*document, conversion))
+            printMessage(line);
         return 1;
     }
     if (conversion.verification.outcome != Verification::Outcome::Checked)

@@ -103,10 +103,10 @@ Target oldestEqualTarget(const Document& document) {
     return *std::ranges::find(knownTargets(), api, &Target::daqApi);
 }
 
-QString failureText(const Document& document, const Conversion& conversion) {
+QStringList failureLines(const Document& document, const Conversion& conversion) {
     if (conversion.outcome == Conversion::Outcome::Mismatch)
-        return fill(Text::tr("The converted file does not compute what the model computes, and was not saved: %1."),
-                    conversion.verification.message);
+        return {fill(Text::tr("The converted file does not compute what the model computes, and was not saved: %1."),
+                     conversion.verification.message)};
     QStringList causes;
     for (const Problem& problem : conversion.assessment.problems)
         causes << withRemedy(problem.reason, problem.remedy);
@@ -119,7 +119,7 @@ QString failureText(const Document& document, const Conversion& conversion) {
     if (causes.size() > mostShown)
         lines << fill(Text::tr("`opscope-cli check` lists all %1 causes."), causes.size());
     lines.prepend(fill(Text::tr("The model cannot be converted for %1."), conversion.assessment.target.name));
-    return lines.join('\n');
+    return lines;
 }
 
 QStringList approximationTexts(const Document& document, const Conversion& conversion) {

@@ -37,7 +37,7 @@ Conversion convertDocument(const Document& document, const ConvertRequest& reque
 Target oldestEqualTarget(const Document& document);
 
 /// Why the outcome is not Written: a sentence, then a line for each cause.
-QString failureText(const Document& document, const Conversion& conversion);
+QStringList failureLines(const Document& document, const Conversion& conversion);
 /// A line for each kind of node whose result is approximate.
 QStringList approximationTexts(const Document& document, const Conversion& conversion);
 

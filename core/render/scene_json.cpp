@@ -1,5 +1,6 @@
 #include "render/scene_json.h"
 
+#include "graph/printable_json.h"
 #include "graph/text.h"
 #include "render/colouring.h"
 #include "render/scene.h"
@@ -61,7 +62,7 @@ QJsonObject frameJson(const Scene& scene, FrameId id) {
 void writeArray(QIODevice& device, int32_t count, auto object) {
     device.write("[");
     for (int32_t id = 0; id < count; ++id)
-        device.write((id == 0 ? "\n" : ",\n") + QJsonDocument(object(id)).toJson(QJsonDocument::Compact));
+        device.write((id == 0 ? "\n" : ",\n") + printableJson(QJsonDocument(object(id)), QJsonDocument::Compact));
     device.write("]");
 }
 

@@ -1,5 +1,6 @@
 #include "render/text_table.h"
 
+#include "graph/printable.h"
 #include "render/theme.h"
 
 #include <QFontMetricsF>
@@ -36,7 +37,7 @@ const Face& faceOf(TextStyle style) {
 }
 
 QString shortLine(const std::string& utf8) {
-    QString text = QString::fromStdString(utf8);
+    QString text = printable(QString::fromStdString(utf8));
     if (text.size() > metrics::mostCharacters) {
         // The end of a scoped name says most.
         QList<uint> letters = text.toUcs4();

@@ -29,7 +29,7 @@ using TextId = int32_t;
 
 class TextTable {
 public:
-    /// Makes one short line of it: control characters become spaces, and the middle of a long text is left out.
+    /// Makes one short line of it: control characters are spelt out, and the middle of a long text is left out.
     TextId add(const std::string& utf8, TextStyle style);
     const TextLine& operator[](TextId id) const { return m_lines[id]; }
 

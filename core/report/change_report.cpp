@@ -1,6 +1,7 @@
 #include "report/change_report.h"
 
 #include "graph/output_file.h"
+#include "graph/printable_json.h"
 #include "graph/text.h"
 #include "report/formats.h"
 
@@ -76,7 +77,7 @@ QStringList changeFormats() {
 }
 
 QByteArray writeChangeReport(const ChangeReport& report, const QString& format) {
-    return format == "json" ? QJsonDocument(jsonOf(report)).toJson() : writerOf(format).write(blocksOf(report));
+    return format == "json" ? printableJson(QJsonDocument(jsonOf(report))) : writerOf(format).write(blocksOf(report));
 }
 
 void saveChangeReport(const ChangeReport& report, const QString& path) {

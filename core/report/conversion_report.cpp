@@ -3,6 +3,7 @@
 #include "execute/comparison.h"
 #include "formats/daq/rules.h"
 #include "graph/data_file.h"
+#include "graph/printable_json.h"
 #include "graph/traversal.h"
 #include "report/formats.h"
 #include "report/support_report.h"
@@ -222,7 +223,7 @@ QStringList conversionFormats() {
 }
 
 QByteArray writeConversionReport(const ConvertedModel& converted, const QString& format) {
-    return format == "json" ? QJsonDocument(conversionJson(converted)).toJson()
+    return format == "json" ? printableJson(QJsonDocument(conversionJson(converted)))
                             : writerOf(format).write(conversionReport(converted));
 }
 

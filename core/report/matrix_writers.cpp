@@ -1,6 +1,7 @@
 #include "report/matrix_writers.h"
 
 #include "graph/language.h"
+#include "graph/printable_json.h"
 #include "graph/text.h"
 #include "graph/version.h"
 #include "render/theme.h"
@@ -192,12 +193,11 @@ QByteArray jsonOf(const Matrix& matrix) {
                                                          {"defined", qint64(total.defined)}}}});
     }
     const Target& target = matrix.target;
-    return QJsonDocument(QJsonObject{{"target", target.id},
-                                     {"source", target.source},
-                                     {"version", target.version},
-                                     {"date", target.date},
-                                     {"domains", domains}})
-        .toJson();
+    return printableJson(QJsonDocument(QJsonObject{{"target", target.id},
+                                                   {"source", target.source},
+                                                   {"version", target.version},
+                                                   {"date", target.date},
+                                                   {"domains", domains}}));
 }
 
 } // namespace

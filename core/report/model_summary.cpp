@@ -3,6 +3,7 @@
 #include "analyze/costs.h"
 #include "analyze/ports.h"
 #include "graph/data_file.h"
+#include "graph/printable_json.h"
 #include "graph/text.h"
 #include "support/partitions.h"
 
@@ -211,7 +212,7 @@ QByteArray infoJson(const Document& document) {
                            {"macs", qint64{document.totalCost.macs}},
                            {"notes", QJsonArray::fromStringList(document.notes)},
                            {"warnings", QJsonArray::fromStringList(document.warnings)}};
-    return QJsonDocument(info).toJson();
+    return printableJson(QJsonDocument(info));
 }
 
 } // namespace opscope::report

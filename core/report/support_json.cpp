@@ -1,5 +1,6 @@
 // The support report for programs. It has a line for each node, so that two reports can be compared with diff.
 #include "graph/language.h"
+#include "graph/printable_json.h"
 #include "graph/text.h"
 #include "graph/version.h"
 #include "report/support_writers.h"
@@ -13,7 +14,7 @@ namespace {
 
 /// The object's members without its braces, to be joined with others.
 QByteArray members(const QJsonObject& object) {
-    const QByteArray json = QJsonDocument(object).toJson(QJsonDocument::Compact);
+    const QByteArray json = printableJson(QJsonDocument(object), QJsonDocument::Compact);
     return json.mid(1, json.size() - 2);
 }
 

@@ -228,7 +228,7 @@ private slots:
 
     void aLongOrOddNameBecomesOneShortLine() {
         TextTable texts;
-        QCOMPARE(texts[texts.add("a\nb\x01卷积", TextStyle::Row)].text, "a b 卷积");
+        QCOMPARE(texts[texts.add("a\nb\x01卷积", TextStyle::Row)].text, "a\\x0ab\\x01卷积");
         const QString shortened = texts[texts.add("start" + std::string(5000, 'x') + "end", TextStyle::Row)].text;
         QVERIFY(shortened.size() < 40 && shortened.startsWith("start") && shortened.endsWith("end"));
     }

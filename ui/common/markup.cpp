@@ -1,5 +1,7 @@
 #include "ui/common/markup.h"
 
+#include "graph/printable.h"
+
 #include <QLabel>
 #include <QRegularExpression>
 
@@ -7,7 +9,7 @@ namespace opscope {
 
 QString messageHtml(const QString& message) {
     static const QRegularExpression quoted("`([^`]+)`");
-    return message.toHtmlEscaped().replace(quoted, "<code>\\1</code>").replace('\n', "<br>");
+    return printableLines(message).toHtmlEscaped().replace(quoted, "<code>\\1</code>").replace('\n', "<br>");
 }
 
 QString plainToolTip(const QString& text) {
@@ -16,13 +18,14 @@ QString plainToolTip(const QString& text) {
 }
 
 QString withoutMnemonics(QString text) {
+    text = printable(text);
     return text.replace('&', "&&");
 }
 
 QLabel* plainLabel(const QString& text) {
     auto* label = new QLabel;
     label->setTextFormat(Qt::PlainText);
-    label->setText(text);
+    label->setText(printableLines(text));
     return label;
 }
 

@@ -1,11 +1,19 @@
 #include "ui/common/row_table.h"
 
+#include "graph/printable.h"
+
 #include <QHeaderView>
 #include <QTableView>
 
 namespace opscope {
 
+QString PrintableDelegate::displayText(const QVariant& value, const QLocale& locale) const {
+    return value.typeId() == QMetaType::QString ? printable(value.toString())
+                                                : QStyledItemDelegate::displayText(value, locale);
+}
+
 void setUpRowTable(QTableView& table) {
+    table.setItemDelegate(new PrintableDelegate(&table));
     table.setFrameShape(QFrame::NoFrame);
     table.setSelectionBehavior(QTableView::SelectRows);
     table.setTabKeyNavigation(false);

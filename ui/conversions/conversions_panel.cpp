@@ -15,7 +15,6 @@
 #include <QHeaderView>
 #include <QPainter>
 #include <QPushButton>
-#include <QStyledItemDelegate>
 #include <QTableView>
 
 namespace opscope {
@@ -25,9 +24,9 @@ using Column = ConversionQueue::Column;
 using Outcome = FileResult::Outcome;
 
 /// Draws the progress under the result, and the action as a link.
-class RowDelegate : public QStyledItemDelegate {
+class RowDelegate : public PrintableDelegate {
 public:
-    using QStyledItemDelegate::QStyledItemDelegate;
+    using PrintableDelegate::PrintableDelegate;
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
         const auto column = static_cast<Column>(index.column());
@@ -36,7 +35,7 @@ public:
             cell.palette.setBrush(QPalette::Text, option.palette.link());
             cell.palette.setBrush(QPalette::HighlightedText, option.palette.link());
         }
-        QStyledItemDelegate::paint(painter, cell, index);
+        PrintableDelegate::paint(painter, cell, index);
         const QVariant fraction = index.data(ConversionQueue::progressRole);
         if (column != Column::Result || !fraction.isValid())
             return;
@@ -71,8 +70,8 @@ ConversionsPanel::ConversionsPanel(Workspace& workspace)
 void ConversionsPanel::setUpTable() {
     m_table->setAccessibleName(tr("Conversions"));
     m_table->setModel(&m_queue);
-    m_table->setItemDelegate(new RowDelegate(m_table));
     setUpRowTable(*m_table);
+    m_table->setItemDelegate(new RowDelegate(m_table));
     m_table->setSelectionMode(QTableView::SingleSelection);
     m_table->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
     QHeaderView* header = m_table->horizontalHeader();

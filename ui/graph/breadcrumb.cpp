@@ -1,5 +1,7 @@
 #include "ui/graph/breadcrumb.h"
 
+#include "graph/printable.h"
+
 #include <QLabel>
 
 namespace opscope {
@@ -26,7 +28,7 @@ void Breadcrumb::setCrumbs(const QStringList& crumbs) {
         if (depth > 0)
             addWidget(new QLabel(QStringLiteral("›")));
         const QString label =
-            fontMetrics().elidedText(crumbs[depth], Qt::ElideMiddle, mostCrumbWidth).replace("&", "&&");
+            fontMetrics().elidedText(printable(crumbs[depth]), Qt::ElideMiddle, mostCrumbWidth).replace("&", "&&");
         QAction* action = addAction(label, this, [this, depth] { emit chosen(depth); });
         action->setIconText(label);
         action->setToolTip("<qt>" + crumbs[depth].toHtmlEscaped() + "</qt>");

@@ -1,5 +1,6 @@
 #include "ui/graph/item_text.h"
 
+#include "graph/printable.h"
 #include "graph/text.h"
 #include "graph/traversal.h"
 #include "support/assessment.h"
@@ -95,7 +96,7 @@ QStringList describe(const Hit& hit, const Outline& outline, const Colouring& co
 QString tooltipOf(const QStringList& lines) {
     QStringList escaped;
     for (const QString& line : lines)
-        escaped << (line.size() > mostLetters ? line.left(mostLetters) + u'…' : line).toHtmlEscaped();
+        escaped << printable(line.size() > mostLetters ? line.left(mostLetters) + u'…' : line).toHtmlEscaped();
     if (escaped.empty())
         return {};
     const QString heading = escaped.takeFirst();

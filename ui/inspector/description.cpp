@@ -2,6 +2,7 @@
 
 #include "analyze/costs.h"
 #include "graph/data_file.h"
+#include "graph/printable.h"
 #include "graph/text.h"
 #include "graph/traversal.h"
 #include "render/theme.h"
@@ -99,7 +100,8 @@ private:
         m_sheet.heading(heading);
         m_sheet.rows(std::ssize(ports), [&](int64_t index) {
             const Value& value = m_document.working.main().values[ports[index]];
-            m_sheet.paragraph(value.source.isValid() ? valueHtml(value.source) : Sheet::plain(toText(value.name)));
+            m_sheet.paragraph(value.source.isValid() ? valueHtml(value.source)
+                                                     : Sheet::plain(printable(toText(value.name))));
         });
     }
 
@@ -111,7 +113,7 @@ private:
         if (m_assessment)
             addVerdict(m_assessment->verdicts[ref]);
         m_sheet.heading(Text::tr("Node"));
-        textRow(Text::tr("Name"), toText(node.name));
+        textRow(Text::tr("Name"), printable(toText(node.name)));
         textRow(Text::tr("Description"), toText(node.doc).trimmed());
         if (node.function != noId)
             m_sheet.row(Text::tr("Function"), graphHtml(node.function));
@@ -136,7 +138,7 @@ private:
         for (const QString& line : {verdict.reason.isEmpty() ? fateText(verdict.fate) : verdict.reason,
                                     verdict.remedy.isEmpty() ? QString() : "→ " + verdict.remedy}) {
             if (!line.isEmpty())
-                html += "<br>" + messageHtml(line);
+                html += "<br>" + messageHtml(printable(line));
         }
         QColor wash = m_theme.of(verdict.status).strong;
         wash.setAlphaF(0.17F);

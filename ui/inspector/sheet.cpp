@@ -1,5 +1,6 @@
 #include "ui/inspector/sheet.h"
 
+#include "graph/printable.h"
 #include "graph/text.h"
 #include "ui/common/markup.h"
 #include "ui/graph/graph_view.h"
@@ -15,7 +16,7 @@ constexpr qsizetype mostCharacters = 2000;
 
 QString anchor(const char* kind, GraphId graph, int32_t id, const QString& text) {
     return fill("<a href='%1/%2/%3' style='text-decoration:none'>%4</a>", kind, graph, id,
-                Sheet::plain(text.isEmpty() ? Text::tr("(no name)") : text));
+                Sheet::plain(text.isEmpty() ? Text::tr("(no name)") : printable(text)));
 }
 
 } // namespace
@@ -23,8 +24,8 @@ QString anchor(const char* kind, GraphId graph, int32_t id, const QString& text)
 Sheet::Sheet(const QPalette& palette) : m_faintColour(palette.placeholderText().color().name()) {}
 
 void Sheet::title(const QString& text, const QString& subtitle) {
-    m_html +=
-        fill("<div style='font-size:large; font-weight:bold'>%1</div><div>%2</div>", plain(text), faint(subtitle));
+    m_html += fill("<div style='font-size:large; font-weight:bold'>%1</div><div>%2</div>", plain(printable(text)),
+                   faint(printable(subtitle)));
 }
 
 void Sheet::heading(const QString& text) {
@@ -57,7 +58,7 @@ void Sheet::row(const QString& label, const QString& html, const QString& toolTi
     startBlock(true);
     m_html += fill("<tr><td width='36%' style='padding:2px 8px 2px 0'><span title=\"%1\">%2</span></td>"
                    "<td width='64%' style='padding:2px 0'>%3</td></tr>",
-                   plainToolTip(toolTip).toHtmlEscaped(), faint(label), html);
+                   plainToolTip(toolTip).toHtmlEscaped(), faint(printable(label)), html);
 }
 
 void Sheet::rows(int64_t count, const std::function<void(int64_t)>& add) {
@@ -80,7 +81,7 @@ QString Sheet::faint(const QString& text) const {
 
 QString Sheet::plain(const QString& text) {
     const QString shown = text.size() > mostCharacters ? text.left(mostCharacters) + "…" : text;
-    return shown.toHtmlEscaped().replace('\n', "<br>");
+    return printableLines(shown).toHtmlEscaped().replace('\n', "<br>");
 }
 
 QString Sheet::link(NodeRef node, const QString& text) {

@@ -8,6 +8,7 @@
 #include "support/profile/profile.h"
 #include "ui/common/files.h"
 #include "ui/common/markup.h"
+#include "ui/common/row_table.h"
 #include "ui/inspector/sheet.h"
 #include "ui/matrix/matrix_model.h"
 #include "ui/schemas/schema_page.h"
@@ -22,7 +23,6 @@
 #include <QPainter>
 #include <QPushButton>
 #include <QSplitter>
-#include <QStyledItemDelegate>
 #include <QTableView>
 #include <QVBoxLayout>
 
@@ -38,12 +38,12 @@ const Tint& tintOf(State state, const Theme& theme) {
 }
 
 /// Colours a cell by its state, and draws a rule on each side of the model's opset.
-class CellDelegate : public QStyledItemDelegate {
+class CellDelegate : public PrintableDelegate {
 public:
-    explicit CellDelegate(MatrixModel* model) : QStyledItemDelegate(model), m_model(model) {}
+    explicit CellDelegate(MatrixModel* model) : PrintableDelegate(model), m_model(model) {}
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
-        QStyledItemDelegate::paint(painter, option, index);
+        PrintableDelegate::paint(painter, option, index);
         if (m_model->isModelsColumn(index.column())) {
             for (const int left : {option.rect.left(), option.rect.right() - 1})
                 painter->fillRect(left, option.rect.top(), 2, option.rect.height() + 1,
@@ -53,7 +53,7 @@ public:
 
 protected:
     void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override {
-        QStyledItemDelegate::initStyleOption(option, index);
+        PrintableDelegate::initStyleOption(option, index);
         const State state = m_model->cellAt(index).state;
         const Theme& theme = themeFor(option->palette);
         if (state == State::NotDefined || state == State::Deprecated) {

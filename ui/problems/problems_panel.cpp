@@ -1,14 +1,15 @@
 #include "ui/problems/problems_panel.h"
 
+#include "graph/printable.h"
 #include "graph/text.h"
 #include "ui/common/markup.h"
+#include "ui/common/row_table.h"
 
 #include <QAbstractTextDocumentLayout>
 #include <QLabel>
 #include <QPainter>
 #include <QResizeEvent>
 #include <QScopedValueRollback>
-#include <QStyledItemDelegate>
 #include <QTextDocument>
 #include <QTreeView>
 #include <QVBoxLayout>
@@ -24,9 +25,9 @@ constexpr qsizetype mostReasonCharacters = 600;
 constexpr int mostSmoothRows = 200;
 
 /// Wraps a cause's heading, reason and remedy to the width of the tree.
-class CauseDelegate : public QStyledItemDelegate {
+class CauseDelegate : public PrintableDelegate {
 public:
-    explicit CauseDelegate(QTreeView* tree) : QStyledItemDelegate(tree), m_tree(tree) {}
+    explicit CauseDelegate(QTreeView* tree) : PrintableDelegate(tree), m_tree(tree) {}
 
     QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override {
         if (index.parent().isValid())
@@ -36,7 +37,7 @@ public:
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
         if (index.parent().isValid()) {
-            QStyledItemDelegate::paint(painter, option, index);
+            PrintableDelegate::paint(painter, option, index);
             return;
         }
         m_tree->style()->drawPrimitive(QStyle::PE_PanelItemViewItem, &option, painter, m_tree);
@@ -56,7 +57,7 @@ private:
         if (reason.size() > mostReasonCharacters)
             reason = reason.left(mostReasonCharacters) + "…";
         QString html = fill("<div><b>%1</b></div><div style='margin-top:2px'>%2</div>",
-                            index.data().toString().toHtmlEscaped(), messageHtml(reason));
+                            printable(index.data().toString()).toHtmlEscaped(), messageHtml(printable(reason)));
         if (const QString remedy = index.data(ProblemsModel::RemedyRole).toString(); !remedy.isEmpty())
             html += fill("<div style='margin-top:2px; color:%1'>→ %2</div>",
                          option.palette.placeholderText().color().name(), messageHtml(remedy));

@@ -1,5 +1,6 @@
 #include "ui/profile/cost_chart.h"
 
+#include "graph/printable.h"
 #include "graph/text.h"
 #include "render/theme.h"
 #include "ui/common/markup.h"
@@ -100,7 +101,8 @@ void CostChart::drawAxes() {
     for (int bar = 0; bar < std::ssize(m_shares); ++bar) {
         highest = std::max(highest, m_shares[bar].total());
         if (m_isHorizontal)
-            labels->addTick(bar, fill("%1  %2", fontMetrics().elidedText(m_shares[bar].label, Qt::ElideRight, 160),
+            labels->addTick(bar, fill("%1  %2",
+                                      fontMetrics().elidedText(printable(m_shares[bar].label), Qt::ElideRight, 160),
                                       m_amountText(m_shares[bar].total())));
     }
     axes.key->setTicker(labels);
@@ -143,7 +145,7 @@ int CostChart::barAt(const QPoint& point) const {
 
 QString CostChart::barText(int bar) const {
     const CostShare& share = m_shares[bar];
-    QStringList lines(fill(tr("%1: %2"), share.label, m_amountText(share.total())));
+    QStringList lines(fill(tr("%1: %2"), printable(share.label), m_amountText(share.total())));
     for (const Status status : allStatuses) {
         if (const int64_t part = share.byStatus[static_cast<size_t>(status)]; part > 0)
             lines << fill(tr("%1: %2"), statusText(status), m_amountText(part));
