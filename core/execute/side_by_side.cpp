@@ -91,7 +91,7 @@ Verification SideBySide::compare(const Runnable& candidate, const std::vector<In
         done.push_back(trial);
     }
     if (done.empty())
-        throw RunFailure("%1", firstFailure);
+        throw NoTrialRuns("%1", firstFailure);
     measureNoise(comparison, *m_source, m_candidateWorker,
                  {[&](size_t trial) { return testValues(inputs, done[trial]); },
                   [](size_t, Tensors results) { return results; }, options.isHalfPrecision});

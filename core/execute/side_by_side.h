@@ -18,6 +18,12 @@ public:
     using Error::Error;
 };
 
+/// The source loads, and fails on all inputs that were tried.
+class NoTrialRuns : public RunFailure {
+public:
+    using RunFailure::RunFailure;
+};
+
 /// Its functions throw Misfit, Cancelled, Error for weights that cannot be read, or RunFailure if nothing could be
 /// compared.
 class SideBySide {

@@ -188,12 +188,31 @@ Verification compareRegions(const Document& model, const Document& rewritten, co
     return result;
 }
 
+/// Whether the model runs with its own inputs, in place of the shapes and values that were given for them.
+bool runsAsItIs(const Document& model, const VerifyOptions& options, const Progress& progress) {
+    const Document plain =
+        analyze(model.source, {.outputs = model.options.outputs, .keepSymbolicBatch = true}, progress);
+    return !outcomeOf([&] { return compareWhole(plain, plain, options, progress); }).outputs.empty();
+}
+
 Verification compareRewrite(const Document& model, const Document& rewritten, const VerifyOptions& options,
                             const Progress& progress) {
     requireSamePortCounts(model.working.main(), rewritten.working.main().inputs.size(),
                           rewritten.working.main().outputs.size());
-    Verification whole = outcomeOf([&] { return compareWhole(model, rewritten, options, progress); });
-    if (whole.outcome != Outcome::NotChecked || !options.recorded.empty())
+    // Then it is no help that the nodes are as they were.
+    bool mayBeBrokenByOptions = false;
+    Verification whole = outcomeOf([&] {
+        try {
+            return compareWhole(model, rewritten, options, progress);
+        } catch (const NoTrialRuns& failure) {
+            mayBeBrokenByOptions = !model.options.inputShapes.empty() || !model.options.inputValues.empty();
+            if (!mayBeBrokenByOptions || !runsAsItIs(model, options, progress))
+                throw;
+            return mismatch(fill(Text::tr("the model runs, but not with the shapes and values that were given: %1"),
+                                 failure.message()));
+        }
+    });
+    if (whole.outcome != Outcome::NotChecked || !options.recorded.empty() || mayBeBrokenByOptions)
         return whole;
     Verification parts = outcomeOf([&] { return compareRegions(model, rewritten, options, progress); });
     return parts.outcome == Outcome::NotChecked ? whole : parts;

@@ -121,6 +121,19 @@ private slots:
         QCOMPARE(verifyRewrite(voice, voice).message, "checked, error 0");
     }
 
+    void givenShapesMustRun() {
+        // No inference sees the size that the Reshape asks for.
+        const char* const body =
+            "r = ReduceMax<keepdims = 0>(x) n = Mul(r, zero) c = Constant<value_floats = [60.0]>()"
+            "f = Add(n, c) s = Cast<to = 7>(f) flat = Reshape(x, s) m = ReduceMax(flat) y = Add(x, m)";
+        const Document fits = documentOf(body, {.inputShapes = {{"x", {1, 3, 4, 5}}}});
+        QCOMPARE(verifyRewrite(fits, fits).message, "checked, error 0");
+        const Document broken = documentOf(body, {.inputShapes = {{"x", {2, 3, 4, 5}}}});
+        const Verification result = verifyRewrite(broken, broken);
+        QVERIFY2(result.outcome == Outcome::Mismatch && result.message.contains("shapes and values that were given"),
+                 qPrintable(result.message));
+    }
+
     void imagesAreNhwcUnlessTheyWereAlready() {
         const Document channels = documentOf("y = Softmax<axis = 1>(x)");
         const Document last = documentOf("y = Softmax<axis = 3>(x)");
