@@ -4,6 +4,7 @@
 #include "graph/text.h"
 #include "graph/version.h"
 #include "report/support_writers.h"
+#include "support/notes.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -89,7 +90,7 @@ QJsonObject answerOf(const Document& document, const CheckedTarget& checked) {
                        {"problems", problems},
                        {"macs", qint64{document.totalCost.macs}},
                        {"macs_on_target", qint64{assessment.macsOnTarget}},
-                       {"notes", QJsonArray::fromStringList(document.notes)},
+                       {"notes", QJsonArray::fromStringList(verdictNotes(document, assessment.target))},
                        {"warnings", QJsonArray::fromStringList(document.warnings)}};
     if (checked.regressions)
         answer["regressions"] = QJsonArray::fromStringList(*checked.regressions);

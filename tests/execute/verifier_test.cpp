@@ -16,7 +16,8 @@ Document documentOf(const QString& body, const ModelOptions& options = {}) {
     const QString text = fill(R"(<ir_version: 8, opset_import: ["" : 17, "vendor" : 1]>
         g (float[N, 3, 4, 5] x) => (float[N, 3, 4, 5] y)
         <float tiny = {0.000001}, float near = {1.00001}, float far = {1.001}, float hundred = {100},
-         float zero = {0}, float one = {1}, float seven = {7}> { %1 })",
+         float zero = {0}, float one = {1}, float seven = {7},
+         float[3, 4, 1] w = {1.1, 1.2, 1.3, 1.4, 1.5, 1.6, 1.7, 1.8, 1.9, 0.9, 0.8, 0.7}> { %1 })",
                               body);
     return analyze(std::make_shared<const Model>(parseOnnxText(text.toStdString())), options);
 }
@@ -57,7 +58,7 @@ private slots:
         QTest::newRow("random and wrong")
             << noisy << "l = Log(x) n = RandomNormalLike(x) y = Sub(l, n)" << Outcome::Mismatch << "off by";
         const char* const deaf = "t = Mul(x, tiny) y = Add(t, hundred)";
-        QTest::newRow("no response") << deaf << "t = Mul(x, tiny) y = Add(hundred, t)" << Outcome::NotChecked
+        QTest::newRow("no response") << deaf << "u = Mul(tiny, x) y = Add(hundred, u)" << Outcome::NotChecked
                                      << "barely responds";
         QTest::newRow("a bound that only large values reach")
             << "y = Relu(x)" << "y = Clip(x, zero, hundred)" << Outcome::Mismatch << "large values";
@@ -75,9 +76,9 @@ private slots:
                                         << "t = Mul(x, tiny) n = Neg(t) y = Mul(n, tiny)" << Outcome::Mismatch
                                         << "off by 2";
         // Sin turns the last bits of a large number into a visible error, whichever way that number was rounded.
-        const char* const touchy = "a = Mul(x, hundred) b = Mul(a, far) y = Sin(b)";
+        const char* const touchy = "a = Mul(x, hundred) b = Mul(a, w) y = Sin(b)";
         QTest::newRow("the model's own rounding")
-            << touchy << "a = Mul(x, far) b = Mul(a, hundred) y = Sin(b)" << Outcome::Checked << "own rounding";
+            << touchy << "a = Mul(x, w) b = Mul(a, hundred) y = Sin(b)" << Outcome::Checked << "own rounding";
         QTest::newRow("more than its rounding")
             << touchy << "b = Mul(x, hundred) y = Sin(b)" << Outcome::Mismatch << "off by";
         QTest::newRow("cannot be run") << "y = vendor.Op(x)" << "y = Relu(x)" << Outcome::NotChecked << "vendor";
