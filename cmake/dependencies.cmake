@@ -6,6 +6,8 @@ find_package(CLI11 REQUIRED)
 find_package(FlatBuffers REQUIRED)
 find_package(Threads REQUIRED)
 find_package(Protobuf REQUIRED CONFIG)
+find_package(absl REQUIRED) # Protobuf needs it anyway; it has the CRC-32C of TensorFlow's checkpoints.
+find_package(Snappy REQUIRED)
 find_package(ONNX REQUIRED)
 find_package(onnxruntime REQUIRED)
 

@@ -51,7 +51,8 @@ private slots:
     void thePageListsWhatTheTarballNeeds() {
         const QString page = manualText("docs/install.md");
         const QString depends = m_here.run("dpkg-deb --field build/opscope_*.deb Depends").out;
-        for (const char* library : {"libqt6widgets6", "libqt6svg6", "libqcustomplot2.1-qt6", "libmimalloc2.0"})
+        for (const char* library :
+             {"libqt6widgets6", "libqt6svg6", "libqcustomplot2.1-qt6", "libmimalloc2.0", "libsnappy1v5"})
             QVERIFY2(depends.contains(library) && page.contains(library), library);
     }
 };

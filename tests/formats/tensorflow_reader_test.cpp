@@ -1,3 +1,4 @@
+#include "checkpoint_files.h"
 #include "common/environment.h"
 #include "formats/tensorflow/attributes.h"
 #include "onnx_files.h"
@@ -14,32 +15,9 @@ using tf::Kind;
 
 namespace {
 
-Bytes binaryShape(const Dims& dims) {
-    Bytes shape;
-    for (const int64_t size : dims)
-        shape += field(2, numberField(1, size));
-    return shape;
-}
-
 Bytes binaryConstant(const std::string& name, const Dims& dims, const Bytes& elements) {
     const Bytes tensor = numberField(1, 1) + field(2, binaryShape(dims)) + elements;
     return field(1, field(1, name) + field(2, "Const") + field(5, field(1, "value") + field(2, field(8, tensor))));
-}
-
-/// A checkpoint's index with the one float32 tensor "key".
-Bytes checkpointIndex(int64_t count) {
-    const auto entry = [](const Bytes& key, const Bytes& value) {
-        return varint(0) + varint(key.size()) + varint(value.size()) + key + value;
-    };
-    const Bytes restarts = "\0\0\0\0\1\0\0\0"s;
-    const Bytes trailer(5, '\0');
-    const Bytes data = entry("", numberField(1, 1)) +
-                       entry("key", numberField(1, 1) + field(2, binaryShape({count})) + numberField(5, 4 * count)) +
-                       restarts;
-    const Bytes list = entry("z", varint(0) + varint(data.size())) + restarts;
-    const Bytes place = varint(data.size() + trailer.size()) + varint(list.size());
-    return data + trailer + list + trailer + (place + place).append(40 - 2 * place.size(), '\0') +
-           "\x57\xfb\x80\x8b\x24\x75\x47\xdb";
 }
 
 QString descriptor(int type, const QString& sizes) {
@@ -187,6 +165,8 @@ private slots:
         QCOMPARE(
             read(QChar::ByteOrderMark + QString(text).replace("\n", "\r\n").replace("  ", "\t")).main().nodes.size(),
             2);
+        const QString commented = text + "\n# more\n" + node("z", "Relu", "y");
+        QCOMPARE(read(QString(commented).replace('\n', '\r')).main().nodes.size(), 3);
     }
 
     void restoresACheckpoint() {
@@ -196,16 +176,47 @@ private slots:
                               node("save/assign", "Assign", "w,save/restore");
         const QString meta = m_folder.put("net.ckpt.meta", ("graph_def { " + graph + "}").toStdString());
         VERIFY_MENTIONS(readModel(meta).warnings.join('\n'), "net.ckpt.index is missing");
-        const QString index = m_folder.put("net.ckpt.index", checkpointIndex(many));
+        const QString index = m_folder.put("net.ckpt.index", checkpointIndex(ramp(many)));
         VERIFY_MENTIONS(readModel(meta).warnings.join('\n'), "net.ckpt.data-00000-of-00001");
         const QString data = m_folder.put("net.ckpt.data-00000-of-00001", ramp(many).bytes());
         for (const QString& path : {meta, index, data, m_folder.filePath("net.ckpt"), m_folder.path()})
             QCOMPARE(valueNamed(readModel(path).model.main(), "read:0").constant.value().floats(), ramp(many).floats());
 
-        m_folder.put("net.ckpt.index", checkpointIndex(2));
+        m_folder.put("net.ckpt.index", checkpointIndex(ramp(2)));
         VERIFY_MENTIONS(readModel(meta).warnings.join('\n'), "the checkpoint holds float32[2]");
         QVERIFY(QFile::remove(meta));
         QCOMPARE(readModel(index).model.main().nodes.at(0).name, "key");
+    }
+
+    /// The standard's check value for CRC-32C is 0xe3069283.
+    void masksTheChecksumAsLevelDbDoes() { QCOMPARE(tf::checksumOf("123456789"), 0xc78ab0e5); }
+
+    void takesNoDamagedIndex() {
+        constexpr size_t footerBytes = 48;
+        const Folder folder;
+        folder.put("net.data-00000-of-00001", ramp(2).bytes());
+        for (const bool isCompressed : {false, true}) {
+            const Bytes index = checkpointIndex(ramp(2), isCompressed);
+            const Model sound = readModel(folder.put("net.index", index)).model;
+            QCOMPARE(tf::Attributes(sound.main().nodes.at(0)).tensor("value").floats(), ramp(2).floats());
+            for (size_t at = 0; at < index.size() - footerBytes; ++at) {
+                Bytes damaged = index;
+                damaged[at] ^= 1;
+                QVERIFY2(errorOf([&] { readModel(folder.put("net.index", damaged)); }) != "no error",
+                         qPrintable(toText(at)));
+            }
+        }
+    }
+
+    void readsAnIndexThatSnappyCompressed() {
+        SKIP_WITHOUT_SHARED();
+        const Model model = readModel(sharedPath("data/reports/tf_snappy_index")).model;
+        QCOMPARE(valueNamed(model.main(), "w:0").constant.value().floats(), Floats({0.5, 2}));
+    }
+
+    void takesNoNotedSizeForAPlaceholder() {
+        const QString noted = attr("_output_shapes", "list { shape { " + shapeFields({1, 3}) + "} }");
+        QVERIFY(!read(node("x", "Placeholder", {}, typeAndShape({-1, 3}) + noted)).main().values[0].type.dims());
     }
 
     void readsASavedModel() {
@@ -243,7 +254,7 @@ private slots:
         row("at line 2", "node {\n  inputs: 'x' }");
         row("list of checkpoints", "model_checkpoint_path: 'net.ckpt'");
         QTest::newRow("cut short") << binaryConstant("w", {many}, field(4, ramp(many).bytes())).substr(0, many);
-        QTest::newRow("index is damaged") << checkpointIndex(1).substr(0, 60);
+        QTest::newRow("index is damaged") << checkpointIndex(ramp(1)).substr(0, 60);
         QTest::newRow("UTF-16") << "\xFF\xFEn\0o\0d\0e\0"s;
     }
 
@@ -257,7 +268,7 @@ private slots:
         int refused = 0;
         constexpr int rounds = 200;
         for (int round = 0; round < rounds; ++round) {
-            Bytes damaged = round % 2 ? checkpointIndex(2) : binaryConstant("w", {2}, field(4, ramp(2).bytes()));
+            Bytes damaged = round % 2 ? checkpointIndex(ramp(2)) : binaryConstant("w", {2}, field(4, ramp(2).bytes()));
             damaged[random.bounded(int(damaged.size()))] = static_cast<char>(random.generate());
             refused += errorOf([&] { m_folder.read(damaged); }) != "no error";
         }

@@ -1,5 +1,6 @@
 #include "fuzz/entries.h"
 
+#include "formats/checkpoint_files.h"
 #include "formats/onnx/onnx_text.h"
 #include "formats/onnx/onnx_writer.h"
 #include "fuzz/exercise.h"
@@ -75,7 +76,10 @@ void runOutputs(const QByteArray& file) {
     makeOutputs(openModel(file));
 }
 
-void runCheckpoint(const QByteArray& file) {
+/// Checksums stop nearly every mutation of a whole index, so a file without its footer is taken as an index's block.
+void runCheckpoint(const QByteArray& given) {
+    const bool isWhole = given.isEmpty() || given.endsWith("\x47\xdb");
+    const QByteArray file = isWhole ? given : QByteArray::fromStdString(testing::tableAround(given.toStdString()));
     [[maybe_unused]] static const std::array shards = {putWeights("alone.data-00000-of-00001"),
                                                        putWeights("net.data-00000-of-00001")};
     static const QString graph = put("net.meta", graphWithVariable);

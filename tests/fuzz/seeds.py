@@ -74,19 +74,27 @@ def tensorflow_seeds() -> Seeds:
     yield from shared("tensorflow/*.pb")
 
 
-def table_block(entries: dict[bytes, bytes]) -> bytes:
-    """A block of a LevelDB table, whose numbers all fit one byte, with its trailer."""
-    rows = b"".join(bytes([0, len(key), len(value)]) + key + value for key, value in entries.items())
-    return rows + struct.pack("<II", 0, 1) + bytes(5)
+def checksum(data: bytes) -> bytes:
+    """CRC-32C, as LevelDB stores it."""
+    crc = 0xFFFFFFFF
+    for byte in data:
+        crc ^= byte
+        for _ in range(8):
+            crc = crc >> 1 ^ 0x82F63B78 * (crc & 1)
+    crc ^= 0xFFFFFFFF
+    return struct.pack("<I", ((crc >> 15 | crc << 17) + 0xA282EAD8) & 0xFFFFFFFF)
 
 
 def checkpoint_seeds() -> Seeds:
+    """A block, plain and as a literal of Snappy's, which the entry puts in a table; then whole tables."""
     one_shard = bytes([0x08, 1])
-    float_2x3 = bytes([0x08, 1, 0x12, 8, 0x12, 2, 0x08, 2, 0x12, 2, 0x08, 3, 0x20, 4, 0x28, 24])
-    data = table_block({b"": one_shard, b"w": float_2x3})
-    index = table_block({b"x": bytes([0, len(data) - 5])})
-    handles = bytes([len(data), len(index) - 5]) * 2
-    yield data + index + handles.ljust(40, b"\0") + struct.pack("<Q", 0xDB4775248B80FB57)
+    float_2x3 = bytes([0x08, 1, 0x12, 8, 0x12, 2, 0x08, 2, 0x12, 2, 0x08, 3, 0x20, 4, 0x28, 24, 0x35])
+    entries = {b"": one_shard, b"w": float_2x3 + checksum(b"=" * 24)}
+    block = b"".join(bytes([0, len(key), len(value)]) + key + value for key, value in entries.items())
+    block += struct.pack("<II", 0, 1)
+    yield block + b"\0"
+    yield bytes([len(block), (len(block) - 1) << 2]) + block + b"\1"
+    yield from shared("reports/tf_snappy_index/**/*.index")
     yield from shared("tensorflow/**/*.index")
 
 

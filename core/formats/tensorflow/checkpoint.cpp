@@ -2,101 +2,28 @@
 
 #include "formats/read_limits.h"
 #include "formats/tensorflow/attributes.h"
+#include "formats/tensorflow/checksum.h"
+#include "formats/tensorflow/index_table.h"
 #include "formats/tensorflow/linking.h"
 #include "formats/tensorflow/tensor_messages.h"
 #include "graph/data_file.h"
-#include "graph/error.h"
-
-#include <QtEndian>
-
-#include <google/protobuf/io/coded_stream.h>
+#include "graph/missing_data.h"
 
 #include <algorithm>
 
 namespace opscope::tf {
 namespace {
 
-using google::protobuf::io::CodedInputStream;
-using Entries = std::vector<std::pair<std::string, std::string>>;
-
-constexpr size_t footerBytes = 48;
-constexpr uint64_t tableMagic = 0xdb4775248b80fb57;
-
-void require(bool isSound) {
-    if (!isSound)
-        throw Error(Text::tr("The checkpoint's index is damaged or cut short."));
-}
-
-/// Reads the sorted table of LevelDB: blocks of entries, a block that lists them, and a footer that points at that.
-class TableReader {
-public:
-    explicit TableReader(std::string_view table) : m_table(table) {}
-
-    Entries entries() {
-        require(m_table.size() >= footerBytes &&
-                qFromLittleEndian<uint64_t>(m_table.data() + m_table.size() - sizeof(tableMagic)) == tableMagic);
-        CodedInputStream footer = streamOf(m_table.substr(m_table.size() - footerBytes));
-        nextBlock(footer); // Of metadata, which a checkpoint has none of.
-        Entries all;
-        for (const auto& [lastKey, place] : entriesOf(nextBlock(footer))) {
-            CodedInputStream handle = streamOf(place);
-            std::ranges::move(entriesOf(nextBlock(handle)), std::back_inserter(all));
-        }
-        return all;
-    }
-
-private:
-    static CodedInputStream streamOf(std::string_view bytes) {
-        return CodedInputStream(reinterpret_cast<const uint8_t*>(bytes.data()), static_cast<int>(bytes.size()));
-    }
-
-    static uint32_t nextNumber(CodedInputStream& input) {
-        uint32_t number = 0;
-        require(input.ReadVarint32(&number));
-        return number;
-    }
-
-    /// A block is followed by the number of its compression, which TensorFlow does not use here.
-    std::string_view nextBlock(CodedInputStream& handle) const {
-        const size_t offset = nextNumber(handle);
-        const size_t size = nextNumber(handle);
-        require(size >= 4 && offset + size < m_table.size() && m_table[offset + size] == 0);
-        return m_table.substr(offset, size);
-    }
-
-    Entries entriesOf(std::string_view block) {
-        const size_t restartBytes = 4 * (size_t{qFromLittleEndian<uint32_t>(block.data() + block.size() - 4)} + 1);
-        require(restartBytes <= block.size());
-        block.remove_suffix(restartBytes);
-        CodedInputStream input = streamOf(block);
-        Entries entries;
-        std::string key;
-        while (input.CurrentPosition() < std::ssize(block)) {
-            const size_t shared = nextNumber(input);
-            const size_t own = nextNumber(input);
-            const size_t valueBytes = nextNumber(input);
-            const std::string_view rest = block.substr(input.CurrentPosition());
-            // Keys share their beginnings and blocks may overlap, so the file's size is no bound.
-            m_heldBytes += static_cast<int64_t>(sizeof(Entries::value_type) + shared + own + valueBytes);
-            require(shared <= key.size() && own + valueBytes <= rest.size() && m_heldBytes <= 4 * mostIndexBytes);
-            key.replace(shared, std::string::npos, rest.substr(0, own));
-            entries.emplace_back(key, rest.substr(own, valueBytes));
-            require(input.Skip(static_cast<int>(own + valueBytes)));
-        }
-        return entries;
-    }
-
-    std::string_view m_table;
-    int64_t m_heldBytes = 0;
-};
-
-Entries entriesOfIndex(const DataFile& index) {
-    if (index.size() > mostIndexBytes)
-        throw Error(Text::tr("The checkpoint's index has %1; the limit is %2."), bytesText(index.size()),
-                    bytesText(mostIndexBytes));
-    std::string table(std::max<int64_t>(index.size(), 0), '\0');
-    index.read(0, table);
-    return TableReader(table).entries();
+/// Its elements are read only as a whole, and none gets out unless the checksum holds.
+Tensor checkedTensor(const std::string& key, const BundleEntry& entry, const std::shared_ptr<const DataFile>& shard) {
+    return Tensor::deferred(
+        entry.type, entry.dims, [key, shard, offset = entry.offset, checksum = entry.checksum](std::span<char> into) {
+            shard->read(offset, into);
+            if (checksumOf({into.data(), into.size()}) != checksum)
+                throw DamagedCheckpoint(Text::tr("The weights `%1` are damaged: they do not match their checksum. Copy "
+                                                 "or download %2 again, with its index."),
+                                        key, shard->path());
+        });
 }
 
 /// The value before any identities. A chain of them in a damaged file may be a ring, hence the bound.
@@ -159,8 +86,7 @@ bool fits(const ValueType& type, const Tensor& tensor) {
 
 Checkpoint readCheckpoint(const QString& indexPath) {
     Checkpoint checkpoint{.files = {std::make_shared<const DataFile>(indexPath)}};
-    const Entries entries = entriesOfIndex(*checkpoint.files[0]);
-    require(!entries.empty() && entries[0].first.empty());
+    const IndexEntries entries = readIndexTable(*checkpoint.files[0]);
     const int32_t shardCount = shardCountOf(entries[0].second);
     std::map<int32_t, std::shared_ptr<const DataFile>> shards;
     int64_t loadedBytes = 0;
@@ -175,14 +101,16 @@ Checkpoint readCheckpoint(const QString& indexPath) {
                                                      QString::asprintf(".data-%05d-of-%05d", entry->shard, shardCount));
             checkpoint.files.push_back(shard);
         }
-        Tensor tensor = Tensor::inFile(entry->type, entry->dims, {shard, entry->offset});
+        Tensor tensor = checkedTensor(key, *entry, shard);
         try {
             shard->requireRange(entry->offset, tensor.byteSize());
             if (tensor.isSmall() && loadedBytes <= mostLoadedBytes) {
                 tensor = tensor.loaded();
                 loadedBytes += tensor.byteSize();
             }
-        } catch (const Error& error) {
+        } catch (const MissingData& error) {
+            // It then fails its readers before they make room for it.
+            tensor = Tensor::inFile(entry->type, entry->dims, {shard, entry->offset});
             if (checkpoint.warnings.isEmpty())
                 checkpoint.warnings << error.message();
         }

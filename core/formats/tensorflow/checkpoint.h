@@ -6,7 +6,7 @@
 namespace opscope::tf {
 
 struct Checkpoint {
-    /// By key. Large ones stay on disk.
+    /// By key. Large ones stay on disk, and throw DamagedCheckpoint when they are read if their checksum fails.
     std::map<std::string, Tensor> tensors;
     /// The index, then the data files.
     std::vector<std::shared_ptr<const DataFile>> files;
@@ -14,7 +14,8 @@ struct Checkpoint {
     QStringList warnings;
 };
 
-/// Takes the path of PREFIX.index. Throws Error if that is damaged.
+/// Takes the path of PREFIX.index. Throws DamagedCheckpoint if that or a small tensor is damaged, and Error for
+/// an index that is not understood.
 Checkpoint readCheckpoint(const QString& indexPath);
 
 /// Gives each variable of the main graph the tensor that the graph's own restore operators would assign to it.

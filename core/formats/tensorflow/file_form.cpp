@@ -46,7 +46,7 @@ std::string_view nextToken(std::string_view text) {
         text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
         if (!text.starts_with('#'))
             return text;
-        text.remove_prefix(std::min(text.find('\n'), text.size()));
+        text.remove_prefix(std::min(text.find_first_of("\r\n"), text.size()));
     }
 }
 
@@ -64,6 +64,22 @@ std::optional<Container> containerOfText(std::string_view head) {
     return std::nullopt;
 }
 
+/// The table's first entry has the empty key, and its short value starts with the number of shards.
+bool isIndexBlock(std::string_view block) {
+    return block.size() > 3 && block[0] == 0 && block[1] == 0 && block[2] > 1 && block[3] == tagOf(1, Varint);
+}
+
+/// Snappy writes the size, and then the block's first bytes as they are, after a tag with their number.
+bool isCompressedIndexBlock(std::string_view head) {
+    const auto last = std::ranges::find_if(head, [](unsigned char byte) { return byte < 0x80; });
+    const auto tagAt = static_cast<size_t>(last - head.begin()) + 1;
+    if (tagAt > 5 || tagAt >= head.size() || (head[tagAt] & 3) != 0)
+        return false;
+    const int count = (static_cast<unsigned char>(head[tagAt]) >> 2) + 1;
+    const size_t furtherBytes = std::max(count - 60, 0); // A count above 60 follows the tag.
+    return count >= 4 && isIndexBlock(head.substr(std::min(tagAt + 1 + furtherBytes, head.size())));
+}
+
 } // namespace
 
 std::optional<FileForm> formOf(std::string_view head) {
@@ -75,8 +91,7 @@ std::optional<FileForm> formOf(std::string_view head) {
         return FileForm{Container::MetaGraphDef};
     if (isMetaGraph(fieldOf(head, 2)))
         return FileForm{Container::SavedModel};
-    // The table's first entry has the empty key, and its short value starts with the number of shards.
-    if (head.size() > 3 && head[0] == 0 && head[1] == 0 && head[2] > 1 && head[3] == tagOf(1, Varint))
+    if (isIndexBlock(head) || isCompressedIndexBlock(head))
         return FileForm{Container::CheckpointIndex};
     return std::nullopt;
 }

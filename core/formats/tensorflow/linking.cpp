@@ -200,11 +200,14 @@ void declareSource(const Node& node, Value& value, int64_t producer) {
     }
 }
 
-/// Fills in what is not known yet.
+/// Fills in what is not known yet. The sizes noted here are those of one run and may be stale, so they do not narrow
+/// the `shape` of a placeholder; and for a variable they may be those of its handle.
 void describe(Graph& graph, const std::vector<ValueId>& values, const std::vector<ValueType>& types) {
     for (size_t i = 0; i < std::min(values.size(), types.size()); ++i) {
         ValueType& type = graph.values[values[i]].type;
-        if (type.other)
+        const NodeId producer = graph.values[values[i]].producer;
+        const std::string_view op = producer == noId ? std::string_view() : graph.nodes[producer].op;
+        if (type.other || op == "VarHandleOp" || (type.shape && op.starts_with("Placeholder")))
             continue;
         if (type.element == ElementType::Undefined) {
             type.element = types[i].element;

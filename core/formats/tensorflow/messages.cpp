@@ -209,6 +209,9 @@ void parseText(const DataFile& file, google::protobuf::Message& message) {
                     bytesText(file.size()), bytesText(mostTextBytes));
     std::string text(file.size(), '\0');
     file.read(0, text);
+    // To protobuf a bare CR ends no line, so a comment would hide the nodes after it.
+    for (size_t at = text.find('\r'); at != std::string::npos; at = text.find('\r', at + 1))
+        text[at] = text[at + 1] == '\n' ? ' ' : '\n';
     FirstComplaint complaint;
     google::protobuf::TextFormat::Parser parser;
     parser.RecordErrorsTo(&complaint);

@@ -154,7 +154,8 @@ int32_t shardCountOf(std::string_view bundleHeader) {
 
 std::optional<BundleEntry> parseBundleEntry(std::string_view bytes) {
     const auto message = indexMessage<proto::BundleEntry>(bytes);
-    BundleEntry entry{elementOf(message.dtype()), fixedDims(message.shape()), message.shard_id(), message.offset()};
+    BundleEntry entry{elementOf(message.dtype()), fixedDims(message.shape()), message.shard_id(), message.offset(),
+                      message.crc32c()};
     if (elementBits(entry.type) == 0 || !message.slices().empty())
         return std::nullopt;
     if (entry.offset < 0 || message.size() != byteCount(entry.type, elementCount(entry.dims)))

@@ -25,6 +25,7 @@ struct BundleEntry {
     Dims dims;
     int32_t shard = 0;
     int64_t offset = 0;
+    uint32_t checksum = 0;
 };
 
 int32_t shardCountOf(std::string_view bundleHeader);

@@ -2,6 +2,7 @@
 
 #include "formats/read_limits.h"
 #include "formats/tensorflow/checkpoint.h"
+#include "formats/tensorflow/checksum.h"
 #include "formats/tensorflow/endpoints.h"
 #include "formats/tensorflow/linking.h"
 #include "graph/data_file.h"
@@ -38,7 +39,7 @@ void addFiles(SourceModel& source, const Checkpoint& checkpoint) {
     source.warnings << checkpoint.warnings;
 }
 
-/// A graph opens without its weights; it is the conversion that needs them.
+/// A graph opens without its weights, since it is the conversion that needs them, but not with damaged ones.
 void loadVariables(SourceModel& source, const QString& indexPath) {
     if (!QFileInfo(indexPath).isFile()) {
         source.warnings << fill(Text::tr("The graph has variables, but their values are not there: %1 is missing."),
@@ -49,6 +50,8 @@ void loadVariables(SourceModel& source, const QString& indexPath) {
         const Checkpoint checkpoint = readCheckpoint(indexPath);
         addFiles(source, checkpoint);
         restoreVariables(source.model, checkpoint);
+    } catch (const DamagedCheckpoint&) {
+        throw;
     } catch (const Error& error) {
         source.warnings << fill(Text::tr("The variables cannot be read from %1. %2"), indexPath, error.message());
     }
