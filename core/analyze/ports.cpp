@@ -36,7 +36,8 @@ std::vector<ValueId> listedInputs(const Graph& graph, bool withDefaults) {
 }
 
 bool hasDefaults(const Model& model) {
-    return model.format == Format::Onnx && model.formatVersion >= firstIrWithFreeInitializers;
+    return model.format == Format::TensorFlow ||
+           (model.format == Format::Onnx && model.formatVersion >= firstIrWithFreeInitializers);
 }
 
 ValueId valueNamed(const Model& model, const std::string& name) {

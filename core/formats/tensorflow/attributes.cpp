@@ -29,8 +29,9 @@ Defaults makeDefaults() {
     const AttributeValue no = "false";
     const AttributeValue emptyList = std::vector<int64_t>();
     const auto convolutions = {"Conv2D", "Conv2DBackpropInput", "DepthwiseConv2dNative"};
+    const auto convolutions3D = {"Conv3D", "Conv3DBackpropInputV2"};
     const auto batchNorms = {"FusedBatchNorm", "FusedBatchNormV2", "FusedBatchNormV3"};
-    const auto reductions = {"Mean", "Max", "Min", "Sum", "Prod"};
+    const auto reductions = {"Mean", "Max", "Min", "Sum", "Prod", "All", "Any"};
     const auto resizes = {"ResizeBilinear", "ResizeNearestNeighbor"};
     const auto batchMatMuls = {"BatchMatMul", "BatchMatMulV2", "BatchMatMulV3"};
 
@@ -40,6 +41,9 @@ Defaults makeDefaults() {
     add("data_format", Kind::String, "NHWC",
         {"BiasAdd", "AvgPool", "MaxPool", "MaxPoolV2", "DepthToSpace", "SpaceToDepth"});
     add("dilations", Kind::IntList, Dims{1, 1, 1, 1}, convolutions);
+    add("data_format", Kind::String, "NDHWC", convolutions3D);
+    add("data_format", Kind::String, "NDHWC", {"AvgPool3D", "MaxPool3D"});
+    add("dilations", Kind::IntList, Dims{1, 1, 1, 1, 1}, convolutions3D);
     add("explicit_paddings", Kind::EmptyList, emptyList, convolutions);
     add("explicit_paddings", Kind::EmptyList, emptyList, {"MaxPool"});
     add("T", Kind::Type, "float32", {"MaxPool", "MaxPoolV2", "LeakyRelu", "LRN"});
@@ -65,8 +69,10 @@ Defaults makeDefaults() {
     add("align_corners", Kind::Bool, no, resizes);
     add("half_pixel_centers", Kind::Bool, no, resizes);
     add("axis", Kind::Int, zero, {"Pack", "Unpack"});
-    add("batch_dims", Kind::Int, zero, {"GatherV2"});
+    add("batch_dims", Kind::Int, zero, {"GatherV2", "ResourceGather"});
     add("out_type", Kind::Type, "int32", {"Shape", "ShapeN", "Size"});
+    add("exclusive", Kind::Bool, no, {"Cumsum"});
+    add("reverse", Kind::Bool, no, {"Cumsum"});
     add("Truncate", Kind::Bool, no, {"Cast"});
     add("is_constant", Kind::Bool, no, {"Enter"});
     return defaults;

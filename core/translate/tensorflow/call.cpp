@@ -76,6 +76,12 @@ Dims Call::numbers(ValueId value, std::optional<int64_t> count) const {
     return all;
 }
 
+std::vector<double> Call::realsIfKnown(ValueId value) const {
+    const std::optional<Tensor>& held = draft.graph.values[value].constant;
+    return held && held->isInMemory() && held->isSmall() && elementBits(held->type()) > 0 ? held->doubles()
+                                                                                          : std::vector<double>();
+}
+
 ValueId Call::constant(Tensor tensor) {
     const ValueType described = ValueType::tensor(tensor.type(), tensor.dims());
     return draft.graph.addValue({.name = node.name + "/constant", .type = described, .constant = std::move(tensor)});
@@ -98,6 +104,12 @@ Values Call::makeMany(std::string op, Values inputs, Settings settings, size_t o
                      outputCount);
 }
 
+ValueId Call::standIn(ValueType type) {
+    return draft.addStandIn(
+        {.name = node.name, .op = node.op, .domain = node.domain, .opset = 1, .inputs = m_inputs, .origin = m_origin},
+        {std::move(type)})[0];
+}
+
 ValueId Call::cast(ValueId value, ElementType type) {
     if (type == ElementType::Undefined)
         throw Error(Text::tr("It works on handles, which ONNX does not have."));
@@ -113,6 +125,13 @@ ValueId Call::asList(ValueId value) {
 
 ValueId Call::slice(ValueId value, int64_t axis, int64_t start, int64_t end, int64_t step) {
     return make("Slice", {value, list({start}), list({end}), list({axis}), list({step})});
+}
+
+ValueId Call::filled(ValueId shape, ValueId value) {
+    if (!isConstant(value))
+        return make("Expand", {value, shape});
+    const Tensor element = draft.graph.values[value].constant->reshaped({1}).loaded();
+    return make("ConstantOfShape", {shape}, {{"value", element}});
 }
 
 void Call::refuseForShape(ValueId value) const {

@@ -29,6 +29,7 @@ public:
 
     const Values& inputs() const { return m_inputs; }
     ValueId input(size_t index) const;
+    Call withInputs(Values inputs) const { return {draft, node, std::move(inputs), m_origin}; }
 
     // What is known of a value. Those that return no optional or pointer refuse the node if it is not known.
 
@@ -44,6 +45,8 @@ public:
     /// The elements of a constant, flat; there must be `count` of them, if that is given.
     Dims numbers(ValueId value, std::optional<int64_t> count = {}) const;
     int64_t number(ValueId value) const { return numbers(value, 1)[0]; }
+    /// The elements of a small constant in memory; none for any other value.
+    std::vector<double> realsIfKnown(ValueId value) const;
 
     ValueId constant(Tensor tensor);
     /// A constant int64 vector.
@@ -53,6 +56,8 @@ public:
 
     ValueId make(std::string op, Values inputs, Settings settings = {});
     Values makeMany(std::string op, Values inputs, Settings settings, size_t outputCount);
+    /// Adds the node as it is, for lack of a translation.
+    ValueId standIn(ValueType type);
 
     /// Adds nothing if the value has that type.
     ValueId cast(ValueId value, ElementType type);
@@ -61,6 +66,8 @@ public:
     ValueId reshape(ValueId value, const Dims& dims) { return make("Reshape", {value, list(dims)}); }
     ValueId transpose(ValueId value, const Dims& order) { return make("Transpose", {value}, {{"perm", order}}); }
     ValueId slice(ValueId value, int64_t axis, int64_t start, int64_t end, int64_t step = 1);
+    /// A tensor of that shape, whose every element is the scalar `value`.
+    ValueId filled(ValueId shape, ValueId value);
 
 private:
     [[noreturn]] void refuseForShape(ValueId value) const;

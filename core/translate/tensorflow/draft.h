@@ -39,6 +39,23 @@ public:
     /// For an NHWC value, the same as NCHW.
     std::unordered_map<ValueId, ValueId> planarForms;
 
+    /// The plain formula for the result of an Erfc.
+    struct PlainErfc {
+        ValueId argument = noId; ///< Before any constant factors.
+        ValueId value = noId;
+    };
+    std::unordered_map<ValueId, PlainErfc> plainErfcs;
+
+    /// A value that is computed from random numbers and constants alone.
+    struct Noise {
+        ValueId drawn = noId; ///< The random numbers.
+        ValueId shape = noId;
+        ValueId bounds = noId; ///< Two numbers, between which each element lies.
+    };
+    std::unordered_map<ValueId, Noise> noises;
+    /// For the random numbers of a dropout, how to turn it off.
+    std::unordered_map<ValueId, QString> noiseRemedies;
+
 private:
     Inferrer m_inferrer;
     std::unordered_set<ValueId> m_obscure;

@@ -1,6 +1,7 @@
 #include "translate/tensorflow/images.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace opscope::tf {
 namespace {
@@ -8,65 +9,81 @@ namespace {
 /// Far above any real window or padding, and low enough for products of two.
 constexpr int64_t largestWindow = 1 << 24;
 
+/// The permutation that makes an image planar or, turned the other way, undoes that.
+Dims channelsMoved(int64_t rank, bool toFront) {
+    Dims order(rank);
+    std::iota(order.begin(), order.end(), 0);
+    std::rotate(order.begin() + 1, toFront ? order.end() - 1 : order.begin() + 2, order.end());
+    return order;
+}
+
 /// The operand as it broadcasts against planar images.
-ValueId planarOperand(Call& call, ValueId value) {
-    if (wasPlanar(call, value) || call.rank(value) == 4)
-        return toPlanar(call, value);
+ValueId planarOperand(Call& call, ValueId value, int64_t rank) {
+    if (wasPlanar(call, value, rank) || call.rank(value) == rank)
+        return toPlanar(call, value, rank);
     Dims dims = *call.draft.graph.values[value].type.dims();
     if (elementCount(dims) == 1)
         return value;
-    if (dims.size() == 1)
-        return call.reshape(value, {1, dims[0], 1, 1});
-    dims.insert(dims.begin(), 4 - dims.size(), 1);
-    return toPlanar(call, call.reshape(value, dims));
+    const bool isPerChannel = dims.size() == 1;
+    dims.insert(dims.begin(), rank - std::ssize(dims), 1);
+    if (!isPerChannel)
+        return toPlanar(call, call.reshape(value, dims), rank);
+    std::swap(dims[1], dims.back());
+    return call.reshape(value, dims);
 }
 
 } // namespace
 
-ValueId toPlanar(Call& call, ValueId image) {
-    if (wasPlanar(call, image))
+ValueId toPlanar(Call& call, ValueId image, int64_t rank) {
+    if (wasPlanar(call, image, rank))
         return call.draft.producer(image, "Transpose")->inputs[0];
     // Old placeholders have no shape, and ONNX wants at least the rank of an input.
     if (!call.rankIfKnown(image))
-        call.draft.graph.values[image].type.shape.emplace(4);
-    if (call.rank(image) != 4)
-        throw Error(Text::tr("It is translated for images of 4 dimensions, but `%1` has %2."),
-                    call.draft.graph.values[image].name, call.rank(image));
+        call.draft.graph.values[image].type.shape.emplace(rank);
+    if (call.rank(image) != rank)
+        throw Error(Text::tr("It is translated for images of %3 dimensions, but `%1` has %2."),
+                    call.draft.graph.values[image].name, call.rank(image), rank);
     if (!call.draft.planarForms.contains(image))
-        call.draft.planarForms.emplace(image, call.transpose(image, {0, 3, 1, 2}));
+        call.draft.planarForms.emplace(image, call.transpose(image, channelsMoved(rank, true)));
     return call.draft.planarForms[image];
 }
 
-ValueId fromPlanar(Call& call, ValueId planar) {
-    return call.transpose(planar, {planarAxes.begin(), planarAxes.end()});
+ValueId fromPlanar(Call& call, ValueId planar, int64_t rank) {
+    return call.transpose(planar, channelsMoved(rank, false));
 }
 
-bool wasPlanar(const Call& call, ValueId value) {
+bool wasPlanar(const Call& call, ValueId value, int64_t rank) {
     const Node* transpose = call.draft.producer(value, "Transpose");
-    return transpose && std::ranges::equal(transpose->intsOr("perm"), planarAxes);
+    return transpose && transpose->intsOr("perm") == channelsMoved(rank, false);
 }
 
 ValueId elementwise(Call& call, std::string op, Values inputs, Settings settings) {
-    const auto isPlanar = [&](ValueId value) { return wasPlanar(call, value); };
-    const auto canFollow = [&](ValueId value) {
-        return isPlanar(value) || call.rankIfKnown(value) == 4 || (call.isConstant(value) && call.rank(value) < 4);
-    };
-    if (std::ranges::none_of(inputs, isPlanar) || !std::ranges::all_of(inputs, canFollow))
-        return call.make(std::move(op), std::move(inputs), std::move(settings));
-    for (ValueId& input : inputs)
-        input = planarOperand(call, input);
-    return fromPlanar(call, call.make(std::move(op), std::move(inputs), std::move(settings)));
+    for (const int64_t rank : {4, 5}) {
+        const auto isPlanar = [&](ValueId value) { return wasPlanar(call, value, rank); };
+        const auto canFollow = [&](ValueId value) {
+            return isPlanar(value) || call.rankIfKnown(value) == rank ||
+                   (call.isConstant(value) && call.rank(value) < rank);
+        };
+        if (std::ranges::none_of(inputs, isPlanar) || !std::ranges::all_of(inputs, canFollow))
+            continue;
+        for (ValueId& input : inputs)
+            input = planarOperand(call, input, rank);
+        return fromPlanar(call, call.make(std::move(op), std::move(inputs), std::move(settings)), rank);
+    }
+    return call.make(std::move(op), std::move(inputs), std::move(settings));
 }
 
-DataFormat::DataFormat(Call& call) : m_call(call), m_isPlanar(call.text("data_format") == "NCHW") {
-    if (!m_isPlanar && call.text("data_format") != "NHWC")
-        throw Error(Text::tr("Its `data_format` is `%1`; only NHWC and NCHW are translated."),
-                    call.text("data_format"));
+DataFormat::DataFormat(Call& call) : m_call(call) {
+    const std::string name = call.text("data_format");
+    m_isPlanar = name == "NCHW" || name == "NCDHW";
+    m_rank = std::ssize(name);
+    if (!m_isPlanar && name != "NHWC" && name != "NDHWC")
+        throw Error(Text::tr("Its `data_format` is `%1`; only NHWC, NCHW, NDHWC and NCDHW are translated."), name);
 }
 
 Dims DataFormat::reordered(const Dims& items, std::string_view name, int64_t perAxis) const {
-    if (std::ssize(items) != 4 * perAxis)
-        throw Error(Text::tr("Its `%1` is `%2`, but must have %3 numbers."), name, items, 4 * perAxis);
+    if (std::ssize(items) != m_rank * perAxis)
+        throw Error(Text::tr("Its `%1` is `%2`, but must have %3 numbers."), name, items, m_rank * perAxis);
     Dims planar = items;
     if (!m_isPlanar)
         std::rotate(planar.begin() + perAxis, planar.end() - perAxis, planar.end());
@@ -78,19 +95,20 @@ Dims DataFormat::spatial(const Dims& items, std::string_view name) const {
     if (planar[0] != 1 || planar[1] != 1 || std::ranges::min(planar) < 1 || std::ranges::max(planar) > largestWindow)
         throw Error(Text::tr("Its `%1` is `%2`, but must be 1 for batch and channels, and from 1 to %3 otherwise."),
                     name, items, largestWindow);
-    return {planar[2], planar[3]};
+    return {planar.begin() + 2, planar.end()};
 }
 
 Dims paddingFor(Call& call, const Window& window, const Dims& sizes) {
     const std::string padding = call.text("padding");
-    Dims pads(4);
+    const size_t count = window.kernel.size();
+    Dims pads(2 * count);
     if (padding == "SAME") {
-        for (size_t axis = 0; axis < 2; ++axis) {
+        for (size_t axis = 0; axis < count; ++axis) {
             const int64_t stride = window.strides[axis];
             const int64_t lastStart = (sizes[axis] - 1) / stride * stride;
             const int64_t total = std::max<int64_t>(lastStart + window.extent(axis) - sizes[axis], 0);
             pads[axis] = total / 2;
-            pads[axis + 2] = total - total / 2;
+            pads[axis + count] = total - total / 2;
         }
     } else if (padding == "EXPLICIT") {
         const Dims listed = call.integers("explicit_paddings");
@@ -100,7 +118,10 @@ Dims paddingFor(Call& call, const Window& window, const Dims& sizes) {
             throw Error(Text::tr("Its `explicit_paddings` is `%1`, but must be 0 for batch and channels, and from 0 "
                                  "to %2 otherwise."),
                         listed, largestWindow);
-        pads = {given[4], given[6], given[5], given[7]};
+        for (size_t axis = 0; axis < count; ++axis) {
+            pads[axis] = given[4 + 2 * axis];
+            pads[axis + count] = given[5 + 2 * axis];
+        }
     } else if (padding != "VALID") {
         throw Error(Text::tr("Its `padding` is `%1`, which is none of SAME, VALID and EXPLICIT."), padding);
     }
@@ -109,17 +130,16 @@ Dims paddingFor(Call& call, const Window& window, const Dims& sizes) {
 
 Settings windowSettings(Call& call, const Window& window, ValueId planar) {
     Settings settings = {{"kernel_shape", window.kernel}, {"strides", window.strides}};
-    const bool isDilated = window.dilations != Dims{1, 1};
+    const bool isDilated = std::ranges::max(window.dilations) > 1;
     if (isDilated)
         settings.push_back({"dilations", window.dilations});
 
-    Dims sizes = {1, 1};
-    for (size_t axis = 0; axis < 2; ++axis) {
+    Dims sizes(window.kernel.size(), 1);
+    for (size_t axis = 0; axis < sizes.size(); ++axis) {
         if (call.text("padding") != "SAME" || window.strides[axis] == 1 || window.extent(axis) == 1)
             continue; // Any size gives the same padding.
         // ONNX Runtime has no `auto_pad` for dilations, and lets it go negative for a window below its stride.
-        const bool padsByItself =
-            !isDilated && window.kernel[0] >= window.strides[0] && window.kernel[1] >= window.strides[1];
+        const bool padsByItself = !isDilated && std::ranges::equal(window.kernel, window.strides, std::greater_equal());
         if (padsByItself && !call.sizeIfKnown(planar, 2 + axis)) {
             settings.push_back({"auto_pad", "SAME_UPPER"});
             return settings;

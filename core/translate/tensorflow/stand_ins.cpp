@@ -58,10 +58,12 @@ Verdict untranslatedVerdict(const Node& node) {
     if (isFlowOf(node, {"Switch", "Merge"}) || node.op.ends_with("If") || node.op.ends_with("Case"))
         return unsupported(
             Text::tr("It has no translation to ONNX, because the way taken is decided while the model runs."),
-            Text::tr("Export the model with loops unrolled and constant conditions, such as `training=False`."));
-    if (node.op.starts_with("Random"))
+            Text::tr("If an input decides it, give that a value, as in `--value is_training=false`. Otherwise export "
+                     "the model with loops unrolled and constant conditions, such as `training=False`."));
+    if (node.op.starts_with("Random") || node.op.starts_with("StatelessRandom"))
         return unsupported(Text::tr("It draws random numbers, which has no translation to ONNX."),
-                           Text::tr("Export the model for inference, without dropout."));
+                           Text::tr("Export the model for inference, without dropout, or turn that off with `--value`, "
+                                    "as in `--value keep_prob=1`."));
     if (isWrite(node))
         return unsupported(Text::tr("It changes a variable, which has no translation to ONNX."),
                            Text::tr("Export the model for inference, with any state as inputs and outputs."));
@@ -77,11 +79,33 @@ Verdict unfrozenVerdict() {
                  "a `.meta` file with its checkpoint beside it."));
 }
 
-std::vector<ValueType> standInTypes(const Graph& source, const Node& node, const std::vector<ValueType>& inputs) {
+Verdict unrankedInputVerdict(const Value& input) {
+    return {.status = Status::Unknown,
+            .reason = Text::tr("The file does not say how many dimensions this input has."),
+            .remedy = fill(Text::tr("Give its shape, as in `--input-shape %1:1,8`, or a constant with `--value`."),
+                           optionName(input))};
+}
+
+Verdict unrankedOutputVerdict() {
+    return {.status = Status::Unknown,
+            .reason = Text::tr("How many dimensions this output has depends on sizes that are open, and an ONNX file "
+                               "must state it."),
+            .remedy = Text::tr("Give the inputs fixed shapes (`--input-shape`).")};
+}
+
+QString optionName(const Value& value) {
+    const QString name = toText(value.name);
+    return name.endsWith(":0") ? name.chopped(2) : name;
+}
+
+std::vector<ValueType> standInTypes(const Graph& source, const Node& node, const std::vector<ValueType>& inputs,
+                                    bool areSizesStale) {
     std::vector<ValueType> types;
     for (const ValueId output : node.outputs) {
         const ValueType ruled = typeByRule(node, inputs, types.size());
-        const ValueType& declared = source.values[output].type;
+        ValueType declared = source.values[output].type;
+        if (declared.shape && areSizesStale)
+            declared.shape.emplace(declared.shape->size());
         const bool saysMore = declared.shape || declared.other || declared.element != ElementType::Undefined;
         types.push_back(ruled.shape || !saysMore ? ruled : declared);
         if (types.back().element == ElementType::Undefined && !types.back().other)

@@ -9,9 +9,17 @@ namespace opscope::tf {
 Verdict untranslatedVerdict(const Node& node);
 /// For a variable whose value is not in the model's files.
 Verdict unfrozenVerdict();
+/// ONNX wants the rank of each input and output of a model.
+Verdict unrankedInputVerdict(const Value& input);
+Verdict unrankedOutputVerdict();
+
+/// The name of a tensor as a person gives it in an option: without ":0".
+QString optionName(const Value& value);
 
 /// The types of the node's outputs, given those of its inputs, so that the nodes after it can still be judged.
-std::vector<ValueType> standInTypes(const Graph& source, const Node& node, const std::vector<ValueType>& inputs);
+/// Of stale sizes in the file, only the rank is taken.
+std::vector<ValueType> standInTypes(const Graph& source, const Node& node, const std::vector<ValueType>& inputs,
+                                    bool areSizesStale);
 
 /// Whether the node changes a variable.
 bool isWrite(const Node& node);

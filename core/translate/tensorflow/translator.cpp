@@ -2,25 +2,16 @@
 
 #include "analyze/working/inlining.h"
 #include "formats/tensorflow/linking.h"
+#include "translate/tensorflow/dropout.h"
 #include "translate/tensorflow/operators.h"
 #include "translate/tensorflow/order.h"
 #include "translate/tensorflow/stand_ins.h"
+#include "translate/tensorflow/steps.h"
 
 #include <algorithm>
 
 namespace opscope::tf {
 namespace {
-
-using StepId = int32_t;
-
-/// A source node at one call, or one result of a call. Steps tell which source nodes the outputs need, since many leave
-/// no ONNX node.
-struct Step {
-    Origin origin;
-    std::vector<StepId> reads;
-    std::optional<Verdict> refusal;
-    QString note;
-};
 
 /// What has become of a source value. It has no value if it lies on a branch that is not taken.
 struct Result {
@@ -66,10 +57,11 @@ public:
 
     Translation run(const Ports& ports) && {
         Frame frame{mainGraph, m_source.main(), {}};
+        m_areSizesStale = ports.overridesDeclared;
         Values given;
         for (const InputPort& port : ports.inputs) {
             given.push_back(port.value);
-            assign(frame, port.value, addInput(port.value, port.type));
+            assign(frame, port.value, addInput(port));
         }
         const Results outputs = visit(frame, ports.outputs, given);
         for (size_t i = 0; i < outputs.size(); ++i)
@@ -87,13 +79,17 @@ private:
         return static_cast<StepId>(m_steps.size() - 1);
     }
 
-    Result addInput(ValueId source, const ValueType& type) {
-        const Value& original = m_source.main().values[source];
+    Result addInput(const InputPort& port) {
+        const Value& original = m_source.main().values[port.value];
         const bool isOwn = m_source.main().nodes[original.producer].op.starts_with("Placeholder");
-        m_inputs.push_back(
-            {m_draft.graph.addValue({.name = original.name, .type = type, .source = {mainGraph, source}}),
-             addStep({isOwn ? Origin{{mainGraph, original.producer}} : Origin()})});
-        return m_inputs.back();
+        const Result input{m_draft.graph.addValue({.name = original.name,
+                                                   .type = port.type,
+                                                   .constant = port.constant,
+                                                   .source = {mainGraph, port.value}}),
+                           addStep({isOwn ? Origin{{mainGraph, original.producer}} : Origin()})};
+        if (!port.constant)
+            m_inputs.push_back(input);
+        return input;
     }
 
     /// An output has its TensorFlow name, so it must be a value of its own.
@@ -119,21 +115,10 @@ private:
     }
 
     void settle(const Results& outputs) {
-        std::vector<bool> isNeeded(m_steps.size());
+        std::vector<StepId> ends;
         for (const Result& output : outputs)
-            isNeeded[output.step] = true;
-        for (StepId id = static_cast<StepId>(m_steps.size()) - 1; id >= 0; --id) {
-            for (const StepId read : m_steps[id].reads)
-                isNeeded[read] = isNeeded[read] || isNeeded[id];
-        }
-        for (StepId id = 0; id < std::ssize(m_steps); ++id) {
-            Step& step = m_steps[id];
-            if (isNeeded[id] && !step.origin.empty())
-                m_translation.settled.push_back(
-                    {std::move(step.origin), step.refusal.value_or(Verdict{.fate = Fate::Folded})});
-            if (isNeeded[id] && !step.note.isEmpty())
-                m_translation.notes << step.note;
-        }
+            ends.push_back(output.step);
+        const std::vector<bool> isNeeded = settleSteps(std::move(m_steps), ends, m_draft, m_translation);
         for (const Result& input : m_inputs) {
             if (isNeeded[input.step])
                 m_draft.graph.inputs.push_back(input.value);
@@ -244,16 +229,24 @@ private:
         if (own && isVariable(node))
             return {absentVariable(call, own->type, step)};
         if (isPlaceholder(node) && frame.id == mainGraph) { // One that the signature does not list.
-            const Result input = addInput(node.outputs[0], own->type);
+            const Result input = addInput({node.outputs[0], own->type});
             step.reads.push_back(input.step);
             return {input.value};
         }
         if (const std::optional<Values> passed = passedFlow(call))
             return *passed;
-        if (node.op == "PlaceholderWithDefault")
-            step.note = fill(Text::tr("`%1` is not fed, and takes its default value."), node.name);
-        if (const Translate* translate = findOperator(node.op))
-            return (*translate)(call);
+        if (own && node.op == "PlaceholderWithDefault" && frame.id == mainGraph)
+            step.baked = {node.outputs[0], value(call.input(0)).constant};
+        if (isUniformNoise(node)) {
+            step.noise = {addNoise(call), reads[0].step};
+            return {step.noise->drawn};
+        }
+        if (const Translate* translate = findOperator(node.op)) {
+            Values made = (*translate)(call);
+            if (made.size() == 1)
+                made[0] = withoutNoise(call, made[0]);
+            return made;
+        }
         if (node.attribute("f") && node.op.ends_with("PartitionedCall"))
             call.function("f");
         const Verdict verdict = untranslatedVerdict(node);
@@ -354,7 +347,8 @@ private:
         Node made{.name = node.name, .op = node.op, .domain = node.domain, .opset = 1, .inputs = valuesOf(reads)};
         made.origin = step.origin;
         Results results;
-        for (const ValueId output : m_draft.addStandIn(std::move(made), standInTypes(frame.graph, node, inputTypes)))
+        for (const ValueId output :
+             m_draft.addStandIn(std::move(made), standInTypes(frame.graph, node, inputTypes, m_areSizesStale)))
             results.push_back({output});
         return results;
     }
@@ -380,6 +374,7 @@ private:
     std::unordered_set<ValueId> m_outputs;
     std::map<GraphId, bool> m_bodyWrites;
     int64_t m_inlinedCount = 0;
+    bool m_areSizesStale = false;
 };
 
 } // namespace

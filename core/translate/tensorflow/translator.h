@@ -5,6 +5,12 @@
 
 namespace opscope::tf {
 
+/// A PlaceholderWithDefault of the main graph that has taken its default.
+struct BakedInput {
+    ValueId source = noId;
+    std::optional<Tensor> value; ///< Unless it is computed while the model runs.
+};
+
 struct Translation {
     /// Of ONNX operators, with a node of TensorFlow's domain standing in for each that has no translation. Calls and
     /// the branches that are taken are inlined. It also holds nodes that nothing reads.
@@ -13,6 +19,7 @@ struct Translation {
     std::vector<std::vector<ValueId>> values;
     /// Every source node that the outputs need, as it runs. Unless refused, it is taken as folded.
     std::vector<SettledNode> settled;
+    std::vector<BakedInput> baked;
     QStringList notes;
 };
 

@@ -8,17 +8,20 @@
 namespace opscope::tf {
 namespace {
 
-/// A filter is [height, width, channels in, channels out], and ONNX's is [out, in, height, width].
+/// A filter is [height, width, channels in, channels out], and ONNX's is [out, in, height, width]; likewise with a
+/// depth.
 ValueId planarFilter(Call& call, ValueId filter) {
-    return call.transpose(filter, {3, 2, 0, 1});
+    return call.transpose(filter, call.rank(filter) == 5 ? Dims{4, 3, 0, 1, 2} : Dims{3, 2, 0, 1});
 }
 
 Window windowOf(Call& call, ValueId filter) {
-    if (call.rank(filter) != 4)
-        throw Error(Text::tr("Its filter has %1 dimensions instead of 4."), call.rank(filter));
     const DataFormat format(call);
-    return {{call.size(filter, 0), call.size(filter, 1)},
-            format.spatial(call.integers("strides"), "strides"),
+    if (call.rank(filter) != format.rank())
+        throw Error(Text::tr("Its filter has %1 dimensions instead of %2."), call.rank(filter), format.rank());
+    Dims kernel;
+    for (int64_t axis = 0; axis < format.rank() - 2; ++axis)
+        kernel.push_back(call.size(filter, axis));
+    return {kernel, format.spatial(call.integers("strides"), "strides"),
             format.spatial(call.integers("dilations"), "dilations")};
 }
 
@@ -36,11 +39,11 @@ Values convolve(Call& call, const Window& window, ValueId planar, ValueId filter
     return {DataFormat(call).leave(call.make("Conv", {planar, planarFilter(call, filter)}, settings))};
 }
 
-Values conv2D(Call& call) {
+Values convolution(Call& call) {
     const ValueId filter = call.input(1);
     const Window window = windowOf(call, filter);
     const ValueId planar = DataFormat(call).enter(call.input(0));
-    const int64_t filterChannels = call.size(filter, 2);
+    const int64_t filterChannels = call.size(filter, -2);
     const int64_t channels = call.sizeIfKnown(planar, 1).value_or(filterChannels);
     return convolve(call, window, planar, filter, groupCount(channels, filterChannels));
 }
@@ -50,7 +53,7 @@ Values depthwise(Call& call) {
     const Window window = windowOf(call, filter);
     const ValueId planar = DataFormat(call).enter(call.input(0));
     const ValueId merged = call.reshape(filter, {window.kernel[0], window.kernel[1], 1, -1});
-    return convolve(call, window, planar, merged, call.size(filter, 2));
+    return convolve(call, window, planar, merged, call.size(filter, -2));
 }
 
 /// The inputs are the shape of the result, the filter of the convolution that this one undoes, and the data.
@@ -62,24 +65,25 @@ Values backpropInput(Call& call) {
 
     // The shape may be only height and width, and its batch size need not be known.
     const ValueId shape = call.input(0);
-    const bool isWhole = call.size(shape, 0) != 2;
+    const int64_t count = format.rank() - 2;
+    const bool isWhole = call.size(shape, 0) != count;
     const int64_t first = !isWhole ? 0 : format.isPlanar() ? 2 : 1;
-    const Dims sizes = call.numbers(call.slice(shape, 0, first, first + 2), 2);
-    const int64_t channelAxis = format.isPlanar() ? 1 : 3;
+    const Dims sizes = call.numbers(call.slice(shape, 0, first, first + count), count);
+    const int64_t channelAxis = format.isPlanar() ? 1 : count + 1;
     const int64_t channels =
-        isWhole ? call.number(call.slice(shape, 0, channelAxis, channelAxis + 1)) : call.size(filter, 2);
+        isWhole ? call.number(call.slice(shape, 0, channelAxis, channelAxis + 1)) : call.size(filter, -2);
 
     Dims pads = paddingFor(call, window, sizes);
-    Dims extra(2);
-    for (size_t axis = 0; axis < 2; ++axis) {
-        const int64_t span = sizes[axis] + pads[axis] + pads[axis + 2] - window.extent(axis);
+    Dims extra(count);
+    for (int64_t axis = 0; axis < count; ++axis) {
+        const int64_t span = sizes[axis] + pads[axis] + pads[axis + count] - window.extent(axis);
         const int64_t steps = span / window.strides[axis] + 1;
         if (sizes[axis] < 1 || span < 0 || call.sizeIfKnown(planar, 2 + axis).value_or(steps) != steps)
             throw Error(Text::tr("A convolution of an image of size `%1` does not give the size of its input."), sizes);
         // The convolution did not reach these last positions. They take the place of padding as far as there is any.
         const int64_t unreached = span % window.strides[axis];
-        extra[axis] = std::max<int64_t>(unreached - pads[axis + 2], 0);
-        pads[axis + 2] = std::max<int64_t>(pads[axis + 2] - unreached, 0);
+        extra[axis] = std::max<int64_t>(unreached - pads[axis + count], 0);
+        pads[axis + count] = std::max<int64_t>(pads[axis + count] - unreached, 0);
     }
     return {format.leave(call.make("ConvTranspose", {planar, planarFilter(call, filter)},
                                    {{"kernel_shape", window.kernel},
@@ -87,7 +91,7 @@ Values backpropInput(Call& call) {
                                     {"dilations", window.dilations},
                                     {"pads", pads},
                                     {"output_padding", extra},
-                                    {"group", groupCount(channels, call.size(filter, 2))}}))};
+                                    {"group", groupCount(channels, call.size(filter, -2))}}))};
 }
 
 Values biasAdd(Call& call) {
@@ -118,9 +122,11 @@ Values matMul(Call& call) {
 
 Operators convolutionOperators() {
     return {
-        {"Conv2D", conv2D},
+        {"Conv2D", convolution},
+        {"Conv3D", convolution},
         {"DepthwiseConv2dNative", depthwise},
         {"Conv2DBackpropInput", backpropInput},
+        {"Conv3DBackpropInputV2", backpropInput},
         {"BiasAdd", biasAdd},
         {"BiasAddV1", biasAdd},
         {"MatMul", matMul},

@@ -1,6 +1,7 @@
 // Activations, arithmetic, comparisons and casts, and the operators that change nothing.
 #include "translate/tensorflow/images.h"
 #include "translate/tensorflow/operators.h"
+#include "translate/tensorflow/precise.h"
 
 namespace opscope::tf {
 namespace {
@@ -30,9 +31,19 @@ Values rsqrt(Call& call) {
     return {elementwise(call, "Reciprocal", {elementwise(call, "Sqrt", {call.input(0)})})};
 }
 
-Values erfc(Call& call) {
+bool isOne(const Call& call, ValueId value) {
+    return call.rankIfKnown(value) == 0 && call.realsIfKnown(value) == std::vector{1.0};
+}
+
+/// A dropout that is turned off scales by 1.
+Values multiply(Call& call) {
     const ValueId x = call.input(0);
-    return {elementwise(call, "Sub", {call.scalar(1, x), elementwise(call, "Erf", {x})})};
+    const ValueId y = call.input(1);
+    return {isOne(call, y) ? x : elementwise(call, "Mul", {plainInGelu(call, x, y), plainInGelu(call, y, x)})};
+}
+
+Values divide(Call& call) {
+    return isOne(call, call.input(1)) ? same(call) : binary("Div")(call);
 }
 
 Values square(Call& call) {
@@ -52,33 +63,12 @@ Values addN(Call& call) {
     return {sum};
 }
 
-Values floorDiv(Call& call) {
-    const ValueId x = call.input(0);
-    const ValueId y = call.input(1);
-    if (isFloating(call.element(x)))
-        return {elementwise(call, "Floor", {elementwise(call, "Div", {x, y})})};
-    // ONNX's Div rounds integers towards zero.
-    return {call.make("Div", {call.make("Sub", {x, call.make("Mod", {x, y})}), y})};
-}
-
-Values floorMod(Call& call) {
-    const ValueId x = call.input(0);
-    const ValueId y = call.input(1);
-    if (!isFloating(call.element(x)))
-        return {call.make("Mod", {x, y})};
-    return {elementwise(call, "Sub", {x, elementwise(call, "Mul", {floorDiv(call)[0], y})})};
-}
-
 Values clipByValue(Call& call) {
     return {elementwise(call, "Max", {elementwise(call, "Min", {call.input(0), call.input(2)}), call.input(1)})};
 }
 
 Values notEqual(Call& call) {
     return {elementwise(call, "Not", binary("Equal")(call))};
-}
-
-Values select(Call& call) {
-    return {elementwise(call, "Where", {call.input(0), call.input(1), call.input(2)})};
 }
 
 Values cast(Call& call) {
@@ -100,14 +90,15 @@ Operators elementwiseOperators() {
         {"LeakyRelu", leakyRelu},
         {"Rsqrt", rsqrt},
         {"Inv", unary("Reciprocal")},
-        {"Erfc", erfc},
+        {"Erfc", [](Call& call) { return Values{complementaryErf(call, call.input(0))}; }},
+        {"Log1p", [](Call& call) { return Values{logOfOnePlus(call, call.input(0))}; }},
         {"Square", square},
         {"SquaredDifference", squaredDifference},
         {"AddV2", binary("Add")},
         {"AddN", addN},
-        {"RealDiv", binary("Div")},
-        {"FloorDiv", floorDiv},
-        {"FloorMod", floorMod},
+        {"Mul", multiply},
+        {"Div", divide},
+        {"RealDiv", divide},
         {"Maximum", binary("Max")},
         {"Minimum", binary("Min")},
         {"ClipByValue", clipByValue},
@@ -117,7 +108,6 @@ Operators elementwiseOperators() {
         {"LogicalAnd", binary("And")},
         {"LogicalOr", binary("Or")},
         {"LogicalNot", unary("Not")},
-        {"SelectV2", select},
         {"Cast", cast},
     };
     for (const char* op : {"Identity", "ReadVariableOp", "StopGradient", "PreventGradient", "Snapshot", "EnsureShape",
@@ -127,7 +117,7 @@ Operators elementwiseOperators() {
          {"Relu", "Elu",        "Selu", "Sigmoid", "Tanh", "Softplus", "Softsign", "Abs",   "Neg",  "Sign",
           "Sqrt", "Reciprocal", "Exp",  "Log",     "Erf",  "Sin",      "Cos",      "Floor", "Ceil", "Round"})
         operators.push_back({op, unary(op)});
-    for (const char* op : {"Add", "Sub", "Mul", "Div", "Pow", "Equal", "Greater", "Less"})
+    for (const char* op : {"Add", "Sub", "Pow", "Equal", "Greater", "Less"})
         operators.push_back({op, binary(op)});
     return operators;
 }

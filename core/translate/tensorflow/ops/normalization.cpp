@@ -8,9 +8,12 @@ namespace opscope::tf {
 namespace {
 
 /// With `is_training`, the node normalizes by the statistics of the batch that it is given.
-ValueId normalizedByBatch(Call& call, ValueId planar) {
-    const auto mean = [&](ValueId value) { return call.make("ReduceMean", {value}, {{"axes", Dims{0, 2, 3}}}); };
-    const auto perChannel = [&](size_t input) { return call.reshape(call.input(input), {1, -1, 1, 1}); };
+ValueId normalizedByBatch(Call& call, ValueId planar, int64_t rank) {
+    const Dims axes = rank == 5 ? Dims{0, 2, 3, 4} : Dims{0, 2, 3};
+    Dims channels(rank, 1);
+    channels[1] = -1;
+    const auto mean = [&](ValueId value) { return call.make("ReduceMean", {value}, {{"axes", axes}}); };
+    const auto perChannel = [&](size_t input) { return call.reshape(call.input(input), channels); };
     const ValueId centred = call.make("Sub", {planar, mean(planar)});
     const ValueId variance = mean(call.make("Mul", {centred, centred}));
     const ValueId deviation =
@@ -25,7 +28,7 @@ Values batchNorm(Call& call) {
     const ElementType imageType = call.element(call.input(0));
     const ValueId planar = call.cast(format.enter(call.input(0)), call.element(call.input(1)));
     if (call.flag("is_training"))
-        return {format.leave(call.cast(normalizedByBatch(call, planar), imageType))};
+        return {format.leave(call.cast(normalizedByBatch(call, planar, format.rank()), imageType))};
     const ValueId result =
         call.make("BatchNormalization", {planar, call.input(1), call.input(2), call.input(3), call.input(4)},
                   {{"epsilon", call.real("epsilon")}});

@@ -19,7 +19,7 @@ ValueId maxOverChannels(Call& call, ValueId planar, int64_t depth) {
 Values pool(Call& call) {
     const DataFormat format(call);
     const ValueId planar = format.enter(call.input(0));
-    const bool isMax = call.node.op != "AvgPool";
+    const bool isMax = call.node.op.starts_with("Max");
     const bool takesInputs = call.node.op == "MaxPoolV2";
     const Dims kernel = takesInputs ? call.numbers(call.input(1)) : call.integers("ksize");
     const Dims strides = takesInputs ? call.numbers(call.input(2)) : call.integers("strides");
@@ -34,7 +34,7 @@ Values pool(Call& call) {
 } // namespace
 
 Operators poolingOperators() {
-    return {{"MaxPool", pool}, {"MaxPoolV2", pool}, {"AvgPool", pool}};
+    return {{"MaxPool", pool}, {"MaxPoolV2", pool}, {"MaxPool3D", pool}, {"AvgPool", pool}, {"AvgPool3D", pool}};
 }
 
 } // namespace opscope::tf

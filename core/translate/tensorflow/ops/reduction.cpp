@@ -15,9 +15,7 @@ ValueId reduced(Call& call, const std::string& op, ValueId x, const std::set<int
                              : call.make(op, {x}, {{"axes", listed}, keep});
 }
 
-Values reduce(Call& call) {
-    const std::string op = "Reduce" + call.node.op;
-    const ValueId x = call.input(0);
+Values reduceWith(Call& call, const std::string& op, ValueId x) {
     const bool keepsAxes = call.flag("keep_dims");
     std::set<int64_t> axes;
     for (const int64_t axis : call.numbers(call.input(1)))
@@ -34,6 +32,28 @@ Values reduce(Call& call) {
     return {keepsAxes ? fromPlanar(call, result) : result};
 }
 
+Values reduce(Call& call) {
+    return reduceWith(call, "Reduce" + call.node.op, call.input(0));
+}
+
+/// This opset reduces no bools, so they are counted.
+ValueId anyOf(Call& call, ValueId truths) {
+    return call.cast(reduceWith(call, "ReduceSum", call.cast(truths, ElementType::Int32))[0], ElementType::Bool);
+}
+
+Values all(Call& call) {
+    return {call.make("Not", {anyOf(call, call.make("Not", {call.input(0)}))})};
+}
+
+Values any(Call& call) {
+    return {anyOf(call, call.input(0))};
+}
+
+Values runningSum(Call& call) {
+    return {call.make("CumSum", {call.input(0), call.input(1)},
+                      {{"exclusive", int64_t{call.flag("exclusive")}}, {"reverse", int64_t{call.flag("reverse")}}})};
+}
+
 Values position(Call& call) {
     const ValueId found =
         call.make(call.node.op, {call.input(0)}, {{"axis", call.number(call.input(1))}, {"keepdims", int64_t{0}}});
@@ -43,8 +63,8 @@ Values position(Call& call) {
 } // namespace
 
 Operators reductionOperators() {
-    return {{"Mean", reduce}, {"Max", reduce},      {"Min", reduce},     {"Sum", reduce},
-            {"Prod", reduce}, {"ArgMax", position}, {"ArgMin", position}};
+    return {{"Mean", reduce}, {"Max", reduce}, {"Min", reduce},      {"Sum", reduce},      {"Prod", reduce},
+            {"All", all},     {"Any", any},    {"ArgMax", position}, {"ArgMin", position}, {"Cumsum", runningSum}};
 }
 
 } // namespace opscope::tf

@@ -59,28 +59,31 @@ Values rank(Call& call) {
     return {call.cast(call.constant(Tensor::fromInts({}, {&count, 1})), ElementType::Int32)};
 }
 
-ValueId filled(Call& call, ValueId shape, ValueId value) {
-    if (!call.isConstant(value))
-        return call.make("Expand", {value, shape});
-    const Tensor element = call.draft.graph.values[value].constant->reshaped({1}).loaded();
-    return call.make("ConstantOfShape", {shape}, {{"value", element}});
-}
-
 Values fillShape(Call& call) {
-    return {filled(call, call.asList(call.input(0)), call.input(1))};
+    return {call.filled(call.asList(call.input(0)), call.input(1))};
 }
 
 Values fillLike(Call& call) {
     const ValueId x = call.input(0);
-    return {filled(call, call.make("Shape", {x}), call.scalar(call.node.op == "OnesLike" ? 1 : 0, x))};
+    return {call.filled(call.make("Shape", {x}), call.scalar(call.node.op == "OnesLike" ? 1 : 0, x))};
 }
 
 Values broadcastTo(Call& call) {
     return {call.make("Expand", {call.input(0), call.asList(call.input(1))})};
 }
 
+/// ONNX Runtime adds the step again and again, so that floats drift; TensorFlow multiplies it.
 Values range(Call& call) {
-    return {call.make("Range", {call.input(0), call.input(1), call.input(2)})};
+    const ValueId start = call.input(0);
+    const ValueId step = call.input(2);
+    if (!isFloating(call.element(start)) ||
+        (call.realsIfKnown(start) == std::vector{0.0} && call.realsIfKnown(step) == std::vector{1.0}))
+        return {call.make("Range", {start, call.input(1), step})};
+    if (call.realsIfKnown(step) == std::vector{0.0})
+        throw Error(Text::tr("A range cannot have a step of 0."));
+    const ValueId count = call.make("Div", {call.make("Sub", {call.input(1), start}), step});
+    const ValueId places = call.make("Range", {call.scalar(0, start), count, call.scalar(1, start)});
+    return {call.make("Add", {start, call.make("Mul", {places, step})})};
 }
 
 } // namespace

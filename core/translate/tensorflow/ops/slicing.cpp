@@ -83,10 +83,10 @@ public:
 private:
     bool has(const char* mask, size_t item) const { return (m_call.integer(mask) >> item & 1) != 0; }
 
-    /// One at a time, since others in the list may depend on sizes that are not known.
-    int64_t bound(size_t input, size_t item) const {
+    /// As a list. One at a time, since others may depend on sizes that are not known.
+    ValueId bound(size_t input, size_t item) const {
         const auto at = static_cast<int64_t>(item);
-        return m_call.number(m_call.slice(m_call.input(input), 0, at, at + 1));
+        return m_call.asList(m_call.slice(m_call.input(input), 0, at, at + 1));
     }
 
     void skipEllipsis(size_t item) {
@@ -101,24 +101,48 @@ private:
 
     /// The end, and the masks of both bounds, do not count here.
     void takeOne(size_t item) {
-        const int64_t index = bound(1, item);
-        if (const auto size = m_call.sizeIfKnown(m_x, m_axis); size && (index < -*size || index >= *size))
+        const int64_t axis = m_axis++;
+        m_dropped.push_back(axis);
+        const ValueId place = bound(1, item);
+        if (!m_call.isConstant(place)) {
+            m_x = m_call.make("Gather", {m_x, place}, {{"axis", axis}});
+            return;
+        }
+        const int64_t index = m_call.number(place);
+        if (const auto size = m_call.sizeIfKnown(m_x, axis); size && (index < -*size || index >= *size))
             throw Error(Text::tr("It takes position `%1` of an axis of size `%2`."), index, *size);
-        m_ranges.add(m_axis, index, index == -1 ? toTheEnd : index + 1);
-        m_dropped.push_back(m_axis++);
+        m_ranges.add(axis, index, index == -1 ? toTheEnd : index + 1);
     }
 
     void takeRange(size_t item) {
+        const int64_t axis = m_axis++;
+        ++m_resultAxis;
         const int64_t step = m_steps[item];
-        const int64_t start = !has("begin_mask", item) ? bound(1, item) : step > 0 ? 0 : -1;
-        int64_t end = !has("end_mask", item) ? bound(2, item) : step > 0 ? toTheEnd : toTheStart;
-        const std::optional<int64_t> size = m_call.sizeIfKnown(m_x, m_axis);
-        // Going backwards from before the axis, ONNX would take its first element. And ONNX Runtime reads the largest
-        // 32-bit end as an open one.
+        const int64_t openEnd = step > 0 ? toTheEnd : toTheStart;
+        const ValueId from = has("begin_mask", item) ? m_call.list({step > 0 ? 0 : -1}) : bound(1, item);
+        const ValueId to = has("end_mask", item) ? m_call.list({openEnd}) : bound(2, item);
+        const std::optional<int64_t> size = m_call.sizeIfKnown(m_x, axis);
+        // Going backwards from before the axis, ONNX would take its first element.
+        if (!m_call.isConstant(from) || !m_call.isConstant(to) || (step < 0 && !size && m_call.number(from) < -1)) {
+            sliceForwards(axis, from, to, step);
+            return;
+        }
+        const int64_t start = m_call.number(from);
+        int64_t end = has("end_mask", item) ? openEnd : m_call.number(to);
+        // ONNX Runtime also reads the largest 32-bit end as an open one.
         if (step < 0 && ((size && start < -*size) || end >= std::numeric_limits<int32_t>::max()))
             end = -1;
-        m_ranges.add(m_axis++, start, end, step);
-        ++m_resultAxis;
+        m_ranges.add(axis, start, end, step);
+    }
+
+    /// Right for any bounds and size: it turns the axis round rather than go backwards.
+    void sliceForwards(int64_t axis, ValueId from, ValueId to, int64_t step) {
+        if (step < 0) {
+            m_x = m_call.slice(m_x, axis, -1, toTheStart, -1);
+            from = m_call.make("Sub", {m_call.list({-1}), from});
+            to = m_call.make("Sub", {m_call.list({-1}), to});
+        }
+        m_x = m_call.make("Slice", {m_x, from, to, m_call.list({axis}), m_call.list({std::abs(step)})});
     }
 
     Call& m_call;
@@ -138,9 +162,10 @@ Values reverse(Call& call) {
     return {ranges.of(call, call.input(0))};
 }
 
+/// The first input of a ResourceGather is a variable's handle, which stands for its value.
 Values gather(Call& call) {
     const bool hasAxis = call.node.op == "GatherV2";
-    if (hasAxis && call.integer("batch_dims") != 0)
+    if (call.node.op != "Gather" && call.integer("batch_dims") != 0)
         throw Error(Text::tr("Its `batch_dims` is `%1`; only 0 is translated."), call.integer("batch_dims"));
     const int64_t axis = hasAxis ? call.number(call.input(2)) : 0;
     return {call.make("Gather", {call.input(0), call.input(1)}, {{"axis", axis}})};
@@ -152,7 +177,7 @@ Operators slicingOperators() {
     return {
         {"Slice", slice},       {"StridedSlice", [](Call& call) { return Values{StridedSlice(call).translate()}; }},
         {"ReverseV2", reverse}, {"Gather", gather},
-        {"GatherV2", gather},
+        {"GatherV2", gather},   {"ResourceGather", gather},
     };
 }
 
