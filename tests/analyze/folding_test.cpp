@@ -52,6 +52,21 @@ private slots:
         addRow("mod follows the divisor", 18, "int64[2] a = {-7, 7}, int64[2] c = {3, -3}", "y = Mod (a, c)",
                "int64[2] 2, -2");
         addRow("fmod", 18, "int64[2] a = {-7, 7}, int64[2] c = {3, -3}", "y = Mod <fmod=1> (a, c)", "int64[2] -1, 1");
+        addRow("fmod of what a double rounds", 18, "int64 a = {9007199254740993}, int64 c = {2}",
+               "y = Mod <fmod=1> (a, c)", "computed");
+        addRow("a square is exact", 18, "int64 a = {3000000001}, int64 c = {2}", "y = Pow (a, c)",
+               "int64[] 9000000006000000001");
+        addRow("a power out of range", 18, "int32 a = {10}, int32 c = {12}", "y = Pow (a, c)", "computed");
+        addRow("a float out of range", 18, "float a = {1e10}", "y = Cast <to=6> (a)", "computed");
+        addRow("an omitted bound is finite", 18, "float a = {1}, float z = {0}",
+               "i = Div (a, z) c = Clip (i, z) y = Sub (c, c)", "float32[] 0");
+        addRow("the largest of NaN", 18, "float[2] a = {1, 0}", "n = Div (a, a) y = ReduceMax (n)", "computed");
+        addRow("a short sum rounds each time", 18, "float[3] a = {16777216, 1, -16777216}", "y = ReduceSum (a)",
+               "float32[1] 0");
+        addRow("so does a running sum", 18, "float[3] a = {16777216, 1, -16777216}, int64 i = {0}, int64 l = {2}",
+               "s = CumSum (a, i) y = Gather (s, l)", "float32[] 0");
+        addRow("half precision sums in float32", 18, "float a = {60000}",
+               "h = Cast <to=10> (a) n = Neg (h) s = Sum (h, h, n) y = Cast <to=7> (s)", "int64[] 60000");
         addRow("old broadcast", 6, "int64[2] r = {10, 20}", "y = Add <broadcast=1, axis=0> (m, r)",
                "int64[2, 3] 11, 12, 13, 24, 25, 26");
         addRow("where", 18, "int64 t = {3}", "g = Greater (m, t) n = Neg (m) y = Where (g, n, t)",

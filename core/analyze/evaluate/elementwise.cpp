@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 namespace opscope {
 namespace {
@@ -70,10 +71,12 @@ Results combined(const Call& call, RealBinary real, WholeBinary whole) {
             store(type, data, index, result);
         });
     }
+    // ONNX Runtime sums half precision in float32, so a partial sum does not overflow.
+    const ElementType partial = isFloating(type) && elementBits(type) < 32 ? ElementType::Float32 : type;
     return applied(call, [=](Operands operands, int64_t index, char* data) {
         double result = operands[0].number(index);
         for (const Elements& next : operands.subspan(1))
-            result = roundedTo(type, real(result, next.number(index)));
+            result = roundedTo(partial, real(result, next.number(index)));
         store(type, data, index, result);
     });
 }
@@ -107,6 +110,14 @@ Results extreme(const Call& call) {
         [](int64_t first, int64_t second) { return Precedes()(first, second) ? first : second; });
 }
 
+/// From this magnitude on, a float's conversion to that integer type differs between processors.
+double wholeRange(ElementType type) {
+    return type == ElementType::UInt64   ? 0x1p64
+           : type == ElementType::Int64  ? 0x1p63
+           : type == ElementType::UInt32 ? 0x1p32
+                                         : 0x1p31;
+}
+
 Results divide(const Call& call) {
     return combined(call, [](double first, double second) { return first / second; }, quotient);
 }
@@ -115,13 +126,31 @@ Results modulo(const Call& call) {
     const bool truncates = call.node.intOr("fmod", 0) != 0;
     if (!truncates && isFloating(call[0].type()))
         return {};
+    // With `fmod`, ONNX Runtime rounds integers to doubles, and other runtimes do not.
+    if (truncates && isInteger(call[0].type()) && (reaches(call[0], 0x1p53) || reaches(call[1], 0x1p53)))
+        return {};
     return combined(
         call, [](double first, double second) { return std::fmod(first, second); },
         truncates ? truncatedRemainder : flooredRemainder);
 }
 
 Results power(const Call& call) {
-    return combined(call, [](double base, double exponent) { return std::pow(base, exponent); }, nullptr);
+    if (!canCompute(call[0].type()) || !canCompute(call[1].type()))
+        return {};
+    // ONNX Runtime multiplies for these two, which rounds twice and is exact for large integers.
+    const double only = call[1].count() == 1 && isAtHand(call[1]) ? call[1].doubles()[0] : 0;
+    if (only == 2 || only == 3) {
+        const Call product{call.node, {static_cast<size_t>(only), call[0]}, call.resultTypes};
+        return wrapping<std::multiplies<>>(product);
+    }
+    const RealBinary real = [](double base, double exponent) { return std::pow(base, exponent); };
+    if (isInteger(call[0].type()) && isAtHand(call[0]) && isAtHand(call[1]) &&
+        elementCount(call.resultDims()) <= smallTensorElements) {
+        const Types wide = {ValueType::tensor(ElementType::Float64, call.resultDims())};
+        if (reaches(combined({call.node, call.inputs, wide}, real, nullptr).at(0).loaded(), wholeRange(call[0].type())))
+            return {};
+    }
+    return combined(call, real, nullptr);
 }
 
 /// Without `whole`, integers are computed as doubles too.
@@ -179,13 +208,27 @@ Results relu(const Call& call) {
         [](int64_t number) { return std::max<int64_t>(number, 0); });
 }
 
+/// The bound that Clip has where none is given, which makes an infinity finite.
+Tensor finiteLimit(ElementType type, double sign) {
+    const double largest = type == ElementType::Float64    ? std::numeric_limits<double>::max()
+                           : type == ElementType::Float16  ? 0x1.ffcp15
+                           : type == ElementType::BFloat16 ? 0x1.fep127
+                                                           : std::numeric_limits<float>::max();
+    Bytes bytes(sizeof(double), '\0');
+    store(ElementType::Float64, bytes.data(), 0, sign * largest);
+    return Tensor::fromBytes(ElementType::Float64, {}, std::move(bytes));
+}
+
 Results clip(const Call& call) {
     Results result = {call[0]};
     for (const auto& [input, name] : {std::pair(1, "min"), std::pair(2, "max")}) {
         const auto* attribute = call.node.find<float>(name);
-        if (result.empty() || (!call.has(input) && !attribute))
+        const bool isGiven = call.has(input) || attribute;
+        if (result.empty() || (!isGiven && !isFloating(call[0].type())))
             continue;
-        const Tensor bound = call.has(input) ? call[input].reshaped({}) : Tensor::splat(*attribute, {});
+        const Tensor bound = !isGiven          ? finiteLimit(call[0].type(), input == 1 ? -1 : 1)
+                             : call.has(input) ? call[input].reshaped({})
+                                               : Tensor::splat(*attribute, {});
         const Call step{call.node, {result[0], bound}, call.resultTypes};
         result = input == 1 ? extreme<std::greater<>>(step) : extreme<std::less<>>(step);
     }
@@ -212,7 +255,7 @@ Results cast(const Call& call) {
         return {};
     const bool isWhole = !isFloating(from) && (from != ElementType::UInt64 || isInteger(to));
     // ONNX's tests round a float to an integer of under 8 bits, where its text truncates.
-    if (!isWhole && !canMove(to))
+    if (!isWhole && (!canMove(to) || (isInteger(to) && reaches(call[0], wholeRange(to)))))
         return {};
     return {mapped(to, call[0].dims(), {call[0]}, [=](Operands operands, int64_t index, char* data) {
         if (isWhole)

@@ -3,6 +3,7 @@
 #include "schema/catalogue.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace opscope {
 namespace {
@@ -38,6 +39,16 @@ Dims Call::list(std::string_view attribute, size_t input) const {
 
 bool readsElements(const Node& node, size_t input) {
     return input == 0 ? !node.is("Shape") && !node.is("Size") && !node.is("EyeLike") : !node.is("CastLike");
+}
+
+bool reaches(const Tensor& tensor, double magnitude) {
+    return isAtHand(tensor) &&
+           !std::ranges::all_of(tensor.doubles(), [=](double number) { return std::abs(number) < magnitude; });
+}
+
+bool hasNaN(const Tensor& tensor) {
+    return isFloating(tensor.type()) && isAtHand(tensor) &&
+           std::ranges::any_of(tensor.doubles(), [](double number) { return std::isnan(number); });
 }
 
 SliceRange shapeAxes(const Node& node, int64_t rank) {

@@ -50,4 +50,9 @@ Evaluators movementEvaluators();
 Evaluators quantizationEvaluators();
 Evaluators reductionEvaluators();
 
+/// Whether a tensor that is at hand has an element of this magnitude or more, or a NaN. What ONNX leaves undefined for
+/// such numbers is left to the runtime.
+bool reaches(const Tensor& tensor, double magnitude);
+bool hasNaN(const Tensor& tensor);
+
 } // namespace opscope

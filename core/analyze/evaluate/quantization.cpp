@@ -75,7 +75,8 @@ Results dequantize(const Call& call) {
 Results quantize(const Call& call) {
     const ElementType type = call.resultType();
     const ElementType precision = call[1].type();
-    if (!isInteger(type) || !isFloating(precision) || !canStore(precision) || call.node.intOr("precision", 0) != 0)
+    if (!isInteger(type) || !isFloating(precision) || !canStore(precision) || call.node.intOr("precision", 0) != 0 ||
+        hasNaN(call[0]))
         return {};
     const double levels = std::ldexp(1.0, elementBits(type));
     const double lowest = roundedTo(type, -1) < 0 ? -levels / 2 : 0;

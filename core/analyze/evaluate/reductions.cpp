@@ -69,11 +69,16 @@ Number step(Reduction reduction, Number total, Number next) {
 }
 
 template <typename Number>
-Number reduced(Reduction reduction, std::span<const Number> row) {
+Number reduced(Reduction reduction, ElementType type, std::span<const Number> row) {
+    // A runtime sums a short row in order, and rounds each time. A long one it sums in lanes, whose number varies.
+    constexpr size_t longestInOrder = 7;
+    const bool rounds = type == ElementType::Float32 && row.size() <= longestInOrder;
     const bool selects = reduction == Reduction::Max || reduction == Reduction::Min;
     Number total = selects ? row[0] : Number(reduction == Reduction::Product);
-    for (const Number next : row)
+    for (const Number next : row) {
         total = step(reduction, total, next);
+        total = rounds ? static_cast<Number>(static_cast<float>(total)) : total;
+    }
     if (reduction == Reduction::Mean)
         return total / static_cast<Number>(row.size());
     return reduction == Reduction::L2 ? static_cast<Number>(std::sqrt(std::max<Number>(total, 0))) : total;
@@ -96,14 +101,14 @@ bool isComputable(const Tensor& tensor) {
 
 Results reduceBy(const Call& call, Reduction reduction) {
     const Dims axes = call.list("axes", 1);
-    if (!isComputable(call[0]))
+    if (!isComputable(call[0]) || hasNaN(call[0]))
         return {};
     const bool keepsAll = axes.empty() && call.node.intOr("noop_with_empty_axes", 0) != 0;
     const auto [rows, length] = keepsAll ? std::pair(call[0], int64_t(1)) : inRows(call[0], axes);
     const ElementType type = call[0].type();
     const auto compute = [type, reduction, length = length](const auto& numbers, char* result) {
         for (int64_t row = 0; row < std::ssize(numbers) / length; ++row)
-            store(type, result, row, reduced(reduction, std::span(numbers).subspan(row * length, length)));
+            store(type, result, row, reduced(reduction, type, std::span(numbers).subspan(row * length, length)));
     };
     return {computedFrom(rows, type, {rows.count() / length}, compute).reshaped(call.resultDims())};
 }
@@ -128,6 +133,9 @@ Results runningSum(const Call& call) {
             for (int64_t i = 0; i < size; ++i) {
                 const int64_t place = (line / stride * size + (reverses ? size - 1 - i : i)) * stride + line % stride;
                 const Number before = std::exchange(total, plus(total, numbers[place]));
+                // ONNX Runtime rounds each sum before it goes on, which a Floor after it can show.
+                if (type == ElementType::Float32)
+                    total = static_cast<Number>(static_cast<float>(total));
                 store(type, result, place, excludes ? before : total);
             }
         }
