@@ -29,7 +29,7 @@ ValueType plainType(ValueType declared) {
     return declared;
 }
 
-bool mergeDeclared(ValueType& inferred, const ValueType& declared, const Ports& ports) {
+bool mergeDeclaredKind(ValueType& inferred, const ValueType& declared, const Ports& ports, bool trustsRank) {
     if (inferred.other || declared.other) {
         if (!inferred.other && inferred.element == ElementType::Undefined)
             inferred = declared;
@@ -39,14 +39,16 @@ bool mergeDeclared(ValueType& inferred, const ValueType& declared, const Ports& 
         return false;
     if (inferred.element == ElementType::Undefined)
         inferred.element = declared.element;
-    if (!declared.shape || (inferred.shape && std::ranges::all_of(*inferred.shape, &Dim::isKnown)))
-        return true;
-
-    const bool isSilent = !inferred.shape;
-    if (isSilent)
+    if (trustsRank && declared.shape && !inferred.shape)
         inferred.shape.emplace(declared.shape->size());
-    if (ports.overridesDeclared)
-        return true;
+    return true;
+}
+
+void mergeDeclaredSizes(ValueType& inferred, const ValueType& declared, const Ports& ports) {
+    const bool isSilent = !inferred.shape;
+    if (!mergeDeclaredKind(inferred, declared, ports, true) || !inferred.shape || !declared.shape ||
+        ports.overridesDeclared)
+        return;
     const std::vector<Dim> shape = *plainType(declared).shape;
     for (size_t axis = 0; axis < shape.size(); ++axis) {
         Dim& dim = (*inferred.shape)[axis];
@@ -57,7 +59,6 @@ bool mergeDeclared(ValueType& inferred, const ValueType& declared, const Ports& 
         else if (bound != ports.symbolSizes.end() && isSilent)
             dim = {bound->second};
     }
-    return true;
 }
 
 } // namespace opscope

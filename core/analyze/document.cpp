@@ -38,8 +38,8 @@ void completeCuts(Ports& ports, const Model& model, Provenance provenance, const
     }
 }
 
-Document makeDocument(std::shared_ptr<const Model> source, const Model& model, Provenance provenance,
-                      const ModelOptions& given, const Progress& progress) {
+ProvedDocument makeDocument(std::shared_ptr<const Model> source, const Model& model, Provenance provenance,
+                            const ModelOptions& given, const Progress& progress) {
     const ModelOptions options = fittedOptions(model, given);
     Ports ports = choosePorts(model, options);
     completeCuts(ports, model, provenance, progress);
@@ -61,7 +61,7 @@ Document makeDocument(std::shared_ptr<const Model> source, const Model& model, P
             known = standIn;
     }
     countCosts(document);
-    return document;
+    return {std::move(document), std::move(working.provedTypes)};
 }
 
 } // namespace
@@ -78,14 +78,27 @@ const Tensor* Document::constantOf(ValueRef sourceValue) const {
     return constant ? &*constant : nullptr;
 }
 
-Document analyze(std::shared_ptr<const Model> source, const ModelOptions& options, const Progress& progress) {
+const ValueType* ProvedDocument::provedTypeOf(ValueRef sourceValue) const {
+    const ValueRef standIn = document.workingValues[sourceValue.graph][sourceValue.value];
+    if (!standIn.isValid())
+        return nullptr;
+    const auto open = openTypes[standIn.graph].find(standIn.value);
+    return open == openTypes[standIn.graph].end() ? &document.working.value(standIn).type : &open->second;
+}
+
+ProvedDocument analyzeWithProofs(std::shared_ptr<const Model> source, const ModelOptions& options,
+                                 const Progress& progress) {
     const Model& model = *source;
     return makeDocument(std::move(source), model, Provenance::Source, options, progress);
 }
 
+Document analyze(std::shared_ptr<const Model> source, const ModelOptions& options, const Progress& progress) {
+    return analyzeWithProofs(std::move(source), options, progress).document;
+}
+
 Document analyze(std::shared_ptr<const Model> source, const Model& translated, const ModelOptions& options,
                  const Progress& progress) {
-    return makeDocument(std::move(source), translated, Provenance::Translated, options, progress);
+    return makeDocument(std::move(source), translated, Provenance::Translated, options, progress).document;
 }
 
 } // namespace opscope

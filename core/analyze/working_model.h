@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analyze/ports.h"
+#include "analyze/proved_document.h"
 
 namespace opscope {
 
@@ -11,6 +12,7 @@ struct WorkingModel {
     /// Pairs of a source value and a working value that stands for it, in the order in which they were met.
     std::vector<std::pair<ValueRef, ValueRef>> standIns;
     QStringList warnings;
+    ProvedTypes provedTypes;
 };
 
 /// Whether a model is the source itself, or a translation whose nodes and values point at the source.

@@ -146,6 +146,27 @@ private slots:
                  {"`y` is declared as float32[2, 4] but computed as float32[2, 3]; the latter is used."});
     }
 
+    void showsADeclaredSizeButDoesNotFoldIt() {
+        const Document document = documentOf(R"(g (float[2] x) => (y) <float[4,5] f> {
+            f = local.Unknown (x)  s = Shape (f)  y = ConstantOfShape (s) })");
+        QCOMPARE(typeIn(document, "y"), "float32[4, 5]");
+        QVERIFY(!valueIn(document, "s").constant && !valueIn(document, "y").constant);
+    }
+
+    void ignoresADeclaredSizeThatVaries() {
+        const Document document = documentOf(R"(g (float[?,3] x) => (y) <float[1,3] r, int64[2,3] n> {
+            r = Relu (x)  n = NonZero (r)  y = Transpose (n) })",
+                                             {.keepSymbolicBatch = true});
+        QCOMPARE(typeIn(document, "r"), "float32[?, 3]");
+        QCOMPARE(typeIn(document, "y"), "int64[?, 2]");
+    }
+
+    void showsASymbolThatInputsShare() {
+        const Document document =
+            documentOf("g (float[B,S] x, float[B,S] m) => (y) { y = Add (x, m) }", {.keepSymbolicBatch = true});
+        QCOMPARE(typeIn(document, "y"), "float32[B, S]");
+    }
+
     void givesADeclaredSymbolItsSize() {
         const Document document = documentOf("g (float[N,3] x) => (float[N,7] y) { y = local.Unknown (x) }");
         QCOMPARE(typeIn(document, "y"), "float32[1, 7]");

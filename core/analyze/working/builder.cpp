@@ -1,7 +1,7 @@
 #include "analyze/working/builder.h"
 
-#include "analyze/declared_types.h"
 #include "graph/traversal.h"
+#include "schema/catalogue.h"
 
 #include <algorithm>
 
@@ -33,9 +33,11 @@ WorkingModel Builder::build() {
         cuts.push_back(port.value);
         graph.inputs.push_back(addValue(frame, port.value));
         graph.values.back().type = port.type;
+        m_marker.markInput(graph.values.back().type);
         graph.values.back().constant = port.constant;
     }
     graph.outputs = copyGraph(frame, m_ports.outputs, cuts);
+    addDeclaredSizes();
     return finish();
 }
 
@@ -223,17 +225,16 @@ void Builder::addNode(Frame& frame, const Node& source, const std::vector<ValueI
                                   : inferWithSubgraphs(frame, source, ref);
     warn(findings.warning);
     if (!findings.fault.isEmpty())
-        m_result.faults.push_back({ref, findings.fault});
+        m_result.faults.push_back({ref, withoutMarks(findings.fault)});
+    const Node& added = graph.nodes[ref.node];
+    m_marker.markResults(graph, added);
     for (size_t i = 0; i < outputs.size(); ++i) {
-        if (outputs[i] != noId)
-            declare(graph.values[graph.nodes[ref.node].outputs[i]], sourceOf(frame).values[outputs[i]].type);
+        if (outputs[i] == noId)
+            continue;
+        // Of an unknown operator's result there is nothing to know but the declaration.
+        const ValueType& declared = sourceOf(frame).values[outputs[i]].type;
+        declare(m_targets[ref.graph], added.outputs[i], declared, declared.shape && !findSchema(added));
     }
-}
-
-void Builder::declare(Value& value, const ValueType& declared) {
-    if (!mergeDeclared(value.type, declared, m_ports))
-        warn(fill(Text::tr("`%1` is declared as %2 but computed as %3; the latter is used."), value.name,
-                  declared.text(), value.type.text()));
 }
 
 } // namespace opscope::working

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analyze/inferrer.h"
+#include "analyze/size_marks.h"
 #include "analyze/working/inlining.h"
 #include "analyze/working_model.h"
 
@@ -13,7 +14,8 @@ namespace opscope::working {
 struct Target {
     Graph graph;
     Inferrer inferrer;
-    std::unordered_map<ValueId, ValueId> captured; ///< By the value of the enclosing graph.
+    std::unordered_map<ValueId, ValueId> captured;          ///< By the value of the enclosing graph.
+    std::unordered_map<ValueId, const ValueType*> declared; ///< For the values whose shapes inference left open.
 };
 
 /// One visit to a graph of the given model: the main graph, a subgraph, or a function's body at one call.
@@ -67,7 +69,12 @@ private:
     Frame enter(const Frame& frame, GraphId source, Frame& seen);
     void copyNode(Frame& frame, NodeId id);
     void addNode(Frame& frame, const Node& source, const std::vector<ValueId>& outputs, Node node);
-    void declare(Value& value, const ValueType& declared);
+
+    // declared_sizes.cpp
+    /// Takes the element type from the declaration, and keeps its sizes for later.
+    void declare(Target& target, ValueId id, const ValueType& declared, bool trustsRank);
+    void addDeclaredSizes();
+    void addDeclaredSizes(GraphId id, const Inferrer& outer);
 
     // calls.cpp
     /// False if the call does not fit the function, which is then a fault of the next working node.
@@ -100,6 +107,7 @@ private:
     const Progress& m_progress;
     std::unordered_map<GraphId, const Function*> m_functions;
     FreshNames m_names;
+    SizeMarker m_marker;
     int32_t m_identityOpset = 1;
     std::deque<Target> m_targets; ///< By working graph. A deque, so that references outlive additions.
     std::unordered_map<GraphId, int64_t> m_standInsBefore;
@@ -107,6 +115,7 @@ private:
     int64_t m_enteredNodes = 0;
     int64_t m_warningCount = 0;
     bool m_hasInlined = false;
+    bool m_infersAgain = false;
 };
 
 } // namespace opscope::working

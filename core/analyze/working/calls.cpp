@@ -127,7 +127,7 @@ void Builder::adoptResults(Frame& frame, NodeId id, const std::vector<ValueId>& 
             continue;
         if (graph.values[results[i]].producer >= firstNode && renamed.insert(results[i]).second) {
             standFor(frame, output, results[i]);
-            declare(graph.values[results[i]], sourceOf(frame).values[output].type);
+            declare(m_targets[frame.target], results[i], sourceOf(frame).values[output].type, false);
         } else {
             addNode(
                 frame, site, {output},

@@ -1,6 +1,5 @@
 // Copies the subgraphs that stay, with the input types that their node's inference asks for.
 
-#include "analyze/declared_types.h"
 #include "analyze/working/builder.h"
 
 #include <algorithm>
@@ -21,9 +20,14 @@ GraphId Builder::copySubgraph(Frame& frame, NodeRef parent, GraphId source, Fram
         const bool isGiven =
             place < types.size() && (types[place].other || types[place].element != ElementType::Undefined);
         graph.inputs.push_back(addValue(inner, input));
-        graph.values.back().type = isGiven ? types[place] : plainType(original.type);
+        ValueType& type = graph.values.back().type;
+        if (isGiven)
+            type = types[place];
+        else
+            declare(m_targets[inner.target], graph.inputs.back(), original.type, true);
         if (place < 2 && graphOf(frame).nodes[parent.node].is("Loop"))
-            graph.values.back().type = ValueType::tensor(graph.values.back().type.element, loopControlDims(original));
+            type = ValueType::tensor(type.element, loopControlDims(original));
+        m_marker.markUnmarked(type);
     }
     graph.outputs = copyGraph(inner, sourceOf(inner).outputs);
     return inner.target;
