@@ -11,7 +11,7 @@
 #include <QFileInfo>
 
 #include <algorithm>
-#include <unordered_set>
+#include <unordered_map>
 
 namespace opscope {
 namespace {
@@ -77,24 +77,37 @@ int64_t irVersion(const Model& model, const Opsets& opsets) {
     return oldestIrVersion(opsets.contains("") ? opsets.at("") : 1);
 }
 
-/// Hands out names that differ from each other and from those of the enclosing graphs.
+/// Hands out the names of one graph. ONNX lets a subgraph's inputs and initializers shadow names of the graphs around
+/// it, and its nodes reuse those that are defined only later. Some operators find a subgraph's ports by name.
 class NamePool {
 public:
     explicit NamePool(const NamePool* outer = nullptr) : m_outer(outer) {}
 
     bool has(const std::string& name) const { return m_taken.contains(name) || (m_outer && m_outer->has(name)); }
-    bool claim(const std::string& name) { return !name.empty() && !has(name) && m_taken.insert(name).second; }
+    /// `producer` is noId for a value that is there from the start.
+    bool claim(const std::string& name, NodeId producer = noId) {
+        return !name.empty() && (producer == noId || !m_outer || !m_outer->isDefinedYet(name)) &&
+               m_taken.emplace(name, producer).second;
+    }
+    /// Says which node's subgraphs are written next.
+    void reach(NodeId node) { m_reached = node; }
 
     std::string claimLike(const std::string& name) {
         while (true) {
-            if (std::string numbered = name + '_' + std::to_string(++m_lastNumber); claim(numbered))
+            if (std::string numbered = name + '_' + std::to_string(++m_lastNumber); !has(numbered) && claim(numbered))
                 return numbered;
         }
     }
 
 private:
+    bool isDefinedYet(const std::string& name) const {
+        const auto found = m_taken.find(name);
+        return (found != m_taken.end() && found->second < m_reached) || (m_outer && m_outer->isDefinedYet(name));
+    }
+
     const NamePool* m_outer;
-    std::unordered_set<std::string> m_taken;
+    std::unordered_map<std::string, NodeId> m_taken;
+    NodeId m_reached = 0;
     int64_t m_lastNumber = 0;
 };
 
@@ -103,11 +116,11 @@ struct Scope {
     const Graph& graph;
     NamePool pool;
     std::vector<std::string> names; ///< Empty for a value that nothing uses.
-    std::vector<bool> isComputed;
+    std::vector<NodeId> producers;
 
     Scope(const Graph& written, const Scope* outer)
         : graph(written), pool(outer ? &outer->pool : nullptr), names(graph.values.size()),
-          isComputed(graph.values.size()) {
+          producers(graph.values.size(), noId) {
         std::vector<ValueId> used = graph.inputs;
         used.insert(used.end(), graph.outputs.begin(), graph.outputs.end());
         for (const Node& node : graph.nodes) {
@@ -115,18 +128,20 @@ struct Scope {
                 std::ranges::remove_copy(*list, std::back_inserter(used), noId);
             for (const ValueId output : node.outputs) {
                 if (output != noId)
-                    isComputed[output] = true;
+                    producers[output] = static_cast<NodeId>(&node - graph.nodes.data());
             }
         }
         for (ValueId id = 0; id < std::ssize(graph.values); ++id) {
-            if (outer && graph.values[id].outer != noId)
+            if (outer && graph.values[id].outer != noId) {
                 names[id] = outer->names[graph.values[id].outer];
+                pool.claim(names[id]);
+            }
             if (isInitializer(id))
                 used.push_back(id);
         }
         // In two rounds, so that a numbered name never displaces one that the graph has.
         for (const ValueId id : used) {
-            if (names[id].empty() && pool.claim(graph.values[id].name))
+            if (names[id].empty() && pool.claim(graph.values[id].name, producers[id]))
                 names[id] = graph.values[id].name;
         }
         for (const ValueId id : used) {
@@ -139,7 +154,7 @@ struct Scope {
 
     bool isInitializer(ValueId id) const {
         const Value& value = graph.values[id];
-        return value.constant && !isComputed[id] && value.outer == noId;
+        return value.constant && producers[id] == noId && value.outer == noId;
     }
 
     /// `kept` is the list of the value's opaque bytes that matches the one being filled.
@@ -162,14 +177,15 @@ struct Scope {
     void declareInner(RepeatedPtrField<ValueInfoProto>& infos) const {
         const auto isTaken = [&](const ValueInfoProto& info) { return pool.has(info.name()); };
         infos.erase(std::remove_if(infos.begin(), infos.end(), isTaken), infos.end());
-        std::vector<bool> isInner = isComputed;
+        std::vector<bool> isOutput(graph.values.size());
         for (const ValueId output : graph.outputs)
-            isInner[output] = false;
+            isOutput[output] = true;
         for (ValueId id = 0; id < std::ssize(graph.values); ++id) {
             const ValueType& type = graph.values[id].type;
             const GraphProto kept = keptOf(id);
             const bool isTyped = type.element != ElementType::Undefined || (type.other && !type.other->proto.empty());
-            if (!names[id].empty() && ((isInner[id] && isTyped) || !kept.value_info().empty()))
+            if (!names[id].empty() &&
+                ((producers[id] != noId && !isOutput[id] && isTyped) || !kept.value_info().empty()))
                 declare(id, kept.value_info(), *infos.Add());
         }
     }
@@ -285,7 +301,7 @@ private:
         return message;
     }
 
-    void addNodes(LazyMessage& message, int field, const Scope& scope) {
+    void addNodes(LazyMessage& message, int field, Scope& scope) {
         // A node needs no name, but ONNX Runtime refuses two with the same.
         NamePool pool;
         std::vector<bool> keepsName;
@@ -294,13 +310,14 @@ private:
             keepsName.push_back(node.name.empty() || pool.claim(node.name));
         for (size_t i = 0; i < keepsName.size(); ++i) {
             const Node& node = scope.graph.nodes[i];
+            scope.pool.reach(static_cast<NodeId>(i));
             message.addField(field, nodeMessage(node, keepsName[i] ? node.name : pool.claimLike(node.name), scope));
         }
     }
 
     LazyMessage graphMessage(GraphId id, const Scope* outer) {
         const Graph& graph = m_model.graphs[id];
-        const Scope scope(graph, outer);
+        Scope scope(graph, outer);
         LazyMessage message;
         addNodes(message, GraphProto::kNodeFieldNumber, scope);
 
@@ -336,7 +353,7 @@ private:
 
     LazyMessage functionMessage(const Function& function) {
         const Graph& body = m_model.graphs[function.body];
-        const Scope scope(body, nullptr);
+        Scope scope(body, nullptr);
         LazyMessage message;
         addNodes(message, FunctionProto::kNodeFieldNumber, scope);
 
