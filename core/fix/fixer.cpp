@@ -1,10 +1,10 @@
 #include "fix/fixer.h"
 
+#include "fix/excerpt.h"
 #include "fix/opset_choice.h"
 #include "rewrite/rule.h"
 #include "rewrite/start.h"
 #include "rewrite/versions.h"
-#include "support/assessment.h"
 
 #include <algorithm>
 
@@ -13,28 +13,41 @@ namespace {
 
 using namespace rewrite;
 
+/// Up to this size, each form is tried in the whole model.
+constexpr size_t mostNodesTriedWhole = 2000;
+
+/// Whether the target takes all the nodes that replace one, and rates them better than that one.
+bool faresBetter(const std::vector<NodeRef>& added, const NodeTable<Verdict>& verdicts, const Verdict& before) {
+    return !added.empty() && std::ranges::all_of(added, [&](NodeRef node) {
+        return !verdicts[node].blocks() && verdicts[node].status < before.status;
+    });
+}
+
 class Fixer {
 public:
     Fixer(Rewrite start, const Target* target, const QStringList& skipped, const Progress& progress)
         : m_target(target), m_skipped(skipped), m_progress(progress), m_draft(std::move(start.model), progress),
           m_changes(std::move(start.changes)) {}
 
-    Rewrite run(int32_t opset) {
+    FixedModel run(int32_t opset) {
         std::vector<Change> obstacles;
         // What a target's rules leave may fold, and may be free to move to an opset that the model was not.
         for (size_t changesBefore = SIZE_MAX; std::exchange(changesBefore, m_changes.size()) != m_changes.size();) {
             simplify();
             obstacles = moveOpset(opset);
-            if (m_target) {
-                lowerIrVersion();
+            lowerIrVersion(opset);
+            if (m_target)
                 helpTarget();
-            }
         }
         std::ranges::move(obstacles, std::back_inserter(m_changes));
-        return {m_draft.model(), std::move(m_changes)};
+        if (m_target)
+            assessment();
+        return {{m_draft.analysis(), &m_draft.document()}, std::move(m_changes), std::move(m_assessment)};
     }
 
 private:
+    using FormHelps = std::map<const Form*, bool>;
+
     bool isWanted(const Rule& rule, Rule::Use use) const { return rule.use == use && !m_skipped.contains(rule.id); }
 
     void adopt(Rewrite rewrite) {
@@ -76,11 +89,16 @@ private:
         return obstacles;
     }
 
-    void lowerIrVersion() {
-        const int64_t newest = m_target->newestIr;
-        if (newest != 0 && m_draft.model().formatVersion > newest && neededIrVersion(m_draft) <= newest &&
-            !m_skipped.contains(opsetRuleId))
-            adopt(withIrVersion(m_draft, newest));
+    /// Whoever asks for an opset has a runtime of that age in mind, even if the model has the opset already.
+    void lowerIrVersion(int32_t asked) {
+        int64_t version = m_draft.model().formatVersion;
+        if (asked != 0 && asked == m_draft.opset())
+            version = std::min(version, fittingIrVersion(m_draft, asked));
+        const int64_t newest = m_target && !m_skipped.contains(opsetRuleId) ? m_target->newestIr : 0;
+        if (newest != 0 && version > newest && neededIrVersion(m_draft) <= newest)
+            version = newest;
+        if (version != m_draft.model().formatVersion)
+            adopt(withIrVersion(m_draft, version));
     }
 
     Assessment judge(const Draft& draft) const {
@@ -94,41 +112,95 @@ private:
         return *m_assessment;
     }
 
-    void helpTarget() {
+    std::vector<NodeRef> flaggedNodes() {
+        const NodeTable<Verdict>& verdicts = assessment().verdicts;
+        std::vector<NodeRef> flagged;
+        std::ranges::copy_if(m_draft.nodes(), std::back_inserter(flagged),
+                             [&](NodeRef at) { return verdicts[at].status != Status::Supported; });
+        return flagged;
+    }
+
+    std::vector<std::pair<const Rule*, const Form*>> targetForms() const {
+        std::vector<std::pair<const Rule*, const Form*>> forms;
         for (const Rule& rule : allRules()) {
             for (const Form& form :
                  isWanted(rule, Rule::Use::WhereHelps) ? std::span(rule.forms) : std::span<const Form>())
-                tryForm(rule, form);
+                forms.emplace_back(&rule, &form);
+        }
+        return forms;
+    }
+
+    void helpTarget() {
+        if (m_draft.nodes().size() > mostNodesTriedWhole)
+            return helpByExcerpts();
+        for (const auto& [rule, form] : targetForms())
+            keepWhatHelps(proposePatches(m_draft, *rule, *form, flaggedNodes(), m_progress));
+    }
+
+    /// A large model repeats a few kinds of node. Each kind's form is chosen on an excerpt, and all are then tried in
+    /// the model at once. A form that disappoints there makes way for the next.
+    void helpByExcerpts() {
+        const auto forms = targetForms();
+        for (bool isSettled = false; !std::exchange(isSettled, true);) {
+            std::vector<Patch> patches;
+            std::vector<bool*> expectations;
+            for (const NodeRef at : flaggedNodes()) {
+                FormHelps& known = m_helpsByKind[kindOf(m_draft, at)];
+                for (const auto& [rule, form] : forms) {
+                    auto helps = known.find(form);
+                    if (helps != known.end() && !helps->second)
+                        continue;
+                    std::optional<Patch> patch = proposePatch(m_draft, *rule, *form, at);
+                    if (patch && helps == known.end())
+                        helps = known.emplace(form, helpsInExcerpt(*patch)).first;
+                    if (patch && helps->second) {
+                        patches.push_back(std::move(*patch));
+                        expectations.push_back(&helps->second);
+                        break;
+                    }
+                }
+                m_progress.throwIfCancelled();
+            }
+            for (const size_t failed : keepWhatHelps(std::move(patches))) {
+                *expectations[failed] = false;
+                isSettled = false;
+            }
         }
     }
 
-    /// Tries the form on all the flagged nodes at once, and keeps it where all its nodes fare better than the old one.
-    void tryForm(const Rule& rule, const Form& form) {
-        const NodeTable<Verdict>& before = assessment().verdicts;
-        std::vector<NodeRef> flagged;
-        std::ranges::copy_if(m_draft.nodes(), std::back_inserter(flagged),
-                             [&](NodeRef at) { return before[at].status != Status::Supported; });
-        std::vector<Patch> patches = proposePatches(m_draft, rule, form, flagged, m_progress);
-        if (patches.empty())
-            return;
+    bool helpsInExcerpt(const Patch& patch) {
+        Excerpt excerpt = excerptOf(m_draft, patch);
+        const Draft draft(std::move(excerpt.model));
+        return faresBetter(excerpt.placed, assess(draft.document(), *m_target).verdicts,
+                           assessment().verdicts[patch.at]);
+    }
 
+    /// Tries the patches all at once. Returns the places of those that the target was no better for.
+    std::vector<size_t> keepWhatHelps(std::vector<Patch> patches) {
+        if (patches.empty())
+            return {};
         Patched trial = applyPatches(m_draft, patches);
-        const NodeTable<Verdict> verdicts = judge(Draft(std::move(trial.model), m_progress)).verdicts;
+        Draft draft(std::move(trial.model), m_progress);
+        Assessment judged = judge(draft);
+        std::vector<size_t> failed;
         std::vector<Patch> helpful;
-        Rewrite rewrite;
         for (size_t i = 0; i < patches.size(); ++i) {
-            const auto faresBetter = [&](NodeRef added) {
-                return !verdicts[added].blocks() && verdicts[added].status < before[patches[i].at].status;
-            };
-            if (!trial.placed[i].empty() && std::ranges::all_of(trial.placed[i], faresBetter)) {
-                rewrite.changes.push_back(patches[i].change);
+            if (faresBetter(trial.placed[i], judged.verdicts, assessment().verdicts[patches[i].at])) {
+                m_changes.push_back(patches[i].change);
                 helpful.push_back(std::move(patches[i]));
+            } else if (!trial.placed[i].empty()) { // Else another patch has left it without a reader.
+                failed.push_back(i);
             }
         }
         if (helpful.empty())
-            return;
-        rewrite.model = applyPatches(m_draft, helpful).model;
-        adopt(std::move(rewrite));
+            return failed;
+        if (failed.empty()) {
+            m_draft = std::move(draft);
+            m_assessment = std::move(judged);
+        } else {
+            adopt({applyPatches(m_draft, helpful).model});
+        }
+        return failed;
     }
 
     const Target* m_target;
@@ -137,12 +209,13 @@ private:
     Draft m_draft;
     std::optional<Assessment> m_assessment; ///< Of m_draft, once it has been needed.
     std::vector<Change> m_changes;
+    std::unordered_map<std::string, FormHelps> m_helpsByKind;
 };
 
 } // namespace
 
-Rewrite fixModel(const Document& document, const Target* target, int32_t opset, const QStringList& skipped,
-                 const Progress& progress) {
+FixedModel fixModel(const Document& document, const Target* target, int32_t opset, const QStringList& skipped,
+                    const Progress& progress) {
     return Fixer(startRewrite(document), target, skipped, progress).run(opset);
 }
 

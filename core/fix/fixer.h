@@ -2,14 +2,21 @@
 #pragma once
 
 #include "rewrite/draft.h"
-#include "support/target.h"
+#include "support/assessment.h"
 
 namespace opscope {
 
+struct FixedModel {
+    /// With its open sizes left open, and its inputs with defaults left inputs.
+    std::shared_ptr<const Document> document;
+    std::vector<Change> changes;          ///< What kept the model from the opset is among them.
+    std::optional<Assessment> assessment; ///< Of `document`, if there is a target.
+};
+
 /// Applies the rules until none has anything to do, so that fixing the result changes nothing.
 /// `target` may be null, `opset` 0 for the model's own or else the target's, and `skipped` holds ids of rules.
-/// What kept the model from the opset is among the changes. Throws Error or Cancelled.
-rewrite::Rewrite fixModel(const Document& document, const Target* target, int32_t opset, const QStringList& skipped,
-                          const Progress& progress = {});
+/// Throws Error or Cancelled.
+FixedModel fixModel(const Document& document, const Target* target, int32_t opset, const QStringList& skipped,
+                    const Progress& progress = {});
 
 } // namespace opscope

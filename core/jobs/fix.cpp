@@ -7,6 +7,7 @@
 #include "rewrite/rule.h"
 #include "rewrite/versions.h"
 #include "schema/catalogue.h"
+#include "support/open_shapes.h"
 
 #include <algorithm>
 
@@ -120,16 +121,21 @@ FixPlan planFix(const std::shared_ptr<const Document>& document, const FixReques
     if (!plan.changes.empty())
         return plan;
     const std::optional<Target> target = targetOfRules(request.target);
-    rewrite::Rewrite result =
+    FixedModel result =
         fixModel(*plan.original, target ? &*target : nullptr, request.opset, request.skippedRules, progress);
     plan.changes = std::move(result.changes);
-    const auto fixed = std::make_shared<const Document>(
-        analyze(std::make_shared<const Model>(std::move(result.model)), {.keepSymbolicBatch = !target}, progress));
-    plan.fixed = withOpenBatch(fixed, progress);
+    // Else analysing and judging once more would find what the fixer found.
+    const bool differs =
+        !defaultedInputs(*result.document->source).empty() || (target && hasOpenInputs(*result.document));
+    plan.fixed = !differs ? result.document
+                          : withOpenBatch(std::make_shared<const Document>(analyze(
+                                              result.document->source, {.keepSymbolicBatch = !target}, progress)),
+                                          progress);
     if (request.target) {
         const auto before = plan.original->atBatchOne ? plan.original : documentFor(document, *target, progress);
         plan.before = assess(*before, *request.target, {}, progress);
-        plan.after = assess(*plan.fixed, *request.target, {}, progress);
+        plan.after = differs ? assess(*plan.fixed, *request.target, {}, progress) : std::move(*result.assessment);
+        plan.after->target = *request.target;
         addGainOfPinning(plan, progress);
         addWhatStaysRed(plan);
     }

@@ -3,9 +3,8 @@
 #include <algorithm>
 
 namespace opscope::rewrite {
-namespace {
 
-std::optional<Patch> propose(const Draft& draft, const Rule& rule, const Form& form, NodeRef at) {
+std::optional<Patch> proposePatch(const Draft& draft, const Rule& rule, const Form& form, NodeRef at) {
     const Node& node = draft.model().node(at);
     const auto isOperator = [&](std::string_view op) { return node.is(op); };
     if (rule.operators.empty() ? !node.is(node.op) : std::ranges::none_of(rule.operators, isOperator))
@@ -25,8 +24,6 @@ std::optional<Patch> propose(const Draft& draft, const Rule& rule, const Form& f
     }
 }
 
-} // namespace
-
 const Rules& allRules() {
     static const Rules rules = [] {
         Rules all;
@@ -43,7 +40,7 @@ std::vector<Patch> proposePatches(const Draft& draft, const Rule& rule, const Fo
     std::vector<Patch> patches;
     for (const NodeRef at : nodes) {
         progress.throwIfCancelled();
-        if (std::optional<Patch> patch = propose(draft, rule, form, at))
+        if (std::optional<Patch> patch = proposePatch(draft, rule, form, at))
             patches.push_back(std::move(*patch));
     }
     return patches;

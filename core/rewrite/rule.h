@@ -30,6 +30,8 @@ using Rules = std::vector<Rule>;
 /// In the order in which they are tried.
 const Rules& allRules();
 
+/// Nothing unless the form fits the node.
+std::optional<Patch> proposePatch(const Draft& draft, const Rule& rule, const Form& form, NodeRef at);
 /// A patch for each of `nodes` that the form fits. Throws Cancelled.
 std::vector<Patch> proposePatches(const Draft& draft, const Rule& rule, const Form& form,
                                   const std::vector<NodeRef>& nodes, const Progress& progress = {});

@@ -1,4 +1,5 @@
 // The families of rules, in the order in which they are tried. Each is a function `Rules f()` in a file of rules/.
+OPSCOPE_RULES(castRules)
 OPSCOPE_RULES(declarationRules)
 OPSCOPE_RULES(inliningRules)
 OPSCOPE_RULES(cleanupRules)

@@ -1,6 +1,7 @@
 #include "rewrite/site.h"
 
 #include "analyze/function_body.h"
+#include "analyze/size_marks.h"
 #include "graph/traversal.h"
 #include "rewrite/opset/move_node.h"
 
@@ -9,14 +10,22 @@
 namespace opscope::rewrite {
 namespace {
 
+QString listText(QStringList operators) {
+    constexpr qsizetype mostShown = 12;
+    if (operators.size() > mostShown) {
+        operators.resize(mostShown);
+        operators << QStringLiteral("…");
+    }
+    return operators.join(", ");
+}
+
 QString nodesText(const std::vector<Node>& nodes) {
-    constexpr size_t mostShown = 12;
     if (nodes.size() == 1)
         return nodeText(nodes.front());
     QStringList operators;
-    for (size_t i = 0; i < std::min(nodes.size(), mostShown); ++i)
-        operators << toText(nodes[i].op);
-    return operators.join(", ") + (nodes.size() > mostShown ? ", …" : "");
+    for (const Node& node : nodes)
+        operators << toText(node.op);
+    return listText(std::move(operators));
 }
 
 } // namespace
@@ -96,12 +105,29 @@ int Site::readCount(ValueId value) const {
     return isOfModel(value) ? m_draft.readCount(modelValue(value)) : 0;
 }
 
-std::optional<Node> Site::takeProducer(ValueId value, std::string_view op) {
-    const NodeId producer = isOfModel(value) ? m_draft.model().value(modelValue(value)).producer : noId;
-    if (producer == noId || !m_draft.model().node({m_at.graph, producer}).is(op))
+bool Site::isTied(ValueId value) const {
+    return isOfModel(value) ? m_draft.isTied(modelValue(value)) : m_fromTied.contains(value);
+}
+
+std::optional<Node> Site::soleReader(ValueId value, std::string_view op) {
+    const NodeRef reader{m_at.graph, isOfModel(value) ? m_draft.soleReader(modelValue(value)) : noId};
+    if (reader.node == noId || !m_draft.model().node(reader).is(op) || !m_draft.isSound(reader))
         return std::nullopt;
-    m_takenOperators.prepend(toText(op));
-    return importNode(producer);
+    return importNode(reader.node);
+}
+
+std::optional<Node> Site::producer(ValueId value, std::string_view op) {
+    const NodeId maker = isOfModel(value) ? m_draft.model().value(modelValue(value)).producer : noId;
+    if (maker == noId || !m_draft.model().node({m_at.graph, maker}).is(op))
+        return std::nullopt;
+    return importNode(maker);
+}
+
+std::optional<Node> Site::takeProducer(ValueId value, std::string_view op) {
+    std::optional<Node> node = producer(value, op);
+    if (node)
+        m_takenOperators.prepend(toText(op));
+    return node;
 }
 
 std::optional<Graph> Site::functionBody(const Node& node) const {
@@ -146,9 +172,14 @@ void Site::put(Node node) {
     const bool mustMove = node.domain.empty() && node.opset != m_opset;
     if (node.subgraphs().empty() && !(mustStay && mustMove)) {
         if (const QString fault = m_inferrer.infer(m_graph, m_graph.addNode(node)).fault; !fault.isEmpty())
-            throw Error("%1", fault);
-        if (!mustStay && isFolded(m_graph, node))
-            return;
+            throw Error("%1", withoutMarks(fault));
+        if (!mustStay && isFolded(m_graph, node)) {
+            // A vector, such as a bias, is small beside the weight that it goes with.
+            const auto isTiedMatrix = [this](ValueId input) { return isTied(input) && rank(input) > 1; };
+            if (std::ranges::none_of(node.inputs, isTiedMatrix))
+                return;
+            m_fromTied.insert(node.outputs.begin(), node.outputs.end());
+        }
     }
     if (mustMove)
         moveNode(*this, std::move(node));
@@ -182,13 +213,13 @@ Patch Site::takePatch() {
         if (output != noId && readCount(output) > 0 &&
             (std::ranges::none_of(m_nodes, gives) || contradicts(type(output), m_draft.typeOf(modelValue(output)))))
             throw Error(Text::tr("Its replacement would not give `%1` as %2."), m_graph.values[output].name,
-                        m_draft.typeOf(modelValue(output)).text());
+                        withoutMarks(m_draft.typeOf(modelValue(output))).text());
     }
     if (m_nodes.empty())
         throw Error(Text::tr("An input or output that it needs is omitted."));
     Change change = m_draft.changeAt(m_at, nodesText(m_nodes));
     if (!m_takenOperators.isEmpty())
-        change.before = m_takenOperators.join(", ") + ", " + toText(m_node.op);
+        change.before = listText(m_takenOperators) + ", " + toText(m_node.op);
     return {m_at, std::move(m_nodes), std::move(m_graph.values), std::move(m_standsFor), std::move(change)};
 }
 

@@ -8,8 +8,9 @@ namespace opscope::rewrite {
 
 using Attributes = std::vector<Attribute>;
 
-/// Has value ids of its own. Each new node is inferred at once, is computed away if its inputs are constant, and is
-/// respelt for the site's opset. Whatever cannot be known or spelt throws Error, and the rule then does not apply.
+/// Has value ids of its own. Each new node is inferred at once, is computed away if its inputs are constant and no
+/// tied weight, and is respelt for the site's opset. Whatever cannot be known or spelt throws Error, and the rule then
+/// does not apply.
 class Site {
 public:
     /// The opset in which `add` takes operators and their settings.
@@ -35,7 +36,12 @@ public:
     bool isStored(ValueId value) const;
     bool isOutput(ValueId value) const;
     int readCount(ValueId value) const;
-    /// The node that makes the value, if it is this operator. The report counts it among what was replaced.
+    bool isTied(ValueId value) const;
+    /// The one node that reads the value, if it is this operator and is sound.
+    std::optional<Node> soleReader(ValueId value, std::string_view op);
+    /// The node that makes the value, if it is this operator.
+    std::optional<Node> producer(ValueId value, std::string_view op);
+    /// The same, and the report counts it among what was replaced.
     std::optional<Node> takeProducer(ValueId value, std::string_view op);
     /// As expandFunctionBody.
     std::optional<Graph> functionBody(const Node& node) const;
@@ -76,6 +82,7 @@ private:
     Node m_node;
     std::vector<Node> m_nodes;
     QStringList m_takenOperators;
+    std::unordered_set<ValueId> m_fromTied; ///< Constants that stay computed, since a copy would make the file grow.
 };
 
 void removeAttribute(Node& node, std::string_view name);

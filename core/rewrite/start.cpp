@@ -52,6 +52,10 @@ bool takeInputs(const Document& document, const Ports& ports, Rewrite& result) {
     Graph& graph = result.model.main();
     Names names(result.model);
     const auto isPort = [&](ValueId id) { return std::ranges::count(ports.inputs, id, &InputPort::value) > 0; };
+    const auto keepsDefault = [&](const InputPort& port) {
+        return document.options.keepDefaultedInputs && !hasNewSizes(port.type, source.values[port.value].type) &&
+               std::ranges::count(source.inputs, port.value) > 0;
+    };
     bool isCut = false;
     for (const ValueId id : source.inputs) {
         if (!source.values[id].constant && !isPort(id)) {
@@ -63,7 +67,13 @@ bool takeInputs(const Document& document, const Ports& ports, Rewrite& result) {
     for (const InputPort& port : ports.inputs) {
         const Value& old = source.values[port.value];
         const ValueType& type = document.typeOf({mainGraph, port.value});
-        if (old.producer != noId || old.constant) {
+        if (port.constant) {
+            makeInput(graph, port.value, names);
+            std::erase(graph.inputs, port.value);
+            graph.values[port.value].constant = port.constant;
+            result.changes.push_back({toText(old.name), "pin-values", Text::tr("input"),
+                                      fill(Text::tr("constant %1"), tensorTypeText(*port.constant))});
+        } else if (old.producer != noId || (old.constant && !keepsDefault(port))) {
             makeInput(graph, port.value, names);
             std::erase(graph.inputs, port.value);
             graph.inputs.push_back(port.value);

@@ -29,6 +29,16 @@ bool isRespelt(const Patch& patch, const Node& old) {
     return patch.change.after != patch.change.before || patch.nodes.front().inputs.size() != old.inputs.size();
 }
 
+void setIrVersion(Rewrite& rewrite, int64_t version) {
+    const int64_t before = std::exchange(rewrite.model.formatVersion, version);
+    if (before != version)
+        rewrite.changes.push_back(modelChange(Text::tr("IR version %1"), before, version));
+    // They were constants, and may have been folded. Listed under the newer version, they could be fed.
+    Graph& graph = rewrite.model.main();
+    if (before < firstIrWithFreeInitializers)
+        std::erase_if(graph.inputs, [&](ValueId input) { return graph.values[input].constant.has_value(); });
+}
+
 void setOpset(Model& model, int32_t opset) {
     model.opsets[""] = opset;
     for (const GraphId id : graphsInUse(model)) {
@@ -70,10 +80,7 @@ VersionMove moveToOpset(const Draft& draft, int32_t opset, const Progress& progr
     Rewrite& rewrite = result.rewrite.emplace(applyPatches(draft, patches).model);
     setOpset(rewrite.model, opset);
     rewrite.changes.push_back(modelChange(Text::tr("opset %1"), draft.opset(), opset));
-    rewrite.model.formatVersion = std::max(oldestIrVersion(opset), neededIrVersion(draft));
-    if (rewrite.model.formatVersion != draft.model().formatVersion)
-        rewrite.changes.push_back(
-            modelChange(Text::tr("IR version %1"), draft.model().formatVersion, rewrite.model.formatVersion));
+    setIrVersion(rewrite, fittingIrVersion(draft, opset));
     for (Patch& patch : patches) {
         patch.change.rule = opsetRuleId;
         if (isRespelt(patch, draft.model().node(patch.at)))
@@ -84,6 +91,18 @@ VersionMove moveToOpset(const Draft& draft, int32_t opset, const Progress& progr
 
 int64_t neededIrVersion(const Draft& draft) {
     int64_t needed = draft.model().functions.empty() ? firstIrWithFreeInitializers : firstIrWithFunctions;
+    for (const Function& function : draft.model().functions) {
+        // Defaults of attributes came with version 9, and overloads, which lie among the opaque fields, with 10.
+        const auto hasDefault = [](const Attribute& each) {
+            return !std::holds_alternative<std::monostate>(each.value);
+        };
+        if (std::ranges::any_of(function.attributes, hasDefault))
+            needed = std::max<int64_t>(needed, 9);
+        if (!function.opaque.empty())
+            needed = std::max<int64_t>(needed, std::min<int64_t>(draft.model().formatVersion, 10));
+    }
+    for (const ValueId input : draft.model().main().inputs)
+        needed = std::max(needed, firstIrWith(draft.typeOf({mainGraph, input})));
     for (const GraphId id : graphsInUse(draft.model())) {
         for (ValueId value = 0; value < std::ssize(draft.model().graphs[id].values); ++value) {
             if (draft.readCount({id, value}) > 0)
@@ -93,9 +112,13 @@ int64_t neededIrVersion(const Draft& draft) {
     return needed;
 }
 
+int64_t fittingIrVersion(const Draft& draft, int32_t opset) {
+    return std::max(oldestIrVersion(opset), neededIrVersion(draft));
+}
+
 Rewrite withIrVersion(const Draft& draft, int64_t version) {
-    Rewrite result{draft.model(), {modelChange(Text::tr("IR version %1"), draft.model().formatVersion, version)}};
-    result.model.formatVersion = version;
+    Rewrite result{draft.model()};
+    setIrVersion(result, version);
     return result;
 }
 

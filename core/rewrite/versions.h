@@ -19,6 +19,8 @@ VersionMove moveToOpset(const Draft& draft, int32_t opset, const Progress& progr
 
 /// The oldest IR version that has the model's element types and functions.
 int64_t neededIrVersion(const Draft& draft);
+/// The oldest that goes with this opset too.
+int64_t fittingIrVersion(const Draft& draft, int32_t opset);
 Rewrite withIrVersion(const Draft& draft, int64_t version);
 
 } // namespace opscope::rewrite

@@ -1,2 +1,3 @@
 opscope_tests(opscope_jobs opscope_formats)
 add_dependencies(fix_fix_test opscope-cli opscope-worker)
+add_dependencies(fix_exact_test opscope-worker)

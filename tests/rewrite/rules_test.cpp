@@ -176,7 +176,7 @@ private slots:
         arithmeticRows();
         imageRows();
         // These need a whole file, and the other tests have them.
-        m_covered << "free-initializers" << "correct-types" << "inline-functions";
+        m_covered << "free-initializers" << "correct-casts" << "correct-types" << "inline-functions";
         for (const Rule& rule : allRules())
             QVERIFY2(m_covered.contains(rule.id), rule.id);
     }

@@ -1,6 +1,7 @@
 // Takes out what need not run: constant arithmetic, nodes that change nothing, and what nothing reads.
 #include "graph/traversal.h"
 #include "rewrite/rule.h"
+#include "rewrite/weight_growth.h"
 
 #include <algorithm>
 #include <numeric>
@@ -55,7 +56,7 @@ private:
         forEachRead(m_draft.model().node(at), [&](ValueId input) {
             const ValueRef ref{at.graph, input};
             const Tensor* constant = m_draft.constantOf(ref);
-            if (constant && !m_draft.isStored(ref) && !m_folded.contains(ref))
+            if (constant && !m_draft.isStored(ref) && !m_folded.contains(m_draft.definitionOf(ref)))
                 bytes.reset();
             else if (constant && bytes)
                 *bytes += constant->byteSize();
@@ -67,12 +68,28 @@ private:
     std::set<ValueRef> m_folded;
 };
 
+NodeTable<char> nodesToFold(const Draft& draft) {
+    NodeTable<char> folds(draft.model(), true);
+    const auto narrow = [&] {
+        Folder folder(draft);
+        for (const NodeRef at : draft.nodes())
+            folds[at] = folds[at] && folder.takes(at);
+    };
+    narrow();
+    const std::vector<NodeRef> staying = foldsThatCopyWeights(draft, folds);
+    for (const NodeRef at : staying)
+        folds[at] = false;
+    if (!staying.empty())
+        narrow();
+    return folds;
+}
+
 std::optional<Rewrite> foldConstants(const Draft& draft) {
     std::optional<Rewrite> result;
     NodeTable<char> isDropped(draft.model());
-    Folder folder(draft);
+    const NodeTable<char> folds = nodesToFold(draft);
     for (const NodeRef at : draft.nodes()) {
-        if (!folder.takes(at))
+        if (!folds[at])
             continue;
         if (!result)
             result.emplace(draft.model());
@@ -173,8 +190,27 @@ void substitute(Model& model, GraphId id, const std::vector<ValueId>& standIns) 
     }
 }
 
+/// By graph: the names of the ports of the subgraphs below it that belong to operators of other domains. Such an
+/// operator may find them by name, so no value that the subgraph sees may come to have one.
+std::map<GraphId, std::set<std::string_view>> reservedNames(const Model& model) {
+    std::map<GraphId, std::set<std::string_view>> names;
+    for (const GraphId id : graphsInUse(model)) {
+        const Graph& graph = model.graphs[id];
+        if (id == mainGraph || model.node(graph.parent).domain.empty())
+            continue;
+        for (NodeRef holder = graph.parent; holder.isValid(); holder = model.graphs[holder.graph].parent) {
+            for (const auto* ports : {&graph.inputs, &graph.outputs}) {
+                for (const ValueId port : *ports)
+                    names[holder.graph].insert(graph.values[port].name);
+            }
+        }
+    }
+    return names;
+}
+
 std::optional<Rewrite> dropNoOps(const Draft& draft) {
     const Model& model = draft.model();
+    auto reserved = reservedNames(model);
     std::vector<Change> changes;
     NodeTable<char> isDropped(model);
     std::map<GraphId, std::vector<ValueId>> standInsByGraph;
@@ -189,6 +225,8 @@ std::optional<Rewrite> dropNoOps(const Draft& draft) {
         }
         const ValueId input = standIns[standIns[model.node(at).input(0)]];
         const ValueId output = model.node(at).output(0);
+        if (reserved[at.graph].contains(graph.values[draft.isOutput({at.graph, output}) ? output : input].name))
+            continue;
         if (!draft.isOutput({at.graph, output}))
             standIns[output] = input;
         else if (graph.values[input].producer != noId && !draft.isOutput({at.graph, input}))
@@ -207,7 +245,25 @@ std::optional<Rewrite> dropNoOps(const Draft& draft) {
     return result;
 }
 
+/// Whatever is needless leads to a node or a weight that nothing reads.
+bool hasUnread(const Draft& draft) {
+    for (const GraphId id : graphsInUse(draft.model())) {
+        const Graph& graph = draft.model().graphs[id];
+        const auto isUnread = [&](ValueId value) { return value == noId || draft.readCount({id, value}) == 0; };
+        for (ValueId value = 0; value < std::ssize(graph.values); ++value) {
+            if (graph.values[value].constant && isUnread(value))
+                return true;
+        }
+        if (std::ranges::any_of(graph.nodes,
+                                [&](const Node& node) { return std::ranges::all_of(node.outputs, isUnread); }))
+            return true;
+    }
+    return false;
+}
+
 std::optional<Rewrite> dropUnused(const Draft& draft) {
+    if (!hasUnread(draft))
+        return std::nullopt;
     Rewrite result{draft.model()};
     finishEdit(result.model, {});
     for (const GraphId id : graphsInUse(result.model)) {

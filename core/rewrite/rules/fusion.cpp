@@ -3,6 +3,8 @@
 #include "rewrite/shaping.h"
 
 #include <algorithm>
+#include <cmath>
+#include <ranges>
 
 namespace opscope::rewrite {
 namespace {
@@ -12,18 +14,56 @@ bool storesInputsFromSecond(const Site& site, const Node& node) {
                        [&](ValueId input) { return input == noId || site.isStored(input); });
 }
 
+bool isFoldable(const Site& site, const Node& norm) {
+    return isPlainBatchNorm(norm) && storesInputsFromSecond(site, norm);
+}
+
+std::optional<Node> takeConvolution(Site& site, ValueId result) {
+    std::optional<Node> conv = site.takeProducer(result, "Conv");
+    return conv ? conv : site.takeProducer(result, "ConvTranspose");
+}
+
+/// The factor and the shift of batch norms in a row, which are given from the last to the first.
+std::pair<ValueId, ValueId> chainTerms(Site& site, const std::vector<Node>& norms) {
+    auto [factor, shift] = batchNormTerms(site, norms.back());
+    // At once, or each would be a recipe over all before it.
+    const auto computed = [&](ValueId value) { return site.store(site.constant(value).loaded()); };
+    for (const Node& norm : norms | std::views::reverse | std::views::drop(1)) {
+        const auto [nextFactor, nextShift] = batchNormTerms(site, norm);
+        factor = computed(site.add("Mul", {factor, nextFactor}));
+        shift = computed(site.add("Add", {site.add("Mul", {shift, nextFactor}), nextShift}));
+    }
+    return {factor, shift};
+}
+
+/// A row of batch norms is folded in one go, at the last of them.
 bool foldBatchNorm(Site& site, const Node& node) {
-    std::optional<Node> conv = site.takeProducer(node.input(0), "Conv");
-    if (!conv)
-        conv = site.takeProducer(node.input(0), "ConvTranspose");
-    if (!conv || site.readCount(node.input(0)) != 1 || !isPlainBatchNorm(node) || !storesInputsFromSecond(site, node) ||
-        !storesInputsFromSecond(site, *conv) || (conv->is("ConvTranspose") && conv->intOr("group", 1) != 1))
+    const std::optional<Node> next = site.soleReader(node.output(0), "BatchNormalization");
+    if (!isFoldable(site, node) || (next && isFoldable(site, *next)))
+        return false;
+    std::vector<Node> norms = {node};
+    std::optional<Node> conv;
+    while (!conv) {
+        const ValueId input = norms.back().input(0);
+        if (!site.soleReader(input, "BatchNormalization"))
+            return false;
+        if (std::optional<Node> norm = site.takeProducer(input, "BatchNormalization"); norm && isFoldable(site, *norm))
+            norms.push_back(std::move(*norm));
+        else if (conv = takeConvolution(site, input); !conv)
+            return false;
+    }
+    if (!storesInputsFromSecond(site, *conv) || site.isTied(conv->input(1)) ||
+        (conv->is("ConvTranspose") && conv->intOr("group", 1) != 1))
         return false;
     // In half precision the products would round, or overflow, where the two steps do not.
     if (elementBits(site.element(conv->input(1))) < 32)
         return false;
 
-    const auto [factor, shift] = batchNormTerms(site, node);
+    const auto [factor, shift] = chainTerms(site, norms);
+    // Nor may the product of a row's factors leave the range of floats.
+    const auto isInRange = [](double number) { return std::isfinite(number); };
+    if (norms.size() > 1 && !std::ranges::all_of(site.constant(factor).doubles(), isInRange))
+        return false;
     Dims perOutput(site.rank(conv->input(1)), 1);
     perOutput.at(conv->is("Conv") ? 0 : 1) = site.dims(factor).at(0);
     const ValueId weight = site.add("Mul", {conv->input(1), reshape(site, factor, perOutput)});
@@ -43,25 +83,38 @@ std::optional<Dims> zeroPadding(const Site& site, const Node& pad) {
     return padsOfAllAxes(site, pad);
 }
 
-bool foldPad(Site& site, const Node& node) {
-    const std::optional<Node> pad = site.takeProducer(node.input(0), "Pad");
-    const std::string autoPad = node.stringOr("auto_pad", "NOTSET");
-    if (!pad || (autoPad != "NOTSET" && autoPad != "VALID"))
-        return false;
-    const std::optional<Dims> added = zeroPadding(site, *pad);
-    const int64_t rank = site.rank(node.input(0));
+/// A Pad's amounts for all axes, if it adds only zeros, and only to the spatial axes.
+std::optional<Dims> spatialPadding(const Site& site, const Node& pad, int64_t rank) {
+    if (std::any_of(pad.inputs.begin() + 1, pad.inputs.end(),
+                    [&](ValueId input) { return input != noId && !site.isConstant(input); }))
+        return std::nullopt;
+    std::optional<Dims> added = zeroPadding(site, pad);
     if (!added || std::ssize(*added) != 2 * rank || std::ranges::min(*added) < 0 ||
-        ((*added)[0] | (*added)[1] | (*added)[rank] | (*added)[rank + 1]) != 0)
-        return false;
+        std::ranges::max(*added) > INT32_MAX || ((*added)[0] | (*added)[1] | (*added)[rank] | (*added)[rank + 1]) != 0)
+        return std::nullopt;
+    return added;
+}
 
+bool foldPad(Site& site, const Node& node) {
+    const std::string autoPad = node.stringOr("auto_pad", "NOTSET");
+    if (!site.producer(node.input(0), "Pad") || (!autoPad.empty() && autoPad != "NOTSET" && autoPad != "VALID"))
+        return false;
+    const int64_t rank = site.rank(node.input(0));
     Dims pads = autoPad == "VALID" ? Dims() : node.intsOr("pads");
     pads.resize(2 * (rank - 2));
-    for (int64_t axis = 2; axis < rank; ++axis) {
-        pads[axis - 2] += (*added)[axis];
-        pads[rank + axis - 4] += (*added)[rank + axis];
-    }
     Node conv = node;
-    conv.inputs[0] = pad->input(0);
+    while (const std::optional<Node> pad = site.producer(conv.input(0), "Pad")) {
+        const std::optional<Dims> added = pad->inputs.empty() ? std::nullopt : spatialPadding(site, *pad, rank);
+        if (!added)
+            break;
+        for (int64_t axis = 2; axis < rank; ++axis) {
+            pads[axis - 2] += (*added)[axis];
+            pads[rank + axis - 4] += (*added)[rank + axis];
+        }
+        conv.inputs[0] = site.takeProducer(conv.input(0), "Pad")->input(0);
+    }
+    if (conv.input(0) == node.input(0))
+        return false;
     removeAttribute(conv, "auto_pad");
     conv.setAttribute("pads", pads);
     return site.finish(node, site.addChanged(std::move(conv)));

@@ -104,6 +104,18 @@ private:
                 ids[value] = outer == noId ? noId : ids[value];
             }
         }
+        // A function's names were apart from the caller's. Those of ports may matter to the operator.
+        if (m_site.function != noId) {
+            std::vector<bool> isPort(ids.size());
+            for (const auto* ports : {&graph.inputs, &graph.outputs}) {
+                for (const ValueId port : *ports)
+                    isPort[port] = true;
+            }
+            for (size_t value = 0; value < ids.size(); ++value) {
+                if (!isPort[value] && m_source.graphs[id].values[value].outer == noId)
+                    graph.values[value].name = m_names.make(graph.values[value].name);
+            }
+        }
         // Its place is taken first, since a subgraph comes after the graph that holds it.
         const auto place = static_cast<GraphId>(m_model.graphs.size());
         m_model.graphs.emplace_back();
