@@ -80,10 +80,22 @@ View normalizeAlone(View x, float bias, float beta) {
     return withOperand(x, x.builder->normalize(x.operand, 0, bias, 1, beta));
 }
 
+/// exp(x), while sigmoid(-x) is not so small that its square is lost.
+View ratioOfSigmoids(const View& x) {
+    return sigmoid(x) * normalizeAlone(sigmoid(-x), 0, 1);
+}
+
 } // namespace
 
 View scalar(const View& like, float value) {
     return constantView(*like.builder, Tensor::splat(value, {}));
+}
+
+View finiteScalar(const View& like, float value) {
+    if (!std::isfinite(value))
+        throw Refusal(fill(Text::tr("Its settings lead to the number %1; daq's form of it needs finite ones."), value),
+                      cutRemedy());
+    return scalar(like, value);
 }
 
 std::optional<float> scalarValue(const View& x) {
@@ -142,12 +154,8 @@ View operator*(const View& first, const View& second) {
     return combine(LayerType::Mul, first, second);
 }
 
-View operator/(const View& first, const View& second) {
-    return first * power(second, -1);
-}
-
 View operator+(const View& x, float value) {
-    return x + scalar(x, value);
+    return x + finiteScalar(x, value);
 }
 
 View operator-(const View& x, float value) {
@@ -155,7 +163,7 @@ View operator-(const View& x, float value) {
 }
 
 View operator*(const View& x, float value) {
-    return x * scalar(x, value);
+    return x * finiteScalar(x, value);
 }
 
 View operator-(const View& x) {
@@ -174,14 +182,23 @@ View relu(const View& x) {
 
 View clip(const View& x, float low, float high) {
     constexpr float largest = std::numeric_limits<float>::max();
-    const bool hasLow = low > -largest;
-    const bool hasHigh = high < largest;
+    // Exporters write the largest float for "no bound". It matters only to an infinite element.
+    const bool keepsLargest = x.builder->hazards().infinity != InfinitySource::None && hasLayer(x, LayerType::Minimum);
+    const bool hasLow = low > -largest || (keepsLargest && low == -largest);
+    const bool hasHigh = high < largest || (keepsLargest && high == largest);
     // Scaling to the range of a fuse code rounds, so it is done only where it must be, and at moderate scales.
     const bool mayScale = !hasLayer(x, LayerType::Minimum) && high >= 1e-6F && high <= 1e6F;
+    const auto clampScaled = [&](FuseCode code, float top) {
+        if (high != top)
+            x.builder->noteRounding();
+        // No result may pass the bound, or a root of what is left up to it would be NaN.
+        const float back = high / top;
+        return clamp(x * (top / high), code) * (back * top > high ? std::nextafter(back, 0.0F) : back);
+    };
     if (low == 0 && (high == 6 || mayScale))
-        return clamp(x * (6 / high), FuseCode::Relu6) * (high / 6);
+        return clampScaled(FuseCode::Relu6, 6);
     if (low == -high && (high == 1 || mayScale))
-        return clamp(x * (1 / high), FuseCode::Relu1) * high;
+        return clampScaled(FuseCode::Relu1, 1);
     if (high == 0 && !hasLow)
         return -relu(-x);
     View result = x;
@@ -202,12 +219,20 @@ View hyperbolicTangent(const View& x) {
     return applyLayer(LayerType::Tanh, x);
 }
 
+View decay(const View& x) {
+    return hasLayer(x, LayerType::Exp) ? applyLayer(LayerType::Exp, x) : ratioOfSigmoids(x);
+}
+
 View exponential(const View& x) {
     if (hasLayer(x, LayerType::Exp))
         return applyLayer(LayerType::Exp, x);
     x.builder->approximate(
-        Text::tr("Below API level 29 the exponential is a ratio of two sigmoids, which holds for arguments up to 40."));
-    return sigmoid(x) * normalizeAlone(sigmoid(-x), 0, 1);
+        Text::tr("Below API level 29 the exponential is a power of a ratio of two sigmoids, within 5e-5."));
+    // The 32nd root keeps the sigmoids away from 0. Beyond 128 the result is 0 or infinite in float32 anyway.
+    View result = ratioOfSigmoids(clamp(x * (1.0F / 128), FuseCode::Relu1) * 4);
+    for (int squarings = 0; squarings < 5; ++squarings)
+        result = result * result;
+    return result;
 }
 
 View logarithm(const View& x) {

@@ -7,6 +7,8 @@
 namespace opscope::convert {
 
 View scalar(const View& like, float value);
+/// Throws Refusal unless the value is finite: the layers would make NaN of it where the operator does not.
+View finiteScalar(const View& like, float value);
 /// The value of a constant that is one number held in memory.
 std::optional<float> scalarValue(const View& x);
 
@@ -18,7 +20,7 @@ View combine(LayerType type, View first, View second);
 View operator+(const View& first, const View& second);
 View operator-(const View& first, const View& second);
 View operator*(const View& first, const View& second);
-View operator/(const View& first, const View& second);
+/// These refuse a number that is not finite.
 View operator+(const View& x, float value);
 View operator-(const View& x, float value);
 View operator*(const View& x, float value);
@@ -32,6 +34,8 @@ View absolute(const View& x);
 View sigmoid(const View& x);
 View hyperbolicTangent(const View& x);
 View exponential(const View& x);
+/// For arguments that are not positive. It is exact at every API level.
+View decay(const View& x);
 View logarithm(const View& x);
 View power(const View& x, float exponent);
 /// |x| to the power of `exponent`.

@@ -27,6 +27,7 @@ OperandId interleave(Builder& builder, OperandId x, const Move& move) {
     const std::vector<OperandId> parts =
         slicesByFactor(builder, builder.withRank(x, 4), move.from, move.size, move.fastest);
     const int64_t channels = builder.shape(parts[0])[3] * move.size;
+    builder.noteZeroWeights();
     OperandId sum = noId;
     for (int64_t i = 0; i < move.size; ++i) {
         const Tensor oneHot = Tensor::deferredFloats({1, 1, 1, channels}, [i, size = move.size](std::span<float> into) {
@@ -147,6 +148,7 @@ OperandId permuteByMatrix(const View& view) {
             into[flat * count + stored] = 1;
         }
     });
+    view.builder->noteZeroWeights();
     return view.builder->fullyConnected(view.operand, view.builder->constant(matrix));
 }
 
@@ -185,6 +187,10 @@ size_t rearrange(View& view, const std::vector<Factors>& wanted) {
     if (goals.empty())
         task.goals = spreads(task.sizes.size());
 
+    // Interleaving multiplies by zeros, so where elements may be infinite it is the last resort.
+    task.mayInterleave = !builder.avoidsZeroWeights();
+    if (!task.mayInterleave && builder.planner().plan(task).cost > mostLayersPerRearrangement)
+        task.mayInterleave = true;
     const MovePlan& plan = builder.planner().plan(task);
     if (plan.cost > mostLayersPerRearrangement)
         throw Refusal(fill(Text::tr("Reordering its %1 tensor would take about %2 layers."), view.dims, plan.cost),

@@ -2,7 +2,7 @@
 
 #include "convert/limits.h"
 #include "convert/refusal.h"
-#include "formats/daq/rules.h"
+#include "formats/daq/kernel_limits.h"
 #include "graph/tensor_moves.h"
 
 #include <algorithm>
@@ -41,8 +41,10 @@ void requireSize(const Dims& dims) {
                       Text::tr("Give the model a smaller input (`--input-shape`)."));
 }
 
-void Builder::beginNode(NodeId node) {
+void Builder::beginNode(NodeId node, Hazards hazards) {
     m_owner = node;
+    m_hazards = hazards;
+    m_hasRounded = false;
     m_approximation.clear();
     m_missingLayer.reset();
 }
@@ -50,6 +52,12 @@ void Builder::beginNode(NodeId node) {
 void Builder::approximate(const QString& limit) {
     if (!m_approximation.contains(limit))
         m_approximation += m_approximation.isEmpty() ? limit : ' ' + limit;
+}
+
+void Builder::noteZeroWeights() {
+    if (m_hazards.infinity == InfinitySource::Model && !m_quantized)
+        approximate(Text::tr("Zeros in the weights stand in for moving its elements, so an infinite element, such as "
+                             "the logarithm of 0, turns others into NaN."));
 }
 
 void Builder::spend(int64_t work) {
@@ -157,6 +165,8 @@ OperandId Builder::addLayer(daq::Layer layer, Dims dims) {
     for (const OperandId input : layer.inputs)
         fixShape(input);
     const OperandId output = layer.output = m_draft.addOperand({.shape = std::move(dims)});
+    m_producers.resize(output + 1, noId);
+    m_producers[output] = static_cast<int>(m_draft.layers.size());
     m_draft.addLayer(std::move(layer), m_owner);
     return output;
 }
@@ -254,12 +264,14 @@ OperandId Builder::convolve(OperandId image, OperandId weight, daq::WindowAxis y
 
 OperandId Builder::convolveDepthwise(OperandId image, OperandId weight, daq::WindowAxis y, daq::WindowAxis x) {
     const int64_t channels = shape(weight)[3];
-    return sweep({.type = LayerType::DepthwiseConv2d,
-                  .inputs = {image, weight},
-                  .y = y,
-                  .x = x,
-                  .depthMultiplier = channels / shape(image)[3]},
-                 channels);
+    const int64_t multiplier = channels / shape(image)[3];
+    // K1. A quantized file cannot join parts.
+    if (const int64_t most = daq::maxDepthwiseChannels(false, m_api);
+        channels > most && multiplier <= most && !m_quantized)
+        return convolveInParts(image, weight, y, x, most / multiplier);
+    return sweep(
+        {.type = LayerType::DepthwiseConv2d, .inputs = {image, weight}, .y = y, .x = x, .depthMultiplier = multiplier},
+        channels);
 }
 
 OperandId Builder::pool(LayerType type, OperandId image, daq::WindowAxis y, daq::WindowAxis x) {
@@ -269,6 +281,12 @@ OperandId Builder::pool(LayerType type, OperandId image, daq::WindowAxis y, daq:
 OperandId Builder::fullyConnected(OperandId x, OperandId weight) {
     x = withRank(x, std::max(rank(x), 2));
     weight = withRank(weight, 2);
+    // K4: with columns of zeros, the input is no longer square.
+    if (const int64_t columns = shape(weight)[3];
+        !m_quantized && daq::dropsRows(m_draft.operands[x].shape[0], columns, m_api)) {
+        weight = withZerosAfter(weight, 3, columns / m_draft.operands[x].shape[1]);
+        x = withZerosAfter(x, 5 - rank(x), 1);
+    }
     const int64_t units = shape(weight)[2];
     const OperandId bias = filled(0, {units});
     return addLayer({.type = LayerType::FullyConnected, .inputs = {x, weight, bias}},
@@ -280,7 +298,13 @@ std::array<Range, 4> Builder::wholeRanges(OperandId x) const {
     return {Range{0, dims[0]}, Range{0, dims[1]}, Range{0, dims[2]}, Range{0, dims[3]}};
 }
 
-OperandId Builder::slice(OperandId x, const std::array<Range, 4>& ranges, unsigned dropped) {
+OperandId Builder::slice(OperandId x, std::array<Range, 4> ranges, unsigned dropped) {
+    for (int axis = 0; axis < 4; ++axis) {
+        if (needsSlicingInParts(ranges[axis], shape(x)[axis])) { // K5
+            x = sliceInParts(x, axis, ranges[axis]);
+            ranges[axis] = {0, ranges[axis].count};
+        }
+    }
     const int missing = 4 - rank(x);
     const Dims dims = shape(x);
     daq::Layer layer{
@@ -296,6 +320,8 @@ OperandId Builder::slice(OperandId x, const std::array<Range, 4>& ranges, unsign
         layer.starts.push_back(start);
         layer.ends.push_back(start + range.count * step);
         layer.strides.push_back(step);
+        if (layer.ends.back() > daq::largestKernelSetting) // K5: it is the end of the axis.
+            layer.endMask |= 1 << (axis - missing);
         if ((dropped >> axis & 1) == 0)
             result.push_back(range.count);
     }

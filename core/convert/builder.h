@@ -1,11 +1,12 @@
 // Emits daq layers in encodings that the stock runtime loads at one API level, or says why not. The letters in
-// comments are the runtime's rules, as docs/daq.md lists them.
+// comments are the runtime's rules, as docs/verification.md and docs/daq.md list them.
 //
 // Every operand is spoken of as having four axes: one of lower rank has leading axes of size 1. The builder changes
 // an operand's real rank where a layer demands it.
 #pragma once
 
 #include "convert/draft.h"
+#include "convert/hazards.h"
 #include "convert/move_plan.h"
 
 #include <QString>
@@ -40,8 +41,16 @@ public:
     MovePlanner& planner() { return m_planner; }
 
     /// Layers from now on belong to this node.
-    void beginNode(NodeId node);
+    void beginNode(NodeId node, Hazards hazards);
     NodeId owner() const { return m_owner; }
+    const Hazards& hazards() const { return m_hazards; }
+    /// States that an exact operator's result may differ in the last digit after all.
+    void noteRounding() { m_hasRounded = true; }
+    bool hasRounded() const { return m_hasRounded; }
+    /// Whether slices should move elements even where zeros in the weights would take fewer layers.
+    bool avoidsZeroWeights() const { return canSlice() && m_hazards.infinity != InfinitySource::None; }
+    /// States that elements are multiplied by zeros which the model does not have.
+    void noteZeroWeights();
     /// States that the present node's result is approximate, or holds only for some values.
     void approximate(const QString& limit);
     const QString& approximation() const { return m_approximation; }
@@ -87,7 +96,7 @@ public:
     OperandId pool(LayerType type, OperandId image, daq::WindowAxis y, daq::WindowAxis x);
 
     /// Bit i of `dropped` removes axis i, whose range must hold one position.
-    OperandId slice(OperandId x, const std::array<Range, 4>& ranges, unsigned dropped = 0);
+    OperandId slice(OperandId x, std::array<Range, 4> ranges, unsigned dropped = 0);
     OperandId slice(OperandId x, int axis, Range range);
     OperandId dropAxis(OperandId x, int axis);
     OperandId concat(std::vector<OperandId> parts, int axis);
@@ -112,16 +121,33 @@ private:
     OperandId zeros(const Dims& dims);
     std::array<Range, 4> wholeRanges(OperandId x) const;
 
+    // In builder_splits.cpp.
+    OperandId constantPart(OperandId x, int axis, Range range);
+    /// Whether some channels of `x` can be had by running only part of the layers that give it.
+    bool canRecompute(OperandId x, int depth) const;
+    OperandId recomputeChannels(OperandId x, Range range);
+    OperandId channelsOf(OperandId x, Range range);
+    /// A depthwise convolution, `maxInputs` channels of the image at a time.
+    OperandId convolveInParts(OperandId image, OperandId weight, daq::WindowAxis y, daq::WindowAxis x,
+                              int64_t maxInputs);
+    OperandId withZerosAfter(OperandId x, int axis, int64_t count);
+    static bool needsSlicingInParts(Range range, int64_t size);
+    OperandId sliceInParts(OperandId x, int axis, Range range);
+
     int m_api;
     bool m_quantized;
     Draft m_draft;
     MovePlanner m_planner;
     int64_t m_work = 0;
     NodeId m_owner = noId;
+    Hazards m_hazards;
+    bool m_hasRounded = false;
     QString m_approximation;
     std::optional<LayerType> m_missingLayer;
     std::vector<Freedom> m_freedoms;
+    std::vector<int> m_producers; ///< By operand: the index of the layer that gives it, or noId.
     std::map<Key, OperandId> m_layers;
+    std::map<Key, OperandId> m_channelParts;
     /// The tensor is kept so that its identity, which is part of the key, is not given to another.
     std::map<Key, std::pair<OperandId, Tensor>> m_constants;
 };

@@ -20,6 +20,8 @@ void fillDilationWithZeros(View& weight, Windows& windows) {
     for (int64_t side = 0; side < 2; ++side) {
         Window& window = windows[side];
         const int64_t gap = window.dilation;
+        if (window.extent() != window.kernel)
+            weight.builder->noteZeroWeights();
         weight = take(weight, side + 2,
                       listPositions(window.extent(), [gap](int64_t i) { return i % gap == 0 ? i / gap : outside; }));
         window.kernel = window.extent();
@@ -31,6 +33,7 @@ void fillDilationWithZeros(View& weight, Windows& windows) {
 View mergeGroups(const View& weight, int64_t groups) {
     const int64_t outputs = weight.dims[0] / groups;
     const int64_t inputs = weight.dims[1];
+    weight.builder->noteZeroWeights();
     std::vector<Tensor> blocks;
     for (int64_t group = 0; group < groups; ++group) {
         const Positions own =

@@ -75,11 +75,13 @@ public:
         std::iota(m_replacements.begin(), m_replacements.end(), 0);
     }
 
-    void run() {
-        for (daq::Layer& layer : m_draft.layers) {
+    void run(const std::vector<Hazards>& hazards) {
+        for (size_t index = 0; index < m_draft.layers.size(); ++index) {
+            daq::Layer& layer = m_draft.layers[index];
             for (OperandId& input : layer.inputs)
                 input = m_replacements[input];
-            if (const OperandId merged = merge(layer); merged != noId) {
+            const NodeId owner = m_draft.owners[index];
+            if (const OperandId merged = merge(layer, owner == noId ? Hazards() : hazards[owner]); merged != noId) {
                 m_replacements[layer.output] = merged;
                 m_readers[merged] = m_readers[layer.output];
             }
@@ -150,7 +152,7 @@ private:
     }
 
     /// Merges the layer into those before it, and returns the operand that then holds its result; else noId.
-    OperandId merge(const daq::Layer& layer) {
+    OperandId merge(const daq::Layer& layer, const Hazards& hazards) {
         const bool isRelu = layer.type == LayerType::Relu;
         if (!isRelu && layer.type != LayerType::Add && layer.type != LayerType::Mul)
             return noId;
@@ -164,7 +166,7 @@ private:
 
         if (!isRelu && !(layer.type == LayerType::Add && m_draft.isZero(other))) {
             const bool isPerChannel = numbers->count() == shapeOf(other).back();
-            if (!isPerChannel ||
+            if (!isPerChannel || hazards.showsRounding || hazards.hasExtremeFactor ||
                 !std::ranges::all_of(sources, [&](const Source& each) { return canFold(each, layer.type); }))
                 return noId;
             for (const Source& source : sources)
@@ -184,10 +186,10 @@ private:
 
 } // namespace
 
-void fuseLayers(Draft& draft) {
+void fuseLayers(Draft& draft, const std::vector<Hazards>& hazards) {
     absorbPaddings(draft);
     draft.dropDeadLayers();
-    Fuser(draft).run();
+    Fuser(draft).run(hazards);
     draft.dropDeadLayers();
 }
 

@@ -2,11 +2,13 @@
 #pragma once
 
 #include "convert/draft.h"
+#include "convert/hazards.h"
 
 namespace opscope::convert {
 
 /// Zero padding goes into the convolution that reads it. A factor or a term per channel goes into the weights and bias
 /// before it, and a clamp into a fuse code, unless the raw result has another reader. Dead layers are dropped.
-void fuseLayers(Draft& draft);
+/// `hazards` go by node: arithmetic stays as it is if its rounding shows, or if its factor is extreme.
+void fuseLayers(Draft& draft, const std::vector<Hazards>& hazards);
 
 } // namespace opscope::convert

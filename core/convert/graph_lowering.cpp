@@ -131,7 +131,8 @@ Verdict lackOfLayer(LayerType type) {
 
 GraphLowering::GraphLowering(Builder& builder, const Document& document, GraphId graph)
     : m_builder(builder), m_graph(document.working.graphs[graph]), m_needed(neededValues(m_graph)),
-      m_views(m_graph.values.size()), m_verdicts(m_graph.nodes.size(), {.fate = Fate::Folded}) {
+      m_hazards(findHazards(m_graph)), m_roundedAt(m_graph.values.size(), noId), m_views(m_graph.values.size()),
+      m_verdicts(m_graph.nodes.size(), {.fate = Fate::Folded}) {
     for (const NodeFault& fault : document.faults) {
         if (fault.node.graph == graph)
             m_verdicts[fault.node.node] = {Status::Unsupported, Fate::Runs, fault.reason, cutRemedy()};
@@ -155,8 +156,8 @@ void GraphLowering::lowerNodes(const Progress& progress) {
     }
 }
 
-std::optional<Verdict> GraphLowering::attempt(NodeId owner, const std::function<void()>& work) {
-    m_builder.beginNode(owner);
+std::optional<Verdict> GraphLowering::attempt(NodeId owner, Hazards hazards, const std::function<void()>& work) {
+    m_builder.beginNode(owner, hazards);
     try {
         work();
     } catch (const Refusal& refusal) {
@@ -173,7 +174,8 @@ std::optional<Verdict> GraphLowering::attempt(NodeId owner, const std::function<
 
 std::optional<Verdict> GraphLowering::attemptNode(NodeId id) {
     const Node& node = m_graph.nodes[id];
-    std::optional<Verdict> refusal = attempt(id, [&] { lowerCall(m_builder, m_graph, node, m_views, m_needed, 0); });
+    std::optional<Verdict> refusal =
+        attempt(id, m_hazards[id], [&] { lowerCall(m_builder, m_graph, node, m_views, m_needed, 0); });
     for (const ValueId output : node.outputs) {
         if (refusal && output != noId)
             m_views[output].reset();
@@ -193,10 +195,25 @@ void GraphLowering::lowerNode(NodeId id) {
             return;
         }
     }
+    traceRounding(id);
     const QString& limit = m_builder.approximation();
     const bool emitted = m_builder.draft().layers.size() > layersBefore;
     m_verdicts[id] = {limit.isEmpty() ? Status::Supported : Status::Partial, emitted ? Fate::Runs : Fate::Folded,
                       limit};
+}
+
+void GraphLowering::traceRounding(NodeId id) {
+    const Node& node = m_graph.nodes[id];
+    NodeId cause = isExactOperator(node) && !m_builder.hasRounded() ? noId : id;
+    forEachRead(node, [&](ValueId input) { cause = std::max(cause, m_roundedAt[input]); });
+    if (roundsToWhole(node) && cause != noId)
+        m_builder.approximate(fill(Text::tr("Its input comes from `%1`, which daq may round differently in the last "
+                                            "digit; next to a whole number, the result is then off by 1."),
+                                   m_graph.nodes[cause].op));
+    for (const ValueId output : node.outputs) {
+        if (output != noId)
+            m_roundedAt[output] = roundsToWhole(node) ? noId : cause;
+    }
 }
 
 bool GraphLowering::retryOnFreshInputs(NodeId id, const Verdict& refusal) {
@@ -228,15 +245,26 @@ OperandId GraphLowering::storeOutput(ValueId output, const std::function<Operand
     const View view = viewOf(m_builder, m_graph, output, m_views);
     const NodeId owner = view.maker != noId ? view.maker : producer;
     OperandId operand = noId;
-    const std::optional<Verdict> refusal = attempt(owner, [&] { operand = store(view); });
-    if (!refusal)
+    const std::optional<Verdict> refusal =
+        attempt(owner, producer == noId ? Hazards() : m_hazards[producer], [&] { operand = store(view); });
+    if (!refusal) {
+        if (owner != noId)
+            addLimit(m_verdicts[owner], m_builder.approximation());
         return operand;
+    }
     if (owner == noId)
         throw Refusal(refusal->reason, refusal->remedy);
     blameView(owner, *refusal);
     if (!view.constant)
         m_looseEnds.push_back(view.operand);
     return noId;
+}
+
+void addLimit(Verdict& verdict, const QString& reason) {
+    if (verdict.blocks() || reason.isEmpty() || verdict.reason.contains(reason))
+        return;
+    verdict.status = Status::Partial;
+    verdict.reason += verdict.reason.isEmpty() ? reason : ' ' + reason;
 }
 
 } // namespace opscope::convert

@@ -19,24 +19,33 @@ public:
     OperandId storeOutput(ValueId output, const std::function<OperandId(const View&)>& store);
 
     std::vector<Verdict>& verdicts() { return m_verdicts; }
+    const std::vector<Hazards>& hazards() const { return m_hazards; }
     /// The operands that refused nodes would have read. Their layers count as needed.
     const std::vector<OperandId>& looseEnds() const { return m_looseEnds; }
 
 private:
     /// Runs `work` as part of a node. Nothing if it succeeds.
-    std::optional<Verdict> attempt(NodeId owner, const std::function<void()>& work);
+    std::optional<Verdict> attempt(NodeId owner, Hazards hazards, const std::function<void()>& work);
     std::optional<Verdict> attemptNode(NodeId id);
     void lowerNode(NodeId id);
+    /// Follows where results may differ from the model's in the last digit, and says so at the Floor that shows it.
+    void traceRounding(NodeId id);
     /// Whether the node lowers once its inputs are not reshaped or transposed; the nodes that did so are then blamed.
     bool retryOnFreshInputs(NodeId id, const Verdict& refusal);
     void blameView(NodeId maker, const Verdict& refusal);
 
     Builder& m_builder;
     const Graph& m_graph;
-    std::vector<bool> m_needed; ///< By value.
+    std::vector<bool> m_needed;     ///< By value.
+    std::vector<Hazards> m_hazards; ///< By node.
+    /// By value: the nearest node before it whose result may differ in the last digit, or noId.
+    std::vector<NodeId> m_roundedAt;
     Views m_views;
     std::vector<Verdict> m_verdicts;
     std::vector<OperandId> m_looseEnds;
 };
+
+/// Makes a verdict partial for this reason too, unless it blocks or the reason is empty.
+void addLimit(Verdict& verdict, const QString& reason);
 
 } // namespace opscope::convert

@@ -5,7 +5,7 @@
 #include "convert/fusion.h"
 #include "convert/graph_lowering.h"
 #include "convert/quantizing.h"
-#include "formats/daq/rules.h"
+#include "formats/daq/kernel_limits.h"
 #include "graph/error.h"
 #include "graph/traversal.h"
 
@@ -34,6 +34,22 @@ void checkChannelsLast(const Graph& graph, const std::vector<std::string>& names
             throw Error(Text::tr("`%1` is given as channels-last, but the model has no input or output of that name."),
                         name);
     }
+}
+
+/// For the limits of the CPU kernels that no other form of the layer could keep.
+Verdict kernelVerdict(const Draft& draft, const daq::Layer& layer, int api) {
+    const auto brokenAt = [&](int level) {
+        daq::ViolationLog log;
+        daq::checkKernelLimits(draft, layer, level, log);
+        return log.violations.empty() ? QString() : log.violations.front().reason;
+    };
+    const QString broken = brokenAt(api);
+    if (broken.isEmpty())
+        return {Status::Partial, Fate::Runs, daq::driverOnlyReason(draft, layer)};
+    QString remedy = draft.operands[layer.output].type == ElementType::UInt8 ? floatRemedy() : cutRemedy();
+    for (int level = daq::newestApi; level > api && brokenAt(level).isEmpty(); --level)
+        remedy = fill(Text::tr("Choose the target `daq-api%1`."), level);
+    return {Status::Unsupported, Fate::Runs, broken, remedy};
 }
 
 /// One run from the inputs of the main graph to the finished program.
@@ -121,19 +137,29 @@ private:
         }
     }
 
+    /// Adds what was found in a layer to the verdict of its node.
+    void charge(NodeId owner, const Verdict& found) {
+        if (!found.blocks()) {
+            if (owner != noId)
+                addLimit(m_result.verdicts[owner], found.reason);
+        } else if (owner == noId) {
+            addProblem(found.reason, found.remedy);
+        } else if (!m_result.verdicts[owner].blocks()) {
+            m_result.verdicts[owner] = found;
+        }
+    }
+
     /// Also runs when nodes were refused, since it settles the fates, and the verdicts of a quantized model.
     void simplify() {
         Draft& draft = m_builder.draft();
         std::ranges::copy(m_nodes.looseEnds(), std::back_inserter(draft.outputs));
-        fuseLayers(draft);
+        fuseLayers(draft, m_nodes.hazards());
         if (m_builder.isQuantized()) {
-            for (const auto& [owner, verdict] : quantizeDraft(draft, m_builder.api())) {
-                if (owner == noId)
-                    addProblem(verdict.reason, verdict.remedy);
-                else if (!m_result.verdicts[owner].blocks())
-                    m_result.verdicts[owner] = verdict;
-            }
+            for (const auto& [owner, verdict] : quantizeDraft(draft, m_builder.api()))
+                charge(owner, verdict);
         }
+        for (size_t index = 0; index < draft.layers.size(); ++index)
+            charge(draft.owners[index], kernelVerdict(draft, draft.layers[index], m_builder.api()));
         for (Verdict& verdict : m_result.verdicts) {
             if (verdict.fate == Fate::Runs && !verdict.blocks())
                 verdict.fate = Fate::Fused;

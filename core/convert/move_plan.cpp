@@ -125,7 +125,7 @@ private:
         for (int to = 0; to < 4; ++to)
             tryMove(index, {Move::Kind::Stack, from, to, fastest, size},
                     stacking + (to < m_task.firstAxis ? rankChangeCost : 0));
-        if (size <= largestInterleave)
+        if (m_task.mayInterleave && size <= largestInterleave)
             tryMove(index, {Move::Kind::Interleave, from, 3, fastest, size},
                     size * (3 + passCost) + (m_task.firstAxis > 0 ? rankChangeCost : 0));
     }

@@ -34,6 +34,7 @@ struct MoveTask {
     std::vector<Piles> starts; ///< Any of these may be begun from.
     std::vector<Piles> goals;
     int firstAxis = 0; ///< Using an axis before this one costs a change of rank.
+    bool mayInterleave = true;
 
     auto operator<=>(const MoveTask&) const = default;
 };

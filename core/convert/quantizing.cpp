@@ -1,13 +1,14 @@
 #include "convert/quantizing.h"
 
 #include "convert/refusal.h"
-#include "formats/daq/rules.h"
+#include "formats/daq/kernel_limits.h"
 #include "graph/error.h"
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
 #include <numeric>
+#include <utility>
 
 namespace opscope::convert {
 namespace {
@@ -56,18 +57,21 @@ public:
     std::vector<std::pair<NodeId, Verdict>> run() {
         findWantedGrids();
         quantizeInputs();
-        std::vector<std::pair<NodeId, Verdict>> refusals;
-        for (size_t index = 0; index < m_draft.layers.size(); ++index) {
-            daq::Layer& layer = m_draft.layers[index];
+        std::vector<daq::Layer> layers = std::exchange(m_draft.layers, {});
+        const std::vector<NodeId> owners = std::exchange(m_draft.owners, {});
+        for (size_t index = 0; index < layers.size(); ++index) {
+            daq::Layer& layer = layers[index];
+            m_owner = owners[index];
             for (OperandId& input : layer.inputs)
                 input = m_replacements[input];
             try {
                 quantizeLayer(layer);
             } catch (const Refusal& refusal) {
-                refusals.emplace_back(m_draft.owners[index], refusal.verdict);
+                m_verdicts.emplace_back(m_owner, refusal.verdict);
                 setGrid(layer.output, m_wanted[layer.output].value_or(
                                           m_draft.operands[layer.output].quantization.value_or(harmlessGrid)));
             }
+            m_draft.addLayer(std::move(layer), m_owner);
         }
         for (OperandId& output : m_draft.outputs)
             output = m_replacements[output];
@@ -77,7 +81,7 @@ public:
             if (operand.type == ElementType::Float32)
                 operand.quantization.reset();
         }
-        return refusals;
+        return std::move(m_verdicts);
     }
 
 private:
@@ -171,20 +175,67 @@ private:
         setGrid(layer.output, result);
     }
 
-    /// Q5: a pool keeps its input's grid, so an average onto another one becomes a depthwise convolution.
-    void quantizeAverage(daq::Layer& layer, Quantization input) {
-        if (wantedGrid(layer) == input) {
-            setGrid(layer.output, input);
+    /// Emits `step` on the grid of its input, and has `layer` read its result.
+    void putBefore(daq::Layer& layer, daq::Layer step, Dims shape, Quantization grid) {
+        step.fuse = FuseCode::None;
+        step.output = m_draft.addOperand({.shape = std::move(shape)});
+        setGrid(step.output, grid);
+        layer.inputs = {step.output};
+        m_draft.addLayer(std::move(step), m_owner);
+    }
+
+    /// K3: a window of too many cells is averaged down its columns first, and then across.
+    void averageInSteps(daq::Layer& layer, Quantization grid) {
+        Dims shape = m_draft.operands[layer.inputs[0]].shape;
+        if (daq::cellsInWindow(layer.y, shape[1]) * daq::cellsInWindow(layer.x, shape[2]) <= daq::maxAveragedCells)
             return;
-        }
-        if (layer.y.padBefore + layer.y.padAfter + layer.x.padBefore + layer.x.padAfter > 0)
+        daq::Layer columns = layer;
+        columns.x = layer.y = {};
+        shape[1] = m_draft.operands[layer.output].shape[1];
+        putBefore(layer, std::move(columns), std::move(shape), grid);
+    }
+
+    /// Q5: a pool keeps its input's grid, so an average onto another one becomes a depthwise convolution. So does one
+    /// whose window is too long on one side for K3.
+    void quantizeAverage(daq::Layer& layer, Quantization input) {
+        const Quantization result = wantedGrid(layer);
+        const Dims image = m_draft.operands[layer.inputs[0]].shape;
+        const bool isPadded = layer.y.padBefore + layer.y.padAfter + layer.x.padBefore + layer.x.padAfter > 0;
+        if (isPadded && result != input)
             refuse(Text::tr("It leaves its padding out of the average and also changes the scale; no quantized daq "
                             "layer does both."));
+        const int64_t longestSide =
+            std::max(daq::cellsInWindow(layer.y, image[1]), daq::cellsInWindow(layer.x, image[2]));
+        const int64_t maxChannels = daq::maxDepthwiseChannels(true, m_api);
+        if (!isPadded && image[3] <= maxChannels && (result != input || longestSide > daq::maxAveragedCells)) {
+            averageByWeights(layer, input);
+            return;
+        }
+        averageInSteps(layer, input);
+        if (result != input) {
+            putBefore(layer, layer, m_draft.operands[layer.output].shape, input);
+            layer = {.type = LayerType::Add,
+                     .inputs = {layer.inputs[0], m_draft.addZero(input)},
+                     .output = layer.output,
+                     .fuse = layer.fuse};
+            m_verdicts.emplace_back(
+                m_owner, Verdict{Status::Partial, Fate::Runs,
+                                 fill(Text::tr("At API level %1 an average of more than %2 channels is rounded at its "
+                                               "input's scale before it takes its own."),
+                                      m_api, maxChannels)});
+        }
+        setGrid(layer.output, result);
+    }
+
+    void averageByWeights(daq::Layer& layer, Quantization input) {
         const int64_t channels = m_draft.operands[layer.output].shape.back();
-        const float share = 1.0F / static_cast<float>(layer.y.kernel * layer.x.kernel);
+        const int64_t cells = layer.y.kernel * layer.x.kernel;
+        const float share = 1.0F / static_cast<float>(cells);
+        // As fine a grid as lets the sum over a window fit 32 bits.
+        const auto steps = std::clamp<int64_t>(std::numeric_limits<int32_t>::max() / 255 / cells, 1, 128);
         layer.type = LayerType::DepthwiseConv2d;
-        layer.inputs.push_back(
-            m_draft.addConstant(Tensor::splat(share, {1, layer.y.kernel, layer.x.kernel, channels})));
+        layer.inputs.push_back(m_draft.addConstant(Tensor::splat(share, {1, layer.y.kernel, layer.x.kernel, channels}),
+                                                   Quantization{share / static_cast<float>(steps), 0}));
         layer.inputs.push_back(m_draft.addConstant(Tensor::splat(0.0F, {channels})));
         m_replacements.resize(m_draft.operands.size());
         quantizeWeighted(layer, input);
@@ -219,6 +270,8 @@ private:
 
     Draft& m_draft;
     int m_api;
+    NodeId m_owner = noId; ///< Of the layer at hand.
+    std::vector<std::pair<NodeId, Verdict>> m_verdicts;
     std::vector<OperandId> m_replacements;
     std::vector<std::optional<Quantization>> m_wanted;
 };

@@ -6,8 +6,8 @@
 
 namespace opscope::convert {
 
-/// Each mark gives its grid to the layer before it. Returns the nodes whose layers rules Q1 to Q5 cannot hold, with the
-/// reason; noId stands for the model as a whole.
+/// Each mark gives its grid to the layer before it. Returns the nodes whose layers rules Q1 to Q5 cannot hold, or
+/// hold only approximately, with the reason; noId stands for the model as a whole.
 std::vector<std::pair<NodeId, Verdict>> quantizeDraft(Draft& draft, int api);
 
 } // namespace opscope::convert

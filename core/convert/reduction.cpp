@@ -12,6 +12,9 @@
 namespace opscope::convert {
 namespace {
 
+/// Each takes two layers. A longer axis is multiplied by halves.
+constexpr int64_t maxFactorsInOrder = 64;
+
 /// The order of the elements along a reduced axis does not matter, so its pieces are renumbered in stored order.
 View withReducedAxesInStoredOrder(Builder& builder, OperandId operand, Dims dims, Layout layout,
                                   const std::vector<int64_t>& axes) {
@@ -26,6 +29,14 @@ View withReducedAxesInStoredOrder(Builder& builder, OperandId operand, Dims dims
         }
     }
     return storedView(builder, operand, std::move(dims), layout);
+}
+
+/// Another order of the factors could overflow where that of ONNX's reference does not.
+View multiplyInOrder(const View& x, int64_t axis) {
+    View product = takeRange(x, axis, {0, 1});
+    for (int64_t position = 1; position < x.dims[axis]; ++position)
+        product = product * takeRange(x, axis, {position, 1});
+    return product;
 }
 
 /// Combines the two halves of an axis until one position is left.
@@ -82,23 +93,24 @@ View reduce(Reduction kind, View x, const std::vector<int64_t>& axes) {
     if (adds && x.constant && x.recipeSteps < mostRecipeSteps)
         return sumConstant(x, axes, kind == Reduction::Mean ? 1.0 / static_cast<double>(count) : 1.0);
 
+    if (kind == Reduction::Product) {
+        for (const int64_t axis : axes)
+            x = x.dims[axis] <= maxFactorsInOrder ? multiplyInOrder(x, axis) : reduceByHalves(LayerType::Mul, x, axis);
+        return x;
+    }
+
     Layout layout = layoutOf(x);
     OperandId operand = store(x, layout);
-    // What the layers so far have divided the sum by.
-    int64_t divisor = 1;
-
-    if (kind != Reduction::Product) {
-        std::array<daq::WindowAxis, 2> window;
-        for (size_t side = 0; side < 2; ++side) {
-            for (Pieces& pile = layout[side + 1]; !pile.empty() && isReduced(pile.back()); pile.pop_back())
-                window[side].kernel *= pile.back().size;
-            window[side].stride = layout[side + 1].empty() ? 1 : window[side].kernel;
-        }
-        divisor = window[0].kernel * window[1].kernel;
-        if (divisor > 1)
-            operand =
-                builder.pool(adds ? LayerType::AveragePool2d : LayerType::MaxPool2d, operand, window[0], window[1]);
+    std::array<daq::WindowAxis, 2> window;
+    for (size_t side = 0; side < 2; ++side) {
+        for (Pieces& pile = layout[side + 1]; !pile.empty() && isReduced(pile.back()); pile.pop_back())
+            window[side].kernel *= pile.back().size;
+        window[side].stride = layout[side + 1].empty() ? 1 : window[side].kernel;
     }
+    // What the pool divides the sum by.
+    const int64_t divisor = window[0].kernel * window[1].kernel;
+    if (divisor > 1)
+        operand = builder.pool(adds ? LayerType::AveragePool2d : LayerType::MaxPool2d, operand, window[0], window[1]);
     if (adds && !layout[3].empty() && std::ranges::all_of(layout[3], isReduced)) {
         const OperandId ones = builder.filled(1, {sizeOf(layout[3])});
         operand = builder.rank(operand) <= 2 ? builder.fullyConnected(operand, ones)
@@ -107,9 +119,8 @@ View reduce(Reduction kind, View x, const std::vector<int64_t>& axes) {
     }
 
     x = withReducedAxesInStoredOrder(builder, operand, x.dims, layout, axes);
-    const LayerType pairwise = kind == Reduction::Max ? LayerType::Maximum : LayerType::Mul;
     for (const int64_t axis : axes)
-        x = reduceByHalves(adds ? LayerType::Add : pairwise, std::move(x), axis);
+        x = reduceByHalves(adds ? LayerType::Add : LayerType::Maximum, std::move(x), axis);
     if (!adds)
         return x;
     return x *

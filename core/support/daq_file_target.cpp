@@ -1,6 +1,7 @@
 #include "support/daq_file_target.h"
 
 #include "formats/daq/daq_reader.h"
+#include "formats/daq/kernel_limits.h"
 
 namespace opscope {
 namespace {
@@ -29,6 +30,13 @@ Judgement judgeDaqFile(const Document& document, int api) {
     const std::vector<std::vector<NodeId>> nodes = nodesOfLayers(document);
     const QString remedy = remedyFor(file);
     Judgement judgement{NodeTable<Verdict>(document.working)};
+    for (size_t layer = 0; layer < file.program.layers.size(); ++layer) {
+        const QString reason = daq::driverOnlyReason(file.program, file.program.layers[layer]);
+        for (const NodeId id : nodes[layer]) {
+            if (!reason.isEmpty())
+                judgement.verdicts[{mainGraph, id}] = {.status = Status::Partial, .reason = reason};
+        }
+    }
     for (const daq::Violation& violation : file.violations(api)) {
         // A layer that no output needs has no working node, but the runtime loads it all the same.
         if (violation.layer < 0 || nodes[violation.layer].empty()) {

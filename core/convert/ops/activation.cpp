@@ -2,6 +2,7 @@
 #include "convert/arithmetic.h"
 #include "convert/arrange.h"
 #include "convert/call.h"
+#include "convert/division.h"
 #include "convert/movement.h"
 #include "convert/operators.h"
 #include "convert/reduction.h"
@@ -38,12 +39,12 @@ void lowerPRelu(Call& call) {
 
 void lowerLeakyRelu(Call& call) {
     const View x = call.input(0);
-    call.set(combine(LayerType::Prelu, x, scalar(x, call.node.floatOr("alpha", 0.01F))));
+    call.set(combine(LayerType::Prelu, x, finiteScalar(x, call.node.floatOr("alpha", 0.01F))));
 }
 
 /// x where it is positive, else alpha * (exp(x / width) - 1).
 View exponentialLinear(const View& x, float alpha, float width = 1) {
-    return relu(x) + (exponential(relu(-x) * (-1 / width)) - 1) * alpha;
+    return relu(x) + (decay(relu(-x) * (-1 / width)) - 1) * alpha;
 }
 
 void lowerSelu(Call& call) {
@@ -66,27 +67,42 @@ View hardSigmoid(const View& x, float alpha, float beta) {
     return clamp(x * slope + beta * 6, FuseCode::Relu6) * (1.0F / 6);
 }
 
-/// In a form that neither overflows nor loses small results: relu(x) - log(sigmoid(|x|)).
+/// relu(x) + log(1 + exp(-|x|)), which cannot overflow.
 View softplus(const View& x) {
-    return relu(x) - logarithm(sigmoid(absolute(x)));
+    const View small = decay(-absolute(x));
+    const View sum = small + 1;
+    // What rounding the sum has lost is all of the result when x is far below 0.
+    return relu(x) + (logarithm(sum) + (small - (sum - 1)));
+}
+
+/// tanh(softplus(x)) is n / (n + 2) with n = e^x * (e^x + 2), and is 1 in float32 long before x is 20.
+View mish(const View& x) {
+    const View growth = exponential(clip(x, -infinity, 20));
+    const View numerator = growth * (growth + 2);
+    return x * (numerator / (numerator + 2));
+}
+
+/// A polynomial close to `factor` * atanh(erf(x)).
+View inverseTanhOfErf(const View& x, float factor) {
+    x.builder->approximate(Text::tr("daq has no Erf; the tanh of a polynomial stands in for it, within 3e-6."));
+    const View square = x * x;
+    View polynomial = square * (3.224419e-5F * factor);
+    for (const float coefficient : {-4.151389e-4F, -4.968222e-4F, 0.1029329F})
+        polynomial = (polynomial + coefficient * factor) * square;
+    return (polynomial + 1.128358F * factor) * x;
 }
 
 View errorFunction(const View& x) {
-    x.builder->approximate(Text::tr("daq has no Erf; the tanh of a polynomial stands in for it, within 3e-6."));
-    const View square = x * x;
-    View polynomial = square * 3.224419e-5F;
-    for (const float coefficient : {-4.151389e-4F, -4.968222e-4F, 0.1029329F})
-        polynomial = (polynomial + coefficient) * square;
-    return hyperbolicTangent((polynomial + 1.128358F) * x);
+    return hyperbolicTangent(inverseTanhOfErf(x, 1));
 }
 
 void lowerGelu(Call& call) {
     const View x = call.input(0);
     const std::string form = call.node.stringOr("approximate", "none");
+    // (1 + tanh(t)) / 2 is sigmoid(2t).
     if (form == "none") {
-        call.set((errorFunction(x * (1 / std::numbers::sqrt2_v<float>)) + 1) * x * 0.5F);
+        call.set(sigmoid(inverseTanhOfErf(x * (1 / std::numbers::sqrt2_v<float>), 2)) * x);
     } else if (form == "tanh") {
-        // (1 + tanh(t)) / 2 is sigmoid(2t).
         const float factor = 2 * std::sqrt(2 / std::numbers::pi_v<float>);
         call.set(sigmoid((x * x * (0.044715F * factor) + factor) * x) * x);
     } else {
@@ -138,7 +154,7 @@ Operators activationOperators() {
         {"HardSwish", [](Call& call) { call.set(call.input(0) * hardSigmoid(call.input(0), 1.0F / 6, 0.5F)); }},
         {"LeakyRelu", lowerLeakyRelu},
         {"LogSoftmax", lowerLogSoftmax, nullptr, 29},
-        {"Mish", [](Call& call) { call.set(call.input(0) * hyperbolicTangent(softplus(call.input(0)))); }, nullptr, 29},
+        {"Mish", lowerUnary<mish>, nullptr, 29},
         {"PRelu", lowerPRelu},
         {"Relu", lowerUnary<relu>},
         {"Selu", lowerSelu},

@@ -2,6 +2,7 @@
 #include "convert/arithmetic.h"
 
 #include "convert/call.h"
+#include "convert/division.h"
 #include "convert/movement.h"
 #include "convert/operators.h"
 

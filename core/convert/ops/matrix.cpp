@@ -33,9 +33,11 @@ OperandId storeWeights(View matrix, const Pieces& columns) {
     const Pieces rows = wholeAxis(matrix.dims, 0);
     // One layer, where moving the elements would take one for each column.
     if (!matrix.constant && !columns.empty() && !rows.empty() && matrix.dims[0] <= largestIdentity &&
-        layoutOf(matrix)[3] == rows)
+        !builder.avoidsZeroWeights() && layoutOf(matrix)[3] == rows) {
+        builder.noteZeroWeights();
         return builder.fullyConnected(identityMatrix(builder, matrix.dims[0]),
                                       store(matrix, {Pieces(), Pieces(), columns, rows}));
+    }
     return store(matrix, {Pieces(), Pieces(), rows, columns});
 }
 

@@ -88,10 +88,10 @@ void lowerLpNormalization(Call& call) {
     const float order = call.normOrder();
     const View sum =
         reduce(Reduction::Sum, powerOfMagnitude(x, order), {Call::axis(call.node.intOr("axis", -1), x.rank())});
-    // All zeros stay zeros. Without POW, the square of this number must still be a float.
-    const float tiny =
-        call.builder.api() >= daq::minimumApi(LayerType::Pow) ? std::numeric_limits<float>::min() : 1e-18F;
-    call.set(x * power(sum + tiny, -1 / order));
+    // All zeros stay zeros. Without POW, the square of what keeps the sum from 0 must still be a float.
+    using Limits = std::numeric_limits<float>;
+    const bool hasPower = call.builder.api() >= daq::minimumApi(LayerType::Pow);
+    call.set(x * power(hasPower ? clip(sum, Limits::min(), Limits::infinity()) : sum + 1e-18F, -1 / order));
 }
 
 void lowerLrn(Call& call) {

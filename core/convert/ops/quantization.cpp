@@ -4,6 +4,7 @@
 // holds the steps themselves, as floats.
 #include "convert/arithmetic.h"
 #include "convert/call.h"
+#include "convert/division.h"
 #include "convert/movement.h"
 #include "convert/operators.h"
 

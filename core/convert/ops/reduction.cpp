@@ -6,6 +6,7 @@
 #include "convert/operators.h"
 
 #include <algorithm>
+#include <limits>
 
 namespace opscope::convert {
 namespace {
@@ -40,7 +41,10 @@ View logOfSum(const View& x, const Axes& axes) {
 }
 
 View logOfSumOfExponentials(const View& x, const Axes& axes) {
-    const View largest = reduce(Reduction::Max, x, axes);
+    // An infinite maximum, as in a row that is wholly masked, would give NaN when it is taken from itself.
+    const View bound = scalar(x, std::numeric_limits<float>::max());
+    const View largest =
+        combine(LayerType::Minimum, combine(LayerType::Maximum, reduce(Reduction::Max, x, axes), -bound), bound);
     return logOfSum(exponential(x - largest), axes) + largest;
 }
 

@@ -1,5 +1,7 @@
 #include "formats/daq/rules.h"
 
+#include "formats/daq/kernel_limits.h"
+
 #include <algorithm>
 #include <cmath>
 #include <unordered_map>
@@ -99,7 +101,8 @@ private:
                 m_log.add("G1", Text::tr("`%1` is not defined before this layer."), operand(input).name);
         }
         const bool inputsDefined = m_log.violations.size() == before;
-        resultShape(m_program, layer, m_log);
+        if (!resultShape(m_program, layer, m_log).empty() && m_log.violations.size() == before)
+            checkKernelLimits(m_program, layer, m_api, m_log);
         checkApi(layer);
         checkMadeUpNames(layer);
         if (layer.type == Softmax && !(layer.beta > 0))
