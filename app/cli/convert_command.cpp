@@ -38,11 +38,11 @@ Exit convert(const Arguments& arguments, const Progress& progress) {
     }
     for (const QString& text : approximationTexts(*document, conversion) + report::loadingWarnings(conversion.lowering))
         printWarning(text);
-    printLine(fill(Text::tr("%1: %2, %3, %4"), request.outputPath,
+    printLine(fill(Text::tr("%1: %2, %3, runs from API level %4, %5"), request.outputPath,
                    conversion.lowering.program.layers.size() == 1
                        ? Text::tr("1 layer")
                        : fill(Text::tr("%1 layers"), conversion.lowering.program.layers.size()),
-                   bytesText(conversion.fileBytes), conversion.verification.message));
+                   bytesText(conversion.fileBytes), conversion.minimumApi, conversion.verification.message));
     return Exit::Good;
 }
 

@@ -20,9 +20,7 @@ void printMessage(const QString& message) {
 
 int convert(const QStringList& arguments) {
     const auto document = openDocument(arguments[1], {.quantizationTable = arguments.value(3)});
-    // There is no option for a target here, and the stock converter's files mostly run on the oldest.
-    const Conversion conversion =
-        convertDocument(*document, {.outputPath = arguments[2], .target = oldestEqualTarget(*document)});
+    const Conversion conversion = convertDocument(*document, {.outputPath = arguments[2]});
     if (conversion.outcome != Conversion::Outcome::Written) {
         for (const QString& line : failureLines(*document, conversion))
             printMessage(line);

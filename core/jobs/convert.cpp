@@ -7,6 +7,7 @@
 #include "graph/output_file.h"
 #include "graph/traversal.h"
 #include "jobs/exports.h"
+#include "support/daq_target.h"
 
 #include <QFileDevice>
 #include <QFileInfo>
@@ -46,6 +47,7 @@ void writeAndCheck(const Document& document, const ConvertRequest& request, QFil
     const daq::ProgramFile written =
         daq::readProgram(std::make_shared<const DataFile>(fill("/proc/self/fd/%1", file.handle())));
     refuseBrokenRules(written, request.target.daqApi, conversion);
+    conversion.minimumApi = written.minimumApi().value_or(request.target.daqApi);
     conversion.verification =
         request.verify
             ? verifyProgram(document, written.program, {request.options.channelsLast, request.tolerance}, progress)
@@ -73,7 +75,7 @@ Conversion convertDocument(const Document& document, const ConvertRequest& reque
     requireDataFiles(document);
     requireUsableOutput(document, request.outputPath);
     Conversion conversion;
-    conversion.lowering = lowerToDaq(document, request.target.daqApi, request.options, progress);
+    conversion.lowering = lowerForTarget(document, request.target, request.options, progress);
     conversion.assessment = assess(document, request.target, conversion.lowering);
     if (!conversion.lowering.succeeded())
         return conversion;
@@ -86,21 +88,6 @@ Conversion convertDocument(const Document& document, const ConvertRequest& reque
         conversion.fileBytes = 0;
     }
     return conversion;
-}
-
-Target oldestEqualTarget(const Document& document) {
-    const auto approximations = [](const Lowering& lowering) {
-        return std::ranges::count(lowering.verdicts, Status::Partial, &Verdict::status);
-    };
-    const Lowering newest = lowerToDaq(document, daq::newestApi);
-    int api = daq::oldestApi;
-    for (; api < daq::newestApi; ++api) {
-        const Lowering older = lowerToDaq(document, api);
-        if (older.succeeded() && approximations(older) <= approximations(newest) &&
-            daq::countMacs(older.program) <= daq::countMacs(newest.program))
-            break;
-    }
-    return *std::ranges::find(knownTargets(), api, &Target::daqApi);
 }
 
 QStringList failureLines(const Document& document, const Conversion& conversion) {

@@ -26,15 +26,12 @@ struct Conversion {
     Lowering lowering;
     Verification verification;
     int64_t fileBytes = 0;
+    int minimumApi = 0; ///< The Android API level from which the file runs.
 };
 
 /// An older file at the output path is replaced only when the outcome is Written. Throws Error for missing weights
 /// or an unwritable output, or Cancelled.
 Conversion convertDocument(const Document& document, const ConvertRequest& request, const Progress& progress = {});
-
-/// The daq target of the oldest API level at which the model converts as exactly, and with as little arithmetic, as
-/// at the newest.
-Target oldestEqualTarget(const Document& document);
 
 /// Why the outcome is not Written: a sentence, then a line for each cause.
 QStringList failureLines(const Document& document, const Conversion& conversion);

@@ -56,8 +56,9 @@ FileResult convertFile(const FileRequest& request, const Progress& progress) {
     if (conversion.outcome == Conversion::Outcome::Mismatch)
         return {Outcome::Mismatch, fill(Text::tr("not written: %1"), conversion.verification.message)};
     const bool isChecked = conversion.verification.outcome == Verification::Outcome::Checked;
-    return {isChecked ? Outcome::Checked : Outcome::NotChecked,
-            (QStringList(conversion.verification.message) + document->notes).join(". ")};
+    const QString summary =
+        fill(Text::tr("%1; runs from API level %2"), conversion.verification.message, conversion.minimumApi);
+    return {isChecked ? Outcome::Checked : Outcome::NotChecked, (QStringList(summary) + document->notes).join(". ")};
 }
 
 } // namespace opscope

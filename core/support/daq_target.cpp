@@ -1,7 +1,10 @@
 #include "support/daq_target.h"
 
+#include "formats/daq/rules.h"
 #include "graph/text.h"
 #include "support/daq_file_target.h"
+
+#include <algorithm>
 
 namespace opscope {
 namespace {
@@ -21,6 +24,14 @@ Target daqTarget(QString id, QString name, int api) {
             .needsStaticShapes = true};
 }
 
+bool costsNothing(const Lowering& older, const Lowering& newest) {
+    const auto isAsExact = [](const Verdict& own, const Verdict& best) {
+        return own.reason.isEmpty() || best.reason.contains(own.reason);
+    };
+    return older.succeeded() && std::ranges::equal(older.verdicts, newest.verdicts, isAsExact) &&
+           daq::countMacs(older.program) <= daq::countMacs(newest.program);
+}
+
 } // namespace
 
 std::vector<Target> daqTargets() {
@@ -29,6 +40,20 @@ std::vector<Target> daqTargets() {
     };
     return {daqTarget(defaultTargetId, "daq (Android NNAPI)", daq::newestApi), atLevel(27, "8.1"), atLevel(28, "9"),
             atLevel(29, "10")};
+}
+
+Lowering lowerForTarget(const Document& document, const Target& target, const ConvertOptions& options,
+                        const Progress& progress) {
+    Lowering newest = lowerToDaq(document, target.daqApi, options, progress);
+    if (target.id != defaultTargetId || !newest.succeeded())
+        return newest;
+    // Most programs use nothing new, and then need no second lowering.
+    const int needed = daq::minimumApi(newest.program).value_or(target.daqApi);
+    for (int api = daq::oldestApi; api < needed; ++api) {
+        if (Lowering older = lowerToDaq(document, api, options, progress); costsNothing(older, newest))
+            return older;
+    }
+    return newest;
 }
 
 Judgement daqJudgement(const Document& document, int api, const Lowering& lowering) {
