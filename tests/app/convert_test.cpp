@@ -65,6 +65,46 @@ private slots:
         EXPECT(secondOpinion("out.daq --onnx model.onnx"), 0, "PASS");
     }
 
+    void writesForTheOldestLevelThatCostsNothing() {
+        m_here.writeModel("abs.onnx", modelText("(float[1, 9] x) => (float[1, 9] y) { y = Abs(x) }"));
+        m_here.writeModel("exp.onnx", modelText("(float[1, 9] x) => (float[1, 9] y) { y = Exp(x) }"));
+        EXPECT("opscope-cli convert abs.onnx -o out.daq", 0, "runs from API level 27");
+        EXPECT("onnx2daq abs.onnx same.daq && cmp out.daq same.daq", 0, "");
+        EXPECT("opscope-cli convert abs.onnx -o out.daq --target daq-api29", 0, "runs from API level 29");
+        EXPECT("opscope-cli convert exp.onnx -o out.daq", 0, "runs from API level 29");
+    }
+
+    void aFirstAxisOfTimeIsNotTakenAsOne() {
+        m_here.writeModel("time.onnx", modelText("(float[n, 4] x) => (float[n, 4] y) { y = Softmax<axis=0>(x) }"));
+        EXPECT("opscope-cli convert time.onnx -o out.daq", 1, "--input-shape");
+        EXPECT("opscope-cli convert time.onnx -o out.daq --input-shape x:5,4", 0, "checked, error");
+    }
+
+    void theFaultCasesGiveTheRightAnswer_data() {
+        SKIP_WITHOUT_SHARED();
+        QTest::addColumn<QString>("options");
+        QTest::addColumn<int>("status");
+        QTest::addColumn<QByteArray>("words");
+        const auto row = [](const char* name, const char* options, int status, const QByteArray& words) {
+            QTest::newRow(name) << options << status << words;
+        };
+        row("ceil_div", "", 0, "checked, error 0");
+        row("floor_div", "", 0, "checked, error 0");
+        row("nhwc_input", "--report r.md && cat r.md", 0, "1, 16, 16, 3");
+        row("daq_depthwise_1152", "--target daq-api27", 0, "runs from API level 27, checked");
+        row("daq_uint8_average_28x28", "--target daq-api27", 0, "2 layers");
+        row("daq_uint8_maxpool_2560", "--target daq-api27", 1, "Choose the target `daq-api29`");
+        row("daq_conv_im2col_2gib", "--no-verify", 0, "im2col");
+    }
+
+    void theFaultCasesGiveTheRightAnswer() {
+        QFETCH(QString, options);
+        QFETCH(int, status);
+        QFETCH(QByteArray, words);
+        const QString model = sharedPath(fill("data/faults/%1.onnx", QTest::currentDataTag()));
+        EXPECT(fill("opscope-cli convert %1 -o out.daq %2", model, options), status, words);
+    }
+
     void warnsOfTheJavaBindingAndOfApproximations() {
         m_here.writeModel("two.onnx",
                           modelText("(float[1, 9] x) => (float[1, 9] y, float[1, 9] z) { y = Erf(x) z = Tanh(x) }"));

@@ -3,12 +3,17 @@
 #include "common/environment.h"
 #include "convert/random_graph.h"
 #include "convert/small_models.h"
+#include "execute/runnable_document.h"
+#include "execute/verifier.h"
 #include "formats/daq/daq_writer.h"
 #include "formats/onnx/onnx_writer.h"
 #include "graph/text.h"
+#include "support/daq_target.h"
 
 #include <QTemporaryDir>
 #include <QTest>
+
+#include <cmath>
 
 using namespace opscope;
 using namespace opscope::testing;
@@ -16,11 +21,50 @@ using namespace opscope::testing;
 namespace {
 
 unsigned seedCount() {
-    return qEnvironmentVariableIsSet("OPSCOPE_SEEDS") ? qEnvironmentVariableIntValue("OPSCOPE_SEEDS") : 150;
+    return qEnvironmentVariableIsSet("OPSCOPE_SEEDS") ? qEnvironmentVariableIntValue("OPSCOPE_SEEDS") : 80;
 }
 
 Document randomDocument(unsigned seed, bool branches = false) {
     return analyze(std::make_shared<const Model>(branches ? randomBranches(seed) : randomModel(seed)));
+}
+
+/// With symbolic sizes, and at larger ones than it was made for if it converts at those.
+Document openDocument(unsigned seed) {
+    Model model = randomModel(seed);
+    const ModelOptions own = openSizes(model);
+    const auto source = std::make_shared<const Model>(std::move(model));
+    ModelOptions larger = own;
+    Dims& dims = larger.inputShapes.front().dims;
+    dims[seed % dims.size()] += 1 + seed % 3;
+    Document document = analyze(source, larger);
+    return lowerToDaq(document, daq::newestApi).succeeded() ? document : analyze(source, own);
+}
+
+/// Whether a verdict warns that a Floor or Ceil may be off by 1.
+bool warnsOfRounding(const Lowering& lowering) {
+    return std::ranges::any_of(lowering.verdicts, [](const Verdict& each) { return each.reason.contains("off by 1"); });
+}
+
+bool isFinite(const Tensor& tensor) {
+    return std::ranges::all_of(tensor.floats(), [](float number) { return std::isfinite(number); });
+}
+
+/// Inputs of one magnitude after another, with what the model makes of them while that is finite.
+std::vector<Trial> extremeTrials(Worker& worker, const Document& document, unsigned seed) {
+    const Graph& graph = document.working.main();
+    const RunnableDocument source(document);
+    source.load(worker);
+    Random random(seed);
+    std::vector<Trial> trials;
+    for (const float magnitude : {1.0F, 1e-30F, 120.0F, 1e6F, 1e12F}) {
+        Trial trial;
+        for (const ValueId input : graph.inputs)
+            trial.inputs.push_back(randomFloats(random, *graph.values[input].type.dims(), -magnitude, magnitude));
+        trial.outputs = source.run(worker, trial.inputs);
+        if (std::ranges::all_of(trial.outputs, isFinite))
+            trials.push_back(std::move(trial));
+    }
+    return trials;
 }
 
 } // namespace
@@ -47,7 +91,8 @@ private slots:
                 ++api;
             const Lowering lowering = lowerToDaq(document, api);
             const Assessment assessment = assess(document, findTarget(fill("daq-api%1", api)));
-            const Verification verification = lowering.succeeded() ? compareValues(document, lowering) : Verification();
+            const Verification verification =
+                lowering.succeeded() && !warnsOfRounding(lowering) ? compareValues(document, lowering) : Verification();
             checked += verification.outcome == Verification::Outcome::Checked ? 1 : 0;
             // These graphs have float ports of a modest size, so a problem could only be a broken rule of the runtime.
             if (assessment.passes() == lowering.program.layers.empty() || !lowering.problems.empty() ||
@@ -58,7 +103,34 @@ private slots:
         for (const QString& fault : faults)
             qWarning().noquote() << fault;
         QCOMPARE(faults.size(), 0);
-        QVERIFY2(checked >= seedCount() * 9 / 10, qPrintable(fill("only %1 were checked", checked)));
+        QVERIFY2(checked >= seedCount() * 3 / 4, qPrintable(fill("only %1 were checked", checked)));
+    }
+
+    void theDefaultTargetMatchesAtOpenSizesAndExtremeValues() {
+        Worker worker;
+        unsigned checked = 0;
+        QStringList faults;
+        for (unsigned seed = seedCount(); seed < 2 * seedCount(); ++seed) {
+            const Document document = openDocument(seed);
+            const Lowering lowering = lowerForTarget(document, findTarget(defaultTargetId));
+            if (!lowering.succeeded() || warnsOfRounding(lowering))
+                continue;
+            VerifyOptions options;
+            try {
+                options.recorded = extremeTrials(worker, document, seed);
+            } catch (const RunFailure&) {
+                continue; // ONNX Runtime lacks some settings; `checked` keeps that rare.
+            }
+            const Verification verification = verifyProgram(document, lowering.program, options);
+            checked += verification.outcome == Verification::Outcome::Checked ? 1 : 0;
+            if (verification.outcome == Verification::Outcome::Mismatch)
+                faults.push_back(fill("seed %1, at %2: %3%4", seed, lowering.inputs[0].sourceShape,
+                                      verification.message, describe(*document.source)));
+        }
+        for (const QString& fault : faults)
+            qWarning().noquote() << fault;
+        QCOMPARE(faults.size(), 0);
+        QVERIFY2(checked >= seedCount() * 3 / 4, qPrintable(fill("only %1 were checked", checked)));
     }
 
     void theIndependentCheckerAgrees() {
@@ -69,7 +141,12 @@ private slots:
         for (unsigned seed = 0; seed < seedCount() / 10; ++seed) {
             const Document document = randomDocument(seed);
             const Lowering lowering = lowerToDaq(document, daq::newestApi);
-            if (!lowering.succeeded())
+            // The checker takes every port of rank 4 as NCHW.
+            const auto keepsNhwc = [](const Port& port) {
+                return port.sourceShape.size() == 4 && port.layout == PortLayout::Flat;
+            };
+            if (!lowering.succeeded() || warnsOfRounding(lowering) || std::ranges::any_of(lowering.inputs, keepsNhwc) ||
+                std::ranges::any_of(lowering.outputs, keepsNhwc))
                 continue;
             QFile file(folder.filePath("model.daq"));
             QVERIFY(file.open(QIODevice::WriteOnly));

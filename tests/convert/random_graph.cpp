@@ -2,6 +2,7 @@
 
 #include "analyze/inferrer.h"
 #include "convert/small_models.h"
+#include "schema/catalogue.h"
 
 #include <algorithm>
 #include <numeric>
@@ -9,7 +10,7 @@
 namespace opscope::testing {
 namespace {
 
-constexpr int opset = 21;
+constexpr int newestOpset = 21;
 constexpr int64_t mostElements = 6000;
 
 using Attributes = std::vector<Attribute>;
@@ -19,7 +20,8 @@ struct Misfit : std::exception {};
 
 class Generator {
 public:
-    explicit Generator(unsigned seed) : m_random(seed) {}
+    explicit Generator(unsigned seed)
+        : m_random(seed), m_opset(oneOf({8, 9, 10, 11, 13, 17, 19, newestOpset, newestOpset})) {}
 
     Model run() {
         Dims dims = {oneOf({1, 1, 2}), oneOf({1, 2, 3, 4, 6, 8}), between(1, 9), between(1, 9)};
@@ -58,7 +60,7 @@ public:
 
 private:
     Model finished() {
-        Model model{.formatVersion = 10, .opsets = {{"", opset}}};
+        Model model{.formatVersion = 10, .opsets = {{"", m_opset}}};
         model.main() = std::move(m_graph);
         model.main().name = "random";
         return model;
@@ -92,7 +94,7 @@ private:
         require(rankOf(x) > 0);
         return between(0, rankOf(x) - 1);
     }
-    int64_t maybeNegative(int64_t axis, ValueId x) { return chance(2) ? axis : axis - rankOf(x); }
+    int64_t maybeNegative(int64_t axis, ValueId x) { return m_opset < 11 || chance(2) ? axis : axis - rankOf(x); }
 
     ValueId value(ValueType type, std::optional<Tensor> data = {}) {
         return m_graph.addValue({.name = "v" + std::to_string(m_graph.values.size()),
@@ -113,10 +115,28 @@ private:
         return chance(3) ? input(dims) : weights(dims);
     }
 
+    /// Steps are written for the newest opset. An older one has attributes for some inputs, and lacks some settings.
+    void spellForOpset(const char* op, std::vector<ValueId>& inputs, Attributes& attributes) const {
+        const OperatorSchema* schema = findSchema("", op, m_opset);
+        require(schema != nullptr);
+        for (; std::ssize(inputs) > schema->maxInputs; inputs.pop_back()) {
+            if (inputs.back() == noId)
+                continue;
+            const Tensor& data = *m_graph.values[inputs.back()].constant;
+            const std::string& name = findSchema("", op, newestOpset)->inputs[inputs.size() - 1].name;
+            if (data.type() == ElementType::Float32)
+                attributes.push_back({name == "constant_value" ? "value" : name, data.floats()[0]});
+            else
+                attributes.push_back({name, data.ints()});
+        }
+        std::erase_if(attributes, [&](const Attribute& each) { return schema->attribute(each.name) == nullptr; });
+    }
+
     ValueId add(const char* op, std::vector<ValueId> inputs, Attributes attributes = {}) {
+        spellForOpset(op, inputs, attributes);
         const ValueId result = value({});
         const NodeId node = m_graph.addNode({.op = op,
-                                             .opset = opset,
+                                             .opset = m_opset,
                                              .inputs = std::move(inputs),
                                              .outputs = {result},
                                              .attributes = std::move(attributes)});
@@ -131,7 +151,7 @@ private:
                                       &Generator::arithmetic,  &Generator::reshape,   &Generator::transpose,
                                       &Generator::pick,        &Generator::join,      &Generator::pad,
                                       &Generator::resize,      &Generator::reduction, &Generator::normalization,
-                                      &Generator::product};
+                                      &Generator::product,     &Generator::rounding};
         const Graph before = m_graph;
         try {
             const ValueId x = chance(6) ? m_values[between(0, std::ssize(m_values) - 1)] : m_values.back();
@@ -210,6 +230,15 @@ private:
         return chance(2) ? add(op, {x, other}) : add(op, {other, x});
     }
 
+    /// Whole inputs often make the quotient whole, where its last digit decides.
+    ValueId rounding(ValueId x) {
+        const auto number = [&](float value) { return constant(Tensor::splat(value, {}).loaded()); };
+        const ValueId divisor =
+            chance(3) ? add("Add", {add("Abs", {x}), number(1)}) : number(oneOf({3.0F, 7.0F, -41.0F, 0.1F, 0.0007F}));
+        const ValueId dividend = chance(2) ? x : add("Mul", {x, divisor});
+        return add(oneOf({"Floor", "Ceil"}), {add("Div", {dividend, divisor})});
+    }
+
     ValueId reshape(ValueId x) {
         if (chance(4))
             return add("Flatten", {x}, {{"axis", someAxis(x)}});
@@ -226,6 +255,8 @@ private:
             dims[place] /= factor;
             dims.insert(dims.begin() + place + between(0, 1), factor);
         }
+        if (chance(2))
+            dims[between(0, std::ssize(dims) - 1)] = -1;
         return add("Reshape", {x, integers(dims)});
     }
 
@@ -246,8 +277,10 @@ private:
                                  integers({oneOf({1, 1, 2, 3, -1, -2})})});
         }
         const Dims dims = several(between(0, 2), 1, 4);
-        return add("Gather", {x, constant(Tensor::fromInts(dims, several(elementCount(dims), -size, size - 1)))},
-                   {{"axis", axis}});
+        return add(
+            "Gather",
+            {x, constant(Tensor::fromInts(dims, several(elementCount(dims), m_opset < 11 ? 0 : -size, size - 1)))},
+            {{"axis", axis}});
     }
 
     ValueId join(ValueId x) {
@@ -279,15 +312,20 @@ private:
         require(rankOf(x) == 4);
         const Attributes attributes = {
             {"mode", std::string(oneOf({"nearest", "linear"}))},
-            {"coordinate_transformation_mode", std::string(oneOf({"half_pixel", "asymmetric", "align_corners",
-                                                                  "pytorch_half_pixel", "half_pixel_symmetric"}))},
+            {"coordinate_transformation_mode",
+             std::string(oneOf({"half_pixel", "asymmetric", "align_corners", "pytorch_half_pixel",
+                                m_opset < 19 ? "half_pixel" : "half_pixel_symmetric"}))},
             {"nearest_mode", std::string(oneOf({"floor", "ceil", "round_prefer_floor", "round_prefer_ceil"}))}};
-        if (chance(2))
+        if (m_opset >= 13 && chance(2))
             return add("Resize",
                        {x, noId, noId, integers({dimsOf(x)[0], dimsOf(x)[1], between(1, 16), between(1, 16)})},
                        attributes);
         const std::array scales = {1.0F, 1.0F, oneOf({1.0F, 2.0F, 3.0F, 0.5F, 1.7F}), oneOf({1.0F, 2.0F, 4.0F, 0.7F})};
-        return add("Resize", {x, noId, constant(Tensor::fromFloats({4}, scales))}, attributes);
+        const ValueId factors = constant(Tensor::fromFloats({4}, scales));
+        require(m_opset >= 10 || (m_opset == 9 && std::ranges::min(scales) >= 1));
+        if (m_opset < 11)
+            return add(m_opset == 9 ? "Upsample" : "Resize", {x, factors}, attributes);
+        return add("Resize", {x, m_opset < 13 ? constant(Tensor::fromFloats({0}, {})) : noId, factors}, attributes);
     }
 
     ValueId reduction(ValueId x) {
@@ -337,6 +375,7 @@ private:
     }
 
     Random m_random;
+    int m_opset;
     Graph m_graph;
     std::vector<ValueId> m_values; ///< The first input, and the result of each step.
 };
@@ -351,9 +390,25 @@ Model randomBranches(unsigned seed) {
     return Generator(seed).runBranches();
 }
 
+ModelOptions openSizes(Model& model) {
+    Graph& graph = model.main();
+    ModelOptions options;
+    for (const ValueId id : graph.inputs) {
+        Value& input = graph.values[id];
+        options.inputShapes.push_back({input.name, *input.type.dims()});
+        for (size_t axis = 0; axis < input.type.shape->size(); ++axis)
+            (*input.type.shape)[axis] = {.symbol = input.name + '_' + std::to_string(axis)};
+    }
+    for (Value& value : graph.values) {
+        if (value.producer != noId && value.type.shape)
+            std::ranges::fill(*value.type.shape, Dim());
+    }
+    return options;
+}
+
 QString describe(const Model& model) {
     const Graph& graph = model.main();
-    QString text;
+    QString text = fill("\nopset %1", model.opsets.at(""));
     for (const Node& node : graph.nodes) {
         text += fill("\n%1 = %2", graph.values[node.outputs[0]].name, node.op);
         for (const Attribute& attribute : node.attributes)

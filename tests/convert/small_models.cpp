@@ -1,5 +1,7 @@
 #include "convert/small_models.h"
 
+#include "execute/runnable_document.h"
+#include "execute/runnable_program.h"
 #include "execute/verifier.h"
 #include "formats/onnx/onnx_text.h"
 #include "graph/text.h"
@@ -43,6 +45,27 @@ QString reasonsOf(const Document& document, const Lowering& lowering) {
 
 Verification compareValues(const Document& document, const Lowering& lowering) {
     return verifyProgram(document, lowering.program);
+}
+
+std::vector<Tensor> runSource(Worker& worker, const Document& document, const std::vector<Tensor>& inputs) {
+    const RunnableDocument source(document);
+    source.load(worker);
+    return source.run(worker, inputs);
+}
+
+Results runBoth(Worker& worker, const Document& document, const Lowering& lowering, const std::vector<Tensor>& inputs) {
+    Results results{runSource(worker, document, inputs)};
+    const RunnableProgram program(document, lowering.program, {});
+    program.load(worker);
+    for (const Tensor& output : program.run(worker, inputs)) {
+        const size_t index = results.lowered.size();
+        results.lowered.push_back(program.aligned(index, output, results.source[index]));
+    }
+    return results;
+}
+
+int64_t countLayers(const Lowering& lowering, daq::LayerType type) {
+    return std::ranges::count(lowering.program.layers, type, &daq::Layer::type);
 }
 
 } // namespace opscope::testing

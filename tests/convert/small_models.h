@@ -2,6 +2,7 @@
 #pragma once
 
 #include "execute/verification.h"
+#include "execute/worker.h"
 #include "support/assessment.h"
 
 #include <random>
@@ -21,5 +22,16 @@ QString reasonsOf(const Document& document, const Lowering& lowering);
 
 /// Runs the lowered program beside the model in ONNX Runtime.
 Verification compareValues(const Document& document, const Lowering& lowering);
+
+/// The outputs of the model, and of the lowered program in the model's layout.
+struct Results {
+    std::vector<Tensor> source;
+    std::vector<Tensor> lowered;
+};
+std::vector<Tensor> runSource(Worker& worker, const Document& document, const std::vector<Tensor>& inputs);
+Results runBoth(Worker& worker, const Document& document, const Lowering& lowering, const std::vector<Tensor>& inputs);
+
+/// How many layers have this type.
+int64_t countLayers(const Lowering& lowering, daq::LayerType type);
 
 } // namespace opscope::testing

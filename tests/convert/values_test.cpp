@@ -148,10 +148,46 @@ private slots:
         QCOMPARE(compareValues(document, lowering).outcome, Verification::Outcome::Checked);
     }
 
+    void portsAreNhwc_data() {
+        QTest::addColumn<QString>("inputs");
+        QTest::addColumn<QString>("body");
+        QTest::addColumn<Dims>("input");
+        QTest::addColumn<Dims>("output");
+        const QString first = "float[1,3,5,4] x, float[2,3,1,1] w";
+        const QString last = "float[1,5,4,3] x, float[2,3,1,1] w, float[3] w2";
+        const Dims input = {1, 5, 4, 3};
+        const Dims output = {1, 5, 4, 2};
+        QTest::newRow("neither is yet") << first << "y = Conv(x, w)" << input << output;
+        QTest::newRow("the input is") << last << "a = Transpose<perm=[0,3,1,2]>(x) y = Conv(a, w)" << input << output;
+        QTest::newRow("the output is") << first << "b = Conv(x, w) y = Transpose<perm=[0,2,3,1]>(b)" << input << output;
+        QTest::newRow("both are, behind arithmetic")
+            << last
+            << "m = Sub(x, w2) a = Transpose<perm=[0,3,1,2]>(m) b = Conv(a, w) t = Transpose<perm=[0,2,3,1]>(b) "
+               "y = Softmax(t)"
+            << input << output;
+        QTest::newRow("one channel, for which tf2onnx writes a Reshape")
+            << "float[1,5,4,1] x, float[1,1,3,3] w"
+            << "a = Reshape(x, s) b = Conv<pads=[1,1,1,1]>(a, w) y = Reshape(b, t)" << Dims{1, 5, 4, 1}
+            << Dims{1, 5, 4, 1};
+        QTest::newRow("channels are last only inside")
+            << first
+            << "a = Transpose<perm=[0,2,3,1]>(x) b = Softmax(a) c = Transpose<perm=[0,3,1,2]>(b) y = Conv(c, w)"
+            << input << output;
+    }
+
+    void portsAreNhwc() {
+        QFETCH(QString, inputs);
+        QFETCH(QString, body);
+        const Document document = smallModel(inputs, "int64[4] s = {1,1,5,4}, int64[4] t = {1,5,4,1}", body);
+        const Lowering lowering = lowerToDaq(document, daq::oldestApi);
+        QVERIFY2(lowering.succeeded(), qPrintable(reasonsOf(document, lowering)));
+        QTEST(lowering.program.operands[lowering.inputs[0].operand].shape, "input");
+        QTEST(lowering.program.operands[lowering.outputs[0].operand].shape, "output");
+        QCOMPARE(compareValues(document, lowering).outcome, Verification::Outcome::Checked);
+    }
+
     void channelsLastPortsNeedNoMoves() {
-        const Document document =
-            smallModel("float[1,5,4,3] x, float[2,3,1,1] w", "",
-                       "a = Transpose<perm=[0,3,1,2]>(x) b = Conv(a, w) y = Transpose<perm=[0,2,3,1]>(b)");
+        const Document document = smallModel("float[1,5,4,3] x, float[3,2] w", "", "y = MatMul(x, w)");
         const Lowering lowering = lowerToDaq(document, daq::oldestApi, {.channelsLast = {"x", "y"}});
         QCOMPARE(lowering.program.layers.size(), 1);
         QCOMPARE(lowering.program.operands[lowering.outputs[0].operand].shape, (Dims{1, 5, 4, 2}));

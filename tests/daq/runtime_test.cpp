@@ -125,6 +125,51 @@ private slots:
         QCOMPARE(secondOpinion({"--api", toText(api)})["rule"].toString(), rule);
     }
 
+    void namesTheLimitOfTheCpuKernel_data() {
+        QTest::addColumn<QString>("rule");
+        QTest::addColumn<int>("runsFrom"); // 0 for never.
+        QTest::addColumn<Drawing>("drawing");
+        const auto row = [](const char* name, const char* rule, int runsFrom, const Drawing& drawing) {
+            QTest::newRow(name) << rule << runsFrom << drawing;
+        };
+        const auto depthwise = [](int64_t channels) {
+            return single({DepthwiseConv2d}, {{1, 1, 1, channels}, {1, 1, 1, channels}, {channels}});
+        };
+        const auto pool = [](LayerType type, const Dims& image) -> Drawing {
+            return [=](Sketch& s) {
+                s.add({.type = type, .inputs = {s.input(image, fine)}, .y = {image[1]}, .x = {image[2]}}, fine);
+            };
+        };
+        row("depthwise of 1024", "", 27, depthwise(1024));
+        row("depthwise of 1025", "K1", 28, depthwise(1025));
+        row("depthwise of 2049", "K1", 29, depthwise(2049));
+        row("depthwise of 4833", "K1", 30, depthwise(4833));
+        row("uint8 depthwise of 2049", "K1", 30, [](Sketch& s) {
+            const Dims shape = {1, 1, 1, 2049};
+            s.add({DepthwiseConv2d,
+                   {s.input(shape, coarse), s.bytes(shape, fine), s.bias(2049, coarse.scale * fine.scale)}},
+                  coarse);
+        });
+        row("uint8 pool of 2048", "", 27, pool(MaxPool2d, {1, 2, 2, 2048}));
+        row("uint8 pool of 2049", "K2", 29, pool(MaxPool2d, {1, 2, 2, 2049}));
+        row("uint8 average of 257", "", 27, pool(AveragePool2d, {1, 1, 257, 1}));
+        row("uint8 average of 258", "K3", 30, pool(AveragePool2d, {1, 2, 129, 1}));
+        row("square input", "K4", 28, single({FullyConnected}, {{4, 4}, {3, 4}}));
+        row("far slice", "K5", 0,
+            single({.type = StridedSlice, .starts = {1}, .ends = {32768}, .strides = {1}}, {{40000}}));
+    }
+
+    void namesTheLimitOfTheCpuKernel() {
+        QFETCH(int, runsFrom);
+        QFETCH(Drawing, drawing);
+        const ProgramFile file = savedAndRead(drawing);
+        QCOMPARE(file.minimumApi().value_or(0), runsFrom);
+        QString rules;
+        for (const Violation& violation : file.violations(runsFrom > 0 ? std::max(runsFrom - 1, oldestApi) : newestApi))
+            rules += toText(violation.rule);
+        QTEST(rules, "rule");
+    }
+
     void raisedLayerComputesTheSame_data() {
         QTest::addColumn<Drawing>("drawing");
         const Dims image = {2, 5, 6, 3};
