@@ -2,7 +2,6 @@
 #include "console.h"
 #include "graph/error.h"
 #include "graph/language.h"
-#include "graph/output_file.h"
 #include "options.h"
 #include "report/baseline.h"
 
@@ -45,10 +44,11 @@ Exit run(const Arguments& arguments, const Progress& progress) {
     const QString format = readFormat(arguments, report::supportFormats());
     if (format == "pdf" && !arguments.has("-o") && isatty(STDOUT_FILENO))
         throw Error(Text::tr("A terminal cannot show a PDF. Name a file with -o."));
-    for (const QString& model : arguments.values("MODEL")) {
-        if (QFileInfo::exists(path) && QFileInfo(path) == QFileInfo(model))
-            throw Error(Text::tr("Cannot write %1: it is a file of the model itself."), path);
-    }
+    OutputTransaction output = beginOutput();
+    for (const QString& model : arguments.values("MODEL"))
+        output.addModelFile(model);
+    output.addInput(arguments.value("--baseline"));
+    output.addInput(arguments.value("--table"));
     // Before the targets are read, as that words their reasons.
     if (const QString baseline = arguments.value("--baseline"); !baseline.isEmpty())
         useLanguage(report::Baseline(baseline).language());
@@ -59,18 +59,22 @@ Exit run(const Arguments& arguments, const Progress& progress) {
                                .baselinePath = arguments.value("--baseline"),
                                .onChecked = [&](const report::CheckedModel& model) {
                                    if (model.document)
-                                       requireOtherFile(path, *model.document);
+                                       addInputs(output, *model.document);
                                    tell(model, format == "text" && path.isEmpty());
                                }};
+    for (const Target& target : request.targets)
+        addInputs(output, target);
     const bool isBatch = request.modelPaths.size() > 1 || request.targets.size() > 1;
     CheckOutcome outcome;
     const auto checkInto = [&](const report::Sink& sink) {
         outcome = checkModels(request, {format, isBatch, sink, progress});
     };
     if (arguments.has("-o"))
-        replaceFile(path, [&](QIODevice& file) { checkInto([&](const QByteArray& bytes) { file.write(bytes); }); });
+        output.write({path, format},
+                     [&](QIODevice& file) { checkInto([&](const QByteArray& bytes) { file.write(bytes); }); });
     else
         checkInto(printResult);
+    output.commit();
     if (outcome.unreadable > 0)
         return Exit::BadInput;
     return outcome.failed > 0 ? Exit::Finding : Exit::Good;

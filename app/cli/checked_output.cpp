@@ -1,9 +1,9 @@
 #include "checked_output.h"
 
+#include "console.h"
 #include "graph/error.h"
+#include "graph/output_place.h"
 #include "report/formats.h"
-
-#include <QFileInfo>
 
 #include <cmath>
 
@@ -28,13 +28,22 @@ std::optional<double> readTolerance(const Arguments& arguments) {
 QString readReportFormat(const Arguments& arguments, const QStringList& formats) {
     if (!arguments.has("--report"))
         return {};
-    const QFileInfo file(arguments.value("--report"));
-    if (file.absoluteFilePath() == QFileInfo(arguments.value("-o")).absoluteFilePath())
+    const QString path = arguments.value("--report");
+    if (const OutputPlace place(path);
+        place.kind != OutputPlace::Kind::Stream && place.path == OutputPlace(arguments.value("-o")).path)
         throw Error(Text::tr("-o and --report name the same file."));
-    // Found out now, so that a failure does not come after the output has been replaced.
-    if (file.isDir() || !QFileInfo(file.exists() ? file.filePath() : file.path()).isWritable())
-        throw Error(Text::tr("Cannot write the report to %1."), file.filePath());
-    return report::formatOfPath(file.filePath(), formats);
+    return report::formatOfPath(path, formats);
+}
+
+Exit exitOf(const Verification& verification) {
+    if (verification.outcome == Verification::Outcome::Mismatch)
+        return Exit::Finding;
+    return verification.outcome == Verification::Outcome::NotChecked ? Exit::NotChecked : Exit::Good;
+}
+
+void printDataPath(const QString& dataPath) {
+    if (!dataPath.isEmpty())
+        printLine(fill(Text::tr("Its weights are in %1."), dataPath));
 }
 
 } // namespace opscope::cli

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "command.h"
+#include "execute/verification.h"
 
 #include <optional>
 
@@ -12,5 +13,9 @@ std::optional<double> readTolerance(const Arguments& arguments);
 
 /// The one of `formats` that --report asks for; empty without it.
 QString readReportFormat(const Arguments& arguments, const QStringList& formats);
+
+Exit exitOf(const Verification& verification);
+/// Names the data file of a model that was written, if it has one.
+void printDataPath(const QString& dataPath);
 
 } // namespace opscope::cli

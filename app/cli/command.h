@@ -11,7 +11,7 @@
 
 namespace opscope::cli {
 
-enum class Exit { Good = 0, Finding = 1, BadInput = 2 };
+enum class Exit { Good = 0, Finding = 1, BadInput = 2, NotChecked = 3 };
 
 struct Option {
     std::string name;      ///< "--target", "-o", or "MODEL" for an argument that is known by its place.
@@ -38,10 +38,11 @@ struct Command {
     std::string name;
     QString summary;
     std::vector<Options> optionGroups;
-    /// May throw Error, which becomes a message and Exit::BadInput, or Cancelled.
+    /// May throw Error, which becomes a message and Exit::BadInput.
     Exit (*run)(const Arguments&, const Progress&) = nullptr;
     /// Whether this run needs a QGuiApplication, which is slow to start. Null for never.
     bool (*paints)(const Arguments&) = nullptr;
+    bool showsProgress = false;
 };
 
 } // namespace opscope::cli

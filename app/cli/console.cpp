@@ -3,13 +3,20 @@
 #include "graph/error.h"
 #include "graph/printable.h"
 
+#include <unistd.h>
+
+#include <atomic>
 #include <cerrno>
 #include <cstdio>
 
 namespace opscope::cli {
 namespace {
 
+std::atomic<bool> isStatusShown = false;
+bool isOutputTaken = false;
+
 void printMessage(const QString& kind, QStringList lines) {
+    showStatus({});
     for (QString& line : lines)
         line = printable(line);
     std::fprintf(stderr, "%s: %s\n", qUtf8Printable(kind), qUtf8Printable(lines.join("\n  ")));
@@ -18,13 +25,26 @@ void printMessage(const QString& kind, QStringList lines) {
 } // namespace
 
 void printResult(const QByteArray& bytes) {
+    showStatus({});
+    std::FILE* const stream = isOutputTaken ? stderr : stdout;
     const auto size = static_cast<size_t>(bytes.size());
-    if (std::fwrite(bytes.constData(), 1, size, stdout) != size || std::fflush(stdout) != 0)
+    if (std::fwrite(bytes.constData(), 1, size, stream) != size || std::fflush(stream) != 0)
         throw Error(Text::tr("Cannot write to standard output: %1"), qt_error_string(errno));
 }
 
 void printLine(const QString& line) {
     printResult(printable(line).toUtf8() + '\n');
+}
+
+void leaveStandardOutputToFile() {
+    isOutputTaken = true;
+}
+
+bool showStatus(const QString& text) {
+    static const bool isTerminal = ::isatty(STDERR_FILENO) != 0 && qgetenv("TERM") != "dumb";
+    if (isTerminal && (isStatusShown.exchange(!text.isEmpty()) || !text.isEmpty()))
+        std::fprintf(stderr, "\r\033[K%s", qUtf8Printable(printable(text)));
+    return isTerminal;
 }
 
 void printError(const QString& message) {

@@ -12,6 +12,11 @@ constexpr const char* programName = "opscope-cli";
 void printResult(const QByteArray& bytes);
 /// A result of one line.
 void printLine(const QString& line);
+/// From now on results go to standard error, since a file is written to standard output.
+void leaveStandardOutputToFile();
+
+/// Shows a line until anything else is printed, or an empty text removes it. False unless standard error is a terminal.
+bool showStatus(const QString& text);
 
 // A message is one line: a line break in it may come from a name, and is spelt out.
 

@@ -2,7 +2,6 @@
 #include "checked_output.h"
 #include "console.h"
 #include "graph/error.h"
-#include "graph/output_file.h"
 #include "jobs/convert.h"
 #include "jobs/verify.h"
 #include "options.h"
@@ -24,14 +23,18 @@ Exit convert(const Arguments& arguments, const Progress& progress) {
                                  .tolerance = readTolerance(arguments)};
     const QString reportFormat = readReportFormat(arguments, report::conversionFormats());
     const std::shared_ptr<const Document> document = openModel(arguments, progress);
-    requireOtherFile(arguments.value("--report"), *document);
-
-    const Conversion conversion = convertDocument(*document, request, progress);
+    OutputTransaction output = beginOutput(*document);
+    const OutputFile reportFile{arguments.value("--report"), reportFormat};
     if (!reportFormat.isEmpty())
-        replaceFile(arguments.value("--report"),
-                    report::writeConversionReport({*document, conversion.assessment, conversion.lowering,
-                                                   conversion.verification, request.outputPath, conversion.fileBytes},
-                                                  reportFormat));
+        output.expect(reportFile);
+
+    const Conversion conversion = stageConversion(*document, request, output, progress);
+    if (!reportFormat.isEmpty())
+        output.write(reportFile,
+                     report::writeConversionReport({*document, conversion.assessment, conversion.lowering,
+                                                    conversion.verification, request.outputPath, conversion.fileBytes},
+                                                   reportFormat));
+    output.commit();
     if (conversion.outcome != Conversion::Outcome::Written) {
         printError(failureLines(*document, conversion));
         return Exit::Finding;
@@ -43,7 +46,7 @@ Exit convert(const Arguments& arguments, const Progress& progress) {
                        ? Text::tr("1 layer")
                        : fill(Text::tr("%1 layers"), conversion.lowering.program.layers.size()),
                    bytesText(conversion.fileBytes), conversion.minimumApi, conversion.verification.message));
-    return Exit::Good;
+    return exitOf(conversion.verification);
 }
 
 Exit verify(const Arguments& arguments, const Progress& progress) {
@@ -57,7 +60,7 @@ Exit verify(const Arguments& arguments, const Progress& progress) {
     printLine(fill(isMismatch ? Text::tr("%1: mismatch: %2") : "%1: %2", request.daqPath, verification.message));
     if (!verification.outputs.empty())
         printResult(report::writerOf("text").write({.blocks = {report::errorTable(verification)}}));
-    return isMismatch ? Exit::Finding : Exit::Good;
+    return exitOf(verification);
 }
 
 } // namespace
@@ -74,7 +77,8 @@ Command convertCommand() {
         .summary = Text::tr("Convert a model to a .daq file, and check that it computes the same"),
         .optionGroups = {modelArgument(), own, targetOption(), modelOptions(), conversionOptions(), toleranceOption()},
         .run = convert,
-        .paints = reportPaints};
+        .paints = reportPaints,
+        .showsProgress = true};
 }
 
 Command verifyCommand() {
@@ -90,7 +94,8 @@ Command verifyCommand() {
     return {.name = "verify",
             .summary = Text::tr("Check that a .daq file computes what a model computes"),
             .optionGroups = {modelArgument(), own, modelOptions(), conversionOptions(), toleranceOption()},
-            .run = verify};
+            .run = verify,
+            .showsProgress = true};
 }
 
 } // namespace opscope::cli

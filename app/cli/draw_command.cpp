@@ -31,14 +31,16 @@ Exit run(const Arguments& arguments, const Progress& progress) {
     const Target target = readTarget(arguments);
     const auto document = openModel(arguments, progress);
     const QString path = arguments.value("-o");
-    requireOtherFile(path, *document);
+    OutputTransaction output = beginOutput(*document);
+    addInputs(output, target);
+    output.expect({path, format});
 
     const Picture picture(*document, assess(*document, target, readConvertOptions(arguments), progress),
                           {.isFlat = arguments.has("--flat"),
                            .isHorizontal = arguments.has("--horizontal"),
                            .isDark = arguments.has("--dark")},
                           progress);
-    if (const QString note = picture.save(path, format, progress); !note.isEmpty())
+    if (const QString note = picture.save(path, format, progress, std::move(output)); !note.isEmpty())
         printNote(note);
     return Exit::Good;
 }

@@ -1,7 +1,9 @@
 // `extract`: a few nodes as a small ONNX model, to send to a vendor.
+#include "checked_output.h"
 #include "console.h"
 #include "graph/error.h"
 #include "graph/traversal.h"
+#include "jobs/exports.h"
 #include "options.h"
 
 #include <QFileInfo>
@@ -29,13 +31,14 @@ std::vector<NodeRef> findNodes(const Model& model, const QString& wanted) {
     return {{mainGraph, index}};
 }
 
-std::vector<NodeRef> chosenNodes(const Arguments& arguments, const Document& document, const Progress& progress) {
+std::vector<NodeRef> chosenNodes(const Arguments& arguments, const Document& document, const Target& target,
+                                 const Progress& progress) {
     std::vector<NodeRef> nodes;
     for (const QString& wanted : arguments.values("--node"))
         std::ranges::copy(findNodes(*document.source, wanted), std::back_inserter(nodes));
     if (!nodes.empty())
         return nodes;
-    const Assessment assessment = assess(document, readTarget(arguments), readConvertOptions(arguments), progress);
+    const Assessment assessment = assess(document, target, readConvertOptions(arguments), progress);
     for (const Finding& finding : assessment.findings) {
         if (finding.verdict.blocks())
             nodes.push_back(finding.nodes.front());
@@ -49,13 +52,22 @@ std::vector<NodeRef> chosenNodes(const Arguments& arguments, const Document& doc
 Exit run(const Arguments& arguments, const Progress& progress) {
     const auto document = openModel(arguments, progress);
     const QString path = arguments.value("-o");
-    const std::vector<NodeRef> nodes = chosenNodes(arguments, *document, progress);
+    const Target target = readTarget(arguments);
+    OutputTransaction output = beginOutput();
+    addInputs(output, target);
+    const std::vector<NodeRef> nodes = chosenNodes(arguments, *document, target, progress);
     const Weights weights = arguments.has("--random-weights") ? Weights::Random : Weights::Original;
-    for (const QString& note : exportReproducer(path, *document, nodes, weights, progress))
+    const Reproducer written = exportReproducer(path, *document, nodes, weights, std::move(output), progress);
+    for (const QString& note : written.notes)
         printWarning(note);
     printLine(fill(weights == Weights::Random ? Text::tr("Wrote %1 (%2), with random weights.")
                                               : Text::tr("Wrote %1 (%2), with the model's own weights."),
                    path, bytesText(QFileInfo(path).size())));
+    printDataPath(written.dataPath);
+    if (!written.kept.isEmpty())
+        printLine(Text::tr("These constants were kept as they are:"));
+    for (const QString& constant : written.kept)
+        printLine("  " + constant);
     return Exit::Good;
 }
 

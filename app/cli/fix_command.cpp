@@ -51,20 +51,26 @@ Exit fix(const Arguments& arguments, const Progress& progress) {
         throw Error(Text::tr("Give -o, or --dry-run to see the changes without saving them."));
     const FixRequest request = readRequest(arguments);
     const SaveFixOptions saving{!arguments.has("--no-verify"), readTolerance(arguments), arguments.has("--overwrite")};
-    const bool wantsReport = !readReportFormat(arguments, report::changeFormats()).isEmpty();
+    const OutputFile reportFile{arguments.value("--report"), readReportFormat(arguments, report::changeFormats())};
     const std::shared_ptr<const Document> document =
         openDocument(arguments.value("MODEL"), readModelOptions(arguments), progress);
     printWarnings(*document);
-    requireOtherFile(arguments.value("--report"), *document);
+    OutputTransaction output = beginOutput(*document);
+    if (request.target)
+        addInputs(output, *request.target);
+    if (arguments.has("--report"))
+        output.expect(reportFile);
 
     const FixPlan plan = planFix(document, request, progress);
     for (const QString& note : plan.original->notes)
         printNote(note);
     std::optional<SavedFix> saved;
     if (!isPreview)
-        saved = saveFix(plan, arguments.value("-o"), saving, progress);
-    if (wantsReport)
-        report::saveChangeReport(fixReport(plan, saved ? &*saved : nullptr), arguments.value("--report"));
+        saved = stageFix(plan, arguments.value("-o"), saving, output, progress);
+    if (arguments.has("--report"))
+        output.write(reportFile,
+                     report::writeChangeReport(fixReport(plan, saved ? &*saved : nullptr), reportFile.format));
+    output.commit();
     printResult(isPreview ? report::writeChangeReport(fixReport(plan), "text") : summaryOf(plan));
     if (saved && !saved->failure.isEmpty()) {
         printError(saved->failure);
@@ -74,8 +80,11 @@ Exit fix(const Arguments& arguments, const Progress& progress) {
         for (const QString& warning : saved->warnings)
             printWarning(saved->path + ": " + warning);
         printLine(fill("%1: %2", saved->path, saved->verification.message));
+        printDataPath(saved->dataPath);
     }
-    return plan.leavesWork() || (saved && !saved->warnings.isEmpty()) ? Exit::Finding : Exit::Good;
+    if (plan.leavesWork())
+        return Exit::Finding;
+    return saved ? exitOf(saved->verification) : Exit::Good;
 }
 
 } // namespace
@@ -98,14 +107,15 @@ Command fixCommand() {
                           .help = Text::tr("Also write every change, as .txt, .md, .html, .pdf or .json")},
                          {.name = "--overwrite", .help = Text::tr("Let -o replace the model itself")},
                          {.name = "--no-verify", .help = Text::tr("Do not run the result against the model")}};
-    return {.name = "fix",
-            .summary = Text::tr(
-                "Simplify a model, change its opset or adapt it to a target, and check that it computes the same"),
-            .optionGroups = {modelArgument(), own, modelOptions(), toleranceOption()},
-            .run = fix,
-            .paints = [](const Arguments& arguments) {
-                return readReportFormat(arguments, report::changeFormats()) == "pdf";
-            }};
+    return {
+        .name = "fix",
+        .summary =
+            Text::tr("Simplify a model, change its opset or adapt it to a target, and check that it computes the same"),
+        .optionGroups = {modelArgument(), own, modelOptions(), toleranceOption()},
+        .run = fix,
+        .paints =
+            [](const Arguments& arguments) { return readReportFormat(arguments, report::changeFormats()) == "pdf"; },
+        .showsProgress = true};
 }
 
 } // namespace opscope::cli

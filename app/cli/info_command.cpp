@@ -16,10 +16,11 @@ Exit run(const Arguments& arguments, const Progress& progress) {
     const QString format = readFormat(arguments, formats());
     // Not openModel, since the notes are part of this result.
     const auto document = openDocument(arguments.value("MODEL"), readModelOptions(arguments), progress);
-    requireOtherFile(arguments.value("-o"), *document);
     printWarnings(*document);
-    writeOutput(arguments, format == "json" ? report::infoJson(*document)
-                                            : report::writerOf(format).write(report::infoReport(*document)));
+    writeOutput(arguments, format,
+                format == "json" ? report::infoJson(*document)
+                                 : report::writerOf(format).write(report::infoReport(*document)),
+                beginOutput(*document));
     return Exit::Good;
 }
 

@@ -1,12 +1,14 @@
 #include "console.h"
 #include "graph/error.h"
 #include "graph/language.h"
+#include "graph/output_place.h"
+#include "graph/staging.h"
 #include "parser.h"
+#include "progress_line.h"
 
 #include <QGuiApplication>
 #include <QLoggingCategory>
-
-#include <csignal>
+#include <QScopeGuard>
 
 namespace opscope::cli {
 
@@ -22,20 +24,6 @@ std::vector<Command> allCommands() {
 #include "commands.inc" // NOLINT(readability-duplicate-include): the list is expanded twice.
 #undef OPSCOPE_COMMAND
     };
-}
-
-const Progress& runProgress() {
-    static const Progress progress;
-    return progress;
-}
-
-/// Cancelled work unwinds, which removes half-written files. A second Ctrl+C ends the program at once.
-void cancelOnInterrupt() {
-    runProgress(); // Made here, since a signal handler must not allocate.
-    struct sigaction action = {};
-    action.sa_handler = [](int) { runProgress().cancel(); };
-    action.sa_flags = SA_RESETHAND | SA_RESTART;
-    sigaction(SIGINT, &action, nullptr);
 }
 
 std::unique_ptr<QCoreApplication> makeApplication(bool paints, char** argv) {
@@ -67,10 +55,16 @@ Exit run(std::unique_ptr<QCoreApplication>& application, int argc, char** argv) 
     const auto& [command, arguments] = *invocation;
     if (command.paints && command.paints(arguments))
         start(application, true, argv);
-    cancelOnInterrupt();
-    const Exit status = command.run(arguments, runProgress());
-    runProgress().throwIfCancelled();
-    return status;
+    removeStagedFilesOnSignals();
+    // Ctrl+C also ends the worker, and what the command makes of that must not be the last word.
+    const auto ending = qScopeGuard([] {
+        showStatus({});
+        std::ignore = holdSignals();
+    });
+    if (OutputPlace(arguments.value("-o")).isStandardOutput() ||
+        OutputPlace(arguments.value("--report")).isStandardOutput())
+        leaveStandardOutputToFile();
+    return command.run(arguments, command.showsProgress ? shownProgress() : Progress());
 }
 
 } // namespace
@@ -81,9 +75,6 @@ int main(int argc, char** argv) {
     std::unique_ptr<QCoreApplication> application; // It holds the translations, which the last message needs.
     try {
         return static_cast<int>(cli::run(application, argc, argv));
-    } catch (const Cancelled&) {
-        // Dying of the signal, rather than exiting, also stops the shell loop that started the program.
-        std::raise(SIGINT);
     } catch (const std::bad_alloc&) {
         cli::printError(Text::tr("There is not enough memory."));
     } catch (const std::exception& error) {

@@ -1,6 +1,5 @@
 // `matrix`: what a target makes of each operator at each opset.
 #include "graph/error.h"
-#include "jobs/exports.h"
 #include "options.h"
 #include "report/matrix_writers.h"
 
@@ -16,14 +15,17 @@ int64_t readLastOpset(const Arguments& arguments) {
 
 Exit run(const Arguments& arguments, const Progress& progress) {
     const QString format = readFormat(arguments, report::matrixFormats());
-    Matrix matrix = makeMatrix(readTarget(arguments), readLastOpset(arguments));
+    const Target target = readTarget(arguments);
+    OutputTransaction output = beginOutput();
+    addInputs(output, target);
+    Matrix matrix = makeMatrix(target, readLastOpset(arguments));
     if (arguments.has("--model")) {
         const auto document = openModel(arguments.value("--model"), readModelOptions(arguments), progress);
-        requireOtherFile(arguments.value("-o"), *document);
+        addInputs(output, *document);
         markModel(matrix, *document);
         std::erase_if(matrix.rows, [](const MatrixRow& row) { return row.nodes.empty(); });
     }
-    writeOutput(arguments, report::writeMatrix(matrix, format));
+    writeOutput(arguments, format, report::writeMatrix(matrix, format), std::move(output));
     return Exit::Good;
 }
 

@@ -2,13 +2,13 @@
 
 #include "console.h"
 #include "graph/error.h"
-#include "graph/output_file.h"
 #include "jobs/open.h"
 #include "report/formats.h"
 
 #include <QFileInfo>
 
 namespace opscope::cli {
+
 Options modelArgument() {
     return {{.name = "MODEL", .help = Text::tr("The model's file"), .isRequired = true}};
 }
@@ -27,10 +27,7 @@ std::shared_ptr<const Document> openModel(const QString& path, const ModelOption
 }
 
 std::shared_ptr<const Document> openModel(const Arguments& arguments, const Progress& progress) {
-    std::shared_ptr<const Document> document =
-        openModel(arguments.value("MODEL"), readModelOptions(arguments), progress);
-    requireOtherFile(arguments.value("-o"), *document);
-    return document;
+    return openModel(arguments.value("MODEL"), readModelOptions(arguments), progress);
 }
 
 Options targetOption() {
@@ -52,19 +49,23 @@ Options outputOptions(const QStringList& formats) {
 
 QString readFormat(const Arguments& arguments, const QStringList& formats) {
     if (arguments.has("--format")) {
-        const QString format = arguments.value("--format");
+        const QString given = arguments.value("--format");
+        QString format = given.trimmed().toLower();
         if (!formats.contains(format))
-            throw Error(Text::tr("There is no format `%1` here. Choose from: %2."), format, formats.join(", "));
+            throw Error(Text::tr("There is no format `%1` here. Choose from: %2."), given, formats.join(", "));
         return format;
     }
     return arguments.has("-o") ? report::formatOfPath(arguments.value("-o"), formats) : formats.front();
 }
 
-void writeOutput(const Arguments& arguments, const QByteArray& content) {
-    if (arguments.has("-o"))
-        replaceFile(arguments.value("-o"), content);
-    else
+void writeOutput(const Arguments& arguments, const QString& format, const QByteArray& content,
+                 OutputTransaction output) {
+    if (!arguments.has("-o")) {
         printResult(content);
+        return;
+    }
+    output.write({arguments.value("-o"), format}, content);
+    output.commit();
 }
 
 } // namespace opscope::cli

@@ -3,7 +3,7 @@
 
 #include "command.h"
 #include "jobs/check.h"
-#include "jobs/exports.h"
+#include "jobs/outputs.h"
 #include "model_options.h"
 
 namespace opscope::cli {
@@ -24,7 +24,8 @@ Target readTarget(const Arguments& arguments);
 Options outputOptions(const QStringList& formats);
 /// From --format, else from the ending of -o, else the default.
 QString readFormat(const Arguments& arguments, const QStringList& formats);
-/// Replaces the file that -o names, or else prints.
-void writeOutput(const Arguments& arguments, const QByteArray& content);
+/// Writes the file that -o names and commits `output`, or else prints.
+void writeOutput(const Arguments& arguments, const QString& format, const QByteArray& content,
+                 OutputTransaction output);
 
 } // namespace opscope::cli

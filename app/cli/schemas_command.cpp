@@ -7,7 +7,7 @@ namespace opscope::cli {
 namespace {
 
 Exit run(const Arguments& arguments, const Progress&) {
-    writeOutput(arguments, schemasJson());
+    writeOutput(arguments, "json", schemasJson(), beginOutput());
     return Exit::Good;
 }
 

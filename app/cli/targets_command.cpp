@@ -45,7 +45,11 @@ QByteArray targetsText() {
 Exit run(const Arguments& arguments, const Progress&) {
     for (const QString& warning : targetWarnings())
         printWarning(warning);
-    writeOutput(arguments, readFormat(arguments, formats()) == "json" ? targetsJson() : targetsText());
+    const QString format = readFormat(arguments, formats());
+    OutputTransaction output = beginOutput();
+    for (const Target& target : knownTargets())
+        addInputs(output, target);
+    writeOutput(arguments, format, format == "json" ? targetsJson() : targetsText(), std::move(output));
     return Exit::Good;
 }
 

@@ -1,5 +1,6 @@
 // onnx2daq MODEL OUT.daq [TABLE]: Opscope's converter behind the command line of DNNLibrary's.
 #include "graph/language.h"
+#include "graph/staging.h"
 #include "graph/text.h"
 #include "graph/version.h"
 #include "jobs/convert.h"
@@ -48,6 +49,7 @@ int main(int argc, char** argv) {
         std::puts(qUtf8Printable(Text::tr("Converts a model to daq, with the arguments of DNNLibrary's onnx2daq.")));
         return 0;
     }
+    removeStagedFilesOnSignals();
     try {
         return convert(QCoreApplication::arguments());
     } catch (const std::exception& error) {

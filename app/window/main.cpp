@@ -1,7 +1,8 @@
 #include "graph/error.h"
 #include "graph/language.h"
-#include "graph/output_file.h"
+#include "graph/staging.h"
 #include "graph/version.h"
+#include "jobs/outputs.h"
 #include "ui/common/appearance.h"
 #include "ui/window/language_menu.h"
 #include "ui/window/main_window.h"
@@ -74,12 +75,16 @@ void saveScreenshot(const QCommandLineParser& parser, MainWindow& window) {
     loop.processEvents(); // The docks lay out what they were given last.
 
     const QString path = parser.value("screenshot");
-    replaceFile(path, [&](QIODevice& file) {
+    OutputTransaction output = beginOutput();
+    for (const QString& opened : parser.positionalArguments())
+        output.addInput(opened);
+    output.write({path, "png"}, [&](QIODevice& file) {
         QImageWriter writer(&file, "png");
         writer.setCompression(20); // Several times as fast as the default, for a file that is a little larger.
         if (!writer.write(window.grab().toImage()))
             throw Error(Text::tr("Cannot write %1: %2"), path, writer.errorString());
     });
+    output.commit();
 }
 
 int run(bool hasDisplay) {
@@ -128,6 +133,7 @@ int main(int argc, char** argv) {
     QApplication::setApplicationVersion(opscope::opscopeVersion());
     opscope::keepDecimalPoint();
     opscope::useLanguage();
+    opscope::removeStagedFilesOnSignals();
     try {
         return opscope::run(hasDisplay);
     } catch (const opscope::Error& error) {

@@ -2,7 +2,6 @@
 
 #include "graph/data_file.h"
 #include "graph/error.h"
-#include "graph/output_file.h"
 #include "graph/tensor_moves.h"
 
 #include <QIODevice>
@@ -98,17 +97,17 @@ Tensor readNpy(const QString& path) {
     return transposed(Tensor::fromBytes(type, {dims.rbegin(), dims.rend()}, data), reversed).loaded();
 }
 
-void writeNpy(const Tensor& tensor, const QString& path, const Progress& progress) {
+void writeNpy(const Tensor& tensor, const QString& path, const Progress& progress, OutputTransaction output) {
     if (elementBits(tensor.type()) == 0)
         throw Error(Text::tr("A %1 tensor cannot be saved as an array of numbers."), elementName(tensor.type()));
     const auto own = std::ranges::find(descriptors, tensor.type(), &Descriptor::second);
     if (own == descriptors.end()) {
-        writeNpy(asFloat32(tensor), path, progress);
+        writeNpy(asFloat32(tensor), path, progress, std::move(output));
         return;
     }
     // A recipe would be run again for each chunk.
     const Tensor data = tensor.fileRange() ? tensor : tensor.loaded();
-    replaceFile(path, [&](QIODevice& file) {
+    output.write({path, "npy"}, [&](QIODevice& file) {
         constexpr int64_t chunkBytes = 4 << 20;
         file.write(headerOf(own->first, data.dims()));
         QByteArray chunk;
@@ -119,6 +118,7 @@ void writeNpy(const Tensor& tensor, const QString& path, const Progress& progres
             file.write(chunk);
         }
     });
+    output.commit();
 }
 
 } // namespace opscope

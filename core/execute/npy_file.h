@@ -1,7 +1,7 @@
 // Tensors as NumPy saves them.
 #pragma once
 
-#include "graph/progress.h"
+#include "graph/output_transaction.h"
 #include "graph/tensor.h"
 
 namespace opscope {
@@ -10,7 +10,7 @@ namespace opscope {
 Tensor readNpy(const QString& path);
 
 /// A type that NumPy lacks is widened to float32, which holds each of them exactly. Throws Error, for strings too,
-/// or Cancelled, and then leaves an older file as it was.
-void writeNpy(const Tensor& tensor, const QString& path, const Progress& progress = {});
+/// or Cancelled, and then leaves an older file as it was. Commits `output`.
+void writeNpy(const Tensor& tensor, const QString& path, const Progress& progress = {}, OutputTransaction output = {});
 
 } // namespace opscope

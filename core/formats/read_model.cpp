@@ -1,6 +1,7 @@
 #include "formats/read_model.h"
 
 #include "formats/daq/daq_model.h"
+#include "formats/data_files.h"
 #include "formats/onnx/onnx_reader.h"
 #include "formats/onnx/text_forms.h"
 #include "formats/onnx/wire_skim.h"
@@ -125,8 +126,11 @@ SourceModel readModel(const QString& path, const Progress& progress) {
     const QString file = tensorFlowGraphPath(path);
     const std::string head = headOf(file);
     for (const Reader& reader : readers) {
-        if (reader.recognises(head))
-            return reader.read(file, progress);
+        if (!reader.recognises(head))
+            continue;
+        SourceModel source = reader.read(file, progress);
+        requireDataNearModel(source.model);
+        return source;
     }
     refuse(file, foreignFileText(head));
 }

@@ -1,4 +1,4 @@
-// Writing a file so that a failure leaves an older one as it was.
+// An OutputTransaction of one file that is made from no other.
 #pragma once
 
 #include <QByteArray>

@@ -4,30 +4,20 @@
 #include "formats/daq/daq_reader.h"
 #include "formats/daq/daq_writer.h"
 #include "graph/data_file.h"
-#include "graph/output_file.h"
 #include "graph/traversal.h"
-#include "jobs/exports.h"
+#include "jobs/outputs.h"
 #include "support/daq_target.h"
-
-#include <QFileDevice>
-#include <QFileInfo>
 
 namespace opscope {
 namespace {
 
-/// Thrown through replaceFile, so that it drops the new file.
+/// Thrown through the transaction, so that it drops the new file.
 class Discarded : public std::exception {};
 
 /// Before the lowering, since small weights that are missing would turn up there as refused nodes.
 void requireDataFiles(const Document& document) {
     for (const auto& file : document.source->files)
         file->requireRange(0, 0);
-}
-
-void requireUsableOutput(const Document& document, const QString& path) {
-    if (const QFileInfo output(path); output.exists() && !output.isFile())
-        throw Error(Text::tr("Cannot write %1: it is not a regular file."), path);
-    requireOtherFile(path, document);
 }
 
 /// The lowering should never break a rule. If it does, that is a refusal and not a file that fails on a phone.
@@ -51,7 +41,7 @@ void writeAndCheck(const Document& document, const ConvertRequest& request, QFil
     conversion.verification =
         request.verify
             ? verifyProgram(document, written.program, {request.options.channelsLast, request.tolerance}, progress)
-            : Verification{.message = Text::tr("not checked: verification was turned off")};
+            : Verification{Verification::Outcome::Skipped, Text::tr("not checked: verification was turned off")};
     if (conversion.verification.outcome == Verification::Outcome::Mismatch) {
         conversion.outcome = Conversion::Outcome::Mismatch;
         throw Discarded();
@@ -68,25 +58,33 @@ QString findingText(const Model& source, const Finding& finding) {
 
 } // namespace
 
-Conversion convertDocument(const Document& document, const ConvertRequest& request, const Progress& progress) {
+Conversion stageConversion(const Document& document, const ConvertRequest& request, OutputTransaction& output,
+                           const Progress& progress) {
     if (request.target.daqApi == 0)
         throw Error(Text::tr("Opscope converts only to the daq targets, and `%1` is not one of them."),
                     request.target.id);
     requireDataFiles(document);
-    requireUsableOutput(document, request.outputPath);
+    addInputs(output, document);
+    const OutputFile daqFile{request.outputPath, "daq"};
+    output.expect(daqFile);
     Conversion conversion;
     conversion.lowering = lowerForTarget(document, request.target, request.options, progress);
     conversion.assessment = assess(document, request.target, conversion.lowering);
     if (!conversion.lowering.succeeded())
         return conversion;
     try {
-        replaceFile(request.outputPath, [&](QIODevice& file) {
-            writeAndCheck(document, request, dynamic_cast<QFileDevice&>(file), conversion, progress);
-        });
+        output.write(daqFile, [&](QFileDevice& file) { writeAndCheck(document, request, file, conversion, progress); });
         conversion.outcome = Conversion::Outcome::Written;
     } catch (const Discarded&) {
         conversion.fileBytes = 0;
     }
+    return conversion;
+}
+
+Conversion convertDocument(const Document& document, const ConvertRequest& request, const Progress& progress) {
+    OutputTransaction output = beginOutput();
+    Conversion conversion = stageConversion(document, request, output, progress);
+    output.commit();
     return conversion;
 }
 

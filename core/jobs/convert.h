@@ -6,6 +6,8 @@
 
 namespace opscope {
 
+class OutputTransaction;
+
 struct ConvertRequest {
     QString outputPath;
     Target target = findTarget(defaultTargetId);
@@ -32,6 +34,9 @@ struct Conversion {
 /// An older file at the output path is replaced only when the outcome is Written. Throws Error for missing weights
 /// or an unwritable output, or Cancelled.
 Conversion convertDocument(const Document& document, const ConvertRequest& request, const Progress& progress = {});
+/// The same, but the file takes its place when `output` is committed.
+Conversion stageConversion(const Document& document, const ConvertRequest& request, OutputTransaction& output,
+                           const Progress& progress = {});
 
 /// Why the outcome is not Written: a sentence, then a line for each cause.
 QStringList failureLines(const Document& document, const Conversion& conversion);

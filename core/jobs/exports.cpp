@@ -1,9 +1,8 @@
 #include "jobs/exports.h"
 
 #include "formats/onnx/onnx_writer.h"
-#include "graph/data_file.h"
-#include "graph/error.h"
-#include "graph/output_file.h"
+#include "graph/text.h"
+#include "jobs/outputs.h"
 #include "report/formats.h"
 #include "report/reproducer.h"
 
@@ -28,37 +27,32 @@ QStringList untypedPortNotes(const Graph& graph) {
 
 void exportReport(const QString& path, const std::shared_ptr<const Document>& document,
                   const std::vector<Assessment>& assessments, const Progress& progress) {
-    requireOtherFile(path, *document);
+    OutputTransaction output = beginOutput(*document);
     const QString format = report::formatOfPath(path, report::supportFormats());
     report::CheckedModel model{QFileInfo(document->path).fileName(), document};
-    for (const Assessment& assessment : assessments)
+    for (const Assessment& assessment : assessments) {
+        addInputs(output, assessment.target);
         model.targets.push_back({assessment});
-    replaceFile(path, [&](QIODevice& file) {
+    }
+    output.write({path, format}, [&](QIODevice& file) {
         const auto writer = report::makeSupportWriter(
             {format, assessments.size() > 1, [&](const QByteArray& bytes) { file.write(bytes); }, progress});
         writer->add(model);
         writer->finish();
         progress.throwIfCancelled();
     });
+    output.commit();
 }
 
-QStringList exportReproducer(const QString& path, const Document& document, const std::vector<NodeRef>& sourceNodes,
-                             Weights weights, const Progress& progress) {
-    requireOtherFile(path, document);
+Reproducer exportReproducer(const QString& path, const Document& document, const std::vector<NodeRef>& sourceNodes,
+                            Weights weights, OutputTransaction output, const Progress& progress) {
+    addInputs(output, document);
     Model model = report::extractNodes(document, sourceNodes);
+    Reproducer written{.notes = untypedPortNotes(model.main())};
     if (weights == Weights::Random)
-        report::randomizeWeights(model);
-    writeOnnx(model, path, {}, progress);
-    return untypedPortNotes(model.main());
-}
-
-void requireOtherFile(const QString& path, const Document& document) {
-    if (!QFileInfo::exists(path))
-        return;
-    for (const auto& file : document.source->files) {
-        if (QFileInfo(path) == QFileInfo(file->path()))
-            throw Error(Text::tr("Cannot write %1: it is a file of the model itself."), path);
-    }
+        written.kept = report::randomizeWeights(model);
+    written.dataPath = writeOnnx(model, path, {}, progress, std::move(output));
+    return written;
 }
 
 } // namespace opscope

@@ -1,6 +1,7 @@
 // Writing what is sent on about a model: the report and the reproducer.
 #pragma once
 
+#include "graph/output_transaction.h"
 #include "report/support_report.h"
 
 namespace opscope {
@@ -12,11 +13,14 @@ void exportReport(const QString& path, const std::shared_ptr<const Document>& do
 
 enum class Weights { Original, Random };
 
-/// Replaces `path` with an ONNX model of these source nodes. Returns notes for people. Throws Error or Cancelled.
-QStringList exportReproducer(const QString& path, const Document& document, const std::vector<NodeRef>& sourceNodes,
-                             Weights weights, const Progress& progress = {});
+struct Reproducer {
+    QString dataPath; ///< Empty unless the model is too large for one file.
+    QStringList notes;
+    QStringList kept; ///< With random weights: each constant that stayed as it was.
+};
 
-/// Throws Error if writing `path` would replace one of the model's own files.
-void requireOtherFile(const QString& path, const Document& document);
+/// Replaces `path` with an ONNX model of these source nodes, and commits `output`. Throws Error or Cancelled.
+Reproducer exportReproducer(const QString& path, const Document& document, const std::vector<NodeRef>& sourceNodes,
+                            Weights weights, OutputTransaction output, const Progress& progress = {});
 
 } // namespace opscope

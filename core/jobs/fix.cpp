@@ -3,6 +3,7 @@
 #include "analyze/ports.h"
 #include "fix/fixer.h"
 #include "graph/traversal.h"
+#include "jobs/broken_nodes.h"
 #include "jobs/open.h"
 #include "rewrite/rule.h"
 #include "rewrite/versions.h"
@@ -96,6 +97,24 @@ void addWhatStaysRed(FixPlan& plan) {
     }
 }
 
+/// A rule may have mended what the shapes broke, and then the fixed model has no fault.
+void addBreakage(FixPlan& plan, const Progress& progress) {
+    if (plan.fixed->faults.empty())
+        return;
+    for (const NodeFault& fault : faultsOfGivenShapes(*plan.original, progress)) {
+        const QString remedy =
+            fault.node.graph == mainGraph
+                ? Text::tr("Give shapes that the model was exported for, or export it again.")
+                : Text::tr("If an input chooses this branch, give that input a value, with `--value NAME=VALUE`.");
+        const Change left =
+            leftAt(plan.original->working, fault.node, "input-shape", {.reason = fault.reason, .remedy = remedy});
+        if (plan.breakage.isEmpty())
+            plan.breakage = fill(Text::tr("The given shapes break %1 `%2`, so the model was not saved. %3"),
+                                 plan.original->working.node(fault.node).op, left.where, left.attention);
+        plan.changes.push_back(left);
+    }
+}
+
 } // namespace
 
 std::vector<FixRule> fixRules() {
@@ -139,6 +158,7 @@ FixPlan planFix(const std::shared_ptr<const Document>& document, const FixReques
         addGainOfPinning(plan, progress);
         addWhatStaysRed(plan);
     }
+    addBreakage(plan, progress);
     return plan;
 }
 

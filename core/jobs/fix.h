@@ -7,6 +7,8 @@
 
 namespace opscope {
 
+class OutputTransaction;
+
 struct FixRule {
     QString id;
     QString summary;
@@ -32,6 +34,8 @@ struct FixPlan {
     std::vector<Change> changes;
     std::optional<Assessment> before; ///< These two are there if there is a target.
     std::optional<Assessment> after;
+    /// Why the fixed model may not be saved: the shapes that were given do not fit it. Empty if they do.
+    QString breakage;
 
     bool leavesWork() const;
 };
@@ -48,16 +52,20 @@ struct SaveFixOptions {
 
 struct SavedFix {
     QString path;
-    QString failure; ///< Why nothing was saved; empty if the file was.
+    QString dataPath; ///< Of its external weights, if it has any.
+    QString failure;  ///< Why nothing was saved; empty if the file was.
     Verification verification;
     /// What ONNX's checker and the reader say of the saved file, which they said of the original too.
     QStringList warnings;
 };
 
 /// Writes beside `path`, reads that back through ONNX's checker, runs it against the original, and only then replaces
-/// `path` and, for external weights, PATH.data. Throws Error for missing weights or an unusable path, or Cancelled.
+/// `path` and its data file. Throws Error for missing weights or an unusable path, or Cancelled.
 SavedFix saveFix(const FixPlan& plan, const QString& path, const SaveFixOptions& options = {},
                  const Progress& progress = {});
+/// The same, but the files take their places when `output` is committed.
+SavedFix stageFix(const FixPlan& plan, const QString& path, const SaveFixOptions& options, OutputTransaction& output,
+                  const Progress& progress = {});
 
 /// `saved` is null for a preview.
 report::ChangeReport fixReport(const FixPlan& plan, const SavedFix* saved = nullptr);

@@ -1,27 +1,16 @@
 #include "execute/verifier.h"
+#include "formats/onnx/onnx_writer.h"
 #include "formats/read_model.h"
 #include "graph/data_file.h"
-#include "jobs/exports.h"
 #include "jobs/fix.h"
-#include "jobs/staged_model.h"
+#include "jobs/outputs.h"
 
 #include <QFileInfo>
 
 namespace opscope {
 namespace {
 
-void requireUsableOutput(const Document& original, const QString& path, const SaveFixOptions& options) {
-    for (const auto& file : original.source->files)
-        file->requireRange(0, 0);
-    for (const QString& written : {path, path + ".data"}) {
-        if (const QFileInfo file(written); file.exists() && !file.isFile())
-            throw Error(Text::tr("Cannot write %1: it is not a regular file."), written);
-        if (!options.mayReplaceOriginal)
-            requireOtherFile(written, original);
-    }
-}
-
-/// Fills in all of `saved` but its path.
+/// Fills in all of `saved` but its paths.
 void check(const Document& original, const QString& path, const SaveFixOptions& options, SavedFix& saved,
            const Progress& progress) {
     SourceModel written = readModel(path, progress);
@@ -32,7 +21,7 @@ void check(const Document& original, const QString& path, const SaveFixOptions& 
         return;
     }
     if (!options.verify) {
-        saved.verification.message = Text::tr("not checked: verification was turned off");
+        saved.verification = {Verification::Outcome::Skipped, Text::tr("not checked: verification was turned off")};
         return;
     }
     Document fixed =
@@ -47,22 +36,40 @@ void check(const Document& original, const QString& path, const SaveFixOptions& 
 
 } // namespace
 
-SavedFix saveFix(const FixPlan& plan, const QString& path, const SaveFixOptions& options, const Progress& progress) {
+SavedFix stageFix(const FixPlan& plan, const QString& path, const SaveFixOptions& options, OutputTransaction& output,
+                  const Progress& progress) {
     const Model& source = *plan.original->source;
-    requireUsableOutput(*plan.original, path, options);
+    for (const auto& file : source.files)
+        file->requireRange(0, 0);
+    addInputs(output, *plan.original);
+    if (plan.after)
+        addInputs(output, plan.after->target);
+    if (options.mayReplaceOriginal && !source.files.empty() && QFileInfo(path) == QFileInfo(source.files[0]->path()))
+        output.allowReplacing(path);
+    const OutputFile file{path, "onnx"};
+    output.expect(file);
+
     SavedFix saved{.path = path};
-    if (!plan.fixed) {
-        saved.failure = Text::tr("Some nodes have no translation to ONNX, so nothing was saved.");
-        return saved;
-    }
-    progress.report(Text::tr("Writing"));
-    const bool hasExternalData = source.format == Format::Onnx && source.files.size() > 1;
-    StagedModel staged(*plan.fixed->source, path, {.externalData = hasExternalData}, progress);
-    check(*plan.original, staged.path(), options, saved, progress);
+    saved.failure =
+        plan.fixed ? plan.breakage : Text::tr("Some nodes have no translation to ONNX, so nothing was saved.");
     if (!saved.failure.isEmpty())
         return saved;
-    progress.report(Text::tr("Saving"));
-    staged.commit();
+    progress.report(Text::tr("Writing"));
+    const bool hasExternalData = source.format == Format::Onnx && source.files.size() > 1;
+    ModelContent content = onnxContent(*plan.fixed->source, {.externalData = hasExternalData}, progress);
+    content.accept = [&](const QString& staged) {
+        check(*plan.original, staged, options, saved, progress);
+        progress.report(Text::tr("Saving"));
+        return saved.failure.isEmpty();
+    };
+    saved.dataPath = output.writeModel(file, content, progress).value_or(QString());
+    return saved;
+}
+
+SavedFix saveFix(const FixPlan& plan, const QString& path, const SaveFixOptions& options, const Progress& progress) {
+    OutputTransaction output = beginOutput();
+    SavedFix saved = stageFix(plan, path, options, output, progress);
+    output.commit();
     return saved;
 }
 

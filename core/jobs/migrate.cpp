@@ -204,7 +204,7 @@ report::ChangeReport migrateScripts(const MigrateRequest& request, const Progres
         report::ChangeReport result = QFileInfo(request.input).isDir() ? FolderMigration(request, progress).run()
                                                                        : migrateFile(request, progress);
         if (!request.reportPath.isEmpty())
-            report::saveChangeReport(result, request.reportPath);
+            report::saveChangeReport(result, request.reportPath, {});
         return result;
     } catch (const fs::filesystem_error& error) {
         throw Error(Text::tr("Cannot use %1: %2."), error.path1().empty() ? request.input : textOf(error.path1()),

@@ -2,7 +2,6 @@
 
 #include "analyze/document.h"
 #include "graph/error.h"
-#include "graph/output_file.h"
 #include "render/painting.h"
 #include "render/scene_json.h"
 #include "render/theme.h"
@@ -183,11 +182,12 @@ QByteArray Picture::svg() const {
     return buffer.data();
 }
 
-QString Picture::save(const QString& path, const QString& format, const Progress& progress) const {
+QString Picture::save(const QString& path, const QString& format, const Progress& progress,
+                      OutputTransaction output) const {
     if (!QStringList{"svg", "png", "pdf", "json"}.contains(format))
         throw Error(Text::tr("A picture can be written as svg, png, pdf or json, not as `%1`."), format);
     QString note;
-    replaceFile(path, [&](QIODevice& device) {
+    output.write({path, format}, [&](QIODevice& device) {
         if (format == "svg")
             writeSvg(device, progress);
         else if (format == "png")
@@ -197,6 +197,7 @@ QString Picture::save(const QString& path, const QString& format, const Progress
         else
             writeSceneJson(device, *m_scene, *m_colouring);
     });
+    output.commit();
     return note;
 }
 

@@ -1,7 +1,7 @@
 // The coloured picture of a model, for reports and files. It needs a QGuiApplication, and may be used on any thread.
 #pragma once
 
-#include "graph/progress.h"
+#include "graph/output_transaction.h"
 
 #include <QByteArray>
 #include <QRectF>
@@ -43,8 +43,9 @@ public:
     QByteArray svg() const;
     /// Writes "svg", "png", "pdf", or "json" for the coordinates. A picture that is too large for the format is
     /// scaled down or cut into parts, and the result is then a note for people. Throws Error if the format is another
-    /// or if the file cannot be written.
-    QString save(const QString& path, const QString& format, const Progress& progress = {}) const;
+    /// or if the file cannot be written. Commits `output`.
+    QString save(const QString& path, const QString& format, const Progress& progress = {},
+                 OutputTransaction output = {}) const;
 
 private:
     QSizeF legendRoom() const;

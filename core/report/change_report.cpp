@@ -1,6 +1,5 @@
 #include "report/change_report.h"
 
-#include "graph/output_file.h"
 #include "graph/printable_json.h"
 #include "graph/text.h"
 #include "report/formats.h"
@@ -80,8 +79,10 @@ QByteArray writeChangeReport(const ChangeReport& report, const QString& format) 
     return format == "json" ? printableJson(QJsonDocument(jsonOf(report))) : writerOf(format).write(blocksOf(report));
 }
 
-void saveChangeReport(const ChangeReport& report, const QString& path) {
-    replaceFile(path, writeChangeReport(report, formatOfPath(path, changeFormats())));
+void saveChangeReport(const ChangeReport& report, const QString& path, OutputTransaction output) {
+    const QString format = formatOfPath(path, changeFormats());
+    output.write({path, format}, writeChangeReport(report, format));
+    output.commit();
 }
 
 QString changeCountText(const std::vector<Change>& changes) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "graph/change.h"
+#include "graph/output_transaction.h"
 #include "report/report.h"
 
 #include <QByteArray>
@@ -20,8 +21,8 @@ struct ChangeReport {
 /// Those of reportFormats(), then "json".
 QStringList changeFormats();
 QByteArray writeChangeReport(const ChangeReport& report, const QString& format);
-/// Replaces the file, in the format of its ending. Throws Error.
-void saveChangeReport(const ChangeReport& report, const QString& path);
+/// Replaces the file, in the format of its ending, and commits `output`. Throws Error.
+void saveChangeReport(const ChangeReport& report, const QString& path, OutputTransaction output);
 
 /// "Changes made: 12. Left for a person: 1."
 QString changeCountText(const std::vector<Change>& changes);

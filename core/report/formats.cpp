@@ -1,7 +1,7 @@
 #include "report/formats.h"
 
 #include "graph/error.h"
-#include "graph/output_file.h"
+#include "graph/output_place.h"
 
 #include <QFileInfo>
 
@@ -51,15 +51,13 @@ QString formatOfPath(const QString& path, const QStringList& formats) {
             return format;
         endings << '.' + endingOf(format);
     }
+    if (OutputPlace(path).kind == OutputPlace::Kind::Stream)
+        return formats.front();
     throw Error(Text::tr("The name %1 does not tell the format. End it in one of: %2."), path, endings.join(", "));
 }
 
 QString fileFilter(const QString& format) {
     return fill(Text::tr("%1 file (*.%2)"), endingOf(format).toUpper(), endingOf(format));
-}
-
-void saveReport(const Report& report, const QString& path) {
-    replaceFile(path, writerOf(formatOfPath(path, reportFormats())).write(report));
 }
 
 } // namespace opscope::report

@@ -19,12 +19,10 @@ QStringList reportFormats();
 /// Throws Error unless the format is one of reportFormats().
 const Writer& writerOf(const QString& format);
 
-/// The one of `formats` that the path's ending stands for; ".txt" is "text". Throws Error if there is none.
+/// The one of `formats` that the path's ending stands for; ".txt" is "text". If there is none, a pipe or device
+/// gets the first, and any other path throws Error.
 QString formatOfPath(const QString& path, const QStringList& formats);
 /// For a file dialog: "HTML file (*.html)".
 QString fileFilter(const QString& format);
-
-/// Replaces the file, in the format of its ending. Throws Error.
-void saveReport(const Report& report, const QString& path);
 
 } // namespace opscope::report

@@ -1,4 +1,7 @@
-// Telling a model's weights from its other constants, and replacing them.
+// Replacing a model's weights with random ones.
+#include "graph/text.h"
+#include "graph/traversal.h"
+#include "report/constant_roles.h"
 #include "report/reproducer.h"
 #include "schema/catalogue.h"
 
@@ -8,55 +11,14 @@
 #include <cmath>
 #include <cstring>
 #include <random>
-#include <ranges>
-#include <set>
 
 namespace opscope::report {
 namespace {
 
-/// The name that ONNX gives to a node's input; empty for an operator that it does not define.
-std::string_view roleOf(const Node& node, size_t input) {
-    const OperatorSchema* schema = findSchema(node);
-    return schema && input < schema->inputs.size() ? std::string_view(schema->inputs[input].name) : std::string_view();
-}
-
-/// What is known of constants from the nodes that read them.
-struct Roles {
-    std::set<ValueRef> settings;
-    std::set<ValueRef> quantized; ///< Weights even if they are int32, as biases are.
-
-    explicit Roles(const Model& model) {
-        // Backwards, so that a value's readers come before the node that makes it.
-        for (GraphId graph = std::ssize(model.graphs) - 1; graph >= 0; --graph) {
-            for (const Node& node : model.graphs[graph].nodes | std::views::reverse) {
-                for (size_t index = 0; index < node.inputs.size(); ++index)
-                    note(model, graph, node, index);
-            }
-        }
-    }
-
-    void note(const Model& model, GraphId graph, const Node& node, size_t index) {
-        ValueRef ref{graph, node.inputs[index]};
-        if (!ref.isValid())
-            return;
-        while (model.value(ref).outer != noId)
-            ref = {model.graphs[ref.graph].parent.graph, model.value(ref).outer};
-        const std::string_view role = roleOf(node, index);
-        const bool passesOn = node.is("Concat") || node.is("Cast") || node.is("Identity");
-        if (role == "scales" || role == "roi" || role.ends_with("_scale") || role.ends_with("zero_point") ||
-            (node.is("OneHot") && role == "values") || (passesOn && settings.contains({graph, node.output(0)})))
-            settings.insert(ref);
-        else if (node.is("DequantizeLinear") || node.is("QLinearConv"))
-            quantized.insert(ref);
-    }
-
-    bool isWeight(ValueRef ref, const Tensor& tensor) const {
-        if (tensor.count() <= 1 || settings.contains(ref))
-            return false;
-        const bool isNarrow = isInteger(tensor.type()) && elementBits(tensor.type()) <= 16;
-        return isFloating(tensor.type()) || isNarrow || quantized.contains(ref);
-    }
-};
+/// A longer text in an attribute that ONNX does not define may be a packed tensor, or a whole compiled model.
+constexpr size_t maxSettingCharacters = 64;
+/// Random integers stay below this, so that each type holds them and sums of them do not overflow.
+constexpr int64_t integerBound = 128;
 
 template <typename Number, typename Draw>
 void fillWith(std::span<char> into, Draw draw) {
@@ -69,60 +31,186 @@ void fillWith(std::span<char> into, Draw draw) {
 /// A vector is positive, as a variance or a divisor must be. Other tensors keep the size of what flows through them.
 std::uniform_real_distribution<float> rangeFor(const Dims& dims) {
     const int64_t count = elementCount(dims);
-    if (std::ranges::max(dims) == count)
+    if (dims.empty() || std::ranges::max(dims) == count)
         return std::uniform_real_distribution(0.5F, 1.5F);
     const float bound = std::sqrt(3.0F * dims.front() / count);
     return std::uniform_real_distribution(-bound, bound);
 }
 
-Tensor randomLike(const Tensor& tensor, uint32_t seed) {
-    return Tensor::deferred(
-        tensor.type(), tensor.dims(), [type = tensor.type(), dims = tensor.dims(), seed](auto into) {
-            std::mt19937 engine(seed);
-            auto range = rangeFor(dims);
-            const auto real = [&] { return range(engine); };
-            switch (type) {
-            case ElementType::Float32:
-                return fillWith<float>(into, real);
-            case ElementType::Float64:
-                return fillWith<double>(into, real);
-            case ElementType::Float16:
-                return fillWith<qfloat16>(into, real);
-            case ElementType::BFloat16:
-                return fillWith<uint16_t>(into, [&] { return std::bit_cast<uint32_t>(real()) >> 16; });
-            case ElementType::Int32:
-                return fillWith<int32_t>(into, [&] { return engine() % 256; });
-            default:
-                // These bits make a small number, and never a NaN, in each of the narrow floating types.
-                return fillWith<uint8_t>(into, [&] { return isFloating(type) ? (engine() & 0xB7) | 1 : engine(); });
-            }
-        });
+struct RandomElements {
+    ElementType type;
+    Dims dims;
+    uint32_t seed;
+    std::optional<int64_t> indexBound;
+
+    void operator()(std::span<char> into) const {
+        std::mt19937 engine(seed);
+        auto range = rangeFor(dims);
+        const auto real = [&] { return range(engine); };
+        // An integer that is no index may be a divisor.
+        const auto whole = [&] { return indexBound ? engine() % *indexBound : 1 + engine() % (integerBound - 1); };
+        switch (type) {
+        case ElementType::Float32:
+        case ElementType::Complex64:
+            return fillWith<float>(into, real);
+        case ElementType::Float64:
+        case ElementType::Complex128:
+            return fillWith<double>(into, real);
+        case ElementType::Float16:
+            return fillWith<qfloat16>(into, real);
+        case ElementType::BFloat16:
+            return fillWith<uint16_t>(into, [&] { return std::bit_cast<uint32_t>(real()) >> 16; });
+        case ElementType::Int32:
+        case ElementType::UInt32:
+            return fillWith<int32_t>(into, whole);
+        case ElementType::Int64:
+        case ElementType::UInt64:
+            return fillWith<int64_t>(into, whole);
+        case ElementType::Bool:
+            return fillWith<uint8_t>(into, [&] { return engine() & 1; });
+        default:
+            // These bits make a small number, and never a NaN, in each of the narrow floating types.
+            return fillWith<uint8_t>(into, [&] { return isFloating(type) ? (engine() & 0xB7) | 1 : engine(); });
+        }
+    }
+};
+
+std::vector<std::string> numberedTexts(size_t count) {
+    std::vector<std::string> texts(count);
+    for (size_t index = 0; index < count; ++index)
+        texts[index] = std::to_string(index);
+    return texts;
 }
+
+/// What a Constant gives, in whichever attribute it has it.
+std::optional<Tensor> tensorOf(const AttributeValue& value) {
+    if (const auto* tensor = std::get_if<Tensor>(&value))
+        return *tensor;
+    if (const auto* list = std::get_if<std::vector<float>>(&value))
+        return Tensor::fromFloats({std::ssize(*list)}, *list);
+    if (const auto* list = std::get_if<std::vector<int64_t>>(&value))
+        return Tensor::fromInts({std::ssize(*list)}, *list);
+    if (const auto* list = std::get_if<std::vector<std::string>>(&value))
+        return Tensor::fromStrings({std::ssize(*list)}, *list);
+    if (const auto* number = std::get_if<float>(&value))
+        return Tensor::fromFloats({}, {number, 1});
+    if (const auto* number = std::get_if<int64_t>(&value))
+        return Tensor::fromInts({}, {number, 1});
+    if (const auto* text = std::get_if<std::string>(&value))
+        return Tensor::fromStrings({}, {*text});
+    return std::nullopt;
+}
+
+class Randomizer {
+public:
+    explicit Randomizer(Model& model) : m_model(model), m_roles(model) {}
+
+    QStringList run() && {
+        for (GraphId id = 0; id < std::ssize(m_model.graphs); ++id) {
+            Graph& graph = m_model.graphs[id];
+            for (ValueRef ref{id, 0}; ref.value < std::ssize(graph.values); ++ref.value) {
+                Value& value = graph.values[ref.value];
+                if (value.producer != noId || value.outer != noId)
+                    value.constant.reset(); // It is written where it is made.
+                else if (value.constant)
+                    replace(*value.constant, ref, toText(value.name));
+            }
+            for (Node& node : graph.nodes) {
+                for (Attribute& attribute : node.attributes) {
+                    if (node.is("Constant") && node.output(0) != noId)
+                        replaceConstant(attribute, {id, node.output(0)});
+                    else
+                        replaceAttribute(attribute, node,
+                                         toText(displayName(graph, node)) + '.' + toText(attribute.name));
+                }
+            }
+        }
+        return std::move(m_kept);
+    }
+
+private:
+    Tensor randomLike(const Tensor& tensor, std::optional<int64_t> indexBound = {}) {
+        if (tensor.type() == ElementType::String)
+            return Tensor::fromStrings(tensor.dims(), numberedTexts(tensor.count()));
+        return Tensor::deferred(tensor.type(), tensor.dims(),
+                                RandomElements{tensor.type(), tensor.dims(), ++m_seed, indexBound});
+    }
+
+    void keep(const Tensor& tensor, const QString& name) {
+        if (tensor.count() == 0)
+            return;
+        const QString type = toText(ValueType::tensor(tensor.type(), tensor.dims()).text());
+        const QString elements = toText(tensorText(tensor));
+        m_kept << fill(elements == type ? "`%1`: %2" : "`%1`: %2 = %3", name, type, elements);
+    }
+
+    static bool hasLongText(const Tensor& tensor) {
+        return std::ranges::any_of(tensor.strings(),
+                                   [](const std::string& text) { return text.size() > maxSettingCharacters; });
+    }
+
+    /// Returns whether it was a weight.
+    bool replace(Tensor& tensor, ValueRef ref, const QString& name) {
+        const bool isWeight = m_roles.isWeight(ref, tensor) || hasLongText(tensor);
+        if (isWeight)
+            tensor = randomLike(tensor, m_roles.indexBound(ref));
+        else
+            keep(tensor, name);
+        return isWeight;
+    }
+
+    void replaceConstant(Attribute& attribute, ValueRef output) {
+        // The opaque bytes of a sparse value hold all of it.
+        if (auto tensor = tensorOf(attribute.value);
+            tensor && replace(*tensor, output, toText(m_model.value(output).name)))
+            attribute = {"value", *tensor};
+    }
+
+    void replaceAttribute(Attribute& attribute, const Node& node, const QString& name) {
+        if (auto* tensors = std::get_if<std::vector<Tensor>>(&attribute.value)) {
+            attribute.opaque.clear();
+            for (Tensor& tensor : *tensors)
+                replace(tensor, {}, name);
+        } else if (auto* tensor = std::get_if<Tensor>(&attribute.value)) {
+            attribute.opaque.clear();
+            if (attribute.name == "nodes_modes") // How each node of a tree compares.
+                keep(*tensor, name);
+            else
+                replace(*tensor, {}, name);
+        } else if (const std::optional<Tensor> list = tensorOf(attribute.value)) {
+            replaceList(attribute, *list, node, name);
+        }
+    }
+
+    /// Numbers and lists are mostly an operator's settings. The classical models of ai.onnx.ml keep their weights in
+    /// them, and a custom operator may.
+    void replaceList(Attribute& attribute, const Tensor& list, const Node& node, const QString& name) {
+        const bool isCustom = !findSchema(node);
+        const bool isClassical = node.domain == "ai.onnx.ml" || node.is("TfIdfVectorizer");
+        const bool isPacked = isCustom && (list.count() > maxSettingItems || hasLongText(list));
+        AttributeValue& value = attribute.value;
+        if (std::holds_alternative<std::vector<float>>(value) && (isPacked || isClassical) && list.count() > 0)
+            value = randomLike(list).floats();
+        else if (isPacked && list.type() == ElementType::Int64)
+            value = randomLike(list).ints();
+        else if (isPacked && list.dims().empty())
+            value = std::string();
+        else if (isPacked)
+            value = numberedTexts(list.count());
+        else if (list.count() > maxSettingItems || ((isCustom || isClassical) && !list.dims().empty()))
+            keep(list, name);
+    }
+
+    Model& m_model;
+    ConstantRoles m_roles;
+    uint32_t m_seed = 0;
+    QStringList m_kept;
+};
 
 } // namespace
 
-void randomizeWeights(Model& model) {
-    const Roles roles(model);
-    uint32_t seed = 0;
-    for (GraphId graph = 0; graph < std::ssize(model.graphs); ++graph) {
-        std::vector<Value>& values = model.graphs[graph].values;
-        for (ValueId id = 0; id < std::ssize(values); ++id) {
-            if (values[id].constant && roles.isWeight({graph, id}, *values[id].constant))
-                values[id].constant = randomLike(*values[id].constant, ++seed);
-        }
-        for (Node& node : model.graphs[graph].nodes) {
-            // Constant holds its weights in an attribute, and so do the classical models of ai.onnx.ml.
-            const bool listsWeights = node.is("Constant") || node.domain == "ai.onnx.ml";
-            for (Attribute& attribute : node.attributes) {
-                const ValueRef output{graph, node.output(0)};
-                if (auto* tensor = std::get_if<Tensor>(&attribute.value); tensor && roles.isWeight(output, *tensor))
-                    *tensor = randomLike(*tensor, ++seed);
-                auto* list = std::get_if<std::vector<float>>(&attribute.value);
-                if (list && listsWeights && !roles.settings.contains(output))
-                    *list = randomLike(Tensor::fromFloats({std::ssize(*list)}, *list), ++seed).floats();
-            }
-        }
-    }
+QStringList randomizeWeights(Model& model) {
+    return Randomizer(model).run();
 }
 
 } // namespace opscope::report

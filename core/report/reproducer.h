@@ -10,8 +10,8 @@ namespace opscope::report {
 /// dropped. Throws Error if nothing is left, or if an input's element type is not known.
 Model extractNodes(const Document& document, const std::vector<NodeRef>& sourceNodes);
 
-/// Replaces the weights with seeded random ones, without reading them. Constants that steer an operator stay:
-/// scalars, shapes, axes, indices, resize factors, and the scales and zero points of quantization.
-void randomizeWeights(Model& model);
+/// Replaces the constants with seeded random ones, without reading them, but for those that steer an operator, such as
+/// shapes and axes. Returns a line for people on each that stayed.
+QStringList randomizeWeights(Model& model);
 
 } // namespace opscope::report

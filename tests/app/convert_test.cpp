@@ -164,7 +164,9 @@ private slots:
     void anOutputThatBarelyRespondsIsWrittenButNotChecked() {
         m_here.writeModel("deaf.onnx", modelText("(float[1, 9] x) => (float[1, 9] y) <float k = {1000000}>"
                                                  "{ t = Tanh(x) y = Add(t, k) }"));
-        EXPECT("opscope-cli convert deaf.onnx -o out.daq", 0, "not checked: output `y` barely responds");
+        EXPECT("opscope-cli convert deaf.onnx -o out.daq", 3, "not checked: output `y` barely responds");
+        EXPECT("opscope-cli verify deaf.onnx out.daq", 3, "not checked");
+        EXPECT("onnx2daq deaf.onnx out.daq", 0, "not checked");
         QVERIFY(content("out.daq") != "old");
     }
 

@@ -69,6 +69,7 @@ private slots:
         };
         row("cancel", "kill -INT $PPID", deathBy(SIGINT));
         row("terminate", "kill -TERM $PPID", deathBy(SIGTERM));
+        row("hang up", "kill -HUP $PPID", deathBy(SIGHUP));
         row("kill", "kill -KILL $PPID", deathBy(SIGKILL));
         row("model cut short", "truncate -s 50 open.onnx", 2, "open.onnx has changed");
         row("model exported again", "cp detector.onnx open.onnx", 2, "open.onnx has changed");
@@ -87,9 +88,34 @@ private slots:
         EXPECT("chmod +x opscope-worker && cp \"$(command -v opscope-cli)\" . && cp model.onnx open.onnx", 0, "");
         EXPECT("./opscope-cli " + command + " open.onnx -o out/" + name + "; exit", status, words);
         QCOMPARE(fileContent(m_here.path("out/" + name)), "older");
-        // The fixed model is read back by its name, so a kill leaves it behind. A daq has no name until it is saved.
-        if (command == "convert" || (status != deathBy(SIGKILL) && status != deathBy(SIGTERM)))
+        // The fixed model is read back by its name, so a kill leaves it until the next run. A daq has no name yet.
+        if (command == "convert" || status != deathBy(SIGKILL))
             QCOMPARE(outputs(), QStringList{name});
+        EXPECT("opscope-cli " + command + " model.onnx --no-verify -o out/" + name, 0, "");
+        QCOMPARE(outputs(), QStringList{name});
+    }
+
+    void aLongCheckSaysThatItRuns() {
+        m_here.writeModel("endless.onnx", R"(<ir_version: 8, opset_import: ["" : 17]>
+            g (float[1] x) => (float[1] y) <bool yes = {1}> {
+                c = Identity(x)
+                y = Loop("", yes, c) <body = body (int64 i, bool go, float[1] a) => (bool on, float[1] b) {
+                    on = Identity(go)
+                    b = Neg(a)
+                }> })");
+        QProcess process;
+        process.setReadChannel(QProcess::StandardError);
+        m_here.start(process, "exec opscope-cli fix endless.onnx -o out/o.onnx");
+        QByteArray said;
+        while (!said.contains("note: Checking: ") && process.waitForReadyRead(-1))
+            said += process.readAll();
+        QVERIFY2(said.contains("note: Checking: "), said);
+        QCOMPARE(outputs().size(), 1);
+        process.terminate();
+        QVERIFY(process.waitForFinished(-1));
+        QCOMPARE(process.exitStatus(), QProcess::CrashExit);
+        QCOMPARE(process.readAllStandardOutput(), "");
+        QCOMPARE(outputs(), QStringList());
     }
 };
 

@@ -103,6 +103,50 @@ private slots:
         EXPECT("rm hub/blobs/bb && opscope-cli convert " + model + " -o hub.daq", 2, "onnx/apart.data");
     }
 
+    void aHuggingFaceCacheMayShareItsBlobs() {
+        EXPECT("mkdir -p cache/blobs/aa cache/blobs/bb cache/m/blobs cache/m/snapshots/1f && "
+               "cp apart.onnx cache/blobs/aa/aa1 && cp apart.data cache/blobs/bb/bb1 && cd cache/m && "
+               "ln -s ../../blobs/aa/aa1 blobs/1 && ln -s ../../blobs/bb/bb1 blobs/2 && "
+               "ln -s ../../blobs/1 snapshots/1f/model.onnx && ln -s ../../blobs/2 snapshots/1f/apart.data",
+               0, "");
+        const QString convert = "opscope-cli convert cache/m/snapshots/1f/model.onnx -o hub.daq";
+        EXPECT(convert, 2, "out of the model's folder");
+        EXPECT("echo 1 > cache/blobs/.huggingface-shared-blobs && " + convert, 0, "checked, error");
+        EXPECT("mkdir sent && cp apart.onnx sent && ln -s ../cache/blobs/bb/bb1 sent/apart.data && "
+               "opscope-cli info sent/apart.onnx",
+               2, "out of the model's folder");
+    }
+
+    void dataBehindALink_data() {
+        QTest::addColumn<QString>("layout");
+        QTest::addColumn<int>("status");
+        const auto row = [](const char* name, const QString& layout, int status) {
+            QTest::newRow(name) << layout << status;
+        };
+        row("out", "ln -s ../../m-private/w sub/w", 2);
+        row("out, by its whole path", "ln -s \"$PWD-private/w\" sub/w", 2);
+        row("out, in two steps", "ln -s ../m-private/w step && ln -s ../step sub/w", 2);
+        row("a folder that leads out", "rmdir sub && ln -s ../m-private sub", 2);
+        row("inside", "cp ../apart.data real && ln -s ../real sub/w", 0);
+        row("a mirror of links",
+            "mkdir ../m-private/sub && mv ../m-private/w ../m-private/sub && mv m.onnx ../m-private && "
+            "ln -s ../m-private/m.onnx . && ln -s ../../m-private/sub/w sub",
+            0);
+    }
+
+    void dataBehindALink() {
+        QFETCH(QString, layout);
+        QFETCH(int, status);
+        EXPECT("rm -rf m m-private part.onnx && mkdir -p m/sub m-private && cp apart.data m-private/w", 0, "");
+        write("m/m.onnx", header() + declaration(input, "x", 100'000) + declaration(output, "y", 100'000) +
+                              externalInitializer("w", 100'000, {{"location", "sub/w"}}) +
+                              node("scale", "Mul", {"x", "w"}, "y"));
+        EXPECT("cd m && " + layout, 0, "");
+        EXPECT("opscope-cli extract m/m.onnx --node 0 -o part.onnx", status,
+               status == 0 ? "Wrote" : "`sub/w`, but a link");
+        QCOMPARE(QFile::exists(m_here.path("part.onnx")), status == 0);
+    }
+
     void withoutItsDataAModelIsStillJudgedAndDrawn() {
         EXPECT("mkdir alone && cp apart.onnx alone && opscope-cli info alone/apart.onnx", 0, "100,000");
         const ProgramRun run = m_here.run("opscope-cli check alone/apart.onnx --target ort-cpu --format json");

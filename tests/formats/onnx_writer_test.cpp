@@ -138,14 +138,10 @@ private slots:
     }
 
     void turnsToADataFilePastTwoGibibytes() {
-        const Folder folder;
         const Model model = withWeight(Tensor::splat(1, {1 << 29}));
         VERIFY_MENTIONS(errorOf([&] { serializeOnnx(model); }), "less than 2 GiB");
-        // A folder in the data file's place shows where the weights go, without writing them.
-        const QString path = folder.filePath("big.onnx");
-        QVERIFY(QDir(folder.path()).mkdir("big.onnx.data"));
-        VERIFY_MENTIONS(errorOf([&] { writeOnnx(model, path); }), "Cannot write " + path + ".data");
-        QVERIFY(!QFile::exists(path));
+        QVERIFY(onnxContent(model).writeData);
+        QVERIFY(!onnxContent(withWeight(Tensor::splat(1, {1 << 28}))).writeData);
     }
 
     void leavesOlderFilesAfterAFailure() {

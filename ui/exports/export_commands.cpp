@@ -1,6 +1,7 @@
 // The commands that write what is sent on: the report and the reproducer.
 #include "graph/text.h"
 #include "jobs/exports.h"
+#include "jobs/outputs.h"
 #include "report/formats.h"
 #include "ui/common/files.h"
 #include "ui/session/model_session.h"
@@ -39,7 +40,12 @@ void saveReproducer(Workspace& workspace, Weights weights) {
                        {Text::tr("ONNX model (*.onnx)")});
     if (!path.isEmpty())
         workspace.saveInBackground(path, [=](const Progress& progress) {
-            return exportReproducer(path, *document, nodes, weights, progress);
+            Reproducer written = exportReproducer(path, *document, nodes, weights, beginOutput(), progress);
+            if (!written.dataPath.isEmpty())
+                written.notes << fill(Text::tr("Its weights are in %1."), written.dataPath);
+            if (!written.kept.isEmpty())
+                written.notes << Text::tr("These constants were kept as they are:") << written.kept.join("; ");
+            return written.notes;
         });
 }
 

@@ -1,7 +1,7 @@
 #include "ui/fix/fix_dialog.h"
 
 #include "graph/error.h"
-#include "jobs/exports.h"
+#include "jobs/outputs.h"
 #include "report/formats.h"
 #include "ui/common/files.h"
 #include "ui/common/markup.h"
@@ -43,8 +43,7 @@ QString countsText(const Document& opened, const FixPlan& plan) {
 }
 
 void saveAndOpen(Workspace& workspace, const std::shared_ptr<const FixPlan>& plan, const QString& path) {
-    // The file dialog has asked about the file that was chosen, but not about its data file.
-    const SaveFixOptions options{.mayReplaceOriginal = QFileInfo(path) == QFileInfo(plan->original->path)};
+    const SaveFixOptions options{.mayReplaceOriginal = true}; // The file dialog has asked.
     const auto open = [path, alive = QPointer(&workspace)] {
         if (alive)
             alive->openModel(path, ModelChoices());
@@ -54,7 +53,10 @@ void saveAndOpen(Workspace& workspace, const std::shared_ptr<const FixPlan>& pla
         if (!saved.failure.isEmpty())
             throw Error("%1", saved.failure);
         QMetaObject::invokeMethod(QCoreApplication::instance(), open, Qt::QueuedConnection);
-        return QStringList(fill(Text::tr("Against the original: %1."), saved.verification.message)) + saved.warnings;
+        QStringList notes(fill(Text::tr("Against the original: %1."), saved.verification.message));
+        if (!saved.dataPath.isEmpty())
+            notes << fill(Text::tr("Its weights are in %1."), saved.dataPath);
+        return notes + saved.warnings;
     });
 }
 
@@ -207,7 +209,7 @@ void FixDialog::showPlan() {
 void FixDialog::updateEnabled() {
     const bool isReady = m_plan && !m_exporting.isRunning();
     m_export->setEnabled(isReady);
-    m_save->setEnabled(isReady && m_plan->fixed);
+    m_save->setEnabled(isReady && m_plan->fixed && m_plan->breakage.isEmpty());
     if (!m_planning.isRunning() && !m_exporting.isRunning())
         m_status->setText(m_plan ? report::changeCountText(m_plan->changes) : QString());
 }
@@ -221,9 +223,10 @@ void FixDialog::exportReport() {
     if (path.isEmpty())
         return;
     m_exporting.run(
-        [made = m_plan, path](const Progress&) {
-            requireOtherFile(path, *made->original);
-            report::saveChangeReport(fixReport(*made), path);
+        [made = m_plan, target = m_target, path](const Progress&) {
+            OutputTransaction output = beginOutput(*made->original);
+            addInputs(output, target);
+            report::saveChangeReport(fixReport(*made), path, std::move(output));
         },
         [this, path] { m_messages->say(MessageBar::Tone::Note, fill(tr("Saved %1."), path)); });
 }

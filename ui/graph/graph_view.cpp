@@ -2,6 +2,7 @@
 
 #include "analyze/document.h"
 #include "graph/text.h"
+#include "jobs/outputs.h"
 #include "render/picture.h"
 #include "ui/graph/breadcrumb.h"
 #include "ui/graph/finder.h"
@@ -170,8 +171,10 @@ void GraphView::exportPicture(const QString& path) {
     connect(job, &Job::failed, this, &GraphView::failed);
     emit notice(fill(tr("Writing %1…"), path));
     job->start(
-        [picture = Picture(canvas.scene(), canvas.colouring(), canvas.theme()), path](const Progress& progress) {
-            return picture.save(path, QFileInfo(path).suffix().toLower(), progress);
+        [picture = Picture(canvas.scene(), canvas.colouring(), canvas.theme()),
+         document = m_parts->navigator.document(), path](const Progress& progress) {
+            return picture.save(path, QFileInfo(path).suffix().toLower(), progress,
+                                document ? beginOutput(*document) : beginOutput());
         },
         [this, path](const QString& note) { emit notice(fill(tr("Wrote %1. %2"), path, note).trimmed()); });
     connect(job, &Job::runningChanged, job, &QObject::deleteLater);

@@ -2,6 +2,7 @@
 
 #include "execute/npy_file.h"
 #include "graph/text.h"
+#include "jobs/outputs.h"
 #include "ui/common/files.h"
 #include "ui/common/markup.h"
 #include "ui/inspector/histogram.h"
@@ -126,13 +127,14 @@ void TensorPanel::showMessage(const QString& message) {
 void TensorPanel::exportTensor() {
     static const QRegularExpression unsafe(R"([^\w.-]+)", QRegularExpression::UseUnicodePropertiesOption);
     const Tensor tensor = m_tensor; // The selection may change while the dialog is open.
+    const std::shared_ptr<const Document> document = m_workspace.session()->document();
     const QString ending = '-' + QString(m_name).replace(unsafe, "_").right(60) + ".npy";
     const QString path = askWhereToSave(this, tr("Export Tensor"), pathBeside(m_workspace.session()->path(), ending),
                                         {tr("NumPy array (*.npy)")});
     if (path.isEmpty())
         return;
-    m_workspace.saveInBackground(path, [tensor, path](const Progress& progress) {
-        writeNpy(tensor, path, progress);
+    m_workspace.saveInBackground(path, [tensor, document, path](const Progress& progress) {
+        writeNpy(tensor, path, progress, document ? beginOutput(*document) : beginOutput());
         return QStringList();
     });
 }

@@ -1,6 +1,6 @@
 // The Opset matrix tab: the table with its filters, and below it the chosen cell's verdict, nodes and schema.
-#include "graph/output_file.h"
 #include "graph/text.h"
+#include "jobs/outputs.h"
 #include "render/theme.h"
 #include "report/formats.h"
 #include "report/matrix_writers.h"
@@ -225,10 +225,15 @@ private:
         const QString path = askWhereToSave(this, Text::tr("Export the Matrix"), m_target.id + "-matrix.md", filters);
         if (path.isEmpty())
             return;
-        window()->findChild<Workspace*>()->saveInBackground(path, [shown, path](const Progress&) {
-            replaceFile(path, report::writeMatrix(shown, report::formatOfPath(path, report::matrixFormats())));
-            return QStringList();
-        });
+        window()->findChild<Workspace*>()->saveInBackground(
+            path, [shown, path, target = m_target, document = m_document](const Progress&) {
+                OutputTransaction output = document ? beginOutput(*document) : beginOutput();
+                addInputs(output, target);
+                const QString format = report::formatOfPath(path, report::matrixFormats());
+                output.write({path, format}, report::writeMatrix(shown, format));
+                output.commit();
+                return QStringList();
+            });
     }
 
     ModelSession* m_session;

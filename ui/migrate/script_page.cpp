@@ -98,7 +98,7 @@ void exportChanges(Workspace& workspace, const SharedUpgrade& upgrade) {
     if (path.isEmpty())
         return;
     workspace.saveInBackground(path, [upgrade, path](const Progress&) {
-        report::saveChangeReport(scriptReport(*upgrade), path);
+        report::saveChangeReport(scriptReport(*upgrade), path, {});
         return QStringList();
     });
 }

@@ -1,6 +1,6 @@
 // The schema catalogue: every operator that ONNX defines, in every version.
-#include "graph/output_file.h"
 #include "graph/text.h"
+#include "jobs/outputs.h"
 #include "schema/catalogue.h"
 #include "schema/dump.h"
 #include "ui/common/files.h"
@@ -105,8 +105,11 @@ void exportSchemas(Workspace& workspace) {
         askWhereToSave(&workspace, Text::tr("Export Schemas"), "schemas.json", {Text::tr("JSON file (*.json)")});
     if (path.isEmpty())
         return;
-    workspace.saveInBackground(path, [path](const Progress&) {
-        replaceFile(path, schemasJson());
+    workspace.saveInBackground(path, [path, target = workspace.target()](const Progress&) {
+        OutputTransaction output = beginOutput();
+        addInputs(output, target);
+        output.write({path, "json"}, schemasJson());
+        output.commit();
         return QStringList();
     });
 }

@@ -43,7 +43,7 @@ struct ExternalPlace {
             else if (entry.key() == "length")
                 length = byteNumber(tensorName, entry);
         }
-        // Only the text is judged: in a Hugging Face cache every file is a link that leads out of the folder.
+        // Links are for requireDataNearModel to judge.
         if (location.isEmpty() || location.startsWith('/') || location.mid(1, 2) == ":/" ||
             location.contains(QChar::Null) || location.split('/').contains(".."))
             throw Error(Text::tr("The data of `%1` is said to be in `%2`, which is not a file in the model's folder "

@@ -1,14 +1,11 @@
 #include "formats/onnx/onnx_writer.h"
 
+#include "formats/data_files.h"
 #include "formats/onnx/ir_versions.h"
 #include "formats/onnx/lazy_message.h"
 #include "formats/onnx/proto_parts.h"
 #include "formats/read_limits.h"
 #include "graph/error.h"
-#include "graph/output_file.h"
-
-#include <QFileDevice>
-#include <QFileInfo>
 
 #include <algorithm>
 #include <unordered_map>
@@ -391,40 +388,37 @@ void requireFit(const LazyMessage& message) {
                     bytesText(message.size()));
 }
 
-/// Fails at once and not at the commit, so that the model's file is known to be whole before its data is replaced.
-void writeFlushed(const LazyMessage& message, QIODevice& device, const Progress& progress) {
-    auto& file = dynamic_cast<QFileDevice&>(device);
-    const auto require = [&](bool succeeded) {
-        if (!succeeded)
-            throw Error(Text::tr("Cannot write %1: %2"), file.fileName(), file.errorString());
-    };
+void writeInto(QFileDevice& file, const LazyMessage& message, const Progress& progress) {
     message.write(
-        [&](std::string_view bytes) { require(file.write(bytes.data(), static_cast<qint64>(bytes.size())) >= 0); },
+        [&](std::string_view bytes) {
+            if (file.write(bytes.data(), static_cast<qint64>(bytes.size())) < 0)
+                throw Error(Text::tr("Cannot write %1: %2"), file.fileName(), file.errorString());
+        },
         progress);
-    require(file.flush());
 }
 
 } // namespace
 
-void writeOnnx(const Model& model, const QString& path, const OnnxWriteOptions& options, const Progress& progress) {
-    const QString dataPath = path + ".data";
-    std::optional<ModelWriter> writer;
-    if (!options.externalData)
-        writer.emplace(model, "", progress);
-    if (!writer || writer->message().size() > mostMessageBytes)
-        writer.emplace(model, QFileInfo(dataPath).fileName().toStdString(), progress);
+ModelContent onnxContent(const Model& model, const OnnxWriteOptions& options, const Progress& progress) {
+    // The data is the same under any name.
+    auto writer = std::make_shared<const ModelWriter>(model, options.externalData ? "data" : "", progress);
+    if (!options.externalData && writer->message().size() > mostMessageBytes)
+        writer = std::make_shared<const ModelWriter>(model, "data", progress);
     requireFit(writer->message());
-
-    replaceFile(path, [&](QIODevice& file) {
-        writeFlushed(writer->message(), file, progress);
-        if (writer->data().size() > 0)
-            replaceFile(dataPath, [&](QIODevice& data) { writeFlushed(writer->data(), data, progress); });
-    });
+    if (writer->data().size() == 0)
+        return {[=](QFileDevice& file, const QString&) { writeInto(file, writer->message(), progress); }};
+    return {[&model, progress](QFileDevice& file, const QString& dataName) {
+                writeInto(file, ModelWriter(model, dataName.toStdString(), progress).message(), progress);
+            },
+            [=](QFileDevice& file) { writeInto(file, writer->data(), progress); }};
 }
 
-void writeOnnxWithoutData(const Model& model, const QString& path, const QString& dataLocation) {
-    const ModelWriter writer(model, dataLocation.toStdString(), {});
-    replaceFile(path, [&](QIODevice& file) { writeFlushed(writer.message(), file, {}); });
+QString writeOnnx(const Model& model, const QString& path, const OnnxWriteOptions& options, const Progress& progress,
+                  OutputTransaction output) {
+    output.spareDataFiles(dataFilesOf);
+    QString dataPath = *output.writeModel({path, "onnx"}, onnxContent(model, options, progress), progress);
+    output.commit();
+    return dataPath;
 }
 
 Bytes serializeOnnx(const Model& model, const Progress& progress) {
