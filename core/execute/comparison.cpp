@@ -163,8 +163,8 @@ Comparison::Fault Comparison::valueFault(const Output& output, size_t trial) con
     const double peak = usual(output, trial).peak;
     const double tolerance = seen.isExact ? 0 : rule.tolerance;
     // The hundredth of a step is for the rounding of scale times value.
-    const double least =
-        std::max(roundingFloor * std::min(peak, 1.0), rule.steps > 0 ? (rule.steps + 0.01) * rule.step : 0);
+    const double least = std::max(roundingFloor * m_labels[trial].magnitude * std::min(peak, 1.0),
+                                  rule.steps > 0 ? (rule.steps + 0.01) * rule.step : 0);
     const auto excessOf = [&](const Spread& spread, double magnitude, double noise) {
         return ratio(spread.firmGap, std::max({tolerance * magnitude, noiseFactor * noise, least}));
     };

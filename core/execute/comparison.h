@@ -33,6 +33,8 @@ public:
         /// Whether the values are such as the model is made for, so that its outputs show their usual magnitudes.
         bool isOrdinary = true;
         std::vector<Dims> sizes; ///< Of the inputs.
+        /// How large the inputs are. Where they cancel, their last bits stay in an output however small.
+        double magnitude = 1;
     };
 
     explicit Comparison(std::vector<OutputRule> rules);

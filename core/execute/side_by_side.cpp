@@ -87,7 +87,8 @@ Verification SideBySide::compare(const Runnable& candidate, const std::vector<In
         const Tensors actual =
             alignedWith(expected, candidate, asSourceDoes(other, [&] { return other.run(values); }, describe));
         const bool isOrdinary = trial.kind == ValueKind::Ordinary || trial.kind == ValueKind::Positive;
-        comparison.add({text, isOrdinary, trial.sizes}, expected, actual);
+        const bool isLarge = trial.kind == ValueKind::Large || trial.kind == ValueKind::Whole;
+        comparison.add({text, isOrdinary, trial.sizes, isLarge ? largeValue : 1}, expected, actual);
         done.push_back(trial);
     }
     if (done.empty())

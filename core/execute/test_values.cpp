@@ -41,7 +41,7 @@ Range floatRange(const InputSpec& input, const TrialInputs& trial) {
     case ValueKind::Small:
         return {-0.02, 0.02};
     case ValueKind::Large:
-        return trial.isHalfPrecision ? Range{-12, 12} : Range{-300, 300};
+        return trial.isHalfPrecision ? Range{-12, 12} : Range{-largeValue, largeValue};
     case ValueKind::Whole:
         return wholeRange(1, trial.isHalfPrecision ? 12 : 255);
     case ValueKind::SignedWhole:

@@ -19,6 +19,9 @@ struct InputSpec {
     bool isGuessed() const;
 };
 
+/// The largest of the large values.
+constexpr double largeValue = 300;
+
 enum class ValueKind {
     Ordinary, ///< -2 to 2, as normalised data.
     Positive, ///< 0.05 to 0.95, for logarithms, roots and divisions.

@@ -152,7 +152,7 @@ private slots:
 
         const SavedFix saved = saveFix(planFix(original, {.opset = 13}), path("out.onnx"));
         QCOMPARE(saved.failure, "");
-        QCOMPARE(saved.verification.outcome, Verification::Outcome::NotChecked);
+        QCOMPARE(saved.verification.outcome, Verification::Outcome::Checked);
         QCOMPARE(fileContent(path("out.onnx.data")), fileContent(original->path + ".data"));
         const std::shared_ptr<const Model> result = openDocument(saved.path)->source;
         QCOMPARE(result->opsets, (Opsets{{"", 13}, {"acme", 3}}));

@@ -119,7 +119,7 @@ private slots:
         const auto document = documentOf(model);
         const QByteArray svg = Picture(*document, *verdictsOf(*document)).svg();
         const QStringList texts = svgTexts(svg);
-        for (const char* text : {"<script>&\" ]]>", "Relu", "1×8"})
+        for (const char* text : {"<script>&\"\\x01]]>", "Relu", "1×8"})
             QVERIFY2(texts.contains(text), text);
         QVERIFY(texts.contains(statusText(Status::Unsupported)));
         QVERIFY(!svg.contains("<script"));
