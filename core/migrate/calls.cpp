@@ -30,7 +30,7 @@ public:
             return plan;
         if (!has(Argument::Kind::Star))
             plan.add(planByReadings(readingsOf(m_tokens, m_arguments, m_rule)));
-        else if (m_rule.changesPositions() || m_rule.special != Rule::Special::None)
+        else if (m_rule.changesUnseenCalls())
             plan.add(unpackedDoubt());
         return plan;
     }
@@ -97,7 +97,21 @@ private:
                });
     }
 
+    Plan planCallback(const Reading& reading) const {
+        const int given = reading.argumentFor("softmax_loss_function");
+        if (given < 0)
+            return has(Argument::Kind::DoubleStar) ? unpackedDoubt() : Plan();
+        if (m_tokens.text(m_arguments[given].value) == "None")
+            return {};
+        return Plan::doubtful("callback", fill(Text::tr("1.0 calls `softmax_loss_function` with the labels first, and "
+                                                        "0.x with the logits first. Swap that function's parameters, "
+                                                        "and call `%1`."),
+                                               m_rule.newName));
+    }
+
     Plan planOldCall(const Reading& reading) const {
+        if (m_rule.special == Rule::Special::Callback)
+            return planCallback(reading);
         if (m_rule.special == Rule::Special::Mask)
             return planMaskToAxes(m_tokens, m_arguments[reading.argumentFor("axis")]);
         if (m_rule.special != Rule::Special::Size)

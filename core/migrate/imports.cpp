@@ -9,28 +9,31 @@ std::string pathOf(const std::string& dottedName) {
     return isInPackage ? "tf" + dottedName.substr(package.size()) : std::string();
 }
 
-/// `module` is "a.b." for `from a.b import`, and empty for a plain `import`.
-Import importAt(const Tokens& tokens, int at, const std::string& module) {
-    if (tokens.is(at, "*"))
-        return {at, {at, at + 1}, pathOf(module.substr(0, module.size() - 1)), true};
+Import importAt(const Tokens& tokens, int at, Span module) {
+    if (tokens.is(at, "*")) {
+        const std::string path = pathOf(tokens.joined(module));
+        return {at, {at, at + 1}, path, path, module};
+    }
+    const std::string prefix = module.size() > 0 ? tokens.joined(module) + '.' : std::string();
     const Span name = tokens.dottedName(at);
+    const std::string named = pathOf(prefix + tokens.joined(name));
     if (tokens.is(name.end, "as") && tokens.is(name.end + 1, TokenKind::Name))
-        return {name.end + 1, {at, name.end + 2}, pathOf(module + tokens.joined(name)), !module.empty()};
+        return {name.end + 1, {at, name.end + 2}, named, named, module};
     // `import a.b` binds `a`.
-    return {at, name, pathOf(module + std::string(tokens[at].text)), !module.empty()};
+    return {at, name, pathOf(prefix + std::string(tokens[at].text)), named, module};
 }
 
 } // namespace
 
 ImportStatement importStatementAt(const Tokens& tokens, int at) {
-    std::string module;
+    Span module;
     if (tokens.is(at, "from")) {
         const int begin = ++at;
         while (tokens.is(at, "."))
             ++at;
         if (!tokens.is(at, "import"))
             at = tokens.dottedName(at).end;
-        module = tokens.joined({begin, at}) + '.';
+        module = {begin, at};
     }
     if (!tokens.is(at, "import"))
         return {};

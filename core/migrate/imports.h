@@ -10,7 +10,11 @@ struct Import {
     Span spelled;  ///< `b as c`, in `from a import b as c`.
     /// What it binds, with "tf" for the package: "tf.nn". Empty if that is no part of TensorFlow.
     std::string path;
-    bool isFrom = false;
+    /// What it imports. That is more than it binds in `import tensorflow.models`.
+    std::string named;
+    Span module; ///< `a`, in `from a import b`. Empty in a plain `import`.
+
+    bool isFrom() const { return module.size() > 0; }
 };
 
 struct ImportStatement {

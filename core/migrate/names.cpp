@@ -82,7 +82,7 @@ int Names::bindImports(int at) {
         m_imports.push_back(each);
         if (m_tokens.is(each.bound, "*"))
             m_starredModules.insert(hasRulesAtOrBelow(each.path) ? each.path : std::string());
-        else if (each.isFrom && each.path.empty() && isUsualPackageName(m_tokens[each.spelled.begin].text))
+        else if (each.isFrom() && each.path.empty() && isUsualPackageName(m_tokens[each.spelled.begin].text))
             bind(each.bound, m_scopeOf[at], {.path = "tf", .isCertain = false}); // `from common import tf`.
         else
             bind(each.bound, m_scopeOf[at], {.path = each.path});
@@ -177,7 +177,8 @@ void Names::bindAssignment(Span targets) {
         Meaning alias = meaningOf(m_tokens[value.begin].text, targets.end);
         if (!alias.path.empty())
             alias.path += m_tokens.joined({value.begin + 1, value.end});
-        const bool isModule = hasRulesAtOrBelow(alias.path) && !findRule(alias.path);
+        const Rule* rule = findRule(alias.path);
+        const bool isModule = rule ? rule->special == Rule::Special::Module : hasRulesAtOrBelow(alias.path);
         bind(targets.begin, scope, isModule ? Meaning{alias.path, alias.isCertain} : Meaning());
     }
 }

@@ -69,14 +69,46 @@ private:
     const Rule& m_rule;
 };
 
+/// The last token of an argument in lower case, after an underscore: "_labels" for `self.Labels`.
+std::string lastWordOf(const Tokens& tokens, Span value) {
+    std::string word = '_' + std::string(tokens[value.end - 1].text);
+    std::ranges::transform(word, word.begin(), [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
+    return word;
+}
+
 /// In `resize_images(image, a, b)`, `b` is no method if it is called a width, or is spelled just as `a` is.
 bool endsInWidth(const Tokens& tokens, const std::vector<Argument>& arguments) {
     if (arguments.size() < 3 || arguments[2].kind != Argument::Kind::Positional)
         return false;
     const Span value = arguments[2].value;
-    std::string name = '_' + std::string(tokens[value.end - 1].text);
-    std::ranges::transform(name, name.begin(), [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
+    const std::string name = lastWordOf(tokens, value);
     return name.ends_with("_w") || name.ends_with("width") || tokens.text(value) == tokens.text(arguments[1].value);
+}
+
+/// The argument that a loss takes for the truth, or -1.
+int labelsOf(const Reading& reading) {
+    return std::max(reading.argumentFor("labels"), reading.argumentFor("targets"));
+}
+
+/// Whether what the reading takes for the truth is a variable such as `labels`, `self.targets` or `train_label`.
+/// Beside a sampled loss's embeddings, a target may be the word that is looked up.
+bool namesLabels(const Tokens& tokens, const std::vector<Argument>& arguments, const Reading& reading) {
+    const Argument& argument = arguments[labelsOf(reading)];
+    const bool isSampled = reading.argumentFor("num_sampled") >= 0;
+    std::string name = lastWordOf(tokens, argument.value);
+    if (name.ends_with('s'))
+        name.pop_back();
+    return tokens.dottedName(argument.value.begin).end == argument.value.end &&
+           (name.ends_with("_label") || (!isSampled && name.ends_with("_target")));
+}
+
+/// Both orders fit a loss whose labels changed places. The names tell which is meant, if just one agrees with them.
+void chooseByLabels(std::vector<Reading>& readings, const Tokens& tokens, const std::vector<Argument>& arguments) {
+    if (readings.size() != 2 || labelsOf(readings[0]) < 0 || labelsOf(readings[1]) < 0)
+        return;
+    const bool fitsOld = namesLabels(tokens, arguments, readings[0]);
+    if (fitsOld != namesLabels(tokens, arguments, readings[1]))
+        readings.erase(readings.begin() + (fitsOld ? 1 : 0));
 }
 
 } // namespace
@@ -99,6 +131,7 @@ std::vector<Reading> readingsOf(const Tokens& tokens, const std::vector<Argument
         return readings;
     if (auto reading = binder.bind(rule.newSignature, false))
         readings.push_back(std::move(*reading));
+    chooseByLabels(readings, tokens, arguments);
     return readings;
 }
 

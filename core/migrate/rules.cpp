@@ -5,6 +5,8 @@
 #include <QFile>
 #include <QStringList>
 
+#include <algorithm>
+
 namespace opscope::migrate {
 namespace {
 
@@ -50,11 +52,38 @@ void readDetail(Rule& rule, const QString& kind, const QStringList& words) {
     } else if (kind == "new") {
         rule.newSignature = readSignature(words);
     } else if (kind == "special") {
-        rule.special = lookUp<Special>(
-            {{"mask", Special::Mask}, {"size", Special::Size}, {"instance", Special::Instance}}, words.value(0));
+        rule.special = lookUp<Special>({{"mask", Special::Mask},
+                                        {"size", Special::Size},
+                                        {"instance", Special::Instance},
+                                        {"callback", Special::Callback},
+                                        {"gone", Special::Gone}},
+                                       words.value(0));
     } else {
         const bool isStillAccepted = lookUp<bool>({{"keyword", false}, {"deprecated", true}}, kind);
         rule.keywords[words.value(0).toStdString()] = {words.value(1).toStdString(), isStillAccepted};
+    }
+}
+
+void addMembers(Rules& rules, Rule& module, const QStringList& members) {
+    module.special = Rule::Special::Module;
+    for (const QString& member : members) {
+        const std::string ending = '.' + member.toStdString();
+        rules[module.name + ending] = {.name = module.name + ending, .newName = module.newName + ending};
+    }
+}
+
+/// The rule of `name` holds for `other` too. So do the rules of its members, if it is a module that moved.
+void addOtherName(Rules& rules, const std::string& name, const std::string& other) {
+    const bool isModule = rules.at(name).special == Rule::Special::Module;
+    for (auto entry = rules.find(name); entry != rules.end() && entry->first.starts_with(name); ++entry) {
+        const std::string ending = entry->first.substr(name.size());
+        if (!ending.empty() && !(isModule && ending.starts_with('.')))
+            continue;
+        Rule copy = entry->second;
+        copy.name = other + ending;
+        if (!entry->second.isRename())
+            copy.newName = copy.name;
+        rules[other + ending] = std::move(copy);
     }
 }
 
@@ -64,22 +93,44 @@ Rules readRules() {
         throw Error(Text::tr("Cannot read %1: %2"), file.fileName(), file.errorString());
     Rules rules;
     Rule* current = nullptr;
+    std::map<std::string, QStringList> otherNames;
     for (const QString& line : QString::fromUtf8(file.readAll()).split('\n')) {
         const QStringList words = line.section('#', 0, 0).simplified().split(' ', Qt::SkipEmptyParts);
         if (words.isEmpty())
             continue;
-        if (current && line.front().isSpace()) {
-            readDetail(*current, words.front(), words.mid(1));
-        } else {
+        if (!current || !line.front().isSpace()) {
             current = &rules[words.front().toStdString()];
             current->name = words.front().toStdString();
             current->newName = words.back().toStdString();
+        } else if (words.front() == "members") {
+            addMembers(rules, *current, words.mid(1));
+        } else if (words.front() == "also") {
+            otherNames[current->name] << words.mid(1);
+        } else {
+            readDetail(*current, words.front(), words.mid(1));
         }
+    }
+    for (const auto& [name, others] : otherNames) {
+        for (const QString& other : others)
+            addOtherName(rules, name, other.toStdString());
     }
     return rules;
 }
 
 } // namespace
+
+bool Rule::changesUnseenCalls() const {
+    if (special != Special::None)
+        return special != Special::Module;
+    const auto isDisplaced = [&](const Signature& old) {
+        const auto moved =
+            std::ranges::mismatch(old, newSignature, [](const Parameter& before, const Parameter& after) {
+                return before.name == after.name && !after.isKeywordOnly;
+            }).in1;
+        return moved != old.end() && (moved->name != "name" || moved + 1 != old.end());
+    };
+    return changesPositions() && std::ranges::any_of(oldSignatures, isDisplaced);
+}
 
 const Rules& upgradeRules() {
     static const Rules rules = readRules();
@@ -89,6 +140,15 @@ const Rules& upgradeRules() {
 const Rule* findRule(std::string_view name) {
     const auto found = upgradeRules().find(name);
     return found == upgradeRules().end() ? nullptr : &found->second;
+}
+
+bool isGone(std::string_view name) {
+    for (size_t length = name.size(); length != std::string_view::npos; length = name.rfind('.', length - 1)) {
+        if (const Rule* rule = findRule(name.substr(0, length)))
+            return rule->special == Rule::Special::Gone ||
+                   (rule->special == Rule::Special::Module && length < name.size());
+    }
+    return false;
 }
 
 } // namespace opscope::migrate

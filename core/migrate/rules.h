@@ -22,7 +22,7 @@ struct KeywordChange {
 };
 
 struct Rule {
-    enum class Special { None, Mask, Size, Instance };
+    enum class Special { None, Mask, Size, Instance, Callback, Module, Gone };
 
     std::string name; ///< "tf.train.SummaryWriter".
     std::string newName;
@@ -33,6 +33,9 @@ struct Rule {
 
     bool isRename() const { return newName != name; }
     bool changesPositions() const { return !newSignature.empty(); }
+    /// Whether a call whose arguments cannot be seen may mean something else in 1.0. An operation's `name` that moves
+    /// behind a new last argument does not count: hardly a call reaches it without its keyword.
+    bool changesUnseenCalls() const;
 };
 
 using Rules = std::map<std::string, Rule, std::less<>>;
@@ -41,5 +44,7 @@ using Rules = std::map<std::string, Rule, std::less<>>;
 const Rules& upgradeRules();
 /// Null if there is none.
 const Rule* findRule(std::string_view name);
+/// Whether the name is gone, lies in a module that is gone, or was left behind by a module that moved.
+bool isGone(std::string_view name);
 
 } // namespace opscope::migrate

@@ -25,12 +25,12 @@ bool isNameByte(char c) {
 
 class Scanner {
 public:
-    explicit Scanner(std::string_view source)
-        : m_source(source), m_at(source.starts_with(byteOrderMark) ? byteOrderMark.size() : 0) {}
+    Scanner(std::string_view source, Dialect dialect)
+        : m_source(source), m_dialect(dialect), m_at(source.starts_with(byteOrderMark) ? byteOrderMark.size() : 0) {}
 
     std::vector<Token> scan() {
         while (m_at < m_source.size()) {
-            if (!skipGap())
+            if (!skipGap() && !(m_dialect == Dialect::Notebook && skipMagic()))
                 scanToken();
         }
         if (!m_open.empty()) {
@@ -69,6 +69,7 @@ private:
         } else if (isAtLineBreak()) {
             if (m_open.empty() && !m_tokens.empty() && m_tokens.back().kind != TokenKind::LineEnd)
                 endLogicalLine();
+            m_isInMagic = m_isInMagic && !m_open.empty();
             step();
         } else {
             return false;
@@ -76,9 +77,39 @@ private:
         return true;
     }
 
+    /// Whether the line is like `tf.concat?`.
+    bool asksForHelp() const {
+        size_t length = 0;
+        while (isNameByte(peek(length)) || isAmong(peek(length), ".*"))
+            ++length;
+        return peek(length) == '?';
+    }
+
+    /// One may start a statement, or be assigned: `files = !ls`. Elsewhere `%` and `!` are Python's.
+    bool skipMagic() {
+        const bool startsLine = m_tokens.empty() || m_tokens.back().kind == TokenKind::LineEnd;
+        if (!m_open.empty() || (!startsLine && m_tokens.back().text != "="))
+            return false;
+        for (const std::string_view runsPython : {"%time ", "%timeit ", "%prun "}) {
+            if (isAt(runsPython)) {
+                m_at += runsPython.size();
+                m_isInMagic = true;
+                return true;
+            }
+        }
+        if (!isAmong(peek(), "%!") && !(startsLine && asksForHelp()))
+            return false;
+        while (m_at < m_source.size() && !isAtLineBreak()) {
+            if (peek() == '\\') // It may continue the line.
+                step();
+            step();
+        }
+        return true;
+    }
+
     void scanToken() {
         const size_t begin = m_at;
-        Token token{.line = m_line, .column = m_column};
+        Token token{.line = m_line, .column = m_column, .isInMagic = m_isInMagic};
         token.kind = passToken();
         token.text = m_source.substr(begin, m_at - begin);
         m_tokens.push_back(token);
@@ -150,19 +181,21 @@ private:
     }
 
     std::string_view m_source;
+    Dialect m_dialect;
     size_t m_at;
     int m_line = 1;
     int m_column = 0;
+    bool m_isInMagic = false;
     std::vector<Token> m_tokens;
     std::vector<size_t> m_open;
 };
 
 } // namespace
 
-Tokens::Tokens(std::string_view source) : m_source(source) {
+Tokens::Tokens(std::string_view source, Dialect dialect) : m_source(source) {
     if (isAmong('\0', source))
         throw Error(Text::tr("It holds NUL bytes, which Python does not read. If it is UTF-16, save it as UTF-8."));
-    m_tokens = Scanner(source).scan();
+    m_tokens = Scanner(source, dialect).scan();
 }
 
 int Tokens::find(int from, std::string_view text) const {

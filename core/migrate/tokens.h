@@ -16,8 +16,9 @@ struct Token {
     std::string_view text;
     TokenKind kind = TokenKind::LineEnd; ///< A LineEnd ends a logical line, and has no text.
     int line = 0;
-    int partner = 0; ///< Of an opening bracket: the closing one.
-    int column = 0;  ///< Of the first token in a line, with a tab stop every eight columns.
+    int partner = 0;        ///< Of an opening bracket: the closing one.
+    int column = 0;         ///< Of the first token in a line, with a tab stop every eight columns.
+    bool isInMagic = false; ///< It is Python that a notebook's `%time` or the like runs.
 };
 
 /// Tokens from `begin` up to, but without, `end`.
@@ -28,10 +29,13 @@ struct Span {
     int size() const { return end - begin; }
 };
 
+/// In a notebook, magics, shell commands and requests for help are gaps too.
+enum class Dialect { Script, Notebook };
+
 class Tokens {
 public:
     /// `source` must outlive this. Throws Error, naming the line, unless strings and brackets are closed.
-    explicit Tokens(std::string_view source);
+    explicit Tokens(std::string_view source, Dialect dialect = Dialect::Script);
 
     std::string_view source() const { return m_source; }
     int size() const { return static_cast<int>(m_tokens.size()); }

@@ -10,6 +10,8 @@
 
 namespace opscope::migrate {
 
+class Tokens;
+
 struct Upgrade {
     std::string text;            ///< It has as many lines as the script.
     std::vector<Change> changes; ///< In the order of the script, each at "NAME:LINE".
@@ -17,5 +19,10 @@ struct Upgrade {
 
 /// Throws Cancelled, or an Error that names the line if the script is unbalanced or too deeply nested.
 Upgrade upgradeSource(std::string_view source, const QString& name, const Progress& progress = {});
+
+/// Gives the `where` of a change on a line.
+using PlaceOfLine = std::function<QString(int line)>;
+/// The same for code that is not a file of its own.
+Upgrade upgradeTokens(const Tokens& tokens, const PlaceOfLine& placeOfLine, const Progress& progress);
 
 } // namespace opscope::migrate

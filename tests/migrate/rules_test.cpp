@@ -21,6 +21,8 @@ void addRenames(std::vector<Example>& examples) {
         "all_variables>global_variables initialize_all_variables>global_variables_initializer "
         "initialize_variables>variables_initializer initialize_local_variables>local_variables_initializer "
         "GraphKeys.VARIABLES>GraphKeys.GLOBAL_VARIABLES image.per_image_whitening>image.per_image_standardization "
+        "train.SummaryWriterCache>summary.FileWriterCache "
+        "contrib.factorization.KMeansClustering>contrib.learn.KMeansClustering "
         "train.SummaryWriter>summary.FileWriter merge_summary>summary.merge merge_all_summaries>summary.merge_all";
     for (const QString& pair : pairs.split(' '))
         examples.emplace_back(pair.section('>', 0, 0), pair.section('>', 1));
@@ -43,6 +45,42 @@ void addAxisKeywords(std::vector<Example>& examples) {
     add("dim", "expand_dims");
     add("squeeze_dims", "squeeze");
     add("reduction_axes", "sparse_reduce_sum sparse_reduce_sum_sparse");
+}
+
+void addMoves(std::vector<Example>& examples) {
+    const auto add = [&](const QString& name, const QString& newName, const QString& members) {
+        for (const char* parent : {"nn.", "python.ops.", "models.rnn."}) {
+            examples.emplace_back(parent + name, newName);
+            for (const QString& member : members.split(' '))
+                examples.emplace_back(parent + name + '.' + member, newName + '.' + member);
+        }
+    };
+    add("rnn_cell", "contrib.rnn",
+        "RNNCell BasicRNNCell BasicLSTMCell(4) GRUCell LSTMCell LSTMStateTuple MultiRNNCell DropoutWrapper "
+        "EmbeddingWrapper InputProjectionWrapper OutputProjectionWrapper");
+    add("seq2seq", "contrib.legacy_seq2seq",
+        "rnn_decoder embedding_rnn_decoder attention_decoder embedding_attention_decoder basic_rnn_seq2seq "
+        "tied_rnn_seq2seq embedding_rnn_seq2seq embedding_tied_rnn_seq2seq embedding_attention_seq2seq "
+        "one2many_rnn_seq2seq sequence_loss(z,y,w) sequence_loss_by_example(z,y,w,True,None) "
+        "model_with_buckets(e,d,y,w,b,f)");
+    for (const QString name : {"rnn", "bidirectional_rnn", "state_saving_rnn"}) {
+        for (const char* parent : {"nn.", "python.ops.rnn."})
+            examples.emplace_back(parent + name, "contrib.rnn.static_" + name);
+    }
+}
+
+void addContribLosses(std::vector<Example>& examples) {
+    for (const QString module : {"contrib.", "contrib.slim."}) {
+        const auto add = [&](const QString& functions, const QString& before, const QString& after) {
+            for (const QString& function : functions.split(' '))
+                examples.emplace_back(module + "losses." + function + before, module + "losses." + function + after);
+        };
+        add("absolute_difference cosine_distance log_loss mean_pairwise_squared_error mean_squared_error",
+            "(p, targets=y, weight=w)", "(p, labels=y, weights=w)");
+        add("compute_weighted_loss sigmoid_cross_entropy softmax_cross_entropy sparse_softmax_cross_entropy",
+            "(p, weight=w)", "(p, weights=w)");
+        add("hinge_loss", "(p, target=y)", "(p, labels=y)");
+    }
 }
 
 /// Both sides lack their "tf.".
@@ -78,12 +116,44 @@ std::vector<Example> allExamples() {
         {"nn.sigmoid_cross_entropy_with_logits(z, y)", "nn.sigmoid_cross_entropy_with_logits(logits=z, labels=y)"},
         {"nn.sigmoid_cross_entropy_with_logits(z, targets=y)",
          "nn.sigmoid_cross_entropy_with_logits(logits=z, labels=y)"},
+        {"nn.weighted_cross_entropy_with_logits(z, labels, 5.0)",
+         "nn.weighted_cross_entropy_with_logits(logits=z, targets=labels, pos_weight=5.0)"},
+        {"nn.log_poisson_loss(z, targets)", "nn.log_poisson_loss(log_input=z, targets=targets)"},
+        {"nn.ctc_loss(z, self.labels, n)", "nn.ctc_loss(inputs=z, labels=self.labels, sequence_length=n)"},
+        {"nn.nce_loss(w, b, e, train_labels, 64, n)",
+         "nn.nce_loss(weights=w, biases=b, inputs=e, labels=train_labels, num_sampled=64, num_classes=n)"},
+        {"nn.sampled_softmax_loss(w, b, e, labels=y, num_sampled=64, num_classes=n)",
+         "nn.sampled_softmax_loss(weights=w, biases=b, inputs=e, labels=y, num_sampled=64, num_classes=n)"},
+        {"SparseTensor(i, v, shape=s)", "SparseTensor(i, v, dense_shape=s)"},
+        {"SparseTensorValue(i, v, shape=s)", "SparseTensorValue(i, v, dense_shape=s)"},
+        {"convert_to_tensor(v, d, n)", "convert_to_tensor(v, d, n)"},
+        {"convert_to_tensor_or_indexed_slices(v, d, n)", "convert_to_tensor_or_indexed_slices(v, d, n)"},
+        {"contrib.rnn.LSTMBlockCell(n, 1.0, True)", "contrib.rnn.LSTMBlockCell(n, 1.0, True)"},
+        {"concat_v2(v, d)", "concat(values=v, axis=d)"},
+        {"split_v(v, size_splits=s, split_dim=d)", "split(value=v, num_or_size_splits=s, axis=d)"},
+        {"train.SyncReplicasOptimizerV2(o, n, t)",
+         "train.SyncReplicasOptimizer(opt=o, replicas_to_aggregate=n, total_num_replicas=t)"},
+        {"train.SyncReplicasOptimizer(o, n, v, total_num_replicas=t)",
+         "train.SyncReplicasOptimizer(opt=o, replicas_to_aggregate=n, variable_averages=v, total_num_replicas=t)"},
+        {"nn.depthwise_conv2d(x, f, s, p, 'n')",
+         "nn.depthwise_conv2d(input=x, filter=f, strides=s, padding=p, name='n')"},
+        {"nn.separable_conv2d(x, d, f, s, p, 'n')",
+         "nn.separable_conv2d(input=x, depthwise_filter=d, pointwise_filter=f, strides=s, padding=p, name='n')"},
+        {"image.decode_jpeg(c, 3, name='n')", "image.decode_jpeg(c, 3, name='n')"},
+        {"TensorArray(d, s, a, c, t, h, f, i, 'n')",
+         "TensorArray(dtype=d, size=s, dynamic_size=a, clear_after_read=c, tensor_array_name=t, handle=h, flow=f, "
+         "infer_shape=i, name='n')"},
+        {"train.ExponentialMovingAverage(d, s, 'n')",
+         "train.ExponentialMovingAverage(decay=d, num_updates=s, name='n')"},
+        {"train.Scaffold(i, d, f, r, saver=s)", "train.Scaffold(i, d, f, r, saver=s)"},
         {"reverse(x, dims=[True, False, True])", "reverse(x, axis=[0, 2])"},
         {"image.resize_images(x, 24, 32, 1, True)",
          "image.resize_images(x, size=[24, 32], method=1, align_corners=True)"},
         {"zeros_initializer", "zeros_initializer()"},
         {"ones_initializer", "ones_initializer()"}};
     addRenames(examples);
+    addMoves(examples);
+    addContribLosses(examples);
     addAxisKeywords(examples);
     return examples;
 }
@@ -127,6 +197,11 @@ void RulesTest::everyRuleHasAnExample() {
     QVERIFY(!migrate::upgradeRules().empty());
     for (const auto& [name, rule] : migrate::upgradeRules()) {
         const QString function = QString::fromStdString(name);
+        if (rule.special == migrate::Rule::Special::Gone) {
+            QVERIFY2(migrate::upgradeSource(name, "a.py").changes.at(0).attention.contains("does not offer"),
+                     name.c_str());
+            continue;
+        }
         QVERIFY2(hasExample(function), name.c_str());
         for (const auto& [keyword, change] : rule.keywords) {
             const QString given = QString::fromStdString(keyword) + '=';

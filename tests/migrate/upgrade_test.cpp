@@ -51,6 +51,13 @@ void addNameRows() {
     row("lambda", "f(lambda tf: tf.neg, tf.neg)", "f(lambda tf: tf.neg, tf.negative)");
     row("comprehension", "[tf.neg for tf in a], tf.neg", "[tf.neg for tf in a], tf.negative");
     row("class", "class A:\n tf = 1\n def f(self): tf.neg(x)", "class A:\n tf = 1\n def f(self): tf.negative(x)");
+    row("moved module", "cells = tf.nn.rnn_cell\ncells.GRUCell(4)", "cells = tf.contrib.rnn\ncells.GRUCell(4)");
+    row("import of a moved module", "from tensorflow.python.ops import rnn_cell, seq2seq as s\nrnn_cell.GRUCell(4)",
+        "from tensorflow.contrib import rnn as rnn_cell, legacy_seq2seq as s\nrnn_cell.GRUCell(4)");
+    row("import from a moved module", "from tensorflow.python.ops.rnn_cell import GRUCell\nGRUCell(4)",
+        "from tensorflow.contrib.rnn import GRUCell\nGRUCell(4)");
+    row("getattr", "getattr(tf, \"mul\")(1, 2); getattr(tf, 'concat')(1, v); getattr(tf.nn.rnn_cell, 'GRUCell')",
+        "getattr(tf, \"multiply\")(1, 2); getattr(tf, 'concat')(axis=1, values=v); getattr(tf.contrib.rnn, 'GRUCell')");
     row("split name", "(tf . # c\n  mul)(a, b); tf.\\\n train.SummaryWriter",
         "(tf . # c\n  multiply)(a, b); tf.\\\n summary.FileWriter");
 }
@@ -134,12 +141,19 @@ void UpgradeTest::rewrites() {
 void UpgradeTest::leavesAlone_data() {
     addSources({"'tf.mul(a)' \"\"\"\ntf.mul\"\"\" rb'tf.mul' # tf.mul",
                 "self.tf.mul(a); mytf.mul(a); tf.multi(a); tf.nn.mul(a); tf.mul_(a); mul(a); f().tf.mul",
-                "import transformations as tf\ntf.inv(m)", "import tf\ntf.inv(m)", "for a, tf in files: tf.pack()",
-                "with open(p) as tf: tf.split(1, 2, x)", "def f():\n tf = g()\n tf.pack()",
+                "import transformations as tf\ntf.inv(m)",
+                "import tf\ntf.inv(m)",
+                "for a, tf in files: tf.pack()",
+                "with open(p) as tf: tf.split(1, 2, x)",
+                "def f():\n tf = g()\n tf.pack()",
                 "from tensorflow import concat\nf(concat=1)",
                 "tf.concat([a, b], 1); tf.concat(xs, 1); tf.concat([a, b], d); tf.concat(xs, axis=d)",
                 "tf.split(x, 2, 1); tf.split(x, n); tf.split(x, [1, 2], d); tf.split(x, n, axis=d)",
-                "tf.nn.softmax_cross_entropy_with_logits(labels=y, logits=z)", "tf.svd(x); tf.svd(x, compute_uv=False)",
+                "tf.nn.softmax_cross_entropy_with_logits(labels=y, logits=z)",
+                "tf.svd(x); tf.svd(x, compute_uv=False)",
+                "tf.nn.nce_loss(w, b, labels, e, 64, n); tf.nn.log_poisson_loss(targets, z)",
+                "tf.contrib.metrics.confusion_matrix(predictions, labels)",
+                "isinstance(x, tf.TensorArray); getattr(tf, 'add'); getattr(np, 'mul'); tf.nn.dynamic_rnn(c, x)",
                 "tf.reverse(x, [0, i]); tf.reverse(x, [-1]); tf.reverse(x, axis=a)",
                 "tf.image.resize_images(x, [1, 2], 1); tf.image.resize_images(x, s)",
                 "tf.image.resize_images(x, s, tf.image.ResizeMethod.AREA); tf.image.resize_images(x, s, m, True)",
@@ -162,6 +176,14 @@ void UpgradeTest::flags_data() {
                 "tf.concat(1, , xs)",
                 "tf.split(a, 2, b)",
                 "tf.svd(x, False)",
+                "tf.nn.ctc_loss(a, b, n)",
+                "tf.nn.nce_loss(w, b, target, context, 64, n)",
+                "tf.nn.log_poisson_loss(log_labels, labels)",
+                "tf.nn.seq2seq.sequence_loss(z, y, w, softmax_loss_function=f)",
+                "tf.nn.rnn_cell._linear(x, 4, True)",
+                "getattr(tf, 'scalar_summary')",
+                "from tensorflow.models.rnn.ptb import reader",
+                "from tensorflow.python.ops import math_ops, rnn_cell",
                 "tf.batch_svd(*args)",
                 "tf.select(c, **kw)",
                 "f = tf.concat",
@@ -238,10 +260,12 @@ void UpgradeTest::refuses() {
 
 void UpgradeTest::upgradingTwiceEqualsUpgradingOnce() {
     const QByteArrayList functions =
-        QByteArray("concat split reverse image.resize_images batch_svd svd batch_matmul select op_scope argmax "
-                   "scalar_summary zeros_initializer nn.sigmoid_cross_entropy_with_logits mul")
+        QByteArray(
+            "concat split reverse image.resize_images batch_svd svd batch_matmul select op_scope argmax "
+            "scalar_summary zeros_initializer nn.sigmoid_cross_entropy_with_logits mul nn.log_poisson_loss concat_v2 "
+            "split_v nn.rnn")
             .split(' ');
-    const QByteArrayList values = QByteArray("x|w|1|32|'n'|True|[a, b]|[False, True]|(True,)|tf.neg").split('|');
+    const QByteArrayList values = QByteArray("x|w|labels|1|32|'n'|True|[a, b]|[False, True]|(True,)|tf.neg").split('|');
     const QByteArrayList keywords =
         QByteArray("axis= values= concat_dim= dims= new_height= new_width= name= x= t= dimension= **").split(' ');
     const QByteArrayList commas = {",", ", ", ", # c\r\n\t"};
