@@ -25,7 +25,8 @@ Exit run(const Arguments& arguments, const Progress& progress) {
     const MigrateRequest request{.input = arguments.value("INPUT"),
                                  .mode = readMode(arguments),
                                  .output = arguments.value("-o"),
-                                 .reportPath = arguments.value("--report")};
+                                 .reportPath = arguments.value("--report"),
+                                 .overwrites = arguments.has("--overwrite")};
     const report::ChangeReport result = migrateScripts(request, progress);
     printResult(report::writeChangeReport(result, "text"));
     if (request.mode == MigrateRequest::Mode::Copy)
@@ -41,8 +42,9 @@ bool paints(const Arguments& arguments) {
 
 Command migrateCommand() {
     const Options own = {
-        {.name = "INPUT", .help = Text::tr("A Python script, or a folder of them"), .isRequired = true},
+        {.name = "INPUT", .help = Text::tr("A Python script or notebook, or a folder of them"), .isRequired = true},
         {.name = "-o", .valueName = "OUT", .help = Text::tr("The file or folder to write")},
+        {.name = "--overwrite", .help = Text::tr("Replace the files in OUT that differ, edited ones too")},
         {.name = "--in-place", .help = Text::tr("Overwrite the scripts instead")},
         {.name = "--dry-run", .help = Text::tr("Show the changes, and write no script")},
         {.name = "--report",

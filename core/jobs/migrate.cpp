@@ -1,10 +1,11 @@
 #include "jobs/migrate.h"
 
 #include "graph/error.h"
-#include "graph/output_file.h"
-#include "migrate/upgrade.h"
+#include "jobs/outputs.h"
+#include "migrate/notebook.h"
 #include "report/formats.h"
 
+#include <QBuffer>
 #include <QFileInfo>
 
 #include <algorithm>
@@ -31,14 +32,18 @@ bool isWithin(const fs::path& path, const fs::path& outer) {
     return !way.empty() && *way.begin() != "..";
 }
 
+bool isNotebookPath(const QString& path) {
+    return path.endsWith(".ipynb", Qt::CaseInsensitive);
+}
+
 QByteArray readScript(const QString& path) {
     if (const QFileInfo info(path); info.exists() && !info.isFile())
         throw Error(Text::tr("It is not a regular file."));
     QFile file(path);
     if (!file.open(QIODevice::ReadOnly))
         throw Error("%1.", file.errorString());
-    if (file.size() > largestScript)
-        throw Error(Text::tr("It is larger than %1, the limit for a script."), bytesText(largestScript));
+    if (const int64_t largest = isNotebookPath(path) ? largestNotebook : largestScript; file.size() > largest)
+        throw Error(Text::tr("It is larger than %1, the limit for a script."), bytesText(largest));
     QByteArray content = file.readAll();
     if (file.error() != QFile::NoError)
         throw Error("%1.", file.errorString());
@@ -47,9 +52,105 @@ QByteArray readScript(const QString& path) {
 
 /// Its errors do not name the file.
 ScriptUpgrade upgradeAs(const QString& path, const QString& name, const Progress& progress) {
-    const QByteArray original = readScript(path);
-    migrate::Upgrade upgrade = migrate::upgradeSource({original.begin(), original.end()}, name, progress);
-    return {path, original, QByteArray::fromStdString(upgrade.text), std::move(upgrade.changes)};
+    ScriptUpgrade script{.path = path, .original = readScript(path)};
+    const std::string_view source(script.original.constData(), script.original.size());
+    // Under another ending, a notebook would pass for a script that is one dictionary.
+    script.isNotebook = isNotebookPath(path) || (source.starts_with('{') && script.original.contains("\"nbformat\""));
+    migrate::Upgrade upgrade;
+    if (script.isNotebook) {
+        migrate::NotebookUpgrade notebook = migrate::upgradeNotebook(source, name, largestScript, progress);
+        upgrade = std::move(notebook.file);
+        script.codeBefore = QByteArray::fromStdString(notebook.codeBefore);
+        script.codeAfter = QByteArray::fromStdString(notebook.codeAfter);
+        script.places = notebook.places;
+    } else {
+        upgrade = migrate::upgradeSource(source, name, progress);
+        script.codeBefore = script.original;
+        script.codeAfter = QByteArray::fromStdString(upgrade.text);
+    }
+    script.upgraded = QByteArray::fromStdString(upgrade.text);
+    script.changes = std::move(upgrade.changes);
+    return script;
+}
+
+OutputFile outputOf(const ScriptUpgrade& script, const QString& path) {
+    return {.path = path, .format = script.isNotebook ? "ipynb" : "py", .modeFrom = script.path};
+}
+
+/// Whether the file has just what `content`, which is open, has left to read.
+bool holds(const QString& path, QIODevice& content, const Progress& progress) {
+    constexpr qint64 pieceBytes = 1 << 20;
+    QFile file(path);
+    if (!file.open(QIODevice::ReadOnly) || file.size() != content.size())
+        return false;
+    while (!file.atEnd()) {
+        progress.throwIfCancelled();
+        const QByteArray piece = file.read(pieceBytes);
+        if (piece.isEmpty() || piece != content.read(piece.size()))
+            return false;
+    }
+    return true;
+}
+
+/// Stages the results, and spares what is at their places already: it may have been edited since an earlier run.
+class Results {
+public:
+    Results(const MigrateRequest& request, OutputTransaction& output, const Progress& progress)
+        : m_request(request), m_output(output), m_progress(progress) {}
+
+    void addScript(const ScriptUpgrade& script, const OutputFile& file) {
+        QBuffer content;
+        content.setData(script.upgraded);
+        content.open(QIODevice::ReadOnly);
+        if (m_request.mode == Mode::Copy && isToBeWritten(file.path, content)) {
+            m_output.write(file, script.upgraded);
+        } else if (m_request.mode == Mode::InPlace && script.upgraded != script.original) {
+            m_output.allowReplacing(script.path);
+            m_output.write({script.path}, script.upgraded);
+        }
+    }
+
+    /// `from` is open.
+    void addCopy(QFile& from, const QString& to) {
+        if (isToBeWritten(to, from))
+            m_output.copy(from.fileName(), to, m_progress);
+    }
+
+    void addLink(const fs::path& target, const fs::path& path) {
+        if (fs::is_symlink(path) && fs::read_symlink(path) == target)
+            return;
+        if (fs::exists(fs::symlink_status(path)))
+            requireLeave(textOf(path));
+        m_output.link(textOf(target), textOf(path));
+    }
+
+private:
+    bool isToBeWritten(const QString& path, QIODevice& content) const {
+        const QFileInfo present(path);
+        if (!present.isFile() || present.size() == 0)
+            return true;
+        if (holds(path, content, m_progress))
+            return false;
+        requireLeave(path);
+        return true;
+    }
+
+    void requireLeave(const QString& path) const {
+        if (!m_request.overwrites)
+            throw Error(Text::tr("Cannot write %1: it exists with other content, and may have been edited. Choose "
+                                 "another place, or give --overwrite."),
+                        path);
+    }
+
+    const MigrateRequest& m_request;
+    OutputTransaction& m_output;
+    const Progress& m_progress;
+};
+
+void requireApart(const fs::path& input, const fs::path& output) {
+    if (isWithin(output, input) || isWithin(input, output))
+        throw Error(Text::tr("Cannot write %1: it overlaps the input. Choose another place, or give --in-place."),
+                    textOf(output));
 }
 
 report::ChangeReport reportOf(const QString& input, int scripts, int changedScripts, std::vector<Change> changes) {
@@ -61,89 +162,103 @@ report::ChangeReport reportOf(const QString& input, int scripts, int changedScri
             .changes = std::move(changes)};
 }
 
+/// What cannot be read is left to a person. What cannot be written ends the run.
 class FolderMigration {
 public:
-    FolderMigration(const MigrateRequest& request, const Progress& progress)
-        : m_request(request), m_progress(progress), m_input(pathOf(request.input)), m_output(pathOf(request.output)) {}
+    FolderMigration(const MigrateRequest& request, OutputTransaction& transaction, const Progress& progress)
+        : m_request(request), m_transaction(transaction), m_results(request, transaction, progress),
+          m_progress(progress), m_input(pathOf(request.input)), m_output(pathOf(request.output)) {}
 
     report::ChangeReport run() {
-        std::vector<fs::path> pending;
-        enter({}, pending);
-        while (!pending.empty()) {
-            const fs::path name = std::move(pending.back());
-            pending.pop_back();
+        enter({});
+        while (!m_pending.empty()) {
+            const fs::path name = std::move(m_pending.back());
+            m_pending.pop_back();
             m_progress.report(textOf(name));
             try {
-                visit(name, pending);
-            } catch (const Error& error) {
-                leave(name, error.message());
+                visit(name);
             } catch (const fs::filesystem_error& error) {
-                leave(name, fill(Text::tr("It could not be read or copied: %1."), error.code().message().c_str()));
+                if (!isWithinInput(error.path1()))
+                    throw;
+                leaveUnread(name, toText(error.code().message()));
             }
         }
         return reportOf(m_request.input, m_scripts, m_changedScripts, std::move(m_changes));
     }
 
 private:
+    bool isWithinInput(const fs::path& path) const {
+        const fs::path way = path.lexically_relative(m_input);
+        return !way.empty() && *way.begin() != "..";
+    }
+
     void leave(const fs::path& name, const QString& why) {
         m_changes.push_back({.where = textOf(name), .rule = "file", .attention = why});
     }
 
-    void enter(const fs::path& folder, std::vector<fs::path>& pending) const {
-        const auto known = std::ssize(pending);
+    void leaveUnread(const fs::path& name, const QString& cause) {
+        leave(name, fill(Text::tr("It could not be read or copied: %1."), cause));
+    }
+
+    void enter(const fs::path& folder) {
+        const auto known = std::ssize(m_pending);
         for (const fs::directory_entry& entry : fs::directory_iterator(m_input / folder))
-            pending.push_back(folder / entry.path().filename());
-        std::sort(pending.begin() + known, pending.end(), std::greater());
-        if (m_request.mode == Mode::Copy)
-            fs::create_directories(m_output / folder);
+            m_pending.push_back(folder / entry.path().filename());
+        std::sort(m_pending.begin() + known, m_pending.end(), std::greater());
+        if (m_request.mode != Mode::Copy)
+            return;
+        // A link that is in the output already might lead back into the input.
+        requireApart(m_input, m_output / folder);
+        m_transaction.makeFolder(textOf(m_output / folder));
     }
 
     /// Links are copied as links and never followed, so the walk stays inside the folder and ends.
-    void visit(const fs::path& name, std::vector<fs::path>& pending) {
+    void visit(const fs::path& name) {
         const fs::file_status status = fs::symlink_status(m_input / name);
-        // A link that is in the output already might lead back into the input.
-        if (m_request.mode == Mode::Copy && fs::is_symlink(m_output / name))
-            fs::remove(m_output / name);
-        if (fs::is_directory(status))
-            enter(name, pending);
-        else if (fs::is_regular_file(status) && isScriptPath(textOf(name)))
-            upgrade(name);
-        else if (fs::is_regular_file(status) || fs::is_symlink(status))
-            copy(name);
-        else if (m_request.mode == Mode::Copy)
-            throw Error(Text::tr("It is not a regular file, and was not copied."));
+        if (fs::is_directory(status)) {
+            enter(name);
+        } else if (fs::is_regular_file(status)) {
+            m_transaction.addInput(textOf(m_input / name));
+            if (!isScriptPath(textOf(name)) || !upgrade(name))
+                copy(name);
+        } else if (m_request.mode == Mode::Copy && fs::is_symlink(status)) {
+            m_results.addLink(fs::read_symlink(m_input / name), m_output / name);
+        } else if (m_request.mode == Mode::Copy) {
+            leave(name, Text::tr("It is not a regular file, and was not copied."));
+        }
     }
 
-    void upgrade(const fs::path& name) {
+    bool upgrade(const fs::path& name) {
         ScriptUpgrade script;
         try {
             script = upgradeAs(textOf(m_input / name), textOf(name), m_progress);
         } catch (const Error& error) {
             leave(name, fill(Text::tr("Not upgraded. %1"), error.message()));
-            copy(name);
-            return;
+            return false;
         }
-        const bool isChanged = script.upgraded != script.original;
-        if (!isChanged)
-            copy(name);
-        else if (m_request.mode != Mode::DryRun)
-            saveScript(script, textOf((m_request.mode == Mode::Copy ? m_output : m_input) / name));
+        m_results.addScript(script, {.path = textOf(m_output / name), .modeFrom = script.path});
         ++m_scripts;
-        m_changedScripts += isChanged ? 1 : 0;
+        m_changedScripts += script.upgraded != script.original ? 1 : 0;
         std::ranges::move(script.changes, std::back_inserter(m_changes));
+        return true;
     }
 
-    void copy(const fs::path& name) const {
+    void copy(const fs::path& name) {
         if (m_request.mode != Mode::Copy)
             return;
-        fs::remove(m_output / name);
-        fs::copy(m_input / name, m_output / name, fs::copy_options::copy_symlinks);
+        if (QFile file(textOf(m_input / name)); file.open(QIODevice::ReadOnly))
+            m_results.addCopy(file, textOf(m_output / name));
+        else
+            leaveUnread(name, file.errorString());
     }
 
     const MigrateRequest& m_request;
+    OutputTransaction& m_transaction;
+    Results m_results;
     const Progress& m_progress;
     fs::path m_input;
     fs::path m_output;
+    std::vector<fs::path> m_pending;
     int m_scripts = 0;
     int m_changedScripts = 0;
     std::vector<Change> m_changes;
@@ -152,12 +267,11 @@ private:
 void requireSafePaths(const MigrateRequest& request) {
     const fs::path input = pathOf(request.input);
     const fs::path output = pathOf(request.output);
-    if (request.mode == Mode::Copy && (isWithin(output, input) || isWithin(input, output)))
-        throw Error(Text::tr("Cannot write %1: it overlaps the input. Choose another place, or give --in-place."),
-                    request.output);
+    if (request.mode == Mode::Copy)
+        requireApart(input, output);
     if (request.reportPath.isEmpty())
         return;
-    report::formatOfPath(request.reportPath, report::changeFormats());
+    // Under --in-place, the transaction would let the report replace a script.
     const fs::path reportPath = pathOf(request.reportPath);
     if (fs::exists(reportPath) && isWithin(reportPath, input))
         throw Error(Text::tr("Cannot write %1: it is a file of the input."), request.reportPath);
@@ -165,19 +279,21 @@ void requireSafePaths(const MigrateRequest& request) {
         throw Error(Text::tr("Cannot write both the result and the report to %1."), request.reportPath);
 }
 
-report::ChangeReport migrateFile(const MigrateRequest& request, const Progress& progress) {
+report::ChangeReport migrateFile(const MigrateRequest& request, OutputTransaction& output, const Progress& progress) {
+    output.addInput(request.input);
     const ScriptUpgrade script = upgradeScript(request.input, progress);
+    // First, so that --overwrite is not suggested for a file that it would not replace either.
     if (request.mode == Mode::Copy)
-        saveScript(script, request.output);
-    else if (request.mode == Mode::InPlace && script.upgraded != script.original)
-        saveScript(script, request.input);
+        output.expect(outputOf(script, request.output));
+    Results(request, output, progress).addScript(script, outputOf(script, request.output));
     return scriptReport(script);
 }
 
 } // namespace
 
 bool isScriptPath(const QString& path) {
-    return path.endsWith(".py", Qt::CaseInsensitive) || path.endsWith(".pyw", Qt::CaseInsensitive);
+    return path.endsWith(".py", Qt::CaseInsensitive) || path.endsWith(".pyw", Qt::CaseInsensitive) ||
+           isNotebookPath(path);
 }
 
 ScriptUpgrade upgradeScript(const QString& path, const Progress& progress) {
@@ -189,9 +305,12 @@ ScriptUpgrade upgradeScript(const QString& path, const Progress& progress) {
 }
 
 void saveScript(const ScriptUpgrade& upgrade, const QString& path) {
-    replaceFile(path, upgrade.upgraded);
-    if (QFileInfo::exists(upgrade.path))
-        QFile::setPermissions(path, QFile::permissions(upgrade.path) | QFile::WriteOwner);
+    if (const QFileInfo own(upgrade.path);
+        own.exists() && own == QFileInfo(path) && readScript(path) != upgrade.original)
+        throw Error(Text::tr("Cannot write %1: it has changed since it was opened. Open it again."), path);
+    OutputTransaction output = beginOutput();
+    output.write(outputOf(upgrade, path), upgrade.upgraded);
+    output.commit();
 }
 
 report::ChangeReport scriptReport(const ScriptUpgrade& upgrade) {
@@ -201,10 +320,17 @@ report::ChangeReport scriptReport(const ScriptUpgrade& upgrade) {
 report::ChangeReport migrateScripts(const MigrateRequest& request, const Progress& progress) {
     try {
         requireSafePaths(request);
-        report::ChangeReport result = QFileInfo(request.input).isDir() ? FolderMigration(request, progress).run()
-                                                                       : migrateFile(request, progress);
-        if (!request.reportPath.isEmpty())
-            report::saveChangeReport(result, request.reportPath, {});
+        const bool isFolder = QFileInfo(request.input).isDir();
+        // The models in a copied folder are replaced together with their data files, which need not be spared.
+        OutputTransaction output = isFolder ? OutputTransaction() : beginOutput();
+        OutputFile reportFile{request.reportPath};
+        if (!reportFile.path.isEmpty())
+            reportFile.format = report::formatOfPath(reportFile.path, report::changeFormats());
+        report::ChangeReport result =
+            isFolder ? FolderMigration(request, output, progress).run() : migrateFile(request, output, progress);
+        if (!reportFile.path.isEmpty())
+            output.write(reportFile, report::writeChangeReport(result, reportFile.format));
+        output.commit();
         return result;
     } catch (const fs::filesystem_error& error) {
         throw Error(Text::tr("Cannot use %1: %2."), error.path1().empty() ? request.input : textOf(error.path1()),

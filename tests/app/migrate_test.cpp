@@ -1,5 +1,5 @@
 // `opscope-cli migrate` on files and folders, as a user runs it.
-#include "workspace.h"
+#include "expect.h"
 
 #include <QDir>
 #include <QJsonArray>
@@ -18,6 +18,12 @@ private slots:
     void refusesAndLosesNothing_data();
     void refusesAndLosesNothing();
     void upgradesAFolderPastBadFiles();
+    void upgradesANotebook();
+    void sparesWhatWasEdited();
+    void aFullDiskKeepsTheOlderFiles();
+
+private:
+    Workspace m_here;
 };
 
 void MigrateTest::writesACopyAndAReport() {
@@ -102,6 +108,39 @@ void MigrateTest::upgradesAFolderPastBadFiles() {
         QVERIFY(QFileInfo(workspace.path("out/deep/empty")).isDir());
         QVERIFY(QFileInfo(workspace.path("out/deep/up")).isSymLink());
     }
+}
+
+void MigrateTest::upgradesANotebook() {
+    const QByteArray notebook = R"json({"cells": [{"cell_type": "code", "source": ["tf.neg(x)"]}], "nbformat": 4})json";
+    const QByteArray upgraded = QByteArray(notebook).replace("neg", "negative");
+    QVERIFY(QDir(m_here.path("")).mkdir("books"));
+    m_here.write("books/a.ipynb", notebook);
+    EXPECT("opscope-cli migrate books/a.ipynb -o b.ipynb", 0, "a.ipynb:cell 1:1");
+    QCOMPARE(fileContent(m_here.path("b.ipynb")), upgraded);
+    EXPECT("opscope-cli migrate books/a.ipynb -o b.py", 2, "another format");
+    EXPECT("opscope-cli migrate books --in-place", 0, "Changes made: 1.");
+    QCOMPARE(fileContent(m_here.path("books/a.ipynb")), upgraded);
+}
+
+void MigrateTest::sparesWhatWasEdited() {
+    EXPECT("opscope-cli migrate project -o edited", 1, "Wrote");
+    const QByteArray upgraded = fileContent(m_here.path("edited/layers.py"));
+    m_here.write("edited/layers.py", "# mine");
+    m_here.write("project/added.py", "tf.neg(x)");
+    EXPECT("opscope-cli migrate project -o edited", 2, "edited/layers.py: it exists with other content");
+    EXPECT("opscope-cli migrate project/layers.py -o edited/layers.py", 2, "--overwrite");
+    QCOMPARE(fileContent(m_here.path("edited/layers.py")), "# mine");
+    QVERIFY(!QFileInfo::exists(m_here.path("edited/added.py")));
+    EXPECT("opscope-cli migrate project -o edited --overwrite", 1, "Wrote");
+    QCOMPARE(fileContent(m_here.path("edited/layers.py")), upgraded);
+}
+
+void MigrateTest::aFullDiskKeepsTheOlderFiles() {
+    EXPECT("mkdir full && echo old > full/layers.py && echo old > full/weights.ckpt", 0, "");
+    m_here.write("project/weights.ckpt", QByteArray(40'000, 'w'));
+    EXPECT("trap '' XFSZ; ulimit -f 32; opscope-cli migrate project -o full --overwrite", 2,
+           "Cannot write full/weights.ckpt");
+    QCOMPARE(m_here.run("ls -A full; cat full/*").out, "layers.py\nweights.ckpt\nold\nold\n");
 }
 
 QTEST_GUILESS_MAIN(MigrateTest)

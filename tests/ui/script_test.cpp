@@ -15,6 +15,7 @@ class ScriptTest : public QObject {
 
 private slots:
     void previewsAndThenSaves();
+    void showsTheCellsOfANotebook();
     void saysWhyAScriptCannotBeRead();
 };
 
@@ -40,6 +41,22 @@ void ScriptTest::previewsAndThenSaves() {
     user.answerFileDialog(user.path("changes.md"), [&] { user.click("Export Changes…"); });
     EVENTUALLY(fileContent(user.path("changes.md")).contains("old.py:3"));
     QCOMPARE(fileContent(user.path("old.py")), original);
+}
+
+void ScriptTest::showsTheCellsOfANotebook() {
+    const WindowDriver user;
+    const QByteArray original = R"({"cells": [{"cell_type": "code", "source": ["a\n", "b"]},
+                                              {"cell_type": "code", "source": ["tf.neg"]}]})";
+    replaceFile(user.path("old.ipynb"), original);
+    user.workspace().open({user.path("old.ipynb")});
+    EVENTUALLY(user.workspace().isSettled());
+
+    auto& diff = user.named<QTableView>("Script before and after");
+    user.named<QTableView>("Changes to the script").selectRow(0);
+    QCOMPARE(diff.currentIndex().siblingAtColumn(ScriptDiffModel::Line).data().toString(), "cell 2:1");
+    QCOMPARE(diff.currentIndex().siblingAtColumn(ScriptDiffModel::After).data().toString(), "tf.negative");
+    user.answerFileDialog(user.path("new.ipynb"), [&] { user.click("Save Upgraded Script…"); });
+    EVENTUALLY(fileContent(user.path("new.ipynb")) == QByteArray(original).replace("neg", "negative"));
 }
 
 void ScriptTest::saysWhyAScriptCannotBeRead() {

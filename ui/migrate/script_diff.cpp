@@ -1,5 +1,6 @@
 #include "ui/migrate/script_diff.h"
 
+#include "graph/printable.h"
 #include "graph/text.h"
 #include "render/theme.h"
 #include "ui/common/markup.h"
@@ -107,15 +108,22 @@ void fitRowsInSight(QTableView* view) {
 } // namespace
 
 ScriptDiffModel::ScriptDiffModel(const ScriptUpgrade& upgrade, QObject* parent)
-    : QAbstractTableModel(parent), m_before(linesOf(upgrade.original)), m_after(linesOf(upgrade.upgraded)) {
+    : QAbstractTableModel(parent), m_before(linesOf(upgrade.codeBefore)), m_after(linesOf(upgrade.codeAfter)),
+      m_places(upgrade.places) {
+    for (int row = 0; row < m_places.size(); ++row)
+        m_rows.insert(m_places[row], row);
     for (const Change& change : upgrade.changes) {
         if (change.needsPerson())
             m_doubts.insert(rowOf(change), change.attention);
     }
 }
 
-int ScriptDiffModel::rowOf(const Change& change) {
-    return change.where.section(':', -1).toInt() - 1;
+int ScriptDiffModel::rowOf(const Change& change) const {
+    return m_places.isEmpty() ? change.where.section(':', -1).toInt() - 1 : m_rows.value(change.where.section(':', -2));
+}
+
+QString ScriptDiffModel::placeOf(int row) const {
+    return m_places.value(row, toText(row + 1));
 }
 
 int ScriptDiffModel::rowCount(const QModelIndex& parent) const {
@@ -135,9 +143,9 @@ QVariant ScriptDiffModel::data(const QModelIndex& index, int role) const {
             return static_cast<int>(index.column() == Before ? Status::Unsupported : Status::Supported);
     } else if (role == Qt::DisplayRole) {
         if (index.column() == Line)
-            return row + 1;
+            return placeOf(row);
         const QByteArray line = (index.column() == Before ? m_before : m_after).value(row);
-        return QString::fromUtf8(line.left(longestLine)).replace('\t', "    ");
+        return printableLines(QString::fromUtf8(line.left(longestLine)));
     } else if (role == Qt::ToolTipRole) {
         return plainToolTip(m_doubts.value(row));
     }
@@ -161,7 +169,8 @@ QTableView* makeScriptDiffView(const ScriptUpgrade& upgrade) {
     view->setItemDelegate(new LineDelegate(view));
     view->verticalHeader()->setMinimumSectionSize(1);
     view->verticalHeader()->setDefaultSectionSize(view->fontMetrics().height() + 3);
-    view->setColumnWidth(Model::Line, view->fontMetrics().horizontalAdvance("00000000"));
+    view->setColumnWidth(Model::Line,
+                         view->fontMetrics().horizontalAdvance(upgrade.isNotebook ? "cell 000:00000" : "00000000"));
     for (const int side : {Model::Before, Model::After})
         view->horizontalHeader()->setSectionResizeMode(side, QHeaderView::Stretch);
     const auto fit = [view] { fitRowsInSight(view); };

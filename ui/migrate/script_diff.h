@@ -22,12 +22,16 @@ public:
     QVariant data(const QModelIndex& index, int role) const override;
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
-    /// The row on which a change of a script starts.
-    static int rowOf(const Change& change);
+    /// The row on which a change starts.
+    int rowOf(const Change& change) const;
+    /// "12", or in a notebook "cell 2:12".
+    QString placeOf(int row) const;
 
 private:
     QByteArrayList m_before;
     QByteArrayList m_after;
+    QStringList m_places;
+    QHash<QString, int> m_rows;   ///< By place, in a notebook.
     QHash<int, QString> m_doubts; ///< By row.
 };
 

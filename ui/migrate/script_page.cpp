@@ -1,5 +1,6 @@
 // The tab of a Python script: the preview of its upgrade, and the buttons that save it and its report.
 #include "graph/text.h"
+#include "jobs/outputs.h"
 #include "report/formats.h"
 #include "ui/common/files.h"
 #include "ui/common/job.h"
@@ -25,27 +26,33 @@ QString scriptFilter() {
     return Text::tr("Python scripts (*.py *.pyw)");
 }
 
+QString notebookFilter() {
+    return Text::tr("Jupyter notebooks (*.ipynb)");
+}
+
 /// What needs a person comes first.
 class ChangesModel : public QAbstractTableModel {
 public:
-    ChangesModel(const std::vector<Change>& changes, QObject* parent) : QAbstractTableModel(parent) {
+    ChangesModel(const std::vector<Change>& changes, const ScriptDiffModel& lines, QObject* parent)
+        : QAbstractTableModel(parent), m_lines(lines) {
         std::ranges::copy_if(changes, std::back_inserter(m_changes), &Change::needsPerson);
         std::ranges::remove_copy_if(changes, std::back_inserter(m_changes), &Change::needsPerson);
     }
 
-    const Change& at(int row) const { return m_changes[row]; }
+    int lineOf(int row) const { return m_lines.rowOf(m_changes[row]); }
     int rowCount(const QModelIndex& parent) const override { return parent.isValid() ? 0 : std::ssize(m_changes); }
     int columnCount(const QModelIndex& parent) const override { return parent.isValid() ? 0 : m_titles.size(); }
 
     QVariant data(const QModelIndex& index, int role) const override {
         if (!index.isValid() || (role != Qt::DisplayRole && role != Qt::ToolTipRole))
             return {};
-        const Change& change = at(index.row());
+        const Change& change = m_changes[index.row()];
         const QString outcome = change.needsPerson()
                                     ? fill(Text::tr("Needs a person: %1"), QString(change.attention).remove('`'))
                                     : change.after;
-        const QStringList cells = {toText(ScriptDiffModel::rowOf(change) + 1), change.rule, change.before, outcome};
-        return role == Qt::DisplayRole ? cells[index.column()].simplified() : plainToolTip(cells[index.column()]);
+        const QStringList cells = {m_lines.placeOf(lineOf(index.row())), change.rule, change.before, outcome};
+        const QString text = cells[index.column()].simplified();
+        return role == Qt::DisplayRole ? text : plainToolTip(text);
     }
 
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override {
@@ -53,6 +60,7 @@ public:
     }
 
 private:
+    const ScriptDiffModel& m_lines;
     QStringList m_titles = {Text::tr("Line"), Text::tr("Rule"), Text::tr("Before"), Text::tr("After")};
     std::vector<Change> m_changes;
 };
@@ -60,7 +68,7 @@ private:
 /// Choosing a change shows its line in `diff`.
 QTableView* makeChangesView(const ScriptUpgrade& upgrade, QTableView* diff) {
     auto* view = new QTableView;
-    auto* model = new ChangesModel(upgrade.changes, view);
+    auto* model = new ChangesModel(upgrade.changes, static_cast<const ScriptDiffModel&>(*diff->model()), view);
     view->setAccessibleName(Text::tr("Changes to the script"));
     setUpRowTable(*view);
     view->setSelectionMode(QTableView::SingleSelection);
@@ -72,7 +80,7 @@ QTableView* makeChangesView(const ScriptUpgrade& upgrade, QTableView* diff) {
                      [model, diff](const QModelIndex& current) {
                          if (!current.isValid())
                              return;
-                         diff->selectRow(ScriptDiffModel::rowOf(model->at(current.row())));
+                         diff->selectRow(model->lineOf(current.row()));
                          diff->scrollTo(diff->currentIndex(), QTableView::PositionAtCenter);
                      });
     return view;
@@ -80,7 +88,8 @@ QTableView* makeChangesView(const ScriptUpgrade& upgrade, QTableView* diff) {
 
 void saveUpgraded(Workspace& workspace, const SharedUpgrade& upgrade) {
     const QString path = askWhereToSave(&workspace, Text::tr("Save Upgraded Script"),
-                                        pathBeside(upgrade->path, "_tf1.py"), {scriptFilter()});
+                                        pathBeside(upgrade->path, upgrade->isNotebook ? "_tf1.ipynb" : "_tf1.py"),
+                                        {upgrade->isNotebook ? notebookFilter() : scriptFilter()});
     if (path.isEmpty())
         return;
     workspace.saveInBackground(path, [upgrade, path](const Progress&) {
@@ -98,7 +107,9 @@ void exportChanges(Workspace& workspace, const SharedUpgrade& upgrade) {
     if (path.isEmpty())
         return;
     workspace.saveInBackground(path, [upgrade, path](const Progress&) {
-        report::saveChangeReport(scriptReport(*upgrade), path, {});
+        OutputTransaction output = beginOutput();
+        output.addInput(upgrade->path);
+        report::saveChangeReport(scriptReport(*upgrade), path, std::move(output));
         return QStringList();
     });
 }
@@ -154,7 +165,9 @@ void openScript(Workspace& workspace, const QString& path) {
 } // namespace
 
 void addScriptUpgrade(Features& features) {
-    features.files.push_back({.filter = scriptFilter(), .accepts = isScriptPath, .open = openScript});
+    features.files.push_back({.filter = Text::tr("Python scripts and notebooks (*.py *.pyw *.ipynb)"),
+                              .accepts = isScriptPath,
+                              .open = openScript});
 }
 
 } // namespace opscope
