@@ -40,6 +40,8 @@ private slots:
         QCOMPARE(fileContent(m_here.path("text.daq")), fileContent(m_here.path("model.daq")));
         EXPECT("opscope-cli verify text.onnxtxt model.daq", 0, "");
         EXPECT("opscope-cli fix text.onnxtxt --opset 18 -o fixed.onnx", 0, "hecked");
+        EXPECT("opscope-cli fix text.onnxtxt --overwrite -o text.onnxtxt", 2, "text.onnxtxt");
+        QCOMPARE(fileContent(m_here.path("text.onnxtxt")), fileContent(sourcePath("tests/app/examples/model.onnxtxt")));
     }
 
     void theSharedFormsGiveOneFile() {

@@ -14,6 +14,7 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QSignalSpy>
+#include <QStyledItemDelegate>
 #include <QTabBar>
 #include <QTableView>
 #include <QTextBrowser>
@@ -144,6 +145,16 @@ private slots:
         m_user->session().select({{{mainGraph, 0}}});
         EVENTUALLY(m_user->inspectorText().contains("<h1>big</h1>%1"));
         QCOMPARE(m_user->named<QTabBar>("Open files").tabText(0), "a&&b.onnx");
+    }
+
+    void oddCharactersInANameAreSpeltOut() {
+        QVERIFY(
+            m_user->open(m_user->write("odd.onnx", "g (float[2] x) => (float[2] y) { [\"a\n\x1b\"] y = Relu (x) }")));
+        m_user->session().select({{{mainGraph, 0}}});
+        EVENTUALLY(m_user->inspectorText().contains("a\\x0a\\x1b"));
+        m_user->press(Qt::CTRL | Qt::Key_2);
+        const auto* cells = qobject_cast<QStyledItemDelegate*>(m_user->named<QTableView>("Nodes").itemDelegate());
+        QCOMPARE(cells->displayText(QString(QChar(0x202E)), {}), "\\u202e");
     }
 
     void theNodesTableIsInStepWithTheGraph() {
