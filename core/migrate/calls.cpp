@@ -5,6 +5,7 @@
 #include "migrate/values.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace opscope::migrate {
 namespace {
@@ -25,6 +26,8 @@ public:
     Plan plan() const {
         if (std::ranges::any_of(m_arguments, [](const Argument& each) { return each.value.size() <= 0; }))
             return Plan::doubtful("arguments", Text::tr("An argument is missing, so this is not valid Python."));
+        if (m_rule.special == Rule::Special::Transposed)
+            return planTransposed();
         Plan plan = renameKeywords();
         if (m_rule.oldSignatures.empty())
             return plan;
@@ -107,6 +110,16 @@ private:
                                                         "0.x with the logits first. Swap that function's parameters, "
                                                         "and call `%1`."),
                                                m_rule.newName));
+    }
+
+    Plan planTransposed() const {
+        const auto isByName = [](const Argument& each) {
+            return each.kind == Argument::Kind::Keyword || each.kind == Argument::Kind::DoubleStar;
+        };
+        if (std::ranges::none_of(m_arguments | std::views::take(2), isByName))
+            return {};
+        return Plan::doubtful("reorder", Text::tr("In 1.0 the rows of this matrix are the labels, and in 0.x the "
+                                                  "predictions. Give the one for the rows first, without keywords."));
     }
 
     Plan planOldCall(const Reading& reading) const {

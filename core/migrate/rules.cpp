@@ -56,6 +56,7 @@ void readDetail(Rule& rule, const QString& kind, const QStringList& words) {
                                         {"size", Special::Size},
                                         {"instance", Special::Instance},
                                         {"callback", Special::Callback},
+                                        {"transposed", Special::Transposed},
                                         {"gone", Special::Gone}},
                                        words.value(0));
     } else {

@@ -22,7 +22,7 @@ struct KeywordChange {
 };
 
 struct Rule {
-    enum class Special { None, Mask, Size, Instance, Callback, Module, Gone };
+    enum class Special { None, Mask, Size, Instance, Callback, Transposed, Module, Gone };
 
     std::string name; ///< "tf.train.SummaryWriter".
     std::string newName;

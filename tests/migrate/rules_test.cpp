@@ -202,6 +202,11 @@ void RulesTest::everyRuleHasAnExample() {
                      name.c_str());
             continue;
         }
+        if (rule.special == migrate::Rule::Special::Transposed) {
+            const auto changes = migrate::upgradeSource(name + "(p, labels=y)", "a.py").changes;
+            QVERIFY2(changes.at(0).attention.contains("rows"), name.c_str());
+            continue;
+        }
         QVERIFY2(hasExample(function), name.c_str());
         for (const auto& [keyword, change] : rule.keywords) {
             const QString given = QString::fromStdString(keyword) + '=';

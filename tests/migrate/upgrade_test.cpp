@@ -180,6 +180,7 @@ void UpgradeTest::flags_data() {
                 "tf.nn.nce_loss(w, b, target, context, 64, n)",
                 "tf.nn.log_poisson_loss(log_labels, labels)",
                 "tf.nn.seq2seq.sequence_loss(z, y, w, softmax_loss_function=f)",
+                "tf.contrib.metrics.confusion_matrix(predictions=p, labels=y)",
                 "tf.nn.rnn_cell._linear(x, 4, True)",
                 "getattr(tf, 'scalar_summary')",
                 "from tensorflow.models.rnn.ptb import reader",
