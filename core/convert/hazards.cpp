@@ -100,9 +100,8 @@ void markShownRounding(const Graph& graph, std::vector<Hazards>& hazards) {
     for (size_t id = graph.nodes.size(); id-- > 0;) {
         const Node& node = graph.nodes[id];
         hazards[id].showsRounding =
-            std::ranges::any_of(node.outputs, [&](ValueId output) { return output != noId && isShown[output]; }) &&
-            isExactOperator(node);
-        if (hazards[id].showsRounding || roundsToWhole(node))
+            std::ranges::any_of(node.outputs, [&](ValueId output) { return output != noId && isShown[output]; });
+        if ((hazards[id].showsRounding && isExactOperator(node)) || roundsToWhole(node))
             forEachRead(node, [&](ValueId input) { isShown[input] = true; });
     }
 }

@@ -2,6 +2,7 @@
 
 #include "convert/arithmetic.h"
 #include "convert/arrange.h"
+#include "convert/division.h"
 #include "convert/limits.h"
 #include "convert/movement.h"
 #include "graph/tensor_moves.h"
@@ -107,10 +108,15 @@ View reduce(Reduction kind, View x, const std::vector<int64_t>& axes) {
             window[side].kernel *= pile.back().size;
         window[side].stride = layout[side + 1].empty() ? 1 : window[side].kernel;
     }
-    // What the pool divides the sum by.
-    const int64_t divisor = window[0].kernel * window[1].kernel;
-    if (divisor > 1)
+    const int64_t cells = window[0].kernel * window[1].kernel;
+    // An average rounds even a sum of whole numbers.
+    const bool keepsSum = adds && builder.hazards().showsRounding;
+    if (cells > 1 && keepsSum) {
+        const OperandId ones = builder.filled(1, {1, window[0].kernel, window[1].kernel, builder.shape(operand)[3]});
+        operand = builder.convolveDepthwise(operand, ones, window[0], window[1]);
+    } else if (cells > 1) {
         operand = builder.pool(adds ? LayerType::AveragePool2d : LayerType::MaxPool2d, operand, window[0], window[1]);
+    }
     if (adds && !layout[3].empty() && std::ranges::all_of(layout[3], isReduced)) {
         const OperandId ones = builder.filled(1, {sizeOf(layout[3])});
         operand = builder.rank(operand) <= 2 ? builder.fullyConnected(operand, ones)
@@ -123,8 +129,10 @@ View reduce(Reduction kind, View x, const std::vector<int64_t>& axes) {
         x = reduceByHalves(adds ? LayerType::Add : LayerType::Maximum, std::move(x), axis);
     if (!adds)
         return x;
-    return x *
-           static_cast<float>(static_cast<double>(divisor) / static_cast<double>(kind == Reduction::Mean ? count : 1));
+    const int64_t divisor = kind == Reduction::Mean ? count : 1;
+    if (keepsSum)
+        return x / scalar(x, static_cast<float>(divisor));
+    return x * static_cast<float>(static_cast<double>(cells) / static_cast<double>(divisor));
 }
 
 std::vector<int64_t> axesFrom(const View& x, int64_t first) {

@@ -152,6 +152,29 @@ private slots:
         }
     }
 
+    void sumsOfWholeNumbersAreExact_data() {
+        QTest::addColumn<QString>("body");
+        QTest::newRow("a mean of channels") << "m = ReduceMean<axes=[1]>(x)";
+        QTest::newRow("a mean of channels and rows") << "m = ReduceMean<axes=[1,2]>(x)";
+        QTest::newRow("a sum of rows") << "m = ReduceSum(x, rows)";
+        QTest::newRow("an average that counts padding")
+            << "m = AveragePool<kernel_shape=[7,1], pads=[1,0,1,0], count_include_pad=1>(x)";
+    }
+
+    void sumsOfWholeNumbersAreExact() {
+        QFETCH(QString, body);
+        const Dims dims = {1, 7, 7, 400};
+        Random random(1); // NOLINT(bugprone-random-generator-seed): the same values on every run.
+        Numbers pixels(elementCount(dims));
+        std::ranges::generate(pixels, [&] { return static_cast<float>(random() % 256); });
+        const Document document =
+            smallModel(fill("float%1 x", dims), "int64[1] rows = {2}", body + " y = Floor(m) y2 = Ceil(m)");
+        const Results results =
+            runBoth(m_worker, document, lowerToDaq(document, daq::oldestApi), {Tensor::fromFloats(dims, pixels)});
+        QCOMPARE(results.lowered[0].floats(), results.source[0].floats());
+        QCOMPARE(results.lowered[1].floats(), results.source[1].floats());
+    }
+
     void otherRoundingBeforeAFloorIsPartial_data() {
         QTest::addColumn<int>("api");
         QTest::addColumn<QString>("body");

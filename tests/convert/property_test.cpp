@@ -106,6 +106,7 @@ private slots:
         QVERIFY2(checked >= seedCount() * 3 / 4, qPrintable(fill("only %1 were checked", checked)));
     }
 
+    /// About one seed in 200 past the default ones fails for ONNX Runtime's own cancellation in a normalization.
     void theDefaultTargetMatchesAtOpenSizesAndExtremeValues() {
         Worker worker;
         unsigned checked = 0;

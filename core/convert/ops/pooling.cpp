@@ -2,6 +2,7 @@
 #include "convert/arithmetic.h"
 #include "convert/arrange.h"
 #include "convert/convolve.h"
+#include "convert/division.h"
 #include "convert/limits.h"
 #include "convert/movement.h"
 #include "convert/operators.h"
@@ -107,14 +108,14 @@ View average(const View& image, const Windows& windows, bool countsPadding) {
     const auto isUniform = [](const Dims& divisors) {
         return std::ranges::count(divisors, divisors[0]) == std::ssize(divisors);
     };
-    if (isUniform(rows) && isUniform(columns))
+    if (isUniform(rows) && isUniform(columns) && !image.builder->hazards().showsRounding)
         return windowSums(image, windows, 1.0F / static_cast<float>(rows[0] * columns[0]));
-    const Tensor shares =
+    const Tensor counts =
         Tensor::deferredFloats({std::ssize(rows), std::ssize(columns)}, [rows, columns](std::span<float> into) {
             for (size_t cell = 0; cell < into.size(); ++cell)
-                into[cell] = 1.0F / static_cast<float>(rows[cell / columns.size()] * columns[cell % columns.size()]);
+                into[cell] = static_cast<float>(rows[cell / columns.size()] * columns[cell % columns.size()]);
         });
-    return windowSums(image, windows, 1) * constantView(*image.builder, shares);
+    return windowSums(image, windows, 1) / constantView(*image.builder, counts);
 }
 
 /// Before opset 19 ONNX does not say whether the cells that `ceil_mode` adds count as padding. ONNX Runtime counts
