@@ -84,10 +84,10 @@ void removeStagedFilesOnSignals() {
         ::sem_post(&registry().signalled);
     };
     action.sa_flags = SA_RESTART;
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
         struct sigaction before = {};
         ::sigaction(signal, nullptr, &before);
-        if (signal != SIGHUP || before.sa_handler != SIG_IGN) // As under nohup.
+        if (signal == SIGINT || signal == SIGTERM || before.sa_handler != SIG_IGN) // As under nohup.
             ::sigaction(signal, &action, nullptr);
     }
 }

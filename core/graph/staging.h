@@ -9,7 +9,7 @@
 
 namespace opscope {
 
-/// From now on SIGINT, SIGTERM and SIGHUP remove every StagedName before they end the program.
+/// From now on SIGINT, SIGTERM, SIGHUP and SIGPIPE remove every StagedName before they end the program.
 void removeStagedFilesOnSignals();
 
 /// While the lock is held, those signals wait. Does not return if one has come already.

@@ -109,6 +109,13 @@ private slots:
         QCOMPARE(weightOf("d/b.onnx"), 10.0F);
     }
 
+    void aModelInTextFormKeepsItsData() {
+        m_here.write("d/t.onnxtxt", R"(<ir_version: 8, opset_import: ["" : 17]>
+            g (float[2000] x) => (float[2000] y) <float[2000] w = ["location" : "a.onnx.data"]> { y = Mul(x, w) })");
+        EXPECT("cd d && opscope-cli fix b.onnx -o a.onnx --no-verify", 0, "a.onnx.1.data");
+        QCOMPARE(weightOf("d/t.onnxtxt"), 1.0F);
+    }
+
     void overwritingIsForTheModelAlone() {
         EXPECT("cd d && mv a.onnx old.onnx && opscope-cli fix old.onnx -o a.onnx --overwrite", 2,
                "a.onnx.data: it is a file of the model itself");
@@ -157,6 +164,13 @@ private slots:
     void aModelIsNotSavedWithoutItsReport() {
         EXPECT("opscope-cli fix relu.onnx -o d/new.onnx --report /dev/full", 2, "No space left");
         EXPECT("opscope-cli convert relu.onnx -o d/new.daq --report /dev/full", 2, "No space left");
+        QCOMPARE(entries(), "a.onnx a.onnx.data b.onnx b.onnx.data");
+    }
+
+    void aPipeThatNobodyReadsLeavesNothing() {
+        m_here.run("mkfifo gone && exec 3<>gone 4>gone 3<&- && rm gone && "
+                   "opscope-cli fix relu.onnx --no-verify -o d/new.onnx --report /dev/fd/4; echo $? > status");
+        QVERIFY(content("status").trimmed().toInt() != 0);
         QCOMPARE(entries(), "a.onnx a.onnx.data b.onnx b.onnx.data");
     }
 
