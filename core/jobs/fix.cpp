@@ -106,8 +106,10 @@ void addBreakage(FixPlan& plan, const Progress& progress) {
             fault.node.graph == mainGraph
                 ? Text::tr("Give shapes that the model was exported for, or export it again.")
                 : Text::tr("If an input chooses this branch, give that input a value, with `--value NAME=VALUE`.");
+        const QString reason =
+            fault.reason.endsWith('.') || fault.reason.endsWith(u'。') ? fault.reason : fault.reason + '.';
         const Change left =
-            leftAt(plan.original->working, fault.node, "input-shape", {.reason = fault.reason, .remedy = remedy});
+            leftAt(plan.original->working, fault.node, "input-shape", {.reason = reason, .remedy = remedy});
         if (plan.breakage.isEmpty())
             plan.breakage = fill(Text::tr("The given shapes break %1 `%2`, so the model was not saved. %3"),
                                  plan.original->working.node(fault.node).op, left.where, left.attention);

@@ -123,6 +123,18 @@ private slots:
         QCOMPARE(entries(), "a.onnx.data b.onnx b.onnx.data old.onnx");
     }
 
+    /// A reproducer has a data file only past 2 GiB. The source's is a hole, and the refusal comes before any writing.
+    void aHugeReproducerSparesTheDataOfItsSource() {
+        const Model model = textModel("g (float[1] x) => (float[N] y) { y = Mul(x, w) }");
+        m_here.write("d/original.onnx",
+                     QByteArray::fromStdString(serializeOnnx(model) +
+                                               externalInitializer("w", 1 << 29, {{"location", "model.onnx.data"}})));
+        EXPECT("cd d && truncate -s 2G model.onnx.data && opscope-cli extract original.onnx --node 0 --random-weights "
+               "-o model.onnx",
+               2, "model.onnx.data: it is a file of the model itself");
+        EXPECT("cmp -n 4096 d/model.onnx.data /dev/zero && test ! -e d/model.onnx", 0, "");
+    }
+
     void aRenamedModelKeepsItsData() {
         EXPECT("cd d && mv a.onnx old.onnx && opscope-cli fix b.onnx -o a.onnx", 0,
                "Its weights are in a.onnx.1.data.");

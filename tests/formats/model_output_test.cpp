@@ -98,20 +98,6 @@ private slots:
         staged().commit();
         QCOMPARE(entries(), (QStringList{"old.onnx", "模型.onnx", "模型.onnx.1.data"}));
     }
-
-    /// A reproducer has a data file only past 2 GiB; the tensor is a splat, and the refusal comes before it is written.
-    void aHugeModelSparesTheDataOfItsSource() {
-        writeOnnx(m_older, path(), {.externalData = true});
-        QVERIFY(QFile::rename(path(), m_folder->filePath("original.onnx")));
-        const QByteArray weights = fileContent(path() + ".data");
-        OutputTransaction output;
-        output.addModelFile(path() + ".data");
-        Model huge = m_newer;
-        huge.main().addValue({.name = "huge", .constant = Tensor::splat(1, {1 << 29})});
-        VERIFY_MENTIONS(errorOf([&] { writeOnnx(huge, path(), {}, {}, std::move(output)); }),
-                        "模型.onnx.data: it is a file of the model itself");
-        QCOMPARE(fileContent(path() + ".data"), weights);
-    }
 };
 
 QTEST_GUILESS_MAIN(ModelOutputTest)

@@ -204,7 +204,7 @@ private slots:
         QVERIFY_THROWS_EXCEPTION(Error, picture.save(path, "gif"));
         const Progress cancelled;
         cancelled.cancel();
-        QVERIFY_THROWS_EXCEPTION(Cancelled, picture.save(path, "pdf", cancelled));
+        QVERIFY_THROWS_EXCEPTION(Cancelled, picture.save(path, "svg", cancelled));
         QCOMPARE(fileContent(path), picture.svg());
         QVERIFY_THROWS_EXCEPTION(Error, picture.save(m_folder.filePath("no/such/folder.png"), "png"));
     }
