@@ -2,7 +2,7 @@
 
 #include "formats/onnx/onnx_text.h"
 #include "formats/onnx/onnx_writer.h"
-#include "graph/output_file.h"
+#include "graph/output_transaction.h"
 #include "graph/text.h"
 
 #include <QDir>
@@ -68,8 +68,11 @@ QString writeSample(const QString& folder) {
     QDir().mkpath(folder);
     QFile file(QDir(folder).filePath("sample.onnx"));
     // Writing it again would tell a window that has it open that it has changed.
-    if (!file.open(QIODevice::ReadOnly) || file.readAll() != content)
-        replaceFile(file.fileName(), content);
+    if (!file.open(QIODevice::ReadOnly) || file.readAll() != content) {
+        OutputTransaction output;
+        output.write({file.fileName(), "onnx"}, content);
+        output.commit();
+    }
     return file.fileName();
 }
 

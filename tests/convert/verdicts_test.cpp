@@ -1,9 +1,9 @@
 // What does not convert is red at the right node, with a reason; and the docs list what does.
 #include "common/environment.h"
+#include "common/replace_file.h"
 #include "common/source_path.h"
 #include "convert/operators.h"
 #include "convert/small_models.h"
-#include "graph/output_file.h"
 #include "graph/text.h"
 
 #include <QFile>

@@ -1,11 +1,11 @@
 // Reading and writing .daq files and quantization tables, whole and damaged.
 #include "common/environment.h"
+#include "common/replace_file.h"
 #include "formats/daq/daq_reader.h"
 #include "formats/daq/quantization_table.h"
 #include "formats/read_model.h"
 #include "graph/data_file.h"
 #include "graph/error.h"
-#include "graph/output_file.h"
 #include "sketch.h"
 #include "translate/daq_raising.h"
 

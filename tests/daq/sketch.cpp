@@ -2,7 +2,7 @@
 
 #include "formats/daq/daq_writer.h"
 #include "formats/daq/rules.h"
-#include "graph/output_file.h"
+#include "graph/output_transaction.h"
 
 #include <QFileDevice>
 #include <QRandomGenerator>
@@ -43,7 +43,9 @@ OperandId Sketch::add(Layer layer, std::optional<Quantization> grid) {
 }
 
 void Sketch::save(const QString& path) const {
-    replaceFile(path, [&](QIODevice& file) { writeProgram(program, dynamic_cast<QFileDevice&>(file)); });
+    OutputTransaction output;
+    output.write({path}, [&](QFileDevice& file) { writeProgram(program, file); });
+    output.commit();
 }
 
 Tensor variedFloats(const Dims& shape, int seed) {

@@ -1,9 +1,9 @@
 // The worker process and its limits, and tensors in NumPy's files.
 #include "common/environment.h"
+#include "common/replace_file.h"
 #include "execute/npy_file.h"
 #include "execute/worker.h"
 #include "formats/onnx/onnx_text.h"
-#include "graph/output_file.h"
 
 #include <QTemporaryDir>
 #include <QTest>

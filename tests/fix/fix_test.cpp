@@ -1,8 +1,8 @@
 // Fixing whole files: for targets, keeping what no rule touches, and never losing a file.
 #include "common/environment.h"
+#include "common/replace_file.h"
 #include "formats/onnx/onnx_text.h"
 #include "formats/onnx/onnx_writer.h"
-#include "graph/output_file.h"
 #include "graph/text.h"
 #include "jobs/fix.h"
 #include "jobs/open.h"

@@ -2,11 +2,11 @@
 // each other, so fields can be appended to a model that was written as text.
 #pragma once
 
+#include "common/replace_file.h"
 #include "formats/onnx/onnx_text.h"
 #include "formats/onnx/onnx_writer.h"
 #include "formats/read_model.h"
 #include "graph/error.h"
-#include "graph/output_file.h"
 
 #include <QTemporaryDir>
 

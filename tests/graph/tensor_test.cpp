@@ -1,6 +1,6 @@
+#include "common/replace_file.h"
 #include "graph/data_file.h"
 #include "graph/error.h"
-#include "graph/output_file.h"
 #include "graph/tensor_moves.h"
 
 #include <QTemporaryDir>

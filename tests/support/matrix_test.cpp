@@ -1,7 +1,7 @@
 // The opset matrix and its files, the schema dump, and the changes between schema versions.
 #include "common/environment.h"
+#include "common/replace_file.h"
 #include "common/source_path.h"
-#include "graph/output_file.h"
 #include "models.h"
 #include "report/matrix_writers.h"
 #include "schema/changes.h"

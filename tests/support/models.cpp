@@ -1,7 +1,7 @@
 #include "models.h"
 
+#include "common/replace_file.h"
 #include "formats/onnx/onnx_text.h"
-#include "graph/output_file.h"
 #include "graph/text.h"
 
 #include <QTemporaryDir>

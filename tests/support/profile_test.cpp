@@ -1,6 +1,6 @@
 // The profile format: its rules, its mistakes, and where profiles are found.
+#include "common/replace_file.h"
 #include "graph/error.h"
-#include "graph/output_file.h"
 #include "models.h"
 #include "support/profile/profile.h"
 

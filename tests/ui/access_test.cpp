@@ -1,5 +1,5 @@
 // The window for those who work it by keyboard, through a screen reader, or in another language.
-#include "graph/output_file.h"
+#include "common/replace_file.h"
 #include "ui/inspector/tensor_panel.h"
 #include "ui/window/language_menu.h"
 #include "window_driver.h"

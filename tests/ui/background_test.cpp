@@ -1,6 +1,6 @@
 // Closing and quitting while work goes on, and a long queue. `./dev asan` runs these under the sanitizers.
 #include "common/environment.h"
-#include "graph/output_file.h"
+#include "common/replace_file.h"
 #include "graph/text.h"
 #include "ui/conversions/conversion_queue.h"
 #include "window_driver.h"

@@ -1,6 +1,6 @@
 #include "common/environment.h"
+#include "common/replace_file.h"
 #include "formats/read_model.h"
-#include "graph/output_file.h"
 #include "ui/conversions/conversion_queue.h"
 #include "ui/conversions/conversions_panel.h"
 #include "ui/ports/ports_dialog.h"

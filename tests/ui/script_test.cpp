@@ -1,6 +1,6 @@
 // A Python script in the window: the preview of its upgrade, and saving it.
 #include "common/environment.h"
-#include "graph/output_file.h"
+#include "common/replace_file.h"
 #include "ui/migrate/script_diff.h"
 #include "window_driver.h"
 

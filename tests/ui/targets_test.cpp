@@ -1,6 +1,6 @@
 // The Targets, Opset matrix and Schemas views, worked through the real window.
 #include "common/environment.h"
-#include "graph/output_file.h"
+#include "common/replace_file.h"
 #include "window_driver.h"
 
 #include <QAbstractItemModelTester>

@@ -1,7 +1,7 @@
 #include "common/environment.h"
+#include "common/replace_file.h"
 #include "execute/npy_file.h"
 #include "formats/read_model.h"
-#include "graph/output_file.h"
 #include "render/theme.h"
 #include "ui/profile/cost_chart.h"
 #include "window_driver.h"

@@ -11,6 +11,7 @@
 #include "ui/graph/item_text.h"
 #include "ui/graph/navigator.h"
 #include "ui/graph/selector.h"
+#include "ui/window/workspace.h"
 
 #include <QFileDialog>
 #include <QMenu>
@@ -166,15 +167,18 @@ void GraphView::exportPicture(const QString& path) {
         emit failed(tr("There is no picture to export yet."));
         return;
     }
+    const auto* workspace = window()->findChild<Workspace*>();
+    const Target target = workspace ? workspace->target() : Target();
     // A job of its own, so that a second export does not cancel this one.
     auto* job = new Job(this);
     connect(job, &Job::failed, this, &GraphView::failed);
     emit notice(fill(tr("Writing %1…"), path));
     job->start(
         [picture = Picture(canvas.scene(), canvas.colouring(), canvas.theme()),
-         document = m_parts->navigator.document(), path](const Progress& progress) {
-            return picture.save(path, QFileInfo(path).suffix().toLower(), progress,
-                                document ? beginOutput(*document) : beginOutput());
+         document = m_parts->navigator.document(), target, path](const Progress& progress) {
+            OutputTransaction output = document ? beginOutput(*document) : beginOutput();
+            addInputs(output, target);
+            return picture.save(path, QFileInfo(path).suffix().toLower(), progress, std::move(output));
         },
         [this, path](const QString& note) { emit notice(fill(tr("Wrote %1. %2"), path, note).trimmed()); });
     connect(job, &Job::runningChanged, job, &QObject::deleteLater);
