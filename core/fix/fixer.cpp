@@ -41,7 +41,7 @@ public:
         }
         std::ranges::move(obstacles, std::back_inserter(m_changes));
         if (m_target)
-            assessment();
+            nameInexactRules();
         return {{m_draft.analysis(), &m_draft.document()}, std::move(m_changes), std::move(m_assessment)};
     }
 
@@ -201,6 +201,18 @@ private:
             adopt({applyPatches(m_draft, helpful).model});
         }
         return failed;
+    }
+
+    /// Says why a node stays red although a rule is made for it.
+    void nameInexactRules() {
+        const NodeTable<Verdict>& verdicts = assessment().verdicts;
+        std::vector<NodeRef> red;
+        std::ranges::copy_if(m_draft.nodes(), std::back_inserter(red),
+                             [&](NodeRef at) { return verdicts[at].blocks(); });
+        for (const Rule& rule : allRules()) {
+            if (isWanted(rule, Rule::Use::WhereHelps))
+                std::ranges::move(findInexact(m_draft, rule, red), std::back_inserter(m_changes));
+        }
     }
 
     const Target* m_target;

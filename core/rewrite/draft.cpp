@@ -35,6 +35,7 @@ Draft::Draft(Model model, const Progress& progress)
         m_isAnalyzed[id] = id == mainGraph || (m_isAnalyzed[holder.graph] && keepsSubgraphs[holder]);
         noteUses(id);
     }
+    m_steps = findSteps(*this);
 }
 
 void Draft::noteUses(GraphId id) {

@@ -4,6 +4,7 @@
 #include "analyze/proved_document.h"
 #include "graph/change.h"
 #include "rewrite/editing.h"
+#include "rewrite/steps.h"
 
 namespace opscope::rewrite {
 
@@ -51,6 +52,8 @@ public:
     NodeId soleReader(ValueRef value) const;
     int readCount(ValueRef value) const { return m_readCounts[value.graph][value.value]; }
     bool isOutput(ValueRef value) const { return m_uses[value.graph][value.value].isOutput; }
+    /// As findSteps.
+    NodeRef stepAfter(ValueRef value) const { return m_steps[value.graph][value.value]; }
 
     /// A change of this node, with its name and its text filled in.
     Change changeAt(NodeRef node, QString after = {}) const;
@@ -68,6 +71,7 @@ private:
     Progress m_progress;
     std::vector<NodeRef> m_nodes;
     ReadCounts m_readCounts;
+    Steps m_steps;
     NodeTable<char> m_isSound;
     std::vector<std::vector<Uses>> m_uses;
     /// By graph. Of a Loop that analysis has unrolled, it knows only the first trip.

@@ -4,7 +4,8 @@
 
 namespace opscope::rewrite {
 
-std::optional<Patch> proposePatch(const Draft& draft, const Rule& rule, const Form& form, NodeRef at) {
+std::optional<Patch> proposePatch(const Draft& draft, const Rule& rule, const Form& form, NodeRef at,
+                                  QString* whyInexact) {
     const Node& node = draft.model().node(at);
     const auto isOperator = [&](std::string_view op) { return node.is(op); };
     if (rule.operators.empty() ? !node.is(node.op) : std::ranges::none_of(rule.operators, isOperator))
@@ -19,6 +20,10 @@ std::optional<Patch> proposePatch(const Draft& draft, const Rule& rule, const Fo
         Patch patch = site.takePatch();
         patch.change.rule = rule.id;
         return patch;
+    } catch (const Inexact& refusal) {
+        if (whyInexact)
+            *whyInexact = refusal.message();
+        return std::nullopt;
     } catch (const Error&) {
         return std::nullopt; // The node stays, and with it the target's reason against it.
     }
@@ -44,6 +49,21 @@ std::vector<Patch> proposePatches(const Draft& draft, const Rule& rule, const Fo
             patches.push_back(std::move(*patch));
     }
     return patches;
+}
+
+std::vector<Change> findInexact(const Draft& draft, const Rule& rule, const std::vector<NodeRef>& nodes) {
+    std::vector<Change> left;
+    for (const NodeRef at : nodes) {
+        QString reason;
+        for (const Form& form : rule.forms)
+            proposePatch(draft, rule, form, at, &reason);
+        if (reason.isEmpty())
+            continue;
+        Change& change = left.emplace_back(draft.changeAt(at));
+        change.rule = rule.id;
+        change.attention = fill(Text::tr("The rule `%1` leaves it as it is. %2"), rule.id, reason);
+    }
+    return left;
 }
 
 std::optional<Rewrite> applyRule(const Draft& draft, const Rule& rule, const Progress& progress) {

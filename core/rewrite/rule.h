@@ -31,10 +31,13 @@ using Rules = std::vector<Rule>;
 const Rules& allRules();
 
 /// Nothing unless the form fits the node.
-std::optional<Patch> proposePatch(const Draft& draft, const Rule& rule, const Form& form, NodeRef at);
+std::optional<Patch> proposePatch(const Draft& draft, const Rule& rule, const Form& form, NodeRef at,
+                                  QString* whyInexact = nullptr);
 /// A patch for each of `nodes` that the form fits. Throws Cancelled.
 std::vector<Patch> proposePatches(const Draft& draft, const Rule& rule, const Form& form,
                                   const std::vector<NodeRef>& nodes, const Progress& progress = {});
+/// For each of `nodes` that a form of the rule fits but would not compute the same as: the reason, for a person.
+std::vector<Change> findInexact(const Draft& draft, const Rule& rule, const std::vector<NodeRef>& nodes);
 /// Applies the rule wherever it fits, in its first form that does. Nothing if that is nowhere.
 std::optional<Rewrite> applyRule(const Draft& draft, const Rule& rule, const Progress& progress = {});
 

@@ -1,6 +1,7 @@
 #include "rewrite/shaping.h"
 
 #include <algorithm>
+#include <limits>
 #include <numeric>
 
 namespace opscope::rewrite {
@@ -16,10 +17,23 @@ Dims axesFrom(int64_t first, int64_t end) {
     return axes;
 }
 
+bool isPlainShape(const Dims& sizes) {
+    return std::ranges::count(sizes, -1) <= 1 && std::ranges::count(sizes, 0) == 0;
+}
+
 ValueId reshape(Site& site, ValueId x, const Dims& sizes) {
-    if (std::ranges::count(sizes, -1) > 1 || std::ranges::count(sizes, 0) > 0)
+    if (!isPlainShape(sizes))
         throw Error(Text::tr("Reshape cannot state the shape %1."), sizes);
     return site.type(x).shape && site.sizes(x) == sizes ? x : site.add("Reshape", {x, site.integers(sizes)});
+}
+
+ValueId reshapeLike(Site& site, ValueId x, ValueId like) {
+    if (site.type(like).shape && isPlainShape(site.sizes(like)))
+        return reshape(site, x, site.sizes(like));
+    return site.addChanged({.op = "Reshape",
+                            .opset = 14,
+                            .inputs = {x, site.add("Shape", {like})},
+                            .attributes = {{"allowzero", int64_t{1}}}});
 }
 
 ValueId transpose(Site& site, ValueId x, Dims order) {
@@ -37,6 +51,27 @@ ValueId slice(Site& site, ValueId x, int64_t axis, int64_t start, int64_t end, i
 
 ValueId scale(Site& site, ValueId x, double factor) {
     return factor == 1 ? x : site.add("Mul", {x, site.number(factor, x)});
+}
+
+ValueId cast(Site& site, ValueId x, ElementType type) {
+    return site.element(x) == type ? x : site.add("Cast", {x}, {{"to", static_cast<int64_t>(type)}});
+}
+
+bool isHalf(ElementType type) {
+    return type == ElementType::Float16 || type == ElementType::BFloat16;
+}
+
+double largestNumber(ElementType type) {
+    switch (type) {
+    case ElementType::Float16:
+        return 0x1.ffcp15;
+    case ElementType::BFloat16:
+        return 0x1.fep127;
+    case ElementType::Float64:
+        return std::numeric_limits<double>::max();
+    default:
+        return std::numeric_limits<float>::max();
+    }
 }
 
 Dims listOf(const Site& site, const Node& node, std::string_view attribute, size_t input) {

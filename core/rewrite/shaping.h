@@ -10,12 +10,23 @@ int64_t sizeOf(const Dims& sizes, int64_t first, int64_t end);
 /// `first`, `first + 1` and so on, up to `end`.
 Dims axesFrom(int64_t first, int64_t end);
 
-/// At most one size may be unknown, and none 0. Adds no node if the value has that shape.
+/// Whether Reshape takes the sizes as they are: at most one is unknown, and none is 0.
+bool isPlainShape(const Dims& sizes);
+/// The shape must be plain. Adds no node if the value has it.
 ValueId reshape(Site& site, ValueId x, const Dims& sizes);
+/// To the shape that `like` has on each run.
+ValueId reshapeLike(Site& site, ValueId x, ValueId like);
 ValueId transpose(Site& site, ValueId x, Dims order);
 ValueId slice(Site& site, ValueId x, int64_t axis, int64_t start, int64_t end, int64_t step = 1);
 /// Adds no node for a factor of 1.
 ValueId scale(Site& site, ValueId x, double factor);
+/// Adds no node if the value has that type.
+ValueId cast(Site& site, ValueId x, ElementType type);
+
+/// Float16 or BFloat16.
+bool isHalf(ElementType type);
+/// The largest finite number of a floating type of 16 bits or more.
+double largestNumber(ElementType type);
 
 /// A list that early opsets give as an attribute and later ones as a constant input. Empty if there is neither.
 Dims listOf(const Site& site, const Node& node, std::string_view attribute, size_t input);

@@ -130,6 +130,20 @@ std::optional<Node> Site::takeProducer(ValueId value, std::string_view op) {
     return node;
 }
 
+void Site::roundOtherwise() const {
+    const ValueId result = m_node.output(0);
+    if (const NodeRef step = isOfModel(result) ? m_draft.stepAfter(modelValue(result)) : NodeRef(); step.isValid())
+        throw Inexact(Text::tr("Its replacement would round otherwise, which the %1 `%2` after it would show."),
+                      m_draft.model().node(step).op, m_draft.changeAt(step).where);
+}
+
+Types Site::outputTypes(GraphId subgraph) const {
+    Types types;
+    for (const ValueId output : m_draft.model().graphs[subgraph].outputs)
+        types.push_back(m_draft.typeOf({subgraph, output}));
+    return types;
+}
+
 std::optional<Graph> Site::functionBody(const Node& node) const {
     return expandFunctionBody(m_graph, node);
 }

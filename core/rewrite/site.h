@@ -8,6 +8,12 @@ namespace opscope::rewrite {
 
 using Attributes = std::vector<Attribute>;
 
+/// A form fits the node, but would not compute the same for every input. The report gives this reason.
+class Inexact : public Error {
+public:
+    using Error::Error;
+};
+
 /// Has value ids of its own. Each new node is inferred at once, is computed away if its inputs are constant and no
 /// tied weight, and is respelt for the site's opset. Whatever cannot be known or spelt throws Error, and the rule then
 /// does not apply.
@@ -43,6 +49,10 @@ public:
     std::optional<Node> producer(ValueId value, std::string_view op);
     /// The same, and the report counts it among what was replaced.
     std::optional<Node> takeProducer(ValueId value, std::string_view op);
+    /// For a form that rounds otherwise than the node. Throws Inexact if the model would show that.
+    void roundOtherwise() const;
+    /// What a subgraph of the node gives.
+    Types outputTypes(GraphId subgraph) const;
     /// As expandFunctionBody.
     std::optional<Graph> functionBody(const Node& node) const;
 

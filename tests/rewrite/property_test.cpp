@@ -17,16 +17,6 @@ int graphsPerCheck() {
     return qEnvironmentVariableIsSet("OPSCOPE_SEEDS") ? qEnvironmentVariableIntValue("OPSCOPE_SEEDS") : 3;
 }
 
-/// A random graph as a file would hold it.
-Model randomSource(unsigned seed) {
-    Model model = seed % 4 == 0 ? randomPattern(seed / 4) : randomModel(seed);
-    for (Value& value : model.main().values) {
-        if (value.producer != noId)
-            value.constant.reset();
-    }
-    return model;
-}
-
 } // namespace
 
 class PropertyTest : public QObject {

@@ -1,7 +1,12 @@
 #include "rewrite/random_patterns.h"
 
+#include "common/environment.h"
+#include "common/source_path.h"
+#include "convert/random_graph.h"
 #include "convert/small_models.h"
 #include "graph/text.h"
+
+#include <QRegularExpression>
 
 #include <algorithm>
 #include <numeric>
@@ -21,7 +26,29 @@ public:
         return (this->*patterns[which % patterns.size()])();
     }
 
+    Model makeEdge(unsigned which) {
+        static const QStringList paragraphs =
+            QString::fromUtf8(fileContent(sourcePath("tests/rewrite/edge_patterns.txt"))).split("\n\n").mid(1);
+        QHash<QString, QString> named;
+        draw(paragraphs.front(), named);
+        const QStringList fields = draw(paragraphs[1 + which % (paragraphs.size() - 1)], named).split(';');
+        return model(fields.at(1), fields.at(2), fields.at(3), fields.at(0).toInt());
+    }
+
 private:
+    QString draw(QString text, QHash<QString, QString>& named) {
+        static const QRegularExpression innermost("«(?:(\\w+)=)?([^«»]*)»");
+        for (auto found = innermost.match(text); found.hasMatch(); found = innermost.match(text)) {
+            const QStringList choices = found.captured(2).split('|');
+            const QString chosen =
+                choices.size() == 1 ? named.value(choices[0], choices[0]) : choices[between(0, choices.size() - 1)];
+            if (found.hasCaptured(1))
+                named[found.captured(1)] = chosen;
+            text.replace(found.capturedStart(), found.capturedLength(), chosen);
+        }
+        return text;
+    }
+
     int64_t between(int64_t low, int64_t high) { return low + static_cast<int64_t>(m_random() % (high - low + 1)); }
     const char* oneOf(std::initializer_list<const char*> items) {
         return items.begin()[between(0, std::ssize(items) - 1)];
@@ -38,8 +65,9 @@ private:
         return fill("int64[%1] %2 = {%3}", numbers.size(), name, toText(numbers).mid(1).chopped(1));
     }
 
-    static Model model(const QString& inputs, const QString& constants, const QString& body) {
-        const Document document = smallModel(inputs, constants, body, 21);
+    static Model model(const QString& inputs, const QString& constants, const QString& body, int opset = 21) {
+        const Document document =
+            analyze(smallModel(inputs, constants, body, opset).source, {.keepSymbolicBatch = true});
         Model result = *document.source;
         for (const ValueId output : result.main().outputs)
             result.main().values[output].type = document.typeOf({mainGraph, output});
@@ -129,8 +157,17 @@ private:
 
 } // namespace
 
-Model randomPattern(unsigned seed) {
-    return Patterns(seed).make(seed);
+Model randomSource(unsigned seed) {
+    Model model = seed % 4 == 0 ? Patterns(seed / 4).make(seed / 4) : randomModel(seed);
+    for (Value& value : model.main().values) {
+        if (value.producer != noId)
+            value.constant.reset();
+    }
+    return model;
+}
+
+Model randomEdgePattern(unsigned seed) {
+    return Patterns(seed).makeEdge(seed);
 }
 
 } // namespace opscope::testing

@@ -5,7 +5,9 @@
 
 namespace opscope::testing {
 
-/// Successive seeds go round the patterns, with other sizes and settings each time.
-Model randomPattern(unsigned seed);
+/// A graph of static sizes as a file would hold it. Every fourth is a pattern, and the others are of random_graph.h.
+Model randomSource(unsigned seed);
+/// Successive seeds go round the paragraphs of edge_patterns.txt, with other choices each time.
+Model randomEdgePattern(unsigned seed);
 
 } // namespace opscope::testing

@@ -98,7 +98,7 @@ class RulesTest : public QObject {
         row("gelu", "exact", {rows, "", "y = Gelu(x)", "Div Erf Add Mul Mul", 20});
         row("gelu", "tanh",
             {rows, "", "y = Gelu<approximate = \"tanh\">(x)", "Mul Mul Mul Add Mul Tanh Add Mul Mul", 20});
-        row("clip", "one bound", {rows, "float top = {0.3}", "y = Clip(x, , top)", "Min"});
+        row("clip", "one bound", {rows, "float top = {0.3}", "y = Clip(x, , top)", "Max Min"});
         row("pairwise", "Mean", {"float[2, 3] x, float[3] w", "", "y = Mean(x, w, x)", "Add Add Div"});
         row("arithmetic", "a square", {rows, "float two = {2}", "y = Pow(x, two)", "Mul"});
         row("arithmetic", "not a cube", {rows, "float three = {3}", "y = Pow(x, three)", ""});
@@ -165,6 +165,52 @@ class RulesTest : public QObject {
         row("resize-gather", "nearest", {image, "int64[4] s = {1, 4, 9, 5}", "y = Resize(x, , , s)", "Gather Gather"});
     }
 
+    /// Where the obvious form would overflow, round otherwise, or follow a setting that runtimes read differently.
+    void exactnessRows() {
+        const char* halves = "float[2, 3] x";
+        row("function-body", "Softplus without overflow",
+            {rows, "", "y = Softplus(x)", "Abs Neg Exp Add Sub Sub Log Div Add Relu Add"});
+        row("function-body", "ReduceLogSumExp without overflow",
+            {rows, "int64[1] a = {1}", "y = ReduceLogSumExp(x, a)", "ReduceMax Max Min Sub Exp ReduceSum Log Add", 18});
+        row("function-body", "sums of halves in float32",
+            {halves, "", "h = Cast<to = 10>(x) l = ReduceL2(h) y = Cast<to = 1>(l)",
+             "Cast Cast Mul ReduceSum Sqrt Cast Cast", 18});
+        row("function-body", "not doubles in float32",
+            {halves, "", "d = Cast<to = 11>(x) l = ReduceL2(d) y = Cast<to = 1>(l)", "", 18});
+        row("function-body", "not a body that divides by 0", {rows, "", "q, y, z = DynamicQuantizeLinear(x)", ""});
+        row("pairwise", "not a mean of halves",
+            {halves, "", "h = Cast<to = 10>(x) m = Mean(h, h) y = Cast<to = 1>(m)", ""});
+        row("gemm", "not the factor of halves",
+            {halves, "", "h = Cast<to = 10>(x) m = Gemm<transB = 1, alpha = 0.01>(h, h) y = Cast<to = 1>(m)", ""}, 1);
+        row("hard-sigmoid", "not around ReLU6 before Floor",
+            {rows, "float c = {10}", "h = HardSigmoid(x) m = Mul(h, c) y = Floor(m)", ""});
+        row("hard-sigmoid", "not around ReLU6 before a Floor in a loop",
+            {rows, "int64 n = {2}, bool go = {1}",
+             "h = HardSigmoid(x) y = Loop<body = b (int64 i, bool c, float[2, 3, 4] v) => (bool d, float[2, 3, 4] u) "
+             "{ d = Identity(c) m = Add(v, h) u = Floor(m) }>(n, go, x)",
+             ""});
+        row("hard-sigmoid", "around ReLU6 before what hides its rounding",
+            {rows, "", "h = HardSigmoid(x) e = Exp(h) s = Sign(e) y = Mul(s, x)", "Mul Add Clip Mul Exp Sign Mul"});
+        row("fold-batch-norm", "not before Sign",
+            {withStatistics, "", "c = Conv(x, w) b = BatchNormalization(c, p, wb, wb, p) y = Sign(b)", ""});
+        row("arithmetic", "not a square that adds axes",
+            {"float[3] x", "float[1, 1] two = {2}", "y = Pow(x, two)", ""});
+        row("reduction", "a mean by division", {rows, "", "y = ReduceMean<axes = [1]>(x)", "ReduceSum Div"}, 1);
+        row("auto-pad", "not a dilated pool",
+            {image, "", "y = MaxPool<auto_pad = \"SAME_UPPER\", kernel_shape = [2, 2], dilations = [2, 2]>(x)", ""});
+        row("fold-pad", "an empty auto_pad",
+            {imageAndKernel, "int64[8] a = {0, 0, 1, 2, 0, 0, 3, 0}",
+             "b = Pad(x, a) y = Conv<auto_pad = \"\", pads = [1, 0, 0, 1]>(b, w)", "Conv"});
+        const char* overshooting = "y = MaxPool<ceil_mode = 1, kernel_shape = [2, 2], strides = [3, 2]>(x)";
+        row("last-window", "one that starts beyond the input", {image, "", overshooting, "MaxPool"});
+        row("last-window", "not from opset 22 on", {image, "", overshooting, "", 22});
+        row("dilated-conv", "not where output_padding needs the dilation",
+            {imageAndKernel, "", "y = ConvTranspose<dilations = [2, 2], output_padding = [1, 0]>(x, w)", ""});
+        row("ceil-mode", "open sizes",
+            {"float[N, 2, H, W] x", "", "y = MaxPool<ceil_mode = 1, kernel_shape = [3, 2], strides = [2, 3]>(x)",
+             "MaxPool"});
+    }
+
     static void moveRow(const char* what, int to, const Case& given) { QTest::addRow("%s", what) << to << given; }
 
 private slots:
@@ -175,6 +221,7 @@ private slots:
         simplifyingRows();
         arithmeticRows();
         imageRows();
+        exactnessRows();
         // These need a whole file, and the other tests have them.
         m_covered << "free-initializers" << "correct-casts" << "correct-types" << "inline-functions";
         for (const Rule& rule : allRules())
@@ -233,6 +280,30 @@ private slots:
                  "y = Loop<body = b (int64 i, bool c, float[2, 3, 4] v) => (bool d, float[2, 3, 4] u) { d = "
                  "Identity(c) m = ReduceMax(v, a) u = Add(v, m) }>(n, go, x)",
                  "Loop", 18});
+        moveRow("ceil_mode down", 9,
+                {image, "", "y = MaxPool<ceil_mode = 1, kernel_shape = [3, 2], strides = [2, 2]>(x)", "MaxPool"});
+        moveRow(
+            "computed indices down", 10,
+            {rows, "", "i = ArgMax<axis = 2>(x) y = Gather<axis = 2>(x, i)", "ArgMax Cast Less Cast Mul Add Gather"});
+        moveRow("a Loop without a condition", 13,
+                {rows, "int64 n = {3}",
+                 "y = Loop<body = b (int64 i, bool c) => (bool d, float[2, 3, 4] u) { d = Identity(c) u = Abs(x) }>(n, "
+                 "\"\")",
+                 "Loop"});
+        moveRow("not computed axes of Slice", 10,
+                {"float[2, 3] x, int64[1] a", "int64[1] b = {0}, int64[1] e = {1}", "y = Slice(x, b, e, a)", ""});
+        moveRow("not OneHot's computed indices", 10,
+                {"int64[2] x", "int64 d = {3}, float[2] v = {0, 1}", "y = OneHot(x, d, v)", ""});
+        moveRow("not branches of two shapes", 10,
+                {"float[2] x, bool c", "",
+                 "y = If<then_branch = t () => (float[2] a) { a = Abs(x) }, else_branch = e () => (float[4] b) "
+                 "{ b = Concat<axis = 0>(x, x) }>(c)",
+                 ""});
+        moveRow("not a double that an attribute rounds", 10,
+                {rows, "int64[6] a = {0, 0, 1, 0, 0, 1}, double v = {0.1}",
+                 "d = Cast<to = 11>(x) b = Pad(d, a, v) y = Cast<to = 1>(b)", ""});
+        moveRow("not a cast that saturates otherwise", 24,
+                {rows, "", "f = Cast<to = 18>(x) y = Cast<to = 1>(f)", "", 21});
         moveRow("not antialiasing", 13,
                 {image, "int64[4] s = {1, 4, 3, 3}", "y = Resize<mode = \"linear\", antialias = 1>(x, , , s)", "", 18});
         moveRow("not computed axes", 11, {"float[2, 1] x, int64[1] a", "", "y = Squeeze(x, a)", ""});

@@ -32,8 +32,7 @@ Moved softmax(const Move& move) {
     const int64_t axis = checkedAxis(given, site.rank(x));
     const auto alongLast = [&](ValueId value) { return move.site.add(move.node.op.c_str(), {value}); };
     if (move.risesTo(13))
-        return replaceBy(
-            move, site.add("Reshape", {alongLast(site.add("Flatten", {x}, {{"axis", axis}})), site.add("Shape", {x})}));
+        return replaceBy(move, reshapeLike(site, alongLast(site.add("Flatten", {x}, {{"axis", axis}})), x));
     Dims order = axesFrom(0, site.rank(x));
     std::swap(order[axis], order.back());
     return replaceBy(move, transpose(site, alongLast(transpose(site, x, order)), order));
@@ -62,14 +61,36 @@ Moved split(const Move& move) {
     return Moved::InPlace;
 }
 
-/// `allowzero` matters only for a shape with a 0 in it, which only an empty tensor can take.
-Moved reshaping(const Move& move) {
+/// ONNX Runtime counts the cells beyond an average's padding up to opset 18. ONNX counts a window that starts in the
+/// padding up to 21, though no runtime computes it.
+Moved pool(const Move& move) {
     auto& [site, node] = move;
-    if (!move.fallsBelow(14) || node.intOr("allowzero", 0) == 0)
-        return Moved::InPlace;
-    const Dims sizes = site.isConstant(node.input(1)) ? site.constant(node.input(1)).ints() : site.sizes(node.input(0));
-    if (std::ranges::count(sizes, 0) == 0)
-        removeAttribute(node, "allowzero");
+    const bool losesCeilMode = move.fallsBelow(node.is("LpPool") ? 18 : 10) && node.intOr("ceil_mode", 0) != 0;
+    if (losesCeilMode || (move.crosses(19) && countsCellsBeyondPads(site, node)) ||
+        (move.fallsBelow(22) && mayStartWindowInPadding(site, node)))
+        roundDown(site, node);
+    return Moved::InPlace;
+}
+
+/// Before opset 11, an omitted bound was that of float32 for every type, and the bounds had to be in order.
+Moved clip(const Move& move) {
+    auto& [site, node] = move;
+    if (move.crosses(11) && site.element(node.input(0)) == ElementType::Float64) {
+        const auto [low, high] = clipBounds(site, node);
+        node.inputs = {node.input(0), low, high};
+        node.attributes.clear();
+    }
+    if (move.fallsBelow(11) && site.isConstant(node.input(1)) && site.isConstant(node.input(2)) &&
+        site.constant(node.input(1)).doubles() > site.constant(node.input(2)).doubles())
+        node.inputs[1] = node.input(2);
+    return Moved::InPlace;
+}
+
+Moved selu(const Move& move) {
+    if (move.risesTo(6)) { // The defaults got more digits.
+        move.node.setAttribute("alpha", move.node.floatOr("alpha", 1.6732F));
+        move.node.setAttribute("gamma", move.node.floatOr("gamma", 1.0507F));
+    }
     return Moved::InPlace;
 }
 
@@ -99,23 +120,6 @@ Moved pad(const Move& move) {
 Moved slicing(const Move& move) {
     if (move.fallsBelow(10) && isAll(move.site, move.node.input(4), 1))
         setInput(move.node, 4, noId);
-    return Moved::InPlace;
-}
-
-Moved gather(const Move& move) {
-    auto& [site, node] = move;
-    if (!move.fallsBelow(11) || !site.isConstant(node.input(1)))
-        return Moved::InPlace;
-    const Tensor given = site.constant(node.input(1));
-    Dims indices = given.ints();
-    if (std::ranges::all_of(indices, [](int64_t index) { return index >= 0; }))
-        return Moved::InPlace;
-    const int64_t size = site.sizes(node.input(0))[checkedAxis(node.intOr("axis", 0), site.rank(node.input(0)))];
-    if (size < 0)
-        move.refuse("indices");
-    for (int64_t& index : indices)
-        index += index < 0 ? size : 0;
-    node.inputs[1] = site.store(Tensor::fromInts(given.dims(), indices));
     return Moved::InPlace;
 }
 
@@ -177,10 +181,14 @@ Moved constant(const Move& move) {
     return Moved::InPlace;
 }
 
-Moved castLike(const Move& move) {
+Moved casting(const Move& move) {
     auto& [site, node] = move;
-    const ElementType type = site.element(node.input(1));
-    if (!move.fallsBelow(15) || type == ElementType::Undefined)
+    const ElementType type = site.element(node.is("CastLike") ? node.input(1) : node.output(0));
+    // For these two types an infinity became no number, and saturates from opset 24 on.
+    if (move.crosses(24) && node.intOr("saturate", 1) != 0 &&
+        (type == ElementType::Float8E4M3FNUZ || type == ElementType::Float8E5M2FNUZ))
+        move.refuse("saturate");
+    if (!node.is("CastLike") || !move.fallsBelow(15) || type == ElementType::Undefined)
         return Moved::InPlace;
     return replaceBy(move, site.add("Cast", {node.input(0)}, {{"to", static_cast<int64_t>(type)}}));
 }
@@ -236,6 +244,32 @@ Moved concat(const Move& move) {
     return Moved::InPlace;
 }
 
+/// A mask that is shorter than the keys is broadcast in opset 23, and hides the rest from 24 on.
+Moved attention(const Move& move) {
+    const Node& node = move.node;
+    if (!move.crosses(24) || node.input(3) == noId)
+        return Moved::InPlace;
+    const auto lengthOf = [&](ValueId value, int64_t fromEnd) {
+        const std::optional<Shape> shape = move.site.type(value).shape;
+        return shape && std::ssize(*shape) >= fromEnd ? shape->end()[-fromEnd].size : -1;
+    };
+    const int64_t mask = lengthOf(node.input(3), 1);
+    const int64_t keys = lengthOf(node.input(1), 2);
+    const int64_t past = node.input(4) == noId ? 0 : lengthOf(node.input(4), 2);
+    const bool isWhole = move.risesTo(24) ? mask > 1 || (mask == 1 && keys == 1 && past == 0)
+                                          : keys >= 0 && past >= 0 && mask == keys + past;
+    return isWhole ? Moved::InPlace : decompose(move);
+}
+
+Moved branches(const Move& move) {
+    const std::vector<GraphId> graphs = move.node.subgraphs();
+    if (move.fallsBelow(11) && graphs.size() == 2 &&
+        !std::ranges::equal(move.site.outputTypes(graphs[0]), move.site.outputTypes(graphs[1]),
+                            std::not_fn(contradicts)))
+        throw Error(Text::tr("Its branches give different shapes, which needs opset 11."));
+    return Moved::InPlace;
+}
+
 Moved scan(const Move& move) {
     if (move.crosses(9))
         throw Error(Text::tr("Scan has a batch axis in opset 8 and none from opset 9 on."));
@@ -248,8 +282,12 @@ Moved adaptMeaning(const Move& move) {
     using Adapter = Moved (*)(const Move&);
     static const std::map<std::string_view, Adapter> adapters = {{"Add", broadcasting},
                                                                  {"And", broadcasting},
+                                                                 {"Attention", attention},
+                                                                 {"AveragePool", pool},
                                                                  {"BatchNormalization", batchNorm},
-                                                                 {"CastLike", castLike},
+                                                                 {"Cast", casting},
+                                                                 {"CastLike", casting},
+                                                                 {"Clip", clip},
                                                                  {"Concat", concat},
                                                                  {"Constant", constant},
                                                                  {"DFT", fourier},
@@ -257,14 +295,17 @@ Moved adaptMeaning(const Move& move) {
                                                                  {"Div", broadcasting},
                                                                  {"Dropout", dropout},
                                                                  {"Equal", broadcasting},
-                                                                 {"Gather", gather},
+
                                                                  {"Gemm", gemm},
                                                                  {"Greater", broadcasting},
                                                                  {"GridSample", gridSample},
                                                                  {"Hardmax", softmax},
+                                                                 {"If", branches},
                                                                  {"Less", broadcasting},
                                                                  {"LogSoftmax", softmax},
+                                                                 {"LpPool", pool},
                                                                  {"Max", variadic},
+                                                                 {"MaxPool", pool},
                                                                  {"Mean", variadic},
                                                                  {"Min", variadic},
                                                                  {"Mul", broadcasting},
@@ -273,13 +314,14 @@ Moved adaptMeaning(const Move& move) {
                                                                  {"Pad", pad},
                                                                  {"Pow", broadcasting},
                                                                  {"QuantizeLinear", quantization},
-                                                                 {"Reshape", reshaping},
+                                                                 {"Reshape", adaptReshape},
                                                                  {"Resize", adaptResize},
                                                                  {"RoiAlign", roiAlign},
                                                                  {"Scan", scan},
                                                                  {"Scatter", scatter},
                                                                  {"ScatterElements", scatter},
                                                                  {"ScatterND", scatter},
+                                                                 {"Selu", selu},
                                                                  {"Shape", shape},
                                                                  {"Slice", slicing},
                                                                  {"Softmax", softmax},

@@ -42,10 +42,12 @@ bool allows(const SchemaParameter& formal, const ValueType& type) {
            std::ranges::count(formal.types, "tensor(" + std::string(name) + ')') > 0;
 }
 
-void checkValues(const Site& site, std::vector<ValueId>& values, const std::vector<SchemaParameter>& formals,
+void checkValues(const Site& site, std::vector<ValueId>& values, const std::vector<SchemaParameter>& formals, int least,
                  int most) {
-    while (!values.empty() && values.back() == noId)
+    while (std::ssize(values) > least && values.back() == noId)
         values.pop_back();
+    if (std::ssize(values) < least)
+        throw Error(Text::tr("It lacks an input or output that opset %1 needs."), site.opset());
     if (std::ssize(values) > most)
         throw Error(Text::tr("It has an input or output that opset %1 does not define."), site.opset());
     for (size_t i = 0; i < values.size(); ++i) {
@@ -56,31 +58,13 @@ void checkValues(const Site& site, std::vector<ValueId>& values, const std::vect
     }
 }
 
-/// Before opset 11, few operators count axes from the end.
-void countAxesFromStart(const Site& site, Node& node) {
-    const auto fromStart = [&](int64_t axis) {
-        return axis >= 0 ? axis
-                         : axis + site.rank(node.is("Unsqueeze") || node.is("OneHot") ? node.output(0) : node.input(0));
-    };
-    if (const auto* axis = node.find<int64_t>("axis"))
-        node.setAttribute("axis", fromStart(*axis));
-    if (const auto* given = node.find<Dims>("axes")) {
-        Dims axes = *given;
-        std::ranges::transform(axes, axes.begin(), fromStart);
-        node.setAttribute("axes", axes);
-    }
-}
-
-void decompose(Site& site, const Node& node) {
-    const auto form = node.is("LayerNormalization") ? expandLayerNorm
-                      : node.is("Gelu")             ? expandGelu
-                      : node.is("HardSwish")        ? hardSwishByHardSigmoid
-                                                    : expandFunction;
-    if (!form(site, node))
-        throw Error(Text::tr("Opset %1 has no such operator, and ONNX does not define it by others."), site.opset());
-}
-
 } // namespace
+
+Moved decompose(const Move& move) {
+    if (!expandFunction(move.site, move.node))
+        throw Error(Text::tr("Opset %1 has no such operator, and ONNX does not define it by others."), move.to());
+    return Moved::Replaced;
+}
 
 void Move::refuse(std::string_view setting) const {
     if (const Attribute* attribute = node.attribute(setting))
@@ -100,15 +84,17 @@ void moveNode(Site& site, Node node) {
         const OperatorSchema* to = findSchema("", node.op, site.opset());
         // GroupNormalization's scale was one for each group, and became one for each channel.
         if (!to || to->deprecated || (node.is("GroupNormalization") && move.crosses(21))) {
-            decompose(site, node);
+            decompose(move);
             return;
         }
         moveSettings(move);
+        if (autoPadOf(node) != node.stringOr("auto_pad", "NOTSET"))
+            removeAttribute(node, "auto_pad"); // Later opsets do not take an empty one beside `pads`.
         if (move.fallsBelow(11))
-            countAxesFromStart(site, node);
+            countFromStart(move);
         dropForeignAttributes(move, *from, *to);
-        checkValues(site, node.inputs, to->inputs, to->maxInputs);
-        checkValues(site, node.outputs, to->outputs, to->maxOutputs);
+        checkValues(site, node.inputs, to->inputs, to->minInputs, to->maxInputs);
+        checkValues(site, node.outputs, to->outputs, to->minOutputs, to->maxOutputs);
     }
     node.opset = site.opset();
     site.put(std::move(node));

@@ -28,6 +28,12 @@ enum class Moved { InPlace, Replaced };
 Moved adaptMeaning(const Move& move);
 /// Its part for Resize and Upsample.
 Moved adaptResize(const Move& move);
+/// Its part for Reshape.
+Moved adaptReshape(const Move& move);
+/// For a move below opset 11: makes negative axes and indices count from the start.
+void countFromStart(const Move& move);
+/// Replaces the node by the operators that define it.
+Moved decompose(const Move& move);
 /// Turns the attributes that later opsets take as inputs into these, or back.
 void moveSettings(const Move& move);
 

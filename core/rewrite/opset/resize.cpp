@@ -13,9 +13,13 @@ bool isEmpty(const Site& site, ValueId value) {
     return value == noId || (site.isConstant(value) && site.constant(value).count() == 0);
 }
 
-bool shrinks(const Site& site, ValueId scales) {
-    return site.isConstant(scales) &&
-           std::ranges::any_of(site.constant(scales).floats(), [](float scale) { return scale < 1; });
+/// Opset 10 does not say how a shrinking Resize rounds, and runtimes differ. Upsample cannot shrink at all.
+void refuseShrinking(const Move& move, ValueId scales) {
+    if (!move.site.isConstant(scales))
+        throw Error(Text::tr("Its scales are computed, and one below 1 would mean something else in opset %1."),
+                    move.to());
+    if (std::ranges::any_of(move.site.constant(scales).floats(), [](float scale) { return scale < 1; }))
+        move.refuse("scales");
 }
 
 void upsampleToResize(const Move& move) {
@@ -34,13 +38,12 @@ void upsampleToResize(const Move& move) {
     }
 }
 
-void gainModes(const Move& move) {
+void gainModes(const Move& move, bool mayShrink) {
     auto& [site, node] = move;
     node.setAttribute(coordinates, std::string("asymmetric"));
     if (node.stringOr("mode", "nearest") == "nearest") {
-        // Opset 10 does not say how a shrinking Resize rounds, and runtimes differ.
-        if (shrinks(site, node.input(1)))
-            move.refuse("scales");
+        if (mayShrink)
+            refuseShrinking(move, node.input(1));
         node.setAttribute("nearest_mode", std::string("floor"));
     }
     node.inputs = {node.input(0), noId, node.input(1)};
@@ -67,8 +70,10 @@ void loseModes(const Move& move) {
         move.refuse("mode");
     if (node.stringOr(coordinates, "half_pixel") != "asymmetric")
         move.refuse(coordinates);
-    if (mode == "nearest" && (node.stringOr("nearest_mode", "round_prefer_floor") != "floor" || shrinks(site, scales)))
+    if (mode == "nearest" && node.stringOr("nearest_mode", "round_prefer_floor") != "floor")
         move.refuse("nearest_mode");
+    if (mode == "nearest")
+        refuseShrinking(move, scales);
     for (const char* name : {coordinates, "nearest_mode", "cubic_coeff_a", "extrapolation_value"})
         removeAttribute(node, name);
     node.inputs = {node.input(0), scales};
@@ -83,15 +88,16 @@ Moved adaptResize(const Move& move) {
         move.refuse(coordinates);
     if (move.fallsBelow(18))
         resizeAllAxes(site, node);
-    if (node.is("Upsample"))
+    const bool isUpsample = node.is("Upsample");
+    if (isUpsample)
         upsampleToResize(move);
     if (move.risesTo(11))
-        gainModes(move);
+        gainModes(move, !isUpsample);
     if (move.fallsBelow(11))
         loseModes(move);
     if (move.fallsBelow(10)) {
-        if (shrinks(site, node.input(1)))
-            move.refuse("scales");
+        if (!isUpsample)
+            refuseShrinking(move, node.input(1));
         node.op = "Upsample";
     }
     // What later opsets omit is an empty tensor in 11 and 12.

@@ -2,6 +2,8 @@
 #include "rewrite/opset/move_node.h"
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 
 namespace opscope::rewrite {
 namespace {
@@ -69,6 +71,11 @@ ValueId asInput(Site& site, const Node& node, const Setting& setting) {
     }
 }
 
+bool isFloat32(double number) {
+    return !std::isfinite(number) ||
+           (std::abs(number) <= std::numeric_limits<float>::max() && static_cast<float>(number) == number);
+}
+
 AttributeValue asAttribute(const Tensor& tensor, Kind kind) {
     switch (kind) {
     case Kind::Integers:
@@ -98,7 +105,10 @@ void moveSettings(const Move& move) {
             if (!move.site.isConstant(input))
                 throw Error(Text::tr("`%1` is computed, and opset %2 takes only a constant."), setting.attribute,
                             move.to());
-            if (const Tensor tensor = move.site.constant(input); tensor.count() > 0)
+            const Tensor tensor = move.site.constant(input);
+            if (setting.kind == Kind::Element && !std::ranges::all_of(tensor.doubles(), isFloat32))
+                move.refuse(setting.attribute);
+            if (tensor.count() > 0)
                 node.setAttribute(setting.attribute, asAttribute(tensor, setting.kind));
             setInput(node, setting.input, noId);
         }

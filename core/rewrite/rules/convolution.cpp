@@ -49,6 +49,10 @@ bool withFilledKernel(Site& site, const Node& node) {
     const Dims dilations = windowSetting(site, node, "dilations", 1);
     if (std::ranges::count(dilations, 1) == std::ssize(dilations))
         return false;
+    // `output_padding` must be less than the stride or the dilation.
+    if (!std::ranges::equal(windowSetting(site, node, "output_padding", 0), windowSetting(site, node, "strides", 1),
+                            std::less()))
+        return false;
     const Tensor weight = dilated(site.constant(node.input(1)), dilations);
     Node conv = node;
     conv.inputs[1] = site.store(weight, "weight");
@@ -88,7 +92,7 @@ bool transposedByConv(Site& site, const Node& node) {
     const Dims strides = windowSetting(site, node, "strides", 1);
     const Dims dilations = windowSetting(site, node, "dilations", 1);
     const Dims extra = windowSetting(site, node, "output_padding", 0);
-    const std::string autoPad = node.stringOr("auto_pad", "NOTSET");
+    const std::string autoPad = autoPadOf(node);
     const Dims cut = autoPad == "NOTSET" ? windowSetting(site, node, "pads", 0, 2) : Dims(2 * strides.size());
     const int64_t count = std::ssize(strides);
     if (sizeOf(input, 2, count + 2) < 1 || sizeOf(output, 2, count + 2) < 1)

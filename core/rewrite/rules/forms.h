@@ -3,13 +3,23 @@
 
 #include "rewrite/rule.h"
 
+#include <array>
+
 namespace opscope::rewrite {
 
-// Forms for the operators that older opsets lack.
+/// The operator as ONNX defines it by others, or as one of the forms below where ONNX's formula is not exact.
+bool expandFunction(Site& site, const Node& node);
 bool hardSwishByHardSigmoid(Site& site, const Node& node);
 bool expandGelu(Site& site, const Node& node);
+bool expandCelu(Site& site, const Node& node);
+bool expandSoftplus(Site& site, const Node& node);
+bool expandLogSumExp(Site& site, const Node& node);
 bool expandLayerNorm(Site& site, const Node& node);
-bool expandFunction(Site& site, const Node& node);
+bool expandGroupNorm(Site& site, const Node& node);
+bool expandMeanVarianceNorm(Site& site, const Node& node);
+
+/// Clip's lower and upper bound. An omitted one is the last finite number, and noId for integers.
+std::array<ValueId, 2> clipBounds(Site& site, const Node& clip);
 
 /// Whether it has one output and uses the stored statistics, one for each channel.
 bool isPlainBatchNorm(const Node& node);
@@ -23,8 +33,16 @@ Dims splitLengths(const Site& site, const Node& split);
 /// Gives a Resize with `axes` its scales or sizes for all axes instead.
 void resizeAllAxes(Site& site, Node& resize);
 
+/// ONNX Runtime reads an empty one as NOTSET.
+std::string autoPadOf(const Node& node);
 /// Replaces the `auto_pad` of a Conv or a pool by `pads`.
 void spellOutAutoPad(const Site& site, Node& node);
+/// Whether an average has `count_include_pad` and a last window that may reach beyond the padding.
+bool countsCellsBeyondPads(const Site& site, const Node& pool);
+/// Whether `ceil_mode` may give a last window that starts in the padding, which runtimes leave out.
+bool mayStartWindowInPadding(const Site& site, const Node& pool);
+/// Rids a pool of `ceil_mode` and of windows beyond its padding, so that it means the same in every opset.
+void roundDown(Site& site, Node& pool);
 /// A setting with `perAxis` numbers for each spatial axis of the node's input.
 Dims windowSetting(const Site& site, const Node& node, const char* name, int64_t otherwise, int64_t perAxis = 1);
 

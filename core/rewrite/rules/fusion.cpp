@@ -55,9 +55,6 @@ bool foldBatchNorm(Site& site, const Node& node) {
     if (!storesInputsFromSecond(site, *conv) || site.isTied(conv->input(1)) ||
         (conv->is("ConvTranspose") && conv->intOr("group", 1) != 1))
         return false;
-    // In half precision the products would round, or overflow, where the two steps do not.
-    if (elementBits(site.element(conv->input(1))) < 32)
-        return false;
 
     const auto [factor, shift] = chainTerms(site, norms);
     // Nor may the product of a row's factors leave the range of floats.
@@ -96,8 +93,8 @@ std::optional<Dims> spatialPadding(const Site& site, const Node& pad, int64_t ra
 }
 
 bool foldPad(Site& site, const Node& node) {
-    const std::string autoPad = node.stringOr("auto_pad", "NOTSET");
-    if (!site.producer(node.input(0), "Pad") || (!autoPad.empty() && autoPad != "NOTSET" && autoPad != "VALID"))
+    const std::string autoPad = autoPadOf(node);
+    if (!site.producer(node.input(0), "Pad") || (autoPad != "NOTSET" && autoPad != "VALID"))
         return false;
     const int64_t rank = site.rank(node.input(0));
     Dims pads = autoPad == "VALID" ? Dims() : node.intsOr("pads");

@@ -26,9 +26,20 @@ ValueId scaledBias(Site& site, const Node& gemm) {
     return gemm.input(2) == noId || beta == 0 ? noId : scale(site, gemm.input(2), beta);
 }
 
+/// Both forms apply `alpha` and `beta` at another point of the sum than Gemm does.
+void moveFactors(const Site& site, const Node& gemm) {
+    const float beta = gemm.floatOr("beta", 1);
+    if (gemm.floatOr("alpha", 1) == 1 && (beta == 0 || beta == 1 || gemm.input(2) == noId))
+        return;
+    if (isHalf(site.element(gemm.input(0))))
+        throw Inexact(Text::tr("In half precision, its replacement could overflow where it does not."));
+    site.roundOtherwise();
+}
+
 bool plainGemm(Site& site, const Node& node) {
     if (!isFloating(site.element(node.input(0))))
         return false;
+    moveFactors(site, node);
     const ValueId rows = operand(site, node, 0, "transA");
     const ValueId columns = scale(site, operand(site, node, 1, "transB"), node.floatOr("alpha", 1));
     return site.finish(node, fullyConnected(site, rows, columns, scaledBias(site, node)));
@@ -37,6 +48,7 @@ bool plainGemm(Site& site, const Node& node) {
 bool gemmByMatMul(Site& site, const Node& node) {
     if (!isFloating(site.element(node.input(0))))
         return false;
+    moveFactors(site, node);
     const ValueId product = site.add("MatMul", {operand(site, node, 0, "transA"), operand(site, node, 1, "transB")});
     const ValueId scaled = scale(site, product, node.floatOr("alpha", 1));
     const ValueId bias = scaledBias(site, node);

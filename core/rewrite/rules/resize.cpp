@@ -105,11 +105,13 @@ std::vector<Form> resamplings() {
 ValueId gatherAxis(Site& site, const Node& node, ValueId x, const ResizedAxis& axis) {
     Dims lower;
     Dims upper;
-    std::vector<float> shares;
+    std::vector<float> lowerShares;
+    std::vector<float> upperShares;
     for (const float source : sourcesOf(node, samplingOf(node), axis)) {
         lower.push_back(static_cast<int64_t>(source));
         upper.push_back(std::min(lower.back() + 1, axis.size - 1));
-        shares.push_back(source - std::floor(source));
+        upperShares.push_back(source - std::floor(source));
+        lowerShares.push_back(1 - upperShares.back());
     }
     const auto gather = [&](const Dims& cells) {
         return site.add("Gather", {x, site.integers(cells)}, {{"axis", axis.axis}});
@@ -119,8 +121,12 @@ ValueId gatherAxis(Site& site, const Node& node, ValueId x, const ResizedAxis& a
         return low;
     Dims along(site.rank(x) - axis.axis, 1);
     along[0] = axis.newSize;
-    const ValueId step = site.add("Sub", {gather(upper), low});
-    return site.add("Add", {low, site.add("Mul", {step, site.store(Tensor::fromFloats(along, shares))})});
+    site.roundOtherwise();
+    // The difference of two neighbours could overflow, and a share of each cannot.
+    const auto share = [&](ValueId cells, const std::vector<float>& shares) {
+        return site.add("Mul", {cells, site.store(Tensor::fromFloats(along, shares))});
+    };
+    return site.add("Add", {share(low, lowerShares), share(gather(upper), upperShares)});
 }
 
 bool resizeByGather(Site& site, const Node& node) {
