@@ -574,6 +574,10 @@
       <translation>将量化模型转换为浮点(&amp;Q)</translation>
     </message>
     <message>
+      <source>Fixed value</source>
+      <translation>固定值</translation>
+    </message>
+    <message>
       <source>Inputs</source>
       <translation>输入</translation>
     </message>
@@ -584,6 +588,10 @@
     <message>
       <source>It is NHWC already, so daq takes it as it is.</source>
       <translation>它已是 NHWC 布局，daq 将按原样使用。</translation>
+    </message>
+    <message>
+      <source>Makes the input a constant: a number, true, false, [1, 2, 3] or the path of an .npy file.</source>
+      <translation>把该输入变为常量：数字、true、false、[1, 2, 3] 或 .npy 文件的路径。</translation>
     </message>
     <message>
       <source>Name of the input</source>
@@ -624,6 +632,10 @@
     <message>
       <source>The name of a value</source>
       <translation>值的名称</translation>
+    </message>
+    <message>
+      <source>Value of %1</source>
+      <translation>%1 的值</translation>
     </message>
   </context>
   <context>
@@ -829,6 +841,14 @@
       <translation>%1（默认）</translation>
     </message>
     <message>
+      <source>%1 (inputs: %2)</source>
+      <translation>%1（输入：%2）</translation>
+    </message>
+    <message>
+      <source>%1 --input-shape takes NAME:SIZES, such as `x:1,3,224,224` or `x:1x3x224x224`.</source>
+      <translation>%1 --input-shape 的格式为 NAME:SIZES，例如 `x:1,3,224,224` 或 `x:1x3x224x224`。</translation>
+    </message>
+    <message>
       <source>%1 MACs</source>
       <translation>%1 次乘加</translation>
     </message>
@@ -915,6 +935,10 @@
     <message>
       <source>%1 has %2, but a .daq file must be under 2 GiB.</source>
       <translation>%1 的大小为 %2，但 .daq 文件必须小于 2 GiB。</translation>
+    </message>
+    <message>
+      <source>%1 has changed on disk. Open it again.</source>
+      <translation>磁盘上的 %1 已改变。请重新打开。</translation>
     </message>
     <message>
       <source>%1 has changed since it was opened. Reload the model.</source>
@@ -1117,6 +1141,10 @@
       <translation>%1，第 %2 行：%3</translation>
     </message>
     <message>
+      <source>%1, on the changed nodes alone; the others are as they were</source>
+      <translation>%1，仅比对了改动的节点；其余节点保持原样</translation>
+    </message>
+    <message>
       <source>%1, opset %2</source>
       <translation>%1，算子集 %2</translation>
     </message>
@@ -1161,8 +1189,12 @@
       <translation>%1：%2 个节点，%3</translation>
     </message>
     <message>
-      <source>%1: %2, %3, %4</source>
-      <translation>%1：%2，%3，%4</translation>
+      <source>%1: %2% done after %3 s</source>
+      <translation>%1：已用 %3 秒，完成 %2%</translation>
+    </message>
+    <message>
+      <source>%1: %2, %3, runs from API level %4, %5</source>
+      <translation>%1：%2，%3，可在 API 级别 %4 及以上运行，%5</translation>
     </message>
     <message>
       <source>%1: 1 node, %3</source>
@@ -1179,6 +1211,10 @@
     <message>
       <source>%1; %2 needs %3.</source>
       <translation>%1；%2 要求 %3。</translation>
+    </message>
+    <message>
+      <source>%1; runs from API level %2</source>
+      <translation>%1；可在 API 级别 %2 及以上运行</translation>
     </message>
     <message>
       <source>&amp;About Opscope</source>
@@ -1294,10 +1330,6 @@
       <translation>--appearance 的取值为 system、light 或 dark，而不是 `%1`。</translation>
     </message>
     <message>
-      <source>--input-shape takes NAME:SIZES, such as `input:1,3,224,224`, not `%1`.</source>
-      <translation>--input-shape 的格式为“名称:尺寸”，如 `input:1,3,224,224`，而不是 `%1`。</translation>
-    </message>
-    <message>
       <source>--opset takes a number such as 17, not `%1`.</source>
       <translation>--opset 需要一个数（如 17），而不是 `%1`。</translation>
     </message>
@@ -1312,6 +1344,10 @@
     <message>
       <source>--tolerance takes a number above 0, such as 1e-3, not `%1`.</source>
       <translation>--tolerance 需要大于 0 的数（如 1e-3），而不是 `%1`。</translation>
+    </message>
+    <message>
+      <source>--value takes NAME=VALUE, such as `sr=16000` or `state=zeros.npy`, not `%1`.</source>
+      <translation>--value 的格式为 NAME=VALUE，例如 `sr=16000` 或 `state=zeros.npy`，而不是 `%1`。</translation>
     </message>
     <message>
       <source>-o and --report name the same file.</source>
@@ -1332,6 +1368,14 @@
     <message>
       <source>1 problem</source>
       <translation>1 个问题</translation>
+    </message>
+    <message>
+      <source>1.0 calls `softmax_loss_function` with the labels first, and 0.x with the logits first. Swap that function's parameters, and call `%1`.</source>
+      <translation>1.0 调用 `softmax_loss_function` 时标签在前，而 0.x 是 logits 在前。请交换该函数的参数，并调用 `%1`。</translation>
+    </message>
+    <message>
+      <source>1.0 does not offer `%1`. Do without it, or copy its code into the project.</source>
+      <translation>1.0 不提供 `%1`。请不再使用它，或把它的代码复制到项目中。</translation>
     </message>
     <message>
       <source>8 bits and one scale for the whole tensor, or else `--float`.</source>
@@ -1366,8 +1410,8 @@
       <translation>Cast 之后必须紧跟 Mul。</translation>
     </message>
     <message>
-      <source>A Python script, or a folder of them</source>
-      <translation>Python 脚本，或包含脚本的文件夹</translation>
+      <source>A Python script or notebook, or a folder of them</source>
+      <translation>Python 脚本或笔记本，或包含它们的文件夹</translation>
     </message>
     <message>
       <source>A batch of right-hand matrices needs API level 28, and holds at most 4096.</source>
@@ -1466,6 +1510,10 @@
       <translation>要提取的节点；可重复。默认为目标的每种拒绝原因各取一个</translation>
     </message>
     <message>
+      <source>A notebook is JSON in UTF-8, and line %1 is not: %2.</source>
+      <translation>笔记本应为 UTF-8 编码的 JSON，而第 %1 行不是：%2。</translation>
+    </message>
+    <message>
       <source>A picture can be written as svg, png, pdf or json, not as `%1`.</source>
       <translation>图片可以写为 svg、png、pdf 或 json，不能写为 `%1`。</translation>
     </message>
@@ -1476,6 +1524,10 @@
     <message>
       <source>A pool's padding must be smaller than its kernel.</source>
       <translation>池化的填充必须小于池化核。</translation>
+    </message>
+    <message>
+      <source>A position, stride or pad is %1; Android's CPU kernel keeps 16 bits of it, up to %2.</source>
+      <translation>某个位置、步长或填充为 %1；Android 的 CPU 内核只保留其 16 位，最大为 %2。</translation>
     </message>
     <message>
       <source>A preview: nothing has been saved or checked</source>
@@ -1666,6 +1718,10 @@
       <translation>将算子展开为 ONNX 定义它所用的函数体</translation>
     </message>
     <message>
+      <source>Android's CPU kernel would unfold its windows into %1 (im2col) and fails from 2 GiB on, so it runs only where a driver takes it.</source>
+      <translation>Android 的 CPU 内核会把它的窗口展开成 %1（im2col），达到 2 GiB 即失败，因此它只能在有驱动接手的设备上运行。</translation>
+    </message>
+    <message>
       <source>Argument %1 is `%2` or `%3`, depending on the version that this was written for. Use the keywords of `%4`.</source>
       <translation>第 %1 个参数是 `%2` 还是 `%3`，取决于代码所针对的版本。请使用 `%4` 的关键字参数。</translation>
     </message>
@@ -1684,6 +1740,10 @@
     <message>
       <source>Ascend/pytorch at ffbec8a589b8, Supported ONNX Operators.md; not the current product</source>
       <translation>Ascend/pytorch（ffbec8a589b8）的 Supported ONNX Operators.md；并非当前产品</translation>
+    </message>
+    <message>
+      <source>At API level %1 an average of more than %2 channels is rounded at its input's scale before it takes its own.</source>
+      <translation>在 API 级别 %1，超过 %2 个通道的平均值先按输入的缩放系数舍入，再换成自己的缩放系数。</translation>
     </message>
     <message>
       <source>At:</source>
@@ -1732,8 +1792,8 @@ After: %2</source>
       <translation>API 级别低于 29 时，指数须为 -1、-0.5、0.5、1、2、3 或 4。</translation>
     </message>
     <message>
-      <source>Below API level 29 the exponential is a ratio of two sigmoids, which holds for arguments up to 40.</source>
-      <translation>API 级别低于 29 时，指数函数由两个 sigmoid 之比求得，适用于不超过 40 的自变量。</translation>
+      <source>Below API level 29 the exponential is a power of a ratio of two sigmoids, within 5e-5.</source>
+      <translation>在 API 级别 29 以下，指数函数用两个 sigmoid 之比的幂来计算，误差在 5e-5 以内。</translation>
     </message>
     <message>
       <source>Below API level 29 the range starts at zero or is centred on it.</source>
@@ -1746,6 +1806,10 @@ After: %2</source>
     <message>
       <source>Both branches always run.</source>
       <translation>两个分支总是都会执行。</translation>
+    </message>
+    <message>
+      <source>Brackets are nested more than %1 deep.</source>
+      <translation>括号的嵌套超过 %1 层。</translation>
     </message>
     <message>
       <source>Brackets on line %1 are nested more than %2 deep.</source>
@@ -1766,6 +1830,10 @@ After: %2</source>
     <message>
       <source>Cannot open %1. %2</source>
       <translation>无法打开 %1。%2</translation>
+    </message>
+    <message>
+      <source>Cannot open %1. Its weights are said to be in `%2`, but a link leads from there out of the model's folder, to %3. If that file holds the weights, copy it to the link's place.</source>
+      <translation>无法打开 %1。模型声明其权重在 `%2` 中，但那里的链接指向模型所在文件夹之外的 %3。如果该文件确实存放着权重，请把它复制到链接所在的位置。</translation>
     </message>
     <message>
       <source>Cannot read %1: %2</source>
@@ -1792,6 +1860,22 @@ After: %2</source>
       <translation>无法写入 %1：%2</translation>
     </message>
     <message>
+      <source>Cannot write %1: a model with a data file does not go into a pipe or device.</source>
+      <translation>无法写入 %1：带数据文件的模型不能写入管道或设备。</translation>
+    </message>
+    <message>
+      <source>Cannot write %1: it exists with other content, and may have been edited. Choose another place, or give --overwrite.</source>
+      <translation>无法写入 %1：它已存在且内容不同，可能被编辑过。请选择其他位置，或指定 --overwrite。</translation>
+    </message>
+    <message>
+      <source>Cannot write %1: it has changed since it was opened. Open it again.</source>
+      <translation>无法写入 %1：它在打开之后已被更改。请重新打开。</translation>
+    </message>
+    <message>
+      <source>Cannot write %1: it holds the weights of %2.</source>
+      <translation>无法写入 %1：它存放着 %2 的权重。</translation>
+    </message>
+    <message>
       <source>Cannot write %1: it is a file of the input.</source>
       <translation>无法写入 %1：它是输入中的文件。</translation>
     </message>
@@ -1800,24 +1884,28 @@ After: %2</source>
       <translation>无法写入 %1：它是模型自身的文件。</translation>
     </message>
     <message>
-      <source>Cannot write %1: it is not a regular file.</source>
-      <translation>无法写入 %1：它不是普通文件。</translation>
+      <source>Cannot write %1: it is a link to %2, whose ending names another format than %3.</source>
+      <translation>无法写入 %1：它是指向 %2 的链接，而后者的扩展名表示的格式不是 %3。</translation>
     </message>
     <message>
       <source>Cannot write %1: it overlaps the input. Choose another place, or give --in-place.</source>
       <translation>无法写入 %1：它与输入重叠。请另选位置，或使用 --in-place。</translation>
     </message>
     <message>
+      <source>Cannot write %1: its ending names another format than %2. Choose another name.</source>
+      <translation>无法写入 %1：它的扩展名表示的格式不是 %2。请换一个名称。</translation>
+    </message>
+    <message>
       <source>Cannot write both the result and the report to %1.</source>
       <translation>不能将结果和报告都写入 %1。</translation>
     </message>
     <message>
-      <source>Cannot write the report to %1.</source>
-      <translation>无法将报告写入 %1。</translation>
-    </message>
-    <message>
       <source>Cannot write to standard output: %1</source>
       <translation>无法写入标准输出：%1</translation>
+    </message>
+    <message>
+      <source>Cannot write two results to %1.</source>
+      <translation>无法把两个结果都写入 %1。</translation>
     </message>
     <message>
       <source>Captures</source>
@@ -1830,6 +1918,10 @@ After: %2</source>
     <message>
       <source>Cast around the node, or export the model with a type that the target takes.</source>
       <translation>请在节点前后添加 Cast，或以目标接受的类型导出模型。</translation>
+    </message>
+    <message>
+      <source>Cast to the declared type where the readers need that one</source>
+      <translation>在后续节点需要时，转换为声明的类型</translation>
     </message>
     <message>
       <source>Change</source>
@@ -1948,8 +2040,12 @@ After: %2</source>
       <translation>Core ML 会给输入加上 1e-4。</translation>
     </message>
     <message>
-      <source>Correct declared types that are not the computed ones</source>
-      <translation>更正与推算结果不符的声明类型</translation>
+      <source>Correct declared types and sizes that are not the computed ones</source>
+      <translation>更正与推算结果不符的声明类型和尺寸</translation>
+    </message>
+    <message>
+      <source>Costs are counted for a batch of 1.</source>
+      <translation>开销按批大小为 1 计算。</translation>
     </message>
     <message>
       <source>Count</source>
@@ -2156,8 +2252,8 @@ After: %2</source>
       <translation>请导出用于推理的模型，并将所有状态作为输入和输出。</translation>
     </message>
     <message>
-      <source>Export the model for inference, without dropout.</source>
-      <translation>请导出用于推理、不含 dropout 的模型。</translation>
+      <source>Export the model for inference, without dropout, or turn that off with `--value`, as in `--value keep_prob=1`.</source>
+      <translation>请导出用于推理、不含 dropout 的模型，或用 `--value` 将其关闭，如 `--value keep_prob=1`。</translation>
     </message>
     <message>
       <source>Export the model in evaluation mode.</source>
@@ -2182,10 +2278,6 @@ After: %2</source>
     <message>
       <source>Export the model with linear interpolation.</source>
       <translation>请以线性插值导出模型。</translation>
-    </message>
-    <message>
-      <source>Export the model with loops unrolled and constant conditions, such as `training=False`.</source>
-      <translation>请导出循环已展开、条件为常量（如 `training=False`）的模型。</translation>
     </message>
     <message>
       <source>Export the model with smaller `pads`.</source>
@@ -2344,8 +2436,16 @@ After: %2</source>
       <translation>-o 和 --in-place 只能指定其一。</translation>
     </message>
     <message>
+      <source>Give its shape, as in `--input-shape %1:1,8`, or a constant with `--value`.</source>
+      <translation>请指定其形状，如 `--input-shape %1:1,8`，或用 `--value` 指定常量。</translation>
+    </message>
+    <message>
       <source>Give one recorded file for each input and each output. Inputs: %1, with %2 recorded. Outputs: %3, with %4 recorded.</source>
       <translation>请为每个输入和输出各提供一个记录文件。输入有 %1 个，已记录 %2 个；输出有 %3 个，已记录 %4 个。</translation>
+    </message>
+    <message>
+      <source>Give shapes that the model was exported for, or export it again.</source>
+      <translation>请给出模型导出时所针对的形状，或重新导出模型。</translation>
     </message>
     <message>
       <source>Give the input shapes, or cut the model where a size begins to depend on the data.</source>
@@ -2408,6 +2508,10 @@ After: %2</source>
       <translation>数值直方图</translation>
     </message>
     <message>
+      <source>How many dimensions this output has depends on sizes that are open, and an ONNX file must state it.</source>
+      <translation>此输出的维数取决于未定的尺寸，而 ONNX 文件必须写明维数。</translation>
+    </message>
+    <message>
       <source>Huawei (BSD-3-Clause licence)</source>
       <translation>华为（BSD-3-Clause 许可证）</translation>
     </message>
@@ -2420,6 +2524,18 @@ After: %2</source>
       <translation>标识</translation>
     </message>
     <message>
+      <source>If an input chooses this branch, give that input a value, with `--value NAME=VALUE`.</source>
+      <translation>如果此分支由某个输入选择，请用 `--value NAME=VALUE` 为该输入指定一个值。</translation>
+    </message>
+    <message>
+      <source>If an input decides it, give that a value, as in `--value is_training=false`. Otherwise export the model with loops unrolled and constant conditions, such as `training=False`.</source>
+      <translation>如果由某个输入决定，请为该输入指定值，如 `--value is_training=false`。否则请导出循环已展开、条件为常量（如 `training=False`）的模型。</translation>
+    </message>
+    <message>
+      <source>If it is dropout, turn it off with `--value %1`.</source>
+      <translation>如果这是 dropout，请用 `--value %1` 将其关闭。</translation>
+    </message>
+    <message>
       <source>If you give the runtime this operator yourself, list it in a profile of your own.</source>
       <translation>如果您自行向运行时提供此算子，请在自定义配置文件中列出它。</translation>
     </message>
@@ -2428,8 +2544,8 @@ After: %2</source>
       <translation>处理完此名称的各处用法后，请导入 `%1`。</translation>
     </message>
     <message>
-      <source>In --input-shape `%1`, the size `%2` is not a whole number above 0.</source>
-      <translation>--input-shape `%1` 中的尺寸 `%2` 不是正整数。</translation>
+      <source>In 1.0 the rows of this matrix are the labels, and in 0.x the predictions. Give the one for the rows first, without keywords.</source>
+      <translation>该矩阵的行在 1.0 中对应标签，在 0.x 中对应预测。请把对应行的参数放在前面，且不用关键字。</translation>
     </message>
     <message>
       <source>In 1.0 this takes only `dtype=`, and returns an initializer. To get a tensor, call that with the shape.</source>
@@ -2480,6 +2596,10 @@ After: %2</source>
       <translation>输入和输出</translation>
     </message>
     <message>
+      <source>Inputs that have a default are taken as constants, and `convert` bakes them in: %1.</source>
+      <translation>带默认值的输入被视为常量，`convert` 会将其固化：%1。</translation>
+    </message>
+    <message>
       <source>Inspects neural networks, judges them against a target, and converts them to daq.</source>
       <translation>查看神经网络，判定其能否在目标上运行，并将其转换为 daq。</translation>
     </message>
@@ -2490,6 +2610,10 @@ After: %2</source>
     <message>
       <source>Intel and the OpenVINO authors (Apache-2.0 licence)</source>
       <translation>Intel 及 OpenVINO 的作者（Apache-2.0 许可证）</translation>
+    </message>
+    <message>
+      <source>It averages %1 quantized cells; Android's CPU kernel sums in 16 bits, which hold %2.</source>
+      <translation>它对 %1 个量化单元求平均；Android 的 CPU 内核用 16 位求和，只能容纳 %2 个。</translation>
     </message>
     <message>
       <source>It begins like a TensorFlow model, but it has no nodes. It may be cut short.</source>
@@ -2554,6 +2678,10 @@ After: %2</source>
     <message>
       <source>It decides what to run while the model runs; daq has no control flow.</source>
       <translation>它在模型运行时才决定执行什么，而 daq 没有控制流。</translation>
+    </message>
+    <message>
+      <source>It depends on a size that the model's inputs leave open; %1 needs static shapes.</source>
+      <translation>它依赖于模型输入中未确定的尺寸；%1 需要静态形状。</translation>
     </message>
     <message>
       <source>It draws random numbers, which has no translation to ONNX.</source>
@@ -2644,6 +2772,14 @@ After: %2</source>
       <translation>它包含字符串，却以数值形式存储。</translation>
     </message>
     <message>
+      <source>It is JSON, but not a notebook.</source>
+      <translation>它是 JSON，但不是笔记本。</translation>
+    </message>
+    <message>
+      <source>It is JSON, but not an ONNX model.</source>
+      <translation>它是 JSON，但不是 ONNX 模型。</translation>
+    </message>
+    <message>
       <source>It is TensorFlow's list of checkpoints. Open the `.meta` or `.index` file of one of them.</source>
       <translation>这是 TensorFlow 的检查点列表。请打开其中某个检查点的 `.meta` 或 `.index` 文件。</translation>
     </message>
@@ -2654,6 +2790,10 @@ After: %2</source>
     <message>
       <source>It is `%1`; daq's inputs and outputs are float32.</source>
       <translation>它是 `%1`，而 daq 的输入和输出为 float32。</translation>
+    </message>
+    <message>
+      <source>It is a Caffe network. Convert it to ONNX first.</source>
+      <translation>它是 Caffe 网络。请先把它转换为 ONNX。</translation>
     </message>
     <message>
       <source>It is a GGUF or safetensors file, which has weights but no graph. Export the model to ONNX.</source>
@@ -2676,6 +2816,10 @@ After: %2</source>
       <translation>这是 TensorFlow Lite（LiteRT）模型。请打开生成它的 SavedModel，或用 `python -m tf2onnx.convert --tflite FILE --output OUT.onnx` 导出。</translation>
     </message>
     <message>
+      <source>It is a depthwise convolution of %1 channels; at API level %2 Android's CPU kernel never returns above %3.</source>
+      <translation>它是 %1 个通道的深度卷积；在 API 级别 %2，超过 %3 个通道时 Android 的 CPU 内核永不返回。</translation>
+    </message>
+    <message>
       <source>It is a folder, but not a SavedModel or one checkpoint. Open a model file in it.</source>
       <translation>这是文件夹，但既不是 SavedModel 也不是单个检查点。请打开其中的模型文件。</translation>
     </message>
@@ -2684,8 +2828,24 @@ After: %2</source>
       <translation>这是一个链接，它指向的文件不存在。</translation>
     </message>
     <message>
+      <source>It is a notebook in `%1`, not in Python.</source>
+      <translation>它是 `%1` 笔记本，而不是 Python 笔记本。</translation>
+    </message>
+    <message>
+      <source>It is a notebook, not a model. `migrate` upgrades one.</source>
+      <translation>它是笔记本，不是模型。`migrate` 可以升级笔记本。</translation>
+    </message>
+    <message>
+      <source>It is a report, not a model. To compare a model with it, give it to `check` with `--baseline`.</source>
+      <translation>它是报告，不是模型。若要将模型与它比较，请通过 `--baseline` 把它交给 `check`。</translation>
+    </message>
+    <message>
       <source>It is a tar archive. Unpack it and open the model inside.</source>
       <translation>这是 tar 归档。请解包后打开其中的模型。</translation>
+    </message>
+    <message>
+      <source>It is a target profile, not a model. Give it with `--target`.</source>
+      <translation>它是目标配置文件，不是模型。请通过 `--target` 指定它。</translation>
     </message>
     <message>
       <source>It is a variable whose value is not in the model's files.</source>
@@ -2776,12 +2936,20 @@ After: %2</source>
       <translation>这是 UTF-16 文本。如果它是 TensorFlow 计算图，请另存为 UTF-8。</translation>
     </message>
     <message>
-      <source>It is translated for images of 4 dimensions, but `%1` has %2.</source>
-      <translation>只能针对四维图像转译，但 `%1` 有 %2 维。</translation>
+      <source>It is the only one.</source>
+      <translation>它是唯一的维度。</translation>
+    </message>
+    <message>
+      <source>It is translated for images of %3 dimensions, but `%1` has %2.</source>
+      <translation>只能针对 %3 维图像转译，但 `%1` 有 %2 维。</translation>
     </message>
     <message>
       <source>It is translated only if `%1` is a constant.</source>
       <translation>只有 `%1` 为常量时才能转译。</translation>
+    </message>
+    <message>
+      <source>It joins %1 inputs; Android's CPU kernel counts up to %2.</source>
+      <translation>它拼接 %1 个输入；Android 的 CPU 内核最多只能计到 %2。</translation>
     </message>
     <message>
       <source>It keeps the model from opset %1. %2</source>
@@ -2830,6 +2998,10 @@ After: %2</source>
     <message>
       <source>It picks %1 positions along one axis; the limit is %2.</source>
       <translation>它沿一个轴选取 %1 个位置，上限为 %2。</translation>
+    </message>
+    <message>
+      <source>It pools %1 quantized channels; at API level %2 Android's CPU kernel has room for %3.</source>
+      <translation>它对 %1 个量化通道做池化；在 API 级别 %2，Android 的 CPU 内核只能容纳 %3 个。</translation>
     </message>
     <message>
       <source>It reads a float32 value that is not quantized in one way for all its readers; a quantized daq is uint8 throughout.</source>
@@ -2920,8 +3092,8 @@ After: %2</source>
       <translation>其 `batch_dims` 为 `%1`；只能转译 0。</translation>
     </message>
     <message>
-      <source>Its `data_format` is `%1`; only NHWC and NCHW are translated.</source>
-      <translation>其 `data_format` 为 `%1`；只能转译 NHWC 和 NCHW。</translation>
+      <source>Its `data_format` is `%1`; only NHWC, NCHW, NDHWC and NCDHW are translated.</source>
+      <translation>其 `data_format` 为 `%1`；只能转译 NHWC、NCHW、NDHWC 和 NCDHW。</translation>
     </message>
     <message>
       <source>Its `depth_radius` is `%1`, which is out of range.</source>
@@ -2964,6 +3136,10 @@ After: %2</source>
       <translation>其主体中含有 `%1`：%2</translation>
     </message>
     <message>
+      <source>Its code is larger than %1, the limit for a script.</source>
+      <translation>它的代码超过了脚本的大小上限 %1。</translation>
+    </message>
+    <message>
       <source>Its constant of shape %1 does not have one 8-bit scale and zero point, as a quantized daq needs.</source>
       <translation>其形状为 %1 的常量没有单一的 8 位缩放系数和零点，不符合量化 daq 的要求。</translation>
     </message>
@@ -2972,12 +3148,16 @@ After: %2</source>
       <translation>裁剪量 `%1` 大于图像。</translation>
     </message>
     <message>
+      <source>Its equation `%1` repeats a label in the result, which ONNX does not allow.</source>
+      <translation>其等式 `%1` 在结果中重复了某个标签，ONNX 不允许这样做。</translation>
+    </message>
+    <message>
       <source>Its error</source>
       <translation>该通道的误差</translation>
     </message>
     <message>
-      <source>Its filter has %1 dimensions instead of 4.</source>
-      <translation>其卷积核有 %1 个维度，而不是 4 个。</translation>
+      <source>Its filter has %1 dimensions instead of %2.</source>
+      <translation>其卷积核有 %1 个维度，而不是 %2 个。</translation>
     </message>
     <message>
       <source>Its function body has a `%1`: %2</source>
@@ -2990,6 +3170,14 @@ After: %2</source>
     <message>
       <source>Its input %1 is missing.</source>
       <translation>缺少输入 %1。</translation>
+    </message>
+    <message>
+      <source>Its input comes from `%1`, which daq may round differently in the last digit; next to a whole number, the result is then off by 1.</source>
+      <translation>它的输入来自 `%1`，daq 对其末位的舍入可能不同；在紧邻整数处，结果会因此相差 1。</translation>
+    </message>
+    <message>
+      <source>Its input has %1 rows of as many columns; at API level %2 Android's CPU kernel then computes only the first row.</source>
+      <translation>它的输入有 %1 行，列数与行数相同；在 API 级别 %2，Android 的 CPU 内核此时只计算第一行。</translation>
     </message>
     <message>
       <source>Its input of shape %1 is not a matrix.</source>
@@ -3064,6 +3252,10 @@ After: %2</source>
       <translation>按其设置，结果的形状为 %1，但模型在此处为 %2。</translation>
     </message>
     <message>
+      <source>Its settings lead to the number %1; daq's form of it needs finite ones.</source>
+      <translation>它的设置会得出数值 %1；而它在 daq 中的写法需要有限的数值。</translation>
+    </message>
+    <message>
       <source>Its signature and documentation are the same.</source>
       <translation>签名和文档均未改变。</translation>
     </message>
@@ -3086,6 +3278,10 @@ After: %2</source>
     <message>
       <source>Its translation needs the shape of `%1`, which is not known.</source>
       <translation>转译它需要 `%1` 的形状，而该形状未知。</translation>
+    </message>
+    <message>
+      <source>Its weights are in %1.</source>
+      <translation>其权重位于 %1。</translation>
     </message>
     <message>
       <source>Its weights do not fit %1 groups.</source>
@@ -3118,6 +3314,10 @@ After: %2</source>
     <message>
       <source>Judging…</source>
       <translation>正在判定…</translation>
+    </message>
+    <message>
+      <source>Jupyter notebooks (*.ipynb)</source>
+      <translation>Jupyter 笔记本 (*.ipynb)</translation>
     </message>
     <message>
       <source>Language</source>
@@ -3188,8 +3388,16 @@ After: %2</source>
       <translation>主图</translation>
     </message>
     <message>
+      <source>Make an input a constant: a number, true, false, [1,2,3] or an .npy file; repeatable</source>
+      <translation>把输入变为常量：数字、true、false、[1,2,3] 或 .npy 文件；可重复</translation>
+    </message>
+    <message>
       <source>MatMul by one matrix as a 2-D MatMul or Gemm</source>
       <translation>将乘以单个矩阵的 MatMul 改写为二维 MatMul 或 Gemm</translation>
+    </message>
+    <message>
+      <source>Measuring the model's own rounding</source>
+      <translation>正在测量模型自身的舍入误差</translation>
     </message>
     <message>
       <source>Metadata</source>
@@ -3306,6 +3514,10 @@ After: %2</source>
     <message>
       <source>Nodes: %1</source>
       <translation>节点：%1</translation>
+    </message>
+    <message>
+      <source>None of the models has a value named `%1`.</source>
+      <translation>没有任何模型含有名为 `%1` 的值。</translation>
     </message>
     <message>
       <source>Not converted</source>
@@ -3576,6 +3788,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>%2 项检查中有 %1 项通过。</translation>
     </message>
     <message>
+      <source>Pin the batch: fix the model for this target. That makes it 1, unless you give another size with `--input-shape` or under Input Shapes.</source>
+      <translation>请固定批大小：针对此目标修复模型。批大小将变为 1，除非用 `--input-shape` 或在“输入形状”中另行指定。</translation>
+    </message>
+    <message>
       <source>Please report this model to the makers of Opscope.</source>
       <translation>请将此模型反馈给 Opscope 的开发者。</translation>
     </message>
@@ -3614,6 +3830,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>Python scripts (*.py *.pyw)</source>
       <translation>Python 脚本 (*.py *.pyw)</translation>
+    </message>
+    <message>
+      <source>Python scripts and notebooks (*.py *.pyw *.ipynb)</source>
+      <translation>Python 脚本和笔记本 (*.py *.pyw *.ipynb)</translation>
     </message>
     <message>
       <source>Quantize symmetrically.</source>
@@ -3670,6 +3890,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>Replace it with operators that the target has, or cut the model and compute it outside.</source>
       <translation>请换用目标具备的算子，或截断模型并在模型之外计算。</translation>
+    </message>
+    <message>
+      <source>Replace the files in OUT that differ, edited ones too</source>
+      <translation>替换 OUT 中内容不同的文件，包括被编辑过的</translation>
     </message>
     <message>
       <source>Replace the weights with random ones</source>
@@ -3900,6 +4124,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>在此尺寸下文字已省略；SVG 和 PDF 会保留全部文字。</translation>
     </message>
     <message>
+      <source>The %1 `%2` runs along it.</source>
+      <translation>%1 `%2` 沿该维度运算。</translation>
+    </message>
+    <message>
       <source>The %1 largest of %2.</source>
       <translation>共 %2 个，此处为最大的 %1 个。</translation>
     </message>
@@ -4000,6 +4228,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>基线中没有此模型在 `%1` 上的记录。</translation>
     </message>
     <message>
+      <source>The batch is open. With it pinned, the nodes that %1 does not take fall from %2 to %3. Give its size, with `--input-shape %4` or under Input Shapes.</source>
+      <translation>批大小未确定。固定之后，%1 不接受的节点将从 %2 个减至 %3 个。请用 `--input-shape %4` 或在“输入形状”中指定其尺寸。</translation>
+    </message>
+    <message>
       <source>The batch must not be a prime number.</source>
       <translation>批大小不能是质数。</translation>
     </message>
@@ -4040,8 +4272,8 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>检查点的索引大小为 %1，上限为 %2。</translation>
     </message>
     <message>
-      <source>The checkpoint's index is damaged or cut short.</source>
-      <translation>检查点的索引已损坏或被截断。</translation>
+      <source>The checkpoint's index is damaged or cut short. Copy or download %1 again.</source>
+      <translation>检查点的索引已损坏或被截断。请重新复制或下载 %1。</translation>
     </message>
     <message>
       <source>The converted file</source>
@@ -4112,6 +4344,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>文件未指明输出；推测输出为 %1。</translation>
     </message>
     <message>
+      <source>The file does not say how many dimensions this input has.</source>
+      <translation>文件未说明此输入的维数。</translation>
+    </message>
+    <message>
       <source>The file is a checkpoint, which has weights but no graph.</source>
       <translation>此文件是检查点，只有权重而没有计算图。</translation>
     </message>
@@ -4144,6 +4380,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>`%1` 的第一维是符号维度，已取为 1。</translation>
     </message>
     <message>
+      <source>The first dimension of `%1` may be no batch, so it stays open until its size is given. %2</source>
+      <translation>`%1` 的第一维可能不是批维度，因此在指定尺寸之前保持未定。%2</translation>
+    </message>
+    <message>
       <source>The first of %1 tensors; open the group to see them all.</source>
       <translation>这是 %1 个张量中的第一个；展开分组可查看全部。</translation>
     </message>
@@ -4174,6 +4414,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>The fuse code %1 is unknown.</source>
       <translation>融合代码 %1 未知。</translation>
+    </message>
+    <message>
+      <source>The given shapes break %1 `%2`, so the model was not saved. %3</source>
+      <translation>给定的形状使 %1 `%2` 无法运行，因此未保存模型。%3</translation>
     </message>
     <message>
       <source>The graph has a cycle through the node `%1`.</source>
@@ -4288,6 +4532,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>模型中没有名为 `%1` 的值。其输入为 %2，输出为 %3。</translation>
     </message>
     <message>
+      <source>The model has the inputs %1. Say which one the shape is for, as in `%2`.</source>
+      <translation>模型的输入有 %1。请指明该形状属于哪一个，例如 `%2`。</translation>
+    </message>
+    <message>
       <source>The model imports opset %1 of `%2`; %3 reads up to %4.</source>
       <translation>模型导入了 `%2` 的算子集 %1，而 %3 最高只能读取 %4。</translation>
     </message>
@@ -4332,6 +4580,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>名称为空。</translation>
     </message>
     <message>
+      <source>The name of the file to write is empty.</source>
+      <translation>要写入的文件名为空。</translation>
+    </message>
+    <message>
       <source>The node `%1` calls the function `%2`, which is not in the file.</source>
       <translation>节点 `%1` 调用了函数 `%2`，但文件中没有该函数。</translation>
     </message>
@@ -4362,6 +4614,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>The number %1 does not fit the 32 bits of a .daq field.</source>
       <translation>数值 %1 超出了 .daq 字段的 32 位范围。</translation>
+    </message>
+    <message>
+      <source>The number is malformed or out of range.</source>
+      <translation>该数字格式有误或超出范围。</translation>
     </message>
     <message>
       <source>The number of inputs is %1, which %2 does not take at opset %3.</source>
@@ -4560,6 +4816,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>形状 %1 的元素超过了 %2 个的上限。</translation>
     </message>
     <message>
+      <source>The shape %1 has no name, and the model has no input.</source>
+      <translation>形状 %1 没有名称，而模型没有输入。</translation>
+    </message>
+    <message>
       <source>The shape of `%1` is not known. Add it as an input under Input Shapes.</source>
       <translation>`%1` 的形状未知。请在“输入形状”中将它添加为输入。</translation>
     </message>
@@ -4636,10 +4896,6 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>该张量没有缩放系数。</translation>
     </message>
     <message>
-      <source>The text is not an ONNX model: %1</source>
-      <translation>该文本不是 ONNX 模型：%1</translation>
-    </message>
-    <message>
       <source>The type of %1 is unknown; %2 takes %3.</source>
       <translation>%1 的类型未知；%2 接受 %3。</translation>
     </message>
@@ -4668,12 +4924,20 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>无法从 %1 读取变量。%2</translation>
     </message>
     <message>
+      <source>The verdict is for the file that `fix` would write with the given shapes, values and outputs, not for the file as it is.</source>
+      <translation>此判定针对的是 `fix` 按所给形状、值和输出写出的文件，而不是现有文件。</translation>
+    </message>
+    <message>
       <source>The weight %1 does not fit the input %2.</source>
       <translation>权重 %1 与输入 %2 不匹配。</translation>
     </message>
     <message>
       <source>The weights %1 do not fit the input %2, `kernel_shape` or `group`, which is %3.</source>
       <translation>权重 %1 与输入 %2、`kernel_shape` 或 `group`（值为 %3）不匹配。</translation>
+    </message>
+    <message>
+      <source>The weights `%1` are damaged: they do not match their checksum. Copy or download %2 again, with its index.</source>
+      <translation>权重 `%1` 已损坏：与其校验和不符。请重新复制或下载 %2 及其索引。</translation>
     </message>
     <message>
       <source>The weights do not fit a .daq file, which must be under 2 GiB.</source>
@@ -4686,6 +4950,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>There are %1 scales for the input %2.</source>
       <translation>输入 %2 有 %1 个缩放系数。</translation>
+    </message>
+    <message>
+      <source>There is a zero byte.</source>
+      <translation>此处有一个零字节。</translation>
     </message>
     <message>
       <source>There is no axis %1 in a tensor of rank %2.</source>
@@ -4744,12 +5012,20 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>这些参数无法迁移到 `%1`。</translation>
     </message>
     <message>
+      <source>These constants were kept as they are:</source>
+      <translation>以下常量保持原样：</translation>
+    </message>
+    <message>
       <source>This Opscope reads profiles of version %1.</source>
       <translation>此 Opscope 读取的是版本 %1 的配置文件。</translation>
     </message>
     <message>
       <source>This TensorFlow operator has no translation to ONNX.</source>
       <translation>此 TensorFlow 算子无法转译为 ONNX。</translation>
+    </message>
+    <message>
+      <source>This changed in 1.0, but a magic is left as it is. Upgrade the line by hand.</source>
+      <translation>此处在 1.0 中有变化，但魔法命令不会被改动。请手动升级这一行。</translation>
     </message>
     <message>
       <source>This is a fault of Opscope; please report it with the model.</source>
@@ -4944,6 +5220,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>可以运行：%1 支持此模型。</translation>
     </message>
     <message>
+      <source>Zeros in the weights stand in for moving its elements, so an infinite element, such as the logarithm of 0, turns others into NaN.</source>
+      <translation>它的元素靠权重中的零来搬移，因此一个无穷大的元素（例如 0 的对数）会使其他元素变成 NaN。</translation>
+    </message>
+    <message>
       <source>`%1` and `%2` are one argument in 1.0. Keep one.</source>
       <translation>`%1` 和 `%2` 在 1.0 中是同一个参数。请只保留一个。</translation>
     </message>
@@ -4980,6 +5260,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>`%1` 为 %2 维，而该层需要 %3 维。</translation>
     </message>
     <message>
+      <source>`%1` has symbols that are made of digits, and was taken as %2.</source>
+      <translation>`%1` 的符号由数字组成，已按 %2 处理。</translation>
+    </message>
+    <message>
       <source>`%1` has the data type %2, which the runtime does not load.</source>
       <translation>`%1` 的数据类型为 %2，运行时无法加载。</translation>
     </message>
@@ -5004,8 +5288,16 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>`%1` 为 %2，而此层需要 %3。</translation>
     </message>
     <message>
+      <source>`%1` is %2, but its value has the shape %3.</source>
+      <translation>`%1` 是 %2，但其值的形状为 %3。</translation>
+    </message>
+    <message>
       <source>`%1` is %2, but must be %3 numbers.</source>
       <translation>`%1` 为 %2，但必须是 %3 个数。</translation>
+    </message>
+    <message>
+      <source>`%1` is %2, so it cannot take a value of the type %3.</source>
+      <translation>`%1` 是 %2，不能接受 %3 类型的值。</translation>
     </message>
     <message>
       <source>`%1` is %2, so its shape takes %3 numbers, not %4.</source>
@@ -5016,12 +5308,28 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>`%1` 为 %2，.daq 文件无法存放。</translation>
     </message>
     <message>
+      <source>`%1` is %2, which cannot hold the value `%3`.</source>
+      <translation>`%1` 是 %2，无法容纳值 `%3`。</translation>
+    </message>
+    <message>
+      <source>`%1` is %2. To fill it with one number, give its shape too.</source>
+      <translation>`%1` 是 %2。若要用一个数填充，请同时指定其形状。</translation>
+    </message>
+    <message>
       <source>`%1` is `%2`</source>
       <translation>`%1` 为 `%2`</translation>
     </message>
     <message>
       <source>`%1` is `%2` in 1.0. Add `import tensorflow as tf`, and call it by its full name.</source>
       <translation>`%1` 在 1.0 中为 `%2`。请添加 `import tensorflow as tf`，并以全名调用。</translation>
+    </message>
+    <message>
+      <source>`%1` is `%2` in 1.0. Import it from there, in a statement of its own.</source>
+      <translation>`%1` 在 1.0 中是 `%2`。请用单独的语句从那里导入。</translation>
+    </message>
+    <message>
+      <source>`%1` is `%2` in 1.0. Write that name out.</source>
+      <translation>`%1` 在 1.0 中是 `%2`。请直接写出该名称。</translation>
     </message>
     <message>
       <source>`%1` is `%2`, which opset %3 cannot state.</source>
@@ -5040,6 +5348,14 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>`%1` 是 %2，不能指定形状。</translation>
     </message>
     <message>
+      <source>`%1` is a constant, with the value `%2`.</source>
+      <translation>`%1` 是常量，值为 `%2`。</translation>
+    </message>
+    <message>
+      <source>`%1` is a later dimension of `%2`.</source>
+      <translation>`%1` 是 `%2` 中靠后的维度。</translation>
+    </message>
+    <message>
       <source>`%1` is an experimental operator that ONNX has withdrawn.</source>
       <translation>`%1` 是 ONNX 已撤销的实验性算子。</translation>
     </message>
@@ -5050,6 +5366,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>`%1` is declared as %2 but computed as %3; the latter is used.</source>
       <translation>`%1` 声明为 %2，但推算为 %3；以后者为准。</translation>
+    </message>
+    <message>
+      <source>`%1` is declared as %2. A size of 0 usually means that it is open: give it, with `--input-shape %3` or under Input Shapes.</source>
+      <translation>`%1` 被声明为 %2。尺寸为 0 通常表示未确定：请用 `--input-shape %3` 或在“输入形状”中指定。</translation>
     </message>
     <message>
       <source>`%1` is defined again with another type or scale.</source>
@@ -5068,8 +5388,16 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>`%1` 被指定为通道在后，但模型没有此名称的输入或输出。</translation>
     </message>
     <message>
+      <source>`%1` is given two values.</source>
+      <translation>`%1` 被指定了两个值。</translation>
+    </message>
+    <message>
       <source>`%1` is no element type; these are written like `float32`, `int64` and `bool`.</source>
       <translation>`%1` 不是元素类型；元素类型的写法如 `float32`、`int64` 和 `bool`。</translation>
+    </message>
+    <message>
+      <source>`%1` is no value for `%2`. Give a number such as 16000 or 0.5, true or false, a list such as [1, 2, 3], or an .npy file.</source>
+      <translation>`%1` 不能作为 `%2` 的值。请给出数字（如 16000 或 0.5）、true 或 false、列表（如 [1, 2, 3]）或 .npy 文件。</translation>
     </message>
     <message>
       <source>`%1` is none of %2.</source>
@@ -5078,6 +5406,14 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>`%1` is not a regular expression: %2</source>
       <translation>`%1` 不是正则表达式：%2</translation>
+    </message>
+    <message>
+      <source>`%1` is not a shape.</source>
+      <translation>`%1` 不是形状。</translation>
+    </message>
+    <message>
+      <source>`%1` is not a tensor of a known type, so it cannot be given a value.</source>
+      <translation>`%1` 不是已知类型的张量，无法为其指定值。</translation>
     </message>
     <message>
       <source>`%1` is not a type that Cast knows.</source>
@@ -5092,6 +5428,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>`%1` 不在配置文件的算子之中。</translation>
     </message>
     <message>
+      <source>`%1` is not an input, so it cannot be given a value. The inputs are %2.</source>
+      <translation>`%1` 不是输入，无法为其指定值。输入有 %2。</translation>
+    </message>
+    <message>
       <source>`%1` is not constant.</source>
       <translation>`%1` 不是常量。</translation>
     </message>
@@ -5100,8 +5440,8 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>`%1` 在此层之前没有定义。</translation>
     </message>
     <message>
-      <source>`%1` is not fed, and takes its default value.</source>
-      <translation>`%1` 没有传入值，取其默认值。</translation>
+      <source>`%1` is not fed, so its default is baked in. Give it a shape to make it an input, or another value with `--value`.</source>
+      <translation>`%1` 没有输入数据，因此其默认值已固化到模型中。请指定其形状使之成为输入，或用 `--value` 指定其他值。</translation>
     </message>
     <message>
       <source>`%1` is now called `%2`.</source>
@@ -5128,6 +5468,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>`%1` 被读取，但没有任何节点、输入或初始化器定义它。</translation>
     </message>
     <message>
+      <source>`%1` is the name of a length.</source>
+      <translation>`%1` 是表示长度的名称。</translation>
+    </message>
+    <message>
       <source>`%1` lies on a branch that is never taken.</source>
       <translation>`%1` 位于永远不会执行的分支上。</translation>
     </message>
@@ -5142,6 +5486,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>`%1` needs a scale above 0 and a zero point from 0 to 255, and has %2 and %3.</source>
       <translation>`%1` 需要大于 0 的缩放系数和 0 到 255 之间的零点，实际为 %2 和 %3。</translation>
+    </message>
+    <message>
+      <source>`%1` of the shape %2</source>
+      <translation>`%1` 的形状为 %2</translation>
     </message>
     <message>
       <source>`beta` is %1, and must be above 0.</source>
@@ -5276,6 +5624,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>将 auto_pad 改写为显式的 pads</translation>
     </message>
     <message>
+      <source>axis %1</source>
+      <translation>轴 %1</translation>
+    </message>
+    <message>
       <source>below %1</source>
       <translation>小于 %1 的值</translation>
     </message>
@@ -5298,6 +5650,14 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>checked, error %1 (quantization steps: %2)</source>
       <translation>已验证，误差 %1（%2 个量化级）</translation>
+    </message>
+    <message>
+      <source>checked, error %1 (the model's own rounding: %2)</source>
+      <translation>已验证，误差 %1（模型自身的舍入误差：%2）</translation>
+    </message>
+    <message>
+      <source>checked, error 0, since every operation and weight is as it was</source>
+      <translation>已验证，误差 0，因为所有运算和权重均保持原样</translation>
     </message>
     <message>
       <source>constant</source>
@@ -5461,6 +5821,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>已知值</translation>
     </message>
     <message>
+      <source>large values</source>
+      <translation>大数值</translation>
+    </message>
+    <message>
       <source>layer</source>
       <translation>网络层</translation>
     </message>
@@ -5589,6 +5953,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>可选输入，%1</translation>
     </message>
     <message>
+      <source>ordinary values</source>
+      <translation>普通数值</translation>
+    </message>
+    <message>
       <source>other</source>
       <translation>其他</translation>
     </message>
@@ -5621,12 +5989,20 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>输出 `%1` 的形状为 %2，而不是 %3</translation>
     </message>
     <message>
+      <source>output `%1` holds whole numbers, and is off by %2</source>
+      <translation>输出 `%1` 为整数，偏差为 %2</translation>
+    </message>
+    <message>
       <source>output `%1` is not a tensor of numbers</source>
       <translation>输出 `%1` 不是数值张量</translation>
     </message>
     <message>
       <source>output `%1` is off by %2 of its largest value, and the tolerance is %3</source>
       <translation>输出 `%1` 的偏差为其最大值的 %2，容差为 %3</translation>
+    </message>
+    <message>
+      <source>output `%1` is off by %2 of the largest value at position %3 of axis %4, and the tolerance is %5</source>
+      <translation>输出 `%1` 在轴 %4 的位置 %3 处，偏差为该处最大值的 %2，容差为 %5</translation>
     </message>
     <message>
       <source>output `%1` is off by %2 quantization steps, and the tolerance is %3</source>
@@ -5663,6 +6039,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>pooling</source>
       <translation>池化</translation>
+    </message>
+    <message>
+      <source>positive values</source>
+      <translation>正数</translation>
     </message>
     <message>
       <source>producers first</source>
@@ -5705,6 +6085,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>形状与数据</translation>
     </message>
     <message>
+      <source>small values</source>
+      <translation>小数值</translation>
+    </message>
+    <message>
       <source>static</source>
       <translation>静态形状</translation>
     </message>
@@ -5737,8 +6121,16 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>模型无法运行：%1</translation>
     </message>
     <message>
-      <source>the model runs, and the new one does not: %1</source>
-      <translation>原模型可以运行，新模型却不能：%1</translation>
+      <source>the model loads, and the new one does not: %1</source>
+      <translation>原模型可以加载，而新模型不能：%1</translation>
+    </message>
+    <message>
+      <source>the model runs, and the new one does not (inputs: %1): %2</source>
+      <translation>原模型可以运行，而新模型不能（输入：%1）：%2</translation>
+    </message>
+    <message>
+      <source>the model runs, but not with the shapes and values that were given: %1</source>
+      <translation>模型可以运行，但在所给的形状和值下不能：%1</translation>
     </message>
     <message>
       <source>the model's order</source>
@@ -5837,6 +6229,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>%1 的类型</translation>
     </message>
     <message>
+      <source>the type of `%1` is not known</source>
+      <translation>`%1` 的类型未知</translation>
+    </message>
+    <message>
       <source>the worker process crashed, or needed more than %1 of memory</source>
       <translation>工作进程崩溃，或所需内存超过 %1</translation>
     </message>
@@ -5883,6 +6279,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>weight %1</source>
       <translation>权重 %1</translation>
+    </message>
+    <message>
+      <source>whole numbers</source>
+      <translation>整数</translation>
     </message>
   </context>
   <context>
