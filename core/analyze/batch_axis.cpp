@@ -99,7 +99,7 @@ private:
     }
 
     bool sumsAlong(const Node& node, const Place& place) const {
-        if (node.op == "Softmax" || node.op == "LogSoftmax")
+        if (node.op == "Softmax" || node.op == "LogSoftmax" || node.op == "LayerNormalization")
             return place.isAmong({intOf(node, "axis", -1)});
         return (node.op == "CumSum" || node.op.starts_with("Reduce")) && place.isAmong(axesOf(node));
     }

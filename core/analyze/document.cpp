@@ -1,5 +1,6 @@
 #include "analyze/document.h"
 
+#include "analyze/batch_trial.h"
 #include "analyze/costs.h"
 #include "analyze/working_model.h"
 #include "graph/text.h"
@@ -41,9 +42,22 @@ void completeCuts(Ports& ports, const Model& model, Provenance provenance, const
 ProvedDocument makeDocument(std::shared_ptr<const Model> source, const Model& model, Provenance provenance,
                             const ModelOptions& given, const Progress& progress) {
     const ModelOptions options = fittedOptions(model, given);
-    Ports ports = choosePorts(model, options);
-    completeCuts(ports, model, provenance, progress);
+    const auto portsFor = [&](const ModelOptions& chosen, const BatchDoubts& doubts) {
+        Ports ports = choosePorts(model, chosen, doubts);
+        completeCuts(ports, model, provenance, progress);
+        return ports;
+    };
+    Ports ports = portsFor(options, {});
     WorkingModel working = makeWorkingModel(model, provenance, ports, progress);
+    if (!ports.assumedBatch.empty() && !working.faults.empty()) {
+        ModelOptions open = options;
+        open.keepSymbolicBatch = true;
+        const BatchDoubts doubts = doubtsFromFaults(model, provenance, portsFor(open, {}), ports, working, progress);
+        if (!doubts.empty()) {
+            ports = portsFor(options, doubts);
+            working = makeWorkingModel(model, provenance, ports, progress);
+        }
+    }
     Graph& main = working.model.main();
     std::erase_if(main.inputs, [&](ValueId input) { return main.values[input].constant.has_value(); });
 

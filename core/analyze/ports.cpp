@@ -150,12 +150,14 @@ void readDigitsAsSizes(Ports& ports, const Graph& graph) {
     }
 }
 
-void assumeBatch(Ports& ports, const Graph& graph) {
-    const QStringList doubts = doubtsAboutBatch(graph, ports);
+void assumeBatch(Ports& ports, const Graph& graph, const BatchDoubts& known) {
+    QStringList doubts = doubtsAboutBatch(graph, ports);
     QStringList leftOpen;
     for (qsizetype place = 0; place < doubts.size(); ++place) {
         InputPort& port = ports.inputs[place];
         const std::string& name = graph.values[port.value].name;
+        if (const auto doubt = known.find(port.value); doubt != known.end())
+            doubts[place] = doubt->second;
         if (!doubts[place].isEmpty()) {
             leftOpen << fill(Text::tr("The first dimension of `%1` may be no batch, so it stays open until its size is "
                                       "given. %2"),
@@ -187,14 +189,14 @@ void noteDefaults(Ports& ports, const Model& model) {
     std::vector<ValueId> baked = defaultedInputs(model);
     std::erase_if(baked, [&](ValueId input) { return isPort[input]; });
     if (!baked.empty())
-        ports.notes << fill(Text::tr("Inputs that have a default are taken as constants, and `convert` bakes them in: "
+        ports.notes << fill(Text::tr("Inputs that have a default are judged as constants, and `convert` bakes them in: "
                                      "%1."),
                             namesOf(model.main(), baked));
 }
 
 } // namespace
 
-Ports choosePorts(const Model& model, const ModelOptions& options) {
+Ports choosePorts(const Model& model, const ModelOptions& options, const BatchDoubts& doubts) {
     const Graph& graph = model.main();
     Ports ports;
     for (const ValueId input : listedInputs(graph, options.keepDefaultedInputs && hasDefaults(model)))
@@ -218,7 +220,7 @@ Ports choosePorts(const Model& model, const ModelOptions& options) {
     spreadSymbols(ports, graph);
     if (!options.keepSymbolicBatch) {
         readDigitsAsSizes(ports, graph);
-        assumeBatch(ports, graph);
+        assumeBatch(ports, graph, doubts);
         spreadSymbols(ports, graph);
     }
     noteEmptyInputs(ports, graph);

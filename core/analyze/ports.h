@@ -27,9 +27,12 @@ struct Ports {
     QStringList notes;
 };
 
+/// By input, why its open first axis may be no batch, as a sentence.
+using BatchDoubts = std::map<ValueId, QString>;
+
 /// Takes options that `fittedOptions` gave. Throws Error for a name that the model does not have, a shape of the wrong
 /// rank, or a value that does not fit.
-Ports choosePorts(const Model& model, const ModelOptions& options);
+Ports choosePorts(const Model& model, const ModelOptions& options, const BatchDoubts& doubts = {});
 
 /// The value of the main graph that an option's name means, with or without TensorFlow's ":0"; noId if there is none.
 ValueId findPortValue(const Graph& graph, const std::string& name);

@@ -113,6 +113,12 @@ private slots:
             "(float[N, 4] x" + weights +
                 "u = Unsqueeze (x, zero) t = Transpose <perm = [0, 2, 1]> (u) y = Conv (t, w) }",
             "Conv");
+        row("a factor's rows", "(float[K, 5] x, float[2, 4] z) => (y) { y = MatMul (z, x) }", "the MatMul `y` fails");
+        row("a batch beside a factor's rows", "(float[N, 4] x, float[K, 5] v) => (y) { y = MatMul (x, v) }", "");
+        row("only in pairs", "(float[N, 3] x) => (y) <int64[2] s = {-1, 6}> { y = Reshape (x, s) }", "Reshape");
+        row("a fault of its own", "(float[N, 3] x) => (y) { y = Add (x) }", "");
+        row("normalised", "(float[N, 4] x, float[8, 4] s) => (y) { y = LayerNormalization <axis = 0> (x, s) }",
+            "LayerNormalization");
         row("summed", "(float[N, 4] x" + weights + "y = ReduceMean (x, zero) }", "ReduceMean");
     }
 
