@@ -1,10 +1,12 @@
 #include "fix/fixer.h"
 
+#include "analyze/ports.h"
 #include "fix/excerpt.h"
 #include "fix/opset_choice.h"
 #include "rewrite/rule.h"
 #include "rewrite/start.h"
 #include "rewrite/versions.h"
+#include "support/open_shapes.h"
 
 #include <algorithm>
 
@@ -25,9 +27,16 @@ bool faresBetter(const std::vector<NodeRef>& added, const NodeTable<Verdict>& ve
 
 class Fixer {
 public:
-    Fixer(Rewrite start, const Target* target, const QStringList& skipped, const Progress& progress)
-        : m_target(target), m_skipped(skipped), m_progress(progress), m_draft(std::move(start.model), progress),
-          m_changes(std::move(start.changes)) {}
+    Fixer(Draft start, std::vector<Change> changes, const Target* target, const QStringList& skipped,
+          const Progress& progress)
+        : m_target(target), m_skipped(skipped), m_progress(progress), m_draft(std::move(start)),
+          m_changes(std::move(changes)) {}
+
+    const Assessment& assessment() {
+        if (!m_assessment)
+            m_assessment = judge(m_draft);
+        return *m_assessment;
+    }
 
     FixedModel run(int32_t opset) {
         std::vector<Change> obstacles;
@@ -104,12 +113,6 @@ private:
     Assessment judge(const Draft& draft) const {
         m_progress.report(Text::tr("Trying replacements"));
         return assess(draft.document(), *m_target, {}, m_progress);
-    }
-
-    const Assessment& assessment() {
-        if (!m_assessment)
-            m_assessment = judge(m_draft);
-        return *m_assessment;
     }
 
     std::vector<NodeRef> flaggedNodes() {
@@ -228,7 +231,18 @@ private:
 
 FixedModel fixModel(const Document& document, const Target* target, int32_t opset, const QStringList& skipped,
                     const Progress& progress) {
-    return Fixer(startRewrite(document), target, skipped, progress).run(opset);
+    if (!startsUnchanged(document)) {
+        Rewrite start = startRewrite(document);
+        return Fixer(Draft(std::move(start.model), progress), std::move(start.changes), target, skipped, progress)
+            .run(opset);
+    }
+    Fixer fixer(Draft(document.source, progress), {}, target, skipped, progress);
+    std::optional<Assessment> before;
+    if (target && defaultedInputs(*document.source).empty() && !hasOpenInputs(document))
+        before = fixer.assessment();
+    FixedModel result = fixer.run(opset);
+    result.before = std::move(before);
+    return result;
 }
 
 } // namespace opscope

@@ -11,6 +11,8 @@ struct FixedModel {
     std::shared_ptr<const Document> document;
     std::vector<Change> changes;          ///< What kept the model from the opset is among them.
     std::optional<Assessment> assessment; ///< Of `document`, if there is a target.
+    /// Of the document that was given, if the fixer happened to judge just that.
+    std::optional<Assessment> before;
 };
 
 /// Applies the rules until none has anything to do, so that fixing the result changes nothing.

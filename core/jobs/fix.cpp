@@ -154,9 +154,9 @@ FixPlan planFix(const std::shared_ptr<const Document>& document, const FixReques
                                           progress);
     if (request.target) {
         const auto before = plan.original->atBatchOne ? plan.original : documentFor(document, *target, progress);
-        plan.before = assess(*before, *request.target, {}, progress);
+        plan.before = result.before ? std::move(*result.before) : assess(*before, *request.target, {}, progress);
         plan.after = differs ? assess(*plan.fixed, *request.target, {}, progress) : std::move(*result.assessment);
-        plan.after->target = *request.target;
+        plan.before->target = plan.after->target = *request.target;
         addGainOfPinning(plan, progress);
         addWhatStaysRed(plan);
     }

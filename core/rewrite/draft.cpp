@@ -12,9 +12,11 @@ constexpr int64_t mostElementsOfASetting = 64;
 } // namespace
 
 Draft::Draft(Model model, const Progress& progress)
+    : Draft(std::make_shared<const Model>(std::move(model)), progress) {}
+
+Draft::Draft(std::shared_ptr<const Model> model, const Progress& progress)
     : m_analysis(std::make_shared<const ProvedDocument>(
-          analyzeWithProofs(std::make_shared<const Model>(std::move(model)),
-                            {.keepSymbolicBatch = true, .keepDefaultedInputs = true}, progress))),
+          analyzeWithProofs(std::move(model), {.keepSymbolicBatch = true, .keepDefaultedInputs = true}, progress))),
       m_progress(progress), m_readCounts(countReads(this->model())), m_isSound(this->model()) {
     const Model& source = this->model();
     const Model& working = document().working;

@@ -19,6 +19,7 @@ class Draft {
 public:
     /// The graphs must be sorted. Symbolic dimensions stay symbolic, and an input with a default is no constant.
     explicit Draft(Model model, const Progress& progress = {});
+    explicit Draft(std::shared_ptr<const Model> model, const Progress& progress = {});
 
     const Model& model() const { return *document().source; }
     /// For judging. Its types take the file's declarations on trust, so no rewrite may rest on them.

@@ -44,6 +44,7 @@ void finishGraph(Model& model, GraphId id, std::span<const int> before) {
         isRead[output] = true;
 
     std::vector<Node> kept;
+    kept.reserve(graph.nodes.size());
     for (size_t place = graph.nodes.size(); place-- > 0;) {
         Node& node = graph.nodes[place];
         const bool isNeeded =
@@ -70,17 +71,22 @@ void finishGraph(Model& model, GraphId id, std::span<const int> before) {
 } // namespace
 
 Names::Names(const Model& model) {
+    m_taken.reserve(2 * (model.main().values.size() + model.main().nodes.size()));
     for (const GraphId id : graphsInUse(model)) {
         for (const Value& value : model.graphs[id].values)
-            m_taken.insert(value.name);
+            take(value.name);
         for (const Node& node : model.graphs[id].nodes)
-            m_taken.insert(node.name);
+            take(node.name);
     }
+}
+
+bool Names::take(std::string_view name) {
+    return m_taken.insert(std::hash<std::string_view>()(name)).second;
 }
 
 std::string Names::make(const std::string& wanted) {
     std::string name = wanted;
-    while (!m_taken.insert(name).second)
+    while (!take(name))
         name = wanted + '_' + std::to_string(++m_clashes);
     return name;
 }

@@ -5,6 +5,7 @@
 
 #include <QString>
 
+#include <memory_resource>
 #include <unordered_set>
 
 namespace opscope::rewrite {
@@ -17,7 +18,11 @@ public:
     std::string make(const std::string& wanted);
 
 private:
-    std::unordered_set<std::string> m_taken;
+    bool take(std::string_view name);
+
+    std::pmr::monotonic_buffer_resource m_memory;
+    /// Hashes suffice: a name that only seems taken gets a number.
+    std::pmr::unordered_set<size_t> m_taken{&m_memory};
     int64_t m_clashes = 0;
 };
 

@@ -53,13 +53,20 @@ std::vector<Node> splice(const Patch& patch, const Node& replaced, Graph& graph,
 Patched applyPatches(const Draft& draft, const std::vector<Patch>& patches) {
     Patched result{draft.model(), std::vector<std::vector<NodeRef>>(patches.size())};
     NodeTable<int> patchAt(draft.model(), noId);
-    for (int i = 0; i < std::ssize(patches); ++i)
+    std::vector<size_t> addedNodes(draft.model().graphs.size());
+    std::vector<size_t> addedValues(addedNodes.size());
+    for (int i = 0; i < std::ssize(patches); ++i) {
         patchAt[patches[i].at] = i;
+        addedNodes[patches[i].at.graph] += patches[i].nodes.size();
+        addedValues[patches[i].at.graph] += std::ranges::count(patches[i].standsFor, noId);
+    }
 
     Names names(draft.model());
     for (const GraphId id : graphsInUse(draft.model())) {
         Graph& graph = result.model.graphs[id];
         std::vector<Node> old = std::exchange(graph.nodes, {});
+        graph.nodes.reserve(old.size() + addedNodes[id]);
+        graph.values.reserve(graph.values.size() + addedValues[id]);
         for (NodeId node = 0; node < std::ssize(old); ++node) {
             if (patchAt[{id, node}] == noId) {
                 graph.nodes.push_back(std::move(old[node]));

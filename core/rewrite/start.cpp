@@ -3,6 +3,7 @@
 #include "analyze/ports.h"
 #include "formats/onnx/ir_versions.h"
 #include "graph/text.h"
+#include "graph/traversal.h"
 
 #include <algorithm>
 
@@ -123,6 +124,14 @@ void renewDeclarations(const Document& document, const Ports& ports, Model& mode
 }
 
 } // namespace
+
+bool startsUnchanged(const Document& document) {
+    const ModelOptions& options = document.options;
+    const auto isSorted = [](const Graph& graph) { return std::ranges::is_sorted(sortNodes(graph).nodes); };
+    return document.source->format == Format::Onnx && options.inputShapes.empty() && options.inputValues.empty() &&
+           options.outputs.empty() && document.assumedBatch.empty() &&
+           std::ranges::all_of(document.source->graphs, isSorted);
+}
 
 Rewrite startRewrite(const Document& document) {
     if (document.source->format != Format::Onnx)

@@ -8,6 +8,8 @@
 #include "graph/error.h"
 
 #include <algorithm>
+#include <deque>
+#include <memory_resource>
 #include <unordered_map>
 
 namespace opscope {
@@ -78,10 +80,10 @@ int64_t irVersion(const Model& model, const Opsets& opsets) {
 /// it, and its nodes reuse those that are defined only later. Some operators find a subgraph's ports by name.
 class NamePool {
 public:
-    explicit NamePool(const NamePool* outer = nullptr) : m_outer(outer) {}
+    explicit NamePool(size_t count, const NamePool* outer = nullptr) : m_outer(outer), m_taken(count, &m_memory) {}
 
     bool has(const std::string& name) const { return m_taken.contains(name) || (m_outer && m_outer->has(name)); }
-    /// `producer` is noId for a value that is there from the start.
+    /// The name must outlive the pool. `producer` is noId for a value that is there from the start.
     bool claim(const std::string& name, NodeId producer = noId) {
         return !name.empty() && (producer == noId || !m_outer || !m_outer->isDefinedYet(name)) &&
                m_taken.emplace(name, producer).second;
@@ -91,7 +93,8 @@ public:
 
     std::string claimLike(const std::string& name) {
         while (true) {
-            if (std::string numbered = name + '_' + std::to_string(++m_lastNumber); !has(numbered) && claim(numbered))
+            if (std::string numbered = name + '_' + std::to_string(++m_lastNumber);
+                !has(numbered) && claim(m_numbered.emplace_back(numbered)))
                 return numbered;
         }
     }
@@ -103,7 +106,9 @@ private:
     }
 
     const NamePool* m_outer;
-    std::unordered_map<std::string, NodeId> m_taken;
+    std::pmr::monotonic_buffer_resource m_memory;
+    std::pmr::unordered_map<std::string_view, NodeId> m_taken;
+    std::deque<std::string> m_numbered;
     NodeId m_reached = 0;
     int64_t m_lastNumber = 0;
 };
@@ -116,7 +121,7 @@ struct Scope {
     std::vector<NodeId> producers;
 
     Scope(const Graph& written, const Scope* outer)
-        : graph(written), pool(outer ? &outer->pool : nullptr), names(graph.values.size()),
+        : graph(written), pool(graph.values.size(), outer ? &outer->pool : nullptr), names(graph.values.size()),
           producers(graph.values.size(), noId) {
         std::vector<ValueId> used = graph.inputs;
         used.insert(used.end(), graph.outputs.begin(), graph.outputs.end());
@@ -300,7 +305,7 @@ private:
 
     void addNodes(LazyMessage& message, int field, Scope& scope) {
         // A node needs no name, but ONNX Runtime refuses two with the same.
-        NamePool pool;
+        NamePool pool(scope.graph.nodes.size());
         std::vector<bool> keepsName;
         keepsName.reserve(scope.graph.nodes.size());
         for (const Node& node : scope.graph.nodes)
