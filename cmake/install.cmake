@@ -15,7 +15,7 @@ install(FILES packaging/opscope.desktop DESTINATION share/applications)
 install(FILES packaging/opscope.xml DESTINATION share/mime/packages)
 install(FILES resources/icons/opscope.svg DESTINATION share/icons/hicolor/scalable/apps)
 install(FILES LICENSE DESTINATION ${documents} RENAME copyright)
-install(FILES README.md DESTINATION ${documents} OPTIONAL)
+install(FILES README.md CHANGELOG.md DESTINATION ${documents} OPTIONAL)
 install(DIRECTORY docs DESTINATION ${documents})
 
 # These two are compiled into the programs from their headers.

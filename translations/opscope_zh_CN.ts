@@ -2568,6 +2568,10 @@ After: %2</source>
       <translation>在 float32 下，恰好位于两个量化级正中的值可能被舍入到另一级。</translation>
     </message>
     <message>
+      <source>In half precision, its replacement could overflow where it does not.</source>
+      <translation>在半精度下，替换后的节点可能在它不溢出之处溢出。</translation>
+    </message>
+    <message>
       <source>In the model</source>
       <translation>在模型中</translation>
     </message>
@@ -2596,8 +2600,8 @@ After: %2</source>
       <translation>输入和输出</translation>
     </message>
     <message>
-      <source>Inputs that have a default are taken as constants, and `convert` bakes them in: %1.</source>
-      <translation>带默认值的输入被视为常量，`convert` 会将其固化：%1。</translation>
+      <source>Inputs that have a default are judged as constants, and `convert` bakes them in: %1.</source>
+      <translation>带默认值的输入按常量判定，`convert` 会将其固化：%1。</translation>
     </message>
     <message>
       <source>Inspects neural networks, judges them against a target, and converts them to daq.</source>
@@ -2956,6 +2960,10 @@ After: %2</source>
       <translation>它使模型无法迁移到算子集 %1。%2</translation>
     </message>
     <message>
+      <source>It lacks an input or output that opset %1 needs.</source>
+      <translation>它缺少算子集 %1 所需的输入或输出。</translation>
+    </message>
+    <message>
       <source>It leaves its padding out of the average and also changes the scale; no quantized daq layer does both.</source>
       <translation>它求平均时不计入填充，同时又改变缩放系数；daq 没有兼具这两点的量化层。</translation>
     </message>
@@ -3136,6 +3144,10 @@ After: %2</source>
       <translation>其主体中含有 `%1`：%2</translation>
     </message>
     <message>
+      <source>Its branches give different shapes, which needs opset 11.</source>
+      <translation>它的各分支给出不同的形状，这需要算子集 11。</translation>
+    </message>
+    <message>
       <source>Its code is larger than %1, the limit for a script.</source>
       <translation>它的代码超过了脚本的大小上限 %1。</translation>
     </message>
@@ -3228,6 +3240,10 @@ After: %2</source>
       <translation>替换之后，`%1` 将不再是 %2。</translation>
     </message>
     <message>
+      <source>Its replacement would round otherwise, which the %1 `%2` after it would show.</source>
+      <translation>替换后的舍入方式不同，其后的 %1 `%2` 会显出这一差别。</translation>
+    </message>
+    <message>
       <source>Its result has to be reordered in memory. %1</source>
       <translation>其结果需要在内存中重排。%1</translation>
     </message>
@@ -3246,6 +3262,10 @@ After: %2</source>
     <message>
       <source>Its scale does not give a whole size.</source>
       <translation>按其缩放系数得不到整数尺寸。</translation>
+    </message>
+    <message>
+      <source>Its scales are computed, and one below 1 would mean something else in opset %1.</source>
+      <translation>它的缩放系数是计算得出的，而小于 1 的系数在算子集 %1 中含义不同。</translation>
     </message>
     <message>
       <source>Its settings give a result of shape %1, but the model has %2 there.</source>
@@ -3596,6 +3616,14 @@ After: %2</source>
       <translation>未运行 ONNX 的检查器。%1</translation>
     </message>
     <message>
+      <source>ONNX's definition of it by other operators is wrong for some inputs.</source>
+      <translation>ONNX 用其他算子给出的定义对某些输入是错误的。</translation>
+    </message>
+    <message>
+      <source>ONNX's definition of it computes in float32, which cannot hold every %1.</source>
+      <translation>ONNX 对它的定义以 float32 计算，而 float32 不能表示所有 %1 值。</translation>
+    </message>
+    <message>
       <source>ONNX, IR version %1</source>
       <translation>ONNX，IR 版本 %1</translation>
     </message>
@@ -3916,6 +3944,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>将 Resize 改为采样位置相同的其他模式</translation>
     </message>
     <message>
+      <source>Restate a pool whose last window ONNX counts and no runtime computes</source>
+      <translation>改写最后一个窗口被 ONNX 计入而运行时并不计算的池化</translation>
+    </message>
+    <message>
       <source>Rule</source>
       <translation>规则</translation>
     </message>
@@ -3930,6 +3962,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>Runs after</source>
       <translation>控制依赖</translation>
+    </message>
+    <message>
+      <source>Runtimes disagree on a row that its mask and `is_causal` hide whole.</source>
+      <translation>对于被掩码和 `is_causal` 完全遮住的行，各运行时的结果不一致。</translation>
     </message>
     <message>
       <source>Runtimes disagree on where its windows lie.</source>
@@ -4748,6 +4784,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>结果的尺寸将为负数。</translation>
     </message>
     <message>
+      <source>The rule `%1` leaves it as it is. %2</source>
+      <translation>规则 `%1` 未改动它。%2</translation>
+    </message>
+    <message>
       <source>The runtime cannot load a DEQUANTIZE layer. Remove this line, and dequantize the output in the app.</source>
       <translation>运行时无法加载 DEQUANTIZE 层。请删除此行，并在应用中对输出反量化。</translation>
     </message>
@@ -5164,6 +5204,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>以 uint8 打包 4 位数据时，`quantize_axis` 必须是最后一个轴。</translation>
     </message>
     <message>
+      <source>With a size of 1, the %1 `%2` fails: %3</source>
+      <translation>尺寸为 1 时，%1 `%2` 出错：%3</translation>
+    </message>
+    <message>
       <source>Working…</source>
       <translation>正在处理…</translation>
     </message>
@@ -5474,6 +5518,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>`%1` lies on a branch that is never taken.</source>
       <translation>`%1` 位于永远不会执行的分支上。</translation>
+    </message>
+    <message>
+      <source>`%1` may count from the end, which came with opset 11.</source>
+      <translation>`%1` 可能从末尾计数，而这从算子集 11 起才支持。</translation>
     </message>
     <message>
       <source>`%1` may not be TensorFlow's here. If it is, import it from `tensorflow` under a name that nothing else has.</source>

@@ -15,6 +15,8 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr double roundingFloor = 5e-7;
 /// Two honest ways of rounding may lie this many times as far apart as the few that were tried.
 constexpr double noiseFactor = 8;
+/// Inputs that a model was not made for can leave nothing of an output but noise, and then its error tells nothing.
+constexpr double chaoticNoise = 1e-3;
 /// An output must move this many times its tolerance when the inputs change.
 constexpr double responseFactor = 20;
 /// Quantized outputs have few steps to move by, so they must move this many times the error that was seen.
@@ -266,6 +268,9 @@ OutputError Comparison::errorOf(const Output& output) const {
         if (error.whole.gap == 0 || (seen.noise && seen.noise->otherDims))
             continue;
         const double peak = usual(output, trial).peak;
+        if (!m_labels[trial].isOrdinary && seen.noise && seen.noise->whole.gap > chaoticNoise * peak &&
+            faultOf(output, trial).excess <= 1)
+            continue;
         worst.error = std::max(worst.error, relative(error.whole.gap, peak));
         worst.noise = std::max(worst.noise, seen.noise ? relative(seen.noise->whole.gap, peak) : 0);
         const size_t axis = channelAxis(error.dims, output.rule.channelsFirst);

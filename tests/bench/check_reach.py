@@ -13,7 +13,7 @@ from harness import Command, print_table, program, run, shared
 
 RELU = (
     "import onnx, sys; onnx.save(onnx.parser.parse_model("
-    "'<ir_version: 8, opset_import: [\"\" : 17]> g (float[1, 256, 256, 256] x) => (float[1, 256, 256, 256] y)"
+    '\'<ir_version: 8, opset_import: ["" : 17]> g (float[1, 256, 256, 256] x) => (float[1, 256, 256, 256] y)'
     " { y = Relu(x) }'), sys.argv[1])"
 )
 

@@ -21,7 +21,7 @@ using namespace opscope::testing;
 namespace {
 
 unsigned seedCount() {
-    return qEnvironmentVariableIsSet("OPSCOPE_SEEDS") ? qEnvironmentVariableIntValue("OPSCOPE_SEEDS") : 80;
+    return qEnvironmentVariableIsSet("OPSCOPE_SEEDS") ? qEnvironmentVariableIntValue("OPSCOPE_SEEDS") : 150;
 }
 
 Document randomDocument(unsigned seed, bool branches = false) {
@@ -82,6 +82,7 @@ private slots:
     void whatConvertsMatches() {
         QFETCH(bool, branches);
         unsigned checked = 0;
+        unsigned warned = 0;
         QStringList faults;
         for (unsigned seed = 0; seed < seedCount(); ++seed) {
             const Document document = randomDocument(seed, branches);
@@ -94,6 +95,7 @@ private slots:
             const Verification verification =
                 lowering.succeeded() && !warnsOfRounding(lowering) ? compareValues(document, lowering) : Verification();
             checked += verification.outcome == Verification::Outcome::Checked ? 1 : 0;
+            warned += warnsOfRounding(lowering) ? 1 : 0;
             // These graphs have float ports of a modest size, so a problem could only be a broken rule of the runtime.
             if (assessment.passes() == lowering.program.layers.empty() || !lowering.problems.empty() ||
                 verification.outcome == Verification::Outcome::Mismatch)
@@ -103,7 +105,8 @@ private slots:
         for (const QString& fault : faults)
             qWarning().noquote() << fault;
         QCOMPARE(faults.size(), 0);
-        QVERIFY2(checked >= seedCount() * 3 / 4, qPrintable(fill("only %1 were checked", checked)));
+        QVERIFY2(warned <= seedCount() / 8, qPrintable(fill("%1 had a warning", warned)));
+        QVERIFY2(checked >= (seedCount() - warned) * 9 / 10, qPrintable(fill("only %1 were checked", checked)));
     }
 
     /// About one seed in 200 past the default ones fails for ONNX Runtime's own cancellation in a normalization.
@@ -111,7 +114,7 @@ private slots:
         Worker worker;
         unsigned checked = 0;
         QStringList faults;
-        for (unsigned seed = seedCount(); seed < 2 * seedCount(); ++seed) {
+        for (unsigned seed = seedCount() / 2; seed < seedCount(); ++seed) {
             const Document document = openDocument(seed);
             const Lowering lowering = lowerForTarget(document, findTarget(defaultTargetId));
             if (!lowering.succeeded() || warnsOfRounding(lowering))
@@ -131,7 +134,7 @@ private slots:
         for (const QString& fault : faults)
             qWarning().noquote() << fault;
         QCOMPARE(faults.size(), 0);
-        QVERIFY2(checked >= seedCount() * 3 / 4, qPrintable(fill("only %1 were checked", checked)));
+        QVERIFY2(checked >= seedCount() / 2 * 3 / 4, qPrintable(fill("only %1 were checked", checked)));
     }
 
     void theIndependentCheckerAgrees() {
