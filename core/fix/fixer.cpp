@@ -9,6 +9,7 @@
 #include "support/open_shapes.h"
 
 #include <algorithm>
+#include <set>
 
 namespace opscope {
 namespace {
@@ -206,15 +207,26 @@ private:
         return failed;
     }
 
-    /// Says why a node stays red although a rule is made for it.
+    /// Says why a node stays red although a rule is made for it. A kind with no reason is tried only once.
     void nameInexactRules() {
-        const NodeTable<Verdict>& verdicts = assessment().verdicts;
-        std::vector<NodeRef> red;
-        std::ranges::copy_if(m_draft.nodes(), std::back_inserter(red),
-                             [&](NodeRef at) { return verdicts[at].blocks(); });
-        for (const Rule& rule : allRules()) {
-            if (isWanted(rule, Rule::Use::WhereHelps))
-                std::ranges::move(findInexact(m_draft, rule, red), std::back_inserter(m_changes));
+        std::set<std::string> kindsWithoutReason;
+        for (const NodeRef at : flaggedNodes()) {
+            if (!assessment().verdicts[at].blocks())
+                continue;
+            const ValueId result = m_draft.model().node(at).output(0);
+            const bool feedsStep = result != noId && m_draft.stepAfter({at.graph, result}).isValid();
+            const std::string kind = kindOf(m_draft, at) + (feedsStep ? " step" : "");
+            if (kindsWithoutReason.contains(kind))
+                continue;
+            std::optional<Change> reason;
+            for (const Rule& rule : allRules()) {
+                if (!reason && isWanted(rule, Rule::Use::WhereHelps))
+                    reason = findInexact(m_draft, rule, at);
+            }
+            if (reason)
+                m_changes.push_back(std::move(*reason));
+            else
+                kindsWithoutReason.insert(kind);
         }
     }
 

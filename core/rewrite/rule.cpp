@@ -51,19 +51,16 @@ std::vector<Patch> proposePatches(const Draft& draft, const Rule& rule, const Fo
     return patches;
 }
 
-std::vector<Change> findInexact(const Draft& draft, const Rule& rule, const std::vector<NodeRef>& nodes) {
-    std::vector<Change> left;
-    for (const NodeRef at : nodes) {
-        QString reason;
-        for (const Form& form : rule.forms)
-            proposePatch(draft, rule, form, at, &reason);
-        if (reason.isEmpty())
-            continue;
-        Change& change = left.emplace_back(draft.changeAt(at));
-        change.rule = rule.id;
-        change.attention = fill(Text::tr("The rule `%1` leaves it as it is. %2"), rule.id, reason);
-    }
-    return left;
+std::optional<Change> findInexact(const Draft& draft, const Rule& rule, NodeRef at) {
+    QString reason;
+    for (const Form& form : rule.forms)
+        proposePatch(draft, rule, form, at, &reason);
+    if (reason.isEmpty())
+        return std::nullopt;
+    Change change = draft.changeAt(at);
+    change.rule = rule.id;
+    change.attention = fill(Text::tr("The rule `%1` leaves it as it is. %2"), rule.id, reason);
+    return change;
 }
 
 std::optional<Rewrite> applyRule(const Draft& draft, const Rule& rule, const Progress& progress) {

@@ -36,8 +36,8 @@ std::optional<Patch> proposePatch(const Draft& draft, const Rule& rule, const Fo
 /// A patch for each of `nodes` that the form fits. Throws Cancelled.
 std::vector<Patch> proposePatches(const Draft& draft, const Rule& rule, const Form& form,
                                   const std::vector<NodeRef>& nodes, const Progress& progress = {});
-/// For each of `nodes` that a form of the rule fits but would not compute the same as: the reason, for a person.
-std::vector<Change> findInexact(const Draft& draft, const Rule& rule, const std::vector<NodeRef>& nodes);
+/// If a form of the rule fits the node but would not compute the same: the reason, for a person.
+std::optional<Change> findInexact(const Draft& draft, const Rule& rule, NodeRef at);
 /// Applies the rule wherever it fits, in its first form that does. Nothing if that is nowhere.
 std::optional<Rewrite> applyRule(const Draft& draft, const Rule& rule, const Progress& progress = {});
 

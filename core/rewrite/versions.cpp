@@ -1,8 +1,7 @@
 #include "rewrite/versions.h"
 
 #include "formats/onnx/ir_versions.h"
-#include "rewrite/site.h"
-#include "schema/catalogue.h"
+#include "rewrite/opset/move_node.h"
 
 #include <algorithm>
 
@@ -62,7 +61,7 @@ VersionMove moveToOpset(const Draft& draft, int32_t opset, const Progress& progr
     for (const NodeRef at : draft.nodes()) {
         progress.throwIfCancelled();
         const Node& node = draft.model().node(at);
-        if (!node.is(node.op) || (findSchema(node) && findSchema(node) == findSchema("", node.op, opset)))
+        if (!node.is(node.op) || fitsOpset(node, opset))
             continue;
         try {
             Site site(draft, at, opset);

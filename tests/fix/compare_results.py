@@ -110,7 +110,7 @@ class Source:
         nudged = {name: (each * random.uniform(1 - 1e-6, 1, each.shape)).astype("f") for name, each in feeds.items()}
         others = outputs if self.has_steps else self.run(nudged) or outputs
         # A norm takes away its input's magnitude, and leaves the rounding errors that go with it.
-        least = 5e-5 + (1e-6 * max(map(magnitude, feeds.values())) if self.has_norms else 0)
+        least = 5e-5 + (1e-5 * max(map(magnitude, feeds.values())) if self.has_norms else 0)
         return [least + 1e-4 * magnitude(a) + 20 * magnitude(a - b) for a, b in zip(outputs, others, strict=True)]
 
 

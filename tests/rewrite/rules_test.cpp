@@ -280,6 +280,10 @@ private slots:
                  "y = Loop<body = b (int64 i, bool c, float[2, 3, 4] v) => (bool d, float[2, 3, 4] u) { d = "
                  "Identity(c) m = ReduceMax(v, a) u = Add(v, m) }>(n, go, x)",
                  "Loop", 18});
+        moveRow("the default axes of a norm up", 18,
+                {image, "", "y = MeanVarianceNormalization(x)", "MeanVarianceNormalization"});
+        moveRow("not a softcap beside a mask", 21,
+                {"float[1, 2, 3, 4] x, float[3, 3] w", "", "y = Attention<softcap = 2.0>(x, x, x, w)", "", 23});
         moveRow("ceil_mode down", 9,
                 {image, "", "y = MaxPool<ceil_mode = 1, kernel_shape = [3, 2], strides = [2, 2]>(x)", "MaxPool"});
         moveRow(

@@ -86,6 +86,12 @@ Moved clip(const Move& move) {
     return Moved::InPlace;
 }
 
+Moved meanVarianceNorm(const Move& move) {
+    if (move.risesTo(18))
+        move.node.setAttribute("axes", move.node.intsOr("axes", {0, 2, 3}));
+    return Moved::InPlace;
+}
+
 Moved selu(const Move& move) {
     if (move.risesTo(6)) { // The defaults got more digits.
         move.node.setAttribute("alpha", move.node.floatOr("alpha", 1.6732F));
@@ -307,6 +313,7 @@ Moved adaptMeaning(const Move& move) {
                                                                  {"Max", variadic},
                                                                  {"MaxPool", pool},
                                                                  {"Mean", variadic},
+                                                                 {"MeanVarianceNormalization", meanVarianceNorm},
                                                                  {"Min", variadic},
                                                                  {"Mul", broadcasting},
                                                                  {"Or", broadcasting},

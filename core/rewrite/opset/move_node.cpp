@@ -73,11 +73,18 @@ void Move::refuse(std::string_view setting) const {
     throw Error(Text::tr("Opset %1 cannot state its `%2`."), to(), setting);
 }
 
+bool fitsOpset(const Node& node, int32_t opset) {
+    // From opset 18 on, ONNX infers it through a body that does not know the default of `axes`.
+    if (node.is("MeanVarianceNormalization") && opset >= 18 && !node.attribute("axes"))
+        return false;
+    return findSchema(node) && findSchema(node) == findSchema("", node.op, opset);
+}
+
 void moveNode(Site& site, Node node) {
     const OperatorSchema* from = findSchema(node);
     if (!from)
         throw Error(Text::tr("ONNX does not define it at opset %1."), node.opset);
-    if (from != findSchema("", node.op, site.opset())) {
+    if (!fitsOpset(node, site.opset())) {
         const Move move{site, node};
         if (adaptMeaning(move) == Moved::Replaced)
             return;

@@ -5,6 +5,8 @@
 
 namespace opscope::rewrite {
 
+/// Whether the node, as it is, is valid in that opset and means the same there.
+bool fitsOpset(const Node& node, int32_t opset);
 /// Puts at the site what computes the same as `node` in the site's opset. Throws Error with the reason if nothing can.
 void moveNode(Site& site, Node node);
 

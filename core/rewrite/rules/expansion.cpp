@@ -67,6 +67,8 @@ bool expandClip(Site& site, const Node& node) {
 bool expandAttention(Site& site, const Node& node) {
     if (node.input(3) != noId && node.intOr("is_causal", 0) != 0)
         throw Inexact(Text::tr("Runtimes disagree on a row that its mask and `is_causal` hide whole."));
+    if (node.floatOr("softcap", 0) != 0 && (node.input(3) != noId || node.intOr("is_causal", 0) != 0))
+        throw Inexact(Text::tr("Runtimes disagree on whether `softcap` comes before its mask."));
     Node attention = node;
     if (const ValueId mask = node.input(3); mask != noId && site.element(mask) == ElementType::Bool) {
         const ValueId query = node.input(0);

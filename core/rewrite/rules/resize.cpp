@@ -52,7 +52,7 @@ std::vector<ResizedAxis> resizedAxes(const Site& site, const Node& node) {
                         isScaled ? scales[axis] : static_cast<float>(output[axis]) / static_cast<float>(input[axis])});
         // Runtimes disagree on which of the two counts.
         if (!axes.back().isWhole())
-            throw Error(Text::tr("Its scale does not give a whole size."));
+            throw Inexact(Text::tr("Its scale does not give a whole size."));
     }
     return axes;
 }
