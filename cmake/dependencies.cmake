@@ -20,8 +20,8 @@ cmake_path(GET runtimeLibrary PARENT_PATH OPSCOPE_PREFIX_LIB)
 add_link_options(-L${OPSCOPE_PREFIX_LIB})
 list(APPEND CMAKE_BUILD_RPATH ${OPSCOPE_PREFIX_LIB})
 
-add_library(opscope_onnx INTERFACE)
-target_link_libraries(opscope_onnx INTERFACE ONNX::onnx ONNX::onnx_proto protobuf::libprotobuf)
+add_library(onnx_library INTERFACE)
+target_link_libraries(onnx_library INTERFACE ONNX::onnx ONNX::onnx_proto protobuf::libprotobuf)
 
 # A large graph is millions of small allocations, and mimalloc opens one a quarter faster. The programs work without it.
 add_library(opscope_allocator INTERFACE)

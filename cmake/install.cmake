@@ -2,7 +2,7 @@
 
 set(programs opscope opscope-cli onnx2daq getsupportednodes)
 set(documents share/doc/opscope)
-# No other program's loader looks here, so the newer libstdc++ in it shadows nothing. core/execute/worker.cpp
+# No other program's loader looks here, so the newer libstdc++ in it shadows nothing. core/run/worker.cpp
 # knows this folder too.
 set(private lib/opscope)
 

@@ -34,7 +34,7 @@ file(GLOB common CONFIGURE_DEPENDS common/*.cpp)
 add_library(opscope_testing STATIC ${common})
 set_property(SOURCE common/source_path.cpp PROPERTY COMPILE_DEFINITIONS OPSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_include_directories(opscope_testing PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(opscope_testing PUBLIC Qt6::Test opscope_graph)
+target_link_libraries(opscope_testing PUBLIC Qt6::Test opscope_ir)
 
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(list IN LISTS folders)

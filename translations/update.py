@@ -14,7 +14,7 @@ from xml.etree import ElementTree
 
 ROOT = Path(__file__).resolve().parent.parent
 PLAIN_CONTEXT = "opscope::Text"
-# The keys of a target's profile whose values core/support/profile/profile_reader.cpp translates.
+# The keys of a target's profile whose values core/targets/profile/profile_reader.cpp translates.
 PROFILE_PROSE = {"source", "credit", "note", "text", "remedy"}
 # What a translation carries over unchanged: placeholders, `code`, options, file patterns and line breaks.
 KEPT = re.compile(r"`[^`]*`|%[1-9n]|--[a-z][a-z-]*|\*\.\w+|\n")

@@ -1,6 +1,6 @@
 opscope_layer(ui
     PUBLIC Qt6::Widgets opscope_jobs opscope_render
-    PRIVATE opscope_report opscope_schema Qt6::Svg QCustomPlotQt6::QCustomPlotQt6)
+    PRIVATE opscope_report Qt6::Svg QCustomPlotQt6::QCustomPlotQt6)
 set_target_properties(opscope_ui PROPERTIES AUTOMOC ON AUTOGEN_ORIGIN_DEPENDS OFF)
 
 file(GLOB icons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)

@@ -1,7 +1,7 @@
 // `check`: whether models run on targets, and why not.
+#include "base/error.h"
+#include "base/language.h"
 #include "console.h"
-#include "graph/error.h"
-#include "graph/language.h"
 #include "options.h"
 #include "report/baseline.h"
 

@@ -1,8 +1,8 @@
 #include "checked_output.h"
 
+#include "base/error.h"
+#include "base/output_place.h"
 #include "console.h"
-#include "graph/error.h"
-#include "graph/output_place.h"
 #include "report/formats.h"
 
 #include <cmath>

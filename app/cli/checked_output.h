@@ -2,7 +2,7 @@
 #pragma once
 
 #include "command.h"
-#include "execute/verification.h"
+#include "run/verification.h"
 
 #include <optional>
 

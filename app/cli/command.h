@@ -1,7 +1,7 @@
 // What a command of opscope-cli is: the options that it takes and the function that runs it.
 #pragma once
 
-#include "graph/progress.h"
+#include "base/progress.h"
 
 #include <QStringList>
 

@@ -1,7 +1,7 @@
 #include "console.h"
 
-#include "graph/error.h"
-#include "graph/printable.h"
+#include "base/error.h"
+#include "base/printable.h"
 
 #include <unistd.h>
 

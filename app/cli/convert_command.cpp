@@ -1,7 +1,7 @@
 // `convert` and `verify`: writing a checked .daq file, and checking one that exists.
+#include "base/error.h"
 #include "checked_output.h"
 #include "console.h"
-#include "graph/error.h"
 #include "jobs/convert.h"
 #include "jobs/verify.h"
 #include "options.h"

@@ -1,9 +1,9 @@
 // `draw`: the coloured graph as a picture, or its coordinates.
+#include "base/text.h"
 #include "console.h"
-#include "graph/text.h"
 #include "options.h"
 #include "render/picture.h"
-#include "support/assessment.h"
+#include "targets/assessment.h"
 
 namespace opscope::cli {
 namespace {

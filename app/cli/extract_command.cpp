@@ -1,8 +1,8 @@
 // `extract`: a few nodes as a small ONNX model, to send to a vendor.
+#include "base/error.h"
 #include "checked_output.h"
 #include "console.h"
-#include "graph/error.h"
-#include "graph/traversal.h"
+#include "ir/traversal.h"
 #include "jobs/exports.h"
 #include "options.h"
 

@@ -1,7 +1,7 @@
 // `fix`: rewriting a model so that it is simpler, has another opset, or runs on a target.
+#include "base/error.h"
 #include "checked_output.h"
 #include "console.h"
-#include "graph/error.h"
 #include "jobs/fix.h"
 #include "jobs/open.h"
 #include "options.h"
@@ -21,13 +21,13 @@ FixRequest readRequest(const Arguments& arguments) {
 
 /// How often each rule was applied, the counts of nodes, and the first things that are left for a person.
 QByteArray summaryOf(const FixPlan& plan) {
-    constexpr size_t mostShown = 10;
+    constexpr size_t maxShown = 10;
     std::map<QString, int64_t> counts;
     report::List left;
     for (const Change& change : plan.changes) {
         if (!change.needsPerson())
             ++counts[change.rule];
-        else if (left.items.size() < mostShown)
+        else if (left.items.size() < maxShown)
             left.items.push_back(report::code(change.where) + report::plain(": ") + report::prose(change.attention));
     }
     report::Table rules{.columns = {{Text::tr("Rule")}, {Text::tr("Changes"), true}}};

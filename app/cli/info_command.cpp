@@ -1,5 +1,5 @@
 // `info`: what is in a model.
-#include "graph/text.h"
+#include "base/text.h"
 #include "jobs/open.h"
 #include "options.h"
 #include "report/formats.h"

@@ -1,8 +1,8 @@
+#include "base/error.h"
+#include "base/language.h"
+#include "base/output_place.h"
+#include "base/staging.h"
 #include "console.h"
-#include "graph/error.h"
-#include "graph/language.h"
-#include "graph/output_place.h"
-#include "graph/staging.h"
 #include "parser.h"
 #include "progress_line.h"
 

@@ -1,5 +1,5 @@
 // `matrix`: what a target makes of each operator at each opset.
-#include "graph/error.h"
+#include "base/error.h"
 #include "options.h"
 #include "report/matrix_writers.h"
 

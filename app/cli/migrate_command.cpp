@@ -1,7 +1,7 @@
 // `migrate`: upgrades TensorFlow 0.x scripts to 1.0.
+#include "base/error.h"
 #include "command.h"
 #include "console.h"
-#include "graph/error.h"
 #include "jobs/migrate.h"
 
 #include <algorithm>

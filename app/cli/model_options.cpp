@@ -1,6 +1,6 @@
 #include "model_options.h"
 
-#include "graph/error.h"
+#include "base/error.h"
 
 namespace opscope::cli {
 namespace {

@@ -1,7 +1,7 @@
 #include "options.h"
 
+#include "base/error.h"
 #include "console.h"
-#include "graph/error.h"
 #include "jobs/open.h"
 #include "report/formats.h"
 

@@ -1,8 +1,8 @@
 #include "parser.h"
 
+#include "base/error.h"
+#include "base/version.h"
 #include "console.h"
-#include "graph/error.h"
-#include "graph/version.h"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>

@@ -1,7 +1,7 @@
 #include "progress_line.h"
 
+#include "base/text.h"
 #include "console.h"
-#include "graph/text.h"
 
 #include <QElapsedTimer>
 

@@ -1,7 +1,7 @@
 // Telling whoever waits, on standard error, what a long command is doing.
 #pragma once
 
-#include "graph/progress.h"
+#include "base/progress.h"
 
 namespace opscope::cli {
 

@@ -1,7 +1,7 @@
 // `schemas`: every version of every ONNX operator, as JSON.
-#include "graph/text.h"
+#include "base/text.h"
+#include "ops/schema/dump.h"
 #include "options.h"
-#include "schema/dump.h"
 
 namespace opscope::cli {
 namespace {

@@ -1,7 +1,7 @@
 // `targets`: the runtimes that a model can be judged against.
+#include "base/printable_json.h"
+#include "base/text.h"
 #include "console.h"
-#include "graph/printable_json.h"
-#include "graph/text.h"
 #include "options.h"
 #include "report/formats.h"
 

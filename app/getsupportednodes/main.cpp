@@ -1,10 +1,10 @@
 // getsupportednodes MODEL: the runs of nodes that daq takes, printed as DNNLibrary's tool of that name prints them.
-#include "graph/language.h"
-#include "graph/text.h"
-#include "graph/version.h"
+#include "base/language.h"
+#include "base/text.h"
+#include "base/version.h"
 #include "jobs/open.h"
 #include "report/report.h"
-#include "support/assessment.h"
+#include "targets/assessment.h"
 
 #include <QCoreApplication>
 #include <QDateTime>

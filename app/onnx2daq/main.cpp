@@ -1,8 +1,8 @@
 // onnx2daq MODEL OUT.daq [TABLE]: Opscope's converter behind the command line of DNNLibrary's.
-#include "graph/language.h"
-#include "graph/staging.h"
-#include "graph/text.h"
-#include "graph/version.h"
+#include "base/language.h"
+#include "base/staging.h"
+#include "base/text.h"
+#include "base/version.h"
 #include "jobs/convert.h"
 #include "jobs/open.h"
 #include "report/report.h"

@@ -1,5 +1,5 @@
 // opscope-worker: answers the requests of the Opscope program that started it. See execute/worker.h.
-#include "execute/runtime.h"
+#include "run/runtime.h"
 
 #include <sys/prctl.h>
 #include <sys/resource.h>

@@ -1,4 +1,4 @@
-opscope_layer(formats PUBLIC opscope_graph PRIVATE opscope_schema opscope_onnx Snappy::snappy absl::crc32c)
+opscope_layer(formats PUBLIC opscope_targets PRIVATE onnx_library Snappy::snappy absl::crc32c)
 
 set(daqHeader ${CMAKE_CURRENT_BINARY_DIR}/generated/daq_generated.h)
 add_custom_command(

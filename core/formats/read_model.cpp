@@ -1,13 +1,13 @@
 #include "formats/read_model.h"
 
+#include "base/error.h"
 #include "formats/daq/daq_model.h"
-#include "formats/data_files.h"
-#include "formats/onnx/onnx_reader.h"
-#include "formats/onnx/text_forms.h"
-#include "formats/onnx/wire_skim.h"
-#include "formats/read_limits.h"
 #include "formats/tensorflow/tensorflow_reader.h"
-#include "graph/error.h"
+#include "onnx/data_files.h"
+#include "onnx/onnx_reader.h"
+#include "onnx/read_limits.h"
+#include "onnx/text_forms.h"
+#include "onnx/wire_skim.h"
 
 #include <QFile>
 #include <QFileInfo>

@@ -1,2 +1,1 @@
-opscope_layer(jobs PUBLIC opscope_analyze opscope_convert opscope_execute opscope_report opscope_support
-              PRIVATE opscope_fix opscope_formats opscope_migrate opscope_translate)
+opscope_layer(jobs PUBLIC opscope_report opscope_formats PRIVATE opscope_migrate)

@@ -1,6 +1,6 @@
 #include "jobs/broken_nodes.h"
 
-#include "graph/error.h"
+#include "base/error.h"
 #include "jobs/open.h"
 
 #include <set>

@@ -1,7 +1,7 @@
 // Finding the nodes that the shapes and values which were given for a model do not fit.
 #pragma once
 
-#include "analyze/document.h"
+#include "ops/document.h"
 
 namespace opscope {
 

@@ -1,6 +1,6 @@
 #include "jobs/check.h"
 
-#include "graph/error.h"
+#include "base/error.h"
 #include "jobs/open.h"
 #include "report/baseline.h"
 

@@ -1,12 +1,12 @@
 #include "jobs/convert.h"
 
-#include "execute/verifier.h"
+#include "base/data_file.h"
 #include "formats/daq/daq_reader.h"
+#include "formats/daq/daq_target.h"
 #include "formats/daq/daq_writer.h"
-#include "graph/data_file.h"
-#include "graph/traversal.h"
+#include "ir/traversal.h"
 #include "jobs/outputs.h"
-#include "support/daq_target.h"
+#include "run/verifier.h"
 
 namespace opscope {
 namespace {
@@ -99,9 +99,9 @@ QStringList failureLines(const Document& document, const Conversion& conversion)
         if (finding.verdict.blocks())
             causes << findingText(*document.source, finding);
     }
-    constexpr qsizetype mostShown = 20;
-    QStringList lines = causes.mid(0, mostShown);
-    if (causes.size() > mostShown)
+    constexpr qsizetype maxShown = 20;
+    QStringList lines = causes.mid(0, maxShown);
+    if (causes.size() > maxShown)
         lines << fill(Text::tr("`opscope-cli check` lists all %1 causes."), causes.size());
     lines.prepend(fill(Text::tr("The model cannot be converted for %1."), conversion.assessment.target.name));
     return lines;

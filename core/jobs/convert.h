@@ -1,8 +1,8 @@
 // Converting a model to a checked .daq file.
 #pragma once
 
-#include "execute/verification.h"
-#include "support/assessment.h"
+#include "run/verification.h"
+#include "targets/assessment.h"
 
 namespace opscope {
 

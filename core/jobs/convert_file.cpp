@@ -1,6 +1,6 @@
 #include "jobs/convert_file.h"
 
-#include "graph/error.h"
+#include "base/error.h"
 #include "jobs/convert.h"
 #include "jobs/open.h"
 

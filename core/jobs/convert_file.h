@@ -2,7 +2,7 @@
 #pragma once
 
 #include "jobs/ports.h"
-#include "support/target.h"
+#include "targets/target.h"
 
 namespace opscope {
 

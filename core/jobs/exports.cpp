@@ -1,8 +1,8 @@
 #include "jobs/exports.h"
 
-#include "formats/onnx/onnx_writer.h"
-#include "graph/text.h"
+#include "base/text.h"
 #include "jobs/outputs.h"
+#include "onnx/onnx_writer.h"
 #include "report/formats.h"
 #include "report/reproducer.h"
 

@@ -1,7 +1,7 @@
 // Writing what is sent on about a model: the report and the reproducer.
 #pragma once
 
-#include "graph/output_transaction.h"
+#include "base/output_transaction.h"
 #include "report/support_report.h"
 
 namespace opscope {

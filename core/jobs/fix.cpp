@@ -1,14 +1,14 @@
 #include "jobs/fix.h"
 
-#include "analyze/ports.h"
-#include "fix/fixer.h"
-#include "graph/traversal.h"
+#include "edit/rule.h"
+#include "edit/versions.h"
+#include "ir/traversal.h"
 #include "jobs/broken_nodes.h"
 #include "jobs/open.h"
-#include "rewrite/rule.h"
-#include "rewrite/versions.h"
-#include "schema/catalogue.h"
-#include "support/open_shapes.h"
+#include "ops/ports.h"
+#include "ops/schema/catalogue.h"
+#include "targets/fix/fixer.h"
+#include "targets/open_shapes.h"
 
 #include <algorithm>
 
@@ -121,8 +121,8 @@ void addBreakage(FixPlan& plan, const Progress& progress) {
 
 std::vector<FixRule> fixRules() {
     std::vector<FixRule> rules;
-    for (const rewrite::Rule& rule : rewrite::allRules())
-        rules.push_back({rule.id, Text::tr(rule.summary), rule.use == rewrite::Rule::Use::WhereHelps});
+    for (const rewrite::RewriteRule& rule : rewrite::allRules())
+        rules.push_back({rule.id, Text::tr(rule.summary), rule.use == rewrite::RewriteRule::Use::WhereHelps});
     rules.insert(std::ranges::find(rules, true, &FixRule::needsTarget),
                  {rewrite::opsetRuleId, Text::tr("Move to an opset and an IR version that the target reads"), true});
     return rules;

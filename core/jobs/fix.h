@@ -1,9 +1,9 @@
 // Fixing a model: planning the changes, which touches no file, and then saving a checked result.
 #pragma once
 
-#include "execute/verification.h"
 #include "report/change_report.h"
-#include "support/assessment.h"
+#include "run/verification.h"
+#include "targets/assessment.h"
 
 namespace opscope {
 

@@ -1,5 +1,5 @@
 // The change report of a fix.
-#include "graph/text.h"
+#include "base/text.h"
 #include "jobs/fix.h"
 #include "report/conversion_report.h"
 

@@ -1,9 +1,9 @@
-#include "execute/verifier.h"
-#include "formats/onnx/onnx_writer.h"
+#include "base/data_file.h"
 #include "formats/read_model.h"
-#include "graph/data_file.h"
 #include "jobs/fix.h"
 #include "jobs/outputs.h"
+#include "onnx/onnx_writer.h"
+#include "run/verifier.h"
 
 #include <QFileInfo>
 

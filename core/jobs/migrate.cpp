@@ -1,6 +1,6 @@
 #include "jobs/migrate.h"
 
-#include "graph/error.h"
+#include "base/error.h"
 #include "jobs/outputs.h"
 #include "migrate/notebook.h"
 #include "report/formats.h"

@@ -1,7 +1,7 @@
 // Upgrading TensorFlow 0.x scripts to 1.0: one file, or a folder of them.
 #pragma once
 
-#include "graph/progress.h"
+#include "base/progress.h"
 #include "report/change_report.h"
 
 namespace opscope {

@@ -1,16 +1,16 @@
 #include "jobs/open.h"
 
-#include "analyze/ports.h"
-#include "execute/npy_file.h"
+#include "base/data_file.h"
+#include "base/error.h"
 #include "formats/daq/daq_reader.h"
+#include "formats/daq/table_model.h"
+#include "formats/daq/to_onnx.h"
 #include "formats/read_model.h"
 #include "formats/tensorflow/endpoints.h"
-#include "graph/data_file.h"
-#include "graph/error.h"
-#include "support/target.h"
-#include "translate/daq_raising.h"
-#include "translate/table_model.h"
-#include "translate/tensorflow/tensorflow_document.h"
+#include "formats/tensorflow/translation/tensorflow_document.h"
+#include "ops/ports.h"
+#include "run/npy_file.h"
+#include "targets/target.h"
 
 #include <algorithm>
 
@@ -19,7 +19,7 @@ namespace {
 
 Document analyzeDaq(const std::shared_ptr<const Model>& source, const ModelOptions& options, const Progress& progress) {
     const daq::ProgramFile file = daq::readProgram(source->files.front());
-    Document document = analyze(source, raiseDaq(file.program), options, progress);
+    Document document = analyze(source, daqToOnnx(file.program), options, progress);
     if (const std::optional<int> api = file.minimumApi())
         document.notes << fill(Text::tr("The file runs from API level %1."), *api);
     return document;

@@ -1,7 +1,7 @@
 // Opening a model: reading its file and making the working graph.
 #pragma once
 
-#include "analyze/document.h"
+#include "ops/document.h"
 
 namespace opscope {
 

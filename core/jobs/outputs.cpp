@@ -1,9 +1,9 @@
 #include "jobs/outputs.h"
 
-#include "formats/data_files.h"
-#include "graph/data_file.h"
-#include "support/profile/profile.h"
-#include "support/target.h"
+#include "base/data_file.h"
+#include "onnx/data_files.h"
+#include "targets/profile/profile.h"
+#include "targets/target.h"
 
 namespace opscope {
 

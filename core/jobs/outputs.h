@@ -1,7 +1,7 @@
 // Beginning to write: a transaction that knows the files from which its results are made.
 #pragma once
 
-#include "graph/output_transaction.h"
+#include "base/output_transaction.h"
 
 namespace opscope {
 

@@ -1,9 +1,9 @@
 #include "jobs/ports.h"
 
-#include "analyze/input_values.h"
-#include "analyze/ports.h"
-#include "graph/error.h"
-#include "graph/traversal.h"
+#include "base/error.h"
+#include "ir/traversal.h"
+#include "ops/input_values.h"
+#include "ops/ports.h"
 
 #include <algorithm>
 

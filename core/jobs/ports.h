@@ -1,9 +1,9 @@
 // The inputs and outputs of an opened model, and the choices that move them.
 #pragma once
 
-#include "analyze/document.h"
-#include "convert/lowering.h"
+#include "formats/daq/lowering/lowering.h"
 #include "jobs/typed_options.h"
+#include "ops/document.h"
 
 namespace opscope {
 

@@ -1,9 +1,9 @@
 #include "jobs/sample.h"
 
-#include "formats/onnx/onnx_text.h"
-#include "formats/onnx/onnx_writer.h"
-#include "graph/output_transaction.h"
-#include "graph/text.h"
+#include "base/output_transaction.h"
+#include "base/text.h"
+#include "onnx/onnx_text.h"
+#include "onnx/onnx_writer.h"
 
 #include <QDir>
 #include <QFile>

@@ -1,6 +1,6 @@
 #include "jobs/typed_options.h"
 
-#include "graph/error.h"
+#include "base/error.h"
 
 #include <QRegularExpression>
 

@@ -1,7 +1,7 @@
 // Shapes and values as people type them, in the window and on the command line. All throw Error, naming the value.
 #pragma once
 
-#include "analyze/document.h"
+#include "ops/document.h"
 
 namespace opscope {
 

@@ -1,10 +1,10 @@
 #include "jobs/verify.h"
 
-#include "execute/comparison.h"
-#include "execute/npy_file.h"
-#include "execute/verifier.h"
+#include "base/data_file.h"
 #include "formats/daq/daq_reader.h"
-#include "graph/data_file.h"
+#include "run/comparison.h"
+#include "run/npy_file.h"
+#include "run/verifier.h"
 
 namespace opscope {
 namespace {

@@ -1,8 +1,8 @@
 // Checking an existing .daq file, from any converter, against a model.
 #pragma once
 
-#include "analyze/document.h"
-#include "execute/verification.h"
+#include "ops/document.h"
+#include "run/verification.h"
 
 namespace opscope {
 

@@ -1,1 +1,1 @@
-opscope_layer(layout PUBLIC opscope_graph)
+opscope_layer(layout PUBLIC opscope_ir)

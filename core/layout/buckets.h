@@ -1,7 +1,7 @@
 // The numbers 0 to n-1 sorted into numbered buckets, in two flat arrays: adjacency lists without a vector per node.
 #pragma once
 
-#include "graph/ids.h"
+#include "ir/ids.h"
 
 #include <numeric>
 #include <span>

@@ -2,7 +2,7 @@
 // The recursion here follows the depth of the scopes, which is bounded.
 #include "layout/groups.h"
 
-#include "graph/text.h"
+#include "base/text.h"
 #include "layout/pieces.h"
 
 #include <algorithm>
@@ -17,7 +17,7 @@ constexpr size_t longestRun = 40;
 /// Up to this many nodes in groups, all groups start expanded.
 constexpr int32_t smallGraph = 300;
 /// Otherwise levels are expanded while they show no more boxes than this, or while there would be next to none.
-constexpr int32_t mostBoxesAtFirst = 150;
+constexpr int32_t maxBoxesAtFirst = 150;
 constexpr int32_t fewestBoxesAtFirst = 3;
 
 /// A node, or a group of two or more items.
@@ -159,7 +159,7 @@ std::vector<bool> expandedAtFirst(const Groups& groups) {
     }
     size_t openDepth = 0;
     for (int32_t boxes = boxesAtDepth[0]; openDepth + 1 < boxesAtDepth.size(); boxes += boxesAtDepth[++openDepth]) {
-        if (nodes > smallGraph && boxes >= fewestBoxesAtFirst && boxes + boxesAtDepth[openDepth + 1] > mostBoxesAtFirst)
+        if (nodes > smallGraph && boxes >= fewestBoxesAtFirst && boxes + boxesAtDepth[openDepth + 1] > maxBoxesAtFirst)
             break;
     }
     std::vector<bool> expanded;

@@ -1,8 +1,8 @@
 // The collapsible groups of a graph, from the scopes in its nodes' names.
 #pragma once
 
-#include "graph/model.h"
-#include "graph/progress.h"
+#include "base/progress.h"
+#include "ir/model.h"
 
 namespace opscope {
 

@@ -1,7 +1,7 @@
 // Runs the stages on each level, then puts their coordinates together.
 #include "layout/layout.h"
 
-#include "graph/text.h"
+#include "base/text.h"
 #include "layout/level_order.h"
 
 #include <algorithm>

@@ -1,8 +1,8 @@
 // The layered layout: boxes in, coordinates out. It knows nothing of models.
 #pragma once
 
-#include "graph/ids.h"
-#include "graph/progress.h"
+#include "base/progress.h"
+#include "ir/ids.h"
 
 #include <QRectF>
 

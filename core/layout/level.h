@@ -2,8 +2,8 @@
 // the level around it. Here x runs across the flow and y along it, whatever the diagram's direction.
 #pragma once
 
-#include "graph/ids.h"
-#include "graph/progress.h"
+#include "base/progress.h"
+#include "ir/ids.h"
 
 #include <optional>
 #include <vector>

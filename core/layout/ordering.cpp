@@ -16,7 +16,7 @@ constexpr double branchWeight = 0.05;
 
 /// After this many sweeps the search starts afresh from a shuffled order, if it has steps to spare.
 constexpr int64_t sweepsPerStart = 3;
-constexpr int64_t mostSweeps = 36;
+constexpr int64_t maxSweeps = 36;
 constexpr int64_t sweepStepsPerItem = 16;
 /// A graph so wide that sifting would compare more pairs is only swept.
 constexpr int64_t siftedPairsPerItem = 24;
@@ -141,7 +141,7 @@ public:
         Order order = m_best;
         if (siftsEach)
             siftBest();
-        const int64_t sweeps = std::clamp(affordableSweeps, sweepsPerStart, mostSweeps);
+        const int64_t sweeps = std::clamp(affordableSweeps, sweepsPerStart, maxSweeps);
         for (int64_t done = 0; done < sweeps && m_fewest > 0; ++done) {
             if (done > 0 && done % sweepsPerStart == 0)
                 shuffle(order);

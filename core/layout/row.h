@@ -2,7 +2,7 @@
 // each item that starts or ends, so the lanes that merely pass through cost nothing.
 #pragma once
 
-#include "graph/ids.h"
+#include "ir/ids.h"
 
 #include <array>
 #include <cstddef>

@@ -1,6 +1,6 @@
 #include "layout/scopes.h"
 
-#include "graph/traversal.h"
+#include "ir/traversal.h"
 
 #include <algorithm>
 #include <unordered_map>

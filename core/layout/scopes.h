@@ -1,8 +1,8 @@
 // The scope that each node's name or metadata puts it in, before any thought of how the scopes can be drawn.
 #pragma once
 
-#include "graph/model.h"
-#include "graph/progress.h"
+#include "base/progress.h"
+#include "ir/model.h"
 
 namespace opscope {
 

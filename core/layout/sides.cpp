@@ -13,7 +13,7 @@ namespace {
 constexpr int32_t fewestNets = 8;
 constexpr int32_t fewestWiresPerNet = 3;
 /// The search compares every two wires of a block.
-constexpr int32_t mostWires = 1200;
+constexpr int32_t maxWires = 1200;
 
 struct Arc {
     int32_t top = 0; ///< The layers of the source and the reader.
@@ -43,7 +43,7 @@ bool isDense(const Level& level, std::span<const Arc> block) {
     int32_t nets = 1;
     for (size_t index = 1; index < block.size(); ++index)
         nets += level.wires[block[index].wire].net != level.wires[block[index - 1].wire].net ? 1 : 0;
-    return nets >= fewestNets && std::ssize(block) >= fewestWiresPerNet * nets && std::ssize(block) <= mostWires;
+    return nets >= fewestNets && std::ssize(block) >= fewestWiresPerNet * nets && std::ssize(block) <= maxWires;
 }
 
 /// Starts with the arcs that centre on the middle half of the block on one side, which is how the best known drawings
@@ -52,9 +52,9 @@ void chooseSides(std::span<Arc> block, int32_t bottom) {
     const int32_t top = block.front().top;
     for (Arc& arc : block)
         arc.side = 2 * std::abs(arc.top + arc.bottom - top - bottom) < bottom - top ? -1 : 1;
-    constexpr int32_t mostPasses = 6;
+    constexpr int32_t maxPasses = 6;
     bool moved = true;
-    for (int32_t pass = 0; pass < mostPasses && moved; ++pass) {
+    for (int32_t pass = 0; pass < maxPasses && moved; ++pass) {
         moved = false;
         for (Arc& arc : block) {
             int32_t moreOnOwnSide = 0;

@@ -1,6 +1,6 @@
 #include "migrate/calls.h"
 
-#include "graph/text.h"
+#include "base/text.h"
 #include "migrate/readings.h"
 #include "migrate/values.h"
 
@@ -18,15 +18,15 @@ QString signatureText(const Signature& signature) {
     return '(' + names.join(", ") + ')';
 }
 
-class Call {
+class CallSite {
 public:
-    Call(const EditedText& text, int open, const Rule& rule)
+    CallSite(const EditedText& text, int open, const UpgradeRule& rule)
         : m_text(text), m_tokens(text.tokens()), m_arguments(argumentsAt(m_tokens, open)), m_rule(rule) {}
 
     Plan plan() const {
         if (std::ranges::any_of(m_arguments, [](const Argument& each) { return each.value.size() <= 0; }))
             return Plan::doubtful("arguments", Text::tr("An argument is missing, so this is not valid Python."));
-        if (m_rule.special == Rule::Special::Transposed)
+        if (m_rule.special == UpgradeRule::Special::Transposed)
             return planTransposed();
         Plan plan = renameKeywords();
         if (m_rule.oldSignatures.empty())
@@ -79,7 +79,7 @@ private:
         const Reading& reading = readings.front();
         if (!reading.isOld)
             return {};
-        if (m_rule.special == Rule::Special::Instance)
+        if (m_rule.special == UpgradeRule::Special::Instance)
             return Plan::doubtful("instance", Text::tr("In 1.0 this takes only `dtype=`, and returns an initializer. "
                                                        "To get a tensor, call that with the shape."));
         for (const Reading& other : readings) {
@@ -123,11 +123,11 @@ private:
     }
 
     Plan planOldCall(const Reading& reading) const {
-        if (m_rule.special == Rule::Special::Callback)
+        if (m_rule.special == UpgradeRule::Special::Callback)
             return planCallback(reading);
-        if (m_rule.special == Rule::Special::Mask)
+        if (m_rule.special == UpgradeRule::Special::Mask)
             return planMaskToAxes(m_tokens, m_arguments[reading.argumentFor("axis")]);
-        if (m_rule.special != Rule::Special::Size)
+        if (m_rule.special != UpgradeRule::Special::Size)
             return keepsPositions(reading) ? Plan() : giveKeywords(reading, 0);
         const int height = reading.argumentFor("new_height");
         const int width = reading.argumentFor("new_width");
@@ -168,13 +168,13 @@ private:
     const EditedText& m_text;
     const Tokens& m_tokens;
     std::vector<Argument> m_arguments;
-    const Rule& m_rule;
+    const UpgradeRule& m_rule;
 };
 
 } // namespace
 
-Plan planArguments(const EditedText& text, int open, const Rule& rule) {
-    return Call(text, open, rule).plan();
+Plan planArguments(const EditedText& text, int open, const UpgradeRule& rule) {
+    return CallSite(text, open, rule).plan();
 }
 
 } // namespace opscope::migrate

@@ -1,6 +1,6 @@
 #include "migrate/names.h"
 
-#include "graph/error.h"
+#include "base/error.h"
 #include "migrate/rules.h"
 
 #include <algorithm>
@@ -177,8 +177,8 @@ void Names::bindAssignment(Span targets) {
         Meaning alias = meaningOf(m_tokens[value.begin].text, targets.end);
         if (!alias.path.empty())
             alias.path += m_tokens.joined({value.begin + 1, value.end});
-        const Rule* rule = findRule(alias.path);
-        const bool isModule = rule ? rule->special == Rule::Special::Module : hasRulesAtOrBelow(alias.path);
+        const UpgradeRule* rule = findRule(alias.path);
+        const bool isModule = rule ? rule->special == UpgradeRule::Special::Module : hasRulesAtOrBelow(alias.path);
         bind(targets.begin, scope, isModule ? Meaning{alias.path, alias.isCertain} : Meaning());
     }
 }

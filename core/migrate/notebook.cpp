@@ -1,6 +1,6 @@
 #include "migrate/notebook.h"
 
-#include "graph/error.h"
+#include "base/error.h"
 #include "migrate/notebook_file.h"
 #include "migrate/tokens.h"
 
@@ -72,7 +72,7 @@ private:
 
 } // namespace
 
-NotebookUpgrade upgradeNotebook(std::string_view file, const QString& name, int64_t mostCodeBytes,
+NotebookUpgrade upgradeNotebook(std::string_view file, const QString& name, int64_t maxCodeBytes,
                                 const Progress& progress) {
     std::vector<CodeCell> cells = readCodeCells(file);
     NotebookUpgrade result;
@@ -80,8 +80,8 @@ NotebookUpgrade upgradeNotebook(std::string_view file, const QString& name, int6
     for (CodeCell& cell : cells) {
         progress.throwIfCancelled();
         result.codeBefore += cell.code + '\n';
-        if (std::ssize(result.codeBefore) > mostCodeBytes)
-            throw Error(Text::tr("Its code is larger than %1, the limit for a script."), bytesText(mostCodeBytes));
+        if (std::ssize(result.codeBefore) > maxCodeBytes)
+            throw Error(Text::tr("Its code is larger than %1, the limit for a script."), bytesText(maxCodeBytes));
         const QStringList places = placesIn(cell);
         result.places << places;
         if (isPython(cell.code))

@@ -17,7 +17,7 @@ struct NotebookUpgrade {
 
 /// A cell that is unbalanced is reported, and the rest go on. Throws Cancelled, or Error if the file is no notebook in
 /// Python or has more than `mostCodeBytes` of code.
-NotebookUpgrade upgradeNotebook(std::string_view file, const QString& name, int64_t mostCodeBytes,
+NotebookUpgrade upgradeNotebook(std::string_view file, const QString& name, int64_t maxCodeBytes,
                                 const Progress& progress = {});
 
 } // namespace opscope::migrate

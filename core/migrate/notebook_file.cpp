@@ -1,6 +1,6 @@
 #include "migrate/notebook_file.h"
 
-#include "graph/error.h"
+#include "base/error.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>

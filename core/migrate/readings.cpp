@@ -13,7 +13,7 @@ const Parameter* findParameter(const Signature& signature, std::string_view name
 }
 
 /// A keyword that came after 1.0, such as `preserve_aspect_ratio`, can only be in a call of the new form.
-bool isLaterKeyword(const Rule& rule, std::string_view keyword) {
+bool isLaterKeyword(const UpgradeRule& rule, std::string_view keyword) {
     const auto hasIt = [&](const Signature& signature) { return findParameter(signature, keyword) != nullptr; };
     return !rule.keywords.contains(keyword) && std::ranges::none_of(rule.oldSignatures, hasIt) &&
            !hasIt(rule.newSignature);
@@ -25,7 +25,7 @@ bool accepts(const Parameter& parameter, Form form) {
 
 class Binder {
 public:
-    Binder(const Tokens& tokens, const std::vector<Argument>& arguments, const Rule& rule)
+    Binder(const Tokens& tokens, const std::vector<Argument>& arguments, const UpgradeRule& rule)
         : m_tokens(tokens), m_arguments(arguments), m_rule(rule) {}
 
     std::optional<Reading> bind(const Signature& signature, bool isOld) const {
@@ -66,7 +66,7 @@ private:
 
     const Tokens& m_tokens;
     const std::vector<Argument>& m_arguments;
-    const Rule& m_rule;
+    const UpgradeRule& m_rule;
 };
 
 /// The last token of an argument in lower case, after an underscore: "_labels" for `self.Labels`.
@@ -118,15 +118,15 @@ int Reading::argumentFor(std::string_view parameter) const {
     return found == parameters.end() ? -1 : static_cast<int>(found - parameters.begin());
 }
 
-std::vector<Reading> readingsOf(const Tokens& tokens, const std::vector<Argument>& arguments, const Rule& rule) {
+std::vector<Reading> readingsOf(const Tokens& tokens, const std::vector<Argument>& arguments, const UpgradeRule& rule) {
     const Binder binder(tokens, arguments, rule);
     std::vector<Reading> readings;
     for (const Signature& signature : rule.oldSignatures) {
         if (auto reading = binder.bind(signature, true))
             readings.push_back(std::move(*reading));
     }
-    const bool isSurelyOld =
-        rule.isRename() || (rule.special == Rule::Special::Size && !readings.empty() && endsInWidth(tokens, arguments));
+    const bool isSurelyOld = rule.isRename() || (rule.special == UpgradeRule::Special::Size && !readings.empty() &&
+                                                 endsInWidth(tokens, arguments));
     if (isSurelyOld || !rule.changesPositions())
         return readings;
     if (auto reading = binder.bind(rule.newSignature, false))

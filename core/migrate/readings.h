@@ -15,6 +15,6 @@ struct Reading {
 };
 
 /// Those of 0.x first. No argument may be a `*sequence`.
-std::vector<Reading> readingsOf(const Tokens& tokens, const std::vector<Argument>& arguments, const Rule& rule);
+std::vector<Reading> readingsOf(const Tokens& tokens, const std::vector<Argument>& arguments, const UpgradeRule& rule);
 
 } // namespace opscope::migrate

@@ -1,6 +1,6 @@
 #include "migrate/rules.h"
 
-#include "graph/error.h"
+#include "base/error.h"
 
 #include <QFile>
 #include <QStringList>
@@ -45,8 +45,8 @@ Signature readSignature(const QStringList& words) {
     return signature;
 }
 
-void readDetail(Rule& rule, const QString& kind, const QStringList& words) {
-    using Special = Rule::Special;
+void readDetail(UpgradeRule& rule, const QString& kind, const QStringList& words) {
+    using Special = UpgradeRule::Special;
     if (kind == "old") {
         rule.oldSignatures.push_back(readSignature(words));
     } else if (kind == "new") {
@@ -65,8 +65,8 @@ void readDetail(Rule& rule, const QString& kind, const QStringList& words) {
     }
 }
 
-void addMembers(Rules& rules, Rule& module, const QStringList& members) {
-    module.special = Rule::Special::Module;
+void addMembers(UpgradeRules& rules, UpgradeRule& module, const QStringList& members) {
+    module.special = UpgradeRule::Special::Module;
     for (const QString& member : members) {
         const std::string ending = '.' + member.toStdString();
         rules[module.name + ending] = {.name = module.name + ending, .newName = module.newName + ending};
@@ -74,13 +74,13 @@ void addMembers(Rules& rules, Rule& module, const QStringList& members) {
 }
 
 /// The rule of `name` holds for `other` too. So do the rules of its members, if it is a module that moved.
-void addOtherName(Rules& rules, const std::string& name, const std::string& other) {
-    const bool isModule = rules.at(name).special == Rule::Special::Module;
+void addOtherName(UpgradeRules& rules, const std::string& name, const std::string& other) {
+    const bool isModule = rules.at(name).special == UpgradeRule::Special::Module;
     for (auto entry = rules.find(name); entry != rules.end() && entry->first.starts_with(name); ++entry) {
         const std::string ending = entry->first.substr(name.size());
         if (!ending.empty() && !(isModule && ending.starts_with('.')))
             continue;
-        Rule copy = entry->second;
+        UpgradeRule copy = entry->second;
         copy.name = other + ending;
         if (!entry->second.isRename())
             copy.newName = copy.name;
@@ -88,12 +88,12 @@ void addOtherName(Rules& rules, const std::string& name, const std::string& othe
     }
 }
 
-Rules readRules() {
+UpgradeRules readRules() {
     QFile file(":/migrate/tensorflow-1.0.txt");
     if (!file.open(QIODevice::ReadOnly))
         throw Error(Text::tr("Cannot read %1: %2"), file.fileName(), file.errorString());
-    Rules rules;
-    Rule* current = nullptr;
+    UpgradeRules rules;
+    UpgradeRule* current = nullptr;
     std::map<std::string, QStringList> otherNames;
     for (const QString& line : QString::fromUtf8(file.readAll()).split('\n')) {
         const QStringList words = line.section('#', 0, 0).simplified().split(' ', Qt::SkipEmptyParts);
@@ -120,7 +120,7 @@ Rules readRules() {
 
 } // namespace
 
-bool Rule::changesUnseenCalls() const {
+bool UpgradeRule::changesUnseenCalls() const {
     if (special != Special::None)
         return special != Special::Module;
     const auto isDisplaced = [&](const Signature& old) {
@@ -133,21 +133,21 @@ bool Rule::changesUnseenCalls() const {
     return changesPositions() && std::ranges::any_of(oldSignatures, isDisplaced);
 }
 
-const Rules& upgradeRules() {
-    static const Rules rules = readRules();
+const UpgradeRules& upgradeRules() {
+    static const UpgradeRules rules = readRules();
     return rules;
 }
 
-const Rule* findRule(std::string_view name) {
+const UpgradeRule* findRule(std::string_view name) {
     const auto found = upgradeRules().find(name);
     return found == upgradeRules().end() ? nullptr : &found->second;
 }
 
 bool isGone(std::string_view name) {
     for (size_t length = name.size(); length != std::string_view::npos; length = name.rfind('.', length - 1)) {
-        if (const Rule* rule = findRule(name.substr(0, length)))
-            return rule->special == Rule::Special::Gone ||
-                   (rule->special == Rule::Special::Module && length < name.size());
+        if (const UpgradeRule* rule = findRule(name.substr(0, length)))
+            return rule->special == UpgradeRule::Special::Gone ||
+                   (rule->special == UpgradeRule::Special::Module && length < name.size());
     }
     return false;
 }

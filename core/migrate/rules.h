@@ -21,7 +21,7 @@ struct KeywordChange {
     bool isStillAccepted = false;
 };
 
-struct Rule {
+struct UpgradeRule {
     enum class Special { None, Mask, Size, Instance, Callback, Transposed, Module, Gone };
 
     std::string name; ///< "tf.train.SummaryWriter".
@@ -38,12 +38,12 @@ struct Rule {
     bool changesUnseenCalls() const;
 };
 
-using Rules = std::map<std::string, Rule, std::less<>>;
+using UpgradeRules = std::map<std::string, UpgradeRule, std::less<>>;
 
 /// By the name in 0.x.
-const Rules& upgradeRules();
+const UpgradeRules& upgradeRules();
 /// Null if there is none.
-const Rule* findRule(std::string_view name);
+const UpgradeRule* findRule(std::string_view name);
 /// Whether the name is gone, lies in a module that is gone, or was left behind by a module that moved.
 bool isGone(std::string_view name);
 

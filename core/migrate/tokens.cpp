@@ -1,6 +1,6 @@
 #include "migrate/tokens.h"
 
-#include "graph/error.h"
+#include "base/error.h"
 
 namespace opscope::migrate {
 namespace {

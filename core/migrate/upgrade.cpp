@@ -1,6 +1,6 @@
 #include "migrate/upgrade.h"
 
-#include "graph/text.h"
+#include "base/text.h"
 #include "migrate/calls.h"
 #include "migrate/names.h"
 
@@ -37,7 +37,7 @@ std::string_view contentOf(std::string_view literal) {
 }
 
 /// Part for part, so that a name which spans lines keeps its line breaks.
-Edits respell(Span name, std::string_view spelling) {
+Edits convertOpset(Span name, std::string_view spelling) {
     Edits edits;
     for (int at = name.begin; at < name.end; at += 2) {
         const size_t length = at + 1 == name.end ? spelling.size() : std::min(spelling.find('.'), spelling.size());
@@ -50,7 +50,7 @@ Edits respell(Span name, std::string_view spelling) {
 }
 
 /// Only tf.contrib is made of real packages. `from tensorflow.summary import scalar` fails in 1.0.
-bool canImportFollow(const Rule& rule) {
+bool canImportFollow(const UpgradeRule& rule) {
     return moduleOf(rule.name) == moduleOf(rule.newName) || rule.newName.starts_with("tf.contrib.");
 }
 
@@ -65,12 +65,12 @@ struct Use {
     Span name;     ///< A dotted name, or a whole call of `getattr`.
     Meaning start; ///< Of the first part of the name.
     std::string path;
-    const Rule* rule = nullptr; ///< Null for what is gone without a rule of its own.
+    const UpgradeRule* rule = nullptr; ///< Null for what is gone without a rule of its own.
     int startToken = 0;
     int literal = -1; ///< The string that `getattr` looks up.
 
     /// The rule of the first part, as after `from tensorflow import mul`. Then it is the import that is renamed.
-    const Rule* importedRule() const { return start.isStarred ? nullptr : findRule(start.path); }
+    const UpgradeRule* importedRule() const { return start.isStarred ? nullptr : findRule(start.path); }
 };
 
 class Upgrader {
@@ -105,8 +105,8 @@ private:
         // No rule has a name of nearly so many parts.
         const int longest = std::min(m_tokens.dottedName(at).end, at + 20);
         for (int end = at + 1; end <= longest; end += 2) {
-            const Rule* rule = findRule(path);
-            if (rule || (use && use->rule && use->rule->special == Rule::Special::Module))
+            const UpgradeRule* rule = findRule(path);
+            if (rule || (use && use->rule && use->rule->special == UpgradeRule::Special::Module))
                 use = Use{{at, end}, start, path, rule, at};
             path.append(".").append(m_tokens[end + 1].text);
         }
@@ -130,7 +130,7 @@ private:
     }
 
     void upgradeUse(const Use& use) {
-        const Rule* imported = use.importedRule();
+        const UpgradeRule* imported = use.importedRule();
         if (imported && (isGone(imported->name) || !canImportFollow(*imported)))
             return; // Its import is left to a person.
         const bool isCall = m_tokens.is(use.name.end, "(");
@@ -153,11 +153,11 @@ private:
         const std::string spelling = newSpelling(use);
         if (spelling.empty())
             return unreachable(*use.rule);
-        return {respell(use.name, spelling), {"rename"}};
+        return {convertOpset(use.name, spelling), {"rename"}};
     }
 
     Plan planLookup(const Use& use) const {
-        const Rule& rule = *use.rule;
+        const UpgradeRule& rule = *use.rule;
         // The module is renamed where it stands.
         if (findRule(moduleOf(rule.name)) && lastPartOf(rule.name) == lastPartOf(rule.newName))
             return {};
@@ -184,7 +184,7 @@ private:
         return package.empty() ? std::string() : std::string(package) + '.' + inPackage;
     }
 
-    static Plan unreachable(const Rule& rule) {
+    static Plan unreachable(const UpgradeRule& rule) {
         return Plan::doubtful("rename", fill(Text::tr("`%1` is `%2` in 1.0. Add `import tensorflow as tf`, and call it "
                                                       "by its full name."),
                                              rule.name, rule.newName));
@@ -192,13 +192,13 @@ private:
 
     /// For a name that is not called where it stands.
     Plan planValue(const Use& use) const {
-        const Rule& rule = *use.rule;
+        const UpgradeRule& rule = *use.rule;
         if (m_tokens.is(use.name.end, "="))
             return Plan::doubtful("value", Text::tr("The script replaces this part of TensorFlow. Check whether it "
                                                     "still has to."));
         if (m_tokens.is(use.name.end, "."))
             return {};
-        if (rule.special == Rule::Special::Instance)
+        if (rule.special == UpgradeRule::Special::Instance)
             return {{{Edit::Kind::Append, use.name.end - 1, "()"}}, {"instance"}};
         if (!rule.changesUnseenCalls())
             return {};
@@ -219,7 +219,7 @@ private:
                 Span span = each->spelled;
                 if (each == first && !module.empty()) {
                     plan = {plan.edits, {"rename"}};
-                    std::ranges::copy(respell(each->module, module), std::back_inserter(plan.edits));
+                    std::ranges::copy(convertOpset(each->module, module), std::back_inserter(plan.edits));
                     span.begin = each->module.begin;
                 }
                 carryOut(plan, span);
@@ -232,7 +232,7 @@ private:
     std::string sharedNewModule(std::span<const Import> statement) const {
         std::string_view module;
         for (const Import& each : statement) {
-            const Rule* rule = findRule(each.named);
+            const UpgradeRule* rule = findRule(each.named);
             if (!rule || !each.isFrom() || m_tokens.is(each.bound, "*") || m_importsToKeep.contains(rule) ||
                 !canImportFollow(*rule) || moduleOf(rule->name) == moduleOf(rule->newName) ||
                 (!module.empty() && module != moduleOf(rule->newName)))
@@ -246,7 +246,7 @@ private:
     Plan planImport(const Import& imported, bool isModuleReplaced) const {
         if (isGone(imported.named))
             return goneDoubt(imported.named);
-        const Rule* rule = findRule(imported.named);
+        const UpgradeRule* rule = findRule(imported.named);
         if (!rule || !rule->isRename())
             return {};
         if (!canImportFollow(*rule))
@@ -289,7 +289,7 @@ private:
     EditedText m_text;
     PlaceOfLine m_placeOfLine;
     std::map<int, Change> m_changes; ///< By first token.
-    std::unordered_set<const Rule*> m_importsToKeep;
+    std::unordered_set<const UpgradeRule*> m_importsToKeep;
 };
 
 } // namespace

@@ -1,8 +1,8 @@
 // Upgrading the text of one Python script from TensorFlow 0.x to 1.0.
 #pragma once
 
-#include "graph/change.h"
-#include "graph/progress.h"
+#include "base/progress.h"
+#include "ir/change.h"
 
 #include <string>
 #include <string_view>

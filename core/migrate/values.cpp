@@ -1,6 +1,6 @@
 #include "migrate/values.h"
 
-#include "graph/text.h"
+#include "base/text.h"
 
 #include <algorithm>
 

@@ -1,10 +1,10 @@
 #include "render/cards.h"
 
-#include "analyze/document.h"
-#include "graph/text.h"
-#include "graph/traversal.h"
+#include "base/text.h"
+#include "ir/traversal.h"
+#include "ops/document.h"
+#include "ops/schema/catalogue.h"
 #include "render/theme.h"
-#include "schema/catalogue.h"
 
 #include <algorithm>
 #include <cmath>
@@ -16,7 +16,7 @@ namespace {
 using namespace metrics;
 
 constexpr TextId notWorded = -2;
-constexpr int mostAliasSteps = 4;
+constexpr int maxAliasSteps = 4;
 constexpr double glyphRoom = glyphSize + wordGap;
 
 /// Even, so that the middle of a box, where its edges run, lies on the same grid as its sides.
@@ -33,7 +33,7 @@ std::string lastPart(const std::string& name) {
 
 /// The end of the name that a constant is stored under, not that of an alias such as TensorFlow's "weights/read:0".
 std::string storedName(const Graph& graph, ValueId id) {
-    for (int step = 0; step < mostAliasSteps; ++step) {
+    for (int step = 0; step < maxAliasSteps; ++step) {
         const NodeId producer = graph.values[id].producer;
         if (producer != noId && graph.nodes[producer].input(0) != noId)
             id = graph.nodes[producer].input(0);
@@ -61,14 +61,14 @@ std::string shapeOf(const ValueType& type) {
 
 /// Empty unless the tensor is short and at hand.
 std::string shortValue(const Tensor* tensor) {
-    if (!tensor || tensor->count() > mostValuesInRow || !tensor->isInMemory())
+    if (!tensor || tensor->count() > maxValuesInRow || !tensor->isInMemory())
         return {};
-    std::string text = tensorText(*tensor, mostValuesInRow);
+    std::string text = tensorText(*tensor, maxValuesInRow);
     // Exporters write this for "to the end".
     static const std::string largest = std::to_string(std::numeric_limits<int64_t>::max());
     for (size_t at = text.find(largest); at != std::string::npos && isInteger(tensor->type()); at = text.find(largest))
         text.replace(at, largest.size(), "INT64_MAX");
-    return std::ssize(text) > mostCharacters - 2 ? std::string() : "= " + text;
+    return std::ssize(text) > maxCharacters - 2 ? std::string() : "= " + text;
 }
 
 } // namespace
@@ -145,12 +145,12 @@ void CardWriter::addNodeRows(const Node& node) {
     if (m_scene.options.showsAttributes || node.is("Constant")) {
         for (const Attribute& attribute : node.attributes) {
             if (!std::holds_alternative<Subgraph>(attribute.value))
-                addRow(attribute.name, "= " + attributeText(attribute.value, mostValuesInRow + 2));
+                addRow(attribute.name, "= " + attributeText(attribute.value, maxValuesInRow + 2));
         }
     }
-    if (const size_t count = m_scene.rows.size() - first; count > mostRows + 1) {
-        m_scene.rows.resize(first + mostRows);
-        addRow(fill(Text::tr("and %1 more"), count - mostRows).toStdString(), {});
+    if (const size_t count = m_scene.rows.size() - first; count > maxRows + 1) {
+        m_scene.rows.resize(first + maxRows);
+        addRow(fill(Text::tr("and %1 more"), count - maxRows).toStdString(), {});
     }
 }
 

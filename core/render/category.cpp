@@ -1,6 +1,6 @@
 #include "render/category.h"
 
-#include "graph/text.h"
+#include "base/text.h"
 
 #include <array>
 #include <unordered_map>

@@ -1,9 +1,9 @@
 #include "render/colouring.h"
 
-#include "graph/text.h"
+#include "base/text.h"
 #include "render/category.h"
 #include "render/theme.h"
-#include "support/assessment.h"
+#include "targets/assessment.h"
 
 #include <algorithm>
 
@@ -33,7 +33,7 @@ public:
     void mark(const std::vector<Verdict>& verdicts) {
         for (size_t node = 0; node < verdicts.size(); ++node) {
             m_colouring.nodes[node].status = verdicts[node].status;
-            m_colouring.nodes[node].isDashed = verdicts[node].fate == Fate::Unused;
+            m_colouring.nodes[node].isDashed = verdicts[node].disposition == Disposition::Unused;
             if (const GroupId group = m_outline.groups.groupOf[node]; group != noId)
                 ++m_colouring.groups[group].counts[static_cast<size_t>(verdicts[node].status)];
         }
@@ -51,7 +51,8 @@ public:
 
     void byVerdict(const std::vector<Verdict>& verdicts) {
         for (size_t node = 0; node < verdicts.size(); ++node) {
-            const bool isIdle = verdicts[node].status == Status::Supported && verdicts[node].fate != Fate::Runs;
+            const bool isIdle =
+                verdicts[node].status == Status::Supported && verdicts[node].disposition != Disposition::Runs;
             m_colouring.nodes[node].shade = isIdle ? quiet : shadeOf(Family::Status, verdicts[node].status);
         }
         shadeGroups([](Shade first, Shade second) { return std::max(first, second); });

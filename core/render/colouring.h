@@ -1,7 +1,7 @@
 // How each node and group of a graph is coloured. It is kept apart from the layout, and holds for either theme.
 #pragma once
 
-#include "graph/verdict.h"
+#include "ir/verdict.h"
 #include "render/outline.h"
 
 #include <optional>

@@ -1,6 +1,6 @@
 #include "render/emphasis.h"
 
-#include "graph/traversal.h"
+#include "ir/traversal.h"
 
 namespace opscope {
 namespace {

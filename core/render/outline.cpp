@@ -1,6 +1,6 @@
 #include "render/outline.h"
 
-#include "graph/traversal.h"
+#include "ir/traversal.h"
 
 #include <algorithm>
 
@@ -8,7 +8,7 @@ namespace opscope {
 namespace {
 
 /// A chain of aliases is this long at most, which also ends the walk round a cycle.
-constexpr int mostAliases = 8;
+constexpr int maxAliases = 8;
 
 bool isTensorFlow(const Node& node, std::initializer_list<std::string_view> ops) {
     return node.domain == "tensorflow" && std::ranges::find(ops, node.op) != ops.end();
@@ -20,7 +20,7 @@ bool isAlias(const Node& node) {
 
 /// Whether the value is a weight or a literal, perhaps under another name. A computed constant is not.
 bool isStored(const Model& model, ValueRef ref) {
-    for (int aliases = 0; aliases <= mostAliases;) {
+    for (int aliases = 0; aliases <= maxAliases;) {
         const Graph& graph = model.graphs[ref.graph];
         const Value& value = graph.values[ref.value];
         if (value.outer != noId && graph.parent.isValid()) {

@@ -15,12 +15,12 @@ constexpr double swatchSize = 13;
 constexpr double entryGap = 12;
 
 /// From the legend's corner.
-std::vector<QRectF> entryRects(const Colouring& colouring, double mostWidth) {
+std::vector<QRectF> entryRects(const Colouring& colouring, double maxWidth) {
     std::vector<QRectF> rects;
     QPointF next(padding, padding / 2);
     for (const LegendEntry& entry : colouring.legend) {
         const double width = std::ceil(swatchSize + metrics::wordGap + textWidth(entry.text, TextStyle::Row));
-        if (!rects.empty() && next.x() + width + padding > mostWidth)
+        if (!rects.empty() && next.x() + width + padding > maxWidth)
             next = {padding, next.y() + lineHeight};
         rects.emplace_back(next, QSizeF(width, lineHeight));
         next.rx() += width + entryGap;
@@ -41,9 +41,9 @@ void paintSwatch(QPainter& painter, const Look& look, const Theme& theme, const 
 
 } // namespace
 
-QSizeF legendSize(const Colouring& colouring, double mostWidth) {
+QSizeF legendSize(const Colouring& colouring, double maxWidth) {
     QSizeF size(0, 0);
-    for (const QRectF& rect : entryRects(colouring, mostWidth))
+    for (const QRectF& rect : entryRects(colouring, maxWidth))
         size = size.expandedTo({rect.right() + padding, rect.bottom() + padding / 2});
     return size;
 }

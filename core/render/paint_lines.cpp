@@ -13,7 +13,7 @@ namespace opscope {
 namespace {
 
 /// The rasteriser takes longer over one large path than over its parts.
-constexpr int mostPathElements = 64;
+constexpr int maxPathElements = 64;
 
 /// Rounded if all of it is near, and otherwise as the sides that are in view: a frame may be a million pixels long.
 void paintFrame(Sheet& sheet, const QRectF& outline, const QColor& fill, const QPen& pen) {
@@ -63,7 +63,7 @@ void paintWires(Sheet& sheet, const Wires& wires, const QColor& colour, double w
                 path.lineTo(sheet.place(line.p2()));
             else
                 path.quadTo(sheet.place(stroke.corner()), sheet.place(stroke.to));
-            if (path.elementCount() >= mostPathElements)
+            if (path.elementCount() >= maxPathElements)
                 sheet.painter.drawPath(std::exchange(path, {}));
         }
         if (!path.isEmpty())

@@ -29,7 +29,7 @@ void paintScene(QPainter& painter, const Subject& subject, const QRectF& area, d
 void paintOverview(QPainter& painter, const Subject& subject, const QRectF& area, const QSizeF& size);
 
 /// The entries in as few lines as fit `mostWidth`. Empty if there are none.
-QSizeF legendSize(const Colouring& colouring, double mostWidth);
+QSizeF legendSize(const Colouring& colouring, double maxWidth);
 void paintLegend(QPainter& painter, const Colouring& colouring, const Theme& theme, const QRectF& rect);
 
 } // namespace opscope

@@ -1,7 +1,7 @@
 #include "render/picture.h"
 
-#include "analyze/document.h"
-#include "graph/error.h"
+#include "base/error.h"
+#include "ops/document.h"
 #include "render/painting.h"
 #include "render/scene_json.h"
 #include "render/theme.h"

@@ -1,7 +1,7 @@
 // The coloured picture of a model, for reports and files. It needs a QGuiApplication, and may be used on any thread.
 #pragma once
 
-#include "graph/output_transaction.h"
+#include "base/output_transaction.h"
 
 #include <QByteArray>
 #include <QRectF>

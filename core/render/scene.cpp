@@ -1,7 +1,7 @@
 #include "render/scene.h"
 
-#include "graph/text.h"
-#include "graph/traversal.h"
+#include "base/text.h"
+#include "ir/traversal.h"
 #include "render/cards.h"
 
 #include <algorithm>
@@ -11,7 +11,7 @@ namespace opscope {
 namespace {
 
 /// More tensors than this between two boxes, one of them a group, are drawn as one edge.
-constexpr int mostParallelEdges = 3;
+constexpr int maxParallelEdges = 3;
 
 uint64_t pairKey(int32_t first, int32_t second) {
     return uint64_t{static_cast<uint32_t>(first)} << 32 | static_cast<uint32_t>(second);
@@ -157,7 +157,7 @@ private:
                 tensors += edges[order[end]].tensorCount;
             }
             const SceneEdge& head = edges[order[first]];
-            if (tensors > mostParallelEdges && (isGroup(head.from) || isGroup(head.to))) {
+            if (tensors > maxParallelEdges && (isGroup(head.from) || isGroup(head.to))) {
                 for (size_t index = first; index < end; ++index)
                     edges[order[index]].tensorCount = index == first ? tensors : 0;
             }

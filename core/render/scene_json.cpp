@@ -1,7 +1,7 @@
 #include "render/scene_json.h"
 
-#include "graph/printable_json.h"
-#include "graph/text.h"
+#include "base/printable_json.h"
+#include "base/text.h"
 #include "render/colouring.h"
 #include "render/scene.h"
 

@@ -1,7 +1,7 @@
 #include "render/search.h"
 
-#include "graph/error.h"
-#include "support/assessment.h"
+#include "base/error.h"
+#include "targets/assessment.h"
 
 #include <QRegularExpression>
 

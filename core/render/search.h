@@ -1,8 +1,8 @@
 // Finding nodes by name, operator, tensor, attribute or verdict, in every graph of a model.
 #pragma once
 
-#include "graph/ids.h"
-#include "graph/progress.h"
+#include "base/progress.h"
+#include "ir/ids.h"
 
 #include <vector>
 

@@ -1,6 +1,6 @@
 #include "render/text_table.h"
 
-#include "graph/printable.h"
+#include "base/printable.h"
 #include "render/theme.h"
 
 #include <QFontMetricsF>
@@ -38,13 +38,13 @@ const Face& faceOf(TextStyle style) {
 
 QString shortLine(const std::string& utf8) {
     QString text = printable(QString::fromStdString(utf8));
-    if (text.size() > metrics::mostCharacters) {
+    if (text.size() > metrics::maxCharacters) {
         // The end of a scoped name says most.
         QList<uint> letters = text.toUcs4();
-        const qsizetype excess = letters.size() - metrics::mostCharacters;
+        const qsizetype excess = letters.size() - metrics::maxCharacters;
         if (excess > 0) {
-            letters.remove(metrics::mostCharacters / 3, excess);
-            letters[metrics::mostCharacters / 3] = U'…';
+            letters.remove(metrics::maxCharacters / 3, excess);
+            letters[metrics::maxCharacters / 3] = U'…';
         }
         text.clear();
         for (const uint letter : letters)

@@ -1,7 +1,7 @@
 // Every size and colour of the picture, light and dark, and the verdict glyphs that lists and reports share.
 #pragma once
 
-#include "graph/verdict.h"
+#include "ir/verdict.h"
 
 #include <QColor>
 
@@ -84,9 +84,9 @@ constexpr double arrowLength = 5;
 constexpr double arrowHalfWidth = 2.5;
 constexpr double margin = 24; ///< Around the whole picture.
 
-constexpr int mostRows = 8;        ///< In a card; one more line counts the rest.
-constexpr int mostCharacters = 34; ///< In a line; the tooltip has the whole text.
-constexpr int mostValuesInRow = 6; ///< A longer constant shows its shape instead.
+constexpr int maxRows = 8;        ///< In a card; one more line counts the rest.
+constexpr int maxCharacters = 34; ///< In a line; the tooltip has the whole text.
+constexpr int maxValuesInRow = 6; ///< A longer constant shows its shape instead.
 
 // The zoom factors below which detail is dropped.
 constexpr double smallTextZoom = 0.55; ///< Rows, shapes and arrowheads.

@@ -1,1 +1,1 @@
-opscope_layer(report PUBLIC opscope_support opscope_render PRIVATE opscope_schema)
+opscope_layer(report PUBLIC opscope_render)

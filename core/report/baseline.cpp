@@ -1,8 +1,8 @@
 #include "report/baseline.h"
 
-#include "graph/error.h"
+#include "base/error.h"
 #include "report/baseline_kinds.h"
-#include "support/open_shapes.h"
+#include "targets/open_shapes.h"
 
 #include <QDir>
 #include <QJsonArray>

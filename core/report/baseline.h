@@ -1,7 +1,7 @@
 // An earlier JSON report, against which a model may keep its old problems but gain none.
 #pragma once
 
-#include "support/assessment.h"
+#include "targets/assessment.h"
 
 namespace opscope::report {
 

@@ -1,6 +1,6 @@
 #include "report/baseline_kinds.h"
 
-#include "graph/text.h"
+#include "base/text.h"
 
 namespace opscope::report {
 namespace {

@@ -1,7 +1,7 @@
 // The kind of a reason: its sentence without the names, shapes and numbers of the one model that it was said of.
 #pragma once
 
-#include "support/assessment.h"
+#include "targets/assessment.h"
 
 #include <QRegularExpression>
 #include <QSet>

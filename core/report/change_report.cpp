@@ -1,7 +1,7 @@
 #include "report/change_report.h"
 
-#include "graph/printable_json.h"
-#include "graph/text.h"
+#include "base/printable_json.h"
+#include "base/text.h"
 #include "report/formats.h"
 
 #include <QJsonArray>

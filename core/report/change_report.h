@@ -1,8 +1,8 @@
 // The report of every change that fixing a model or upgrading a script makes, and of what is left for a person.
 #pragma once
 
-#include "graph/change.h"
-#include "graph/output_transaction.h"
+#include "base/output_transaction.h"
+#include "ir/change.h"
 #include "report/report.h"
 
 #include <QByteArray>

@@ -1,6 +1,6 @@
 #include "report/constant_roles.h"
 
-#include "schema/catalogue.h"
+#include "ops/schema/catalogue.h"
 
 #include <algorithm>
 #include <ranges>

@@ -1,7 +1,7 @@
 // Telling the constants that steer an operator from a model's weights, by the nodes that read them.
 #pragma once
 
-#include "graph/model.h"
+#include "ir/model.h"
 
 #include <map>
 #include <set>

@@ -1,12 +1,12 @@
 #include "report/conversion_report.h"
 
-#include "execute/comparison.h"
+#include "base/data_file.h"
+#include "base/printable_json.h"
 #include "formats/daq/rules.h"
-#include "graph/data_file.h"
-#include "graph/printable_json.h"
-#include "graph/traversal.h"
+#include "ir/traversal.h"
 #include "report/formats.h"
 #include "report/support_report.h"
+#include "run/comparison.h"
 
 #include <QFileInfo>
 #include <QJsonArray>
@@ -45,8 +45,10 @@ std::vector<NodeId> nodesWhere(const ConvertedModel& converted, Choose choose) {
     return nodes;
 }
 
-std::vector<NodeId> nodesOfFate(const ConvertedModel& converted, Fate fate) {
-    return nodesWhere(converted, [fate](const Verdict& verdict) { return !verdict.blocks() && verdict.fate == fate; });
+std::vector<NodeId> nodesOfDisposition(const ConvertedModel& converted, Disposition disposition) {
+    return nodesWhere(converted, [disposition](const Verdict& verdict) {
+        return !verdict.blocks() && verdict.disposition == disposition;
+    });
 }
 
 Callout outcomeCallout(const ConvertedModel& converted) {
@@ -104,21 +106,21 @@ Table portTable(const Lowering& lowering) {
 }
 
 Table changeTable(const ConvertedModel& converted) {
-    constexpr qsizetype mostNames = 4;
+    constexpr qsizetype maxNames = 4;
     const Graph& graph = converted.document.source->main();
     Table table{
         .columns = {{Text::tr("Change")}, {Text::tr("Operator")}, {Text::tr("Count"), true}, {Text::tr("Nodes")}}};
-    const auto addRows = [&](Fate fate, const QString& change) {
+    const auto addRows = [&](Disposition disposition, const QString& change) {
         std::map<std::string, QStringList> namesByOperator;
-        for (const NodeId id : nodesOfFate(converted, fate))
+        for (const NodeId id : nodesOfDisposition(converted, disposition))
             namesByOperator[graph.nodes[id].op] << toText(displayName(graph, graph.nodes[id]));
         for (const auto& [op, names] : namesByOperator)
             table.rows.push_back({plain(change), code(toText(op)), number(names.size()),
-                                  plain(names.mid(0, mostNames).join(", ") + (names.size() > mostNames ? ", …" : ""))});
+                                  plain(names.mid(0, maxNames).join(", ") + (names.size() > maxNames ? ", …" : ""))});
     };
-    addRows(Fate::Fused, Text::tr("Fused"));
-    addRows(Fate::Folded, Text::tr("Folded"));
-    addRows(Fate::Unused, Text::tr("Unused"));
+    addRows(Disposition::Fused, Text::tr("Fused"));
+    addRows(Disposition::Folded, Text::tr("Folded"));
+    addRows(Disposition::Unused, Text::tr("Unused"));
     return table;
 }
 
@@ -210,8 +212,8 @@ QJsonObject conversionJson(const ConvertedModel& converted) {
         json["minimum_api"] = *daq::minimumApi(lowering.program);
         json["inputs"] = portsJson(lowering.program, lowering.inputs);
         json["outputs"] = portsJson(lowering.program, lowering.outputs);
-        json["fused"] = nodesJson(converted, nodesOfFate(converted, Fate::Fused));
-        json["folded"] = nodesJson(converted, nodesOfFate(converted, Fate::Folded));
+        json["fused"] = nodesJson(converted, nodesOfDisposition(converted, Disposition::Fused));
+        json["folded"] = nodesJson(converted, nodesOfDisposition(converted, Disposition::Folded));
     }
     return json;
 }

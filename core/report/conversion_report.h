@@ -1,9 +1,9 @@
 // The report on one conversion to daq: its sizes, how to feed the file, what changed, and how well it was checked.
 #pragma once
 
-#include "execute/verification.h"
 #include "report/report.h"
-#include "support/assessment.h"
+#include "run/verification.h"
+#include "targets/assessment.h"
 
 #include <QByteArray>
 

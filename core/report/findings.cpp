@@ -1,6 +1,6 @@
 // The part of a report that says what is wrong, grouped by cause.
-#include "graph/text.h"
-#include "graph/traversal.h"
+#include "base/text.h"
+#include "ir/traversal.h"
 #include "report/support_report.h"
 
 #include <span>
@@ -9,10 +9,10 @@ namespace opscope::report {
 namespace {
 
 // People read this part, so it stays short for any model. JSON and CSV have every node.
-constexpr size_t mostCauses = 40;
-constexpr size_t mostReasons = 4;
-constexpr size_t mostNames = 4;
-constexpr size_t mostOperands = 6;
+constexpr size_t maxCauses = 40;
+constexpr size_t maxReasons = 4;
+constexpr size_t maxNames = 4;
+constexpr size_t maxOperands = 6;
 
 /// Findings of one operator that one remedy would cure. Their reasons may differ in the nodes' own values.
 using Cause = std::vector<const Finding*>;
@@ -37,26 +37,26 @@ std::vector<Cause> causesOf(const Assessment& assessment) {
 
 Phrase nodeNames(const Model& model, const std::vector<NodeRef>& nodes) {
     Phrase phrase = strong(Text::tr("At:"));
-    for (const NodeRef ref : firstOf(nodes, mostNames)) {
+    for (const NodeRef ref : firstOf(nodes, maxNames)) {
         const std::string& name = displayName(model.graphs[ref.graph], model.node(ref));
         phrase = phrase + plain(ref == nodes.front() ? " " : ", ") +
                  code(name.empty() ? fill("#%1", ref.node) : toText(name));
     }
-    if (nodes.size() > mostNames)
-        phrase = phrase + plain(' ' + fill(Text::tr("and %1 more"), nodes.size() - mostNames));
+    if (nodes.size() > maxNames)
+        phrase = phrase + plain(' ' + fill(Text::tr("and %1 more"), nodes.size() - maxNames));
     return phrase;
 }
 
 QStringList operandTexts(const Document& document, GraphId graph, const std::vector<ValueId>& values) {
     QStringList texts;
-    for (const ValueId value : firstOf(values, mostOperands)) {
+    for (const ValueId value : firstOf(values, maxOperands)) {
         if (value == noId)
             texts << "none";
         else
             texts << (document.constantOf({graph, value}) ? "const " : "") +
                          toText(document.typeOf({graph, value}).text());
     }
-    if (values.size() > mostOperands)
+    if (values.size() > maxOperands)
         texts << "…";
     return texts;
 }
@@ -88,12 +88,12 @@ Callout calloutOf(const Document& document, const Cause& cause) {
         count += finding->nodes.size();
     const QString title = count == 1 ? Text::tr("%1: 1 node, %3") : Text::tr("%1: %2 nodes, %3");
     Callout callout{first.verdict.status, plain(fill(title, first.op, count, statusText(first.verdict.status)))};
-    for (const Finding* finding : firstOf(cause, mostReasons)) {
+    for (const Finding* finding : firstOf(cause, maxReasons)) {
         callout.lines.push_back(prose(finding->verdict.reason));
         callout.lines.push_back(nodeNames(*document.source, finding->nodes));
     }
-    if (cause.size() > mostReasons)
-        callout.lines.push_back(plain(fill(Text::tr("Further reasons not shown: %1."), cause.size() - mostReasons)));
+    if (cause.size() > maxReasons)
+        callout.lines.push_back(plain(fill(Text::tr("Further reasons not shown: %1."), cause.size() - maxReasons)));
     callout.lines.push_back(strong(Text::tr("Example:")) + plain(" ") +
                             code(signatureOf(document, first.nodes.front())));
     if (!first.verdict.remedy.isEmpty())
@@ -111,12 +111,12 @@ void addFindings(Report& report, const Document& document, const Assessment& ass
         report.add(callout);
     }
     const std::vector<Cause> causes = causesOf(assessment);
-    for (const Cause& cause : firstOf(causes, mostCauses))
+    for (const Cause& cause : firstOf(causes, maxCauses))
         report.add(calloutOf(document, cause));
-    if (causes.size() > mostCauses) {
+    if (causes.size() > maxCauses) {
         report.add(
             Paragraph{plain(fill(Text::tr("Further causes not shown: %1. The CSV and JSON reports have every node."),
-                                 causes.size() - mostCauses))});
+                                 causes.size() - maxCauses))});
     }
 }
 

@@ -1,7 +1,7 @@
 #include "report/formats.h"
 
-#include "graph/error.h"
-#include "graph/output_place.h"
+#include "base/error.h"
+#include "base/output_place.h"
 
 #include <QFileInfo>
 

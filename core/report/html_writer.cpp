@@ -1,6 +1,6 @@
 // A report as one HTML page that has no script and fetches nothing.
-#include "graph/language.h"
-#include "graph/text.h"
+#include "base/language.h"
+#include "base/text.h"
 #include "render/picture.h"
 #include "render/theme.h"
 #include "report/markup.h"

@@ -1,6 +1,6 @@
 #include "report/markup.h"
 
-#include "graph/text.h"
+#include "base/text.h"
 
 namespace opscope::report {
 namespace {

@@ -1,13 +1,13 @@
 #include "report/matrix_writers.h"
 
-#include "graph/language.h"
-#include "graph/printable_json.h"
-#include "graph/text.h"
-#include "graph/version.h"
+#include "base/language.h"
+#include "base/printable_json.h"
+#include "base/text.h"
+#include "base/version.h"
 #include "render/theme.h"
 #include "report/csv.h"
 #include "report/formats.h"
-#include "support/profile/profile.h"
+#include "targets/profile/profile.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>

@@ -1,7 +1,7 @@
 // The opset matrix in files.
 #pragma once
 
-#include "support/matrix.h"
+#include "targets/matrix.h"
 
 #include <QByteArray>
 #include <QStringList>

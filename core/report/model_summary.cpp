@@ -1,11 +1,11 @@
 #include "report/model_summary.h"
 
-#include "analyze/costs.h"
-#include "analyze/ports.h"
-#include "graph/data_file.h"
-#include "graph/printable_json.h"
-#include "graph/text.h"
-#include "support/partitions.h"
+#include "base/data_file.h"
+#include "base/printable_json.h"
+#include "base/text.h"
+#include "ops/costs.h"
+#include "ops/ports.h"
+#include "targets/partitions.h"
 
 #include <QFileInfo>
 #include <QJsonArray>
@@ -17,7 +17,7 @@
 namespace opscope::report {
 namespace {
 
-constexpr size_t mostPorts = 200;
+constexpr size_t maxPorts = 200;
 
 QString domainText(const std::string& domain) {
     return domain.empty() ? "ai.onnx" : toText(domain);
@@ -141,12 +141,12 @@ Table portTable(const Document& document) {
     const Graph& working = document.working.main();
     Table table{.columns = {{Text::tr("Port")}, {Text::tr("Name")}, {Text::tr("Type")}}};
     const auto addPorts = [&](const QString& kind, const Graph& graph, const std::vector<ValueId>& ports) {
-        for (size_t index = 0; index < std::min(ports.size(), mostPorts); ++index) {
+        for (size_t index = 0; index < std::min(ports.size(), maxPorts); ++index) {
             const Value& value = graph.values[ports[index]];
             table.rows.push_back({plain(kind), code(toText(value.name)), code(toText(value.type.text()))});
         }
-        if (ports.size() > mostPorts)
-            table.rows.push_back({plain(kind), plain(fill(Text::tr("and %1 more"), ports.size() - mostPorts)), {}});
+        if (ports.size() > maxPorts)
+            table.rows.push_back({plain(kind), plain(fill(Text::tr("and %1 more"), ports.size() - maxPorts)), {}});
     };
     addPorts(Text::tr("input"), working, working.inputs);
     addPorts(Text::tr("input with a default"), document.source->main(), defaultedInputs(*document.source));

@@ -1,7 +1,7 @@
 // What a model is, whatever the target: the output of `info`, and the last part of a support report.
 #pragma once
 
-#include "analyze/document.h"
+#include "ops/document.h"
 #include "report/report.h"
 
 namespace opscope::report {

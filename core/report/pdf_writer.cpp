@@ -1,6 +1,6 @@
 // A report as A4 pages. Qt's rich text sets the words; a long figure is cut into columns.
-#include "graph/text.h"
-#include "graph/version.h"
+#include "base/text.h"
+#include "base/version.h"
 #include "render/picture.h"
 #include "render/theme.h"
 #include "report/markup.h"
@@ -25,7 +25,7 @@ constexpr double figureTitleHeight = 32;
 constexpr double columnGap = 10;
 constexpr double bestScale = 0.6;
 constexpr double readableScale = 0.4;
-constexpr int mostFigurePages = 6;
+constexpr int maxFigurePages = 6;
 
 constexpr const char* pageStyle = R"(
 h1 { font-size: 20px; margin: 0; }
@@ -137,7 +137,7 @@ public:
         };
         const auto pagesAt = [&](double scale) { return std::ceil(size.height() * scale / height / columnsAt(scale)); };
         // The largest scale that takes no more pages than the smallest readable one.
-        const double pages = std::min<double>(pagesAt(readableScale), mostFigurePages);
+        const double pages = std::min<double>(pagesAt(readableScale), maxFigurePages);
         double scale = std::min(bestScale, m_body.width() / size.width());
         while (pagesAt(scale) > pages)
             scale *= 0.99;

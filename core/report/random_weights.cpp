@@ -1,9 +1,9 @@
 // Replacing a model's weights with random ones.
-#include "graph/text.h"
-#include "graph/traversal.h"
+#include "base/text.h"
+#include "ir/traversal.h"
+#include "ops/schema/catalogue.h"
 #include "report/constant_roles.h"
 #include "report/reproducer.h"
-#include "schema/catalogue.h"
 
 #include <QFloat16>
 

@@ -1,6 +1,6 @@
 #include "report/report.h"
 
-#include "graph/text.h"
+#include "base/text.h"
 
 #include <QLocale>
 

@@ -1,8 +1,8 @@
 // A report as a list of blocks that knows no format. All its text is literal: each writer escapes what it must.
 #pragma once
 
-#include "graph/printable.h"
-#include "graph/verdict.h"
+#include "base/printable.h"
+#include "ir/verdict.h"
 
 #include <QStringList>
 

@@ -1,8 +1,8 @@
 #include "report/reproducer.h"
 
-#include "graph/error.h"
-#include "graph/traversal.h"
-#include "graph/version.h"
+#include "base/error.h"
+#include "base/version.h"
+#include "ir/traversal.h"
 
 #include <algorithm>
 #include <set>

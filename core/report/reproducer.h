@@ -1,7 +1,7 @@
 // A few nodes of a model as a small ONNX model of their own, to send with a report.
 #pragma once
 
-#include "analyze/document.h"
+#include "ops/document.h"
 
 namespace opscope::report {
 

@@ -1,19 +1,19 @@
 // The support report for people: the answer first, then what is wrong, then the details.
-#include "graph/error.h"
-#include "graph/version.h"
+#include "base/error.h"
+#include "base/version.h"
 #include "render/picture.h"
 #include "report/formats.h"
 #include "report/model_summary.h"
 #include "report/support_tables.h"
 #include "report/support_writers.h"
-#include "support/notes.h"
+#include "targets/notes.h"
 
 #include <algorithm>
 
 namespace opscope::report {
 namespace {
 
-constexpr qsizetype mostRegressions = 20;
+constexpr qsizetype maxRegressions = 20;
 
 Status overallStatus(const Assessment& assessment) {
     Status worst = assessment.problems.empty() ? Status::Supported : Status::Unsupported;
@@ -40,10 +40,10 @@ Callout baselineCallout(const QStringList& regressions) {
     if (regressions.isEmpty())
         return {Status::Supported, plain(Text::tr("No worse than the baseline"))};
     Callout callout{Status::Unsupported, plain(Text::tr("Worse than the baseline"))};
-    for (const QString& regression : regressions.mid(0, mostRegressions))
+    for (const QString& regression : regressions.mid(0, maxRegressions))
         callout.lines.push_back(prose(regression));
-    if (regressions.size() > mostRegressions)
-        callout.lines.push_back(plain(fill(Text::tr("and %1 more"), regressions.size() - mostRegressions)));
+    if (regressions.size() > maxRegressions)
+        callout.lines.push_back(plain(fill(Text::tr("and %1 more"), regressions.size() - maxRegressions)));
     return callout;
 }
 

@@ -1,5 +1,5 @@
 // The support report as one table: a row for each node on each target, and for each problem of a whole model.
-#include "graph/text.h"
+#include "base/text.h"
 #include "report/csv.h"
 #include "report/support_writers.h"
 

@@ -1,10 +1,10 @@
 // The support report for programs. It has a line for each node, so that two reports can be compared with diff.
-#include "graph/language.h"
-#include "graph/printable_json.h"
-#include "graph/text.h"
-#include "graph/version.h"
+#include "base/language.h"
+#include "base/printable_json.h"
+#include "base/text.h"
+#include "base/version.h"
 #include "report/support_writers.h"
-#include "support/notes.h"
+#include "targets/notes.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>

@@ -1,5 +1,5 @@
-#include "graph/data_file.h"
-#include "graph/text.h"
+#include "base/data_file.h"
+#include "base/text.h"
 #include "report/formats.h"
 #include "report/support_writers.h"
 
@@ -9,7 +9,7 @@ namespace opscope::report {
 namespace {
 
 constexpr int64_t mebibyte = 1 << 20;
-constexpr int64_t mostBytesHashedForPrograms = 32 * mebibyte;
+constexpr int64_t maxBytesHashedForPrograms = 32 * mebibyte;
 
 QString sha256Of(const DataFile& file, const Progress& progress) {
     QCryptographicHash hash(QCryptographicHash::Sha256);
@@ -44,7 +44,7 @@ QString sha256For(const SupportOutput& output, const Document& document) {
         return {};
     const DataFile& file = *document.source->files.front();
     const bool isForPrograms = !reportFormats().contains(output.format);
-    return isForPrograms && file.size() > mostBytesHashedForPrograms ? QString() : sha256Of(file, output.progress);
+    return isForPrograms && file.size() > maxBytesHashedForPrograms ? QString() : sha256Of(file, output.progress);
 }
 
 } // namespace opscope::report

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "report/report.h"
-#include "support/assessment.h"
+#include "targets/assessment.h"
 
 #include <QByteArray>
 

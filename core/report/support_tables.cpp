@@ -1,9 +1,9 @@
 #include "report/support_tables.h"
 
-#include "graph/text.h"
-#include "graph/traversal.h"
+#include "base/text.h"
+#include "ir/traversal.h"
 #include "report/model_summary.h"
-#include "support/partitions.h"
+#include "targets/partitions.h"
 
 #include <algorithm>
 #include <numeric>
@@ -11,8 +11,8 @@
 namespace opscope::report {
 namespace {
 
-constexpr size_t mostGains = 10;
-constexpr size_t mostPartitions = 20;
+constexpr size_t maxGains = 10;
+constexpr size_t maxPartitions = 20;
 
 Phrase crossingText(const Crossing& crossing) {
     if (crossing.isExact)
@@ -26,7 +26,7 @@ std::vector<size_t> largestOf(const std::vector<PartitionCost>& costs) {
     std::iota(places.begin(), places.end(), 0);
     std::ranges::stable_sort(places, std::greater(),
                              [&](size_t place) { return std::pair(costs[place].macs, costs[place].nodes); });
-    places.resize(std::min(places.size(), mostPartitions));
+    places.resize(std::min(places.size(), maxPartitions));
     std::ranges::sort(places);
     return places;
 }
@@ -41,7 +41,7 @@ void addGains(Report& report, const Document& document, const Assessment& assess
     std::vector<Gain> gains = rankGains(document, assessment);
     if (gains.size() < 2)
         return;
-    gains.resize(std::min(gains.size(), mostGains));
+    gains.resize(std::min(gains.size(), maxGains));
     Table table{.columns = {{Text::tr("Operator")},
                             {Text::tr("Nodes gained"), true},
                             {Text::tr("MACs gained"), true},
@@ -71,8 +71,8 @@ void addPartitions(Report& report, const Document& document, const Assessment& a
                               code(toText(displayName(graph, graph.nodes[assessment.partitions[place].back()])))});
     }
     report.add(Heading{Text::tr("Partitions")});
-    if (costs.size() > mostPartitions)
-        report.add(Paragraph{plain(fill(Text::tr("The %1 largest of %2."), mostPartitions, costs.size()))});
+    if (costs.size() > maxPartitions)
+        report.add(Paragraph{plain(fill(Text::tr("The %1 largest of %2."), maxPartitions, costs.size()))});
     report.add(table);
 }
 

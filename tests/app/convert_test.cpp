@@ -1,9 +1,9 @@
 // Converting and verifying from the outside: opscope-cli, and the two drop-ins for DNNLibrary's tools.
-#include "execute/npy_file.h"
+#include "base/text.h"
 #include "expect.h"
-#include "formats/onnx/onnx_text.h"
-#include "formats/onnx/onnx_writer.h"
-#include "graph/text.h"
+#include "onnx/onnx_text.h"
+#include "onnx/onnx_writer.h"
+#include "run/npy_file.h"
 
 #include <QDir>
 #include <QJsonArray>

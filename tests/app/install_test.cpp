@@ -1,6 +1,6 @@
 // The tree that the packages hold works wherever it is put, with nothing from the build.
+#include "base/version.h"
 #include "expect.h"
-#include "graph/version.h"
 
 #include <QRegularExpression>
 

@@ -1,8 +1,8 @@
 // What the command line says of TensorFlow models, and what the files that it saves compute.
-#include "execute/worker.h"
 #include "expect.h"
-#include "formats/checkpoint_files.h"
-#include "formats/tensorflow_text.h"
+#include "run/worker.h"
+#include "tensorflow/checkpoint_files.h"
+#include "tensorflow/tensorflow_text.h"
 
 using namespace opscope;
 using namespace opscope::testing;

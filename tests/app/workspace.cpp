@@ -1,8 +1,8 @@
 #include "workspace.h"
 
 #include "common/replace_file.h"
-#include "formats/onnx/onnx_text.h"
-#include "formats/onnx/onnx_writer.h"
+#include "onnx/onnx_text.h"
+#include "onnx/onnx_writer.h"
 
 #include <QDirIterator>
 

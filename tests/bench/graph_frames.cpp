@@ -1,7 +1,7 @@
 // Measures the graph view on one model, fully expanded, and prints a line of JSON for each measurement.
 // graph_frames.py runs it.
 #include "jobs/open.h"
-#include "support/assessment.h"
+#include "targets/assessment.h"
 #include "ui/graph/graph_canvas.h"
 
 #include <QAction>

@@ -1,6 +1,6 @@
 #include "common/replace_file.h"
 
-#include "graph/output_transaction.h"
+#include "base/output_transaction.h"
 
 namespace opscope {
 

@@ -1,1 +1,2 @@
-opscope_tests(opscope_execute opscope_translate)
+opscope_tests(opscope_formats)
+add_dependencies(daq_helpers opscope-worker)

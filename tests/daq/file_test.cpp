@@ -1,13 +1,13 @@
 // Reading and writing .daq files and quantization tables, whole and damaged.
+#include "base/data_file.h"
+#include "base/error.h"
 #include "common/environment.h"
 #include "common/replace_file.h"
 #include "formats/daq/daq_reader.h"
 #include "formats/daq/quantization_table.h"
+#include "formats/daq/to_onnx.h"
 #include "formats/read_model.h"
-#include "graph/data_file.h"
-#include "graph/error.h"
 #include "sketch.h"
-#include "translate/daq_raising.h"
 
 #include <QDir>
 #include <QRandomGenerator>
@@ -119,7 +119,7 @@ private slots:
             try {
                 const ProgramFile file = read();
                 broken += !file.violations(newestApi).empty();
-                QVERIFY(raiseDaq(file.program).main().nodes.size() >= file.program.layers.size());
+                QVERIFY(daqToOnnx(file.program).main().nodes.size() >= file.program.layers.size());
             } catch (const Error&) {
                 ++refused;
             }

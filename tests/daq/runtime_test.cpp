@@ -1,12 +1,12 @@
 // Our reading of the runtime, its rules and its arithmetic, beside that of the independent daq_check.py.
+#include "base/data_file.h"
 #include "common/environment.h"
-#include "execute/npy_file.h"
-#include "execute/worker.h"
 #include "formats/daq/daq_reader.h"
-#include "graph/data_file.h"
-#include "graph/tensor_moves.h"
+#include "formats/daq/to_onnx.h"
+#include "ir/tensor_moves.h"
+#include "run/npy_file.h"
+#include "run/worker.h"
 #include "sketch.h"
-#include "translate/daq_raising.h"
 
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -210,7 +210,7 @@ private slots:
         QVERIFY(file.violations(lastDistinctApi).empty());
         const Operand& port = file.program.operands[file.program.inputs[0]];
         const Tensor input = port.quantization ? variedBytes(port.shape, 99) : variedFloats(port.shape, 99);
-        const Model raised = raiseDaq(file.program);
+        const Model raised = daqToOnnx(file.program);
         m_worker.load(raised);
         const Tensor result = m_worker.run(raised.main(), {input}).at(0);
         QCOMPARE(result.dims(), file.program.operands[file.program.outputs[0]].shape);

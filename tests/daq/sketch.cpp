@@ -1,8 +1,8 @@
 #include "sketch.h"
 
+#include "base/output_transaction.h"
 #include "formats/daq/daq_writer.h"
 #include "formats/daq/rules.h"
-#include "graph/output_transaction.h"
 
 #include <QFileDevice>
 #include <QRandomGenerator>
@@ -17,16 +17,18 @@ OperandId Sketch::define(Operand operand) {
     return static_cast<OperandId>(program.operands.size() - 1);
 }
 
-OperandId Sketch::input(const Dims& shape, std::optional<Quantization> grid) {
-    return program.inputs.emplace_back(define({{}, shape, grid ? ElementType::UInt8 : ElementType::Float32, grid}));
+OperandId Sketch::input(const Dims& shape, std::optional<Quantization> quantParams) {
+    return program.inputs.emplace_back(
+        define({{}, shape, quantParams ? ElementType::UInt8 : ElementType::Float32, quantParams}));
 }
 
 OperandId Sketch::weight(const Dims& shape) {
     return define({.shape = shape, .data = variedFloats(shape, static_cast<int>(program.operands.size()))});
 }
 
-OperandId Sketch::bytes(const Dims& shape, Quantization grid) {
-    return define({{}, shape, ElementType::UInt8, grid, variedBytes(shape, static_cast<int>(program.operands.size()))});
+OperandId Sketch::bytes(const Dims& shape, Quantization quantParams) {
+    return define(
+        {{}, shape, ElementType::UInt8, quantParams, variedBytes(shape, static_cast<int>(program.operands.size()))});
 }
 
 OperandId Sketch::bias(int64_t count, float scale) {
@@ -34,10 +36,12 @@ OperandId Sketch::bias(int64_t count, float scale) {
     return define({{}, {count}, ElementType::Int32, Quantization{scale}, Tensor::splat(hundred, {count})});
 }
 
-OperandId Sketch::add(Layer layer, std::optional<Quantization> grid) {
+OperandId Sketch::add(Layer layer, std::optional<Quantization> quantParams) {
     ViolationLog ignored;
-    layer.output =
-        define({{}, resultShape(program, layer, ignored), grid ? ElementType::UInt8 : ElementType::Float32, grid});
+    layer.output = define({{},
+                           resultShape(program, layer, ignored),
+                           quantParams ? ElementType::UInt8 : ElementType::Float32,
+                           quantParams});
     program.outputs = {layer.output};
     return program.layers.emplace_back(std::move(layer)).output;
 }

@@ -1,7 +1,7 @@
 // Replacing a model and its data file leaves a whole model at every step.
 #include "common/environment.h"
-#include "formats/data_files.h"
 #include "formats/onnx_files.h"
+#include "onnx/data_files.h"
 
 #include <QDir>
 #include <QTest>

@@ -2,11 +2,11 @@
 // each other, so fields can be appended to a model that was written as text.
 #pragma once
 
+#include "base/error.h"
 #include "common/replace_file.h"
-#include "formats/onnx/onnx_text.h"
-#include "formats/onnx/onnx_writer.h"
 #include "formats/read_model.h"
-#include "graph/error.h"
+#include "onnx/onnx_text.h"
+#include "onnx/onnx_writer.h"
 
 #include <QTemporaryDir>
 

@@ -1,5 +1,5 @@
+#include "base/data_file.h"
 #include "common/environment.h"
-#include "graph/data_file.h"
 #include "onnx_files.h"
 
 #include <QDir>

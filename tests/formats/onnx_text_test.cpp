@@ -1,5 +1,5 @@
 // ONNX's three text forms: each gives the model that the binary file gives, or the line at which it is wrong.
-#include "formats/read_limits.h"
+#include "onnx/read_limits.h"
 #include "onnx_files.h"
 
 #include <QStringEncoder>

@@ -1,4 +1,4 @@
-#include "formats/read_limits.h"
+#include "onnx/read_limits.h"
 #include "onnx_files.h"
 
 #include <QRandomGenerator>
@@ -84,7 +84,7 @@ private slots:
         row("length of `w` is `x`", reluFile() + externalInitializer("w", 1, {{"location", "w.bin"}, {"length", "x"}}));
 
         Bytes nodes;
-        for (int64_t i = 0; i < mostNodes; ++i)
+        for (int64_t i = 0; i < maxNodes; ++i)
             nodes.append({'\n', '\0'});
         row("more than 2000000 nodes", reluFile() + inGraph(nodes));
     }
@@ -102,7 +102,7 @@ private slots:
 
     void refusesAFileOverTwoGibibytes() {
         const QString path = m_folder.put("huge.onnx", reluFile());
-        QVERIFY(QFile::resize(path, mostMessageBytes + 1));
+        QVERIFY(QFile::resize(path, maxMessageBytes + 1));
         VERIFY_MENTIONS(errorOf([&] { readModel(path); }), "less than 2 GiB");
     }
 

@@ -1,14 +1,14 @@
 #include "fuzz/entries.h"
 
-#include "formats/checkpoint_files.h"
-#include "formats/onnx/onnx_text.h"
-#include "formats/onnx/onnx_writer.h"
+#include "base/error.h"
 #include "fuzz/exercise.h"
 #include "fuzz/outputs.h"
-#include "graph/error.h"
 #include "jobs/open.h"
 #include "migrate/upgrade.h"
-#include "support/assessment.h"
+#include "onnx/onnx_text.h"
+#include "onnx/onnx_writer.h"
+#include "targets/assessment.h"
+#include "tensorflow/checkpoint_files.h"
 
 #include <algorithm>
 #include <array>

@@ -1,10 +1,10 @@
 #include "fuzz/exercise.h"
 
+#include "base/data_file.h"
 #include "formats/daq/daq_reader.h"
 #include "formats/daq/daq_writer.h"
-#include "graph/data_file.h"
 #include "render/picture.h"
-#include "support/assessment.h"
+#include "targets/assessment.h"
 
 #include <QFile>
 #include <QTemporaryDir>
@@ -15,14 +15,14 @@ namespace opscope::fuzz {
 namespace {
 
 /// A small model may rightly have gigabytes of computed weights; writing them would only waste the fuzzer's time.
-constexpr int64_t mostWrittenElements = 1 << 16;
+constexpr int64_t maxWrittenElements = 1 << 16;
 
 [[noreturn]] void fail(const QString& reason) {
     throw std::logic_error(reason.toStdString());
 }
 
 bool isLarge(const std::optional<Tensor>& data) {
-    return data && data->count() > mostWrittenElements;
+    return data && data->count() > maxWrittenElements;
 }
 
 bool isQuickToWrite(const Document& document, const daq::Program& program) {

@@ -1,8 +1,8 @@
 // The way of an opened model to its verdicts, its layout and a daq.
 #pragma once
 
-#include "analyze/document.h"
-#include "graph/error.h"
+#include "base/error.h"
+#include "ops/document.h"
 
 #include <stdexcept>
 

@@ -1,8 +1,8 @@
 // Small files that ask for much: each gets a clear answer from a program that has little memory and time.
 #include "common/environment.h"
 #include "formats/onnx_files.h"
-#include "formats/read_limits.h"
-#include "formats/tensorflow_text.h"
+#include "onnx/read_limits.h"
+#include "tensorflow/tensorflow_text.h"
 
 #include <QTest>
 
@@ -53,8 +53,8 @@ void row(const char* name, const Bytes& file, int exitCode, const char* answer) 
 }
 
 void addReadingRows() {
-    row("nodes", reluFile() + inGraph(repeated(field(1, ""), mostNodes + 1)), 2, "more than 2000000 nodes");
-    row("TensorFlow nodes", repeated(field(1, field(2, "A")), mostNodes + 1), 2, "more than 2000000 nodes");
+    row("nodes", reluFile() + inGraph(repeated(field(1, ""), maxNodes + 1)), 2, "more than 2000000 nodes");
+    row("TensorFlow nodes", repeated(field(1, field(2, "A")), maxNodes + 1), 2, "more than 2000000 nodes");
     row("nesting", nestedGraphs(2000), 2, "nested more than 64 deep");
     row("rank", reluFile() + initializer(tensorHead("w", ElementType::Float32, Dims(100'000, 1))), 2,
         "the limit is 64");

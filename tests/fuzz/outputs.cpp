@@ -1,16 +1,16 @@
 #include "fuzz/outputs.h"
 
-#include "analyze/tensor_statistics.h"
+#include "base/error.h"
 #include "common/environment.h"
-#include "formats/onnx/onnx_writer.h"
 #include "formats/read_model.h"
 #include "fuzz/exercise.h"
-#include "graph/error.h"
 #include "jobs/fix.h"
+#include "onnx/onnx_writer.h"
+#include "ops/tensor_statistics.h"
 #include "report/model_summary.h"
 #include "report/reproducer.h"
 #include "report/support_report.h"
-#include "support/cost_profile.h"
+#include "targets/cost_profile.h"
 
 namespace opscope::fuzz {
 namespace {

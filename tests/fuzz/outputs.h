@@ -1,7 +1,7 @@
 // What is made of a model besides a daq: reports, a reproducer, the statistics of its weights, and a fixed model.
 #pragma once
 
-#include "analyze/document.h"
+#include "ops/document.h"
 
 namespace opscope::fuzz {
 

@@ -1,4 +1,4 @@
-#include "graph/traversal.h"
+#include "ir/traversal.h"
 #include "layout/groups.h"
 
 #include <QTest>

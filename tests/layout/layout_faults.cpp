@@ -1,6 +1,6 @@
 #include "layout_faults.h"
 
-#include "graph/text.h"
+#include "base/text.h"
 
 #include <map>
 

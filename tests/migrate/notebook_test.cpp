@@ -1,5 +1,5 @@
 // Upgrading a notebook: its code changes, and every other byte stays.
-#include "graph/error.h"
+#include "base/error.h"
 #include "migrate/notebook.h"
 
 #include <QJsonArray>
@@ -11,10 +11,10 @@ using namespace opscope;
 
 namespace {
 
-constexpr int64_t mostCodeBytes = 1000;
+constexpr int64_t maxCodeBytes = 1000;
 
 migrate::Upgrade upgraded(const QByteArray& file) {
-    return migrate::upgradeNotebook(file.toStdString(), "a.ipynb", mostCodeBytes).file;
+    return migrate::upgradeNotebook(file.toStdString(), "a.ipynb", maxCodeBytes).file;
 }
 
 /// As Jupyter writes it, with a string for each line.
@@ -84,7 +84,7 @@ private slots:
         row("line 2 is not", "{\"cells\": [\n<<<<<<< HEAD");
         row("not a notebook", "[1]");
         row("in `R`", R"({"cells": [], "metadata": {"kernelspec": {"language": "R"}}})");
-        row("code is larger", notebookOf({QString(mostCodeBytes, 'a')}));
+        row("code is larger", notebookOf({QString(maxCodeBytes, 'a')}));
     }
 
     void refuses() {

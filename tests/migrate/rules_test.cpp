@@ -197,12 +197,12 @@ void RulesTest::everyRuleHasAnExample() {
     QVERIFY(!migrate::upgradeRules().empty());
     for (const auto& [name, rule] : migrate::upgradeRules()) {
         const QString function = QString::fromStdString(name);
-        if (rule.special == migrate::Rule::Special::Gone) {
+        if (rule.special == migrate::UpgradeRule::Special::Gone) {
             QVERIFY2(migrate::upgradeSource(name, "a.py").changes.at(0).attention.contains("does not offer"),
                      name.c_str());
             continue;
         }
-        if (rule.special == migrate::Rule::Special::Transposed) {
+        if (rule.special == migrate::UpgradeRule::Special::Transposed) {
             const auto changes = migrate::upgradeSource(name + "(p, labels=y)", "a.py").changes;
             QVERIFY2(changes.at(0).attention.contains("rows"), name.c_str());
             continue;

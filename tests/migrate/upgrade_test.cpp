@@ -1,5 +1,5 @@
 // Upgrading the text of a script: names, calls, doubts, and the bytes that must stay.
-#include "graph/error.h"
+#include "base/error.h"
 #include "migrate/upgrade.h"
 
 #include <QTest>

@@ -1,9 +1,9 @@
 // Small models for the tests of the picture and of the graph view.
 #pragma once
 
-#include "analyze/document.h"
-#include "formats/onnx/onnx_text.h"
-#include "support/assessment.h"
+#include "onnx/onnx_text.h"
+#include "ops/document.h"
+#include "targets/assessment.h"
 
 #include <algorithm>
 
@@ -41,7 +41,7 @@ inline std::shared_ptr<const Assessment> verdictsOf(const Document& document,
 }
 
 inline Verdict refused() {
-    return {Status::Unsupported, Fate::Runs, "It is refused."};
+    return {Status::Unsupported, Disposition::Runs, "It is refused."};
 }
 
 /// Residual blocks of three nodes: "block0/relu", "block0/tanh", "block0/add" and so on, from number `first`.

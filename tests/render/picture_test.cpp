@@ -1,7 +1,7 @@
 // The painted picture, and the files that it is written to.
+#include "base/error.h"
 #include "common/environment.h"
 #include "drawn_models.h"
-#include "graph/error.h"
 #include "render/cards.h"
 #include "render/painting.h"
 #include "render/picture.h"

@@ -1,6 +1,6 @@
 // What a scene shows and says, how it is coloured and lit, and what a search finds.
+#include "base/error.h"
 #include "drawn_models.h"
-#include "graph/error.h"
 #include "render/cards.h"
 #include "render/colouring.h"
 #include "render/emphasis.h"
@@ -140,7 +140,8 @@ private slots:
     void everyColouringKeepsTheGlyphAndExplainsItsShades() {
         const auto document = documentOf(convModel);
         const auto outline = makeOutline(document->source, mainGraph);
-        Assessment assessment = *verdictsOf(*document, {{"square", refused()}, {"mean", {.fate = Fate::Unused}}});
+        Assessment assessment =
+            *verdictsOf(*document, {{"square", refused()}, {"mean", {.disposition = Disposition::Unused}}});
         assessment.partitions = {{itemNamed(*document, "conv").id}};
         for (const ColourBy scheme : {ColourBy::Verdict, ColourBy::Category, ColourBy::Partition, ColourBy::Macs}) {
             const auto colouring = makeColouring(*document, &assessment, *outline, scheme);

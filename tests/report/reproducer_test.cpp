@@ -1,8 +1,8 @@
 // A reproducer is a model of its own that holds the chosen nodes and, if asked, none of the user's weights.
-#include "formats/onnx/onnx_text.h"
-#include "formats/onnx/onnx_writer.h"
+#include "base/error.h"
 #include "formats/read_model.h"
-#include "graph/error.h"
+#include "onnx/onnx_text.h"
+#include "onnx/onnx_writer.h"
 #include "report/reproducer.h"
 
 #include <QTemporaryDir>

@@ -1,5 +1,5 @@
 // Each writer keeps the words of a report, and keeps text from a model from becoming markup or a formula.
-#include "graph/error.h"
+#include "base/error.h"
 #include "report/csv.h"
 #include "report/formats.h"
 

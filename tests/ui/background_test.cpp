@@ -1,7 +1,7 @@
 // Closing and quitting while work goes on, and a long queue. `./dev asan` runs these under the sanitizers.
+#include "base/text.h"
 #include "common/environment.h"
 #include "common/replace_file.h"
-#include "graph/text.h"
 #include "ui/conversions/conversion_queue.h"
 #include "window_driver.h"
 
@@ -114,7 +114,7 @@ private slots:
         constexpr int bad = 70;
         constexpr int warmedUp = 40;
         // A model of this length takes over 100 KB to convert, and its row in the queue under 1 KB.
-        constexpr int64_t mostBytesPerFile = 4096;
+        constexpr int64_t maxBytesPerFile = 4096;
         const QByteArray model = fileContent(m_user->write("short.onnx", chainOf(100)));
         QVERIFY(QDir().mkpath(m_user->path("queue")));
         QStringList paths;
@@ -133,7 +133,7 @@ private slots:
             QVERIFY2(queue().item(row).endedWith(FileResult::Outcome::Checked) == (row != bad),
                      qPrintable(queue().item(row).result.message));
         QCOMPARE(entriesOf(m_user->path("queue")).size(), 2 * files - 1);
-        QCOMPARE_LE(heapInUse() - heap, (files - warmedUp) * mostBytesPerFile);
+        QCOMPARE_LE(heapInUse() - heap, (files - warmedUp) * maxBytesPerFile);
         QCOMPARE_LE(entriesOf("/proc/self/fd").size(), descriptors);
     }
 };

@@ -1,6 +1,6 @@
 // Drives the graph view as a user does, with the pointer and the keys.
+#include "base/text.h"
 #include "common/environment.h"
-#include "graph/text.h"
 #include "render/cards.h"
 #include "render/drawn_models.h"
 #include "render/theme.h"

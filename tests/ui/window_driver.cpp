@@ -1,7 +1,7 @@
 #include "window_driver.h"
 
-#include "formats/onnx/onnx_text.h"
-#include "formats/onnx/onnx_writer.h"
+#include "onnx/onnx_text.h"
+#include "onnx/onnx_writer.h"
 #include "ui/common/appearance.h"
 #include "ui/common/message_bar.h"
 

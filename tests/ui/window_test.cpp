@@ -1,8 +1,8 @@
 #include "common/environment.h"
 #include "common/replace_file.h"
-#include "execute/npy_file.h"
 #include "formats/read_model.h"
 #include "render/theme.h"
+#include "run/npy_file.h"
 #include "ui/profile/cost_chart.h"
 #include "window_driver.h"
 

@@ -1,6 +1,6 @@
 #include "ui/common/files.h"
 
-#include "graph/text.h"
+#include "base/text.h"
 #include "render/theme.h"
 
 #include <QDesktopServices>

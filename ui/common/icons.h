@@ -1,7 +1,7 @@
 // The window's icons.
 #pragma once
 
-#include "graph/verdict.h"
+#include "ir/verdict.h"
 
 #include <QIcon>
 

@@ -1,6 +1,6 @@
 #include "ui/common/job.h"
 
-#include "graph/error.h"
+#include "base/error.h"
 
 #include <QCoreApplication>
 #include <QPointer>
@@ -14,12 +14,12 @@ namespace opscope {
 namespace {
 
 /// Far more than there are cores: a quick job must not queue behind a conversion, or behind stale work.
-constexpr int mostThreads = 64;
+constexpr int maxThreads = 64;
 
 QThreadPool& pool() {
     static QThreadPool* const threads = [] {
         auto* made = new QThreadPool;
-        made->setMaxThreadCount(mostThreads);
+        made->setMaxThreadCount(maxThreads);
         // Work may use fonts and translations, so it has to end before the application takes them down.
         qAddPostRoutine([] { pool().waitForDone(); });
         return made;

@@ -1,7 +1,7 @@
 // Work that runs off the GUI thread, with progress and cancel.
 #pragma once
 
-#include "graph/progress.h"
+#include "base/progress.h"
 
 #include <QObject>
 

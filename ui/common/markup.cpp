@@ -1,6 +1,6 @@
 #include "ui/common/markup.h"
 
-#include "graph/printable.h"
+#include "base/printable.h"
 
 #include <QLabel>
 #include <QRegularExpression>
@@ -13,8 +13,8 @@ QString messageHtml(const QString& message) {
 }
 
 QString plainToolTip(const QString& text) {
-    constexpr qsizetype mostCharacters = 2000;
-    return text.isEmpty() ? text : "<qt>" + messageHtml(text.left(mostCharacters)) + "</qt>";
+    constexpr qsizetype maxCharacters = 2000;
+    return text.isEmpty() ? text : "<qt>" + messageHtml(text.left(maxCharacters)) + "</qt>";
 }
 
 QString withoutMnemonics(QString text) {

@@ -34,9 +34,9 @@ MessageBar::MessageBar(QWidget* parent) : QWidget(parent), m_label(new QLabel), 
 }
 
 void MessageBar::say(Tone tone, const QString& text, const std::vector<Offer>& offers) {
-    constexpr qsizetype mostCharacters = 800;
+    constexpr qsizetype maxCharacters = 800;
     m_tone = tone;
-    m_label->setText(messageHtml(text.size() > mostCharacters ? text.left(mostCharacters) + "…" : text));
+    m_label->setText(messageHtml(text.size() > maxCharacters ? text.left(maxCharacters) + "…" : text));
     setAccessibleName(text);
     while (const std::unique_ptr<QLayoutItem> item{m_offers->takeAt(0)}) {
         item->widget()->hide();

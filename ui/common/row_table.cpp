@@ -1,6 +1,6 @@
 #include "ui/common/row_table.h"
 
-#include "graph/printable.h"
+#include "base/printable.h"
 
 #include <QHeaderView>
 #include <QTableView>

@@ -1,6 +1,6 @@
 #include "ui/conversions/conversion_queue.h"
 
-#include "graph/text.h"
+#include "base/text.h"
 #include "ui/common/icons.h"
 #include "ui/common/markup.h"
 

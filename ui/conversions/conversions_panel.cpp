@@ -1,6 +1,6 @@
 #include "ui/conversions/conversions_panel.h"
 
-#include "graph/text.h"
+#include "base/text.h"
 #include "ui/common/files.h"
 #include "ui/common/icons.h"
 #include "ui/common/row_table.h"

@@ -1,5 +1,5 @@
 // The commands that put models into the queue of conversions.
-#include "graph/text.h"
+#include "base/text.h"
 #include "ui/common/files.h"
 #include "ui/conversions/conversion_queue.h"
 #include "ui/session/model_session.h"

@@ -1,5 +1,5 @@
 // The commands that write what is sent on: the report and the reproducer.
-#include "graph/text.h"
+#include "base/text.h"
 #include "jobs/exports.h"
 #include "jobs/outputs.h"
 #include "report/formats.h"

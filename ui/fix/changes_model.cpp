@@ -1,6 +1,6 @@
 #include "ui/fix/changes_model.h"
 
-#include "graph/text.h"
+#include "base/text.h"
 #include "ui/common/markup.h"
 
 #include <QFont>

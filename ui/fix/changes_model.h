@@ -1,7 +1,7 @@
 // A list of changes as a table, with those that need a person first.
 #pragma once
 
-#include "graph/change.h"
+#include "ir/change.h"
 
 #include <QAbstractTableModel>
 

@@ -1,6 +1,6 @@
 #include "ui/fix/fix_dialog.h"
 
-#include "graph/error.h"
+#include "base/error.h"
 #include "jobs/outputs.h"
 #include "report/formats.h"
 #include "ui/common/files.h"

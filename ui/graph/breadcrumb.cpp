@@ -1,13 +1,13 @@
 #include "ui/graph/breadcrumb.h"
 
-#include "graph/printable.h"
+#include "base/printable.h"
 
 #include <QLabel>
 
 namespace opscope {
 namespace {
 
-constexpr int mostCrumbWidth = 220;
+constexpr int maxCrumbWidth = 220;
 
 } // namespace
 
@@ -28,7 +28,7 @@ void Breadcrumb::setCrumbs(const QStringList& crumbs) {
         if (depth > 0)
             addWidget(new QLabel(QStringLiteral("›")));
         const QString label =
-            fontMetrics().elidedText(printable(crumbs[depth]), Qt::ElideMiddle, mostCrumbWidth).replace("&", "&&");
+            fontMetrics().elidedText(printable(crumbs[depth]), Qt::ElideMiddle, maxCrumbWidth).replace("&", "&&");
         QAction* action = addAction(label, this, [this, depth] { emit chosen(depth); });
         action->setIconText(label);
         action->setToolTip("<qt>" + crumbs[depth].toHtmlEscaped() + "</qt>");

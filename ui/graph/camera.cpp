@@ -9,7 +9,7 @@ namespace {
 
 using metrics::margin;
 
-constexpr double mostZoom = 4;
+constexpr double maxZoom = 4;
 /// Even a small scene can be zoomed out this far.
 constexpr double farZoom = 0.2;
 /// A scene opens whole if it fits at this zoom.
@@ -38,7 +38,7 @@ void Camera::setViewSize(const QSizeF& size) {
 }
 
 void Camera::pin(QPointF inScene, QPointF onScreen, double zoom) {
-    m_zoom = std::clamp(zoom, std::min(fittingZoom(), farZoom), mostZoom);
+    m_zoom = std::clamp(zoom, std::min(fittingZoom(), farZoom), maxZoom);
     const QPointF corner = inScene - onScreen / m_zoom;
     const auto limited = [this](double at, double scene, double view) {
         const double kept = std::min({keptInView / m_zoom, scene, view / m_zoom});

@@ -1,6 +1,6 @@
 #include "ui/graph/finder.h"
 
-#include "graph/text.h"
+#include "base/text.h"
 #include "ui/graph/navigator.h"
 #include "ui/graph/selector.h"
 

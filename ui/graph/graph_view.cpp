@@ -1,8 +1,8 @@
 #include "ui/graph/graph_view.h"
 
-#include "analyze/document.h"
-#include "graph/text.h"
+#include "base/text.h"
 #include "jobs/outputs.h"
+#include "ops/document.h"
 #include "render/picture.h"
 #include "ui/graph/breadcrumb.h"
 #include "ui/graph/finder.h"

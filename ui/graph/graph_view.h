@@ -1,7 +1,7 @@
 // The graph of one model, with its breadcrumb, legend and minimap. It lays out off the GUI thread.
 #pragma once
 
-#include "graph/ids.h"
+#include "ir/ids.h"
 
 #include <QWidget>
 

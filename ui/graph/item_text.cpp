@@ -1,9 +1,9 @@
 #include "ui/graph/item_text.h"
 
-#include "graph/printable.h"
-#include "graph/text.h"
-#include "graph/traversal.h"
-#include "support/assessment.h"
+#include "base/printable.h"
+#include "base/text.h"
+#include "ir/traversal.h"
+#include "targets/assessment.h"
 #include "ui/graph/view_state.h"
 
 #include <algorithm>
@@ -11,26 +11,27 @@
 namespace opscope {
 namespace {
 
-constexpr qsizetype mostLetters = 400;
-constexpr size_t mostAttributes = 10;
-constexpr size_t mostOutputs = 4;
+constexpr qsizetype maxLetters = 400;
+constexpr size_t maxAttributes = 10;
+constexpr size_t maxOutputs = 4;
 
-QString fateText(Fate fate) {
-    switch (fate) {
-    case Fate::Fused:
+QString dispositionText(Disposition disposition) {
+    switch (disposition) {
+    case Disposition::Fused:
         return Text::tr("Fused into a neighbour");
-    case Fate::Folded:
+    case Disposition::Folded:
         return Text::tr("Folded away");
-    case Fate::Unused:
+    case Disposition::Unused:
         return Text::tr("Unused: the outputs do not need it");
-    case Fate::Runs:
+    case Disposition::Runs:
         break;
     }
     return statusText(Status::Supported);
 }
 
 QString verdictText(const Verdict& verdict) {
-    const QString word = verdict.status == Status::Supported ? fateText(verdict.fate) : statusText(verdict.status);
+    const QString word =
+        verdict.status == Status::Supported ? dispositionText(verdict.disposition) : statusText(verdict.status);
     return verdict.reason.isEmpty() ? word : fill(Text::tr("%1: %2"), word, withRemedy(verdict.reason, verdict.remedy));
 }
 
@@ -40,10 +41,9 @@ QStringList describeNode(NodeRef ref, const Document& document, const Assessment
     QStringList lines = {toText(node.op), toText(displayName(graph, node))};
     if (assessment)
         lines << verdictText(assessment->verdicts[ref]);
-    for (const Attribute& attribute :
-         std::span(node.attributes).first(std::min(node.attributes.size(), mostAttributes)))
+    for (const Attribute& attribute : std::span(node.attributes).first(std::min(node.attributes.size(), maxAttributes)))
         lines << toText(attribute.name + " = " + attributeText(attribute.value));
-    for (const ValueId output : std::span(node.outputs).first(std::min(node.outputs.size(), mostOutputs))) {
+    for (const ValueId output : std::span(node.outputs).first(std::min(node.outputs.size(), maxOutputs))) {
         if (output != noId)
             lines << fill(Text::tr("Gives %1"), document.typeOf({ref.graph, output}).text());
     }
@@ -96,7 +96,7 @@ QStringList describe(const Hit& hit, const Outline& outline, const Colouring& co
 QString tooltipOf(const QStringList& lines) {
     QStringList escaped;
     for (const QString& line : lines)
-        escaped << printable(line.size() > mostLetters ? line.left(mostLetters) + u'…' : line).toHtmlEscaped();
+        escaped << printable(line.size() > maxLetters ? line.left(maxLetters) + u'…' : line).toHtmlEscaped();
     if (escaped.empty())
         return {};
     const QString heading = escaped.takeFirst();

@@ -32,7 +32,7 @@ void Minimap::follow() {
     const Scene* scene = m_canvas.scene().get();
     const bool isNeeded = scene && !scene->layout.size.isEmpty() && !m_canvas.camera().showsAll();
     if (isNeeded) {
-        const QSize most = scene->options.isHorizontal ? mostSize.transposed() : mostSize;
+        const QSize most = scene->options.isHorizontal ? maxSize.transposed() : maxSize;
         const QSize map = scene->layout.size.scaled(most.boundedTo(m_canvas.size() / 2), Qt::KeepAspectRatio).toSize();
         resize(map.expandedTo({leastSide, leastSide}) + QSize(2 * padding, 2 * padding));
         move(m_canvas.width() - width() - inset, m_canvas.height() - height() - inset);

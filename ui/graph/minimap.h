@@ -12,7 +12,7 @@ class Minimap : public QWidget {
     Q_OBJECT
 
 public:
-    static constexpr QSize mostSize{150, 240};
+    static constexpr QSize maxSize{150, 240};
 
     /// It becomes a child of the canvas, and hides while that shows all of its scene.
     explicit Minimap(GraphCanvas& canvas);

@@ -1,7 +1,7 @@
 #include "ui/graph/navigator.h"
 
-#include "analyze/document.h"
-#include "graph/text.h"
+#include "base/text.h"
+#include "ops/document.h"
 #include "ui/graph/graph_canvas.h"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #include "ui/graph/selector.h"
 
-#include "graph/text.h"
-#include "support/assessment.h"
+#include "base/text.h"
+#include "targets/assessment.h"
 #include "ui/graph/graph_canvas.h"
 #include "ui/graph/navigator.h"
 

@@ -1,6 +1,6 @@
 #include "ui/graph/view_state.h"
 
-#include "graph/traversal.h"
+#include "ir/traversal.h"
 
 #include <algorithm>
 

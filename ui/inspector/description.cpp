@@ -1,13 +1,13 @@
 #include "ui/inspector/description.h"
 
-#include "analyze/costs.h"
-#include "graph/data_file.h"
-#include "graph/printable.h"
-#include "graph/text.h"
-#include "graph/traversal.h"
+#include "base/data_file.h"
+#include "base/printable.h"
+#include "base/text.h"
+#include "ir/traversal.h"
+#include "ops/costs.h"
+#include "ops/schema/catalogue.h"
 #include "render/theme.h"
-#include "schema/catalogue.h"
-#include "support/cost_profile.h"
+#include "targets/cost_profile.h"
 #include "ui/common/markup.h"
 #include "ui/graph/graph_view.h"
 #include "ui/inspector/documentation.h"
@@ -20,18 +20,18 @@
 namespace opscope {
 namespace {
 
-constexpr int64_t mostListItems = 64;
-constexpr int64_t mostInlineElements = 8;
+constexpr int64_t maxListItems = 64;
+constexpr int64_t maxInlineElements = 8;
 
-QString fateText(Fate fate) {
-    switch (fate) {
-    case Fate::Fused:
+QString dispositionText(Disposition disposition) {
+    switch (disposition) {
+    case Disposition::Fused:
         return Text::tr("It is merged into a neighbour.");
-    case Fate::Folded:
+    case Disposition::Folded:
         return Text::tr("It is computed beforehand, or changes nothing.");
-    case Fate::Unused:
+    case Disposition::Unused:
         return Text::tr("The outputs do not need it.");
-    case Fate::Runs:
+    case Disposition::Runs:
         break;
     }
     return {};
@@ -135,7 +135,7 @@ private:
     void addVerdict(const Verdict& verdict) {
         QString html = fill(
             "<b>%1</b>", Sheet::plain(fill(Text::tr("%1: %2"), m_assessment->target.name, statusText(verdict.status))));
-        for (const QString& line : {verdict.reason.isEmpty() ? fateText(verdict.fate) : verdict.reason,
+        for (const QString& line : {verdict.reason.isEmpty() ? dispositionText(verdict.disposition) : verdict.reason,
                                     verdict.remedy.isEmpty() ? QString() : "→ " + verdict.remedy}) {
             if (!line.isEmpty())
                 html += "<br>" + messageHtml(printable(line));
@@ -173,7 +173,7 @@ private:
     QString attributeHtml(const AttributeValue& value) const {
         if (const auto* subgraph = std::get_if<Subgraph>(&value))
             return graphHtml(subgraph->graph);
-        const QString text = toText(attributeText(value, mostListItems));
+        const QString text = toText(attributeText(value, maxListItems));
         return text.isEmpty() ? m_sheet.faint(Text::tr("empty")) : Sheet::plain(text);
     }
 
@@ -199,8 +199,8 @@ private:
     QString valueHtml(ValueRef ref) const {
         QString detail = toText(m_document.typeOf(ref).text());
         const Tensor* constant = m_document.constantOf(ref);
-        if (constant && constant->isInMemory() && constant->count() <= mostInlineElements)
-            detail += " = " + toText(tensorText(*constant, mostInlineElements));
+        if (constant && constant->isInMemory() && constant->count() <= maxInlineElements)
+            detail += " = " + toText(tensorText(*constant, maxInlineElements));
         return Sheet::link(ref, toText(m_model.value(ref).name)) + "<br>" + m_sheet.faint(detail);
     }
 

@@ -1,7 +1,7 @@
 // What the inspector says about the selection: a node, several, a value, or with none of them the model.
 #pragma once
 
-#include "graph/tensor.h"
+#include "ir/tensor.h"
 
 #include <QString>
 

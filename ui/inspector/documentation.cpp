@@ -1,7 +1,7 @@
 #include "ui/inspector/documentation.h"
 
-#include "graph/text.h"
-#include "schema/catalogue.h"
+#include "base/text.h"
+#include "ops/schema/catalogue.h"
 
 #include <QRegularExpression>
 #include <QTextBlock>

@@ -1,6 +1,6 @@
 #include "ui/inspector/histogram.h"
 
-#include "graph/text.h"
+#include "base/text.h"
 #include "render/theme.h"
 
 #include <QHelpEvent>

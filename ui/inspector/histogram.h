@@ -1,7 +1,7 @@
 // A small histogram of a weight's values.
 #pragma once
 
-#include "analyze/tensor_statistics.h"
+#include "ops/tensor_statistics.h"
 
 #include <QWidget>
 

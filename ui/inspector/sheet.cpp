@@ -1,7 +1,7 @@
 #include "ui/inspector/sheet.h"
 
-#include "graph/printable.h"
-#include "graph/text.h"
+#include "base/printable.h"
+#include "base/text.h"
 #include "ui/common/markup.h"
 #include "ui/graph/graph_view.h"
 
@@ -11,8 +11,8 @@ namespace opscope {
 namespace {
 
 // Laying out text is the GUI thread's work, so a page is kept to what it does in a blink.
-constexpr int64_t mostRows = 100;
-constexpr qsizetype mostCharacters = 2000;
+constexpr int64_t maxRows = 100;
+constexpr qsizetype maxCharacters = 2000;
 
 QString anchor(const char* kind, GraphId graph, int32_t id, const QString& text) {
     return fill("<a href='%1/%2/%3' style='text-decoration:none'>%4</a>", kind, graph, id,
@@ -62,10 +62,10 @@ void Sheet::row(const QString& label, const QString& html, const QString& toolTi
 }
 
 void Sheet::rows(int64_t count, const std::function<void(int64_t)>& add) {
-    for (int64_t index = 0; index < std::min(count, mostRows); ++index)
+    for (int64_t index = 0; index < std::min(count, maxRows); ++index)
         add(index);
-    if (count > mostRows)
-        paragraph(faint(fill(Text::tr("and %1 more"), count - mostRows)));
+    if (count > maxRows)
+        paragraph(faint(fill(Text::tr("and %1 more"), count - maxRows)));
 }
 
 void Sheet::box(const QString& html, const QString& fillColour, const QString& textColour) {
@@ -80,7 +80,7 @@ QString Sheet::faint(const QString& text) const {
 }
 
 QString Sheet::plain(const QString& text) {
-    const QString shown = text.size() > mostCharacters ? text.left(mostCharacters) + "…" : text;
+    const QString shown = text.size() > maxCharacters ? text.left(maxCharacters) + "…" : text;
     return printableLines(shown).toHtmlEscaped().replace('\n', "<br>");
 }
 

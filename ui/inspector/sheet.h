@@ -1,7 +1,7 @@
 // The inspector's page, built from headings and rows. It is HTML in the part of it that Qt's text engine reads.
 #pragma once
 
-#include "graph/ids.h"
+#include "ir/ids.h"
 
 #include <QString>
 

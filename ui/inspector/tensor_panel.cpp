@@ -1,8 +1,8 @@
 #include "ui/inspector/tensor_panel.h"
 
-#include "execute/npy_file.h"
-#include "graph/text.h"
+#include "base/text.h"
 #include "jobs/outputs.h"
+#include "run/npy_file.h"
 #include "ui/common/files.h"
 #include "ui/common/markup.h"
 #include "ui/inspector/histogram.h"

@@ -1,7 +1,7 @@
 // A weight in the inspector: its histogram, statistics and values, and their export.
 #pragma once
 
-#include "graph/tensor.h"
+#include "ir/tensor.h"
 #include "ui/common/job.h"
 
 #include <QWidget>

@@ -1,13 +1,13 @@
 #include "ui/inspector/tensor_values_model.h"
 
-#include "analyze/tensor_statistics.h"
-#include "graph/text.h"
+#include "base/text.h"
+#include "ops/tensor_statistics.h"
 #include "ui/common/markup.h"
 
 namespace opscope {
 namespace {
 
-constexpr int64_t mostColumns = 8;
+constexpr int64_t maxColumns = 8;
 
 } // namespace
 
@@ -19,7 +19,7 @@ void TensorValuesModel::setTensor(const Tensor& tensor) {
     beginResetModel();
     m_tensor = tensor;
     const Dims& dims = tensor.dims();
-    m_columns = dims.size() > 1 && dims.back() > 1 && dims.back() <= mostColumns ? static_cast<int>(dims.back()) : 1;
+    m_columns = dims.size() > 1 && dims.back() > 1 && dims.back() <= maxColumns ? static_cast<int>(dims.back()) : 1;
     m_texts.clear();
     endResetModel();
     showPage(0);

@@ -1,7 +1,7 @@
 // One page of a tensor's elements as a table. Only that page is read, off the GUI thread.
 #pragma once
 
-#include "graph/tensor.h"
+#include "ir/tensor.h"
 #include "ui/common/job.h"
 
 #include <QAbstractTableModel>

@@ -1,7 +1,7 @@
 // The opset matrix as an item model: a row for each operator that passes the filter, a column for each opset.
 #pragma once
 
-#include "support/matrix.h"
+#include "targets/matrix.h"
 
 #include <QAbstractTableModel>
 

@@ -1,7 +1,7 @@
 #include "ui/migrate/script_diff.h"
 
-#include "graph/printable.h"
-#include "graph/text.h"
+#include "base/printable.h"
+#include "base/text.h"
 #include "render/theme.h"
 #include "ui/common/markup.h"
 #include "ui/common/row_table.h"

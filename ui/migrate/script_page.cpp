@@ -1,5 +1,5 @@
 // The tab of a Python script: the preview of its upgrade, and the buttons that save it and its report.
-#include "graph/text.h"
+#include "base/text.h"
 #include "jobs/outputs.h"
 #include "report/formats.h"
 #include "ui/common/files.h"

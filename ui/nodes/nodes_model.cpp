@@ -1,7 +1,7 @@
 #include "ui/nodes/nodes_model.h"
 
-#include "graph/text.h"
-#include "graph/traversal.h"
+#include "base/text.h"
+#include "ir/traversal.h"
 #include "render/search.h"
 #include "ui/common/icons.h"
 #include "ui/common/markup.h"

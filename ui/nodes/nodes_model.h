@@ -1,7 +1,7 @@
 // The nodes of every graph of a model as a table. It filters and sorts off the GUI thread.
 #pragma once
 
-#include "support/assessment.h"
+#include "targets/assessment.h"
 #include "ui/common/job.h"
 
 #include <QAbstractTableModel>

@@ -1,5 +1,5 @@
 // The Nodes tab: a table that shares its selection with the graph.
-#include "graph/text.h"
+#include "base/text.h"
 #include "ui/common/markup.h"
 #include "ui/common/row_table.h"
 #include "ui/nodes/nodes_model.h"

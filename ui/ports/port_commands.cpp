@@ -1,5 +1,5 @@
 // The commands that set a model's input shapes and cut it at the selection.
-#include "graph/error.h"
+#include "base/error.h"
 #include "ui/ports/ports_dialog.h"
 #include "ui/session/model_session.h"
 #include "ui/window/workspace.h"

@@ -1,7 +1,7 @@
 #include "ui/ports/ports_dialog.h"
 
-#include "analyze/input_values.h"
-#include "graph/error.h"
+#include "base/error.h"
+#include "ops/input_values.h"
 #include "render/theme.h"
 #include "ui/common/icons.h"
 #include "ui/common/markup.h"

@@ -1,8 +1,8 @@
 #include "ui/problems/problems_model.h"
 
-#include "graph/text.h"
-#include "graph/traversal.h"
-#include "support/notes.h"
+#include "base/text.h"
+#include "ir/traversal.h"
+#include "targets/notes.h"
 #include "ui/common/icons.h"
 #include "ui/common/markup.h"
 

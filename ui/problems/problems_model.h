@@ -1,7 +1,7 @@
 // What keeps a model from its target, as a tree: a row for each cause, and below it the nodes that have it.
 #pragma once
 
-#include "support/assessment.h"
+#include "targets/assessment.h"
 
 #include <QAbstractItemModel>
 

@@ -1,7 +1,7 @@
 #include "ui/problems/problems_panel.h"
 
-#include "graph/printable.h"
-#include "graph/text.h"
+#include "base/printable.h"
+#include "base/text.h"
 #include "ui/common/markup.h"
 #include "ui/common/row_table.h"
 
@@ -20,9 +20,9 @@ namespace {
 constexpr int padding = 6;
 constexpr int iconSide = 16;
 constexpr int textLeft = iconSide + padding;
-constexpr qsizetype mostReasonCharacters = 600;
+constexpr qsizetype maxReasonCharacters = 600;
 /// Scrolling by pixels measures every row, which takes too long for more than this many.
-constexpr int mostSmoothRows = 200;
+constexpr int maxSmoothRows = 200;
 
 /// Wraps a cause's heading, reason and remedy to the width of the tree.
 class CauseDelegate : public PrintableDelegate {
@@ -54,8 +54,8 @@ public:
 private:
     std::unique_ptr<QTextDocument> textOf(const QStyleOptionViewItem& option, const QModelIndex& index) const {
         QString reason = index.data(ProblemsModel::ReasonRole).toString();
-        if (reason.size() > mostReasonCharacters)
-            reason = reason.left(mostReasonCharacters) + "…";
+        if (reason.size() > maxReasonCharacters)
+            reason = reason.left(maxReasonCharacters) + "…";
         QString html = fill("<div><b>%1</b></div><div style='margin-top:2px'>%2</div>",
                             printable(index.data().toString()).toHtmlEscaped(), messageHtml(printable(reason)));
         if (const QString remedy = index.data(ProblemsModel::RemedyRole).toString(); !remedy.isEmpty())
@@ -116,8 +116,8 @@ QString ProblemsPanel::headline() const {
 
 void ProblemsPanel::showModel() {
     m_model->setModel(session() ? session()->document() : nullptr, session() ? session()->assessment() : nullptr);
-    m_tree->setVerticalScrollMode(m_model->rowCount() > mostSmoothRows ? QTreeView::ScrollPerItem
-                                                                       : QTreeView::ScrollPerPixel);
+    m_tree->setVerticalScrollMode(m_model->rowCount() > maxSmoothRows ? QTreeView::ScrollPerItem
+                                                                      : QTreeView::ScrollPerPixel);
     m_headline->setText(headline());
     if (session())
         showSelection();

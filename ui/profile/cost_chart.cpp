@@ -1,7 +1,7 @@
 #include "ui/profile/cost_chart.h"
 
-#include "graph/printable.h"
-#include "graph/text.h"
+#include "base/printable.h"
+#include "base/text.h"
 #include "render/theme.h"
 #include "ui/common/markup.h"
 

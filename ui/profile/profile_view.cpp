@@ -1,5 +1,5 @@
 // The Profile tab: MACs, parameters or activation bytes, by operator and along the graph.
-#include "graph/text.h"
+#include "base/text.h"
 #include "ui/common/icons.h"
 #include "ui/common/markup.h"
 #include "ui/profile/cost_chart.h"
@@ -14,8 +14,8 @@
 namespace opscope {
 namespace {
 
-constexpr int mostOperators = 14;
-constexpr int mostStretches = 200;
+constexpr int maxOperators = 14;
+constexpr int maxStretches = 200;
 
 struct Quantity {
     QString name;
@@ -90,8 +90,8 @@ private:
         m_measuring.start(
             [document = m_session.document(), assessment = m_session.assessment(),
              measure = quantity.measure](const Progress&) {
-                return Shares(costByOperator(*document, *assessment, measure, mostOperators),
-                              costAlongGraph(*document, *assessment, measure, mostStretches));
+                return Shares(costByOperator(*document, *assessment, measure, maxOperators),
+                              costAlongGraph(*document, *assessment, measure, maxStretches));
             },
             [this, &quantity](Shares shares) { showShares(std::move(shares), quantity); });
     }

@@ -1,8 +1,8 @@
 #include "ui/schemas/schema_page.h"
 
-#include "graph/text.h"
-#include "schema/changes.h"
-#include "support/profile/profile.h"
+#include "base/text.h"
+#include "ops/schema/changes.h"
+#include "targets/profile/profile.h"
 #include "ui/common/markup.h"
 #include "ui/inspector/documentation.h"
 #include "ui/inspector/sheet.h"

@@ -1,8 +1,8 @@
 // The schema catalogue: every operator that ONNX defines, in every version.
-#include "graph/text.h"
+#include "base/text.h"
 #include "jobs/outputs.h"
-#include "schema/catalogue.h"
-#include "schema/dump.h"
+#include "ops/schema/catalogue.h"
+#include "ops/schema/dump.h"
 #include "ui/common/files.h"
 #include "ui/schemas/schema_page.h"
 #include "ui/session/model_session.h"

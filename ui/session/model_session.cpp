@@ -1,6 +1,6 @@
 #include "ui/session/model_session.h"
 
-#include "graph/data_file.h"
+#include "base/data_file.h"
 #include "jobs/open.h"
 
 #include <QFileInfo>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "jobs/ports.h"
-#include "support/assessment.h"
+#include "targets/assessment.h"
 #include "ui/common/job.h"
 #include "ui/graph/graph_view.h"
 

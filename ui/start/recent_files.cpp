@@ -6,7 +6,7 @@ namespace opscope {
 namespace {
 
 constexpr const char* settingName = "recentFiles";
-constexpr qsizetype mostFiles = 8;
+constexpr qsizetype maxFiles = 8;
 
 } // namespace
 
@@ -18,7 +18,7 @@ void addRecentFile(const QString& path) {
     QStringList paths = recentFiles();
     paths.removeAll(path);
     paths.prepend(path);
-    QSettings().setValue(settingName, paths.mid(0, mostFiles));
+    QSettings().setValue(settingName, paths.mid(0, maxFiles));
 }
 
 void clearRecentFiles() {

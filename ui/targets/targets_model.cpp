@@ -1,6 +1,6 @@
 #include "ui/targets/targets_model.h"
 
-#include "graph/text.h"
+#include "base/text.h"
 #include "jobs/open.h"
 #include "render/theme.h"
 #include "ui/common/markup.h"
@@ -23,13 +23,13 @@ Crossing transferOf(const std::vector<PartitionCost>& costs) {
 }
 
 QString fixFirstText(const Assessment& assessment, const std::vector<Gain>& gains) {
-    constexpr size_t mostNamed = 4;
+    constexpr size_t maxNamed = 4;
     if (!assessment.problems.empty())
         return QString(assessment.problems.front().reason).remove('`');
     QStringList ops;
-    for (size_t place = 0; place < std::min(gains.size(), mostNamed); ++place)
+    for (size_t place = 0; place < std::min(gains.size(), maxNamed); ++place)
         ops << toText(gains[place].op);
-    return ops.join(", ") + (gains.size() > mostNamed ? ", …" : "");
+    return ops.join(", ") + (gains.size() > maxNamed ? ", …" : "");
 }
 
 } // namespace

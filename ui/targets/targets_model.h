@@ -1,7 +1,7 @@
 // One model against every target, as an item model with a row for each target.
 #pragma once
 
-#include "support/partitions.h"
+#include "targets/partitions.h"
 
 #include <QAbstractTableModel>
 

@@ -1,5 +1,5 @@
 // The Targets tab: the model against every target, and below it what the chosen row's answer is made of.
-#include "graph/error.h"
+#include "base/error.h"
 #include "jobs/exports.h"
 #include "jobs/open.h"
 #include "render/theme.h"

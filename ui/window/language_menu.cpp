@@ -1,7 +1,7 @@
 #include "ui/window/language_menu.h"
 
-#include "graph/language.h"
-#include "graph/text.h"
+#include "base/language.h"
+#include "base/text.h"
 
 #include <QActionGroup>
 #include <QMenu>

@@ -1,7 +1,7 @@
 #include "ui/window/menus.h"
 
-#include "graph/text.h"
-#include "graph/version.h"
+#include "base/text.h"
+#include "base/version.h"
 #include "ui/common/appearance.h"
 #include "ui/common/files.h"
 #include "ui/common/icons.h"

@@ -1,6 +1,6 @@
 #include "ui/window/model_page.h"
 
-#include "graph/text.h"
+#include "base/text.h"
 #include "ui/common/markup.h"
 #include "ui/common/message_bar.h"
 #include "ui/ports/ports_dialog.h"
@@ -22,11 +22,11 @@ namespace {
 using Tone = MessageBar::Tone;
 
 QString namesText(const std::vector<PortSummary>& ports) {
-    constexpr qsizetype mostNames = 4;
+    constexpr qsizetype maxNames = 4;
     QStringList names;
     for (const PortSummary& port : ports)
         names << fill("`%1`", port.name);
-    return names.first(std::min(mostNames, names.size())).join(", ") + (names.size() > mostNames ? ", …" : "");
+    return names.first(std::min(maxNames, names.size())).join(", ") + (names.size() > maxNames ? ", …" : "");
 }
 
 } // namespace

@@ -1,7 +1,7 @@
 #include "ui/window/status_line.h"
 
-#include "analyze/costs.h"
-#include "graph/text.h"
+#include "base/text.h"
+#include "ops/costs.h"
 #include "ui/common/icons.h"
 #include "ui/common/markup.h"
 #include "ui/window/model_page.h"

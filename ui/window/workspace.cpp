@@ -1,6 +1,6 @@
 #include "ui/window/workspace.h"
 
-#include "graph/error.h"
+#include "base/error.h"
 #include "jobs/sample.h"
 #include "ui/common/files.h"
 #include "ui/common/markup.h"

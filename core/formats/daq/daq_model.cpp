@@ -1,7 +1,7 @@
 #include "formats/daq/daq_model.h"
 
+#include "base/data_file.h"
 #include "formats/daq/daq_reader.h"
-#include "graph/data_file.h"
 
 #include <QtEndian>
 

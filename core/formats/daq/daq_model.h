@@ -1,7 +1,8 @@
 // A .daq file as a source model, like a file of any other format.
 #pragma once
 
-#include "formats/read_model.h"
+#include "base/progress.h"
+#include "ir/source_model.h"
 
 namespace opscope {
 

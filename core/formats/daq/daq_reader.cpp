@@ -1,7 +1,7 @@
 #include "formats/daq/daq_reader.h"
 
+#include "base/data_file.h"
 #include "formats/daq/table_image.h"
-#include "graph/data_file.h"
 
 #include <unordered_map>
 

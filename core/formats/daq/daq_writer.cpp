@@ -1,7 +1,7 @@
 #include "formats/daq/daq_writer.h"
 
+#include "base/error.h"
 #include "formats/daq/wire.h"
-#include "graph/error.h"
 
 #include <QFileDevice>
 

@@ -1,8 +1,8 @@
 // Writing a program as a .daq file, without ever holding all of its weights.
 #pragma once
 
+#include "base/progress.h"
 #include "formats/daq/program.h"
-#include "graph/progress.h"
 
 class QFileDevice;
 

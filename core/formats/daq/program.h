@@ -1,7 +1,7 @@
 // The contents of a .daq file as plain structs: what the converter builds, and what is read and written.
 #pragma once
 
-#include "graph/tensor.h"
+#include "ir/tensor.h"
 
 #include <string_view>
 

@@ -1,6 +1,6 @@
 #include "formats/daq/quantization_table.h"
 
-#include "graph/error.h"
+#include "base/error.h"
 
 #include <QFile>
 #include <QFileInfo>
@@ -13,7 +13,7 @@ namespace opscope::daq {
 namespace {
 
 /// A line takes about 50 bytes.
-constexpr int64_t mostTableBytes = 64 << 20;
+constexpr int64_t maxTableBytes = 64 << 20;
 
 /// NAME  S  <S scales, or -S names>  Z  [ZERO_POINT]  TYPE
 class LineParser {
@@ -44,8 +44,8 @@ public:
 
 private:
     [[noreturn]] static void refuse(const QString& wanted, const QString& found) {
-        constexpr int mostShown = 80;
-        throw Error(Text::tr("Expected %1, and found `%2`."), wanted, found.left(mostShown));
+        constexpr int maxShown = 80;
+        throw Error(Text::tr("Expected %1, and found `%2`."), wanted, found.left(maxShown));
     }
 
     QString take(const QString& wanted) {
@@ -95,9 +95,9 @@ QuantizationTable readQuantizationTable(const QString& path) {
         throw Error(Text::tr("There is no file %1."), path);
     if (!file.open(QIODevice::ReadOnly))
         throw Error(Text::tr("Cannot read %1: %2"), path, file.errorString());
-    if (file.size() > mostTableBytes)
+    if (file.size() > maxTableBytes)
         throw Error(Text::tr("%1 has %2, and a quantization table may have %3."), path, bytesText(file.size()),
-                    bytesText(mostTableBytes));
+                    bytesText(maxTableBytes));
     QuantizationTable table;
     int lineNumber = 0;
     for (const QString& line : QTextStream(&file).readAll().replace("\r\n", "\n").replace('\r', '\n').split('\n')) {

@@ -82,15 +82,15 @@ private:
     }
 
     void checkQuantization(const Operand& tensor) {
-        const std::optional<Quantization>& grid = tensor.quantization;
+        const std::optional<Quantization>& quantParams = tensor.quantization;
         if (tensor.type == ElementType::Float32)
             return;
-        if (!grid) {
+        if (!quantParams) {
             m_log.add("Q1", Text::tr("The %1 tensor `%2` has no scale."), elementName(tensor.type), tensor.name);
-        } else if (tensor.type == ElementType::UInt8 &&
-                   !(grid->scale > 0 && std::isfinite(grid->scale) && std::in_range<uint8_t>(grid->zeroPoint))) {
+        } else if (tensor.type == ElementType::UInt8 && !(quantParams->scale > 0 && std::isfinite(quantParams->scale) &&
+                                                          std::in_range<uint8_t>(quantParams->zeroPoint))) {
             m_log.add("Q2", Text::tr("`%1` needs a scale above 0 and a zero point from 0 to 255, and has %2 and %3."),
-                      tensor.name, grid->scale, grid->zeroPoint);
+                      tensor.name, quantParams->scale, quantParams->zeroPoint);
         }
     }
 

@@ -1,8 +1,8 @@
 // What DNNLibrary's runtime, and NNAPI behind it, demand of a program. docs/verification.md lists the rules by id.
 #pragma once
 
+#include "base/text.h"
 #include "formats/daq/program.h"
-#include "graph/text.h"
 
 namespace opscope::daq {
 

@@ -1,7 +1,7 @@
 #include "formats/daq/table_image.h"
 
-#include "graph/data_file.h"
-#include "graph/error.h"
+#include "base/data_file.h"
+#include "base/error.h"
 
 namespace opscope::daq {
 namespace {
@@ -38,8 +38,8 @@ TableImage::TableImage(const DataFile& file) : m_file(file), m_bytes(nullptr, st
     }
 
     // Every table takes a word at least. The default limit of a million would refuse a large, valid file.
-    constexpr uoffset_t mostDepth = 8;
-    flatbuffers::Verifier verifier(m_bytes.get(), file.size(), mostDepth, file.size() / wordBytes);
+    constexpr uoffset_t maxDepth = 8;
+    flatbuffers::Verifier verifier(m_bytes.get(), file.size(), maxDepth, file.size() / wordBytes);
     if (!wire::VerifyModelBuffer(verifier))
         throwMalformed(file);
 }

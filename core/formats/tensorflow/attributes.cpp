@@ -1,7 +1,7 @@
 #include "formats/tensorflow/attributes.h"
 
+#include "base/error.h"
 #include "formats/tensorflow/data_types.h"
-#include "graph/error.h"
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
 // The attributes of TensorFlow nodes: their kinds, checked access, and the defaults that a file may leave out.
 #pragma once
 
-#include "graph/model.h"
+#include "ir/model.h"
 
 namespace opscope::tf {
 

@@ -1,13 +1,13 @@
 #include "formats/tensorflow/checkpoint.h"
 
-#include "formats/read_limits.h"
+#include "base/data_file.h"
+#include "base/missing_data.h"
 #include "formats/tensorflow/attributes.h"
 #include "formats/tensorflow/checksum.h"
 #include "formats/tensorflow/index_table.h"
 #include "formats/tensorflow/linking.h"
 #include "formats/tensorflow/tensor_messages.h"
-#include "graph/data_file.h"
-#include "graph/missing_data.h"
+#include "onnx/read_limits.h"
 
 #include <algorithm>
 
@@ -104,7 +104,7 @@ Checkpoint readCheckpoint(const QString& indexPath) {
         Tensor tensor = checkedTensor(key, *entry, shard);
         try {
             shard->requireRange(entry->offset, tensor.byteSize());
-            if (tensor.isSmall() && loadedBytes <= mostLoadedBytes) {
+            if (tensor.isSmall() && loadedBytes <= maxLoadedBytes) {
                 tensor = tensor.loaded();
                 loadedBytes += tensor.byteSize();
             }

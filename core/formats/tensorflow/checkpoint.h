@@ -1,7 +1,8 @@
 // The weights of a checkpoint or a SavedModel, which lie beside the graph.
 #pragma once
 
-#include "formats/read_model.h"
+#include "base/progress.h"
+#include "ir/source_model.h"
 
 namespace opscope::tf {
 

@@ -1,7 +1,7 @@
 // The checksum that guards each block of a checkpoint's index, and each of its tensors.
 #pragma once
 
-#include "graph/error.h"
+#include "base/error.h"
 
 namespace opscope::tf {
 

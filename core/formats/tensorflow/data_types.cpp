@@ -1,7 +1,7 @@
 #include "formats/tensorflow/data_types.h"
 
-#include "formats/read_limits.h"
-#include "graph/error.h"
+#include "base/error.h"
+#include "onnx/read_limits.h"
 
 #include <algorithm>
 #include <array>
@@ -90,8 +90,8 @@ std::vector<Dim> checkedShape(const std::vector<int64_t>& sizes) {
         shape.push_back({size});
         positive.push_back(std::max<int64_t>(size, 1));
     }
-    if (elementCount(positive) > mostElements)
-        throw Error(Text::tr("The shape %1 has more than %2 elements, which is the limit."), sizes, mostElements);
+    if (elementCount(positive) > maxElements)
+        throw Error(Text::tr("The shape %1 has more than %2 elements, which is the limit."), sizes, maxElements);
     return shape;
 }
 

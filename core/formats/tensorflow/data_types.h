@@ -1,7 +1,7 @@
 // TensorFlow's DataType numbers, and the shapes that a file may state.
 #pragma once
 
-#include "graph/value_type.h"
+#include "ir/value_type.h"
 
 namespace opscope::tf {
 

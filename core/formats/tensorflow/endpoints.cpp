@@ -1,8 +1,8 @@
 #include "formats/tensorflow/endpoints.h"
 
+#include "base/error.h"
 #include "formats/tensorflow/linking.h"
-#include "graph/error.h"
-#include "graph/traversal.h"
+#include "ir/traversal.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "formats/tensorflow/file_form.h"
 
-#include "formats/wire_copier.h"
+#include "onnx/wire_copier.h"
 
 #include <algorithm>
 #include <cctype>

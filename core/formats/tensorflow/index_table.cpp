@@ -1,8 +1,8 @@
 #include "formats/tensorflow/index_table.h"
 
-#include "formats/read_limits.h"
+#include "base/data_file.h"
 #include "formats/tensorflow/checksum.h"
-#include "graph/data_file.h"
+#include "onnx/read_limits.h"
 
 #include <QtEndian>
 
@@ -57,7 +57,7 @@ private:
     /// Blocks are compressed and may overlap, and keys share their beginnings, so the file's size is no bound.
     void take(size_t bytes) {
         m_takenBytes += static_cast<int64_t>(bytes);
-        require(m_takenBytes <= 6 * mostIndexBytes);
+        require(m_takenBytes <= 6 * maxIndexBytes);
     }
 
     uint32_t nextNumber(CodedInputStream& input) const {
@@ -113,9 +113,9 @@ private:
 } // namespace
 
 IndexEntries readIndexTable(const DataFile& index) {
-    if (index.size() > mostIndexBytes)
+    if (index.size() > maxIndexBytes)
         throw Error(Text::tr("The checkpoint's index has %1; the limit is %2."), bytesText(index.size()),
-                    bytesText(mostIndexBytes));
+                    bytesText(maxIndexBytes));
     return TableReader(index).entries();
 }
 

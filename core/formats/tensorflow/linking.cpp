@@ -1,9 +1,9 @@
 #include "formats/tensorflow/linking.h"
 
-#include "formats/read_limits.h"
+#include "base/error.h"
 #include "formats/tensorflow/attributes.h"
-#include "graph/error.h"
-#include "graph/traversal.h"
+#include "ir/traversal.h"
+#include "onnx/read_limits.h"
 
 #include <algorithm>
 #include <charconv>
@@ -107,12 +107,12 @@ private:
 
     void growOutputs(NodeId id, int64_t count) {
         Node& node = m_graph.nodes[id];
-        if (count < 0 || count > mostOutputs)
+        if (count < 0 || count > maxOutputs)
             throw Error(Text::tr("The node `%1` would have %2 outputs; the limit is %3."), node.name, count,
-                        mostOutputs);
+                        maxOutputs);
         while (std::ssize(node.outputs) < count) {
-            if (++m_valueCount > mostValues)
-                throw Error(Text::tr("It has more than %1 values, which is the limit."), mostValues);
+            if (++m_valueCount > maxValues)
+                throw Error(Text::tr("It has more than %1 values, which is the limit."), maxValues);
             node.outputs.push_back(
                 m_graph.addValue({.name = node.name + ':' + std::to_string(node.outputs.size()), .producer = id}));
         }
@@ -144,7 +144,7 @@ private:
         }
         const size_t colon = m_isFunction ? name.rfind(':') : std::string_view::npos;
         const auto found = m_nodes.find(name.substr(0, colon));
-        if (found == m_nodes.end() || index < 0 || index >= mostOutputs)
+        if (found == m_nodes.end() || index < 0 || index >= maxOutputs)
             return noId;
         const NodeId id = found->second;
         if (colon != std::string_view::npos)

@@ -1,10 +1,10 @@
 #include "formats/tensorflow/messages.h"
 
-#include "formats/read_limits.h"
+#include "base/error.h"
 #include "formats/tensorflow/attributes.h"
 #include "formats/tensorflow/data_types.h"
 #include "formats/tensorflow/tensor_messages.h"
-#include "graph/error.h"
+#include "onnx/read_limits.h"
 
 #include <google/protobuf/io/tokenizer.h>
 #include <google/protobuf/text_format.h>
@@ -47,8 +47,8 @@ public:
 
     UnlinkedGraph graphOf(const RepeatedPtrField<proto::NodeDef>& nodes) {
         m_nodeCount += nodes.size();
-        if (m_nodeCount > mostNodes)
-            throw Error(Text::tr("It has more than %1 nodes, which is the limit."), mostNodes);
+        if (m_nodeCount > maxNodes)
+            throw Error(Text::tr("It has more than %1 nodes, which is the limit."), maxNodes);
         UnlinkedGraph unlinked;
         unlinked.graph.nodes = mapped(nodes, [&](const proto::NodeDef& node) { return nodeOf(node); });
         for (const proto::NodeDef& node : nodes)
@@ -196,17 +196,17 @@ struct FirstComplaint : google::protobuf::io::ErrorCollector {
     QString words;
 
     void RecordError(int line, int column, absl::string_view message) override {
-        constexpr size_t mostCharacters = 300; // It may quote a whole tensor.
+        constexpr size_t maxCharacters = 300; // It may quote a whole tensor.
         if (words.isEmpty())
             words = fill(Text::tr("Its text is wrong or cut short at line %1, column %2: %3"), line + 1, column + 1,
-                         toText(std::string(message.substr(0, mostCharacters))).remove("opscope.tf.proto."));
+                         toText(std::string(message.substr(0, maxCharacters))).remove("opscope.tf.proto."));
     }
 };
 
 void parseText(const DataFile& file, google::protobuf::Message& message) {
-    if (file.size() > mostTextBytes)
+    if (file.size() > maxTextBytes)
         throw Error(Text::tr("It has %1, but the limit for a graph in text form is %2. Save it in binary form."),
-                    bytesText(file.size()), bytesText(mostTextBytes));
+                    bytesText(file.size()), bytesText(maxTextBytes));
     std::string text(file.size(), '\0');
     file.read(0, text);
     // To protobuf a bare CR ends no line, so a comment would hide the nodes after it.
@@ -222,7 +222,7 @@ void parseText(const DataFile& file, google::protobuf::Message& message) {
 
 std::vector<SkippedTensor> parseBinary(const DataFile& file, Container container, google::protobuf::Message& message,
                                        const Progress& progress) {
-    if (file.size() > mostMessageBytes)
+    if (file.size() > maxMessageBytes)
         throw Error(Text::tr("It has %1, but a TensorFlow graph holds less than 2 GiB."), bytesText(file.size()));
     SkimmedFile skimmed = skimFile(file, container, progress);
     if (!message.ParseFromString(skimmed.message))

@@ -1,9 +1,9 @@
 // What a TensorFlow file says, as plain structs whose names are not resolved yet.
 #pragma once
 
+#include "base/progress.h"
 #include "formats/tensorflow/file_form.h"
-#include "graph/model.h"
-#include "graph/progress.h"
+#include "ir/model.h"
 
 namespace opscope::tf {
 

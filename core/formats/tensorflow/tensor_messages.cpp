@@ -1,8 +1,8 @@
 #include "formats/tensorflow/tensor_messages.h"
 
-#include "formats/read_limits.h"
+#include "base/error.h"
 #include "formats/tensorflow/data_types.h"
-#include "graph/error.h"
+#include "onnx/read_limits.h"
 
 #include <tensorflow.pb.h>
 
@@ -86,7 +86,7 @@ Tensor stringsOf(const proto::Tensor& message, const Dims& dims) {
     const std::string last = strings.empty() ? std::string() : strings.back();
     // Strings are always in memory, so the file may not ask for much more than it holds.
     const int64_t repeats = elementCount(dims) - std::ssize(strings);
-    if (repeats > mostRepeatedStringBytes / std::max<int64_t>(std::ssize(last), 1))
+    if (repeats > maxRepeatedStringBytes / std::max<int64_t>(std::ssize(last), 1))
         throw Error(Text::tr("A string tensor of shape %1 lists only %2 strings."), dims, strings.size());
     strings.resize(elementCount(dims), last);
     return Tensor::fromStrings(dims, std::move(strings));

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "formats/tensorflow/wire_skim.h"
-#include "graph/tensor.h"
+#include "ir/tensor.h"
 
 namespace opscope::tf {
 

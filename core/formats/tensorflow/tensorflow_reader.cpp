@@ -1,12 +1,12 @@
 #include "formats/tensorflow/tensorflow_reader.h"
 
-#include "formats/read_limits.h"
+#include "base/data_file.h"
+#include "base/error.h"
 #include "formats/tensorflow/checkpoint.h"
 #include "formats/tensorflow/checksum.h"
 #include "formats/tensorflow/endpoints.h"
 #include "formats/tensorflow/linking.h"
-#include "graph/data_file.h"
-#include "graph/error.h"
+#include "onnx/read_limits.h"
 
 #include <QDir>
 #include <QFileInfo>

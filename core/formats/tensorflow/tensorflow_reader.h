@@ -1,7 +1,8 @@
 // Reading TensorFlow's files: GraphDef and MetaGraphDef, binary or text; SavedModel; checkpoints.
 #pragma once
 
-#include "formats/read_model.h"
+#include "base/progress.h"
+#include "ir/source_model.h"
 
 namespace opscope {
 

@@ -1,6 +1,6 @@
 #include "formats/tensorflow/wire_skim.h"
 
-#include "formats/wire_copier.h"
+#include "onnx/wire_copier.h"
 
 namespace opscope::tf {
 namespace {

@@ -1,9 +1,9 @@
 // A pass over a binary TensorFlow file that copies the graph and leaves out the weights.
 #pragma once
 
+#include "base/data_file.h"
+#include "base/progress.h"
 #include "formats/tensorflow/file_form.h"
-#include "graph/data_file.h"
-#include "graph/progress.h"
 
 #include <string>
 #include <vector>

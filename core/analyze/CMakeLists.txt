@@ -1,1 +1,0 @@
-opscope_layer(analyze PUBLIC opscope_graph PRIVATE opscope_formats opscope_schema opscope_onnx)

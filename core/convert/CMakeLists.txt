@@ -1,1 +1,0 @@
-opscope_layer(convert PUBLIC opscope_analyze opscope_execute opscope_formats PRIVATE opscope_schema)

@@ -1,0 +1,1 @@
+opscope_layer(edit PUBLIC opscope_ops)

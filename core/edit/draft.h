@@ -1,0 +1,83 @@
+// A model between two rewrites. It has the form of a source model, so all that no rule touches stays as in the file.
+#pragma once
+
+#include "edit/editing.h"
+#include "edit/steps.h"
+#include "ir/change.h"
+#include "ops/proved_document.h"
+
+namespace opscope::rewrite {
+
+/// A model after one rule, and what the rule did to it.
+struct Rewrite {
+    Model model;
+    std::vector<Change> changes;
+};
+
+/// Immutable: a rule reads one draft, and its result becomes the next.
+class Draft {
+public:
+    /// The graphs must be sorted. Symbolic dimensions stay symbolic, and an input with a default is no constant.
+    explicit Draft(Model model, const Progress& progress = {});
+    explicit Draft(std::shared_ptr<const Model> model, const Progress& progress = {});
+
+    const Model& model() const { return *document().source; }
+    /// For judging. Its types take the file's declarations on trust, so no rewrite may rest on them.
+    const Document& document() const { return m_analysis->document; }
+    const std::shared_ptr<const ProvedDocument>& analysis() const { return m_analysis; }
+    const Progress& progress() const { return m_progress; }
+    /// The nodes of graphsInUse(), in order.
+    const std::vector<NodeRef>& nodes() const { return m_nodes; }
+    const ReadCounts& readCounts() const { return m_readCounts; }
+    /// Of ONNX's own domain; 0 if the model imports none.
+    int32_t opset() const;
+
+    /// Whether the outputs need the node, and inference found no fault with it.
+    bool isSound(NodeRef node) const { return m_isAnalyzed[node.graph] && m_isSound[node]; }
+    /// Whether the outputs need the value, and its graph was analysed as it stands.
+    bool isInferred(ValueRef value) const;
+    /// What holds on every run of the value's graph. Its symbols are those of analyze/size_marks.h, and are not to be
+    /// saved or shown.
+    const ValueType& typeOf(ValueRef value) const;
+    /// Null unless the value is the same on every run.
+    const Tensor* constantOf(ValueRef value) const;
+    /// Whether the file holds the value's elements, as an initializer or in a Constant node.
+    bool isStored(ValueRef value) const;
+    /// Whether it is a constant that is too large for a copy of it not to matter.
+    bool isWeight(ValueRef value) const;
+    /// Whether it is a weight with several readers, or is computed from one.
+    bool isTied(ValueRef value) const;
+    /// The value itself, or the one of an enclosing graph that it captures.
+    ValueRef definitionOf(ValueRef value) const;
+    /// noId unless the value is an input of one node, and has no other use.
+    NodeId soleReader(ValueRef value) const;
+    int readCount(ValueRef value) const { return m_readCounts[value.graph][value.value]; }
+    bool isOutput(ValueRef value) const { return m_uses[value.graph][value.value].isOutput; }
+    /// As findSteps.
+    NodeRef stepAfter(ValueRef value) const { return m_steps[value.graph][value.value]; }
+
+    /// A change of this node, with its name and its text filled in.
+    Change changeAt(NodeRef node, QString after = {}) const;
+
+private:
+    struct Uses {
+        int count = 0; ///< Of a definition, in its graph and those below.
+        NodeId lastReader = noId;
+        bool isOutput = false;
+    };
+
+    void noteUses(GraphId id);
+
+    std::shared_ptr<const ProvedDocument> m_analysis;
+    Progress m_progress;
+    std::vector<NodeRef> m_nodes;
+    ReadCounts m_readCounts;
+    Steps m_steps;
+    NodeTable<char> m_isSound;
+    std::vector<std::vector<Uses>> m_uses;
+    /// By graph. Of a Loop that analysis has unrolled, it knows only the first trip.
+    std::vector<bool> m_isAnalyzed;
+    std::map<ValueRef, ValueType> m_typesWithoutSizes; ///< As declared in the other graphs.
+};
+
+} // namespace opscope::rewrite

@@ -1,0 +1,85 @@
+#include "edit/rule.h"
+
+#include <algorithm>
+
+namespace opscope::rewrite {
+
+std::optional<Patch> proposePatch(const Draft& draft, const RewriteRule& rule, const Replacement& form, NodeRef at,
+                                  QString* whyInexact) {
+    const Node& node = draft.model().node(at);
+    const auto isOperator = [&](std::string_view op) { return node.is(op); };
+    if (rule.operators.empty() ? !node.is(node.op) : std::ranges::none_of(rule.operators, isOperator))
+        return std::nullopt;
+    // Forms rely on what inference has checked: counts, ranks and the ranges of settings.
+    if (!draft.isSound(at))
+        return std::nullopt;
+    try {
+        RewriteContext context(draft, at, node.opset);
+        if (!form(context, context.node()))
+            return std::nullopt;
+        Patch patch = context.takePatch();
+        patch.change.rule = rule.id;
+        return patch;
+    } catch (const Inexact& refusal) {
+        if (whyInexact)
+            *whyInexact = refusal.message();
+        return std::nullopt;
+    } catch (const Error&) {
+        return std::nullopt; // The node stays, and with it the target's reason against it.
+    }
+}
+
+const Rules& allRules() {
+    static const Rules rules = [] {
+        Rules all;
+#define OPSCOPE_RULES(function) std::ranges::move(function(), std::back_inserter(all));
+#include "edit/rules.inc"
+#undef OPSCOPE_RULES
+        return all;
+    }();
+    return rules;
+}
+
+std::vector<Patch> proposePatches(const Draft& draft, const RewriteRule& rule, const Replacement& form,
+                                  const std::vector<NodeRef>& nodes, const Progress& progress) {
+    std::vector<Patch> patches;
+    for (const NodeRef at : nodes) {
+        progress.throwIfCancelled();
+        if (std::optional<Patch> patch = proposePatch(draft, rule, form, at))
+            patches.push_back(std::move(*patch));
+    }
+    return patches;
+}
+
+std::optional<Change> findInexact(const Draft& draft, const RewriteRule& rule, NodeRef at) {
+    QString reason;
+    for (const Replacement& form : rule.forms)
+        proposePatch(draft, rule, form, at, &reason);
+    if (reason.isEmpty())
+        return std::nullopt;
+    Change change = draft.changeAt(at);
+    change.rule = rule.id;
+    change.attention = fill(Text::tr("The rule `%1` leaves it as it is. %2"), rule.id, reason);
+    return change;
+}
+
+std::optional<Rewrite> applyRule(const Draft& draft, const RewriteRule& rule, const Progress& progress) {
+    if (rule.editModel) {
+        std::optional<Rewrite> rewrite = rule.editModel(draft);
+        for (Change& change : rewrite ? std::span(rewrite->changes) : std::span<Change>())
+            change.rule = rule.id;
+        return rewrite;
+    }
+    for (const Replacement& form : rule.forms) {
+        const std::vector<Patch> patches = proposePatches(draft, rule, form, draft.nodes(), progress);
+        if (patches.empty())
+            continue;
+        Rewrite rewrite{applyPatches(draft, patches).model};
+        for (const Patch& patch : patches)
+            rewrite.changes.push_back(patch.change);
+        return rewrite;
+    }
+    return std::nullopt;
+}
+
+} // namespace opscope::rewrite

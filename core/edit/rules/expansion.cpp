@@ -1,0 +1,159 @@
+// The last resorts, for any operator: its result if that is constant, or the body by which ONNX defines it.
+#include "edit/rules/forms.h"
+#include "edit/shaping.h"
+#include "ir/traversal.h"
+
+#include <algorithm>
+
+namespace opscope::rewrite {
+namespace {
+
+/// For what `fold-constants` leaves since the file would grow.
+bool storeResult(RewriteContext& context, const Node& node) {
+    const ValueId result = node.output(0);
+    return node.outputs.size() == 1 && !node.is("Identity") && context.isConstant(result) &&
+           !context.isOutput(result) && context.finish(node, context.store(context.constant(result)));
+}
+
+bool castsToItsOwnType(const Graph& body, const Node& node) {
+    return (node.is("Cast") || node.is("CastLike")) &&
+           body.values[node.input(0)].type.element != ElementType::Undefined &&
+           body.values[node.input(0)].type.element == body.values[node.output(0)].type.element;
+}
+
+bool byOnnxBody(RewriteContext& context, const Node& node) {
+    const std::optional<Graph> body = context.functionBody(node);
+    if (!body)
+        return false;
+    std::vector<ValueId> ids(body->values.size(), noId);
+    for (size_t i = 0; i < body->inputs.size(); ++i) {
+        if (body->inputs[i] != noId)
+            ids[body->inputs[i]] = node.input(i);
+    }
+    const auto own = [&](ValueId id) {
+        if (id != noId && ids[id] == noId) {
+            const Value& value = body->values[id];
+            const std::string name = value.name.substr(value.name.rfind('/') + 1);
+            ids[id] = value.constant ? context.store(*value.constant, name) : context.newValue(name);
+        }
+        return id == noId ? noId : ids[id];
+    };
+    for (const Node& inner : body->nodes) {
+        if (isFolded(*body, inner))
+            continue;
+        if (inner.is("Identity") || castsToItsOwnType(*body, inner)) {
+            ids[inner.output(0)] = own(inner.input(0));
+            continue;
+        }
+        Node copy{.op = inner.op, .domain = inner.domain, .opset = inner.opset, .attributes = inner.attributes};
+        std::ranges::transform(inner.inputs, std::back_inserter(copy.inputs), own);
+        std::ranges::transform(inner.outputs, std::back_inserter(copy.outputs), own);
+        context.put(std::move(copy));
+    }
+    for (size_t i = 0; i < node.outputs.size(); ++i)
+        context.bind(node.outputs[i], own(body->outputs[i]));
+    return true;
+}
+
+bool expandClip(RewriteContext& context, const Node& node) {
+    Node clip = node;
+    const auto [low, high] = clipBounds(context, node);
+    setInput(clip, 1, low);
+    setInput(clip, 2, high);
+    return byOnnxBody(context, clip);
+}
+
+/// ONNX's body adds minus infinity for what a boolean mask hides, so a row that is hidden whole would give no numbers.
+bool expandAttention(RewriteContext& context, const Node& node) {
+    if (node.input(3) != noId && node.intOr("is_causal", 0) != 0)
+        throw Inexact(Text::tr("Runtimes disagree on a row that its mask and `is_causal` hide whole."));
+    if (node.floatOr("softcap", 0) != 0 && (node.input(3) != noId || node.intOr("is_causal", 0) != 0))
+        throw Inexact(Text::tr("Runtimes disagree on whether `softcap` comes before its mask."));
+    Node attention = node;
+    if (const ValueId mask = node.input(3); mask != noId && context.element(mask) == ElementType::Bool) {
+        const ValueId query = node.input(0);
+        attention.inputs[3] = context.add(
+            "Where", {mask, context.number(0, query), context.number(-largestNumber(context.element(query)), query)});
+    }
+    return byOnnxBody(context, attention);
+}
+
+/// A runtime may multiply by the reciprocal where the body divides.
+bool expandSoftsign(RewriteContext& context, const Node& node) {
+    context.roundOtherwise();
+    return byOnnxBody(context, node);
+}
+
+/// For a body that computes in float32 whatever the type.
+bool byBodyOfFloats(RewriteContext& context, const Node& node) {
+    if (context.element(node.input(0)) != ElementType::Float32)
+        throw Inexact(Text::tr("ONNX's definition of it computes in float32, which cannot hold every %1."),
+                      elementName(context.element(node.input(0))));
+    return byOnnxBody(context, node);
+}
+
+/// Bernoulli's body draws with the opposite probability, DynamicQuantizeLinear's divides by 0 for a tensor of zeros,
+/// and Range's counts in float32.
+bool refuseBody(RewriteContext& /*context*/, const Node& /*node*/) {
+    throw Inexact(Text::tr("ONNX's definition of it by other operators is wrong for some inputs."));
+}
+
+/// Kernels keep their sums in float32, since those of half precision overflow from 65,504 on.
+template <auto form>
+bool withWideSums(RewriteContext& context, const Node& node) {
+    if (!isHalf(context.element(node.input(0))))
+        return form(context, node);
+    Node wide = node;
+    const auto isNarrow = [&](ValueId value) { return value != noId && isHalf(context.element(value)); };
+    for (ValueId& input : wide.inputs)
+        input = isNarrow(input) ? cast(context, input, ElementType::Float32) : input;
+    for (ValueId& output : wide.outputs)
+        output = isNarrow(output) ? context.newValue("float32") : output;
+    if (!form(context, wide))
+        return false;
+    for (size_t i = 0; i < node.outputs.size(); ++i) {
+        if (wide.outputs[i] != node.outputs[i])
+            context.bind(node.outputs[i], cast(context, wide.outputs[i], context.element(node.outputs[i])));
+    }
+    return true;
+}
+
+} // namespace
+
+bool expandFunction(RewriteContext& context, const Node& node) {
+    static const std::map<std::string_view, bool (*)(RewriteContext&, const Node&)> ownForms = {
+        {"Attention", expandAttention},
+        {"Bernoulli", refuseBody},
+        {"Celu", expandCelu},
+        {"Clip", expandClip},
+        {"DynamicQuantizeLinear", refuseBody},
+        {"Gelu", expandGelu},
+        {"GroupNormalization", withWideSums<expandGroupNorm>},
+        {"HardSwish", hardSwishByHardSigmoid},
+        {"LayerNormalization", withWideSums<expandLayerNorm>},
+        {"LogSoftmax", withWideSums<byOnnxBody>},
+        {"MeanVarianceNormalization", withWideSums<expandMeanVarianceNorm>},
+        {"NegativeLogLikelihoodLoss", withWideSums<byOnnxBody>},
+        {"RMSNormalization", withWideSums<byBodyOfFloats>},
+        {"Range", refuseBody},
+        {"ReduceL2", withWideSums<byBodyOfFloats>},
+        {"ReduceLogSum", withWideSums<byOnnxBody>},
+        {"ReduceLogSumExp", withWideSums<expandLogSumExp>},
+        {"Softmax", withWideSums<byOnnxBody>},
+        {"SoftmaxCrossEntropyLoss", withWideSums<byOnnxBody>},
+        {"Softplus", expandSoftplus},
+        {"Softsign", expandSoftsign}};
+    const auto own = ownForms.find(node.op);
+    return own == ownForms.end() ? byOnnxBody(context, node) : own->second(context, node);
+}
+
+Rules expansionRules() {
+    return {{.id = "store-constant",
+             .summary = QT_TRANSLATE_NOOP("opscope::Text", "A constant result as a weight, even if the file grows"),
+             .forms = {storeResult}},
+            {.id = "function-body",
+             .summary = QT_TRANSLATE_NOOP("opscope::Text", "An operator as the body by which ONNX defines it"),
+             .forms = {expandFunction}}};
+}
+
+} // namespace opscope::rewrite

@@ -1,0 +1,152 @@
+// Merges a batch norm or a Pad into the convolution beside it.
+#include "edit/rules/forms.h"
+#include "edit/shaping.h"
+
+#include <algorithm>
+#include <cmath>
+#include <ranges>
+
+namespace opscope::rewrite {
+namespace {
+
+bool storesInputsFromSecond(const RewriteContext& context, const Node& node) {
+    return std::all_of(node.inputs.begin() + 1, node.inputs.end(),
+                       [&](ValueId input) { return input == noId || context.isStored(input); });
+}
+
+bool isFoldable(const RewriteContext& context, const Node& norm) {
+    return isPlainBatchNorm(norm) && storesInputsFromSecond(context, norm);
+}
+
+std::optional<Node> takeConvolution(RewriteContext& context, ValueId result) {
+    std::optional<Node> conv = context.takeProducer(result, "Conv");
+    return conv ? conv : context.takeProducer(result, "ConvTranspose");
+}
+
+/// The factor and the shift of batch norms in a row, which are given from the last to the first.
+std::pair<ValueId, ValueId> chainTerms(RewriteContext& context, const std::vector<Node>& norms) {
+    auto [factor, shift] = batchNormTerms(context, norms.back());
+    // At once, or each would be a recipe over all before it.
+    const auto computed = [&](ValueId value) { return context.store(context.constant(value).loaded()); };
+    for (const Node& norm : norms | std::views::reverse | std::views::drop(1)) {
+        const auto [nextFactor, nextShift] = batchNormTerms(context, norm);
+        factor = computed(context.add("Mul", {factor, nextFactor}));
+        shift = computed(context.add("Add", {context.add("Mul", {shift, nextFactor}), nextShift}));
+    }
+    return {factor, shift};
+}
+
+/// A row of batch norms is folded in one go, at the last of them.
+bool foldBatchNorm(RewriteContext& context, const Node& node) {
+    const std::optional<Node> next = context.soleReader(node.output(0), "BatchNormalization");
+    if (!isFoldable(context, node) || (next && isFoldable(context, *next)))
+        return false;
+    std::vector<Node> norms = {node};
+    std::optional<Node> conv;
+    while (!conv) {
+        const ValueId input = norms.back().input(0);
+        if (!context.soleReader(input, "BatchNormalization"))
+            return false;
+        if (std::optional<Node> norm = context.takeProducer(input, "BatchNormalization");
+            norm && isFoldable(context, *norm))
+            norms.push_back(std::move(*norm));
+        else if (conv = takeConvolution(context, input); !conv)
+            return false;
+    }
+    if (!storesInputsFromSecond(context, *conv) || context.isTied(conv->input(1)) ||
+        (conv->is("ConvTranspose") && conv->intOr("group", 1) != 1))
+        return false;
+
+    const auto [factor, shift] = chainTerms(context, norms);
+    // Nor may the product of a row's factors leave the range of floats.
+    const auto isInRange = [](double number) { return std::isfinite(number); };
+    if (norms.size() > 1 && !std::ranges::all_of(context.constant(factor).doubles(), isInRange))
+        return false;
+    Dims perOutput(context.rank(conv->input(1)), 1);
+    perOutput.at(conv->is("Conv") ? 0 : 1) = context.dims(factor).at(0);
+    const ValueId weight = context.add("Mul", {conv->input(1), reshape(context, factor, perOutput)});
+    const ValueId bias =
+        conv->input(2) == noId ? shift : context.add("Add", {context.add("Mul", {conv->input(2), factor}), shift});
+    conv->inputs = {conv->input(0), context.store(context.constant(weight), "weight"),
+                    context.store(context.constant(bias), "bias")};
+    return context.finish(node, context.addChanged(std::move(*conv)));
+}
+
+/// Pad's amounts for all axes, if it adds only zeros.
+std::optional<Dims> zeroPadding(const RewriteContext& context, const Node& pad) {
+    const bool isZero = pad.input(2) == noId ? pad.floatOr("value", 0) == 0
+                                             : context.constant(pad.input(2)).doubles() == std::vector{0.0};
+    if (!isZero || pad.stringOr("mode", "constant") != "constant")
+        return std::nullopt;
+    return padsOfAllAxes(context, pad);
+}
+
+/// A Pad's amounts for all axes, if it adds only zeros, and only to the spatial axes.
+std::optional<Dims> spatialPadding(const RewriteContext& context, const Node& pad, int64_t rank) {
+    if (std::any_of(pad.inputs.begin() + 1, pad.inputs.end(),
+                    [&](ValueId input) { return input != noId && !context.isConstant(input); }))
+        return std::nullopt;
+    std::optional<Dims> added = zeroPadding(context, pad);
+    if (!added || std::ssize(*added) != 2 * rank || std::ranges::min(*added) < 0 ||
+        std::ranges::max(*added) > INT32_MAX || ((*added)[0] | (*added)[1] | (*added)[rank] | (*added)[rank + 1]) != 0)
+        return std::nullopt;
+    return added;
+}
+
+bool foldPad(RewriteContext& context, const Node& node) {
+    const std::string autoPad = autoPadOf(node);
+    if (!context.producer(node.input(0), "Pad") || (autoPad != "NOTSET" && autoPad != "VALID"))
+        return false;
+    const int64_t rank = context.rank(node.input(0));
+    Dims pads = autoPad == "VALID" ? Dims() : node.intsOr("pads");
+    pads.resize(2 * (rank - 2));
+    Node conv = node;
+    while (const std::optional<Node> pad = context.producer(conv.input(0), "Pad")) {
+        const std::optional<Dims> added = pad->inputs.empty() ? std::nullopt : spatialPadding(context, *pad, rank);
+        if (!added)
+            break;
+        for (int64_t axis = 2; axis < rank; ++axis) {
+            pads[axis - 2] += (*added)[axis];
+            pads[rank + axis - 4] += (*added)[rank + axis];
+        }
+        conv.inputs[0] = context.takeProducer(conv.input(0), "Pad")->input(0);
+    }
+    if (conv.input(0) == node.input(0))
+        return false;
+    removeAttribute(conv, "auto_pad");
+    conv.setAttribute("pads", pads);
+    return context.finish(node, context.addChanged(std::move(conv)));
+}
+
+} // namespace
+
+Dims padsOfAllAxes(const RewriteContext& context, const Node& pad) {
+    Dims pads = listOf(context, pad, pad.opset == 1 ? "paddings" : "pads", 1);
+    if (pad.input(3) == noId)
+        return pads;
+    const Dims axes = context.constant(pad.input(3)).ints();
+    const int64_t rank = context.rank(pad.input(0));
+    if (pads.size() != 2 * axes.size())
+        throw Error(Text::tr("Its `pads` do not fit %1 axes."), axes.size());
+    Dims all(2 * rank);
+    for (size_t i = 0; i < axes.size(); ++i) {
+        all[checkedAxis(axes[i], rank)] = pads[i];
+        all[checkedAxis(axes[i], rank) + rank] = pads[i + axes.size()];
+    }
+    return all;
+}
+
+Rules fusionRules() {
+    return {{.id = "fold-batch-norm",
+             .summary = QT_TRANSLATE_NOOP("opscope::Text", "Fold a batch norm into the convolution before it"),
+             .use = RewriteRule::Use::Always,
+             .operators = {"BatchNormalization"},
+             .forms = {foldBatchNorm}},
+            {.id = "fold-pad",
+             .summary = QT_TRANSLATE_NOOP("opscope::Text", "Fold a Pad of zeros into the convolution after it"),
+             .use = RewriteRule::Use::Always,
+             .operators = {"Conv"},
+             .forms = {foldPad}}};
+}
+
+} // namespace opscope::rewrite

@@ -1,0 +1,82 @@
+#include "edit/shaping.h"
+
+#include <algorithm>
+#include <limits>
+#include <numeric>
+
+namespace opscope::rewrite {
+
+int64_t sizeOf(const Dims& sizes, int64_t first, int64_t end) {
+    const Dims part(sizes.begin() + first, sizes.begin() + end);
+    return std::ranges::any_of(part, [](int64_t size) { return size < 0; }) ? -1 : elementCount(part);
+}
+
+Dims axesFrom(int64_t first, int64_t end) {
+    Dims axes(std::max<int64_t>(end - first, 0));
+    std::iota(axes.begin(), axes.end(), first);
+    return axes;
+}
+
+bool isPlainShape(const Dims& sizes) {
+    return std::ranges::count(sizes, -1) <= 1 && std::ranges::count(sizes, 0) == 0;
+}
+
+ValueId reshape(RewriteContext& context, ValueId x, const Dims& sizes) {
+    if (!isPlainShape(sizes))
+        throw Error(Text::tr("Reshape cannot state the shape %1."), sizes);
+    return context.type(x).shape && context.sizes(x) == sizes ? x
+                                                              : context.add("Reshape", {x, context.integers(sizes)});
+}
+
+ValueId reshapeLike(RewriteContext& context, ValueId x, ValueId like) {
+    if (context.type(like).shape && isPlainShape(context.sizes(like)))
+        return reshape(context, x, context.sizes(like));
+    return context.addChanged({.op = "Reshape",
+                               .opset = 14,
+                               .inputs = {x, context.add("Shape", {like})},
+                               .attributes = {{"allowzero", int64_t{1}}}});
+}
+
+ValueId transpose(RewriteContext& context, ValueId x, Dims order) {
+    return std::ranges::is_sorted(order) ? x : context.add("Transpose", {x}, {{"perm", std::move(order)}});
+}
+
+ValueId slice(RewriteContext& context, ValueId x, int64_t axis, int64_t start, int64_t end, int64_t step) {
+    Node node{.op = "Slice",
+              .opset = RewriteContext::spelling,
+              .inputs = {x, context.integers({start}), context.integers({end}), context.integers({axis})}};
+    if (step != 1)
+        node.inputs.push_back(context.integers({step}));
+    return context.addChanged(std::move(node));
+}
+
+ValueId scale(RewriteContext& context, ValueId x, double factor) {
+    return factor == 1 ? x : context.add("Mul", {x, context.number(factor, x)});
+}
+
+ValueId cast(RewriteContext& context, ValueId x, ElementType type) {
+    return context.element(x) == type ? x : context.add("Cast", {x}, {{"to", static_cast<int64_t>(type)}});
+}
+
+bool isHalf(ElementType type) {
+    return type == ElementType::Float16 || type == ElementType::BFloat16;
+}
+
+double largestNumber(ElementType type) {
+    switch (type) {
+    case ElementType::Float16:
+        return 0x1.ffcp15;
+    case ElementType::BFloat16:
+        return 0x1.fep127;
+    case ElementType::Float64:
+        return std::numeric_limits<double>::max();
+    default:
+        return std::numeric_limits<float>::max();
+    }
+}
+
+Dims listOf(const RewriteContext& context, const Node& node, std::string_view attribute, size_t input) {
+    return node.input(input) == noId ? node.intsOr(attribute) : context.constant(node.input(input)).ints();
+}
+
+} // namespace opscope::rewrite

@@ -1,0 +1,154 @@
+#include "edit/start.h"
+
+#include "base/text.h"
+#include "ir/traversal.h"
+#include "onnx/ir_versions.h"
+#include "ops/ports.h"
+
+#include <algorithm>
+
+namespace opscope::rewrite {
+namespace {
+
+Rewrite translation(const Document& document) {
+    Model model = document.working;
+    model.format = Format::Onnx;
+    model.formatVersion = oldestIrVersion(model.opsets.at(""));
+    model.producer = "opscope";
+    for (Graph& graph : model.graphs) {
+        for (Node& node : graph.nodes)
+            node.origin.clear();
+        for (Value& value : graph.values) {
+            value.source = {};
+            if (value.producer != noId)
+                value.constant.reset();
+        }
+    }
+    finishEdit(model, {});
+    Change change{.where = Text::tr("model"),
+                  .rule = "translate",
+                  .before = fill(Text::tr("%1, %2 nodes"), formatName(document.source->format),
+                                 document.source->main().nodes.size()),
+                  .after = fill(Text::tr("%1, %2 nodes"), formatName(Format::Onnx), model.main().nodes.size())};
+    return {std::move(model), {std::move(change)}};
+}
+
+bool hasNewSizes(const ValueType& chosen, const ValueType& declared) {
+    const auto isAsDeclared = [](const Dim& dim, const Dim& old) { return !dim.isKnown() || dim.size == old.size; };
+    return chosen.shape && !(declared.shape && std::ranges::equal(*chosen.shape, *declared.shape, isAsDeclared));
+}
+
+void makeInput(Graph& graph, ValueId id, Names& names) {
+    if (const NodeId producer = graph.values[id].producer; producer != noId) {
+        // The producer may still be needed for another of its outputs.
+        const ValueId spare = graph.addValue({names.make(graph.values[id].name)});
+        std::ranges::replace(graph.nodes[producer].outputs, id, spare);
+    }
+    graph.values[id] = {graph.values[id].name};
+}
+
+/// Returns whether the model was cut.
+bool takeInputs(const Document& document, const Ports& ports, Rewrite& result) {
+    const Graph& source = document.source->main();
+    Graph& graph = result.model.main();
+    Names names(result.model);
+    const auto isPort = [&](ValueId id) { return std::ranges::count(ports.inputs, id, &InputPort::value) > 0; };
+    const auto keepsDefault = [&](const InputPort& port) {
+        return document.options.keepDefaultedInputs && !hasNewSizes(port.type, source.values[port.value].type) &&
+               std::ranges::count(source.inputs, port.value) > 0;
+    };
+    bool isCut = false;
+    for (const ValueId id : source.inputs) {
+        if (!source.values[id].constant && !isPort(id)) {
+            result.changes.push_back({toText(source.values[id].name), "cut", Text::tr("input")});
+            std::erase(graph.inputs, id);
+            isCut = true;
+        }
+    }
+    for (const InputPort& port : ports.inputs) {
+        const Value& old = source.values[port.value];
+        const ValueType& type = document.typeOf({mainGraph, port.value});
+        if (port.constant) {
+            makeInput(graph, port.value, names);
+            std::erase(graph.inputs, port.value);
+            graph.values[port.value].constant = port.constant;
+            result.changes.push_back({toText(old.name), "pin-values", Text::tr("input"),
+                                      fill(Text::tr("constant %1"), tensorTypeText(*port.constant))});
+        } else if (old.producer != noId || (old.constant && !keepsDefault(port))) {
+            makeInput(graph, port.value, names);
+            std::erase(graph.inputs, port.value);
+            graph.inputs.push_back(port.value);
+            result.changes.push_back(
+                {toText(old.name), "cut", Text::tr("inner value"), fill(Text::tr("input %1"), type.text())});
+            isCut = true;
+        } else if (hasNewSizes(type, old.type)) {
+            result.changes.push_back({toText(old.name), "pin-shapes", toText(old.type.text()), toText(type.text())});
+        } else {
+            continue;
+        }
+        graph.values[port.value].type = type;
+    }
+    return isCut;
+}
+
+bool takeOutputs(const Document& document, const Ports& ports, Rewrite& result) {
+    const Graph& source = document.source->main();
+    for (const ValueId id : source.outputs) {
+        if (std::ranges::count(ports.outputs, id) == 0)
+            result.changes.push_back({toText(source.values[id].name), "cut", Text::tr("output")});
+    }
+    for (const ValueId id : ports.outputs) {
+        if (std::ranges::count(source.outputs, id) > 0)
+            continue;
+        const ValueType& type = document.typeOf({mainGraph, id});
+        result.model.main().values[id].type = type;
+        result.changes.push_back(
+            {toText(source.values[id].name), "cut", Text::tr("inner value"), fill(Text::tr("output %1"), type.text())});
+    }
+    result.model.main().outputs = ports.outputs;
+    return ports.outputs != source.outputs;
+}
+
+/// The shapes that the file declares were those of other inputs.
+void renewDeclarations(const Document& document, const Ports& ports, Model& model) {
+    for (const GraphId id : graphsInUse(model)) {
+        for (ValueId value = 0; value < std::ssize(document.source->graphs[id].values); ++value) {
+            ValueType& declared = model.graphs[id].values[value].type;
+            const ValueType& inferred = document.typeOf({id, value});
+            if (id == mainGraph && declared.shape && inferred.shape)
+                declared = inferred;
+            else if (declared.shape && ports.overridesDeclared && !model.graphs[id].values[value].constant)
+                declared.shape.emplace(declared.shape->size());
+        }
+    }
+}
+
+} // namespace
+
+bool startsUnchanged(const Document& document) {
+    const ModelOptions& options = document.options;
+    const auto isSorted = [](const Graph& graph) { return std::ranges::is_sorted(sortNodes(graph).nodes); };
+    return document.source->format == Format::Onnx && options.inputShapes.empty() && options.inputValues.empty() &&
+           options.outputs.empty() && document.assumedBatch.empty() &&
+           std::ranges::all_of(document.source->graphs, isSorted);
+}
+
+Rewrite startRewrite(const Document& document) {
+    if (document.source->format != Format::Onnx)
+        return translation(document);
+    Rewrite result{*document.source};
+    if (sortGraphs(result.model))
+        result.changes.push_back(
+            {Text::tr("model"), "sort-nodes", Text::tr("nodes out of order"), Text::tr("producers first")});
+    const size_t before = result.changes.size();
+    const Ports ports = choosePorts(*document.source, document.options);
+    const bool isCutAtInputs = takeInputs(document, ports, result);
+    const bool isCutAtOutputs = takeOutputs(document, ports, result);
+    if (result.changes.size() > before)
+        renewDeclarations(document, ports, result.model);
+    if (isCutAtInputs || isCutAtOutputs)
+        finishEdit(result.model, {});
+    return result;
+}
+
+} // namespace opscope::rewrite

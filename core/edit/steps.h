@@ -1,0 +1,14 @@
+// Where a model would show a change in a value's last bit: before Floor, a comparison and the like, 2.9999998 is not 3.
+#pragma once
+
+#include "ir/model.h"
+
+namespace opscope::rewrite {
+
+class Draft;
+
+/// By graph and value: a node whose result may jump when the value is rounded otherwise. Invalid if there is none.
+using Steps = std::vector<std::vector<NodeRef>>;
+Steps findSteps(const Draft& draft);
+
+} // namespace opscope::rewrite

@@ -1,1 +1,0 @@
-opscope_layer(fix PUBLIC opscope_rewrite opscope_support)

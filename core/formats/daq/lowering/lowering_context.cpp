@@ -1,0 +1,185 @@
+#include "formats/daq/lowering/lowering_context.h"
+
+#include "formats/daq/lowering/arrange.h"
+#include "formats/daq/lowering/limits.h"
+#include "ir/tensor_moves.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace opscope::convert {
+namespace {
+
+/// The grid that a constant was dequantized from, even if it was reshaped or transposed since.
+std::optional<Quantization> quantParamsOfConstant(const Graph& graph, ValueId id) {
+    while (id != noId && graph.values[id].producer != noId) {
+        const Node& producer = graph.nodes[graph.values[id].producer];
+        if (producer.is("DequantizeLinear"))
+            return quantParamsOf(graph, producer);
+        const auto keepers = {"Identity", "Reshape", "Transpose", "Squeeze", "Unsqueeze", "Flatten"};
+        id = std::ranges::any_of(keepers, [&](const char* op) { return producer.is(op); }) ? producer.input(0) : noId;
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+bool isEmpty(const Value& value) {
+    return value.type.shape && std::ranges::find(*value.type.shape, 0, &Dim::size) != value.type.shape->end();
+}
+
+Refusal unknownShapeRefusal() {
+    return Refusal(
+        Text::tr("A shape that it needs is not known before the model runs."),
+        Text::tr(
+            "Give the inputs fixed shapes (`--input-shape`), or cut the model where shapes begin to depend on data."),
+        Status::Unknown);
+}
+
+Dims requireDims(const Value& value) {
+    if (value.type.other)
+        throw Refusal(fill(Text::tr("It works on a `%1`; daq has only tensors."), value.type.text()), cutRemedy());
+    const std::optional<Dims> dims = value.constant ? value.constant->dims() : value.type.dims();
+    if (!dims)
+        throw unknownShapeRefusal();
+    if (elementCount(*dims) == 0)
+        throw Refusal(fill(Text::tr("It works on an empty tensor, of shape %1; daq has none."), *dims),
+                      Text::tr("Remove the empty branch from the model, or give it other input shapes."));
+    requireSize(*dims);
+    return *dims;
+}
+
+View viewOf(DaqProgramBuilder& builder, const Graph& graph, ValueId id, Views& views) {
+    const Value& value = graph.values[id];
+    const Dims dims = requireDims(value);
+    if (value.constant)
+        return constantView(builder, asFloat32(*value.constant),
+                            builder.isQuantized() ? quantParamsOfConstant(graph, id) : std::nullopt);
+    if (!views[id])
+        views[id] = inputView(builder, dims, dims.size() == 4);
+    return *views[id];
+}
+
+const Value& LoweringContext::inputValue(size_t index) const {
+    if (!has(index))
+        throw Refusal(fill(Text::tr("Its input %1 is missing."), index + 1));
+    return graph.values[node.inputs[index]];
+}
+
+View LoweringContext::input(size_t index) const {
+    const ElementType type = inputValue(index).type.element;
+    if (isFloating(type) && type != ElementType::Float32)
+        throw Refusal(fill(Text::tr("It works on `%1`; daq computes in float32."), elementName(type)),
+                      Text::tr("Export the model in float32."));
+    if (type != ElementType::Float32 && type != ElementType::Undefined)
+        throw Refusal(
+            fill(Text::tr("It works on `%1`; daq computes in float32."), elementName(type)),
+            Text::tr(
+                "Cut the model where it turns to float32 (`--input-shape`, `--output`) and do this part in the app."));
+    return inputOfAnyType(index);
+}
+
+View LoweringContext::inputOfAnyType(size_t index) const {
+    inputValue(index);
+    return viewOf(builder, graph, node.inputs[index], m_views);
+}
+
+const Tensor& LoweringContext::constant(size_t index, const char* role) const {
+    const Value& value = inputValue(index);
+    if (value.constant)
+        return *value.constant;
+    throw Refusal(
+        fill(Text::tr("Its `%1` input is computed when the model runs; daq needs a constant."), role),
+        fill(Text::tr("Export the model with constant `%1`, or cut it here (`--input-shape`, `--output`)."), role));
+}
+
+const Tensor& LoweringContext::setting(size_t index, const char* role) const {
+    const Tensor& list = constant(index, role);
+    if (list.count() > longestSetting)
+        throw Refusal(fill(Text::tr("Its `%1` has %2 numbers; the limit is %3."), role, list.count(), longestSetting));
+    return list;
+}
+
+std::vector<int64_t> LoweringContext::integers(const char* name, size_t index) const {
+    return has(index) ? setting(index, name).ints() : node.intsOr(name);
+}
+
+float LoweringContext::number(const char* name, size_t index, float otherwise) const {
+    if (!has(index))
+        return node.floatOr(name, otherwise);
+    const Tensor& value = constant(index, name);
+    if (value.count() != 1)
+        throw Refusal(fill(Text::tr("Its `%1` has the shape %2, not one number."), name, value.dims()));
+    return value.floats()[0];
+}
+
+float LoweringContext::normOrder() const {
+    const float* real = node.find<float>("p");
+    const float order = real ? *real : static_cast<float>(node.intOr("p", 2));
+    if (!(order > 0))
+        refuseSetting("p", toText(order), Text::tr("it must be positive."), {});
+    return order;
+}
+
+int64_t LoweringContext::axis(int64_t given, int64_t rank) {
+    if (given < -rank || given >= rank)
+        throw Refusal(fill(Text::tr("Its axis %1 is not among the %2 that the tensor has."), given, rank));
+    return given < 0 ? given + rank : given;
+}
+
+std::vector<int64_t> LoweringContext::axes(std::vector<int64_t> given, int64_t rank) {
+    for (auto each = given.begin(); each != given.end(); ++each) {
+        *each = axis(*each, rank);
+        if (std::find(given.begin(), each, *each) != each)
+            throw Refusal(fill(Text::tr("It names axis %1 twice."), *each));
+    }
+    return given;
+}
+
+const Value& LoweringContext::outputValue(size_t index) const {
+    if (node.output(index) == noId)
+        throw Refusal(fill(Text::tr("Its output %1 is missing."), index + 1));
+    return graph.values[node.outputs[index]];
+}
+
+void LoweringContext::set(View result, size_t index) {
+    if (node.output(index) == noId)
+        return;
+    if (const Dims inferred = outputDims(index); result.dims != inferred)
+        throw Refusal(fill(Text::tr("Its settings give a result of shape %1, but the model has %2 there."), result.dims,
+                           inferred));
+    if (result.constant && result.recipeSteps >= maxRecipeSteps)
+        layoutOf(result);
+    m_views[node.outputs[index]] = std::move(result);
+}
+
+void LoweringContext::setView(View result) {
+    result.maker = builder.owner();
+    set(std::move(result));
+}
+
+void LoweringContext::refuseSetting(const char* name, const QString& value, const QString& limit,
+                                    const QString& remedy) {
+    throw Refusal(fill(Text::tr("`%1` is `%2`; %3"), name, value, limit), remedy);
+}
+
+std::optional<Quantization> quantParamsOf(const Graph& graph, const Node& node) {
+    const ValueId stored = node.is("QuantizeLinear") ? node.output(0) : node.input(0);
+    const auto numberIn = [&](ValueId id) {
+        const std::optional<Tensor>& data = graph.values[id].constant;
+        return data && data->count() == 1 ? data->floats()[0] : NAN;
+    };
+    if (stored == noId || node.input(1) == noId)
+        return std::nullopt;
+    const ElementType type = graph.values[stored].type.element;
+    const float scale = numberIn(node.inputs[1]);
+    // int8 is uint8 with every stored value, and the zero point, 128 higher.
+    const float zeroPoint =
+        (node.input(2) == noId ? 0 : numberIn(node.inputs[2])) + (type == ElementType::Int8 ? 128.0F : 0.0F);
+    const bool fits = std::isnormal(scale) && scale > 0 && zeroPoint >= 0 && zeroPoint <= 255; // Q2
+    if (!fits || (type != ElementType::UInt8 && type != ElementType::Int8))
+        return std::nullopt;
+    return Quantization{scale, static_cast<int32_t>(zeroPoint)};
+}
+
+} // namespace opscope::convert

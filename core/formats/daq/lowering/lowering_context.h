@@ -1,0 +1,76 @@
+// One node being lowered, as an operator's code sees it. Whatever it cannot provide, it refuses with a reason.
+#pragma once
+
+#include "formats/daq/lowering/refusal.h"
+#include "formats/daq/lowering/view.h"
+#include "ir/model.h"
+
+namespace opscope::convert {
+
+/// By value of a graph: what has been lowered so far.
+using Views = std::vector<std::optional<View>>;
+
+/// Whether the value is known to have no elements.
+bool isEmpty(const Value& value);
+Refusal unknownShapeRefusal();
+/// The sizes of a value that daq can hold as far as its shape goes.
+Dims requireDims(const Value& value);
+/// A value of any element type, as the real numbers that it holds. What a refused node would have given becomes a
+/// fresh input.
+View viewOf(DaqProgramBuilder& builder, const Graph& graph, ValueId id, Views& views);
+
+class LoweringContext {
+public:
+    /// `views` receives the node's results.
+    LoweringContext(DaqProgramBuilder& builder, const Graph& graph, const Node& node, Views& views)
+        : builder(builder), graph(graph), node(node), m_views(views) {}
+
+    DaqProgramBuilder& builder;
+    const Graph& graph;
+    const Node& node;
+
+    bool has(size_t index) const { return node.input(index) != noId; }
+    const Value& inputValue(size_t index) const;
+    /// A float32 input, constant or computed.
+    View input(size_t index) const;
+    View inputOfAnyType(size_t index) const;
+    /// An input that must be known beforehand; `role` is its name in ONNX.
+    const Tensor& constant(size_t index, const char* role) const;
+    /// Likewise, for a list that is read whole, such as axes or scales. A long one is refused unread.
+    const Tensor& setting(size_t index, const char* role) const;
+    /// Integers that are an attribute in older opsets and an input in newer ones; empty if there is neither.
+    std::vector<int64_t> integers(const char* name, size_t index) const;
+    /// Likewise, for one number.
+    float number(const char* name, size_t index, float otherwise) const;
+    /// The `p` of the Lp operators, which was a float in opset 1.
+    float normOrder() const;
+
+    /// A possibly negative axis, counted from the front.
+    static int64_t axis(int64_t given, int64_t rank);
+    static std::vector<int64_t> axes(std::vector<int64_t> given, int64_t rank);
+
+    const Value& outputValue(size_t index = 0) const;
+    Dims outputDims(size_t index = 0) const { return requireDims(outputValue(index)); }
+    /// Does nothing for an output that the node omits.
+    void set(View result, size_t index = 0);
+    /// For a result that is only another view of the input: this node answers for materialising it.
+    void setView(View result);
+
+    /// Refuses a setting: "`mode` is `cubic`; " and then `limit`.
+    [[noreturn]] static void refuseSetting(const char* name, const QString& value, const QString& limit,
+                                           const QString& remedy);
+
+private:
+    Views& m_views;
+};
+
+/// The lowering of an operator that is a function of its first input alone.
+template <View (*function)(const View&)>
+void lowerUnary(LoweringContext& call) {
+    call.set(function(call.input(0)));
+}
+
+/// The grid of a QuantizeLinear or DequantizeLinear node as daq's uint8, if it has one 8-bit scale and zero point.
+std::optional<Quantization> quantParamsOf(const Graph& graph, const Node& node);
+
+} // namespace opscope::convert

@@ -1,0 +1,162 @@
+// Operators that pick, repeat, pad or join positions along axes.
+#include "formats/daq/lowering/lowering_context.h"
+#include "formats/daq/lowering/movement.h"
+#include "formats/daq/lowering/operators.h"
+#include "ops/slice_range.h"
+
+#include <algorithm>
+
+namespace opscope::convert {
+namespace {
+
+/// The `axes` setting, or else the first `count` axes.
+std::vector<int64_t> axesOrFirst(const LoweringContext& call, size_t index, int64_t count, int64_t rank) {
+    const std::vector<int64_t> given = call.integers("axes", index);
+    return LoweringContext::axes(given.empty() ? listPositions(count, std::identity()) : given, rank);
+}
+
+void requireCount(const char* name, const std::vector<int64_t>& values, size_t count) {
+    if (values.size() != count)
+        LoweringContext::refuseSetting(name, toText(values), fill(Text::tr("it must be %1 numbers."), count), {});
+}
+
+void lowerSlice(LoweringContext& call) {
+    View x = call.input(0);
+    const std::vector<int64_t> starts = call.integers("starts", 1);
+    const std::vector<int64_t> ends = call.integers("ends", 2);
+    const std::vector<int64_t> axes = axesOrFirst(call, 3, std::ssize(starts), x.rank());
+    const std::vector<int64_t> steps = call.has(4) ? call.integers("steps", 4) : std::vector<int64_t>(starts.size(), 1);
+    requireCount("ends", ends, starts.size());
+    requireCount("axes", axes, starts.size());
+    requireCount("steps", steps, starts.size());
+    for (size_t index = 0; index < axes.size(); ++index) {
+        const auto [start, count, step] = sliceRange(x.dims[axes[index]], starts[index], ends[index], steps[index]);
+        x = takeRange(x, axes[index], {start, count, step});
+    }
+    call.set(std::move(x));
+}
+
+void lowerSplit(LoweringContext& call) {
+    const View x = call.input(0);
+    const int64_t axis = LoweringContext::axis(call.node.intOr("axis", 0), x.rank());
+    const int64_t size = x.dims[axis];
+    const int64_t parts = std::ssize(call.node.outputs);
+    std::vector<int64_t> sizes = call.integers("split", 1);
+    if (sizes.empty()) {
+        // From opset 18 the last part may be smaller.
+        const int64_t each = (size + parts - 1) / parts;
+        sizes = listPositions(parts, [&](int64_t part) { return std::clamp<int64_t>(size - part * each, 0, each); });
+    }
+    requireCount("split", sizes, parts);
+    int64_t start = 0;
+    for (int64_t part = 0; part < parts; start += sizes[part++]) {
+        if (sizes[part] < 0 || sizes[part] > size - start)
+            LoweringContext::refuseSetting("split", toText(sizes),
+                                           fill(Text::tr("that does not fit an input of shape %1."), x.dims), {});
+        if (sizes[part] > 0)
+            call.set(takeRange(x, axis, {start, sizes[part]}), part);
+    }
+}
+
+void lowerGather(LoweringContext& call) {
+    const Tensor& indices = call.constant(1, "indices");
+    const View x = call.input(0);
+    const int64_t axis = LoweringContext::axis(call.node.intOr("axis", 0), x.rank());
+    requireListable(indices.count());
+    Positions positions = indices.ints();
+    for (int64_t& position : positions) {
+        if (position < -x.dims[axis] || position >= x.dims[axis])
+            throw Refusal(fill(Text::tr("Its index %1 is outside an axis of %2."), position, x.dims[axis]));
+        position += position < 0 ? x.dims[axis] : 0;
+    }
+    const Dims dims = call.outputDims();
+    call.set(reshape(take(x, axis, positions), dims));
+}
+
+void lowerConcat(LoweringContext& call) {
+    std::vector<View> parts;
+    for (size_t index = 0; index < call.node.inputs.size(); ++index) {
+        if (!isEmpty(call.inputValue(index)))
+            parts.push_back(call.input(index));
+    }
+    // The axis could be left out before opset 4.
+    const int64_t axis = LoweringContext::axis(call.node.intOr("axis", 1), std::ssize(call.outputDims()));
+    if (parts.empty())
+        throw Refusal(Text::tr("It has no inputs."));
+    call.set(concat(std::move(parts), axis));
+}
+
+void lowerExpand(LoweringContext& call) {
+    const View x = call.input(0);
+    call.constant(1, "shape");
+    call.set(expand(x, call.outputDims()));
+}
+
+void lowerTile(LoweringContext& call) {
+    View x = call.input(0);
+    const Dims dims = call.outputDims();
+    // Opset 1 repeats one axis, and later ones each; the result's shape tells in both cases.
+    for (size_t index = 1; index < call.node.inputs.size(); ++index)
+        call.constant(index, "repeats");
+    for (int64_t axis = 0; axis < std::min(x.rank(), std::ssize(dims)); ++axis)
+        x = take(x, axis, listPositions(dims[axis], [size = x.dims[axis]](int64_t i) { return i % size; }));
+    call.set(std::move(x));
+}
+
+/// The source of a position before, within or after an axis.
+int64_t paddedFrom(const std::string& mode, int64_t position, int64_t size) {
+    if (mode == "constant")
+        return position >= 0 && position < size ? position : outside;
+    if (mode == "edge" || size == 1)
+        return std::clamp<int64_t>(position, 0, size - 1);
+    if (mode == "wrap")
+        return (position % size + size) % size;
+    const int64_t bounced = std::abs(position) % (2 * size - 2);
+    return std::min(bounced, 2 * size - 2 - bounced);
+}
+
+void lowerPad(LoweringContext& call) {
+    View x = call.input(0);
+    const std::string mode = call.node.stringOr("mode", "constant");
+    if (mode != "constant" && mode != "edge" && mode != "wrap" && mode != "reflect")
+        LoweringContext::refuseSetting("mode", toText(mode), Text::tr("ONNX does not define that."), {});
+    const std::vector<int64_t> pads = call.integers(call.node.opset < 2 ? "paddings" : "pads", 1);
+    const std::vector<int64_t> axes = axesOrFirst(call, 3, x.rank(), x.rank());
+    const float filler = mode == "constant" ? call.number("value", 2, 0) : 0;
+    requireCount("pads", pads, 2 * axes.size());
+    for (size_t index = 0; index < axes.size(); ++index) {
+        const int64_t size = x.dims[axes[index]];
+        const int64_t before = std::max(pads[index], -size);
+        const int64_t after = std::max(pads[index + axes.size()], -size);
+        requireListable(std::max(before, after));
+        // A negative pad crops first, and the padding is taken from what is left.
+        const int64_t cut = std::max<int64_t>(-before, 0);
+        const int64_t left = size - cut + std::min<int64_t>(after, 0);
+        if (left < 1)
+            LoweringContext::refuseSetting("pads", toText(pads),
+                                           fill(Text::tr("that does not fit an input of shape %1."), x.dims), {});
+        const Positions positions = listPositions(size + before + after, [&](int64_t i) {
+            const int64_t source = paddedFrom(mode, i - before - cut, left);
+            return source == outside ? outside : source + cut;
+        });
+        x = take(x, axes[index], positions, filler);
+    }
+    call.set(std::move(x));
+}
+
+} // namespace
+
+Operators indexingOperators() {
+    return {
+        {"Concat", lowerConcat},
+        {"Expand", lowerExpand},
+        {"Gather", lowerGather, QT_TRANSLATE_NOOP("opscope::Text", "Constant `indices`."), 28},
+        {"Pad", lowerPad,
+         QT_TRANSLATE_NOOP("opscope::Text", "Below API level 28 only `constant` padding, without cropping.")},
+        {"Slice", lowerSlice, nullptr, 28},
+        {"Split", lowerSplit, nullptr, 28},
+        {"Tile", lowerTile},
+    };
+}
+
+} // namespace opscope::convert

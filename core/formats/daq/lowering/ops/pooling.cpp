@@ -1,0 +1,162 @@
+// The pools with a window. The global ones are reductions.
+#include "formats/daq/lowering/arithmetic.h"
+#include "formats/daq/lowering/arrange.h"
+#include "formats/daq/lowering/convolve.h"
+#include "formats/daq/lowering/division.h"
+#include "formats/daq/lowering/limits.h"
+#include "formats/daq/lowering/movement.h"
+#include "formats/daq/lowering/operators.h"
+
+#include <algorithm>
+
+namespace opscope::convert {
+namespace {
+
+bool hasEmptyWindow(DaqProgramBuilder& builder, const Window& window) {
+    const auto isEmpty = [&](int64_t output) { return window.tapsWithin(output, 0, window.size) == 0; };
+    // Between the first and the last, a window misses the input only by starting before it and stepping over it.
+    const int64_t early =
+        window.dilation > window.size ? std::min(window.count, window.padBefore / window.stride + 1) : 1;
+    builder.spend(listedPositionWork * early);
+    for (int64_t output = 0; output < early; ++output) {
+        if (isEmpty(output))
+            return true;
+    }
+    return isEmpty(window.count - 1);
+}
+
+Windows poolWindows(const LoweringContext& call, const View& image) {
+    if (!call.node.attribute("kernel_shape"))
+        throw Refusal(Text::tr("It has no `kernel_shape`."));
+    const Windows windows = windowsOf(call, image, imageSetting(call, "kernel_shape", 1));
+    const std::string autoPad = call.node.stringOr("auto_pad", "NOTSET");
+    for (const Window& window : windows) {
+        if (autoPad.starts_with("SAME") && window.extent() != window.kernel)
+            LoweringContext::refuseSetting("auto_pad", toText(autoPad),
+                                           Text::tr("runtimes disagree on the padding of a dilated pool."),
+                                           Text::tr("Export the model with explicit `pads`."));
+        if (hasEmptyWindow(call.builder, window))
+            throw Refusal(
+                fill(Text::tr("One of its windows of %1 lies wholly in the padding, where ONNX defines no result."),
+                     window.extent()),
+                Text::tr("Export the model with smaller `pads`."));
+    }
+    return windows;
+}
+
+View pool(LayerType type, View image, const daq::WindowAxis& y, const daq::WindowAxis& x) {
+    DaqProgramBuilder& builder = *image.builder;
+    const Pieces channels = moveToImage(image)[3];
+    const OperandId result = builder.pool(type, image.operand, y, x);
+    const Dims dims = {image.dims[0], image.dims[1], builder.shape(result)[1], builder.shape(result)[2]};
+    Layout layout = imageLayout(dims);
+    layout[3] = channels;
+    return storedView(builder, result, dims, layout);
+}
+
+/// A maximum does not mind repeats, so a tap in the padding reads one of its window's real cells instead.
+daq::WindowAxis prepareForMaximum(View& image, int64_t axis, const Window& window) {
+    if (const std::optional<daq::WindowAxis> native = window.native())
+        return *native;
+    Positions taps = window.allTaps();
+    for (auto first = taps.begin(); first != taps.end(); first += window.kernel)
+        std::replace(first, first + window.kernel, outside, int64_t{*std::max_element(first, first + window.kernel)});
+    image = take(image, axis, taps);
+    return {window.kernel, window.kernel};
+}
+
+void lowerMaxPool(LoweringContext& call) {
+    View image = asImage(call.input(0));
+    const Windows windows = poolWindows(call, image);
+    moveToImage(image);
+    const daq::WindowAxis y = prepareForMaximum(image, 2, windows[0]);
+    const daq::WindowAxis x = prepareForMaximum(image, 3, windows[1]);
+    call.set(fromImage(pool(LayerType::MaxPool2d, image, y, x), call.input(0).rank()));
+}
+
+/// The sum over each window, times `weight`.
+View windowSums(const View& image, const Windows& windows, float weight) {
+    const int64_t channels = image.dims[1];
+    return convolve(
+        image, constantView(*image.builder, Tensor::splat(weight, {channels, 1, windows[0].kernel, windows[1].kernel})),
+        channels, windows);
+}
+
+/// What each output along an axis is divided by. Cells beyond the padding never count.
+Dims divisorsOf(const Window& window, bool countsPadding) {
+    return listPositions(window.count, [&](int64_t output) {
+        return countsPadding ? window.tapsWithin(output, -window.padBefore, window.size + window.padAfter)
+                             : window.tapsWithin(output, 0, window.size);
+    });
+}
+
+bool readsStatedPadding(const Window& window) {
+    return window.padBefore > 0 ||
+           (window.padAfter > 0 && window.position(window.count - 1, window.kernel - 1) >= window.size);
+}
+
+View average(const View& image, const Windows& windows, bool countsPadding) {
+    const auto y = windows[0].native();
+    const auto x = windows[1].native();
+    // The layer leaves padding out of its count.
+    if (y && x && !(countsPadding && std::ranges::any_of(windows, readsStatedPadding)))
+        return pool(LayerType::AveragePool2d, image, *y, *x);
+
+    const Dims rows = divisorsOf(windows[0], countsPadding);
+    const Dims columns = divisorsOf(windows[1], countsPadding);
+    image.builder->spend(listedPositionWork * (std::ssize(rows) + std::ssize(columns)));
+    const auto isUniform = [](const Dims& divisors) {
+        return std::ranges::count(divisors, divisors[0]) == std::ssize(divisors);
+    };
+    if (isUniform(rows) && isUniform(columns) && !image.builder->hazards().showsRounding)
+        return windowSums(image, windows, 1.0F / static_cast<float>(rows[0] * columns[0]));
+    const Tensor counts =
+        Tensor::deferredFloats({std::ssize(rows), std::ssize(columns)}, [rows, columns](std::span<float> into) {
+            for (size_t cell = 0; cell < into.size(); ++cell)
+                into[cell] = static_cast<float>(rows[cell / columns.size()] * columns[cell % columns.size()]);
+        });
+    return windowSums(image, windows, 1) / constantView(*image.builder, counts);
+}
+
+/// Before opset 19 ONNX does not say whether the cells that `ceil_mode` adds count as padding. ONNX Runtime counts
+/// them.
+void countAddedCells(DaqProgramBuilder& builder, Window& window) {
+    const int64_t reach = window.position(window.count - 1, window.kernel - 1) + 1 - window.size;
+    if (reach <= window.padAfter)
+        return;
+    window.padAfter = reach;
+    builder.approximate(Text::tr("Before opset 19, the cells that `ceil_mode` adds count in the average, as in ONNX "
+                                 "Runtime; PyTorch leaves them out."));
+}
+
+void lowerAveragePool(LoweringContext& call) {
+    const View image = asImage(call.input(0));
+    const bool countsPadding = call.node.intOr("count_include_pad", 0) != 0;
+    Windows windows = poolWindows(call, image);
+    for (Window& window : windows) {
+        if (countsPadding && call.node.opset < 19)
+            countAddedCells(call.builder, window);
+    }
+    call.set(fromImage(average(image, windows, countsPadding), call.input(0).rank()));
+}
+
+void lowerLpPool(LoweringContext& call) {
+    const View image = asImage(call.input(0));
+    const float order = call.normOrder();
+    const View sums = windowSums(powerOfMagnitude(image, order), poolWindows(call, image), 1);
+    call.set(fromImage(power(sums, 1 / order), call.input(0).rank()));
+}
+
+} // namespace
+
+Operators poolingOperators() {
+    const char* spatial = QT_TRANSLATE_NOOP("opscope::Text", "One or two spatial axes. Dilation needs API level 28.");
+    return {
+        {"AveragePool", lowerAveragePool, spatial},
+        {"LpPool", lowerLpPool, spatial},
+        {"MaxPool", lowerMaxPool,
+         QT_TRANSLATE_NOOP("opscope::Text", "One or two spatial axes; no `Indices`. Dilation needs API level 28.")},
+    };
+}
+
+} // namespace opscope::convert

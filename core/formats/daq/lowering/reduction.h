@@ -1,0 +1,16 @@
+// Reducing a view along some of its axes, which stay with size 1.
+#pragma once
+
+#include "formats/daq/lowering/view.h"
+
+namespace opscope::convert {
+
+enum class Reduction { Sum, Mean, Max, Product };
+
+/// `axes` are distinct and not negative.
+View reduce(Reduction kind, View x, const std::vector<int64_t>& axes);
+
+/// The axes from `first` to the last of `x`.
+std::vector<int64_t> axesFrom(const View& x, int64_t first);
+
+} // namespace opscope::convert

@@ -1,0 +1,150 @@
+#include "formats/daq/table_model.h"
+
+#include "base/error.h"
+#include "ir/traversal.h"
+
+#include <algorithm>
+#include <set>
+
+namespace opscope {
+namespace {
+
+using daq::TableEntry;
+
+/// The first with QuantizeLinear. The operators that daq can quantize mean the same in it as in those before.
+constexpr int64_t firstQdqOpset = 10;
+
+/// Nodes whose result has the scale of their input, so that a table need not name it.
+bool keepsScale(const Node& node) {
+    return node.is("Relu") || node.is("Reshape") || node.is("Flatten") || node.is("Identity") || node.is("Dropout") ||
+           node.is("MaxPool") || node.is("AveragePool") || node.is("GlobalMaxPool") || node.is("GlobalAveragePool");
+}
+
+class TableApplier {
+public:
+    TableApplier(SourceModel& source, const daq::QuantizationTable& table)
+        : m_source(source), m_graph(source.model.main()), m_table(table), m_readers(readersOf(m_graph)),
+          m_entries(m_graph.values.size()) {}
+
+    void run() {
+        int64_t& opset = m_source.model.opsets[""];
+        opset = std::max(opset, firstQdqOpset);
+        m_opset = static_cast<int32_t>(opset);
+        findEntries();
+        spreadEntries();
+        for (ValueId id = 0; id < std::ssize(m_entries); ++id) {
+            ValueType& type = m_graph.values[id].type;
+            if (!m_graph.values[id].constant && type.element == ElementType::UInt8)
+                type.element = ElementType::Float32;
+            if (m_entries[id])
+                wrap(id, *m_entries[id]);
+        }
+    }
+
+private:
+    void findEntries() {
+        std::set<std::string> found;
+        for (size_t id = 0; id < m_entries.size(); ++id) {
+            const Value& value = m_graph.values[id];
+            // DNNLibrary's quant.py writes these endings after the names of weights and biases.
+            for (const char* ending : {"", "_conv_w", "_conv_b"}) {
+                const auto entry = m_table.find(value.name + ending);
+                if (entry != m_table.end() && !m_entries[id] && (value.constant || *ending == '\0')) {
+                    requireType(value, entry->second.type);
+                    m_entries[id] = entry->second;
+                    found.insert(entry->first);
+                }
+            }
+            if (value.constant && value.constant->type() == ElementType::UInt8 && !m_entries[id])
+                throw Error(Text::tr("The quantization table has no line for the uint8 weight `%1`."), value.name);
+        }
+        for (const auto& [name, entry] : m_table) {
+            if (!found.contains(name))
+                m_source.warnings << fill(Text::tr("The quantization table names `%1`, which the model lacks."), name);
+        }
+        if (found.empty())
+            throw Error(Text::tr("The quantization table names no tensor of this model."));
+    }
+
+    static void requireType(const Value& value, ElementType type) {
+        if (value.constant && value.constant->type() != type)
+            throw Error(Text::tr("`%1` is %2 in the model and %3 in the quantization table. The table does not "
+                                 "quantize: the model must hold uint8 weights and int32 biases."),
+                        value.name, elementName(value.constant->type()), elementName(type));
+        if (!value.constant && type != ElementType::UInt8)
+            throw Error(Text::tr("The quantization table makes `%1` int32, which only a bias can be."), value.name);
+    }
+
+    void spreadEntries() {
+        for (const NodeId id : sortNodes(m_graph).nodes) {
+            const Node& node = m_graph.nodes[id];
+            const ValueId input = node.input(0);
+            const ValueId output = node.output(0);
+            if (!keepsScale(node) || input == noId || output == noId || m_graph.values[input].constant)
+                continue;
+            if (!m_entries[output])
+                m_entries[output] = m_entries[input];
+            // A table names the value before a Relu, and a fused Relu comes before the rounding.
+            const NodeId producer = m_graph.values[input].producer;
+            if (node.is("Relu") && producer != noId && m_readers[input].size() == 1 &&
+                std::ranges::count(m_graph.outputs, input) == 0)
+                m_entries[input].reset();
+        }
+    }
+
+    ValueId addValue(ValueId like, const char* role, std::optional<Tensor> constant = {}) {
+        Value value{m_graph.values[like].name + '/' + role};
+        if (constant)
+            value.type = ValueType::tensor(constant->type(), constant->dims());
+        value.constant = std::move(constant);
+        return m_graph.addValue(std::move(value));
+    }
+
+    void wrap(ValueId id, const TableEntry& entry) {
+        std::vector<ValueId> quantParams = {
+            addValue(id, "scale", Tensor::fromFloats({}, {&entry.quantization.scale, 1}))};
+        if (entry.type == ElementType::UInt8) {
+            const Bytes zeroPoint(1, static_cast<char>(entry.quantization.zeroPoint));
+            quantParams.push_back(addValue(id, "zero_point", Tensor::fromBytes(entry.type, {}, zeroPoint)));
+        }
+        const auto addNode = [&](const char* op, ValueId input, ValueId output) {
+            Node node{.op = op, .opset = m_opset, .inputs = {input}, .outputs = {output}};
+            node.inputs.insert(node.inputs.end(), quantParams.begin(), quantParams.end());
+            m_graph.addNode(std::move(node));
+            return output;
+        };
+
+        // A result keeps its name after the new nodes, and an input or a weight before them.
+        ValueId first = id;
+        ValueId last = id;
+        if (const NodeId producer = m_graph.values[id].producer; producer != noId) {
+            first = addValue(id, "exact");
+            m_graph.values[first].producer = producer;
+            std::ranges::replace(m_graph.nodes[producer].outputs, id, first);
+        } else {
+            last = addValue(id, "dequantized");
+            for (const NodeId reader : m_readers[id])
+                std::ranges::replace(m_graph.nodes[reader].inputs, id, last);
+        }
+        if (!m_graph.values[first].constant)
+            first = addNode("QuantizeLinear", first, addValue(id, "quantized"));
+        addNode("DequantizeLinear", first, last);
+    }
+
+    SourceModel& m_source;
+    Graph& m_graph;
+    const daq::QuantizationTable& m_table;
+    std::vector<std::vector<NodeId>> m_readers;
+    std::vector<std::optional<TableEntry>> m_entries; ///< By value of the file.
+    int32_t m_opset = 0;
+};
+
+} // namespace
+
+void applyQuantizationTable(SourceModel& source, const daq::QuantizationTable& table) {
+    if (source.model.format != Format::Onnx)
+        throw Error(Text::tr("A quantization table belongs to an ONNX model."));
+    TableApplier(source, table).run();
+}
+
+} // namespace opscope

@@ -1,0 +1,103 @@
+#include "formats/tensorflow/translation/tensorflow_document.h"
+
+#include "base/error.h"
+#include "formats/tensorflow/endpoints.h"
+#include "formats/tensorflow/translation/draft.h"
+#include "formats/tensorflow/translation/inputs.h"
+
+#include <algorithm>
+
+namespace opscope {
+namespace {
+
+using namespace tf;
+
+ModelOptions withTensorNames(ModelOptions options, const Graph& graph) {
+    const auto resolve = [&](std::string& name) {
+        if (const ValueId value = findTensor(graph, name); value != noId)
+            name = graph.values[value].name;
+    };
+    for (InputShape& given : options.inputShapes)
+        resolve(given.name);
+    for (InputValue& given : options.inputValues)
+        resolve(given.name);
+    std::ranges::for_each(options.outputs, resolve);
+    return options;
+}
+
+/// Many source values share one working value or have none. The latter keep their types and constants themselves.
+void describeValues(Document& document, Model& source, const Graph& translated,
+                    const std::vector<std::vector<ValueId>>& standIns) {
+    const std::vector<std::vector<ValueRef>> direct = document.workingValues;
+    for (GraphId graph = 0; graph < std::ssize(source.graphs); ++graph) {
+        for (ValueId id = 0; id < std::ssize(standIns[graph]); ++id) {
+            if (standIns[graph][id] == noId)
+                continue;
+            const Value& standIn = translated.values[standIns[graph][id]];
+            const ValueRef working = direct[standIn.source.graph][standIn.source.value];
+            document.workingValues[graph][id] = working;
+            if (Value& value = source.graphs[graph].values[id]; !working.isValid()) {
+                value.type = standIn.type;
+                value.constant = standIn.constant;
+            }
+        }
+    }
+}
+
+QString namesOf(const Graph& graph, const std::vector<ValueId>& values) {
+    constexpr qsizetype maxNames = 8;
+    QStringList names;
+    for (const ValueId value : values) {
+        if (names.size() <= maxNames)
+            names << (names.size() < maxNames ? '`' + toText(graph.values[value].name) + '`' : QString("…"));
+    }
+    return names.join(", ");
+}
+
+void addNotes(Document& document, const ModelOptions& named) {
+    const Graph& graph = document.working.main();
+    const auto isInput = [&](const std::string& name) {
+        return std::ranges::any_of(graph.inputs, [&](ValueId input) { return graph.values[input].name == name; });
+    };
+    if (document.options.outputs.empty() && !hasSignature(*document.source) && !graph.inputs.empty())
+        document.notes << fill(Text::tr("The file does not name its outputs; they were guessed to be %1."),
+                               namesOf(graph, graph.outputs));
+    for (const InputShape& given : named.inputShapes) {
+        if (!isInput(given.name) && std::ranges::count(named.inputValues, given.name, &InputValue::name) == 0)
+            document.warnings << fill(Text::tr("The outputs do not depend on `%1`, so it is not an input."),
+                                      given.name);
+    }
+}
+
+} // namespace
+
+Document analyzeTensorFlow(Model source, const ModelOptions& options, const Progress& progress) {
+    const ModelOptions named = withTensorNames(options, source.main());
+    auto [ports, translation] = translateFed(source, named, progress);
+    // The views draw the source's outputs, and a guess should not stand beside what was chosen.
+    if (!hasSignature(source))
+        source.main().outputs = ports.outputs;
+    // As in an ONNX file, an input with a default is one that has a constant.
+    for (const BakedInput& input : translation.baked) {
+        if (!input.value)
+            continue;
+        source.main().inputs.push_back(input.source);
+        source.main().values[input.source].constant = input.value;
+    }
+
+    Model translated{.opsets = {{"", translationOpset}}, .files = source.files};
+    translated.main() = std::move(translation.graph);
+    const auto shared = std::make_shared<Model>(std::move(source));
+    Document document = analyze(shared, translated, {.keepSymbolicBatch = true}, progress);
+    document.options = options;
+    document.settled = std::move(translation.settled);
+    describeValues(document, *shared, translated.main(), translation.values);
+    document.assumedBatch = std::move(ports.assumedBatch);
+    document.notes = ports.notes + document.notes;
+    addNotes(document, named);
+    document.notes << translation.notes;
+    document.notes.removeDuplicates();
+    return document;
+}
+
+} // namespace opscope

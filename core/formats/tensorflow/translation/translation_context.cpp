@@ -1,0 +1,144 @@
+#include "formats/tensorflow/translation/translation_context.h"
+
+#include "ops/limits.h"
+
+#include <algorithm>
+
+namespace opscope::tf {
+namespace {
+
+QString shapeRemedy() {
+    return Text::tr("Give the sizes of the model's inputs, or start the model after what hides them.");
+}
+
+} // namespace
+
+ValueId TranslationContext::input(size_t index) const {
+    if (index >= m_inputs.size())
+        throw Error(Text::tr("It has %1 inputs, but needs at least %2."), m_inputs.size(), index + 1);
+    return m_inputs[index];
+}
+
+ElementType TranslationContext::element(ValueId value) const {
+    const ElementType inferred = draft.graph.values[value].type.element;
+    return inferred == ElementType::Undefined ? type("T").element : inferred;
+}
+
+std::optional<int64_t> TranslationContext::rankIfKnown(ValueId value) const {
+    const auto& dims = draft.graph.values[value].type.shape;
+    return dims ? std::optional(std::ssize(*dims)) : std::nullopt;
+}
+
+int64_t TranslationContext::rank(ValueId value) const {
+    if (const std::optional<int64_t> known = rankIfKnown(value))
+        return *known;
+    refuseForShape(value);
+}
+
+std::optional<int64_t> TranslationContext::sizeIfKnown(ValueId value, int64_t axis) const {
+    if (!rankIfKnown(value))
+        return std::nullopt;
+    const Dim& dim = (*draft.graph.values[value].type.shape)[axisOf(value, axis)];
+    return dim.isKnown() ? std::optional(dim.size) : std::nullopt;
+}
+
+int64_t TranslationContext::size(ValueId value, int64_t axis) const {
+    if (const std::optional<int64_t> known = sizeIfKnown(value, axis))
+        return *known;
+    refuseForShape(value);
+}
+
+int64_t TranslationContext::axisOf(ValueId value, int64_t axis) const {
+    if (axis >= 0 && !rankIfKnown(value))
+        return axis;
+    const int64_t count = rank(value);
+    if (axis < -count || axis >= count)
+        throw Error(Text::tr("It needs axis `%1` of an input that has %2 dimensions."), axis, count);
+    return axis < 0 ? axis + count : axis;
+}
+
+Dims TranslationContext::numbers(ValueId value, std::optional<int64_t> count) const {
+    const Value& held = draft.graph.values[value];
+    if (!held.constant && draft.dependsOnUnknown(value))
+        throw Refusal(Status::Unknown,
+                      fill(Text::tr("Its translation needs `%1`, which depends on what is not known."), held.name),
+                      shapeRemedy());
+    if (!held.constant)
+        throw Error(Text::tr("It is translated only if `%1` is a constant."), held.name);
+    if (held.constant->count() != count.value_or(std::min(held.constant->count(), maxLoadedElements)))
+        throw Error(Text::tr("`%1` has %2 elements, which is not as many as it takes."), held.name,
+                    held.constant->count());
+    Dims all = held.constant->ints();
+    // Sums and differences of them then cannot overflow, and no tensor is large enough to tell.
+    constexpr int64_t bound = int64_t{1} << 40;
+    for (int64_t& each : all)
+        each = std::clamp(each, -bound, bound);
+    return all;
+}
+
+std::vector<double> TranslationContext::realsIfKnown(ValueId value) const {
+    const std::optional<Tensor>& held = draft.graph.values[value].constant;
+    return held && held->isInMemory() && held->isSmall() && elementBits(held->type()) > 0 ? held->doubles()
+                                                                                          : std::vector<double>();
+}
+
+ValueId TranslationContext::constant(Tensor tensor) {
+    const ValueType described = ValueType::tensor(tensor.type(), tensor.dims());
+    return draft.graph.addValue({.name = node.name + "/constant", .type = described, .constant = std::move(tensor)});
+}
+
+ValueId TranslationContext::scalar(float number, ValueId like) {
+    return cast(constant(Tensor::fromFloats({}, {&number, 1})), element(like));
+}
+
+ValueId TranslationContext::make(std::string op, Values inputs, Settings settings) {
+    return makeMany(std::move(op), std::move(inputs), std::move(settings), 1)[0];
+}
+
+Values TranslationContext::makeMany(std::string op, Values inputs, Settings settings, size_t outputCount) {
+    return draft.add({.name = node.name,
+                      .op = std::move(op),
+                      .inputs = std::move(inputs),
+                      .attributes = std::move(settings),
+                      .origin = m_origin},
+                     outputCount);
+}
+
+ValueId TranslationContext::standIn(ValueType type) {
+    return draft.addStandIn(
+        {.name = node.name, .op = node.op, .domain = node.domain, .opset = 1, .inputs = m_inputs, .origin = m_origin},
+        {std::move(type)})[0];
+}
+
+ValueId TranslationContext::cast(ValueId value, ElementType type) {
+    if (type == ElementType::Undefined)
+        throw Error(Text::tr("It works on handles, which ONNX does not have."));
+    if (draft.graph.values[value].type.element == type)
+        return value;
+    return make("Cast", {value}, {{"to", static_cast<int64_t>(type)}});
+}
+
+ValueId TranslationContext::asList(ValueId value) {
+    const ValueId wide = cast(value, ElementType::Int64);
+    return rankIfKnown(wide) == 0 ? reshape(wide, {1}) : wide;
+}
+
+ValueId TranslationContext::slice(ValueId value, int64_t axis, int64_t start, int64_t end, int64_t step) {
+    return make("Slice", {value, list({start}), list({end}), list({axis}), list({step})});
+}
+
+ValueId TranslationContext::filled(ValueId shape, ValueId value) {
+    if (!isConstant(value))
+        return make("Expand", {value, shape});
+    const Tensor element = draft.graph.values[value].constant->reshaped({1}).loaded();
+    return make("ConstantOfShape", {shape}, {{"value", element}});
+}
+
+void TranslationContext::refuseForShape(ValueId value) const {
+    throw Refusal(
+        Status::Unknown,
+        fill(Text::tr("Its translation needs the shape of `%1`, which is not known."), draft.graph.values[value].name),
+        shapeRemedy());
+}
+
+} // namespace opscope::tf

@@ -1,2 +1,0 @@
-opscope_layer(graph PUBLIC Qt6::Core Threads::Threads)
-set_property(SOURCE version.cpp PROPERTY COMPILE_DEFINITIONS OPSCOPE_VERSION="${PROJECT_VERSION}")

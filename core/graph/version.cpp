@@ -1,9 +1,0 @@
-#include "graph/version.h"
-
-namespace opscope {
-
-const char* opscopeVersion() {
-    return OPSCOPE_VERSION;
-}
-
-} // namespace opscope

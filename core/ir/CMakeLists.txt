@@ -1,0 +1,1 @@
+opscope_layer(ir PUBLIC opscope_base)

@@ -1,0 +1,55 @@
+// Shapes and the types of the values that flow along a graph's edges.
+#pragma once
+
+#include "ir/element_type.h"
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace opscope {
+
+/// A shape whose every size is known.
+using Dims = std::vector<int64_t>;
+
+/// The product of `dims`, which must not be negative. Saturates instead of overflowing.
+int64_t elementCount(const Dims& dims);
+/// The bytes that `count` packed elements take. Saturates instead of overflowing.
+int64_t byteCount(ElementType type, int64_t count);
+/// How far apart neighbours along each axis lie in row-major order, in elements.
+Dims stridesOf(const Dims& dims);
+/// The result shape of NumPy broadcasting, or nothing if the shapes do not fit.
+std::optional<Dims> broadcastDims(const Dims& first, const Dims& second);
+
+struct Dim {
+    int64_t size = -1; ///< Negative when symbolic or unknown.
+    std::string symbol;
+
+    bool isKnown() const { return size >= 0; }
+    bool operator==(const Dim&) const = default;
+};
+
+/// A sequence, map, optional, sparse or opaque type, which the graph carries without modelling it.
+struct OtherType {
+    std::string text;  ///< "sequence<map<int64, float32>>"
+    std::string proto; ///< A serialized ONNX TypeProto, if there is one.
+};
+
+struct ValueType {
+    ElementType element = ElementType::Undefined;
+    std::optional<std::vector<Dim>> shape;  ///< Absent when even the rank is unknown.
+    std::shared_ptr<const OtherType> other; ///< Set instead of the two above when the value is no tensor.
+
+    static ValueType tensor(ElementType element, const Dims& dims);
+
+    /// The sizes, if all are known.
+    std::optional<Dims> dims() const;
+    /// "batch×3×224×224", "scalar", or empty when the rank is unknown.
+    std::string shapeText() const;
+    /// "float32[batch, 3, 224, 224]".
+    std::string text() const;
+};
+
+} // namespace opscope

@@ -1,0 +1,1 @@
+opscope_layer(onnx PUBLIC opscope_ir PRIVATE onnx_library)

@@ -1,0 +1,1 @@
+opscope_layer(ops PUBLIC opscope_onnx PRIVATE onnx_library)

@@ -1,0 +1,90 @@
+#include "ops/evaluate/evaluator.h"
+
+#include "ops/schema/catalogue.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace opscope {
+namespace {
+
+const Evaluator* evaluatorOf(const Node& node) {
+    static const Evaluators evaluators = [] {
+        Evaluators all;
+        for (const auto family : {elementwiseEvaluators, generatorEvaluators, indexingEvaluators, movementEvaluators,
+                                  quantizationEvaluators, reductionEvaluators})
+            all.merge(family());
+        return all;
+    }();
+    const auto found = evaluators.find(node.op);
+    // Only a node with a schema has been checked.
+    return found == evaluators.end() || !node.domain.empty() || !findSchema(node) ? nullptr : &found->second;
+}
+
+/// Stands for an input whose elements are not read.
+std::optional<Tensor> placeholder(const Node& node, const ValueType& type) {
+    const std::optional<Dims> dims = node.is("CastLike") ? Dims() : type.dims();
+    return dims ? std::optional(Tensor::splat(0.0F, *dims)) : std::nullopt;
+}
+
+bool isComplete(const ValueType& type) {
+    return type.element != ElementType::Undefined && type.dims();
+}
+
+} // namespace
+
+Dims Evaluation::list(std::string_view attribute, size_t input) const {
+    return has(input) ? inputs[input]->ints() : node.intsOr(attribute);
+}
+
+bool readsElements(const Node& node, size_t input) {
+    return input == 0 ? !node.is("Shape") && !node.is("Size") && !node.is("EyeLike") : !node.is("CastLike");
+}
+
+bool reaches(const Tensor& tensor, double magnitude) {
+    return isSmallAndLoaded(tensor) &&
+           !std::ranges::all_of(tensor.doubles(), [=](double number) { return std::abs(number) < magnitude; });
+}
+
+bool hasNaN(const Tensor& tensor) {
+    return isFloating(tensor.type()) && isSmallAndLoaded(tensor) &&
+           std::ranges::any_of(tensor.doubles(), [](double number) { return std::isnan(number); });
+}
+
+SliceRange shapeAxes(const Node& node, int64_t rank) {
+    return sliceRange(rank, node.intOr("start", 0), node.intOr("end", rank), 1);
+}
+
+Results evaluate(const Operation& operation, const Types& types) {
+    const Node& node = operation.node;
+    for (size_t input = 0; input < node.inputs.size(); ++input) {
+        if (operation.has(input) && !operation.graph.values[node.inputs[input]].constant && readsElements(node, input))
+            return {};
+    }
+    Evaluation call{.node = node, .resultTypes = types};
+    for (size_t input = 0; input < node.inputs.size(); ++input) {
+        if (!operation.has(input))
+            call.inputs.emplace_back();
+        else if (!call.inputs.emplace_back(readsElements(node, input)
+                                               ? operation.graph.values[node.inputs[input]].constant
+                                               : placeholder(node, operation.type(input))))
+            return {};
+    }
+    return evaluate(call);
+}
+
+Results evaluate(const Evaluation& call) {
+    const Evaluator* evaluator = evaluatorOf(call.node);
+    if (!evaluator)
+        return {};
+    for (size_t input = evaluator->firstSetting; input < call.inputs.size(); ++input) {
+        if (call.has(input) && !isSmallAndLoaded(call[input]))
+            return {};
+    }
+    const bool findsOwnShape = call.node.is("Constant") || call.node.is("NonZero") || call.node.is("Dropout");
+    if (!findsOwnShape && !std::ranges::all_of(call.resultTypes, isComplete))
+        return {};
+    return evaluator->run(call);
+}
+
+} // namespace opscope

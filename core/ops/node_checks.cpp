@@ -1,0 +1,200 @@
+#include "ops/node_checks.h"
+
+#include "ops/limits.h"
+#include "ops/schema/catalogue.h"
+
+#include <QRegularExpression>
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+namespace opscope {
+namespace {
+
+constexpr int64_t largestSetting = INT32_MAX;
+
+struct Range {
+    int64_t least = 0;
+    int64_t most = highestInferredRank;
+};
+
+/// ONNX's name for each alternative of AttributeValue.
+constexpr auto kindNames =
+    std::to_array<std::string_view>({"", "INT", "FLOAT", "STRING", "TENSOR", "GRAPH", "TYPE_PROTO", "INTS", "FLOATS",
+                                     "STRINGS", "TENSORS", "GRAPHS", "TYPE_PROTOS", ""});
+static_assert(kindNames.size() == std::variant_size_v<AttributeValue>);
+
+void checkCounts(const Node& node, const OperatorSchema& schema) {
+    if (std::ssize(node.inputs) < schema.minInputs || std::ssize(node.inputs) > schema.maxInputs)
+        throw Error(Text::tr("The number of inputs is %1, which %2 does not take at opset %3."), node.inputs.size(),
+                    node.op, node.opset);
+    if (std::ssize(node.outputs) < schema.minOutputs || std::ssize(node.outputs) > schema.maxOutputs)
+        throw Error(Text::tr("The number of outputs is %1, which %2 does not give at opset %3."), node.outputs.size(),
+                    node.op, node.opset);
+}
+
+void checkRange(const Attribute& attribute, Range range) {
+    const auto isOutside = [&](int64_t number) { return number < range.least || number > range.most; };
+    const auto* one = std::get_if<int64_t>(&attribute.value);
+    const auto* many = std::get_if<Dims>(&attribute.value);
+    if ((one && isOutside(*one)) || (many && std::ranges::any_of(*many, isOutside)))
+        throw Error(Text::tr("The attribute `%1` is `%2`, but must lie between %3 and %4."), attribute.name,
+                    attributeText(attribute.value), range.least, range.most);
+}
+
+/// The inputs that a Scan does not scan are its state, and each of those has an output.
+Range scannedInputs(const Node& scan) {
+    const int64_t inputs = std::ssize(scan.inputs) - (scan.opset < 9 ? 1 : 0); // There `sequence_lens` comes first.
+    return {std::max<int64_t>(inputs - std::ssize(scan.outputs), 1), inputs};
+}
+
+void checkRange(const Node& node, const Attribute& attribute) {
+    // The same name means the same in every operator that has it.
+    static const std::unordered_map<std::string_view, Range> attributeRanges = {
+        {"axis", {-highestInferredRank, highestInferredRank}},
+        {"batch_dims", {0, highestInferredRank}},
+        {"block_size", {0, largestSetting}},
+        {"blocksize", {1, 1 << 15}},
+        {"dilations", {1, largestSetting}},
+        {"group", {1, largestSetting}},
+        {"hidden_size", {1, largestSetting}},
+        {"interleaved", {0, 1}},
+        {"kernel_shape", {1, largestSetting}},
+        {"kv_num_heads", {1, largestSetting}},
+        {"noop_with_empty_axes", {0, 1}},
+        {"num_groups", {1, largestSetting}},
+        {"num_outputs", {1, 1 << 20}},
+        {"output_padding", {0, largestSetting}},
+        {"pads", {-largestSetting, largestSetting}},
+        {"q_num_heads", {1, largestSetting}},
+        {"strides", {1, largestSetting}},
+    };
+    if (const auto range = attributeRanges.find(attribute.name); range != attributeRanges.end())
+        checkRange(attribute, range->second);
+    else if (attribute.name == "num_scan_inputs")
+        checkRange(attribute, scannedInputs(node));
+}
+
+void checkAttributes(const Node& node, const OperatorSchema& schema) {
+    for (const SchemaAttribute& formal : schema.attributes) {
+        const Attribute* given = node.attribute(formal.name);
+        if (!given) {
+            if (formal.required)
+                throw Error(Text::tr("%1 needs the attribute `%2`."), node.op, formal.name);
+            continue;
+        }
+        // The reader makes a sparse tensor dense.
+        const std::string_view kind = formal.type == "SPARSE_TENSOR" ? "TENSOR" : std::string_view(formal.type);
+        if (kindNames[given->value.index()] != kind)
+            throw Error(Text::tr("The attribute `%1` is `%2`, which is not the kind of value that %3 takes."),
+                        given->name, attributeText(given->value), node.op);
+        checkRange(node, *given);
+    }
+}
+
+/// Inputs under one type constraint must be of one type.
+void checkInputs(const Operation& operation, const OperatorSchema& schema) {
+    const Node& node = operation.node;
+    for (size_t input = 0; input < node.inputs.size(); ++input) {
+        const size_t place = std::min(input, schema.inputs.size() - 1);
+        const SchemaParameter& formal = schema.inputs[place];
+        // Resize 11 demands `roi` and `scales`, yet exporters omit them and runtimes accept that.
+        if (!operation.has(input) && formal.option != SchemaParameter::Option::Optional &&
+            !(node.is("Resize") && input > 0))
+            throw Error(Text::tr("%1 needs the input `%2`."), node.op, formal.name);
+        const size_t first =
+            std::ranges::find(schema.inputs, formal.typeName, &SchemaParameter::typeName) - schema.inputs.begin();
+        const ElementType expected = operation.type(first).element;
+        const ElementType given = operation.type(input).element;
+        if (formal.isHomogeneous && given != expected && given != ElementType::Undefined &&
+            expected != ElementType::Undefined)
+            throw Error(Text::tr("The inputs of %1 must be of one type, but are %2 and %3."), node.op,
+                        elementName(expected), elementName(given));
+    }
+}
+
+void checkInputRanks(const Operation& operation, const OperatorSchema& schema) {
+    // The ranks that the leading inputs of an operator may have.
+    static const std::unordered_map<std::string_view, std::vector<Range>> inputRanks = {
+        {"AveragePool", {{3}}},
+        {"Conv", {{3}, {3}, {1, 1}}},
+        {"ConvInteger", {{3}, {3}}},
+        {"ConvTranspose", {{3}, {3}, {1, 1}}},
+        {"DeformConv", {{3}, {3}, {3}}},
+        {"GRU", {{3, 3}, {3, 3}, {3, 3}}},
+        {"Gemm", {{2, 2}, {2, 2}, {0, 2}}},
+        {"LSTM", {{3, 3}, {3, 3}, {3, 3}}},
+        {"LpPool", {{3}}},
+        {"MaxPool", {{3}}},
+        {"MaxUnpool", {{3}, {3}}},
+        {"QLinearConv", {{3}, {}, {}, {3}}},
+        {"RNN", {{3, 3}, {3, 3}, {3, 3}}},
+    };
+    const auto ranks = inputRanks.find(operation.node.op);
+    if (ranks == inputRanks.end())
+        return;
+    for (size_t input = 0; input < ranks->second.size(); ++input) {
+        const std::optional<Shape>& shape = operation.shape(input);
+        const Range range = ranks->second[input];
+        if (shape && (std::ssize(*shape) < range.least || std::ssize(*shape) > range.most))
+            throw Error(Text::tr("The input `%1` is %2, and %3 does not take that rank."), schema.inputs[input].name,
+                        operation.type(input).text(), operation.node.op);
+    }
+}
+
+void checkInputValues(const Operation& operation) {
+    // The input of an operator that has one element for each axis of the result.
+    static const std::unordered_map<std::string_view, size_t> shapeInputs = {
+        {"AffineGrid", 1}, {"Col2Im", 1},  {"ConstantOfShape", 0}, {"Expand", 1},
+        {"MaxUnpool", 2},  {"Reshape", 1}, {"Resize", 3}};
+    const Node& node = operation.node;
+    if (const auto input = shapeInputs.find(node.op); input != shapeInputs.end()) {
+        const int64_t rank = elementCount(operation.type(input->second).dims().value_or(Dims()));
+        if (rank > highestInferredRank)
+            throw Error(Text::tr("The result has %1 dimensions; the limit is %2."), rank, highestInferredRank);
+    }
+    // Inference reads the first element of these without a look at how many there are.
+    if ((node.is("OneHot") || node.is("TopK")) && elementCount(operation.type(1).dims().value_or(Dims())) != 1)
+        throw Error(Text::tr("The second input of %1 must be one number, but is %2."), node.op,
+                    operation.type(1).text());
+    if (node.is("Resize") && !operation.has(node.opset < 11 ? 1 : 2) && !operation.has(3))
+        throw Error(Text::tr("%1 needs the input `%2`."), node.op, "scales");
+    const Tensor* length = node.is("SplitToSequence") ? operation.known(1) : nullptr;
+    if (length && length->dims().empty() && length->ints()[0] < 1)
+        throw Error(Text::tr("A tensor cannot be split into parts of length %1."), length->ints()[0]);
+}
+
+/// Inference checks the rest, but reads past its arrays for these two mistakes.
+void checkEquation(const Operation& operation) {
+    static const QRegularExpression noLabel("[^a-zA-Z]");
+    const QString equation = toText(operation.node.stringOr("equation", "")).remove(' ');
+    const QString left = equation.section("->", 0, 0);
+    const QStringList terms = left.split(',');
+    std::set<int64_t> ellipsisRanks;
+    for (qsizetype input = 0; input < terms.size(); ++input) {
+        if (const std::optional<Shape>& shape = operation.shape(input); shape && terms[input].contains("..."))
+            ellipsisRanks.insert(std::ssize(*shape) - QString(terms[input]).remove(noLabel).size());
+    }
+    const QString resultLabels = equation.section("->", 1).remove(noLabel);
+    if (ellipsisRanks.size() > 1 || resultLabels.size() > highestInferredRank ||
+        !std::ranges::all_of(resultLabels, [&](QChar label) { return left.contains(label); }))
+        throw Error(Text::tr("The equation `%1` does not fit the inputs of Einsum."), equation);
+}
+
+} // namespace
+
+void checkNode(const Operation& operation) {
+    const OperatorSchema* schema = findSchema(operation.node);
+    if (!schema)
+        return;
+    checkCounts(operation.node, *schema);
+    checkAttributes(operation.node, *schema);
+    checkInputs(operation, *schema);
+    checkInputRanks(operation, *schema);
+    checkInputValues(operation);
+    if (operation.node.is("Einsum"))
+        checkEquation(operation);
+}
+
+} // namespace opscope

@@ -1,0 +1,13 @@
+// What a node must satisfy before its outputs are inferred. ONNX's inference functions take much of it for granted,
+// and crash without it.
+#pragma once
+
+#include "ops/operation.h"
+
+namespace opscope {
+
+/// Throws Error for wrong counts of inputs or outputs, missing or absurd attributes, and inputs of a wrong rank or of
+/// unequal types. Passes an operator that ONNX does not define.
+void checkNode(const Operation& operation);
+
+} // namespace opscope

@@ -1,0 +1,85 @@
+#include "ops/operation.h"
+
+#include "base/data_file.h"
+#include "ops/limits.h"
+
+namespace opscope {
+
+Types outputTypes(const Graph& graph) {
+    Types types;
+    for (const ValueId output : graph.outputs)
+        types.push_back(graph.values[output].type);
+    return types;
+}
+
+bool keepsLooping(const Graph& body) {
+    if (body.inputs.size() < 2 || body.outputs.empty())
+        return false;
+    ValueId condition = body.outputs[0];
+    if (const NodeId maker = body.values[condition].producer; maker != noId && body.nodes[maker].is("Identity"))
+        condition = body.nodes[maker].input(0);
+    return condition == body.inputs[1] || (condition != noId && isTrue(body.values[condition].constant));
+}
+
+bool isTrue(const std::optional<Tensor>& constant) {
+    return constant && isSmallAndLoaded(*constant) && constant->count() == 1 && constant->ints()[0] != 0;
+}
+
+bool isSmallAndLoaded(const Tensor& tensor) {
+    return tensor.isInMemory() && tensor.count() <= maxLoadedElements;
+}
+
+void loadIfSmall(std::optional<Tensor>& constant) {
+    const FileRange* range = constant ? constant->fileRange() : nullptr;
+    if (range && constant->isSmall() && range->offset <= range->file->size() - constant->byteSize())
+        constant = constant->loaded();
+}
+
+const ValueType& Operation::type(size_t input) const {
+    static const ValueType unknown;
+    return has(input) ? graph.values[node.inputs[input]].type : unknown;
+}
+
+const Tensor* Operation::known(size_t input) const {
+    if (!has(input))
+        return nullptr;
+    const std::optional<Tensor>& constant = graph.values[node.inputs[input]].constant;
+    return constant && isSmallAndLoaded(*constant) ? &*constant : nullptr;
+}
+
+std::optional<Terms> Operation::terms(size_t input) const {
+    const ValueType& given = type(input);
+    if (!isInteger(given.element) && given.element != ElementType::Bool)
+        return std::nullopt;
+    if (const auto partial = partials.find(node.inputs[input]); partial != partials.end())
+        return partial->second;
+    const std::optional<Dims> dims = given.dims();
+    if (!dims || elementCount(*dims) > smallTensorElements)
+        return std::nullopt;
+    Terms all(elementCount(*dims));
+    if (const Tensor* constant = known(input)) {
+        const Dims numbers = constant->ints();
+        for (size_t i = 0; i < all.size(); ++i)
+            all[i] = {.number = numbers[i], .isSize = numbers[i] >= 0};
+    }
+    return all;
+}
+
+std::optional<Dims> Operation::list(std::string_view attribute, size_t input) const {
+    if (!has(input))
+        return node.intsOr(attribute);
+    const Tensor* constant = known(input);
+    return constant ? std::optional(constant->ints()) : std::nullopt;
+}
+
+int64_t checkedAxis(int64_t axis, int64_t rank) {
+    if (axis < -rank || axis >= rank)
+        throw Error(Text::tr("There is no axis %1 in a tensor of rank %2."), axis, rank);
+    return axis < 0 ? axis + rank : axis;
+}
+
+Dim dimOf(const Term& term) {
+    return term.number ? Dim{std::max<int64_t>(*term.number, -1)} : Dim{-1, term.symbol};
+}
+
+} // namespace opscope

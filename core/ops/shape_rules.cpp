@@ -1,0 +1,22 @@
+#include "ops/shape_rules.h"
+
+#include "ops/schema/catalogue.h"
+
+namespace opscope {
+
+std::optional<Types> inferByOwnRule(const Operation& operation) {
+    static const ShapeRules rules = [] {
+        ShapeRules all;
+        for (const auto family : {windowRules, reshapingRules, gapRules, controlFlowRules})
+            all.merge(family());
+        return all;
+    }();
+    const Node& node = operation.node;
+    // The rules rely on checkNode, which checks only what has a schema.
+    if (!findSchema(node))
+        return inferDropped(operation);
+    const auto rule = rules.find(node.op);
+    return rule == rules.end() ? std::nullopt : rule->second(operation);
+}
+
+} // namespace opscope

@@ -1,1 +1,0 @@
-opscope_layer(rewrite PUBLIC opscope_analyze PRIVATE opscope_formats opscope_schema)

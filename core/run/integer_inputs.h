@@ -1,0 +1,18 @@
+// Which values an integer input may take, as far as the nodes that read it say.
+#pragma once
+
+#include "ir/model.h"
+
+namespace opscope {
+
+struct IntegerUse {
+    /// It picks from this many items, as a token does from a vocabulary.
+    std::optional<int64_t> itemCount;
+    /// For a single number that is compared with a constant, such as a sample rate: one for each outcome.
+    std::vector<int64_t> choices;
+};
+
+/// One for each input of a working graph; empty for an input of floats.
+std::vector<IntegerUse> integerUses(const Graph& graph);
+
+} // namespace opscope

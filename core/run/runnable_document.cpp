@@ -1,0 +1,171 @@
+#include "run/runnable_document.h"
+
+#include "base/data_file.h"
+#include "ir/traversal.h"
+#include "onnx/text_forms.h"
+#include "ops/ports.h"
+#include "run/randomness.h"
+
+#include <algorithm>
+
+namespace opscope {
+namespace {
+
+/// From this version on, an initializer need not be listed as an input.
+constexpr int64_t firstIrWithPlainInitializers = 4;
+/// An older model goes through ONNX's version converter, which needs sizes.
+constexpr int64_t firstOpsetThatRuns = 7;
+
+std::vector<ValueId> sourceValues(const Document& document, const std::vector<ValueId>& ports) {
+    std::vector<ValueId> values;
+    for (const ValueId port : ports) {
+        const std::string& name = document.working.main().values[port].name;
+        values.push_back(document.source->main().findValue(name));
+        if (values.back() == noId)
+            throw RunFailure(Text::tr("`%1` is not a value of the model's main graph"), name);
+    }
+    return values;
+}
+
+bool allows(const ValueType& declared, const ValueType& given) {
+    return !declared.shape || !given.shape ||
+           std::ranges::equal(*declared.shape, *given.shape, [](const Dim& one, const Dim& other) {
+               return !one.isKnown() || one.size == other.size;
+           });
+}
+
+/// Whether the options ask for nothing but what the file itself can be given.
+bool isOwnFile(const Document& document) {
+    const Model& source = *document.source;
+    const ModelOptions& options = document.options;
+    if (source.format != Format::Onnx || !options.quantizationTable.isEmpty() || !options.inputValues.empty() ||
+        !options.outputs.empty() || source.files.empty() || source.files.front()->path() != document.path ||
+        std::ranges::any_of(source.files, [](const auto& file) { return !file->exists() || file->hasChanged(); }))
+        return false;
+    if (isOnnxText(*source.files.front())) // ONNX Runtime reads only the binary form.
+        return false;
+    const Graph& graph = source.main();
+    const Graph& working = document.working.main();
+    const std::vector<ValueId> inputs = sourceValues(document, working.inputs);
+    const auto isFed = [&](ValueId id) { return graph.values[id].constant || std::ranges::count(inputs, id) > 0; };
+    for (size_t i = 0; i < inputs.size(); ++i) {
+        if (std::ranges::count(graph.inputs, inputs[i]) == 0 ||
+            !allows(graph.values[inputs[i]].type, working.values[working.inputs[i]].type))
+            return false;
+    }
+    return std::ranges::all_of(graph.inputs, isFed);
+}
+
+/// Declared shapes may contradict those of the inputs. One number stays one, as a Loop's body must declare its count.
+void forgetShapes(Model& model) {
+    for (Graph& graph : model.graphs) {
+        for (Value& value : graph.values) {
+            const bool isCounter = graph.parent.isValid() && !isFloating(value.type.element) &&
+                                   value.producer == noId && value.outer == noId &&
+                                   elementCount(value.type.dims().value_or(Dims{0})) == 1;
+            if (!value.constant && !isCounter)
+                value.type.shape.reset();
+        }
+    }
+}
+
+/// With fixed sizes, ONNX Runtime would also infer, and refuse, a branch that they never take.
+ValueType inputType(const Model& model, ValueType type) {
+    const auto opset = model.opsets.find("");
+    if (type.shape && opset != model.opsets.end() && opset->second >= firstOpsetThatRuns)
+        std::ranges::fill(*type.shape, Dim());
+    return type;
+}
+
+Model cutCopy(const Document& document) {
+    const Graph& working = document.working.main();
+    Model copy = *document.source;
+    copy.formatVersion = std::max(copy.formatVersion, firstIrWithPlainInitializers);
+    forgetShapes(copy);
+    Graph& graph = copy.main();
+    graph.inputs = sourceValues(document, working.inputs);
+    graph.outputs = sourceValues(document, working.outputs);
+    for (size_t i = 0; i < graph.outputs.size(); ++i) {
+        ValueType& type = graph.values[graph.outputs[i]].type;
+        if (type.element == ElementType::Undefined)
+            type.element = working.values[working.outputs[i]].type.element;
+    }
+    for (size_t i = 0; i < graph.inputs.size(); ++i)
+        detachFromProducer(graph, graph.inputs[i], inputType(copy, working.values[working.inputs[i]].type));
+    for (const InputValue& given : document.options.inputValues) {
+        const ValueId id = findPortValue(graph, given.name);
+        if (const Tensor* value = id == noId ? nullptr : document.constantOf({mainGraph, id})) {
+            detachFromProducer(graph, id, ValueType::tensor(value->type(), value->dims()));
+            graph.values[id].constant = *value;
+        }
+    }
+    keepWhatOutputsNeed(graph);
+    return copy;
+}
+
+} // namespace
+
+Model RunnableDocument::model() const {
+    return withSeeds(m_document.source->format == Format::Onnx ? cutCopy(m_document) : m_document.working);
+}
+
+void RunnableDocument::load(Worker& worker) const {
+    const bool mustLoad = m_fallback == Fallback::None;
+    if (isOwnFile(m_document) && !m_wasFileRefused && (mustLoad || !isRandom())) {
+        try {
+            worker.loadFile(m_document.path);
+            if (!isRandom())
+                return;
+        } catch (const RunFailure&) {
+            // After a crash, a copy would only pass the same limit again.
+            if (mustLoad || !worker.isAlive())
+                throw;
+            m_wasFileRefused = true;
+        }
+    }
+    worker.load(model());
+}
+
+Tensors RunnableDocument::run(Worker& worker, const Tensors& inputs) const {
+    return worker.run(m_document.working.main(), inputs);
+}
+
+bool RunnableDocument::isRandom() const {
+    return drawsRandomNumbers(m_document.working);
+}
+
+ValueId detachFromProducer(Graph& graph, ValueId id, ValueType type) {
+    ValueId spare = noId;
+    if (const NodeId producer = graph.values[id].producer; producer != noId) {
+        // The producer may still be needed for another of its outputs.
+        spare = graph.addValue({.name = graph.values[id].name + "/cut off", .producer = producer});
+        std::ranges::replace(graph.nodes[producer].outputs, id, spare);
+    }
+    graph.values[id] = {graph.values[id].name, std::move(type)};
+    return spare;
+}
+
+void keepWhatOutputsNeed(Graph& graph) {
+    const std::vector<bool> needed = nodesFeeding(graph, graph.outputs);
+    const std::vector<NodeId> order = sortNodes(graph).nodes;
+    std::vector<Node> all = std::exchange(graph.nodes, {});
+    std::vector<bool> used(graph.values.size());
+    for (Value& value : graph.values)
+        value.producer = noId;
+    for (const NodeId id : order) {
+        if (!needed[id])
+            continue;
+        forEachRead(all[id], [&](ValueId value) { used[value] = true; });
+        graph.addNode(std::move(all[id]));
+    }
+    for (const std::vector<ValueId>* ports : {&graph.inputs, &graph.outputs}) {
+        for (const ValueId port : *ports)
+            used[port] = true;
+    }
+    for (size_t id = 0; id < used.size(); ++id) {
+        if (!used[id])
+            graph.values[id] = {.name = graph.values[id].name, .producer = graph.values[id].producer};
+    }
+}
+
+} // namespace opscope

@@ -1,0 +1,42 @@
+// Running an opened model, in a form as close to the user's file as ONNX Runtime takes.
+#pragma once
+
+#include "ops/document.h"
+#include "run/runnable.h"
+
+namespace opscope {
+
+/// The closer the form, the less a mistake of our own reading or analysis can hide on both sides of a comparison.
+/// So this tries the file itself; then a copy of the source graph, cut as the options say and without its declared
+/// sizes. Only a format that ONNX Runtime cannot read runs as its working graph.
+class RunnableDocument final : public Runnable {
+public:
+    enum class Fallback {
+        Copy,
+        None, ///< For a file that will be handed on: if ONNX Runtime refuses it, no copy stands in.
+    };
+
+    explicit RunnableDocument(const Document& document, Fallback fallback = Fallback::Copy)
+        : m_document(document), m_fallback(fallback) {}
+
+    Model model() const override;
+    void load(Worker& worker) const override;
+    Tensors run(Worker& worker, const Tensors& inputs) const override;
+    bool isResultItself() const override { return true; }
+    bool isRandom() const override;
+
+    /// Whether a load found that ONNX Runtime does not take the file as it is.
+    bool wasFileRefused() const { return m_wasFileRefused; }
+
+private:
+    const Document& m_document;
+    Fallback m_fallback;
+    mutable bool m_wasFileRefused = false;
+};
+
+/// Makes a value of the graph an input of this type. Returns what its producer now gives in its place, or noId.
+ValueId detachFromProducer(Graph& graph, ValueId id, ValueType type);
+/// Sorts the nodes, and drops the nodes and the constants that no output needs. Value ids stay.
+void keepWhatOutputsNeed(Graph& graph);
+
+} // namespace opscope

@@ -1,0 +1,157 @@
+#include "run/runtime.h"
+
+#include <onnx/shape_inference/implementation.h>
+#include <onnx/version_converter/convert.h>
+#include <onnxruntime/core/session/onnxruntime_cxx_api.h>
+
+#include <algorithm>
+#include <fstream>
+#include <utility>
+
+namespace opscope {
+namespace {
+
+using Kind = WorkerMessage::Kind;
+
+/// What ONNX Runtime 1.26 loads and has kernels for.
+constexpr int64_t oldestIrVersion = 3;
+constexpr int64_t newestIrVersion = 13;
+constexpr int64_t oldestOpset = 7;
+constexpr int64_t newestOpset = 26;
+
+onnx::OperatorSetIdProto& ownOpset(onnx::ModelProto& model) {
+    for (onnx::OperatorSetIdProto& opset : *model.mutable_opset_import()) {
+        if (opset.domain().empty() || opset.domain() == "ai.onnx")
+            return opset;
+    }
+    // Before IR version 3 there were no imports, and only the first opset.
+    onnx::OperatorSetIdProto& added = *model.add_opset_import();
+    added.set_version(1);
+    return added;
+}
+
+onnx::ModelProto parsed(const WorkerMessage& request) {
+    onnx::ModelProto model;
+    if (request.kind == Kind::LoadFile) {
+        std::ifstream file(request.data, std::ios::binary);
+        if (model.ParseFromIstream(&file))
+            return model;
+    } else if (model.ParseFromString(request.data)) {
+        return model;
+    }
+    throw std::runtime_error("Protobuf parsing failed");
+}
+
+void convertOpset(onnx::ModelProto& model, int64_t opset) {
+    if (ownOpset(model).version() == opset)
+        return;
+    // Several of the converter's steps need shapes.
+    onnx::shape_inference::InferShapes(model);
+    model = onnx::version_conversion::ConvertVersion(model, static_cast<int>(opset));
+}
+
+/// Brings the model within the versions that ONNX Runtime takes; false if it was there already.
+bool adaptVersions(onnx::ModelProto& model) {
+    const int64_t opset = std::clamp(ownOpset(model).version(), oldestOpset, newestOpset);
+    const int64_t irVersion = std::clamp(model.ir_version(), oldestIrVersion, newestIrVersion);
+    if (opset == ownOpset(model).version() && irVersion == model.ir_version())
+        return false;
+    model.set_ir_version(irVersion);
+    convertOpset(model, opset);
+    return true;
+}
+
+Ort::SessionOptions sessionOptions() {
+    Ort::SessionOptions options;
+    options.SetGraphOptimizationLevel(ORT_DISABLE_ALL);
+    // A model runs a few times only, so nothing is worth a second copy of the weights or a busy core.
+    options.DisableCpuMemArena();
+    options.AddConfigEntry("session.disable_prepacking", "1");
+    options.AddConfigEntry("session.intra_op.allow_spinning", "0");
+    return options;
+}
+
+Tensor tensorOf(const Ort::Value& value) {
+    if (!value.HasValue() || !value.IsTensor())
+        return {};
+    const Ort::TensorTypeAndShapeInfo info = value.GetTensorTypeAndShapeInfo();
+    const ElementType type = elementTypeFromOnnx(info.GetElementType());
+    if (elementBits(type) == 0)
+        return {};
+    Bytes bytes(byteCount(type, elementCount(info.GetShape())), '\0');
+    std::copy_n(static_cast<const char*>(value.GetTensorRawData()), bytes.size(), bytes.data());
+    return Tensor::fromBytes(type, info.GetShape(), std::move(bytes));
+}
+
+class Runtime {
+public:
+    Runtime() { m_environment.DisableTelemetryEvents(); }
+
+    void load(const WorkerMessage& request) {
+        m_session = Ort::Session(nullptr);
+        Ort::SessionOptions options = sessionOptions();
+        const bool isFile = request.kind == Kind::LoadFile;
+        try {
+            m_session = isFile ? Ort::Session(m_environment, request.data.c_str(), options)
+                               : Ort::Session(m_environment, request.data.data(), request.data.size(), options);
+        } catch (const Ort::Exception&) {
+            onnx::ModelProto model = parsed(request);
+            if (!adaptVersions(model))
+                throw;
+            if (isFile)
+                options.AddConfigEntry("session.model_external_initializers_file_folder_path",
+                                       request.data.substr(0, request.data.rfind('/') + 1).c_str());
+            const std::string bytes = model.SerializeAsString();
+            m_session = Ort::Session(m_environment, bytes.data(), bytes.size(), options);
+        }
+    }
+
+    std::vector<NamedTensor> run(WorkerMessage request) {
+        if (!m_session)
+            throw std::runtime_error("No model is loaded");
+        std::vector<const char*> inputNames;
+        std::vector<Ort::Value> inputs;
+        for (auto& [name, tensor] : request.tensors) {
+            inputNames.push_back(name.c_str());
+            inputs.push_back(Ort::Value::CreateTensor(Ort::AllocatorWithDefaultOptions(), tensor.dims().data(),
+                                                      tensor.dims().size(),
+                                                      static_cast<ONNXTensorElementDataType>(tensor.type())));
+            tensor.read(0, {inputs.back().GetTensorMutableData<char>(), static_cast<size_t>(tensor.byteSize())});
+            tensor = {};
+        }
+        std::vector<const char*> outputNames(request.names.size());
+        std::ranges::transform(request.names, outputNames.begin(),
+                               [](const std::string& name) { return name.c_str(); });
+
+        std::vector<Ort::Value> values = m_session.Run(Ort::RunOptions(), inputNames.data(), inputs.data(),
+                                                       inputs.size(), outputNames.data(), outputNames.size());
+        std::vector<NamedTensor> results;
+        for (Ort::Value& value : values)
+            results.push_back({request.names[results.size()], tensorOf(std::exchange(value, Ort::Value(nullptr)))});
+        return results;
+    }
+
+private:
+    Ort::Env m_environment{ORT_LOGGING_LEVEL_FATAL, "opscope"};
+    Ort::Session m_session{nullptr};
+};
+
+Runtime& runtime() {
+    static Runtime instance;
+    return instance;
+}
+
+} // namespace
+
+WorkerMessage answer(WorkerMessage request) {
+    try {
+        if (request.kind == Kind::Run)
+            return {.tensors = runtime().run(std::move(request))};
+        runtime().load(request);
+        return {};
+    } catch (const std::exception& error) {
+        return {Kind::Failed, error.what()};
+    }
+}
+
+} // namespace opscope

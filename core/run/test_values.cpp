@@ -1,0 +1,236 @@
+#include "run/test_values.h"
+
+#include "run/worker.h"
+
+#include <QFloat16>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstring>
+
+namespace opscope {
+namespace {
+
+constexpr int64_t maxInputElements = int64_t{1} << 29;
+
+/// Maps 0 to 1 onto an input's values.
+struct Range {
+    double low = 0;
+    double high = 1;
+    bool isWhole = false; ///< Then both ends are among the values.
+    double scale = 1;
+
+    double at(double unit) const {
+        return scale * (isWhole ? std::floor(low + unit * (high - low + 1)) : low + unit * (high - low));
+    }
+};
+
+Range wholeRange(int64_t low, int64_t high, double scale = 1) {
+    return {static_cast<double>(low), static_cast<double>(high), true, scale};
+}
+
+Range floatRange(const InputSpec& input, const TrialInputs& trial) {
+    if (input.quantParams)
+        return wholeRange(-input.quantParams->zeroPoint, 255 - input.quantParams->zeroPoint, input.quantParams->scale);
+    if (input.isSetting)
+        return {0.8, 1.2};
+    switch (trial.kind) {
+    case ValueKind::Positive:
+        return {0.05, 0.95};
+    case ValueKind::Small:
+        return {-0.02, 0.02};
+    case ValueKind::Large:
+        return trial.isHalfPrecision ? Range{-12, 12} : Range{-largeValue, largeValue};
+    case ValueKind::Whole:
+        return wholeRange(1, trial.isHalfPrecision ? 12 : 255);
+    case ValueKind::SignedWhole:
+        return wholeRange(-8, 8);
+    default:
+        return {-2, 2};
+    }
+}
+
+/// What a list of lengths would count: the longest open axis, or else the longest of all.
+int64_t fullLength(const std::vector<InputSpec>& inputs, const TrialInputs& trial) {
+    int64_t open = 0;
+    int64_t any = 2;
+    for (size_t i = 0; i < inputs.size(); ++i) {
+        const std::optional<std::vector<Dim>>& shape = inputs[i].type.shape;
+        for (size_t axis = 0; axis < trial.sizes[i].size(); ++axis) {
+            const int64_t size = trial.sizes[i][axis];
+            any = std::max(any, size);
+            if (axis > 0 && (!shape || !(*shape)[axis].isKnown()))
+                open = std::max(open, size);
+        }
+    }
+    return open > 0 ? open : any;
+}
+
+Range integerRange(const InputSpec& input, const Dims& dims, const TrialInputs& trial, int64_t length) {
+    const ElementType type = input.type.element;
+    if (const std::vector<int64_t>& choices = input.use.choices; !choices.empty())
+        return wholeRange(choices[trial.choice % choices.size()], choices[trial.choice % choices.size()]);
+    if (type == ElementType::Bool)
+        return wholeRange(trial.kind == ValueKind::Positive ? 1 : 0, 1);
+    if (elementBits(type) == 8) {
+        const int64_t lowest = type == ElementType::Int8 && !input.use.itemCount ? -128 : 0;
+        return wholeRange(
+            lowest, std::min<int64_t>(type == ElementType::Int8 ? 128 : 256, input.use.itemCount.value_or(256)) - 1);
+    }
+    if (trial.guess != IntegerGuess::Varied)
+        return wholeRange(trial.guess == IntegerGuess::Ones ? 1 : 0, 1);
+    if (input.use.itemCount)
+        return wholeRange(0, *input.use.itemCount - 1);
+    const bool isLarge = trial.kind == ValueKind::Large || trial.kind == ValueKind::Whole;
+    if (dims.size() < 2 && trial.kind != ValueKind::SignedWhole)
+        return wholeRange(trial.kind == ValueKind::Ordinary ? length : isLarge ? 1 : (length + 1) / 2, length);
+    if (trial.kind == ValueKind::SignedWhole)
+        return wholeRange(-8, 8);
+    return isLarge ? wholeRange(0, 255) : wholeRange(trial.kind == ValueKind::Positive ? 1 : 0, 1);
+}
+
+/// Noise alone averages out in a deep network, and leaves its output almost the same for every seed. So anything like
+/// an image is half noise and half coarse patches, a few along each axis.
+class Texture {
+public:
+    Texture(const Dims& dims, UnitRandom& random) : m_dims(dims), m_random(random) {
+        if (dims.size() >= 3 && dims.size() <= maxRank) {
+            m_patches.resize(static_cast<size_t>(std::pow(patchesPerAxis, dims.size())));
+            std::ranges::generate(m_patches, std::ref(random));
+        }
+    }
+
+    /// Calls `take` with a number from 0 to 1 for each element, in order.
+    template <typename Take>
+    void generate(Take take) {
+        const int64_t count = elementCount(m_dims);
+        if (m_patches.empty()) {
+            for (int64_t i = 0; i < count; ++i)
+                take(m_random());
+            return;
+        }
+        const int64_t width = m_dims.back();
+        for (int64_t row = 0; row * width < count; ++row) {
+            const double* patches = &m_patches[firstPatchOf(row)];
+            for (int64_t patch = 0, i = 0; patch < patchesPerAxis; ++patch) {
+                for (; i * patchesPerAxis < (patch + 1) * width; ++i)
+                    take((m_random() + patches[patch]) / 2);
+            }
+        }
+    }
+
+private:
+    static constexpr int64_t patchesPerAxis = 3;
+    static constexpr size_t maxRank = 8;
+
+    int64_t firstPatchOf(int64_t row) const {
+        int64_t patch = 0;
+        for (size_t axis = m_dims.size() - 1; axis-- > 0; row /= m_dims[axis])
+            patch = (patch + row % m_dims[axis] * patchesPerAxis / m_dims[axis]) * patchesPerAxis;
+        return patch;
+    }
+
+    const Dims& m_dims;
+    UnitRandom& m_random;
+    std::vector<double> m_patches;
+};
+
+template <typename Convert>
+Tensor filled(ElementType type, const Dims& dims, Range range, UnitRandom& random, Convert convert) {
+    Bytes bytes(byteCount(type, elementCount(dims)), '\0');
+    char* next = bytes.data();
+    Texture(dims, random).generate([&](double unit) {
+        const auto number = convert(range.at(unit));
+        std::memcpy(next, &number, sizeof number);
+        next += sizeof number;
+    });
+    return Tensor::fromBytes(type, dims, std::move(bytes));
+}
+
+template <typename Number, typename Through = int64_t>
+Number as(double value) {
+    return static_cast<Number>(static_cast<Through>(value));
+}
+
+Tensor testValue(const ValueType& type, const Dims& dims, Range range, UnitRandom& random) {
+    if (elementCount(dims) >= maxInputElements)
+        throw RunFailure(Text::tr("an input of shape %1 is too large"), dims);
+    const auto of = [&](auto convert) { return filled(type.element, dims, range, random, convert); };
+    switch (type.element) {
+    case ElementType::Float32:
+        return of([](double value) { return static_cast<float>(value); });
+    case ElementType::Float64:
+        return of([](double value) { return value; });
+    case ElementType::Float16:
+        return of(as<qfloat16, float>);
+    case ElementType::BFloat16:
+        return of(
+            [](double value) { return static_cast<uint16_t>(std::bit_cast<uint32_t>(as<float, float>(value)) >> 16); });
+    case ElementType::Bool:
+    case ElementType::UInt8:
+    case ElementType::Int8:
+        return of(as<uint8_t>);
+    case ElementType::UInt16:
+    case ElementType::Int16:
+        return of(as<uint16_t>);
+    case ElementType::UInt32:
+    case ElementType::Int32:
+        return of(as<uint32_t>);
+    case ElementType::UInt64:
+    case ElementType::Int64:
+        return of(as<int64_t>);
+    default:
+        throw RunFailure(Text::tr("no test values can be made for a %1 input"),
+                         type.other ? type.other->text : std::string(elementName(type.element)));
+    }
+}
+
+QString kindText(ValueKind kind) {
+    switch (kind) {
+    case ValueKind::Positive:
+        return Text::tr("positive values");
+    case ValueKind::Small:
+        return Text::tr("small values");
+    case ValueKind::Large:
+        return Text::tr("large values");
+    case ValueKind::Whole:
+    case ValueKind::SignedWhole:
+        return Text::tr("whole numbers");
+    default:
+        return Text::tr("ordinary values");
+    }
+}
+
+} // namespace
+
+bool InputSpec::isGuessed() const {
+    return isInteger(type.element) && elementBits(type.element) > 8 && use.choices.empty();
+}
+
+std::vector<Tensor> testValues(const std::vector<InputSpec>& inputs, const TrialInputs& trial) {
+    UnitRandom random(trial.seed);
+    const int64_t length = fullLength(inputs, trial);
+    std::vector<Tensor> values;
+    for (const InputSpec& input : inputs) {
+        const Dims& dims = trial.sizes[values.size()];
+        const Range range =
+            isFloating(input.type.element) ? floatRange(input, trial) : integerRange(input, dims, trial, length);
+        values.push_back(testValue(input.type, dims, range, random));
+    }
+    return values;
+}
+
+QString trialText(const std::vector<InputSpec>& inputs, const TrialInputs& trial) {
+    constexpr qsizetype maxParts = 5;
+    QStringList parts = {kindText(trial.kind)};
+    for (size_t i = 0; i < inputs.size() && parts.size() < maxParts; ++i) {
+        if (const std::vector<int64_t>& choices = inputs[i].use.choices; !choices.empty())
+            parts << fill("`%1` = %2", inputs[i].name, choices[trial.choice % choices.size()]);
+        else if (!inputs[i].type.dims())
+            parts << fill(Text::tr("`%1` of the shape %2"), inputs[i].name, trial.sizes[i]);
+    }
+    return parts.join(", ");
+}
+
+} // namespace opscope

@@ -1,0 +1,247 @@
+#include "run/verifier.h"
+
+#include "base/data_file.h"
+#include "formats/daq/runnable_program.h"
+#include "ir/traversal.h"
+#include "run/changed_regions.h"
+#include "run/runnable_document.h"
+
+#include <algorithm>
+
+namespace opscope {
+namespace {
+
+using Outcome = Verification::Outcome;
+
+/// For a model that rounds to 16-bit floats, and for one that rounds to quantization steps, beside one that does not.
+constexpr double halfFloatTolerance = 1e-2;
+constexpr double dequantizedTolerance = 0.1;
+/// The elements of an input such as a voice's `speed` or `scales`.
+constexpr int64_t maxSettingElements = 4;
+/// Of a model whose runs cost next to nothing.
+constexpr int64_t maxLightParameters = 1 << 20;
+constexpr int64_t maxLightNodes = 1000;
+
+void requireSamePortCounts(const Graph& model, size_t inputs, size_t outputs) {
+    if (inputs != model.inputs.size())
+        throw Misfit(Text::tr("the number of inputs is %1, and the model has %2"), inputs, model.inputs.size());
+    if (outputs != model.outputs.size())
+        throw Misfit(Text::tr("the number of outputs is %1, and the model has %2"), outputs, model.outputs.size());
+}
+
+bool usesHalfFloats(const Graph& graph) {
+    return std::ranges::any_of(graph.values, [](const Value& value) {
+        return !value.constant &&
+               (value.type.element == ElementType::Float16 || value.type.element == ElementType::BFloat16);
+    });
+}
+
+bool roundsAtRunTime(const Graph& graph) {
+    return std::ranges::any_of(graph.nodes,
+                               [&](const Node& node) { return node.is("QuantizeLinear") && !isFolded(graph, node); });
+}
+
+/// Marks the values that depend on what the inputs hold, and not only on their sizes.
+std::vector<bool> valuesThatRespond(const Graph& graph) {
+    std::vector<bool> responds(graph.values.size());
+    for (const ValueId input : graph.inputs)
+        responds[input] = true;
+    for (const Node& node : graph.nodes) {
+        bool reads = false;
+        forEachRead(node, [&](ValueId read) { reads = reads || responds[read]; });
+        for (const ValueId output : node.outputs) {
+            if (output != noId)
+                responds[output] = reads && !node.is("Shape") && !node.is("Size") && !graph.values[output].constant;
+        }
+    }
+    return responds;
+}
+
+std::vector<OutputRule> outputRules(const Graph& graph, const VerifyOptions& options) {
+    const double tolerance = options.tolerance.value_or(usesHalfFloats(graph) ? halfFloatTolerance : defaultTolerance);
+    const std::vector<bool> responds = valuesThatRespond(graph);
+    std::vector<OutputRule> rules;
+    rules.reserve(graph.outputs.size());
+    for (const ValueId output : graph.outputs)
+        rules.push_back({.name = graph.values[output].name,
+                         .mustRespond = options.recorded.empty() && responds[output],
+                         .tolerance = tolerance,
+                         .isByChannel = !options.tolerance,
+                         .isGiven = options.tolerance.has_value()});
+    return rules;
+}
+
+std::vector<InputSpec> inputSpecs(const Graph& graph) {
+    std::vector<IntegerUse> uses = integerUses(graph);
+    std::vector<InputSpec> specs;
+    specs.reserve(uses.size());
+    for (const ValueId input : graph.inputs)
+        specs.push_back({graph.values[input].name, graph.values[input].type, std::move(uses[specs.size()])});
+    return specs;
+}
+
+TrialOptions trialOptions(const Document& model) {
+    return {.isHalfPrecision = usesHalfFloats(model.working.main()),
+            .isHeavy = model.totalCost.parameters > maxLightParameters ||
+                       std::ssize(model.working.main().nodes) > maxLightNodes};
+}
+
+/// A value that rounds the other way is off by a step, and every later layer can pass that on.
+int allowedSteps(const daq::Program& program) {
+    return static_cast<int>(std::min<size_t>(2 + program.layers.size() / 4, 12));
+}
+
+Verification compareProgram(const Document& model, const daq::Program& program, const VerifyOptions& options,
+                            const Progress& progress) {
+    const Graph& graph = model.working.main();
+    requireSamePortCounts(graph, program.inputs.size(), program.outputs.size());
+    const RunnableProgram candidate(model, program, options.channelsLast);
+    TrialOptions trials = trialOptions(model);
+    const bool isQuantized = roundsAtRunTime(graph);
+    std::vector<OutputRule> rules = outputRules(graph, options);
+    for (size_t i = 0; i < rules.size(); ++i) {
+        OutputRule& rule = rules[i];
+        const ProgramPort& port = candidate.outputs()[i];
+        rule.channelsFirst = port.isTransposed(port.operand().shape.size());
+        rule.step = port.step();
+        if (rule.step > 0) {
+            rule.steps = rule.isGiven ? 0 : allowedSteps(program);
+        } else if (isQuantized) {
+            rule.tolerance = options.tolerance.value_or(dequantizedTolerance);
+            rule.isByChannel = false;
+            trials.keepsToOrdinaryValues = true;
+        }
+    }
+    SideBySide sides(progress, options.limits);
+    if (!options.recorded.empty())
+        return sides.compare(candidate, options.recorded, std::move(rules));
+
+    std::vector<InputSpec> specs = inputSpecs(graph);
+    for (size_t i = 0; i < specs.size(); ++i) {
+        specs[i].type = ValueType::tensor(specs[i].type.element, candidate.inputs()[i].sourceDims());
+        specs[i].quantParams = candidate.inputs()[i].operand().quantization;
+    }
+    const RunnableDocument source(model);
+    sides.load(source);
+    return sides.compare(candidate, specs, std::move(rules), trials);
+}
+
+/// With the sizes that `other` fixes where `type` leaves them open.
+ValueType narrowed(ValueType type, const ValueType& other) {
+    if (!type.shape)
+        type.shape = other.shape;
+    for (size_t axis = 0; type.shape && other.shape && axis < std::min(type.shape->size(), other.shape->size());
+         ++axis) {
+        if (!(*type.shape)[axis].isKnown() && (*other.shape)[axis].isKnown())
+            (*type.shape)[axis] = (*other.shape)[axis];
+    }
+    return type;
+}
+
+Verification compareWhole(const Document& model, const Document& rewritten, const VerifyOptions& options,
+                          const Progress& progress) {
+    const Graph& graph = model.working.main();
+    const Graph& other = rewritten.working.main();
+    SideBySide sides(progress, options.limits);
+    if (!options.recorded.empty())
+        return sides.compare(RunnableDocument(rewritten), options.recorded, outputRules(graph, options));
+
+    std::vector<InputSpec> specs = inputSpecs(graph);
+    const bool mayHaveSettings = specs.size() > 1 && std::ranges::any_of(graph.outputs, [&](ValueId output) {
+                                     return !graph.values[output].type.dims();
+                                 });
+    for (size_t i = 0; i < specs.size(); ++i) {
+        const std::optional<Dims> dims = specs[i].type.dims();
+        specs[i].isSetting = mayHaveSettings && dims && elementCount(*dims) <= maxSettingElements;
+        specs[i].type = narrowed(specs[i].type, other.values[other.inputs[i]].type);
+    }
+    const RunnableDocument source(model);
+    sides.load(source);
+    using enum RunnableDocument::Fallback;
+    return sides.compare(RunnableDocument(rewritten, source.wasFileRefused() ? Copy : None), specs,
+                         outputRules(graph, options), trialOptions(model));
+}
+
+template <typename Compare>
+Verification outcomeOf(Compare compare) {
+    try {
+        return compare();
+    } catch (const Misfit& misfit) {
+        return mismatch(misfit.message());
+    } catch (const RunFailure& failure) {
+        return notChecked(fill(Text::tr("the model could not be run: %1"), failure.message()));
+    }
+}
+
+/// Not checked, unless the changed regions tell more than the whole did.
+Verification compareRegions(const Document& model, const Document& rewritten, const VerifyOptions& options,
+                            const Progress& progress) {
+    const std::optional<ChangedRegions> regions = changedRegions(model, rewritten, progress);
+    if (!regions)
+        return {Outcome::Checked, Text::tr("checked, error 0, since every operation and weight is as it was")};
+    Verification result =
+        outcomeOf([&] { return compareWhole(regions->original, regions->rewritten, options, progress); });
+    if (result.outcome == Outcome::Mismatch && !regions->readSameInputs)
+        return {};
+    if (result.outcome == Outcome::Checked)
+        result.message = fill(Text::tr("%1, on the changed nodes alone; the others are as they were"), result.message);
+    return result;
+}
+
+/// Whether the model runs with its own inputs, in place of the shapes and values that were given for them.
+bool runsAsItIs(const Document& model, const VerifyOptions& options, const Progress& progress) {
+    const Document plain =
+        analyze(model.source, {.outputs = model.options.outputs, .keepSymbolicBatch = true}, progress);
+    return !outcomeOf([&] { return compareWhole(plain, plain, options, progress); }).outputs.empty();
+}
+
+Verification compareRewrite(const Document& model, const Document& rewritten, const VerifyOptions& options,
+                            const Progress& progress) {
+    requireSamePortCounts(model.working.main(), rewritten.working.main().inputs.size(),
+                          rewritten.working.main().outputs.size());
+    // Then it is no help that the nodes are as they were.
+    bool mayBeBrokenByOptions = false;
+    Verification whole = outcomeOf([&] {
+        try {
+            return compareWhole(model, rewritten, options, progress);
+        } catch (const NoTrialRuns& failure) {
+            mayBeBrokenByOptions = !model.options.inputShapes.empty() || !model.options.inputValues.empty();
+            if (!mayBeBrokenByOptions || !runsAsItIs(model, options, progress))
+                throw;
+            return mismatch(fill(Text::tr("the model runs, but not with the shapes and values that were given: %1"),
+                                 failure.message()));
+        }
+    });
+    if (whole.outcome != Outcome::NotChecked || !options.recorded.empty() || mayBeBrokenByOptions)
+        return whole;
+    Verification parts = outcomeOf([&] { return compareRegions(model, rewritten, options, progress); });
+    return parts.outcome == Outcome::NotChecked ? whole : parts;
+}
+
+/// What holds for every kind of comparison.
+Verification concluded(const Document& model, const VerifyOptions& options, Verification result) {
+    // The worker opens the model by its path, so no outcome counts once another file may have been there.
+    for (const auto& file : model.source->files) {
+        if (file->hasChanged())
+            throw Error(Text::tr("%1 has changed since it was opened. Reload the model."), file->path());
+    }
+    result.isAgainstTranslation = model.source->format != Format::Onnx && options.recorded.empty();
+    if (result.outcome == Outcome::Checked && result.isAgainstTranslation)
+        result.message =
+            fill(Text::tr("%1, against the translation to ONNX; that translation is not checked"), result.message);
+    return result;
+}
+
+} // namespace
+
+Verification verifyProgram(const Document& model, const daq::Program& program, const VerifyOptions& options,
+                           const Progress& progress) {
+    return concluded(model, options, outcomeOf([&] { return compareProgram(model, program, options, progress); }));
+}
+
+Verification verifyRewrite(const Document& model, const Document& rewritten, const VerifyOptions& options,
+                           const Progress& progress) {
+    return concluded(model, options, outcomeOf([&] { return compareRewrite(model, rewritten, options, progress); }));
+}
+
+} // namespace opscope

@@ -1,0 +1,70 @@
+// Running ONNX models in opscope-worker, the child process that ONNX Runtime and ONNX's version converter may crash.
+#pragma once
+
+#include "base/error.h"
+#include "base/progress.h"
+#include "ir/model.h"
+#include "run/worker_message.h"
+
+#include <QDeadlineTimer>
+
+class QProcess;
+
+namespace opscope {
+
+/// The worker refused a model, crashed, passed a limit or did not start. The message is a clause, without a full stop.
+class RunFailure : public Error {
+public:
+    using Error::Error;
+};
+
+/// The same would happen again, so nothing more is worth trying on that model.
+class RunTimeout : public RunFailure {
+public:
+    using RunFailure::RunFailure;
+};
+
+struct WorkerLimits {
+    int64_t milliseconds = 600'000; ///< For each request.
+    int64_t memoryBytes = 0;        ///< 0 for three quarters of the machine's memory.
+};
+
+/// Starts the child at the first request, and again after its death. Belongs to one thread. Requests throw
+/// RunFailure, Cancelled, or Error for weights that cannot be read.
+class Worker {
+public:
+    explicit Worker(Progress progress = {}, WorkerLimits limits = {});
+    ~Worker();
+
+    /// Each load replaces the model before it. A model whose IR version or opset ONNX Runtime does not take is
+    /// converted first. Graph optimisations are off, so that the result is a plain reference.
+    void loadFile(const QString& path);
+    void load(const Model& model);
+    /// Feeds and fetches the values that are named like the inputs and outputs of `ports`, in their order. An output
+    /// that is no tensor of numbers comes back with an undefined type.
+    std::vector<Tensor> run(const Graph& ports, const std::vector<Tensor>& inputs);
+
+    /// Reports it now, and again while a request waits, so that a long run shows that it is alive.
+    void setStage(const QString& stage, double fraction);
+
+    /// False after a crash, and after a limit was passed.
+    bool isAlive() const;
+
+private:
+    WorkerMessage request(const WorkerMessage& message);
+    void start();
+    void stop();
+    void requireAlive();
+    void write(std::span<const char> bytes);
+    void read(std::span<char> into);
+
+    Progress m_progress;
+    WorkerLimits m_limits;
+    QDeadlineTimer m_deadline;
+    QString m_stage;
+    double m_fraction = 0;
+    QDeadlineTimer m_nextReport;
+    std::unique_ptr<QProcess> m_process;
+};
+
+} // namespace opscope

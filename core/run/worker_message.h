@@ -1,0 +1,35 @@
+// What passes through the pipes between a program and its opscope-worker. Each request gets one reply.
+#pragma once
+
+#include "ir/tensor.h"
+
+namespace opscope {
+
+struct NamedTensor {
+    std::string name;
+    Tensor tensor;
+};
+
+struct WorkerMessage {
+    enum class Kind : int64_t {
+        LoadFile,  ///< `data` is the path of an ONNX file.
+        LoadModel, ///< `data` is a serialized ONNX model.
+        Run,       ///< The loaded model on `tensors`. The reply has the values that `names` lists.
+        Done,
+        Failed, ///< `data` has the library's words.
+    };
+
+    Kind kind = Kind::Done;
+    Bytes data;
+    std::vector<NamedTensor> tensors; ///< Of numbers: strings do not pass.
+    std::vector<std::string> names;
+};
+
+// Both move all of the bytes, or do not return.
+using ByteSink = std::function<void(std::span<const char>)>;
+using ByteSource = std::function<void(std::span<char>)>;
+
+void sendMessage(const WorkerMessage& message, const ByteSink& sink);
+WorkerMessage receiveMessage(const ByteSource& source);
+
+} // namespace opscope

@@ -1,1 +1,0 @@
-opscope_layer(schema PUBLIC opscope_graph PRIVATE opscope_onnx)

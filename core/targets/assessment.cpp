@@ -1,0 +1,181 @@
+#include "targets/assessment.h"
+
+#include "base/text.h"
+#include "formats/daq/daq_target.h"
+#include "ops/costs.h"
+#include "targets/notes.h"
+#include "targets/open_shapes.h"
+#include "targets/partitions.h"
+
+#include <QThread>
+
+#include <algorithm>
+#include <future>
+
+namespace opscope {
+namespace {
+
+/// A working node's verdict, said of a source node that it stands for or lies inside.
+Verdict seenFrom(const Node& source, const Node& working, const Verdict& verdict) {
+    Verdict seen = verdict;
+    if (verdict.status == Status::Supported) {
+        if (!seen.reason.isEmpty() && source.function != noId)
+            seen.reason.clear(); // A note on one node says nothing of a whole call.
+    } else if (source.function != noId || (source.op != working.op && !source.subgraphs().empty())) {
+        seen.reason = fill(Text::tr("Its body has a `%1`: %2"), working.op, verdict.reason);
+    } else if (source.op != working.op) {
+        seen.reason = fill(Text::tr("As the ONNX operator `%1`: %2"), working.op, verdict.reason);
+    }
+    return seen;
+}
+
+/// Gives each source node the worst verdict and the most laborious fate of its working nodes. Returns the source
+/// nodes that are not plainly supported, in the order in which they run.
+std::vector<NodeRef> takeVerdicts(const Document& document, const Target& target, const NodeTable<Verdict>& working,
+                                  NodeTable<Verdict>& verdicts) {
+    // A daq target judges the layers of a .daq file themselves, and not the operators that they were raised to.
+    const bool isOfSource = target.daqApi != 0 && document.source->format == Format::Daq;
+    std::vector<NodeRef> flagged;
+    const auto take = [&](const Origin& origins, const Node& judged, const Verdict& verdict) {
+        for (const NodeRef origin : origins) {
+            Verdict& own = verdicts[origin];
+            const Disposition disposition = std::min(own.disposition, verdict.disposition);
+            if (own.status == Status::Supported && verdict.status != Status::Supported)
+                flagged.push_back(origin);
+            if (verdict.status > own.status || (verdict.status == own.status && verdict.disposition < own.disposition))
+                own = isOfSource ? verdict : seenFrom(document.source->node(origin), judged, verdict);
+            own.disposition = disposition;
+        }
+    };
+    for (const SettledNode& settled : document.settled)
+        take(settled.origin, document.source->node(settled.origin.front()), settled.verdict);
+    for (GraphId graph = 0; graph < std::ssize(document.working.graphs); ++graph) {
+        const std::vector<Node>& nodes = document.working.graphs[graph].nodes;
+        for (NodeId id = 0; id < std::ssize(nodes); ++id) {
+            // No target has more to say of a node that only stands in for one without a translation.
+            if (document.settled.empty() || nodes[id].domain.empty())
+                take(nodes[id].origin, nodes[id], working[{graph, id}]);
+        }
+    }
+    return flagged;
+}
+
+std::vector<Finding> findingsOf(const Model& source, const NodeTable<Verdict>& verdicts,
+                                const std::vector<NodeRef>& flagged) {
+    std::vector<Finding> findings;
+    std::map<std::tuple<std::string_view, Status, QStringView>, size_t> places;
+    for (const NodeRef ref : flagged) {
+        const Verdict& verdict = verdicts[ref];
+        const std::string& op = source.node(ref).op;
+        const auto [place, isNew] = places.try_emplace({op, verdict.status, verdict.reason}, findings.size());
+        if (isNew)
+            findings.push_back({op, verdict, {}});
+        findings[place->second].nodes.push_back(ref);
+    }
+    std::ranges::stable_sort(findings, std::greater(), [](const Finding& each) { return each.verdict.status; });
+    return findings;
+}
+
+/// Without the partitions and their cost.
+Assessment verdictsOf(const Document& document, const Target& target, Judgement judgement) {
+    Assessment assessment{.target = target,
+                          .verdicts = NodeTable<Verdict>(*document.source, {.disposition = Disposition::Unused}),
+                          .problems = std::move(judgement.problems)};
+    const std::vector<NodeRef> flagged = takeVerdicts(document, target, judgement.verdicts, assessment.verdicts);
+    assessment.findings = findingsOf(*document.source, assessment.verdicts, flagged);
+    return assessment;
+}
+
+Assessment partitioned(const Document& document, Assessment assessment) {
+    assessment.partitions = findPartitions(document, assessment.target, assessment.verdicts);
+    for (NodeId id = 0; id < std::ssize(document.source->main().nodes); ++id) {
+        if (!assessment.verdicts[{mainGraph, id}].blocks())
+            assessment.macsOnTarget = saturatedSum(assessment.macsOnTarget, document.costs[{mainGraph, id}].macs);
+    }
+    return assessment;
+}
+
+} // namespace
+
+int64_t Assessment::count(Status status) const {
+    return std::ranges::count(verdicts.ofGraph(mainGraph), status, &Verdict::status);
+}
+
+bool Assessment::passes() const {
+    return problems.empty() && (findings.empty() || !findings.front().verdict.blocks());
+}
+
+Assessment assess(const Document& document, const Target& target, const ConvertOptions& options,
+                  const Progress& progress) {
+    const Document& judged = judgedBy(document, target);
+    if (!target.profile || !target.needsStaticShapes || !hasOpenInputs(judged))
+        return partitioned(judged, verdictsOf(judged, target, target.judge(judged, options, progress)));
+    const Document& pinned = judged.costed();
+    Assessment assessment = verdictsOf(pinned, target, target.judge(pinned, options, progress));
+    awaitSizes(judged, assessment);
+    return partitioned(judged, std::move(assessment));
+}
+
+std::vector<Assessment> assessAll(const Document& document, const std::vector<Target>& targets,
+                                  const ConvertOptions& options, const Progress& progress) {
+    std::vector<Assessment> assessments(targets.size());
+    // `daq` is another name for one of the API levels, which need not be lowered twice.
+    const auto firstLike = [&](size_t place) -> size_t {
+        const int api = targets[place].daqApi;
+        return api == 0 ? place : std::ranges::find(targets, api, &Target::daqApi) - targets.begin();
+    };
+    std::atomic<size_t> next = 0;
+    const auto work = [&](bool reports) {
+        for (size_t place = next++; place < targets.size(); place = next++) {
+            // A listener expects one thread, so the targets get a Progress without it.
+            if (reports)
+                progress.report(Text::tr("Judging"), static_cast<double>(place) / static_cast<double>(targets.size()));
+            progress.throwIfCancelled();
+            if (firstLike(place) == place)
+                assessments[place] = assess(document, targets[place], options);
+        }
+    };
+    std::vector<std::future<void>> helpers;
+    for (int64_t count = 1; count < std::min<int64_t>(QThread::idealThreadCount(), std::ssize(targets)); ++count)
+        helpers.push_back(std::async(std::launch::async, work, false));
+    work(true);
+    for (std::future<void>& helper : helpers)
+        helper.get();
+    for (size_t place = 0; place < targets.size(); ++place) {
+        if (firstLike(place) != place) {
+            assessments[place] = assessments[firstLike(place)];
+            assessments[place].target = targets[place];
+        }
+    }
+    return assessments;
+}
+
+Assessment assess(const Document& document, const Target& target, const Lowering& lowering) {
+    return partitioned(document, verdictsOf(document, target, daqJudgement(document, target.daqApi, lowering)));
+}
+
+QString shareText(int64_t part, int64_t whole) {
+    if (part >= whole)
+        return "100%";
+    const auto percent = static_cast<int>(100 * static_cast<double>(part) / static_cast<double>(whole));
+    return percent == 0 && part > 0 ? QString("<1%") : QString::number(std::min(percent, 99)) + '%';
+}
+
+QString summaryText(const Document& document, const Assessment& assessment) {
+    const auto counted = [](size_t count, const QString& one, const QString& many) {
+        return count == 1 ? one : fill(many, count);
+    };
+    QStringList parts{fill(Text::tr("%1 of %2 nodes supported"), assessment.count(Status::Supported),
+                           document.source->main().nodes.size())};
+    if (const int64_t partial = assessment.count(Status::Partial); partial > 0)
+        parts << fill(Text::tr("%1 partly"), partial);
+    if (document.totalCost.macs > 0)
+        parts << fill(hasUncountedMacs(document.costed()) ? Text::tr("%1 of the known MACs") : Text::tr("%1 of MACs"),
+                      shareText(assessment.macsOnTarget, document.totalCost.macs));
+    parts << counted(assessment.partitions.size(), Text::tr("1 partition"), Text::tr("%1 partitions"));
+    if (!assessment.problems.empty())
+        parts << counted(assessment.problems.size(), Text::tr("1 problem"), Text::tr("%1 problems"));
+    return parts.join(Text::tr(", ", "Between the parts of a summary"));
+}
+
+} // namespace opscope

@@ -1,0 +1,46 @@
+// The answer to "will it run on my target?", in terms of the nodes of the user's file.
+#pragma once
+
+#include "targets/target.h"
+
+namespace opscope {
+
+/// Nodes of one operator that have the same verdict for the same reason.
+struct Finding {
+    std::string op;
+    Verdict verdict;
+    std::vector<NodeRef> nodes; ///< In the source model.
+};
+
+struct Assessment {
+    Target target;
+    /// By source node: the worst verdict of its working nodes.
+    NodeTable<Verdict> verdicts;
+    std::vector<Problem> problems;
+    /// Every verdict other than Supported: unsupported, then unknown, then partial, and within each as they run.
+    std::vector<Finding> findings;
+    /// Groups of the main graph's nodes that stay on the target.
+    std::vector<std::vector<NodeId>> partitions;
+    /// The MACs of the main graph's nodes that the target runs.
+    int64_t macsOnTarget = 0;
+
+    /// How many nodes of the main graph have this status.
+    int64_t count(Status status) const;
+    /// Whether there is no problem and no node is unsupported or unknown.
+    bool passes() const;
+};
+
+Assessment assess(const Document& document, const Target& target, const ConvertOptions& options = {},
+                  const Progress& progress = {});
+/// One for each target, in their order, made on all the processor's cores.
+std::vector<Assessment> assessAll(const Document& document, const std::vector<Target>& targets,
+                                  const ConvertOptions& options = {}, const Progress& progress = {});
+/// The assessment for a daq target whose lowering has been run already.
+Assessment assess(const Document& document, const Target& target, const Lowering& lowering);
+
+/// "99%". Never "100%" for less than the whole, nor "0%" for more than nothing.
+QString shareText(int64_t part, int64_t whole);
+/// "212 of 216 nodes supported, 99% of MACs, 3 partitions".
+QString summaryText(const Document& document, const Assessment& assessment);
+
+} // namespace opscope

@@ -1,0 +1,94 @@
+#include "targets/cost_profile.h"
+
+#include "base/text.h"
+#include "ir/traversal.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace opscope {
+namespace {
+
+/// The cost of a node with absurd shapes is saturated, and so is any sum that has it.
+int64_t saturatedSum(int64_t first, int64_t second) {
+    return first + std::min(second, std::numeric_limits<int64_t>::max() - first);
+}
+
+struct Adder {
+    const Document& document;
+    const Assessment& assessment;
+    Measure measure;
+
+    void operator()(CostShare& share, NodeRef node) const {
+        int64_t& part = share.byStatus[static_cast<size_t>(assessment.verdicts[node].status)];
+        part = saturatedSum(part, document.costs[node].*measure);
+        share.nodes.push_back(node);
+    }
+};
+
+} // namespace
+
+int64_t CostShare::total() const {
+    return std::accumulate(byStatus.begin(), byStatus.end(), int64_t{0}, saturatedSum);
+}
+
+Cost costOf(const Document& document, const std::vector<NodeRef>& nodes) {
+    Cost sum;
+    for (const NodeRef node : nodes) {
+        for (const Measure measure : {&Cost::macs, &Cost::parameters, &Cost::activationBytes})
+            sum.*measure = saturatedSum(sum.*measure, document.costs[node].*measure);
+    }
+    return sum;
+}
+
+std::vector<CostShare> costByOperator(const Document& document, const Assessment& assessment, Measure measure,
+                                      int maxShares) {
+    const Adder add{document, assessment, measure};
+    const Graph& graph = document.source->main();
+    std::map<std::string_view, CostShare> byOperator;
+    for (NodeId id = 0; id < std::ssize(graph.nodes); ++id)
+        add(byOperator[graph.nodes[id].op], {mainGraph, id});
+
+    std::vector<CostShare> shares;
+    for (auto& [op, share] : byOperator) {
+        share.label = toText(op);
+        if (share.total() > 0)
+            shares.push_back(std::move(share));
+    }
+    std::ranges::stable_sort(shares, std::greater(), &CostShare::total);
+    if (std::ssize(shares) > maxShares) {
+        CostShare rest{Text::tr("others")};
+        for (const CostShare& share : std::span(shares).subspan(maxShares - 1)) {
+            for (const NodeRef node : share.nodes)
+                add(rest, node);
+        }
+        shares.resize(maxShares);
+        shares.back() = std::move(rest);
+    }
+    return shares;
+}
+
+std::vector<CostShare> costAlongGraph(const Document& document, const Assessment& assessment, Measure measure,
+                                      int maxShares) {
+    const Adder add{document, assessment, measure};
+    const Graph& graph = document.source->main();
+    std::vector<NodeId> order = sortNodes(graph).nodes;
+    if (order.size() < graph.nodes.size()) { // A TensorFlow loop is a cycle; the file's order has to do.
+        order.resize(graph.nodes.size());
+        std::iota(order.begin(), order.end(), 0);
+    }
+    const int64_t length = (std::ssize(order) + maxShares - 1) / maxShares;
+    std::vector<CostShare> shares;
+    for (int64_t first = 0; first < std::ssize(order); first += length) {
+        const int64_t end = std::min(first + length, std::ssize(order));
+        const Node& node = graph.nodes[order[first]];
+        CostShare share{end - first == 1 ? fill("%1 %2", node.op, displayName(graph, node))
+                                         : fill(Text::tr("nodes %1 to %2"), first + 1, end)};
+        for (int64_t place = first; place < end; ++place)
+            add(share, {mainGraph, order[place]});
+        shares.push_back(std::move(share));
+    }
+    return shares;
+}
+
+} // namespace opscope

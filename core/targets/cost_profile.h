@@ -1,0 +1,29 @@
+// Where the cost of a model's main graph lies, split by verdict.
+#pragma once
+
+#include "targets/assessment.h"
+
+namespace opscope {
+
+/// The member of Cost that is summed.
+using Measure = int64_t Cost::*;
+
+struct CostShare {
+    QString label;
+    std::vector<NodeRef> nodes;
+    std::array<int64_t, allStatuses.size()> byStatus = {}; ///< Indexed by Status.
+
+    int64_t total() const;
+};
+
+/// The sum over these source nodes.
+Cost costOf(const Document& document, const std::vector<NodeRef>& nodes);
+
+/// The operators that cost anything, dearest first. Past `mostShares`, the last share holds all the rest.
+std::vector<CostShare> costByOperator(const Document& document, const Assessment& assessment, Measure measure,
+                                      int maxShares);
+/// The nodes in the order in which they run, in at most `mostShares` stretches of equal length.
+std::vector<CostShare> costAlongGraph(const Document& document, const Assessment& assessment, Measure measure,
+                                      int maxShares);
+
+} // namespace opscope

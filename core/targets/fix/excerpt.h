@@ -1,0 +1,18 @@
+// A patch with its neighbours as a model of its own, so that judging it costs nothing of the rest.
+#pragma once
+
+#include "edit/patch.h"
+
+namespace opscope {
+
+struct Excerpt {
+    Model model;
+    std::vector<NodeRef> placed; ///< The patch's nodes in `model`.
+};
+
+Excerpt excerptOf(const rewrite::Draft& draft, const rewrite::Patch& patch);
+
+/// The same for nodes that a target cannot tell apart, by themselves or by their neighbours in an excerpt.
+std::string kindOf(const rewrite::Draft& draft, NodeRef at);
+
+} // namespace opscope

@@ -1,0 +1,24 @@
+// Choosing and applying the rewrites that make a model simpler, and that make a target take more of it.
+#pragma once
+
+#include "edit/draft.h"
+#include "targets/assessment.h"
+
+namespace opscope {
+
+struct FixedModel {
+    /// With its open sizes left open, and its inputs with defaults left inputs.
+    std::shared_ptr<const Document> document;
+    std::vector<Change> changes;          ///< What kept the model from the opset is among them.
+    std::optional<Assessment> assessment; ///< Of `document`, if there is a target.
+    /// Of the document that was given, if the fixer happened to judge just that.
+    std::optional<Assessment> before;
+};
+
+/// Applies the rules until none has anything to do, so that fixing the result changes nothing.
+/// `target` may be null, `opset` 0 for the model's own or else the target's, and `skipped` holds ids of rules.
+/// Throws Error or Cancelled.
+FixedModel fixModel(const Document& document, const Target* target, int32_t opset, const QStringList& skipped,
+                    const Progress& progress = {});
+
+} // namespace opscope

@@ -1,0 +1,242 @@
+#include "targets/matrix.h"
+
+#include "base/text.h"
+#include "formats/daq/lowering/operators.h"
+#include "ir/traversal.h"
+#include "ops/function_body.h"
+#include "targets/profile/profile.h"
+#include "targets/rules/wording.h"
+
+#include <algorithm>
+#include <set>
+
+namespace opscope {
+namespace {
+
+using State = MatrixCell::State;
+
+constexpr std::array stateNames = {
+    QT_TRANSLATE_NOOP("opscope::Text", "not defined"), QT_TRANSLATE_NOOP("opscope::Text", "supported"),
+    QT_TRANSLATE_NOOP("opscope::Text", "partial"),     QT_TRANSLATE_NOOP("opscope::Text", "unsupported"),
+    QT_TRANSLATE_NOOP("opscope::Text", "deprecated"),
+};
+
+struct Support {
+    State state = State::Unsupported;
+    QString footnote;
+};
+
+Support daqSupport(const Target& target, const OperatorSchema& schema) {
+    const convert::Operator* lowering = schema.domain.empty() ? convert::findOperator(schema.name) : nullptr;
+    if (!lowering || lowering->minimumApi > target.daqApi)
+        return {};
+    return lowering->limits ? Support{State::Partial, Text::tr(lowering->limits)} : Support{State::Supported};
+}
+
+Support profileSupport(const Profile& profile, const OperatorSchema& schema, int64_t opset) {
+    const Kernel* kernel = profile.kernelAt(schema.domain, schema.name, opset);
+    // Past the newest opset that is read, only a row that names the opset outright counts.
+    if (!kernel || (opset > profile.readsUpTo(schema.domain) && kernel->opsets.newest() == Versions::endless))
+        return {};
+    QStringList limits;
+    for (const rules::Constraint& rule : profile.find(schema.domain, schema.name)->limits)
+        limits << rules::ruleText(rule);
+    return {limits.isEmpty() ? State::Supported : State::Partial, limits.join(' ')};
+}
+
+/// float32 where the parameter takes it, and else the first plain type that it takes.
+ElementType plainTypeOf(const SchemaParameter& parameter) {
+    constexpr std::array<std::pair<std::string_view, ElementType>, 3> choices{{{"tensor(float)", ElementType::Float32},
+                                                                               {"tensor(int64)", ElementType::Int64},
+                                                                               {"tensor(bool)", ElementType::Bool}}};
+    for (const auto& [name, type] : choices) {
+        if (std::ranges::find(parameter.types, name) != parameter.types.end())
+            return type;
+    }
+    return ElementType::Undefined;
+}
+
+/// The function body of an ordinary node: one with static shapes, and only the inputs and attributes that it must have.
+std::optional<Graph> ordinaryBody(const OperatorSchema& schema, int64_t opset, const Dims& first, const Dims& others) {
+    Graph graph;
+    Node node{.op = schema.name, .domain = schema.domain, .opset = static_cast<int32_t>(opset)};
+    for (int place = 0; place < schema.minInputs && place < std::ssize(schema.inputs); ++place) {
+        const SchemaParameter& input = schema.inputs[place];
+        node.inputs.push_back(graph.addValue(
+            {.name = input.name, .type = ValueType::tensor(plainTypeOf(input), place == 0 ? first : others)}));
+    }
+    node.outputs.push_back(graph.addValue({.name = "result"}));
+    for (const SchemaAttribute& attribute : schema.attributes) {
+        if (attribute.required && attribute.type == "INT")
+            node.setAttribute(attribute.name, int64_t{1});
+    }
+    const NodeId id = graph.addNode(std::move(node));
+    return expandFunctionBody(graph, graph.nodes[id]);
+}
+
+/// The operators that remain of that body after folding. Nothing if there is no body to be had.
+std::optional<std::set<std::string>> bodyOperators(const OperatorSchema& schema, int64_t opset) {
+    const Dims image{2, 2, 2, 2};
+    std::optional<Graph> body;
+    for (const Dims& others : {image, Dims{2}, Dims{2, 2, 2}, Dims{2, 2, 1}}) {
+        if (!body)
+            body = ordinaryBody(schema, opset, image, others);
+    }
+    if (!body)
+        body = ordinaryBody(schema, opset, {}, {});
+    if (!body)
+        return std::nullopt;
+    std::set<std::string> ops;
+    for (const Node& inner : body->nodes) {
+        if (!isFolded(*body, inner))
+            ops.insert(inner.op);
+    }
+    return ops;
+}
+
+class Assessor {
+public:
+    explicit Assessor(const Target& target) : m_target(target), m_profile(target.profile.get()) {}
+
+    Support supportOf(const OperatorSchema& schema, int64_t opset) const {
+        Support own = m_profile ? profileSupport(*m_profile, schema, opset) : daqSupport(m_target, schema);
+        if (own.state != State::Unsupported || (m_profile && opset > m_profile->readsUpTo(schema.domain)))
+            return own;
+        // It needs no kernel, so most tables leave it out.
+        if (schema.domain.empty() && schema.name == "Constant" && !(m_profile && m_profile->find({}, "Constant")))
+            return {State::Supported};
+        const bool expands = m_profile ? m_profile->domains.contains(schema.domain) && m_profile->expands(schema.name)
+                                       : !convert::findOperator(schema.name);
+        return expands && (schema.hasFunction || schema.hasContextDependentFunction) ? bodySupport(schema, opset) : own;
+    }
+
+private:
+    Support bodySupport(const OperatorSchema& schema, int64_t opset) const {
+        const std::optional<std::set<std::string>> ops = bodyOperators(schema, opset);
+        if (!ops && m_profile && !m_profile->find(schema.domain, schema.name))
+            return {State::Partial, Text::tr("Expanded from its function body, which depends on the node.")};
+        if (!ops)
+            return {};
+        QStringList limited;
+        for (const std::string& op : *ops) {
+            const OperatorSchema* inner = findSchema({}, op, opset);
+            const State state = inner ? supportOf(*inner, opset).state : State::Unsupported;
+            if (state == State::Unsupported)
+                return {};
+            if (state == State::Partial)
+                limited << fill("`%1`", op);
+        }
+        if (limited.isEmpty())
+            return {State::Supported};
+        return {State::Partial,
+                fill(Text::tr("Expanded from its function body, within the limits of %1."), limited.join(", "))};
+    }
+
+    const Target& m_target;
+    const Profile* m_profile;
+};
+
+MatrixRow rowOf(const Assessor& assessor, const OperatorSchema& first, int64_t width) {
+    MatrixRow row{first.domain, first.name, std::vector<MatrixCell>(width)};
+    for (int64_t opset = first.sinceVersion; opset <= width; ++opset) {
+        const OperatorSchema& schema = *findSchema(row.domain, row.op, opset);
+        const Support support = schema.deprecated ? Support{State::Deprecated} : assessor.supportOf(schema, opset);
+        row.cells[opset - 1] = {support.state, schema.sinceVersion, schema.sinceVersion == opset};
+        if (support.state == State::Partial)
+            row.footnote = support.footnote;
+    }
+    return row;
+}
+
+} // namespace
+
+MatrixCell MatrixRow::at(int64_t opset) const {
+    return opset >= 1 && opset <= std::ssize(cells) ? cells[opset - 1] : MatrixCell();
+}
+
+std::vector<std::string> Matrix::domains() const {
+    std::vector<std::string> names;
+    for (const MatrixRow& row : rows) {
+        if (names.empty() || names.back() != row.domain)
+            names.push_back(row.domain);
+    }
+    return names;
+}
+
+int64_t Matrix::width(std::string_view domain) const {
+    const auto found = std::ranges::find(rows, domain, &MatrixRow::domain);
+    return found == rows.end() ? 0 : std::ssize(found->cells);
+}
+
+int64_t Matrix::modelOpset(std::string_view domain) const {
+    const auto found = modelOpsets.find(domain);
+    return found == modelOpsets.end() ? 0 : found->second;
+}
+
+MatrixTotal Matrix::total(std::string_view domain) const {
+    const int64_t newestRead = target.profile ? target.profile->readsUpTo(domain) : Versions::endless;
+    MatrixTotal total{.opset = std::min(width(domain), modelOpset(domain) > 0 ? modelOpset(domain) : newestRead)};
+    for (const MatrixRow& row : rows) {
+        const State state = row.domain == domain ? row.at(total.opset).state : State::NotDefined;
+        total.defined += state != State::NotDefined;
+        total.supported += state == State::Supported || state == State::Partial;
+        total.partial += state == State::Partial;
+    }
+    return total;
+}
+
+Matrix makeMatrix(const Target& target, int64_t lastOpset) {
+    Matrix matrix{target};
+    const Assessor assessor(target);
+    const OperatorSchema* previous = nullptr;
+    for (const OperatorSchema* schema : allSchemas()) {
+        const bool isFirst = !previous || previous->name != schema->name || previous->domain != schema->domain;
+        const int64_t newest = newestOpsets().at(schema->domain);
+        const int64_t width = lastOpset > 0 ? std::min(newest, lastOpset) : newest;
+        if (isFirst && schema->sinceVersion <= width)
+            matrix.rows.push_back(rowOf(assessor, *schema, width));
+        previous = schema;
+    }
+    return matrix;
+}
+
+void markModel(Matrix& matrix, const Document& document) {
+    std::map<std::pair<std::string_view, std::string_view>, std::set<NodeRef>> uses;
+    for (const Graph& graph : document.working.graphs) {
+        for (const Node& node : graph.nodes) {
+            if (!node.origin.empty())
+                uses[{node.domain, node.op}].insert(node.origin.front());
+        }
+    }
+    for (MatrixRow& row : matrix.rows) {
+        const std::set<NodeRef>& nodes = uses[{row.domain, row.op}];
+        row.nodes.assign(nodes.begin(), nodes.end());
+    }
+    matrix.modelOpsets = document.working.opsets;
+}
+
+std::string_view stateKey(MatrixCell::State state) {
+    return stateNames[static_cast<size_t>(state)];
+}
+
+QString stateText(MatrixCell::State state) {
+    return Text::tr(stateNames[static_cast<size_t>(state)]);
+}
+
+QString cellText(const MatrixCell& cell) {
+    constexpr std::array marks = {"–", "", "~", "×", "*"};
+    return (cell.version > 0 ? toText(cell.version) : QString()) + toText(marks[static_cast<size_t>(cell.state)]);
+}
+
+QString cellLegend() {
+    return Text::tr("A cell holds the operator's version, bold where it is new: ~ partial, × unsupported, "
+                    "* deprecated, – not defined.");
+}
+
+QString totalText(const MatrixTotal& total) {
+    return fill(total.partial == 0 ? Text::tr("%1 of %2 operators are supported at opset %3.")
+                                   : Text::tr("%1 of %2 operators are supported at opset %3, %4 of them in part."),
+                total.supported, total.defined, total.opset, total.partial);
+}
+
+} // namespace opscope

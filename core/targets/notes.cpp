@@ -1,0 +1,49 @@
+#include "targets/notes.h"
+
+#include "base/text.h"
+
+#include <algorithm>
+
+namespace opscope {
+namespace {
+
+/// Whether the working ports are the file's own, with no size that the file does not declare.
+bool areAsDeclared(const Document& document, const std::vector<ValueId>& working, std::vector<ValueId> own,
+                   bool sizesCount) {
+    const Graph& source = document.source->main();
+    if (sizesCount)
+        std::erase_if(own, [&](ValueId input) { return source.values[input].constant.has_value(); });
+    return std::ranges::equal(working, own, [&](ValueId port, ValueId declared) {
+        const Value& value = document.working.main().values[port];
+        return value.name == source.values[declared].name &&
+               (!sizesCount || value.type.dims() == source.values[declared].type.dims());
+    });
+}
+
+bool isChangedByOptions(const Document& document) {
+    const ModelOptions& options = document.options;
+    const Graph& source = document.source->main();
+    const Graph& working = document.working.main();
+    return !options.inputValues.empty() ||
+           (!options.inputShapes.empty() && !areAsDeclared(document, working.inputs, source.inputs, true)) ||
+           (!options.outputs.empty() && !areAsDeclared(document, working.outputs, source.outputs, false));
+}
+
+} // namespace
+
+const Document& judgedBy(const Document& document, const Target& target) {
+    return target.daqApi != 0 ? document.costed() : document;
+}
+
+QStringList verdictNotes(const Document& document, const Target& target) {
+    const Document& judged = judgedBy(document, target);
+    QStringList notes = judged.notes;
+    if (target.daqApi == 0 && isChangedByOptions(judged))
+        notes.prepend(Text::tr("The verdict is for the file that `fix` would write with the given shapes, values and "
+                               "outputs, not for the file as it is."));
+    if (judged.atBatchOne && judged.totalCost.macs > 0)
+        notes << Text::tr("Costs are counted for a batch of 1.");
+    return notes;
+}
+
+} // namespace opscope

@@ -1,0 +1,14 @@
+// Which file a target's verdict is about, and what was assumed for it.
+#pragma once
+
+#include "targets/target.h"
+
+namespace opscope {
+
+/// Opscope writes a daq file itself, with a batch of 1. Any other runtime gets the model with its batch left open.
+const Document& judgedBy(const Document& document, const Target& target);
+
+/// The notes of that document, and one if the verdict is not about the file as it is.
+QStringList verdictNotes(const Document& document, const Target& target);
+
+} // namespace opscope

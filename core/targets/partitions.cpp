@@ -1,0 +1,265 @@
+#include "targets/partitions.h"
+
+#include "ir/traversal.h"
+#include "targets/id_lists.h"
+
+#include <algorithm>
+
+namespace opscope {
+namespace {
+
+constexpr int32_t noPartition = -1;
+
+/// Where a node runs, from most to least telling. A Free one costs nothing, and goes with a neighbour.
+enum class Side : uint8_t { Host, Target, Free };
+
+using Sides = std::vector<Side>;
+using Partitions = std::vector<std::vector<NodeId>>;
+
+Sides sidesOf(const NodeTable<Verdict>& verdicts) {
+    Sides sides;
+    for (const Verdict& verdict : verdicts.ofGraph(mainGraph))
+        sides.push_back(verdict.blocks()                           ? Side::Host
+                        : verdict.disposition == Disposition::Runs ? Side::Target
+                                                                   : Side::Free);
+    return sides;
+}
+
+/// Calls `visit` with each node of the source's main graph that a working node stands for or lies inside.
+template <typename Visit>
+void forEachOwner(const Node& node, Visit visit) {
+    for (const NodeRef origin : node.origin) {
+        if (origin.graph == mainGraph)
+            visit(origin.node);
+    }
+}
+
+/// Calls `visit` with each node and each node that it reads from.
+template <typename Visit>
+void forEachProducer(const Graph& graph, Visit visit) {
+    for (NodeId id = 0; id < std::ssize(graph.nodes); ++id) {
+        forEachRead(graph.nodes[id], [&](ValueId value) {
+            if (graph.values[value].producer != noId)
+                visit(id, graph.values[value].producer);
+        });
+    }
+}
+
+Partitions maximalRuns(const Sides& sides) {
+    Partitions runs;
+    for (NodeId id = 0; id < std::ssize(sides); ++id) {
+        if (sides[id] == Side::Host)
+            continue;
+        if (id == 0 || sides[id - 1] == Side::Host)
+            runs.emplace_back();
+        runs.back().push_back(id);
+    }
+    return runs;
+}
+
+/// The host and the target take turns, and each node runs in the first turn in which its inputs are ready. The
+/// target's turns are the partitions. This works on the working graph, since a source graph may have cycles.
+class Turns {
+public:
+    explicit Turns(const Graph& graph)
+        : m_graph(graph), m_producers(graph.nodes.size(), [&graph](auto add) { forEachProducer(graph, add); }) {
+        for (const Node& node : graph.nodes)
+            m_isFolded.push_back(isFolded(graph, node));
+    }
+
+    int64_t count(const Sides& sides) const { return std::ranges::count(usedTurns(turnsOf(sides)), true); }
+
+    Partitions partitions(const Sides& sides) const {
+        std::vector<int32_t> turns = turnsOf(sides);
+        placeFreeNodes(sides, turns);
+        std::vector<int32_t> sourceTurns(sides.size(), noPartition);
+        for (NodeId id = 0; id < std::ssize(turns); ++id) {
+            forEachOwner(m_graph.nodes[id],
+                         [&](NodeId owner) { sourceTurns[owner] = std::max(sourceTurns[owner], turns[id]); });
+        }
+        Partitions groups(usedTurns(turns).size());
+        for (NodeId id = 0; id < std::ssize(sourceTurns); ++id) {
+            if (sourceTurns[id] != noPartition)
+                groups[sourceTurns[id]].push_back(id);
+        }
+        std::erase_if(groups, [](const std::vector<NodeId>& group) { return group.empty(); });
+        return groups;
+    }
+
+private:
+    /// The first turn in which each side can read a node's results.
+    struct Ready {
+        int32_t host = 0;
+        int32_t target = 0;
+    };
+
+    static std::vector<bool> usedTurns(const std::vector<int32_t>& turns) {
+        std::vector<bool> used(turns.empty() ? 0 : std::ranges::max(turns) + 1);
+        for (const int32_t turn : turns) {
+            if (turn != noPartition)
+                used[turn] = true;
+        }
+        return used;
+    }
+
+    Side sideOf(NodeId id, const Sides& sides) const {
+        Side side = Side::Free;
+        forEachOwner(m_graph.nodes[id], [&](NodeId owner) { side = std::min(side, sides[owner]); });
+        return side == Side::Target && m_isFolded[id] ? Side::Free : side;
+    }
+
+    /// By working node; noPartition for those that are not on the target's side.
+    std::vector<int32_t> turnsOf(const Sides& sides) const {
+        std::vector<int32_t> turns(m_graph.nodes.size(), noPartition);
+        std::vector<Ready> ready(m_graph.nodes.size());
+        for (NodeId id = 0; id < std::ssize(turns); ++id) {
+            if (m_isFolded[id])
+                continue;
+            Ready& own = ready[id];
+            for (const NodeId producer : m_producers[id])
+                own = {std::max(own.host, ready[producer].host), std::max(own.target, ready[producer].target)};
+            const Side side = sideOf(id, sides);
+            if (side == Side::Host) {
+                own.target = own.host;
+            } else if (side == Side::Target) {
+                turns[id] = own.target;
+                own.host = own.target + 1;
+            }
+        }
+        return turns;
+    }
+
+    /// Each joins a producer that is in a partition, or else a reader.
+    void placeFreeNodes(const Sides& sides, std::vector<int32_t>& turns) const {
+        for (NodeId id = 0; id < std::ssize(turns); ++id) {
+            if (m_isFolded[id] || sideOf(id, sides) != Side::Free)
+                continue;
+            for (const NodeId producer : m_producers[id])
+                turns[id] = std::max(turns[id], turns[producer]);
+        }
+        for (NodeId id = std::ssize(turns) - 1; id >= 0; --id) {
+            for (const NodeId producer : m_producers[id]) {
+                if (turns[producer] == noPartition && sideOf(producer, sides) == Side::Free)
+                    turns[producer] = turns[id];
+            }
+        }
+    }
+
+    const Graph& m_graph;
+    IdLists m_producers;
+    std::vector<bool> m_isFolded;
+};
+
+void addCrossing(Crossing& crossing, const ValueType& type) {
+    const std::optional<Dims> dims = type.dims();
+    ++crossing.values;
+    if (dims && elementBits(type.element) > 0)
+        crossing.bytes = saturatedSum(crossing.bytes, byteCount(type.element, elementCount(*dims)));
+    else
+        crossing.isExact = false;
+}
+
+/// By working value, the partitions that read it, each once; noPartition stands for the host.
+std::vector<std::vector<int32_t>> readingPartitions(const Graph& graph, const std::vector<int32_t>& homes) {
+    std::vector<std::vector<int32_t>> readers(graph.values.size());
+    for (const ValueId output : graph.outputs)
+        readers[output].push_back(noPartition);
+    for (NodeId id = 0; id < std::ssize(graph.nodes); ++id) {
+        if (!isFolded(graph, graph.nodes[id]))
+            forEachRead(graph.nodes[id], [&](ValueId value) { readers[value].push_back(homes[id]); });
+    }
+    for (std::vector<int32_t>& each : readers) {
+        std::ranges::sort(each);
+        each.erase(std::unique(each.begin(), each.end()), each.end());
+    }
+    return readers;
+}
+
+std::vector<Gain> blockingOperators(const Document& document, const Sides& sides) {
+    constexpr size_t maxRanked = 64;
+    std::map<std::string_view, Gain> byOp;
+    for (NodeId id = 0; id < std::ssize(sides); ++id) {
+        if (sides[id] != Side::Host)
+            continue;
+        const std::string& op = document.source->main().nodes[id].op;
+        Gain& gain = byOp[op];
+        gain = {op, gain.nodes + 1, saturatedSum(gain.macs, document.costs[{mainGraph, id}].macs)};
+    }
+    std::vector<Gain> gains;
+    gains.reserve(byOp.size());
+    for (auto& [op, gain] : byOp)
+        gains.push_back(std::move(gain));
+    std::ranges::stable_sort(gains, std::greater(), &Gain::nodes);
+    gains.resize(std::min(gains.size(), maxRanked));
+    return gains;
+}
+
+double share(int64_t part, int64_t whole) {
+    return static_cast<double>(part) / static_cast<double>(std::max<int64_t>(whole, 1));
+}
+
+} // namespace
+
+std::vector<std::vector<NodeId>> findPartitions(const Document& document, const Target& target,
+                                                const NodeTable<Verdict>& verdicts) {
+    const Sides sides = sidesOf(verdicts);
+    return target.daqApi != 0 ? maximalRuns(sides) : Turns(document.working.main()).partitions(sides);
+}
+
+std::vector<PartitionCost> partitionCosts(const Document& document, const Assessment& assessment) {
+    std::vector<PartitionCost> costs(assessment.partitions.size());
+    std::vector<int32_t> sourceHomes(document.source->main().nodes.size(), noPartition);
+    for (int32_t partition = 0; partition < std::ssize(costs); ++partition) {
+        for (const NodeId id : assessment.partitions[partition]) {
+            sourceHomes[id] = partition;
+            ++costs[partition].nodes;
+            costs[partition].macs = saturatedSum(costs[partition].macs, document.costs[{mainGraph, id}].macs);
+        }
+    }
+    const Graph& graph = document.costed().working.main();
+    std::vector<int32_t> homes(graph.nodes.size(), noPartition);
+    for (NodeId id = 0; id < std::ssize(homes); ++id)
+        forEachOwner(graph.nodes[id], [&](NodeId owner) { homes[id] = std::max(homes[id], sourceHomes[owner]); });
+
+    const std::vector<std::vector<int32_t>> readers = readingPartitions(graph, homes);
+    for (ValueId id = 0; id < std::ssize(readers); ++id) {
+        const Value& value = graph.values[id];
+        const int32_t home = value.producer == noId ? noPartition : homes[value.producer];
+        bool leaves = false;
+        for (const int32_t reader : readers[id]) {
+            if (reader == home || value.constant)
+                continue;
+            leaves = true;
+            if (reader != noPartition)
+                addCrossing(costs[reader].in, value.type);
+        }
+        if (leaves && home != noPartition)
+            addCrossing(costs[home].out, value.type);
+    }
+    return costs;
+}
+
+std::vector<Gain> rankGains(const Document& document, const Assessment& assessment) {
+    const Sides sides = sidesOf(assessment.verdicts);
+    std::vector<Gain> gains = blockingOperators(document, sides);
+    if (gains.empty())
+        return gains;
+    const Turns turns(document.working.main());
+    const std::vector<Node>& nodes = document.source->main().nodes;
+    for (Gain& gain : gains) {
+        Sides fixed = sides;
+        for (size_t id = 0; id < fixed.size(); ++id) {
+            if (fixed[id] == Side::Host && nodes[id].op == gain.op)
+                fixed[id] = Side::Target;
+        }
+        gain.partitionsAfter = assessment.target.daqApi != 0 ? std::ssize(maximalRuns(fixed)) : turns.count(fixed);
+    }
+    const int64_t partitions = std::ssize(assessment.partitions);
+    std::ranges::stable_sort(gains, std::greater(), [&](const Gain& gain) {
+        return share(gain.nodes, std::ssize(nodes)) + share(gain.macs, document.totalCost.macs) +
+               share(std::max<int64_t>(partitions - gain.partitionsAfter, 0), partitions);
+    });
+    return gains;
+}
+
+} // namespace opscope

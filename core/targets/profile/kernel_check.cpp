@@ -1,0 +1,130 @@
+#include "targets/profile/kernel_check.h"
+
+#include "base/text.h"
+#include "targets/rules/check.h"
+#include "targets/rules/wording.h"
+
+#include <algorithm>
+
+namespace opscope {
+namespace {
+
+using rules::addVerdict;
+using rules::NodeFacts;
+
+Verdict unlisted(const Profile& profile, const NodeFacts& facts) {
+    const Node& node = facts.node();
+    if (!profile.domains.contains(node.domain) && !newestOpsets().contains(node.domain)) {
+        return {.status = Status::Unknown,
+                .reason = fill(Text::tr("The profile of %1 does not speak of the domain `%2`."), profile.name,
+                               toText(node.domain)),
+                .remedy =
+                    Text::tr("If you give the runtime this operator yourself, list it in a profile of your own.")};
+    }
+    return {.status = Status::Unsupported,
+            .reason = fill(Text::tr("%1 does not list this operator."), profile.name),
+            .remedy =
+                Text::tr("Replace it with operators that the target has, or cut the model and compute it outside.")};
+}
+
+/// The newest opset before the node's with a kernel, or else the oldest after it; 0 if there is none.
+int64_t nearestOpset(const Profile& profile, const Node& node) {
+    const auto known = newestOpsets().find(node.domain);
+    const int64_t newest = known == newestOpsets().end() ? 0 : std::min(known->second, profile.readsUpTo(node.domain));
+    int64_t nearest = 0;
+    for (int64_t opset = 1; opset <= newest && (opset <= node.opset || nearest == 0); ++opset) {
+        if (findSchema(node.domain, node.op, opset) && profile.kernelAt(node.domain, node.op, opset))
+            nearest = opset;
+    }
+    return nearest;
+}
+
+Verdict wrongVersion(const Profile& profile, const NodeFacts& facts) {
+    const Node& node = facts.node();
+    const int64_t nearest = nearestOpset(profile, node);
+    return {.status = Status::Unsupported,
+            .reason = facts.schema() ? fill(Text::tr("%1 does not have version %2 of it at opset %3."), profile.name,
+                                            facts.schema()->sinceVersion, node.opset)
+                                     : fill(Text::tr("%1 does not have it at opset %2."), profile.name, node.opset),
+            .remedy = nearest == 0 ? QString() : fill(Text::tr("Export or convert the model at opset %1."), nearest)};
+}
+
+Verdict checkType(const Profile& profile, const TypeSet& allowed, const rules::Part& part, const ValueType& type) {
+    if (allowed.test(static_cast<size_t>(type.element)))
+        return {};
+    const QString name = type.other ? toText(type.other->text) : toText(elementName(type.element));
+    if (const auto cast = profile.casts.find(type.element);
+        cast != profile.casts.end() && allowed.test(static_cast<size_t>(cast->second))) {
+        const bool losesDigits = elementBits(cast->second) < elementBits(type.element);
+        return {.status = losesDigits ? Status::Partial : Status::Supported,
+                .reason =
+                    fill(Text::tr("%1 computes `%2` as `%3` here."), profile.name, name, elementName(cast->second))};
+    }
+    return {.status = Status::Unsupported,
+            .reason = rules::sentence(fill(Text::tr("%1 is `%2`; %3 takes %4."), rules::partText(part), name,
+                                           profile.name, typesText(allowed))),
+            .remedy = Text::tr("Cast around the node, or export the model with a type that the target takes.")};
+}
+
+/// The parts under one limit share a type as a rule, so one that is known decides, and the first that fails is named.
+Verdict checkTypes(const Profile& profile, const TypeLimit& limit, const NodeFacts& facts) {
+    std::optional<Verdict> verdict;
+    std::optional<rules::Part> unknownInput;
+    for (const rules::Part& part : facts.parts(limit.operand)) {
+        if (part.attribute || limit.allowed.all())
+            continue;
+        const ValueType& type = facts.graph().values[part.value].type;
+        if (type.other || type.element != ElementType::Undefined) {
+            Verdict own = checkType(profile, limit.allowed, part, type);
+            if (!verdict || own.status > verdict->status)
+                verdict = std::move(own);
+        } else if (part.kind == rules::Part::Kind::Input) {
+            unknownInput = part;
+        }
+    }
+    if (verdict || !unknownInput)
+        return verdict.value_or(Verdict());
+    return {.status = Status::Partial,
+            .reason = fill(Text::tr("The type of %1 is unknown; %2 takes %3."), rules::partText(*unknownInput),
+                           profile.name, typesText(limit.allowed))};
+}
+
+} // namespace
+
+Verdict checkKernel(const Profile& profile, const NodeFacts& facts) {
+    static const rules::Constraint staticShapes = rules::parseRule("inputs is static");
+    const Node& node = facts.node();
+    const OperatorSupport* support = profile.find(node.domain, node.op);
+    if (!support)
+        return unlisted(profile, facts);
+    const Kernel* kernel = profile.kernelAt(node.domain, node.op, node.opset);
+    if (const int64_t newest = profile.readsUpTo(node.domain); !kernel && node.opset > newest)
+        kernel = profile.kernelAt(node.domain, node.op, newest);
+    if (!kernel)
+        return wrongVersion(profile, facts);
+
+    Verdict verdict{.reason = support->notes.join(' ')};
+    for (const TypeLimit& limit : kernel->types)
+        addVerdict(verdict, checkTypes(profile, limit, facts));
+    if (profile.needsStaticShapes)
+        addVerdict(verdict, rules::checkRule(staticShapes, facts, profile.name));
+    for (const auto* limits : {&profile.limits, &support->limits}) {
+        for (const rules::Constraint& rule : *limits)
+            addVerdict(verdict, rules::checkRule(rule, facts, profile.name));
+    }
+    return verdict;
+}
+
+QString typesText(const TypeSet& types) {
+    QStringList names;
+    for (size_t number = 1; number < types.size(); ++number) {
+        const ElementType type = elementTypeFromOnnx(static_cast<int64_t>(number));
+        if (types.test(number) && type != ElementType::Undefined)
+            names << fill("`%1`", elementName(type));
+    }
+    if (types.test(static_cast<size_t>(ElementType::Undefined)))
+        names << Text::tr("a container");
+    return rules::alternatives(names);
+}
+
+} // namespace opscope

@@ -1,0 +1,17 @@
+// Whether a runtime has a kernel for a node: the operator, its version, its types and its limits.
+#pragma once
+
+#include "ir/verdict.h"
+#include "targets/profile/profile.h"
+#include "targets/rules/node_facts.h"
+
+namespace opscope {
+
+/// A node whose opset is newer than the runtime reads is judged at the newest that it does read: that is one problem
+/// of the model, not one of each node.
+Verdict checkKernel(const Profile& profile, const rules::NodeFacts& node);
+
+/// "`float16` or `float32`".
+QString typesText(const TypeSet& types);
+
+} // namespace opscope

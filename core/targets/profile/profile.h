@@ -1,0 +1,97 @@
+// What a profile file says of a runtime. docs/profiles.md defines the format.
+#pragma once
+
+#include "ir/model.h"
+#include "targets/rules/constraint.h"
+
+#include <QStringList>
+
+#include <bitset>
+#include <limits>
+#include <set>
+
+namespace opscope {
+
+/// Ranges of version numbers, both ends included. Without any, it holds all.
+struct Versions {
+    static constexpr int64_t endless = std::numeric_limits<int64_t>::max();
+
+    std::vector<std::pair<int64_t, int64_t>> ranges;
+
+    bool contains(int64_t version) const;
+    int64_t oldest() const { return ranges.empty() ? 0 : ranges.front().first; }
+    int64_t newest() const { return ranges.empty() ? endless : ranges.back().second; }
+};
+
+/// By ElementType. The bit of Undefined stands for sequences, maps and optionals.
+using TypeSet = std::bitset<64>;
+constexpr const char* containerTypeName = "container";
+
+struct TypeLimit {
+    rules::Operand operand;
+    TypeSet allowed;
+};
+
+/// One way in which a runtime has an operator.
+struct Kernel {
+    Versions versions; ///< Matched against the since-version of the node's schema.
+    Versions opsets;   ///< Matched against the model's opset.
+    std::vector<TypeLimit> types;
+};
+
+struct OperatorSupport {
+    std::vector<Kernel> kernels;
+    std::vector<rules::Constraint> limits;
+    QStringList notes;
+};
+
+/// What a runtime does to a graph before it looks for kernels.
+struct Optimizations {
+    bool foldsConstants = false;
+    bool dropsNoOps = false;
+    bool fuses = false; ///< A BatchNormalization after a Conv, and a Pad before one.
+    bool groupsQuantized = false;
+};
+
+struct Profile {
+    using Operators = std::map<std::string, OperatorSupport, std::less<>>;
+
+    QString name;
+    QString source;
+    QString version;
+    QString date;
+    QString credit;
+    QString path; ///< Of its file; empty for one that comes with Opscope.
+
+    int64_t newestIr = 0;
+    Opsets newestOpsets; ///< A model with a newer one is refused.
+    bool needsStaticShapes = false;
+    Optimizations optimizations;
+    bool expandsAll = false;
+    std::set<std::string, std::less<>> expanded; ///< The operators that it replaces by their function bodies.
+    std::map<ElementType, ElementType> casts;    ///< What it computes a type in when a kernel lacks that type.
+    std::vector<rules::Constraint> limits;       ///< For every node.
+    std::map<std::string, Operators, std::less<>> domains;
+
+    /// Null if the profile does not list the operator.
+    const OperatorSupport* find(std::string_view domain, std::string_view op) const;
+    /// The first kernel that serves a node at this opset, whatever its types, or null.
+    const Kernel* kernelAt(std::string_view domain, std::string_view op, int64_t opset) const;
+    /// The newest opset of the domain that the runtime reads; Versions::endless if it refuses none.
+    int64_t readsUpTo(std::string_view domain) const;
+    bool expands(std::string_view op) const { return expandsAll || expanded.contains(op); }
+    /// The newest opset of ONNX's own domain that the runtime reads or its table names; 0 if there is no such bound.
+    int64_t newestOpset() const;
+};
+
+/// The ids of the profiles that come with Opscope, sorted.
+QStringList builtInProfileIds();
+/// Read on first use. Null if there is none of that id.
+std::shared_ptr<const Profile> builtInProfile(const QString& id);
+/// Also checks each name against ONNX's schemas. Throws Error with the file and the place of the mistake.
+std::shared_ptr<const Profile> readProfile(const QString& path);
+
+/// ONNX's own domain is "ai.onnx" for people.
+QString domainText(std::string_view domain);
+
+} // namespace opscope

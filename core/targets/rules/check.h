@@ -1,0 +1,16 @@
+// Evaluating a rule on a node.
+#pragma once
+
+#include "ir/verdict.h"
+#include "targets/rules/node_facts.h"
+
+namespace opscope::rules {
+
+/// Unsupported if the node breaks the rule; Partial if that cannot be decided, or Unknown if it is for want of a
+/// rank. `target` is the name that the reason uses.
+Verdict checkRule(const Constraint& rule, const NodeFacts& node, const QString& target);
+
+/// Adds `other` to `verdict`: the worse one wins, and equally bad ones join their words.
+void addVerdict(Verdict& verdict, const Verdict& other);
+
+} // namespace opscope::rules

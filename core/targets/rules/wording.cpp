@@ -1,0 +1,210 @@
+#include "targets/rules/wording.h"
+
+#include "base/text.h"
+
+#include <QStringList>
+
+#include <cmath>
+
+namespace opscope::rules {
+namespace {
+
+QString scalarText(const Scalar& scalar) {
+    if (const std::string* word = std::get_if<std::string>(&scalar))
+        return fill("`%1`", *word);
+    const double number = std::get<double>(scalar);
+    return std::isnan(number) ? "?" : QString::number(number, 'g', 15);
+}
+
+QStringList scalarTexts(const Scalars& values, size_t most) {
+    QStringList words;
+    for (size_t place = 0; place < std::min(values.size(), most); ++place)
+        words << scalarText(values[place]);
+    if (values.size() > most)
+        words << "…";
+    return words;
+}
+
+QString selectionText(const Selection& selection) {
+    const auto bound = [](std::optional<int64_t> place) { return place ? toText(*place) : QString(); };
+    if (!selection.isRange)
+        return selection.first ? toText(*selection.first) : fill("`%1`", selection.attribute);
+    return fill("[%1:%2]", bound(selection.first), bound(selection.end));
+}
+
+QString operandText(const Operand& operand) {
+    if (operand.kind == Operand::Kind::Named)
+        return fill("`%1`", operand.name);
+    const bool isInputs = operand.kind == Operand::Kind::Inputs;
+    if (operand.places.isAll())
+        return isInputs ? Text::tr("each input") : Text::tr("each output");
+    if (operand.places.isRange)
+        return fill(isInputs ? Text::tr("each of inputs %1") : Text::tr("each of outputs %1"),
+                    selectionText(operand.places));
+    return fill(isInputs ? Text::tr("input %1") : Text::tr("output %1"), selectionText(operand.places));
+}
+
+QString measureText(const Term& term, const QString& operand) {
+    switch (term.measure) {
+    case Measure::Literal:
+        return alternatives(scalarTexts(term.literals, term.literals.size()));
+    case Measure::Opset:
+        return Text::tr("the opset");
+    case Measure::Value:
+        return operand;
+    case Measure::Rank:
+        return fill(Text::tr("the rank of %1"), operand);
+    case Measure::Shape:
+        return fill(Text::tr("the shape of %1"), operand);
+    case Measure::Size:
+        return fill(Text::tr("the number of elements of %1"), operand);
+    case Measure::Count:
+        if (term.operand.kind == Operand::Kind::Named)
+            return fill(Text::tr("the length of %1"), operand);
+        return term.operand.kind == Operand::Kind::Inputs ? Text::tr("the number of inputs")
+                                                          : Text::tr("the number of outputs");
+    case Measure::Type:
+        return fill(Text::tr("the type of %1"), operand);
+    case Measure::Quantized:
+        return fill(Text::tr("the quantized type of %1"), operand);
+    case Measure::Producer:
+        return fill(Text::tr("the operator that gives %1"), operand);
+    case Measure::Reader:
+        return fill(Text::tr("the operator that reads %1"), operand);
+    }
+    return {};
+}
+
+QString statementText(const Test& test) {
+    return fill(Text::tr("%1 is %2"), termText(test.subject), demandText(test));
+}
+
+QString joined(const std::vector<Test>& tests, const QString& joint) {
+    QString text;
+    for (const Test& test : tests)
+        text = text.isEmpty() ? statementText(test) : fill(joint, text, statementText(test));
+    return text;
+}
+
+QString conditionsText(const Constraint& rule) {
+    return joined(rule.conditions, Text::tr("%1 and %2"));
+}
+
+} // namespace
+
+QString alternatives(const QStringList& words) {
+    if (words.size() < 2)
+        return words.value(0);
+    return fill(Text::tr("%1 or %2"), words.first(words.size() - 1).join(", "), words.back());
+}
+
+QString valuesText(const Scalars& values) {
+    constexpr size_t maxShown = 8;
+    return values.size() == 1 ? scalarText(values.front()) : '[' + scalarTexts(values, maxShown).join(", ") + ']';
+}
+
+QString partText(const Part& part) {
+    if (!part.name.empty())
+        return fill("`%1`", part.name);
+    return fill(part.kind == Part::Kind::Input ? Text::tr("input %1") : Text::tr("output %1"), part.place);
+}
+
+QString termText(const Term& term, const QString& operand) {
+    if (term.elements.isAll())
+        return measureText(term, operand);
+    const QString places = selectionText(term.elements);
+    if (term.measure == Measure::Shape)
+        return fill(term.elements.isRange ? Text::tr("the size of axes %1 of %2")
+                                          : Text::tr("the size of axis %1 of %2"),
+                    places, operand);
+    return fill(term.elements.isRange ? Text::tr("part %1 of %2") : Text::tr("element %1 of %2"), places,
+                measureText(term, operand));
+}
+
+QString termText(const Term& term) {
+    return termText(term, operandText(term.operand));
+}
+
+QString demandText(const Test& test) {
+    const QString other = termText(test.other);
+    switch (test.relation) {
+    case Relation::In:
+    case Relation::Equal:
+        return test.other.measure == Measure::Literal ? other : fill(Text::tr("the same as %1"), other);
+    case Relation::NotIn:
+    case Relation::NotEqual:
+        return fill(Text::tr("other than %1"), other);
+    case Relation::Less:
+        return fill(Text::tr("below %1"), other);
+    case Relation::AtMost:
+        return fill(Text::tr("at most %1"), other);
+    case Relation::Greater:
+        return fill(Text::tr("above %1"), other);
+    case Relation::AtLeast:
+        return fill(Text::tr("at least %1"), other);
+    case Relation::MultipleOf:
+        return fill(Text::tr("a multiple of %1"), other);
+    case Relation::Uniform:
+        return Text::tr("the same throughout");
+    case Relation::Mirrored:
+        return Text::tr("the same in both halves");
+    case Relation::Known:
+        return Text::tr("known");
+    case Relation::Odd:
+        return Text::tr("odd");
+    case Relation::Constant:
+        return Text::tr("constant");
+    case Relation::Static:
+        return Text::tr("static");
+    case Relation::Unquantized:
+        return Text::tr("unquantized");
+    case Relation::Absent:
+        return Text::tr("absent");
+    case Relation::Present:
+        return Text::tr("given");
+    }
+    return {};
+}
+
+QString requirementText(const Constraint& rule, const QString& subject) {
+    QString text;
+    for (const Test& test : rule.choices) {
+        const QString term = text.isEmpty() && !subject.isEmpty() ? subject : termText(test.subject);
+        const QString choice = fill(Text::tr("%1 to be %2"), term, demandText(test));
+        text = text.isEmpty() ? choice : fill(Text::tr("%1, or %2"), text, choice);
+    }
+    return rule.conditions.empty() ? text : fill(Text::tr("%1 when %2"), text, conditionsText(rule));
+}
+
+QString ruleText(const Constraint& rule) {
+    if (!rule.choices.empty())
+        return fill(Text::tr("Needs %1."), requirementText(rule));
+    return rule.conditions.empty() ? rule.text : fill(Text::tr("When %1: %2"), conditionsText(rule), rule.text);
+}
+
+QString remedyText(const Constraint& rule) {
+    if (!rule.remedy.isEmpty() || rule.choices.empty())
+        return rule.remedy;
+    const Test& test = rule.choices.front();
+    if (test.relation == Relation::Constant)
+        return Text::tr("Store it as an initializer, or give the input shapes if it is computed from them.");
+    if (test.relation == Relation::Static)
+        return Text::tr("Give the input shapes, or cut the model where a size begins to depend on the data.");
+    if (test.relation == Relation::Unquantized)
+        return Text::tr("Leave this operator out when quantizing.");
+    if (test.subject.measure == Measure::Quantized)
+        return fill(Text::tr("Quantize the model so that %1."), statementText(test));
+    if (test.subject.measure == Measure::Rank)
+        return fill(Text::tr("Reshape around the node so that %1."), statementText(test));
+    if (test.subject.measure == Measure::Type)
+        return fill(Text::tr("Cast around the node so that %1."), statementText(test));
+    return fill(Text::tr("Change the model so that %1."), joined(rule.choices, Text::tr("%1, or %2")));
+}
+
+QString sentence(QString text) {
+    if (!text.isEmpty())
+        text[0] = text[0].toUpper();
+    return text;
+}
+
+} // namespace opscope::rules

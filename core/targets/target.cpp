@@ -1,0 +1,109 @@
+#include "targets/target.h"
+
+#include "base/error.h"
+#include "formats/daq/daq_target.h"
+#include "targets/profile/judge.h"
+
+#include <QDir>
+#include <QStandardPaths>
+
+#include <algorithm>
+
+namespace opscope {
+namespace {
+
+Target profileTarget(const QString& id, const std::shared_ptr<const Profile>& profile) {
+    return {.id = id,
+            .name = profile->name,
+            .source = profile->source,
+            .version = profile->version,
+            .judge = [profile](const Document& document, const ConvertOptions&,
+                               const Progress& progress) { return judgeByProfile(*profile, document, progress); },
+            .date = profile->date,
+            .credit = profile->credit,
+            .newestOpset = profile->newestOpset(),
+            .newestIr = profile->newestIr,
+            .needsStaticShapes = profile->needsStaticShapes,
+            .profile = profile};
+}
+
+/// The name filter ignores case.
+QFileInfoList userProfiles() {
+    return QDir(userProfileFolder()).entryInfoList({"*.json"}, QDir::Files, QDir::Name);
+}
+
+Target fileTarget(const QFileInfo& file) {
+    Target target = profileTarget(file.completeBaseName(), readProfile(file.filePath()));
+    if (target.source.isEmpty())
+        target.source = file.fileName();
+    return target;
+}
+
+struct Registry {
+    std::vector<Target> targets = daqTargets();
+    QStringList warnings;
+
+    Registry() {
+        for (const QString& id : builtInProfileIds())
+            targets.push_back(profileTarget(id, builtInProfile(id)));
+        for (const QFileInfo& file : userProfiles()) {
+            try {
+                requireNewId(file);
+                targets.push_back(fileTarget(file));
+            } catch (const Error& error) {
+                warnings << error.message();
+            }
+        }
+    }
+
+    void requireNewId(const QFileInfo& file) const {
+        const QString id = file.completeBaseName();
+        if (id.toLower() == "all" || std::ranges::find(targets, id, &Target::id) != targets.end())
+            throw Error(Text::tr("%1: The id `%2` is taken; rename the file."), file.filePath(), id);
+    }
+};
+
+const Registry& registry() {
+    static const Registry all;
+    return all;
+}
+
+} // namespace
+
+const std::vector<Target>& knownTargets() {
+    return registry().targets;
+}
+
+const QStringList& targetWarnings() {
+    return registry().warnings;
+}
+
+// Reads no more profiles than it must, so that a run for one target starts quickly.
+Target findTarget(const QString& id) {
+    for (const Target& target : daqTargets()) {
+        if (target.id == id)
+            return target;
+    }
+    if (const std::shared_ptr<const Profile> profile = builtInProfile(id))
+        return profileTarget(id, profile);
+    for (const QFileInfo& file : userProfiles()) {
+        if (file.completeBaseName() == id)
+            return fileTarget(file);
+    }
+    if (id.endsWith(".json", Qt::CaseInsensitive))
+        return fileTarget(QFileInfo(id));
+    QStringList ids;
+    for (const Target& target : knownTargets()) {
+        if (target.id.compare(id, Qt::CaseInsensitive) == 0)
+            return target;
+        ids << target.id;
+    }
+    throw Error(Text::tr("There is no target `%1`. Give the path of a .json profile, or one of: %2."), id,
+                ids.join(", "));
+}
+
+QString userProfileFolder() {
+    return QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) + "/opscope/targets";
+}
+
+} // namespace opscope

@@ -1,1 +1,0 @@
-opscope_layer(translate PUBLIC opscope_analyze opscope_formats)

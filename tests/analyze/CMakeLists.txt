@@ -1,1 +1,0 @@
-opscope_tests(opscope_analyze opscope_formats)

@@ -1,2 +1,0 @@
-opscope_tests(opscope_support)
-add_dependencies(convert_helpers opscope-worker)

@@ -1,0 +1,1 @@
+opscope_tests(daq_helpers)

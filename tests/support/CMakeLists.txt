@@ -1,1 +1,0 @@
-opscope_tests(opscope_report opscope_formats)

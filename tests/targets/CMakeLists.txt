@@ -1,0 +1,4 @@
+opscope_tests(opscope_jobs)
+add_dependencies(targets_fix_test opscope-cli opscope-worker)
+add_dependencies(targets_exact_test opscope-worker)
+target_link_libraries(targets_differential_test PRIVATE edit_helpers)

@@ -1,0 +1,3 @@
+opscope_tests(opscope_formats opscope_render)
+add_dependencies(tensorflow_translation_test opscope-worker)
+add_dependencies(tensorflow_values_test opscope-worker)

@@ -1,3 +1,0 @@
-opscope_tests(opscope_translate opscope_execute opscope_support opscope_render)
-add_dependencies(translate_tensorflow_test opscope-worker)
-add_dependencies(translate_tensorflow_values_test opscope-worker)
