@@ -1,13 +1,12 @@
 // `check`: whether models run on targets, and why not.
 #include "base/error.h"
 #include "base/language.h"
+#include "base/platform.h"
 #include "console.h"
 #include "options.h"
 #include "report/baseline.h"
 
 #include <QFileInfo>
-
-#include <unistd.h>
 
 #include <algorithm>
 
@@ -42,7 +41,7 @@ void tell(const report::CheckedModel& model, bool isReportShown) {
 Exit run(const Arguments& arguments, const Progress& progress) {
     const QString path = arguments.value("-o");
     const QString format = readFormat(arguments, report::supportFormats());
-    if (format == "pdf" && !arguments.has("-o") && isatty(STDOUT_FILENO))
+    if (format == "pdf" && !arguments.has("-o") && isTerminal(stdout))
         throw Error(Text::tr("A terminal cannot show a PDF. Name a file with -o."));
     OutputTransaction output = beginOutput();
     for (const QString& model : arguments.values("MODEL"))

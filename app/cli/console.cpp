@@ -1,9 +1,8 @@
 #include "console.h"
 
 #include "base/error.h"
+#include "base/platform.h"
 #include "base/printable.h"
-
-#include <unistd.h>
 
 #include <atomic>
 #include <cerrno>
@@ -41,10 +40,10 @@ void leaveStandardOutputToFile() {
 }
 
 bool showStatus(const QString& text) {
-    static const bool isTerminal = ::isatty(STDERR_FILENO) != 0 && qgetenv("TERM") != "dumb";
-    if (isTerminal && (isStatusShown.exchange(!text.isEmpty()) || !text.isEmpty()))
+    static const bool isWatched = isTerminal(stderr) && qgetenv("TERM") != "dumb";
+    if (isWatched && (isStatusShown.exchange(!text.isEmpty()) || !text.isEmpty()))
         std::fprintf(stderr, "\r\033[K%s", qUtf8Printable(printable(text)));
-    return isTerminal;
+    return isWatched;
 }
 
 void printError(const QString& message) {

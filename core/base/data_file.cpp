@@ -1,20 +1,17 @@
 #include "base/data_file.h"
 
 #include "base/missing_data.h"
+#include "base/platform.h"
 
 #include <QFile>
-
-#include <sys/stat.h>
 
 namespace opscope {
 
 DataFile::DataFile(QString path) : m_path(std::move(path)), m_stamp(presentStamp()) {}
 
 DataFile::Stamp DataFile::presentStamp() const {
-    struct stat status = {};
-    if (::stat(QFile::encodeName(m_path).constData(), &status) != 0 || !S_ISREG(status.st_mode))
-        return {};
-    return {status.st_size, status.st_ino, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+    const FileStatus status = fileStatus(m_path);
+    return {status.size, status.inode, status.seconds, status.nanoseconds};
 }
 
 bool DataFile::hasChanged() const {

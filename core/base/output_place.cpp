@@ -1,6 +1,7 @@
 #include "base/output_place.h"
 
 #include "base/error.h"
+#include "base/platform.h"
 
 #include <QDir>
 #include <QFileInfo>
@@ -59,7 +60,7 @@ void failToWrite(const QString& name, int error) {
 }
 
 OutputPlace::OutputPlace(const QString& given) : name(given), path(entryPath(given)) {
-    const QString descriptors = QFileInfo("/proc/self/fd").canonicalFilePath();
+    const QString descriptors = QFileInfo(descriptorPath(0)).dir().canonicalPath();
     for (int links = 0; links < maxLinks; ++links) {
         const QFileInfo entry(path);
         if (!entry.isSymLink())

@@ -2,20 +2,17 @@
 
 #include "base/error.h"
 #include "base/output_place.h"
+#include "base/platform.h"
 
 #include <QDir>
 #include <QRandomGenerator>
 
 #include <fcntl.h>
-#include <semaphore.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <atomic>
-#include <csignal>
 #include <map>
-#include <thread>
 
 namespace opscope {
 namespace {
@@ -29,8 +26,6 @@ struct Registry {
     /// The newest first, so that a folder's files go before it does.
     std::map<uint64_t, QByteArray, std::greater<>> paths;
     uint64_t lastNumber = 0;
-    std::atomic<int> signal = 0;
-    sem_t signalled = {};
 };
 
 /// Never destroyed: a signal may come while the program exits.
@@ -39,14 +34,11 @@ Registry& registry() {
     return *all;
 }
 
-/// Dying of the signal, rather than exiting, also stops the shell loop that started the program.
 [[noreturn]] void cleanUpAndDie() {
     registry().mutex.lock();
     for (const auto& [number, path] : registry().paths)
         std::remove(path.constData());
-    std::signal(registry().signal, SIG_DFL);
-    std::raise(registry().signal);
-    std::_Exit(128 + registry().signal); // The first process of a container is immune.
+    dieOfCaughtSignal();
 }
 
 int openFolder(const QString& path) {
@@ -70,31 +62,13 @@ void removeAbandonedFolders(const QString& parent) {
 
 } // namespace
 
-// A handler may do next to nothing, and the work may be stuck in a library or a pipe, so a thread does the rest.
 void removeStagedFilesOnSignals() {
-    ::sem_init(&registry().signalled, 0, 0);
-    std::thread([] {
-        while (::sem_wait(&registry().signalled) != 0) {
-        }
-        cleanUpAndDie();
-    }).detach();
-    struct sigaction action = {};
-    action.sa_handler = [](int signal) {
-        registry().signal = signal;
-        ::sem_post(&registry().signalled);
-    };
-    action.sa_flags = SA_RESTART;
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
-        struct sigaction before = {};
-        ::sigaction(signal, nullptr, &before);
-        if (signal == SIGINT || signal == SIGTERM || before.sa_handler != SIG_IGN) // As under nohup.
-            ::sigaction(signal, &action, nullptr);
-    }
+    catchEndingSignals(cleanUpAndDie);
 }
 
 std::unique_lock<std::recursive_mutex> holdSignals() {
     std::unique_lock lock(registry().mutex);
-    if (registry().signal != 0)
+    if (hasCaughtSignal())
         cleanUpAndDie();
     return lock;
 }
@@ -136,8 +110,8 @@ StagingFolder::~StagingFolder() {
 }
 
 StagedFile::StagedFile(const QString& folder, QString shownName) : m_folder(folder), m_shownName(std::move(shownName)) {
-    const int nameless = ::open(QFile::encodeName(folder).constData(), O_TMPFILE | O_RDWR | O_CLOEXEC, newFileMode);
-    if (nameless < 0) // NFS and FAT have no such files.
+    const int nameless = openNamelessFile(folder, newFileMode);
+    if (nameless < 0)
         createAt(StagedName::freshIn(folder));
     else if (!open(nameless, ReadWrite, AutoCloseHandle))
         throw Error(Text::tr("Cannot write %1: %2"), m_shownName, errorString());
@@ -204,12 +178,9 @@ void StagedFile::fill(const std::function<void(QFileDevice&)>& write) {
 std::unique_ptr<StagedName> StagedFile::settle() {
     if (::fsync(handle()) != 0 && errno != EINVAL)
         failToWrite(m_shownName, errno);
-    if (!m_name) {
-        const QByteArray self = "/proc/self/fd/" + QByteArray::number(handle());
-        m_name = std::make_unique<StagedName>(StagedName::freshIn(m_folder), m_shownName, [&](const char* path) {
-            return ::linkat(AT_FDCWD, self.constData(), AT_FDCWD, path, AT_SYMLINK_FOLLOW);
-        });
-    }
+    if (!m_name)
+        m_name = std::make_unique<StagedName>(StagedName::freshIn(m_folder), m_shownName,
+                                              [&](const char* path) { return nameFile(handle(), path); });
     close();
     return std::move(m_name);
 }

@@ -1,6 +1,7 @@
 #include "jobs/convert.h"
 
 #include "base/data_file.h"
+#include "base/platform.h"
 #include "formats/daq/daq_reader.h"
 #include "formats/daq/daq_target.h"
 #include "formats/daq/daq_writer.h"
@@ -34,8 +35,7 @@ void writeAndCheck(const Document& document, const ConvertRequest& request, QFil
                    const Progress& progress) {
     conversion.fileBytes = daq::writeProgram(conversion.lowering.program, file, progress);
     // Until it is complete the file has no name, so that even a kill leaves nothing behind.
-    const daq::ProgramFile written =
-        daq::readProgram(std::make_shared<const DataFile>(fill("/proc/self/fd/%1", file.handle())));
+    const daq::ProgramFile written = daq::readProgram(std::make_shared<const DataFile>(descriptorPath(file.handle())));
     refuseBrokenRules(written, request.target.daqApi, conversion);
     conversion.minimumApi = written.minimumApi().value_or(request.target.daqApi);
     conversion.verification =

@@ -1,12 +1,12 @@
 #include "run/worker.h"
 
+#include "base/platform.h"
 #include "onnx/onnx_writer.h"
 
+#include <QCoreApplication>
 #include <QFileInfo>
 #include <QProcess>
 #include <QStandardPaths>
-
-#include <unistd.h>
 
 namespace opscope {
 namespace {
@@ -21,7 +21,7 @@ constexpr size_t chunkBytes = 1 << 20;
 
 /// Beside the built programs, as seen from them and from the tests, or in the installed package's private folder.
 QString workerPath() {
-    const QString folder = QFileInfo("/proc/self/exe").canonicalPath();
+    const QString folder = programFolder();
     return QStandardPaths::findExecutable("opscope-worker", {folder, folder + "/../lib/opscope", folder + "/../bin"});
 }
 
@@ -29,7 +29,7 @@ QString workerPath() {
 
 Worker::Worker(Progress progress, WorkerLimits limits) : m_progress(std::move(progress)), m_limits(limits) {
     if (m_limits.memoryBytes == 0)
-        m_limits.memoryBytes = ::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE) / 4 * 3;
+        m_limits.memoryBytes = machineMemoryBytes() / 4 * 3;
 }
 
 Worker::~Worker() {
@@ -94,7 +94,7 @@ void Worker::start() {
         throw RunFailure(Text::tr("opscope-worker is not installed beside this program"));
     m_process = std::make_unique<QProcess>();
     m_process->setStandardErrorFile(QProcess::nullDevice());
-    m_process->start(path, {toText(::getpid()), toText(m_limits.memoryBytes)});
+    m_process->start(path, {toText(QCoreApplication::applicationPid()), toText(m_limits.memoryBytes)});
     if (!m_process->waitForStarted())
         throw RunFailure(Text::tr("%1 did not start: %2"), path, m_process->errorString());
 }

@@ -1,5 +1,7 @@
 #include "common/environment.h"
 
+#include "base/platform.h"
+
 #include <QDir>
 #include <QFileInfo>
 #include <QProcess>
@@ -24,7 +26,7 @@ QString pythonPath() {
 }
 
 QString programPath(const QString& name) {
-    return QDir::cleanPath(QFileInfo("/proc/self/exe").canonicalPath() + "/../bin/" + name);
+    return QDir::cleanPath(programFolder() + "/../bin/" + name);
 }
 
 ProgramRun runProgram(const QString& path, const QStringList& arguments) {

@@ -1,12 +1,10 @@
 #include "formats/daq/daq_writer.h"
 
 #include "base/error.h"
+#include "base/platform.h"
 #include "formats/daq/wire.h"
 
 #include <QFileDevice>
-
-#include <fcntl.h>
-#include <unistd.h>
 
 #include <future>
 #include <mutex>
@@ -281,14 +279,8 @@ private:
     }
 
     void writeAt(int64_t position, std::span<const char> bytes) const {
-        for (int64_t done = 0; done < std::ssize(bytes);) {
-            const ssize_t count = ::pwrite(m_descriptor, bytes.data() + done, bytes.size() - done, position + done);
-            if (count < 0 && errno != EINTR)
-                throw Error(Text::tr("Cannot write %1: %2"), m_path, qt_error_string(errno));
-            done += std::max<ssize_t>(count, 0);
-        }
-        // Only a hint: the disk starts now, while the next tensors are evaluated, and not at the final sync.
-        ::sync_file_range(m_descriptor, position, std::ssize(bytes), SYNC_FILE_RANGE_WRITE);
+        if (writeAhead(m_descriptor, position, bytes) < 0)
+            throw Error(Text::tr("Cannot write %1: %2"), m_path, qt_error_string(errno));
     }
 
     const Tables& m_tables;
