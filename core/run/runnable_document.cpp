@@ -120,14 +120,13 @@ void RunnableDocument::load(Worker& worker) const {
             // After a crash, a copy would only pass the same limit again.
             if (mustLoad || !worker.isAlive())
                 throw;
+            // If the copy fails too, the fault may be a tap's and not the file's.
+            worker.load(model());
             m_wasFileRefused = true;
+            return;
         }
     }
     worker.load(model());
-}
-
-Tensors RunnableDocument::run(Worker& worker, const Tensors& inputs) const {
-    return worker.run(m_document.working.main(), inputs);
 }
 
 bool RunnableDocument::isRandom() const {

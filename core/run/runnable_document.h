@@ -21,7 +21,7 @@ public:
 
     Model model() const override;
     void load(Worker& worker) const override;
-    Tensors run(Worker& worker, const Tensors& inputs) const override;
+    const Graph& ports() const override { return m_document.working.main(); }
     bool isResultItself() const override { return true; }
     bool isRandom() const override;
 

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <set>
 #include <utility>
 
 namespace opscope {
@@ -61,9 +62,20 @@ bool adaptVersions(onnx::ModelProto& model) {
     return true;
 }
 
-Ort::SessionOptions sessionOptions() {
+/// ONNX Runtime infers the type of an output that has only a name.
+void addOutputs(onnx::GraphProto& graph, const std::vector<std::string>& names) {
+    std::set<std::string> present;
+    for (const onnx::ValueInfoProto& output : graph.output())
+        present.insert(output.name());
+    for (const std::string& name : names) {
+        if (present.insert(name).second)
+            graph.add_output()->set_name(name);
+    }
+}
+
+Ort::SessionOptions sessionOptions(SessionOptions wanted) {
     Ort::SessionOptions options;
-    options.SetGraphOptimizationLevel(ORT_DISABLE_ALL);
+    options.SetGraphOptimizationLevel(wanted.isOptimised ? ORT_ENABLE_ALL : ORT_DISABLE_ALL);
     // A model runs a few times only, so nothing is worth a second copy of the weights or a busy core.
     options.DisableCpuMemArena();
     options.AddConfigEntry("session.disable_prepacking", "1");
@@ -89,20 +101,29 @@ public:
 
     void load(const WorkerMessage& request) {
         m_session = Ort::Session(nullptr);
-        Ort::SessionOptions options = sessionOptions();
+        Ort::SessionOptions options = sessionOptions(request.options);
         const bool isFile = request.kind == Kind::LoadFile;
-        try {
-            m_session = isFile ? Ort::Session(m_environment, request.data.c_str(), options)
-                               : Ort::Session(m_environment, request.data.data(), request.data.size(), options);
-        } catch (const Ort::Exception&) {
-            onnx::ModelProto model = parsed(request);
-            if (!adaptVersions(model))
-                throw;
+        const auto loadChanged = [&](onnx::ModelProto& model) {
+            addOutputs(*model.mutable_graph(), request.names);
             if (isFile)
                 options.AddConfigEntry("session.model_external_initializers_file_folder_path",
                                        request.data.substr(0, request.data.rfind('/') + 1).c_str());
             const std::string bytes = model.SerializeAsString();
             m_session = Ort::Session(m_environment, bytes.data(), bytes.size(), options);
+        };
+        try {
+            if (request.names.empty()) {
+                m_session = isFile ? Ort::Session(m_environment, request.data.c_str(), options)
+                                   : Ort::Session(m_environment, request.data.data(), request.data.size(), options);
+            } else {
+                onnx::ModelProto model = parsed(request);
+                loadChanged(model);
+            }
+        } catch (const Ort::Exception&) {
+            onnx::ModelProto model = parsed(request);
+            if (!adaptVersions(model))
+                throw;
+            loadChanged(model);
         }
     }
 

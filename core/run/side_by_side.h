@@ -29,7 +29,7 @@ public:
 class SideBySide {
 public:
     SideBySide(const Progress& progress, WorkerLimits limits)
-        : m_progress(progress), m_sourceWorker(progress, limits), m_candidateWorker(progress, limits) {}
+        : m_progress(progress), m_source(progress, limits), m_candidate(progress, limits) {}
 
     /// Loads the source, so that the caller can learn how that went before it makes the candidate.
     void load(const Runnable& source);
@@ -47,13 +47,12 @@ private:
         bool isHalfPrecision = false;
     };
 
-    void measureNoise(Comparison& comparison, Session& plain, Worker& spare, const Replay& replay);
+    void measureNoise(Comparison& comparison, Runner& plain, Runner& twin, const Replay& replay);
     void setStage(const QString& stage, double fraction);
 
     Progress m_progress;
-    Worker m_sourceWorker;
-    Worker m_candidateWorker;
-    std::optional<Session> m_source;
+    Runner m_source;
+    Runner m_candidate;
 };
 
 } // namespace opscope

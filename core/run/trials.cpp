@@ -26,7 +26,7 @@ public:
         TrialInputs trial;
     };
 
-    SizeSearch(Session& source, const std::vector<InputSpec>& inputs, Progress progress)
+    SizeSearch(Runner& source, const std::vector<InputSpec>& inputs, Progress progress)
         : m_source(source), m_inputs(inputs), m_progress(std::move(progress)) {}
 
     /// The first of `choices`, as it is or mended, at which the source runs with one of the guesses.
@@ -82,12 +82,12 @@ private:
         } catch (const RunTimeout&) {
             throw;
         } catch (const RunFailure&) {
-            m_crashes += m_source.worker().isAlive() ? 0 : 1;
+            m_crashes += m_source.isAlive() ? 0 : 1;
             return false;
         }
     }
 
-    Session& m_source;
+    Runner& m_source;
     const std::vector<InputSpec>& m_inputs;
     Progress m_progress;
     std::optional<SizeSolver> m_solver;
@@ -114,7 +114,7 @@ void addTrials(std::vector<TrialInputs>& trials, TrialInputs trial, const std::v
 
 } // namespace
 
-std::vector<TrialInputs> planTrials(Session& source, const std::vector<InputSpec>& inputs, const TrialOptions& options,
+std::vector<TrialInputs> planTrials(Runner& source, const std::vector<InputSpec>& inputs, const TrialOptions& options,
                                     const Progress& progress) {
     const std::vector<ValueKind> everyKind = options.keepsToOrdinaryValues
                                                  ? std::vector{Ordinary, Ordinary}

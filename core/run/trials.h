@@ -1,7 +1,7 @@
 // Choosing the sizes and the values on which two models are compared.
 #pragma once
 
-#include "run/runnable.h"
+#include "run/runner.h"
 #include "run/test_values.h"
 
 namespace opscope {
@@ -16,7 +16,7 @@ struct TrialOptions {
 
 /// Every kind of value at sizes at which the source runs, some at a second set of sizes, and some for each other
 /// outcome of an integer that selects. If it runs at none, the trials are at the first guess. Throws RunTimeout.
-std::vector<TrialInputs> planTrials(Session& source, const std::vector<InputSpec>& inputs, const TrialOptions& options,
+std::vector<TrialInputs> planTrials(Runner& source, const std::vector<InputSpec>& inputs, const TrialOptions& options,
                                     const Progress& progress);
 
 } // namespace opscope

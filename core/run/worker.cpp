@@ -37,23 +37,12 @@ Worker::~Worker() {
 }
 
 void Worker::loadFile(const QString& path) {
-    request({Kind::LoadFile, QFile::encodeName(QFileInfo(path).absoluteFilePath()).toStdString()});
+    request(
+        {Kind::LoadFile, QFile::encodeName(QFileInfo(path).absoluteFilePath()).toStdString(), {}, m_taps, m_options});
 }
 
 void Worker::load(const Model& model) {
-    request({Kind::LoadModel, serializeOnnx(model, m_progress)});
-}
-
-std::vector<Tensor> Worker::run(const Graph& ports, const std::vector<Tensor>& inputs) {
-    WorkerMessage message{Kind::Run};
-    for (size_t i = 0; i < inputs.size(); ++i)
-        message.tensors.push_back({ports.values[ports.inputs.at(i)].name, inputs[i]});
-    for (const ValueId output : ports.outputs)
-        message.names.push_back(ports.values[output].name);
-    std::vector<Tensor> results;
-    for (NamedTensor& result : request(message).tensors)
-        results.push_back(std::move(result.tensor));
-    return results;
+    request({Kind::LoadModel, serializeOnnx(model, m_progress), {}, m_taps, m_options});
 }
 
 void Worker::setStage(const QString& stage, double fraction) {

@@ -1,4 +1,4 @@
-// Running ONNX models in opscope-worker, the child process that ONNX Runtime and ONNX's version converter may crash.
+// A Runner's line to opscope-worker, the child process that ONNX Runtime and ONNX's version converter may crash.
 #pragma once
 
 #include "base/error.h"
@@ -33,24 +33,21 @@ struct WorkerLimits {
 /// RunFailure, Cancelled, or Error for weights that cannot be read.
 class Worker {
 public:
-    explicit Worker(Progress progress = {}, WorkerLimits limits = {});
     ~Worker();
 
     /// Each load replaces the model before it. A model whose IR version or opset ONNX Runtime does not take is
-    /// converted first. Graph optimisations are off, so that the result is a plain reference.
+    /// converted first.
     void loadFile(const QString& path);
     void load(const Model& model);
-    /// Feeds and fetches the values that are named like the inputs and outputs of `ports`, in their order. An output
-    /// that is no tensor of numbers comes back with an undefined type.
-    std::vector<Tensor> run(const Graph& ports, const std::vector<Tensor>& inputs);
-
-    /// Reports it now, and again while a request waits, so that a long run shows that it is alive.
-    void setStage(const QString& stage, double fraction);
-
     /// False after a crash, and after a limit was passed.
     bool isAlive() const;
 
 private:
+    friend class Runner;
+
+    Worker(Progress progress, WorkerLimits limits);
+    /// Reports it now, and again while a request waits, so that a long run shows that it is alive.
+    void setStage(const QString& stage, double fraction);
     WorkerMessage request(const WorkerMessage& message);
     void start();
     void stop();
@@ -60,6 +57,8 @@ private:
 
     Progress m_progress;
     WorkerLimits m_limits;
+    SessionOptions m_options; ///< For every load, as are the taps.
+    std::vector<std::string> m_taps;
     QDeadlineTimer m_deadline;
     QString m_stage;
     double m_fraction = 0;

@@ -55,6 +55,7 @@ void sendMessage(const WorkerMessage& message, const ByteSink& sink) {
     sendNumber(std::ssize(message.names), sink);
     for (const std::string& name : message.names)
         sendArray(name, sink);
+    sendNumber(message.options.isOptimised ? 1 : 0, sink);
 }
 
 WorkerMessage receiveMessage(const ByteSource& source) {
@@ -71,6 +72,7 @@ WorkerMessage receiveMessage(const ByteSource& source) {
     message.names.resize(receiveNumber(source));
     for (std::string& name : message.names)
         name = receiveArray<std::string>(source);
+    message.options.isOptimised = receiveNumber(source) != 0;
     return message;
 }
 

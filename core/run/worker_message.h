@@ -10,6 +10,12 @@ struct NamedTensor {
     Tensor tensor;
 };
 
+struct SessionOptions {
+    /// Whether ONNX Runtime may fold and fuse nodes, as it does for its users. Without, the result is a plain
+    /// reference.
+    bool isOptimised = false;
+};
+
 struct WorkerMessage {
     enum class Kind : int64_t {
         LoadFile,  ///< `data` is the path of an ONNX file.
@@ -22,7 +28,8 @@ struct WorkerMessage {
     Kind kind = Kind::Done;
     Bytes data;
     std::vector<NamedTensor> tensors; ///< Of numbers: strings do not pass.
-    std::vector<std::string> names;
+    std::vector<std::string> names;   ///< In a load, the inner values that runs may ask for.
+    SessionOptions options;
 };
 
 // Both move all of the bytes, or do not return.

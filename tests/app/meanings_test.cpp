@@ -1,7 +1,7 @@
 // What `fix` saves gives the right values for the inputs on which an operator's spellings or opsets differ.
+#include "common/run_model.h"
 #include "expect.h"
 #include "formats/read_model.h"
-#include "run/worker.h"
 
 #include <cmath>
 
@@ -21,9 +21,8 @@ class MeaningsTest : public QObject {
     Model saved() const { return readModel(m_here.path("out.onnx")).model; }
 
     Tensor resultFor(const Dims& dims, const std::vector<float>& input) const {
-        Worker worker;
-        worker.loadFile(m_here.path("out.onnx"));
-        return worker.run(saved().main(), {Tensor::fromFloats(dims, input)}).at(0);
+        Runner runner;
+        return runFile(runner, m_here.path("out.onnx"), saved(), {Tensor::fromFloats(dims, input)}).at(0);
     }
 
 private slots:

@@ -1,6 +1,6 @@
 // What the command line says of TensorFlow models, and what the files that it saves compute.
+#include "common/run_model.h"
 #include "expect.h"
-#include "run/worker.h"
 #include "tensorflow/checkpoint_files.h"
 #include "tensorflow/tensorflow_text.h"
 
@@ -13,11 +13,11 @@ class TensorFlowCommandTest : public QObject {
     using Floats = std::vector<float>;
 
     Workspace m_here;
-    Worker m_worker;
+    Runner m_runner;
 
     Floats resultOfSaved(const std::vector<Tensor>& inputs) {
-        m_worker.loadFile(m_here.path("o.onnx"));
-        return m_worker.run(readModel(m_here.path("o.onnx")).model.main(), inputs).at(0).floats();
+        const QString path = m_here.path("o.onnx");
+        return runFile(m_runner, path, readModel(path).model, inputs).at(0).floats();
     }
 
     /// net.meta, whose `nodes` read the variable `w`, and its checkpoint.

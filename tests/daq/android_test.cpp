@@ -25,7 +25,7 @@ Document quantizedModel(const QString& inputs, const QString& body, const char* 
 class AndroidTest : public QObject {
     Q_OBJECT
 
-    Worker m_worker;
+    Runner m_runner;
 
     static void verify(const Document& document, const Lowering& lowering) {
         QVERIFY2(lowering.succeeded(), qPrintable(reasonsOf(document, lowering)));
@@ -97,7 +97,7 @@ private slots:
             }
         }
         Random random(1); // NOLINT(bugprone-random-generator-seed): the same values on every run.
-        const Results results = runBoth(m_worker, document, lowering, {randomFloats(random, shape, 0, 6)});
+        const Results results = runBoth(m_runner, document, lowering, {randomFloats(random, shape, 0, 6)});
         const std::vector<float> source = results.source[0].floats();
         const auto isWithinAStep = [](float a, float b) { return std::abs(a - b) < 0.051F; };
         QVERIFY(source[0] > 2 && std::ranges::equal(source, results.lowered[0].floats(), isWithinAStep));

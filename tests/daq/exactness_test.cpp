@@ -62,7 +62,7 @@ bool isSupported(const Lowering& lowering) {
 class ExactnessTest : public QObject {
     Q_OBJECT
 
-    Worker m_worker;
+    Runner m_runner;
 
 private slots:
     void holdsOverTheWholeRange_data() {
@@ -108,7 +108,7 @@ private slots:
             if (api < daq::newestApi && !isSupported(lowering))
                 continue;
             QVERIFY2(lowering.succeeded(), qPrintable(reasonsOf(document, lowering)));
-            QCOMPARE(firstDifference(runBoth(m_worker, document, lowering, inputs), 1e-5, absolute), "");
+            QCOMPARE(firstDifference(runBoth(m_runner, document, lowering, inputs), 1e-5, absolute), "");
         }
     }
 
@@ -116,7 +116,7 @@ private slots:
         const Numbers numbers = extremeNumbers();
         const Document document = rowModel(numbers.size(), "", "y = Exp(x)");
         const Lowering lowering = lowerToDaq(document, daq::oldestApi);
-        QCOMPARE(firstDifference(runBoth(m_worker, document, lowering, {rowOf(numbers)}), 1e-4, 1e-37), "");
+        QCOMPARE(firstDifference(runBoth(m_runner, document, lowering, {rowOf(numbers)}), 1e-4, 1e-37), "");
     }
 
     void aRoundedQuotientIsExact_data() {
@@ -147,7 +147,7 @@ private slots:
                 QVERIFY2(isSupported(lowering), qPrintable(reasonsOf(document, lowering)));
                 std::vector<Tensor> inputs = {rowOf(dividends), rowOf(Numbers(dividends.size(), divisor))};
                 inputs.resize(isComputed ? 2 : 1);
-                QCOMPARE(firstDifference(runBoth(m_worker, document, lowering, inputs)), "");
+                QCOMPARE(firstDifference(runBoth(m_runner, document, lowering, inputs)), "");
             }
         }
     }
@@ -170,7 +170,7 @@ private slots:
         const Document document =
             smallModel(fill("float%1 x", dims), "int64[1] rows = {2}", body + " y = Floor(m) y2 = Ceil(m)");
         const Results results =
-            runBoth(m_worker, document, lowerToDaq(document, daq::oldestApi), {Tensor::fromFloats(dims, pixels)});
+            runBoth(m_runner, document, lowerToDaq(document, daq::oldestApi), {Tensor::fromFloats(dims, pixels)});
         QCOMPARE(results.lowered[0].floats(), results.source[0].floats());
         QCOMPARE(results.lowered[1].floats(), results.source[1].floats());
     }
@@ -234,7 +234,7 @@ private slots:
         const Lowering lowering = lowerForTarget(document, findTarget(defaultTargetId));
         QVERIFY2(isSupported(lowering), qPrintable(reasonsOf(document, lowering)));
         const Results results =
-            runBoth(m_worker, document, lowering, {Tensor::fromFloats(lowering.inputs[0].sourceShape, numbers)});
+            runBoth(m_runner, document, lowering, {Tensor::fromFloats(lowering.inputs[0].sourceShape, numbers)});
         QVERIFY(std::ranges::none_of(results.source[0].floats(), [](float number) { return std::isnan(number); }));
         QCOMPARE(firstDifference(results, 1e-5), "");
     }

@@ -50,17 +50,17 @@ bool isFinite(const Tensor& tensor) {
 }
 
 /// Inputs of one magnitude after another, with what the model makes of them while that is finite.
-std::vector<Trial> extremeTrials(Worker& worker, const Document& document, unsigned seed) {
+std::vector<Trial> extremeTrials(Runner& runner, const Document& document, unsigned seed) {
     const Graph& graph = document.working.main();
     const RunnableDocument source(document);
-    source.load(worker);
+    runner.load(source);
     Random random(seed);
     std::vector<Trial> trials;
     for (const float magnitude : {1.0F, 1e-30F, 120.0F, 1e6F, 1e12F}) {
         Trial trial;
         for (const ValueId input : graph.inputs)
             trial.inputs.push_back(randomFloats(random, *graph.values[input].type.dims(), -magnitude, magnitude));
-        trial.outputs = source.run(worker, trial.inputs);
+        trial.outputs = runner.run(trial.inputs);
         if (std::ranges::all_of(trial.outputs, isFinite))
             trials.push_back(std::move(trial));
     }
@@ -111,7 +111,7 @@ private slots:
 
     /// About one seed in 200 past the default ones fails for ONNX Runtime's own cancellation in a normalization.
     void theDefaultTargetMatchesAtOpenSizesAndExtremeValues() {
-        Worker worker;
+        Runner runner;
         unsigned checked = 0;
         QStringList faults;
         for (unsigned seed = seedCount() / 2; seed < seedCount(); ++seed) {
@@ -121,7 +121,7 @@ private slots:
                 continue;
             VerifyOptions options;
             try {
-                options.recorded = extremeTrials(worker, document, seed);
+                options.recorded = extremeTrials(runner, document, seed);
             } catch (const RunFailure&) {
                 continue; // ONNX Runtime lacks some settings; `checked` keeps that rare.
             }

@@ -1,11 +1,11 @@
 // Our reading of the runtime, its rules and its arithmetic, beside that of the independent daq_check.py.
 #include "base/data_file.h"
 #include "common/environment.h"
+#include "common/run_model.h"
 #include "formats/daq/daq_reader.h"
 #include "formats/daq/to_onnx.h"
 #include "ir/tensor_moves.h"
 #include "run/npy_file.h"
-#include "run/worker.h"
 #include "sketch.h"
 
 #include <QJsonDocument>
@@ -61,7 +61,7 @@ class RuntimeTest : public QObject {
     Q_OBJECT
 
     QTemporaryDir m_folder;
-    Worker m_worker;
+    Runner m_runner;
 
     ProgramFile savedAndRead(const Drawing& drawing) {
         Sketch sketch;
@@ -211,8 +211,7 @@ private slots:
         const Operand& port = file.program.operands[file.program.inputs[0]];
         const Tensor input = port.quantization ? variedBytes(port.shape, 99) : variedFloats(port.shape, 99);
         const Model raised = daqToOnnx(file.program);
-        m_worker.load(raised);
-        const Tensor result = m_worker.run(raised.main(), {input}).at(0);
+        const Tensor result = runModel(m_runner, raised, {input}).at(0);
         QCOMPARE(result.dims(), file.program.operands[file.program.outputs[0]].shape);
 
         SKIP_WITHOUT_SHARED();

@@ -47,17 +47,14 @@ Verification compareValues(const Document& document, const Lowering& lowering) {
     return verifyProgram(document, lowering.program);
 }
 
-std::vector<Tensor> runSource(Worker& worker, const Document& document, const std::vector<Tensor>& inputs) {
-    const RunnableDocument source(document);
-    source.load(worker);
-    return source.run(worker, inputs);
+std::vector<Tensor> runSource(Runner& runner, const Document& document, const std::vector<Tensor>& inputs) {
+    return runOnce(runner, RunnableDocument(document), inputs);
 }
 
-Results runBoth(Worker& worker, const Document& document, const Lowering& lowering, const std::vector<Tensor>& inputs) {
-    Results results{runSource(worker, document, inputs)};
+Results runBoth(Runner& runner, const Document& document, const Lowering& lowering, const std::vector<Tensor>& inputs) {
+    Results results{runSource(runner, document, inputs)};
     const RunnableProgram program(document, lowering.program, {});
-    program.load(worker);
-    for (const Tensor& output : program.run(worker, inputs)) {
+    for (const Tensor& output : runOnce(runner, program, inputs)) {
         const size_t index = results.lowered.size();
         results.lowered.push_back(program.aligned(index, output, results.source[index]));
     }

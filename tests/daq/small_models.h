@@ -1,8 +1,8 @@
 // Small models in ONNX's text syntax, and what the converter makes of them.
 #pragma once
 
+#include "common/run_model.h"
 #include "run/verification.h"
-#include "run/worker.h"
 #include "targets/assessment.h"
 
 #include <random>
@@ -28,8 +28,8 @@ struct Results {
     std::vector<Tensor> source;
     std::vector<Tensor> lowered;
 };
-std::vector<Tensor> runSource(Worker& worker, const Document& document, const std::vector<Tensor>& inputs);
-Results runBoth(Worker& worker, const Document& document, const Lowering& lowering, const std::vector<Tensor>& inputs);
+std::vector<Tensor> runSource(Runner& runner, const Document& document, const std::vector<Tensor>& inputs);
+Results runBoth(Runner& runner, const Document& document, const Lowering& lowering, const std::vector<Tensor>& inputs);
 
 /// How many layers have this type.
 int64_t countLayers(const Lowering& lowering, daq::LayerType type);

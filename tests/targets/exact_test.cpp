@@ -1,11 +1,11 @@
 // What a fixed model must keep for every input, and not only for those of the check: values, names and its size.
 #include "base/text.h"
+#include "common/run_model.h"
 #include "formats/read_model.h"
 #include "jobs/fix.h"
 #include "jobs/open.h"
 #include "onnx/onnx_text.h"
 #include "onnx/onnx_writer.h"
-#include "run/worker.h"
 
 #include <QFileInfo>
 #include <QTemporaryDir>
@@ -75,7 +75,7 @@ class ExactTest : public QObject {
     QTemporaryDir m_folder;
     const QString m_source = m_folder.filePath("source.onnx");
     const QString m_result = m_folder.filePath("result.onnx");
-    Worker m_worker;
+    Runner m_runner;
     FixPlan m_plan;
 
     /// The saved file, to which a second fix has nothing to add.
@@ -94,8 +94,7 @@ class ExactTest : public QObject {
     }
 
     Tensor run(const QString& path, const std::vector<Tensor>& inputs) {
-        m_worker.loadFile(path);
-        return m_worker.run(readModel(path).model.main(), inputs).at(0);
+        return runFile(m_runner, path, readModel(path).model, inputs).at(0);
     }
 
     static FixRequest forTarget(const QString& id) { return {.target = findTarget(id)}; }
@@ -283,8 +282,7 @@ private slots:
         QCOMPARE_LT(QFileInfo(m_result).size(), QFileInfo(m_source).size() * 6 / 5);
         const Tensor x = counting(*result.main().values[result.main().inputs[0]].type.dims());
         const Tensor after = run(m_result, {x});
-        m_worker.loadFile(m_source);
-        QCOMPARE(after.floats().front(), m_worker.run(result.main(), {x}).at(0).floats().front());
+        QCOMPARE(after.floats().front(), runFile(m_runner, m_source, result, {x}).at(0).floats().front());
     }
 
     void theIrVersionFitsTheOpsetThatWasAskedFor() {

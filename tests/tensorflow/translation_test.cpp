@@ -1,10 +1,10 @@
 #include "common/environment.h"
+#include "common/run_model.h"
 #include "formats/onnx_files.h"
 #include "formats/tensorflow/translation/tensorflow_document.h"
 #include "render/picture.h"
 #include "run/npy_file.h"
 #include "run/verifier.h"
-#include "run/worker.h"
 #include "targets/assessment.h"
 #include "tensorflow/tensorflow_text.h"
 
@@ -59,7 +59,7 @@ class TensorFlowTest : public QObject {
     Q_OBJECT
 
     Folder m_folder;
-    Worker m_worker;
+    Runner m_runner;
 
     Document open(const QString& text, const ModelOptions& options = {}) const {
         return analyzeTensorFlow(readModel(m_folder.put("graph.pbtxt", text.toStdString())).model, options);
@@ -71,11 +71,7 @@ class TensorFlowTest : public QObject {
         writeOnnx(document.working, path);
         QCOMPARE(readModel(path).warnings.join('\n') + document.warnings.join('\n'), "");
         Tensor result;
-        QCOMPARE(errorOf([&] {
-                     m_worker.loadFile(path);
-                     result = m_worker.run(document.working.main(), trial.inputs).at(0);
-                 }),
-                 "no error");
+        QCOMPARE(errorOf([&] { result = runFile(m_runner, path, document.working, trial.inputs).at(0); }), "no error");
         QCOMPARE(toText(result.dims()), toText(trial.outputs[0].dims()));
         const std::vector<float> got = result.floats();
         const std::vector<float> expected = trial.outputs[0].floats();

@@ -1,7 +1,7 @@
 // Translations whose every element must be TensorFlow's, whether it is computed in ONNX Runtime or folded.
+#include "common/run_model.h"
 #include "formats/onnx_files.h"
 #include "formats/tensorflow/translation/tensorflow_document.h"
-#include "run/worker.h"
 #include "tensorflow/tensorflow_text.h"
 
 #include <QTest>
@@ -53,7 +53,7 @@ class TensorFlowValuesTest : public QObject {
     Q_OBJECT
 
     Folder m_folder;
-    Worker m_worker;
+    Runner m_runner;
 
     /// The inputs are named `a` and `b`, and their sizes are open.
     Document open(const Tensors& inputs, QString nodes, bool areConstants = false) const {
@@ -149,8 +149,7 @@ private slots:
             QCOMPARE(refusalsOf(document), "");
             Tensor result;
             QCOMPARE(errorOf([&] {
-                         m_worker.load(document.working);
-                         result = m_worker.run(document.working.main(), areConstants ? Tensors() : inputs).at(0);
+                         result = runModel(m_runner, document.working, areConstants ? Tensors() : inputs).at(0);
                      }),
                      "no error");
             QCOMPARE(toText(result.dims()), toText(expected.dims()));

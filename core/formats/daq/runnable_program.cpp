@@ -86,11 +86,11 @@ RunnableProgram::RunnableProgram(const Document& source, const daq::Program& pro
     m_outputs = portsOf(graph.outputs, program.outputs);
 }
 
-Tensors RunnableProgram::run(Worker& worker, const Tensors& inputs) const {
+Tensors RunnableProgram::fed(const Tensors& inputs) const {
     Tensors moved(inputs.size());
     for (size_t i = 0; i < moved.size(); ++i)
         moved[i] = m_inputs[i].toProgram(inputs[i]);
-    return worker.run(m_raised.main(), moved);
+    return moved;
 }
 
 Tensor RunnableProgram::aligned(size_t output, const Tensor& result, const Tensor& expected) const {

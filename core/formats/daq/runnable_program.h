@@ -41,7 +41,8 @@ public:
     const std::vector<ProgramPort>& outputs() const { return m_outputs; }
 
     Model model() const override { return m_raised; }
-    Tensors run(Worker& worker, const Tensors& inputs) const override;
+    const Graph& ports() const override { return m_raised.main(); }
+    Tensors fed(const Tensors& inputs) const override;
     Tensor aligned(size_t output, const Tensor& result, const Tensor& expected) const override;
 
 private:
