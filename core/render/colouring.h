@@ -1,33 +1,10 @@
 // How each node and group of a graph is coloured. It is kept apart from the layout, and holds for either theme.
 #pragma once
 
-#include "ir/verdict.h"
 #include "render/outline.h"
-
-#include <optional>
+#include "render/overlay.h"
 
 namespace opscope {
-
-struct Assessment;
-struct Document;
-struct Theme;
-struct Tint;
-
-enum class ColourBy { Verdict, Category, Partition, Macs };
-
-/// Names one of a theme's tints.
-struct Shade {
-    enum class Family : uint8_t { Quiet, Plain, Terminal, Series, Heat, Status };
-
-    Family family = Family::Plain;
-    uint8_t step = 0; ///< In the family; a Status for a verdict.
-
-    const Tint& in(const Theme& theme) const;
-    /// Whether it has to be seen at any zoom.
-    bool isLoud() const;
-    /// A shade that matters more is greater, and is painted later.
-    auto operator<=>(const Shade&) const = default;
-};
 
 struct Look {
     Shade shade;
@@ -58,8 +35,8 @@ struct Colouring {
     }
 };
 
-/// `assessment` may be null.
-std::shared_ptr<const Colouring> makeColouring(const Document& document, const Assessment* assessment,
-                                               const Outline& outline, ColourBy scheme);
+/// `overlay` is of the outline's graph. `assessment` gives the glyphs and dashes under any overlay, and may be null.
+std::shared_ptr<const Colouring> makeColouring(const Outline& outline, const NodeOverlay& overlay,
+                                               const Assessment* assessment);
 
 } // namespace opscope

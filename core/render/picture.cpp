@@ -67,7 +67,8 @@ Picture::Picture(const Document& document, const Assessment& assessment, const P
                  const Progress& progress)
     : m_scene(makeScene(document, makeOutline(document.source, mainGraph, progress), {},
                         {.isHorizontal = options.isHorizontal, .isFlat = options.isFlat}, progress)),
-      m_colouring(makeColouring(document, &assessment, *m_scene->outline, ColourBy::Verdict)),
+      m_colouring(makeColouring(*m_scene->outline, verdictOverlay(document, &assessment, m_scene->outline->graphId),
+                                &assessment)),
       m_theme(options.isDark ? &darkTheme() : &lightTheme()) {}
 
 Picture::Picture(std::shared_ptr<const Scene> scene, std::shared_ptr<const Colouring> colouring, const Theme& theme)

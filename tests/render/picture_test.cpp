@@ -78,7 +78,9 @@ private slots:
             image.fill(theme.background);
             QPainter painter(&image);
             paintScene(painter,
-                       {*scene, *makeColouring(*m_long, &assessment, *scene->outline, ColourBy::Verdict), theme},
+                       {*scene,
+                        *makeColouring(*scene->outline, verdictOverlay(*m_long, &assessment, mainGraph), &assessment),
+                        theme},
                        {middle - QPointF(150, 150) / zoom, QSizeF(300, 300) / zoom}, zoom);
             painter.end();
             return pixelsOf(image, theme.of(Status::Unsupported).strong);
@@ -103,8 +105,8 @@ private slots:
         QPainter painter(&image);
         const QRectF card = scene->rectOf({Item::Kind::Node, 0});
         const QPointF corner = card.topLeft() - QPointF(20.3, 20.7);
-        paintScene(painter, {*scene, *makeColouring(*m_small, nullptr, *scene->outline, ColourBy::Verdict), theme},
-                   {corner, QSizeF(200, 200)}, 1);
+        paintScene(painter, {*scene, *makeColouring(*scene->outline, {}, nullptr), theme}, {corner, QSizeF(200, 200)},
+                   1);
         painter.end();
         // Across the card's left side there is the background, the outline and the fill, and no blend of them.
         const QImage cut = image.copy(QRect(QPoint(17, 31) * ratio, QSize(7 * ratio, 1)));

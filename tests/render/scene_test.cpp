@@ -58,6 +58,13 @@ QStringList labelsOf(const Scene& scene) {
     return labels;
 }
 
+QStringList legendOf(const Colouring& colouring) {
+    QStringList texts;
+    for (const LegendEntry& entry : colouring.legend)
+        texts << entry.text;
+    return texts;
+}
+
 } // namespace
 
 class SceneTest : public QObject {
@@ -124,7 +131,8 @@ private slots:
         QCOMPARE(scene->edges.size(), 4);
 
         const auto verdicts = verdictsOf(*document, {{"block1/tanh", refused()}, {"block1/add", {Status::Partial}}});
-        const auto colouring = makeColouring(*document, verdicts.get(), *scene->outline, ColourBy::Verdict);
+        const auto colouring =
+            makeColouring(*scene->outline, verdictOverlay(*document, verdicts.get(), mainGraph), verdicts.get());
         QCOMPARE(colouring->groups[1].counts, (std::array{1, 1, 0, 1}));
         QCOMPARE(colouring->groups[1].look.status, Status::Unsupported);
         QVERIFY(colouring->groups[1].look.shade.isLoud());
@@ -143,8 +151,8 @@ private slots:
         Assessment assessment =
             *verdictsOf(*document, {{"square", refused()}, {"mean", {.disposition = Disposition::Unused}}});
         assessment.partitions = {{itemNamed(*document, "conv").id}};
-        for (const ColourBy scheme : {ColourBy::Verdict, ColourBy::Category, ColourBy::Partition, ColourBy::Macs}) {
-            const auto colouring = makeColouring(*document, &assessment, *outline, scheme);
+        for (const OverlaySource& source : standardOverlays()) {
+            const auto colouring = makeColouring(*outline, source.make(*document, &assessment, mainGraph), &assessment);
             const auto lookOf = [&](const char* name) { return colouring->of(itemNamed(*document, name)); };
             QCOMPARE(lookOf("square").status, Status::Unsupported);
             QVERIFY(lookOf("mean").isDashed && !lookOf("conv").isDashed);
@@ -155,6 +163,30 @@ private slots:
                 }));
             }
         }
+    }
+
+    void anyNumbersColourNodesAndGroups() {
+        const auto outline = makeOutline(documentOf(blocks(3))->source, mainGraph);
+        const std::vector<double> errors = {0, 0, 0, 0.001, 0.25, 0.1, -1, std::nan(""), HUGE_VAL};
+        const NodeOverlay overlay = numberOverlay(errors, [](double error) { return toText(error); }, "exact");
+        const auto colouring = makeColouring(*outline, overlay, nullptr);
+        QCOMPARE(overlay.classOf, (std::vector<size_t>{5, 5, 5, 4, 1, 1, 0, 0, 0}));
+        QCOMPARE(legendOf(*colouring), QStringList({"over 0.25", "over 0.0625", "up to 0.00390625", "exact"}));
+        QVERIFY(colouring->groups[0].look.shade == Shade{Shade::Family::Quiet});
+        QVERIFY(colouring->groups[1].look.shade == colouring->nodes[4].shade);
+        QVERIFY(colouring->groups[2].look.shade.isLoud() && !colouring->groups[2].look.status);
+    }
+
+    void aGroupHasAClassOnlyIfAllItsNodesDo() {
+        const auto outline = makeOutline(documentOf(blocks(2))->source, mainGraph);
+        const Shade first{Shade::Family::Series, 0};
+        const Shade second{Shade::Family::Series, 1};
+        const NodeOverlay overlay{{{first, "int8"}, {{}, "absent"}, {second, "float"}}, {0, 0, 0, 0, 2, 0}};
+        const auto colouring = makeColouring(*outline, overlay, nullptr);
+        QCOMPARE(legendOf(*colouring), QStringList({"int8", "float"}));
+        QVERIFY(colouring->nodes[4].shade == second);
+        QVERIFY(colouring->groups[0].look.shade == first);
+        QVERIFY(colouring->groups[1].look.shade == Shade{Shade::Family::Plain});
     }
 
     void aTraceFollowsTheGraph() {

@@ -71,18 +71,15 @@ QAction* GraphCommands::addTrace(const char* name, const QString& text, const QK
                        isOn);
 }
 
-QAction* GraphCommands::addSchemes() {
+QAction* GraphCommands::addOverlays() {
     auto* menu = new QMenu(tr("&Colour By"), &m_canvas);
     auto* group = new QActionGroup(menu);
-    const auto addScheme = [&](const char* name, const QString& text, ColourBy scheme) {
-        QAction* action = add(name, text, {}, Reach::Window, [this, scheme] { m_navigator.setScheme(scheme); });
-        menu->addAction(
-            group->addAction(checkedWhen(action, [this, scheme] { return m_navigator.state().scheme == scheme; })));
-    };
-    addScheme("colourByVerdict", tr("&Verdict"), ColourBy::Verdict);
-    addScheme("colourByCategory", tr("&Category"), ColourBy::Category);
-    addScheme("colourByPartition", tr("&Partition"), ColourBy::Partition);
-    addScheme("colourByMacs", tr("&MACs"), ColourBy::Macs);
+    for (const OverlaySource& overlay : standardOverlays()) {
+        QAction* action = add(qPrintable("colourBy" + overlay.id), overlay.title, {}, Reach::Window,
+                              [this, overlay] { m_navigator.setOverlay(overlay); });
+        const auto isShown = [this, id = overlay.id] { return m_navigator.state().overlay.id == id; };
+        menu->addAction(group->addAction(checkedWhen(action, isShown)));
+    }
     return menu->menuAction();
 }
 
@@ -127,7 +124,7 @@ void GraphCommands::addViewActions() {
         addOption("showShapes", tr("Show &Shapes"), {}, &SceneOptions::showsShapes),
         addOption("horizontal", tr("&Horizontal"), Qt::CTRL | Qt::Key_K, &SceneOptions::isHorizontal),
         addOption("flat", tr("Without &Groups"), Qt::CTRL | Qt::Key_G, &SceneOptions::isFlat),
-        addSchemes(),
+        addOverlays(),
     };
 }
 

@@ -32,7 +32,7 @@ private:
     QAction* checkedWhen(QAction* action, const Condition& isChecked);
     QAction* addOption(const char* name, const QString& text, const QKeySequence& key, bool SceneOptions::* option);
     QAction* addTrace(const char* name, const QString& text, const QKeySequence& key, Trace trace);
-    QAction* addSchemes();
+    QAction* addOverlays();
     QAction* separator();
     void addEditActions();
     void addViewActions();

@@ -90,8 +90,8 @@ void Navigator::setOptions(const SceneOptions& options) {
     layOut();
 }
 
-void Navigator::setScheme(ColourBy scheme) {
-    m_state.scheme = scheme;
+void Navigator::setOverlay(OverlaySource overlay) {
+    m_state.overlay = std::move(overlay);
     recolour();
 }
 
@@ -220,7 +220,8 @@ void Navigator::show(const std::shared_ptr<const Scene>& scene) {
 }
 
 std::shared_ptr<const Colouring> Navigator::colouringOf(const Scene& scene) const {
-    return makeColouring(*m_document, m_assessment.get(), *scene.outline, m_state.scheme);
+    const NodeOverlay overlay = m_state.overlay.make(*m_document, m_assessment.get(), scene.outline->graphId);
+    return makeColouring(*scene.outline, overlay, m_assessment.get());
 }
 
 void Navigator::recolour() {

@@ -36,7 +36,7 @@ public:
     void restoreState(const GraphViewState& state);
 
     void setOptions(const SceneOptions& options);
-    void setScheme(ColourBy scheme);
+    void setOverlay(OverlaySource overlay);
     void setTrace(Trace trace);
     void setMatches(std::shared_ptr<const std::vector<Match>> matches);
 

@@ -30,7 +30,7 @@ struct GraphViewState {
     std::vector<Level> trail = std::vector<Level>(1);
     GraphSelection selection;
     SceneOptions options;
-    ColourBy scheme = ColourBy::Verdict;
+    OverlaySource overlay = standardOverlays().front();
 };
 
 /// The same state in terms of `model`, matched by names. What that model lacks is left out, as are the scenes.
