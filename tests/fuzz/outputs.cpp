@@ -10,7 +10,7 @@
 #include "report/model_summary.h"
 #include "report/reproducer.h"
 #include "report/support_report.h"
-#include "targets/cost_profile.h"
+#include "targets/cost_shares.h"
 
 namespace opscope::fuzz {
 namespace {

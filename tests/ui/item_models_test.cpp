@@ -1,6 +1,6 @@
 #include "base/error.h"
 #include "onnx/onnx_text.h"
-#include "targets/cost_profile.h"
+#include "targets/cost_shares.h"
 #include "ui/inspector/tensor_values_model.h"
 #include "ui/nodes/nodes_model.h"
 #include "ui/problems/problems_model.h"

@@ -3,7 +3,7 @@
 #include "formats/read_model.h"
 #include "render/theme.h"
 #include "run/npy_file.h"
-#include "ui/profile/cost_chart.h"
+#include "ui/costs/cost_chart.h"
 #include "window_driver.h"
 
 #include <QAccessible>
@@ -172,7 +172,7 @@ private slots:
         QVERIFY(graph().isVisible());
     }
 
-    void aBarOfTheProfileSelectsItsNodes() {
+    void aBarOfTheCostsSelectsItsNodes() {
         QVERIFY(m_user->open(m_user->write("good.onnx", goodModel)));
         m_user->press(Qt::CTRL | Qt::Key_5);
         QVERIFY(aLabelSays("12 in all"));

@@ -7,7 +7,7 @@
 #include "ops/costs.h"
 #include "ops/schema/catalogue.h"
 #include "render/theme.h"
-#include "targets/cost_profile.h"
+#include "targets/cost_shares.h"
 #include "ui/common/markup.h"
 #include "ui/graph/graph_view.h"
 #include "ui/inspector/documentation.h"

@@ -2,7 +2,7 @@
 OPSCOPE_FEATURE(addNodesView)
 OPSCOPE_FEATURE(addMatrixView)
 OPSCOPE_FEATURE(addTargetsView)
-OPSCOPE_FEATURE(addProfileView)
+OPSCOPE_FEATURE(addCostsView)
 OPSCOPE_FEATURE(addSchemasView)
 OPSCOPE_FEATURE(addPortCommands)
 OPSCOPE_FEATURE(addConvertCommands)

@@ -19,10 +19,10 @@ struct CostShare {
 /// The sum over these source nodes.
 Cost costOf(const Document& document, const std::vector<NodeRef>& nodes);
 
-/// The operators that cost anything, dearest first. Past `mostShares`, the last share holds all the rest.
+/// The operators that cost anything, dearest first. Past `maxShares`, the last share holds all the rest.
 std::vector<CostShare> costByOperator(const Document& document, const Assessment& assessment, Measure measure,
                                       int maxShares);
-/// The nodes in the order in which they run, in at most `mostShares` stretches of equal length.
+/// The nodes in the order in which they run, in at most `maxShares` stretches of equal length.
 std::vector<CostShare> costAlongGraph(const Document& document, const Assessment& assessment, Measure measure,
                                       int maxShares);
 

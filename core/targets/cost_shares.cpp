@@ -1,4 +1,4 @@
-#include "targets/cost_profile.h"
+#include "targets/cost_shares.h"
 
 #include "base/text.h"
 #include "ir/traversal.h"

@@ -1,8 +1,8 @@
-// The Profile tab: MACs, parameters or activation bytes, by operator and along the graph.
+// The Costs tab: MACs, parameters or activation bytes, by operator and along the graph.
 #include "base/text.h"
 #include "ui/common/icons.h"
 #include "ui/common/markup.h"
-#include "ui/profile/cost_chart.h"
+#include "ui/costs/cost_chart.h"
 #include "ui/session/model_session.h"
 #include "ui/window/features.h"
 
@@ -23,9 +23,9 @@ struct Quantity {
     QString (*text)(int64_t);
 };
 
-class ProfileView : public QWidget {
+class CostsView : public QWidget {
 public:
-    explicit ProfileView(ModelSession& session)
+    explicit CostsView(ModelSession& session)
         : m_session(session), m_chooser(new QComboBox), m_total(plainLabel()),
           m_byOperator(new CostChart(Qt::Horizontal)), m_alongGraph(new CostChart(Qt::Vertical)) {
         setBackgroundRole(QPalette::Base);
@@ -35,8 +35,8 @@ public:
         column->addLayout(makeTopRow());
         addChart(*column, m_byOperator, Text::tr("By operator"));
         addChart(*column, m_alongGraph, Text::tr("Along the graph, from the inputs to the outputs"));
-        connect(&session, &ModelSession::assessmentChanged, this, &ProfileView::measure);
-        connect(&session, &ModelSession::selectionChanged, this, &ProfileView::showSelection);
+        connect(&session, &ModelSession::assessmentChanged, this, &CostsView::measure);
+        connect(&session, &ModelSession::selectionChanged, this, &CostsView::showSelection);
         connect(&m_measuring, &Job::failed, m_total, &QLabel::setText);
         measure();
     }
@@ -46,7 +46,7 @@ private:
         m_chooser->setAccessibleName(Text::tr("What to measure"));
         for (const Quantity& quantity : m_quantities)
             m_chooser->addItem(quantity.name);
-        connect(m_chooser, &QComboBox::currentIndexChanged, this, &ProfileView::measure);
+        connect(m_chooser, &QComboBox::currentIndexChanged, this, &CostsView::measure);
         m_total->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
         auto* row = new QHBoxLayout;
         row->addWidget(m_chooser);
@@ -122,8 +122,8 @@ private:
 
 } // namespace
 
-void addProfileView(Features& features) {
-    features.views.push_back({Text::tr("Profile"), [](ModelSession& session) { return new ProfileView(session); }});
+void addCostsView(Features& features) {
+    features.views.push_back({Text::tr("Costs"), [](ModelSession& session) { return new CostsView(session); }});
 }
 
 } // namespace opscope

@@ -1,7 +1,7 @@
 // A bar for each share of a model's cost, stacked by verdict. Its source is the one file that knows QCustomPlot.
 #pragma once
 
-#include "targets/cost_profile.h"
+#include "targets/cost_shares.h"
 
 #include <QWidget>
 

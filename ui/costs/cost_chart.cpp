@@ -1,4 +1,4 @@
-#include "ui/profile/cost_chart.h"
+#include "ui/costs/cost_chart.h"
 
 #include "base/printable.h"
 #include "base/text.h"
