@@ -3,11 +3,22 @@
 #include "base/text.h"
 #include "ir/traversal.h"
 
+#include <algorithm>
+
 namespace opscope::rewrite {
 namespace {
 
 /// Shapes, axes and bounds have no more elements than this, and a copy of one costs less than a node does.
 constexpr int64_t maxElementsOfASetting = 64;
+
+bool addsComputedValues(const Model& before, const Model& after) {
+    for (size_t id = 0; id < before.graphs.size(); ++id) {
+        const auto added = std::span(after.graphs[id].values).subspan(before.graphs[id].values.size());
+        if (std::ranges::any_of(added, [](const Value& value) { return value.producer != noId; }))
+            return true;
+    }
+    return false;
+}
 
 } // namespace
 
@@ -15,10 +26,33 @@ Draft::Draft(Model model, const Progress& progress)
     : Draft(std::make_shared<const Model>(std::move(model)), progress) {}
 
 Draft::Draft(std::shared_ptr<const Model> model, const Progress& progress)
-    : m_analysis(std::make_shared<const ProvedDocument>(
-          analyzeWithProofs(std::move(model), {.keepSymbolicBatch = true, .keepDefaultedInputs = true}, progress))),
-      m_progress(progress), m_readCounts(countReads(this->model())), m_isSound(this->model()) {
-    const Model& source = this->model();
+    : m_model(std::move(model)), m_progress(progress) {
+    analyzeModel();
+    index();
+}
+
+Draft::Draft(Model model, const Draft& before, const ValueMap& map)
+    : m_model(std::make_shared<const Model>(std::move(model))), m_progress(before.m_progress) {
+    if (!before.document().faults.empty() || addsComputedValues(before.model(), *m_model)) {
+        analyzeModel();
+        index();
+        return;
+    }
+    m_analysis = before.m_analysis;
+    m_isAnalyzed = before.m_isAnalyzed;
+    m_isSound = NodeTable<char>(*m_model);
+    for (const GraphId id : graphsInUse(*m_model)) {
+        for (NodeRef at{id, 0}; at.node < std::ssize(m_model->graphs[id].nodes); ++at.node)
+            m_isSound[at] = std::ranges::any_of(map.originOf(at), [&](NodeRef old) { return before.isSound(old); });
+    }
+    index();
+}
+
+void Draft::analyzeModel() {
+    const Model& source = model();
+    m_analysis = std::make_shared<const ProvedDocument>(
+        analyzeWithProofs(m_model, {.keepSymbolicBatch = true, .keepDefaultedInputs = true}, m_progress));
+    m_isSound = NodeTable<char>(source);
     const Model& working = document().working;
     NodeTable<char> keepsSubgraphs(source);
     for (const Graph& graph : working.graphs) {
@@ -30,13 +64,18 @@ Draft::Draft(std::shared_ptr<const Model> model, const Progress& progress)
     for (const NodeFault& fault : document().faults)
         m_isSound[working.node(fault.node).origin.front()] = false;
     m_isAnalyzed.resize(source.graphs.size());
-    for (const Graph& graph : source.graphs)
-        m_uses.emplace_back(graph.values.size());
     for (const GraphId id : graphsInUse(source)) {
         const NodeRef holder = source.graphs[id].parent;
         m_isAnalyzed[id] = id == mainGraph || (m_isAnalyzed[holder.graph] && keepsSubgraphs[holder]);
-        noteUses(id);
     }
+}
+
+void Draft::index() {
+    m_readCounts = countReads(model());
+    for (const Graph& graph : model().graphs)
+        m_uses.emplace_back(graph.values.size());
+    for (const GraphId id : graphsInUse(model()))
+        noteUses(id);
     m_steps = findSteps(*this);
 }
 
@@ -59,11 +98,14 @@ void Draft::noteUses(GraphId id) {
         m_uses[id][output].isOutput = true;
         countUse(output);
     }
-    for (ValueId value = 0; !m_isAnalyzed[id] && value < std::ssize(graph.values); ++value) {
-        ValueType type = graph.values[value].type;
-        if (type.shape)
-            type.shape.emplace(type.shape->size());
-        m_typesWithoutSizes.emplace(ValueRef{id, value}, std::move(type));
+    for (ValueRef ref{id, 0}; ref.value < std::ssize(graph.values); ++ref.value) {
+        const Value& value = graph.values[ref.value];
+        if (value.constant && !isInAnalysis(ref)) {
+            m_otherTypes.emplace(ref, ValueType::tensor(value.constant->type(), value.constant->dims()));
+        } else if (!value.constant && !m_isAnalyzed[id]) {
+            if (auto& shape = m_otherTypes.emplace(ref, value.type).first->second.shape)
+                shape.emplace(shape->size());
+        }
     }
 }
 
@@ -73,7 +115,8 @@ int32_t Draft::opset() const {
 }
 
 bool Draft::isInferred(ValueRef value) const {
-    return m_isAnalyzed[value.graph] && document().workingValues[value.graph][value.value].isValid();
+    return m_isAnalyzed[value.graph] && isInAnalysis(value) &&
+           document().workingValues[value.graph][value.value].isValid();
 }
 
 const ValueType& Draft::typeOf(ValueRef value) const {
@@ -82,12 +125,12 @@ const ValueType& Draft::typeOf(ValueRef value) const {
     const Value& own = model().value(value);
     if (own.outer != noId)
         return typeOf({model().graphs[value.graph].parent.graph, own.outer});
-    const auto sizeless = own.constant ? m_typesWithoutSizes.end() : m_typesWithoutSizes.find(value);
-    return sizeless == m_typesWithoutSizes.end() ? own.type : sizeless->second;
+    const auto other = m_otherTypes.find(value);
+    return other == m_otherTypes.end() ? own.type : other->second;
 }
 
 const Tensor* Draft::constantOf(ValueRef value) const {
-    if (m_isAnalyzed[value.graph])
+    if (m_isAnalyzed[value.graph] && isInAnalysis(value))
         return document().constantOf(value);
     const Graph& graph = model().graphs[value.graph];
     const Value& own = graph.values[value.value];

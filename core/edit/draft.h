@@ -3,16 +3,10 @@
 
 #include "edit/editing.h"
 #include "edit/steps.h"
-#include "ir/change.h"
+#include "edit/value_map.h"
 #include "ops/proved_document.h"
 
 namespace opscope::rewrite {
-
-/// A model after one rule, and what the rule did to it.
-struct Rewrite {
-    Model model;
-    std::vector<Change> changes;
-};
 
 /// Immutable: a rule reads one draft, and its result becomes the next.
 class Draft {
@@ -20,9 +14,15 @@ public:
     /// The graphs must be sorted. Symbolic dimensions stay symbolic, and an input with a default is no constant.
     explicit Draft(Model model, const Progress& progress = {});
     explicit Draft(std::shared_ptr<const Model> model, const Progress& progress = {});
+    /// For a rewrite of `before` that keeps the facts. It inherits the analysis if that has all its computed values.
+    Draft(Model model, const Draft& before, const ValueMap& map);
 
-    const Model& model() const { return *document().source; }
-    /// For judging. Its types take the file's declarations on trust, so no rewrite may rest on them.
+    const Model& model() const { return *m_model; }
+    const std::shared_ptr<const Model>& source() const { return m_model; }
+    /// Whether the analysis is of an earlier model. That had no faults, and all that it says by value still holds.
+    bool inherits() const { return document().source != m_model; }
+    /// For judging, unless it is inherited. Its types take the file's declarations on trust, so no rewrite may rest on
+    /// them.
     const Document& document() const { return m_analysis->document; }
     const std::shared_ptr<const ProvedDocument>& analysis() const { return m_analysis; }
     const Progress& progress() const { return m_progress; }
@@ -66,8 +66,13 @@ private:
         bool isOutput = false;
     };
 
+    void analyzeModel();
+    void index();
     void noteUses(GraphId id);
+    /// A weight that has come since an inherited analysis is not.
+    bool isInAnalysis(ValueRef value) const { return value.value < std::ssize(document().workingValues[value.graph]); }
 
+    std::shared_ptr<const Model> m_model;
     std::shared_ptr<const ProvedDocument> m_analysis;
     Progress m_progress;
     std::vector<NodeRef> m_nodes;
@@ -77,7 +82,7 @@ private:
     std::vector<std::vector<Uses>> m_uses;
     /// By graph. Of a Loop that analysis has unrolled, it knows only the first trip.
     std::vector<bool> m_isAnalyzed;
-    std::map<ValueRef, ValueType> m_typesWithoutSizes; ///< As declared in the other graphs.
+    std::map<ValueRef, ValueType> m_otherTypes; ///< As declared in the other graphs, and of new weights.
 };
 
 } // namespace opscope::rewrite

@@ -27,15 +27,31 @@ void nameNodes(std::vector<Node>& nodes, const Node& replaced, const std::string
     }
 }
 
-/// The patch's nodes with the ids of `graph`, which gains the new values.
-std::vector<Node> splice(const Patch& patch, const Node& replaced, Graph& graph, Names& names) {
-    const std::string stem = displayName(graph, replaced);
-    std::vector<ValueId> ids = patch.standsFor;
+/// The replaced node, and those before it that the patch has left without a reader, unless another patch has them.
+Origin originOf(NodeRef at, const Graph& before, const Graph& after, NodeTable<char>& isTaken) {
+    Origin origin = {at};
+    for (size_t next = 0; next < origin.size(); ++next) {
+        forEachRead(before.nodes[origin[next].node], [&](ValueId value) {
+            const NodeRef producer{at.graph, before.values[value].producer};
+            if (producer.isValid() && after.values[value].producer == noId && !std::exchange(isTaken[producer], true))
+                origin.push_back(producer);
+        });
+    }
+    return origin;
+}
+
+} // namespace
+
+std::vector<Node> splice(const Patch& patch, const std::string& stem, Graph& graph, Names& names,
+                         const std::function<ValueId(ValueId)>& idOf) {
+    std::vector<ValueId> ids(patch.values.size(), noId);
     std::vector<Node> nodes = patch.nodes;
     for (Node& node : nodes) {
         for (std::vector<ValueId>* list : {&node.inputs, &node.outputs}) {
             for (ValueId& id : *list) {
-                if (id != noId && ids[id] == noId) {
+                if (id != noId && patch.standsFor[id] != noId) {
+                    ids[id] = idOf(patch.standsFor[id]);
+                } else if (id != noId && ids[id] == noId) {
                     const Value& value = patch.values[id];
                     ids[id] = graph.addValue({.name = names.make(stem + '/' + value.name),
                                               .constant = list == &node.inputs ? value.constant : std::nullopt});
@@ -44,26 +60,26 @@ std::vector<Node> splice(const Patch& patch, const Node& replaced, Graph& graph,
             }
         }
     }
-    nameNodes(nodes, replaced, stem, names);
     return nodes;
 }
 
-} // namespace
-
 Patched applyPatches(const Draft& draft, const std::vector<Patch>& patches) {
-    Patched result{draft.model(), std::vector<std::vector<NodeRef>>(patches.size())};
+    Patched result{{.model = draft.model(), .keeps = Rewrite::Keeps::Facts},
+                   std::vector<std::vector<NodeRef>>(patches.size())};
+    Model& model = result.rewrite.model;
     NodeTable<int> patchAt(draft.model(), noId);
     std::vector<size_t> addedNodes(draft.model().graphs.size());
     std::vector<size_t> addedValues(addedNodes.size());
     for (int i = 0; i < std::ssize(patches); ++i) {
         patchAt[patches[i].at] = i;
+        result.rewrite.changes.push_back(patches[i].change);
         addedNodes[patches[i].at.graph] += patches[i].nodes.size();
         addedValues[patches[i].at.graph] += std::ranges::count(patches[i].standsFor, noId);
     }
 
     Names names(draft.model());
     for (const GraphId id : graphsInUse(draft.model())) {
-        Graph& graph = result.model.graphs[id];
+        Graph& graph = model.graphs[id];
         std::vector<Node> old = std::exchange(graph.nodes, {});
         graph.nodes.reserve(old.size() + addedNodes[id]);
         graph.values.reserve(graph.values.size() + addedValues[id]);
@@ -72,19 +88,28 @@ Patched applyPatches(const Draft& draft, const std::vector<Patch>& patches) {
                 graph.nodes.push_back(std::move(old[node]));
                 continue;
             }
-            for (Node& added : splice(patches[patchAt[{id, node}]], old[node], graph, names)) {
-                added.origin = {{id, node}}; // Only until the nodes have their final places.
+            const std::string stem = displayName(graph, old[node]);
+            std::vector<Node> nodes = splice(patches[patchAt[{id, node}]], stem, graph, names);
+            nameNodes(nodes, old[node], stem, names);
+            for (Node& added : nodes) {
+                added.origin = {{id, node}};
                 graph.nodes.push_back(std::move(added));
             }
         }
     }
-    finishEdit(result.model, draft.readCounts());
+    finishEdit(model, draft.readCounts());
 
-    for (const GraphId id : graphsInUse(result.model)) {
-        std::vector<Node>& nodes = result.model.graphs[id].nodes;
+    NodeTable<char> isTaken(draft.model());
+    for (const GraphId id : graphsInUse(model)) {
+        std::vector<Node>& nodes = model.graphs[id].nodes;
         for (NodeId node = 0; node < std::ssize(nodes); ++node) {
-            for (const NodeRef at : std::exchange(nodes[node].origin, {}))
-                result.placed[patchAt[at]].push_back({id, node});
+            Origin& origin = nodes[node].origin;
+            if (origin.empty())
+                continue;
+            std::vector<NodeRef>& placed = result.placed[patchAt[origin.front()]];
+            origin = placed.empty() ? originOf(origin.front(), draft.model().graphs[id], model.graphs[id], isTaken)
+                                    : model.node(placed.front()).origin;
+            placed.push_back({id, node});
         }
     }
     return result;

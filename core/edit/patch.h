@@ -3,6 +3,8 @@
 
 #include "edit/draft.h"
 
+#include <functional>
+
 namespace opscope::rewrite {
 
 struct Patch {
@@ -15,10 +17,15 @@ struct Patch {
 };
 
 struct Patched {
-    Model model;
-    /// By patch: its nodes in `model`.
+    Rewrite rewrite; ///< With one change for each patch.
+    /// By patch: its nodes in the rewritten model.
     std::vector<std::vector<NodeRef>> placed;
 };
+
+/// The patch's nodes with the ids of `graph`, which gains the new values under names that begin with `stem`. `idOf`
+/// gives the id there of a value of the draft.
+std::vector<Node> splice(const Patch& patch, const std::string& stem, Graph& graph, Names& names,
+                         const std::function<ValueId(ValueId)>& idOf = std::identity());
 
 /// At most one patch for each node. Nodes and weights that only the replaced nodes read go with them.
 Patched applyPatches(const Draft& draft, const std::vector<Patch>& patches);

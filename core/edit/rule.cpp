@@ -74,10 +74,7 @@ std::optional<Rewrite> applyRule(const Draft& draft, const RewriteRule& rule, co
         const std::vector<Patch> patches = proposePatches(draft, rule, form, draft.nodes(), progress);
         if (patches.empty())
             continue;
-        Rewrite rewrite{applyPatches(draft, patches).model};
-        for (const Patch& patch : patches)
-            rewrite.changes.push_back(patch.change);
-        return rewrite;
+        return applyPatches(draft, patches).rewrite;
     }
     return std::nullopt;
 }

@@ -81,7 +81,7 @@ void StaleSizes::makeProbes() {
         }
         try {
             const auto analysis = std::make_shared<const ProvedDocument>(
-                analyzeWithProofs(m_draft.document().source, options, m_draft.progress()));
+                analyzeWithProofs(m_draft.source(), options, m_draft.progress()));
             m_probes->push_back({analysis, isComplete(analysis->document)});
         } catch (const Error&) {
             continue; // At these sizes the model passes a limit of analysis, which says nothing of its declarations.

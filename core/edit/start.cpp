@@ -1,9 +1,9 @@
 #include "edit/start.h"
 
 #include "base/text.h"
+#include "edit/cut.h"
 #include "ir/traversal.h"
 #include "onnx/ir_versions.h"
-#include "ops/ports.h"
 
 #include <algorithm>
 
@@ -16,8 +16,6 @@ Rewrite translation(const Document& document) {
     model.formatVersion = oldestIrVersion(model.opsets.at(""));
     model.producer = "opscope";
     for (Graph& graph : model.graphs) {
-        for (Node& node : graph.nodes)
-            node.origin.clear();
         for (Value& value : graph.values) {
             value.source = {};
             if (value.producer != noId)
@@ -30,7 +28,14 @@ Rewrite translation(const Document& document) {
                   .before = fill(Text::tr("%1, %2 nodes"), formatName(document.source->format),
                                  document.source->main().nodes.size()),
                   .after = fill(Text::tr("%1, %2 nodes"), formatName(Format::Onnx), model.main().nodes.size())};
-    return {std::move(model), {std::move(change)}};
+    Rewrite result{std::move(model), {std::move(change)}, Rewrite::Keeps::Nothing};
+    for (GraphId id = 0; id < std::ssize(document.workingValues); ++id) {
+        for (ValueId value = 0; value < std::ssize(document.workingValues[id]); ++value) {
+            if (const ValueRef working = document.workingValues[id][value]; working.isValid())
+                result.moved.push_back({{id, value}, working});
+        }
+    }
+    return result;
 }
 
 bool hasNewSizes(const ValueType& chosen, const ValueType& declared) {
@@ -38,60 +43,42 @@ bool hasNewSizes(const ValueType& chosen, const ValueType& declared) {
     return chosen.shape && !(declared.shape && std::ranges::equal(*chosen.shape, *declared.shape, isAsDeclared));
 }
 
-void makeInput(Graph& graph, ValueId id, Names& names) {
-    if (const NodeId producer = graph.values[id].producer; producer != noId) {
-        // The producer may still be needed for another of its outputs.
-        const ValueId spare = graph.addValue({names.make(graph.values[id].name)});
-        std::ranges::replace(graph.nodes[producer].outputs, id, spare);
-    }
-    graph.values[id] = {graph.values[id].name};
-}
-
-/// Returns whether the model was cut.
-bool takeInputs(const Document& document, const Ports& ports, Rewrite& result) {
+/// Pins the shapes, and returns the ports that the model must be cut at or given constants for.
+std::vector<InputPort> takeInputs(const Document& document, const Ports& ports, Rewrite& result) {
     const Graph& source = document.source->main();
     Graph& graph = result.model.main();
-    Names names(result.model);
     const auto isPort = [&](ValueId id) { return std::ranges::count(ports.inputs, id, &InputPort::value) > 0; };
     const auto keepsDefault = [&](const InputPort& port) {
         return document.options.keepDefaultedInputs && !hasNewSizes(port.type, source.values[port.value].type) &&
                std::ranges::count(source.inputs, port.value) > 0;
     };
-    bool isCut = false;
     for (const ValueId id : source.inputs) {
         if (!source.values[id].constant && !isPort(id)) {
             result.changes.push_back({toText(source.values[id].name), "cut", Text::tr("input")});
             std::erase(graph.inputs, id);
-            isCut = true;
         }
     }
+    std::vector<InputPort> cuts;
     for (const InputPort& port : ports.inputs) {
         const Value& old = source.values[port.value];
         const ValueType& type = document.typeOf({mainGraph, port.value});
         if (port.constant) {
-            makeInput(graph, port.value, names);
-            std::erase(graph.inputs, port.value);
-            graph.values[port.value].constant = port.constant;
+            cuts.push_back({port.value, type, port.constant});
             result.changes.push_back({toText(old.name), "pin-values", Text::tr("input"),
                                       fill(Text::tr("constant %1"), tensorTypeText(*port.constant))});
         } else if (old.producer != noId || (old.constant && !keepsDefault(port))) {
-            makeInput(graph, port.value, names);
-            std::erase(graph.inputs, port.value);
-            graph.inputs.push_back(port.value);
+            cuts.push_back({port.value, type});
             result.changes.push_back(
                 {toText(old.name), "cut", Text::tr("inner value"), fill(Text::tr("input %1"), type.text())});
-            isCut = true;
         } else if (hasNewSizes(type, old.type)) {
+            graph.values[port.value].type = type;
             result.changes.push_back({toText(old.name), "pin-shapes", toText(old.type.text()), toText(type.text())});
-        } else {
-            continue;
         }
-        graph.values[port.value].type = type;
     }
-    return isCut;
+    return cuts;
 }
 
-bool takeOutputs(const Document& document, const Ports& ports, Rewrite& result) {
+void takeOutputs(const Document& document, const Ports& ports, Rewrite& result) {
     const Graph& source = document.source->main();
     for (const ValueId id : source.outputs) {
         if (std::ranges::count(ports.outputs, id) == 0)
@@ -106,7 +93,6 @@ bool takeOutputs(const Document& document, const Ports& ports, Rewrite& result) 
             {toText(source.values[id].name), "cut", Text::tr("inner value"), fill(Text::tr("output %1"), type.text())});
     }
     result.model.main().outputs = ports.outputs;
-    return ports.outputs != source.outputs;
 }
 
 /// The shapes that the file declares were those of other inputs.
@@ -142,12 +128,14 @@ Rewrite startRewrite(const Document& document) {
             {Text::tr("model"), "sort-nodes", Text::tr("nodes out of order"), Text::tr("producers first")});
     const size_t before = result.changes.size();
     const Ports ports = choosePorts(*document.source, document.options);
-    const bool isCutAtInputs = takeInputs(document, ports, result);
-    const bool isCutAtOutputs = takeOutputs(document, ports, result);
+    makeInputs(result.model, takeInputs(document, ports, result));
+    takeOutputs(document, ports, result);
     if (result.changes.size() > before)
         renewDeclarations(document, ports, result.model);
-    if (isCutAtInputs || isCutAtOutputs)
-        finishEdit(result.model, {});
+    // What a pin alone leaves unread is for the rule that drops it, and says so.
+    if (ports.outputs != document.source->main().outputs ||
+        std::ranges::count(result.changes, QString("cut"), &Change::rule) > 0)
+        dropUnneeded(result.model);
     return result;
 }
 

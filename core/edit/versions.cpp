@@ -76,7 +76,7 @@ VersionMove moveToOpset(const Draft& draft, int32_t opset, const Progress& progr
     if (!result.obstacles.empty())
         return result;
 
-    Rewrite& rewrite = result.rewrite.emplace(applyPatches(draft, patches).model);
+    Rewrite& rewrite = result.rewrite.emplace(applyPatches(draft, patches).rewrite.model);
     setOpset(rewrite.model, opset);
     rewrite.changes.push_back(modelChange(Text::tr("opset %1"), draft.opset(), opset));
     setIrVersion(rewrite, fittingIrVersion(draft, opset));

@@ -144,14 +144,16 @@ FixPlan planFix(const std::shared_ptr<const Document>& document, const FixReques
     const std::optional<Target> target = targetOfRules(request.target);
     FixedModel result =
         fixModel(*plan.original, target ? &*target : nullptr, request.opset, request.skippedRules, progress);
-    plan.changes = std::move(result.changes);
+    plan.changes = std::move(result.edited.changes);
+    plan.map = std::move(result.edited.map);
     // Else analysing and judging once more would find what the fixer found.
     const bool differs =
-        !defaultedInputs(*result.document->source).empty() || (target && hasOpenInputs(*result.document));
-    plan.fixed = !differs ? result.document
-                          : withOpenBatch(std::make_shared<const Document>(analyze(
-                                              result.document->source, {.keepSymbolicBatch = !target}, progress)),
-                                          progress);
+        !defaultedInputs(*result.edited.document->source).empty() || (target && hasOpenInputs(*result.edited.document));
+    plan.fixed =
+        !differs ? result.edited.document
+                 : withOpenBatch(std::make_shared<const Document>(
+                                     analyze(result.edited.document->source, {.keepSymbolicBatch = !target}, progress)),
+                                 progress);
     if (request.target) {
         const auto before = plan.original->atBatchOne ? plan.original : documentFor(document, *target, progress);
         plan.before = result.before ? std::move(*result.before) : assess(*before, *request.target, {}, progress);

@@ -1,6 +1,7 @@
 // Fixing a model: planning the changes, which touches no file, and then saving a checked result.
 #pragma once
 
+#include "edit/value_map.h"
 #include "report/change_report.h"
 #include "run/verification.h"
 #include "targets/assessment.h"
@@ -30,6 +31,7 @@ struct FixPlan {
     std::shared_ptr<const Document> original;
     /// In memory, with its weights still in the original's files. Null if the model has no ONNX form.
     std::shared_ptr<const Document> fixed;
+    rewrite::ValueMap map; ///< From the source of `original` to that of `fixed`.
     /// What was changed, and then what is left for a person.
     std::vector<Change> changes;
     std::optional<Assessment> before; ///< These two are there if there is a target.

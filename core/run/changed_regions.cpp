@@ -1,5 +1,6 @@
 #include "run/changed_regions.h"
 
+#include "edit/cut.h"
 #include "ir/traversal.h"
 #include "run/model_match.h"
 #include "run/runnable_document.h"
@@ -62,24 +63,20 @@ public:
     Document regions(const ModelMatch& match, const std::map<size_t, ValueType>& starts, const std::vector<Value>& ends,
                      const Progress& progress) && {
         Graph& graph = m_model.main();
-        graph.inputs.clear();
-        std::unordered_map<ValueId, ValueId> computed;
-        for (const auto& [pair, type] : starts) {
-            graph.inputs.push_back(match.pairs[pair][m_index]);
-            computed[graph.inputs.back()] = detachFromProducer(graph, graph.inputs.back(), type);
-        }
-        graph.outputs.clear();
+        std::vector<InputPort> inputs;
+        std::vector<bool> isInput(graph.values.size());
+        for (const auto& [pair, type] : starts)
+            isInput[inputs.emplace_back(InputPort{match.pairs[pair][m_index], type}).value] = true;
+        std::vector<ValueId> outputs;
         const auto opset = static_cast<int32_t>(m_model.opsets.emplace("", anyOpset).first->second);
         for (const ModelMatch::Claim& claim : match.claims) {
-            const ValueId id = claim.values[m_index];
-            const ValueId end = graph.addValue(ends[graph.outputs.size()]);
-            graph.addNode({.op = "Identity",
-                           .opset = opset,
-                           .inputs = {claim.isComputed && computed.contains(id) ? computed[id] : id},
-                           .outputs = {end}});
-            graph.outputs.push_back(end);
+            ValueId id = claim.values[m_index];
+            if (claim.isComputed && isInput[id])
+                id = rewrite::detachFromProducer(graph, id, nameOf(id) + "/cut off");
+            outputs.push_back(graph.addValue(ends[outputs.size()]));
+            graph.addNode({.op = "Identity", .opset = opset, .inputs = {id}, .outputs = {outputs.back()}});
         }
-        keepWhatOutputsNeed(graph);
+        rewrite::cutAt(m_model, inputs, std::move(outputs));
         m_model.format = Format::Onnx;
         return analyze(std::make_shared<const Model>(std::move(m_model)), {.keepSymbolicBatch = true}, progress);
     }

@@ -1,9 +1,8 @@
 #include "run/runnable_document.h"
 
 #include "base/data_file.h"
-#include "ir/traversal.h"
+#include "edit/cut.h"
 #include "onnx/text_forms.h"
-#include "ops/ports.h"
 #include "run/randomness.h"
 
 #include <algorithm>
@@ -83,23 +82,21 @@ Model cutCopy(const Document& document) {
     copy.formatVersion = std::max(copy.formatVersion, firstIrWithPlainInitializers);
     forgetShapes(copy);
     Graph& graph = copy.main();
-    graph.inputs = sourceValues(document, working.inputs);
-    graph.outputs = sourceValues(document, working.outputs);
-    for (size_t i = 0; i < graph.outputs.size(); ++i) {
-        ValueType& type = graph.values[graph.outputs[i]].type;
+    std::vector<InputPort> inputs;
+    for (const ValueId id : sourceValues(document, working.inputs))
+        inputs.push_back({id, inputType(copy, working.values[working.inputs[inputs.size()]].type)});
+    for (const InputValue& given : document.options.inputValues) {
+        const ValueId id = findPortValue(graph, given.name);
+        if (const Tensor* value = id == noId ? nullptr : document.constantOf({mainGraph, id}))
+            inputs.push_back({id, ValueType::tensor(value->type(), value->dims()), *value});
+    }
+    const std::vector<ValueId> outputs = sourceValues(document, working.outputs);
+    for (size_t i = 0; i < outputs.size(); ++i) {
+        ValueType& type = graph.values[outputs[i]].type;
         if (type.element == ElementType::Undefined)
             type.element = working.values[working.outputs[i]].type.element;
     }
-    for (size_t i = 0; i < graph.inputs.size(); ++i)
-        detachFromProducer(graph, graph.inputs[i], inputType(copy, working.values[working.inputs[i]].type));
-    for (const InputValue& given : document.options.inputValues) {
-        const ValueId id = findPortValue(graph, given.name);
-        if (const Tensor* value = id == noId ? nullptr : document.constantOf({mainGraph, id})) {
-            detachFromProducer(graph, id, ValueType::tensor(value->type(), value->dims()));
-            graph.values[id].constant = *value;
-        }
-    }
-    keepWhatOutputsNeed(graph);
+    rewrite::cutAt(copy, inputs, outputs);
     return copy;
 }
 
@@ -131,40 +128,6 @@ void RunnableDocument::load(Worker& worker) const {
 
 bool RunnableDocument::isRandom() const {
     return drawsRandomNumbers(m_document.working);
-}
-
-ValueId detachFromProducer(Graph& graph, ValueId id, ValueType type) {
-    ValueId spare = noId;
-    if (const NodeId producer = graph.values[id].producer; producer != noId) {
-        // The producer may still be needed for another of its outputs.
-        spare = graph.addValue({.name = graph.values[id].name + "/cut off", .producer = producer});
-        std::ranges::replace(graph.nodes[producer].outputs, id, spare);
-    }
-    graph.values[id] = {graph.values[id].name, std::move(type)};
-    return spare;
-}
-
-void keepWhatOutputsNeed(Graph& graph) {
-    const std::vector<bool> needed = nodesFeeding(graph, graph.outputs);
-    const std::vector<NodeId> order = sortNodes(graph).nodes;
-    std::vector<Node> all = std::exchange(graph.nodes, {});
-    std::vector<bool> used(graph.values.size());
-    for (Value& value : graph.values)
-        value.producer = noId;
-    for (const NodeId id : order) {
-        if (!needed[id])
-            continue;
-        forEachRead(all[id], [&](ValueId value) { used[value] = true; });
-        graph.addNode(std::move(all[id]));
-    }
-    for (const std::vector<ValueId>* ports : {&graph.inputs, &graph.outputs}) {
-        for (const ValueId port : *ports)
-            used[port] = true;
-    }
-    for (size_t id = 0; id < used.size(); ++id) {
-        if (!used[id])
-            graph.values[id] = {.name = graph.values[id].name, .producer = graph.values[id].producer};
-    }
 }
 
 } // namespace opscope

@@ -34,9 +34,4 @@ private:
     mutable bool m_wasFileRefused = false;
 };
 
-/// Makes a value of the graph an input of this type. Returns what its producer now gives in its place, or noId.
-ValueId detachFromProducer(Graph& graph, ValueId id, ValueType type);
-/// Sorts the nodes, and drops the nodes and the constants that no output needs. Value ids stay.
-void keepWhatOutputsNeed(Graph& graph);
-
 } // namespace opscope

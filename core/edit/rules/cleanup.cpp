@@ -11,7 +11,9 @@ namespace opscope::rewrite {
 namespace {
 
 /// Ends an edit that takes out the marked nodes.
-void dropMarked(const Draft& draft, const NodeTable<char>& isMarked, Model& model) {
+void dropMarked(const Draft& draft, const NodeTable<char>& isMarked, Rewrite& rewrite) {
+    Model& model = rewrite.model;
+    rewrite.keeps = Rewrite::Keeps::Facts;
     for (const GraphId id : graphsInUse(draft.model())) {
         std::vector<Node> old = std::exchange(model.graphs[id].nodes, {});
         for (NodeId node = 0; node < std::ssize(old); ++node) {
@@ -110,7 +112,7 @@ std::optional<Rewrite> foldConstants(const Draft& draft) {
         isDropped[at] = true;
     }
     if (result)
-        dropMarked(draft, isDropped, result->model);
+        dropMarked(draft, isDropped, *result);
     return result;
 }
 
@@ -175,11 +177,21 @@ private:
 };
 
 /// Makes every node, and every subgraph, use `standIns[v]` where it used `v`.
-void substitute(Model& model, GraphId id, const std::vector<ValueId>& standIns) {
+void substitute(Rewrite& rewrite, GraphId id, const std::vector<ValueId>& standIns) {
+    Model& model = rewrite.model;
     const auto replace = [&](ValueId& value) {
         while (value != noId && standIns[value] != value)
             value = standIns[value];
     };
+    for (ValueId value = 0; value < std::ssize(standIns); ++value) {
+        ValueId standIn = value;
+        replace(standIn);
+        if (standIn == value)
+            continue;
+        rewrite.moved.push_back({{id, value}, {id, standIn}});
+        if (const NodeId producer = model.graphs[id].values[value].producer; producer != noId)
+            model.graphs[id].nodes[producer].origin = {{id, producer}};
+    }
     for (Node& node : model.graphs[id].nodes) {
         std::ranges::for_each(node.inputs, replace);
         std::ranges::for_each(node.outputs, replace);
@@ -240,8 +252,8 @@ std::optional<Rewrite> dropNoOps(const Draft& draft) {
         return std::nullopt;
     Rewrite result{model, std::move(changes)};
     for (const auto& [id, standIns] : standInsByGraph)
-        substitute(result.model, id, standIns);
-    dropMarked(draft, isDropped, result.model);
+        substitute(result, id, standIns);
+    dropMarked(draft, isDropped, result);
     return result;
 }
 
@@ -264,7 +276,7 @@ bool hasUnread(const Draft& draft) {
 std::optional<Rewrite> dropUnused(const Draft& draft) {
     if (!hasUnread(draft))
         return std::nullopt;
-    Rewrite result{draft.model()};
+    Rewrite result{.model = draft.model(), .keeps = Rewrite::Keeps::Facts};
     finishEdit(result.model, {});
     for (const GraphId id : graphsInUse(result.model)) {
         const Graph& before = draft.model().graphs[id];

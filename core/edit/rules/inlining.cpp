@@ -9,7 +9,7 @@ namespace opscope::rewrite {
 namespace {
 
 /// By value of one graph: its id in another. noId stands for an input that a call omits.
-using ValueMap = std::vector<ValueId>;
+using ValueIds = std::vector<ValueId>;
 
 /// Copies one graph to where one node stood. Recurses into subgraphs, whose depth the readers have limited.
 class Inliner {
@@ -23,7 +23,7 @@ public:
         if (order.onCycle != noId)
             throw Error(Text::tr("The graph has a cycle through the node `%1`."),
                         displayName(body, body.nodes[order.onCycle]));
-        const ValueMap ids = mapValues(body);
+        const ValueIds ids = mapValues(body);
         for (const NodeId node : order.nodes) {
             Node copy = copyNode(body.nodes[node], ids);
             if (!copy.name.empty())
@@ -42,7 +42,7 @@ public:
     }
 
 private:
-    ValueMap mapValues(const Graph& body) {
+    ValueIds mapValues(const Graph& body) {
         std::vector<std::optional<ValueId>> known(body.values.size());
         for (size_t i = 0; m_context.function != noId && i < body.inputs.size(); ++i)
             known[body.inputs[i]] = m_context.input(i);
@@ -51,7 +51,7 @@ private:
                 !known[body.outputs[i]])
                 known[body.outputs[i]] = m_context.outputs[i];
         }
-        ValueMap ids;
+        ValueIds ids;
         for (const Value& value : body.values) {
             if (known[ids.size()] || value.outer != noId) {
                 ids.push_back(known[ids.size()].value_or(value.outer));
@@ -78,7 +78,7 @@ private:
         return Attribute{attribute.name, found->value};
     }
 
-    Node copyNode(const Node& node, const ValueMap& ids) {
+    Node copyNode(const Node& node, const ValueIds& ids) {
         Node copy = node;
         // ONNX requires that a function's operators be the same under its imports and under the model's.
         if (node.opset > 0)
@@ -96,9 +96,9 @@ private:
         return copy;
     }
 
-    GraphId copySubgraph(GraphId id, const ValueMap& outerIds) {
+    GraphId copySubgraph(GraphId id, const ValueIds& outerIds) {
         Graph graph = m_source.graphs[id];
-        ValueMap ids(graph.values.size());
+        ValueIds ids(graph.values.size());
         std::iota(ids.begin(), ids.end(), 0);
         for (size_t value = 0; value < ids.size(); ++value) {
             if (ValueId& outer = graph.values[value].outer; outer != noId) {
@@ -153,7 +153,13 @@ std::optional<Rewrite> inlineGraphs(const Draft& draft, Choose choose) {
             continue;
         }
         const Graph& body = source.graphs[chosen];
+        const size_t first = result.model.graphs[at.graph].nodes.size();
+        const size_t firstGraph = result.model.graphs.size();
         Inliner(draft, at, result.model, names).append(body);
+        for (Node& node : std::span(result.model.graphs[at.graph].nodes).subspan(first))
+            node.origin = {at};
+        for (Graph& added : std::span(result.model.graphs).subspan(firstGraph))
+            std::ranges::for_each(added.nodes, [at](Node& node) { node.origin = {at}; });
         result.changes.push_back(draft.changeAt(at, fill(Text::tr("its body; nodes: %1"), body.nodes.size())));
     }
     finishEdit(result.model, draft.readCounts());

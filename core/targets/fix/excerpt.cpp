@@ -1,7 +1,7 @@
 #include "targets/fix/excerpt.h"
 
 #include "base/text.h"
-#include "ir/traversal.h"
+#include "edit/cut.h"
 
 #include <algorithm>
 #include <set>
@@ -11,104 +11,48 @@ namespace {
 
 using namespace rewrite;
 
-class ExcerptMaker {
-public:
-    ExcerptMaker(const Draft& draft, const Patch& patch)
-        : m_draft(draft), m_patch(patch), m_source(draft.model().graphs[patch.at.graph]),
-          m_newIds(patch.values.size(), noId) {}
-
-    Excerpt make() {
-        const Model& model = m_draft.model();
-        m_result.model = {.formatVersion = model.formatVersion, .opsets = model.opsets, .files = model.files};
-        std::set<NodeId> neighbours;
-        for (const Node& node : m_patch.nodes) {
-            for (const ValueId input : node.inputs) {
-                if (input != noId && m_patch.standsFor[input] != noId)
-                    neighbours.insert(m_source.values[m_patch.standsFor[input]].producer);
-            }
-        }
-        for (const ValueId output : m_source.nodes[m_patch.at.node].outputs) {
-            if (output != noId)
-                neighbours.insert(m_draft.soleReader({m_patch.at.graph, output}));
-        }
-        neighbours.insert(m_patch.at.node);
-        neighbours.erase(noId);
-        for (const NodeId id : neighbours) {
-            if (id == m_patch.at.node)
-                addPatch();
-            else if (const Node& node = m_source.nodes[id]; node.function == noId && node.subgraphs().empty())
-                add(node, [this](ValueId value) { return ofModel(value); });
-        }
-        addPorts();
-        return std::move(m_result);
-    }
-
-private:
-    Graph& graph() { return m_result.model.main(); }
-
-    ValueId ofModel(ValueId value) {
-        const auto [entry, isNew] = m_ids.try_emplace(value);
-        if (isNew) {
-            const ValueRef ref{m_patch.at.graph, value};
-            const Tensor* constant = m_draft.constantOf(ref);
-            entry->second = graph().addValue({.name = m_source.values[value].name,
-                                              .type = m_draft.document().typeOf(ref),
-                                              .constant = constant ? std::optional(*constant) : std::nullopt});
-        }
-        return entry->second;
-    }
-
-    ValueId ofPatch(ValueId value) {
-        if (m_patch.standsFor[value] != noId)
-            return ofModel(m_patch.standsFor[value]);
-        if (m_newIds[value] == noId)
-            m_newIds[value] = graph().addValue({.name = m_patch.values[value].name + '/' + std::to_string(value),
-                                                .constant = m_patch.values[value].constant});
-        return m_newIds[value];
-    }
-
-    template <typename Translate>
-    NodeId add(Node node, Translate translate) {
-        node.origin.clear();
-        for (std::vector<ValueId>* list : {&node.inputs, &node.outputs}) {
-            for (ValueId& value : *list)
-                value = value == noId ? noId : translate(value);
-        }
-        return graph().addNode(std::move(node));
-    }
-
-    void addPatch() {
-        for (const Node& node : m_patch.nodes)
-            m_result.placed.push_back({mainGraph, add(node, [this](ValueId value) { return ofPatch(value); })});
-    }
-
-    void addPorts() {
-        const std::vector<int> reads = countReads(m_result.model).front();
-        for (const auto& [original, id] : m_ids) {
-            const Value& value = graph().values[id];
-            if (value.producer == noId && !value.constant)
-                graph().inputs.push_back(id);
-            else if (value.producer != noId && reads[id] < m_draft.readCount({m_patch.at.graph, original}))
-                graph().outputs.push_back(id);
-        }
-        for (Value& value : graph().values) {
-            if (value.producer != noId)
-                value.constant.reset();
+/// The patch's own node, the producers of what it reads, and the sole readers of what it gives.
+std::set<NodeId> neighboursOf(const Draft& draft, const Patch& patch) {
+    const Graph& graph = draft.model().graphs[patch.at.graph];
+    std::set<NodeId> neighbours = {patch.at.node};
+    for (const Node& node : patch.nodes) {
+        for (const ValueId input : node.inputs) {
+            if (input != noId && patch.standsFor[input] != noId)
+                neighbours.insert(graph.values[patch.standsFor[input]].producer);
         }
     }
-
-    const Draft& m_draft;
-    const Patch& m_patch;
-    const Graph& m_source;
-    Excerpt m_result;
-    std::map<ValueId, ValueId> m_ids; ///< By the model's value.
-    std::vector<ValueId> m_newIds;    ///< By the patch's value.
-};
+    for (const ValueId output : graph.nodes[patch.at.node].outputs) {
+        if (output != noId)
+            neighbours.insert(draft.soleReader({patch.at.graph, output}));
+    }
+    neighbours.erase(noId);
+    return neighbours;
+}
 
 } // namespace
 
 Excerpt excerptOf(const Draft& draft, const Patch& patch) {
-    return ExcerptMaker(draft, patch).make();
+    const Model& model = draft.model();
+    Excerpt result{{.formatVersion = model.formatVersion, .opsets = model.opsets, .files = model.files}};
+    Extraction extraction(model, result.model, [&](ValueRef ref) {
+        const Tensor* constant = draft.constantOf(ref);
+        return Value{.name = model.value(ref).name,
+                     .type = draft.document().typeOf(ref),
+                     .constant = constant ? std::optional(*constant) : std::nullopt};
+    });
+    for (const NodeId id : neighboursOf(draft, patch)) {
+        if (id == patch.at.node) {
+            Names names(result.model);
+            const auto copyOf = [&](ValueId value) { return extraction.copyOf({patch.at.graph, value}); };
+            for (Node& node : splice(patch, "patch", result.model.main(), names, copyOf))
+                result.placed.push_back({mainGraph, result.model.main().addNode(std::move(node))});
+        } else if (const Node& node = model.node({patch.at.graph, id});
+                   node.function == noId && node.subgraphs().empty()) {
+            extraction.addNode({patch.at.graph, id});
+        }
+    }
+    extraction.addPorts([&](ValueRef value, int reads) { return reads < draft.readCount(value); });
+    return result;
 }
 
 std::string kindOf(const Draft& draft, NodeRef at) {

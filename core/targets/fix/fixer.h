@@ -1,16 +1,14 @@
 // Choosing and applying the rewrites that make a model simpler, and that make a target take more of it.
 #pragma once
 
-#include "edit/draft.h"
+#include "edit/edit.h"
 #include "targets/assessment.h"
 
 namespace opscope {
 
 struct FixedModel {
-    /// With its open sizes left open, and its inputs with defaults left inputs.
-    std::shared_ptr<const Document> document;
-    std::vector<Change> changes;          ///< What kept the model from the opset is among them.
-    std::optional<Assessment> assessment; ///< Of `document`, if there is a target.
+    rewrite::Edited edited;               ///< What kept the model from the opset is among its changes.
+    std::optional<Assessment> assessment; ///< Of its document, if there is a target.
     /// Of the document that was given, if the fixer happened to judge just that.
     std::optional<Assessment> before;
 };
