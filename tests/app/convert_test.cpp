@@ -41,7 +41,7 @@ class ConvertTest : public QObject {
     QJsonValue jsonIn(const QString& name) const { return QJsonDocument::fromJson(content(name)).object(); }
 
     static QString secondOpinion(const QString& arguments) {
-        return pythonPath() + " -B " + sharedPath("tools/daq_check.py ") + arguments;
+        return pythonPath() + " -B " + sourcePath("tools/daq_check.py ") + arguments;
     }
 
 private slots:
@@ -60,7 +60,6 @@ private slots:
         QCOMPARE(report["verification"]["outcome"], "checked");
         EXPECT("opscope-cli convert model.onnx -o out.daq --no-verify --report r.md && cat r.md", 0, "NHWC");
 
-        SKIP_WITHOUT_SHARED();
         SKIP_WITHOUT_PYTHON();
         EXPECT(secondOpinion("out.daq --onnx model.onnx"), 0, "PASS");
     }
@@ -123,7 +122,6 @@ private slots:
         m_here.write("short.daq", content("out.daq").chopped(9));
         EXPECT("opscope-cli verify model.onnx short.daq", 2, "short.daq");
 
-        SKIP_WITHOUT_SHARED();
         SKIP_WITHOUT_PYTHON();
         EXPECT(secondOpinion("bad.daq --onnx model.onnx"), 1, "WRONG");
     }

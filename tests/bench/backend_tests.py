@@ -13,14 +13,14 @@ from typing import Any
 
 import numpy as np
 import onnx
-from harness import print_table, program, run, shared
+from harness import TOOLS, print_table, program, run
 from onnx import numpy_helper
 
 SETS = ("node", "pytorch-converted", "pytorch-operator")
 TOLERANCE = 1e-4
 GOOD = ("matches", "refused")
 
-sys.path.append(str(shared("tools")))
+sys.path.append(str(TOOLS))
 checker = {name: importlib.import_module(f"daqcheck.{name}") for name in ("parse", "load", "execute")}
 
 
@@ -81,8 +81,8 @@ def outcome(test: Path, folder: Path) -> tuple[str, str]:
     model, daq = folder / "model.onnx", folder / "model.daq"
     if not write_with_constant_inputs(test, model):
         model = test / "model.onnx"
-    check = run([program("opscope-cli"), "check", model, "--format", "json"], check=False)
-    convert = run([program("opscope-cli"), "convert", model, "-o", daq, "--no-verify"], check=False)
+    check = run([program("opscope-cli"), "check", model, "--format", "json"], allowed=None)
+    convert = run([program("opscope-cli"), "convert", model, "-o", daq, "--no-verify"], allowed=None)
     if not {check.exit_code, convert.exit_code} <= {0, 1}:
         return "crashes or cannot be read", check.err + convert.err
     if check.exit_code != convert.exit_code:

@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from harness import Command, print_table, program, run, shared
+from harness import ANSWERS, Command, print_table, program, published_models, run
 
 RELU = (
     "import onnx, sys; onnx.save(onnx.parser.parse_model("
@@ -22,8 +22,8 @@ def row(model: Path, folder: Path) -> list[str]:
     """The cells of one model."""
     report = folder / "report.json"
     command: Command = [program("opscope-cli"), "fix", model, "-o", folder / "fixed.onnx", "--report", report]
-    plain = run([*command, "--no-verify"], check=False)
-    checked = run(command, check=False)
+    plain = run([*command, "--no-verify"], allowed=ANSWERS)
+    checked = run(command, allowed=ANSWERS)
     answer = json.loads(report.read_text())["verification"]["message"]
     costs = [f"{plain.cpu_seconds:.1f} s", f"{checked.cpu_seconds:.1f} s", f"{checked.peak_mb:.0f} MB"]
     return [model.stem, str(checked.exit_code), *costs, answer[:100]]
@@ -35,7 +35,7 @@ def main() -> None:
         relu = Path(name) / "relu_64mb.onnx"
         # In a process of its own, so that ONNX's library does not count in the peaks.
         subprocess.run([sys.executable, "-c", RELU, relu], check=True)
-        models = [*sorted(shared("data/onnx-wild").glob("*.onnx")), *map(Path, sys.argv[1:]), relu]
+        models = [*published_models(), *map(Path, sys.argv[1:]), relu]
         rows = [row(model, Path(name)) for model in models]
     print_table(["Model", "Status", "CPU, --no-verify", "CPU", "Largest process", "Answer"], rows)
 

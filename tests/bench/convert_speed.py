@@ -20,9 +20,12 @@ def main() -> int:
         copy = ["dd", f"if={weights}", f"of={folder}/copy", "bs=1M", "conv=fsync", "status=none"]
         outputs = [Path(folder, "copy"), Path(folder, "out.daq")]
         copied, converted = harness.median_runs([copy, [*convert, "--no-verify"]], repeats=21, outputs=outputs)
-        verified = harness.run(convert)
+        verified = harness.run(convert, allowed=(harness.GOOD, harness.NOT_CHECKED))
 
-    runs = {"dd conv=fsync": copied, "convert --no-verify": converted, "convert": verified}
+    # A check that gave up is no measure of one that ran.
+    is_checked = verified.exit_code == harness.GOOD
+    runs = {"dd conv=fsync": copied, "convert --no-verify": converted}
+    runs["convert" if is_checked else "convert, NOT CHECKED"] = verified
     harness.print_table(
         ["command", "seconds", "CPU seconds", "time / dd", "peak MB", "peak / weights"],
         [
@@ -40,7 +43,7 @@ def main() -> int:
     met = converted.seconds <= MOST_TIME_RATIO * copied.seconds and converted.peak_mb <= MOST_MEMORY_RATIO * weights_mb
     print(f"\nGoal for --no-verify, {MOST_TIME_RATIO}x the time and {MOST_MEMORY_RATIO}x the weights:", end=" ")
     print("met" if met else "missed")
-    return 0 if met else 1
+    return 0 if met and is_checked else 1
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 import onnx.parser
-from harness import Command, print_table, program, run, zoo_model
+from harness import ANSWERS, Command, print_table, program, run, zoo_model
 
 GOAL = 5
 REPEATS = 3
@@ -20,10 +20,7 @@ def cpu_seconds(commands: list[Command]) -> list[float]:
     """The median for each command of opscope-cli. They take turns, and a finding is no failure."""
 
     def measure(arguments: Command) -> float:
-        result = run([program("opscope-cli"), *arguments], check=False)
-        if result.exit_code not in (0, 1):
-            sys.exit(result.err)
-        return result.cpu_seconds
+        return run([program("opscope-cli"), *arguments], allowed=ANSWERS).cpu_seconds
 
     rounds = [[measure(command) for command in commands] for _ in range(REPEATS)]
     return [statistics.median(times) for times in zip(*rounds, strict=True)]

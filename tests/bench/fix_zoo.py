@@ -1,6 +1,6 @@
 """Fixes the zoo's vision models for two targets, and holds each result to ONNX's full checker and to a second run.
 
-Then it writes the zoo's models and the wild ones with every rule left out, and compares them with their files.
+Then it writes the zoo's models and the published ones with every rule left out, and compares them with their files.
 Arguments name the models to try; with --no-verify, results are not run against their originals.
 """
 
@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import onnx
-from harness import Command, print_table, program, run, shared, zoo_folder
+from harness import ANSWERS, GOOD, Command, print_table, program, published_models, run, vision_models, zoo_folder
 
 TARGETS = ("ort-nnapi", "onnx-tf")
 FLAGS = [argument for argument in sys.argv[1:] if argument.startswith("--")]
@@ -23,9 +23,7 @@ def fix(model: Path, folder: Path, *options: str | Path) -> dict[str, Any]:
     """The report of one run."""
     report = folder / "report.json"
     command: Command = [program("opscope-cli"), "fix", model, "--report", report, *options]
-    result = run(command, check=False)
-    if result.exit_code not in (0, 1, 3):
-        sys.exit(f"{model.name}: {result.err}")
+    run(command, allowed=ANSWERS)
     return dict(json.loads(report.read_text()))
 
 
@@ -44,7 +42,7 @@ def outcome(model: Path, target: str, folder: Path) -> tuple[list[str], bool]:
     if any(not change["needs_person"] for change in fix(fixed, folder, "--target", target, "--dry-run")["changes"]):
         sys.exit(f"a second run changes {model.name} for {target}")
     command: Command = [program("opscope-cli"), "check", fixed, "--target", target]
-    passes = run(command, check=False).exit_code == 0
+    passes = run(command, allowed=ANSWERS).exit_code == GOOD
     verification = report["verification"]
     errors = [output["error"] for output in verification["outputs"]]
     error = f"{max(errors):.0e}" if verification["outcome"] == "checked" else verification["outcome"]
@@ -70,7 +68,7 @@ def normalized(message: Any) -> object:  # noqa: ANN401 - protobuf comes without
 def survives(model: Path, folder: Path) -> bool:
     """Whether reading and writing alone leave the model as it was."""
     command: Command = [program("opscope-cli"), "fix", model, "--dry-run", "--skip", "?"]
-    rules = re.findall(r"[a-z0-9-]+", run(command, check=False).err.split("Choose from:")[1])
+    rules = re.findall(r"[a-z0-9-]+", run(command, allowed=None).err.split("Choose from:")[1])
     fix(model, folder, "-o", folder / "same.onnx", "--no-verify", *(f"--skip={rule}" for rule in rules))
     return normalized(onnx.load(model)) == normalized(onnx.load(folder / "same.onnx"))
 
@@ -82,8 +80,8 @@ def chosen(models: list[Path]) -> list[Path]:
 
 def main() -> None:
     """Prints the table and the totals."""
-    vision = chosen(list(zoo_folder().glob("*.onnx")))
-    others = chosen([*zoo_folder().glob("browse/*.onnx"), *shared("data/onnx-wild").glob("*.onnx")])
+    vision = chosen(vision_models())
+    others = chosen([*zoo_folder().glob("browse/*.onnx"), *published_models()])
     rows = []
     passed = dict.fromkeys(TARGETS, 0)
     with tempfile.TemporaryDirectory() as folder:

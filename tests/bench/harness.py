@@ -5,11 +5,17 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 Command = Sequence[str | Path]
+
+TOOLS = Path(__file__).resolve().parents[2] / "tools"
+
+# The exit statuses of opscope-cli that are answers: good, a finding, and written but not checked.
+GOOD, FINDING, NOT_CHECKED = 0, 1, 3
+ANSWERS = (GOOD, FINDING, NOT_CHECKED)
 
 
 @dataclass(frozen=True)
@@ -35,14 +41,23 @@ def program(name: str) -> Path:
     return _folder("OPSCOPE_BIN") / name
 
 
-def shared(below: str) -> Path:
-    """A path below the shared folder."""
-    return _folder("OPSCOPE_SHARED") / below
+def published_models() -> list[Path]:
+    """The models from other exporters in the shared folder. Without it there are none, and a note says so."""
+    folder = _folder("OPSCOPE_SHARED") / "data" / "onnx-wild"
+    models = sorted(folder.glob("*.onnx"))
+    if not models:
+        print(f"{folder} has no models, so the published ones are left out; see OPSCOPE_SHARED", file=sys.stderr)
+    return models
 
 
 def zoo_folder() -> Path:
     """Where `./dev zoo` puts its models."""
     return _folder("OPSCOPE_ZOO")
+
+
+def vision_models() -> list[Path]:
+    """Those of the zoo's vision models that have been generated."""
+    return sorted(zoo_folder().glob("*.onnx")) or sys.exit("the zoo has no vision models; run ./dev zoo")
 
 
 def zoo_model(name: str) -> Path:
@@ -53,8 +68,10 @@ def zoo_model(name: str) -> Path:
     return found[0]
 
 
-def run(command: Command, environment: Mapping[str, str] | None = None, *, check: bool = True) -> Run:
-    """Runs the command once. With `check`, a failure ends the benchmark.
+def run(
+    command: Command, environment: Mapping[str, str] | None = None, *, allowed: Container[int] | None = (GOOD,)
+) -> Run:
+    """Runs the command once. An exit status that is not `allowed` ends the benchmark; None allows all.
 
     Linux starts a child's peak memory at its parent's, so measure before importing or loading anything large.
     """
@@ -68,7 +85,7 @@ def run(command: Command, environment: Mapping[str, str] | None = None, *, check
         err.seek(0)
         peak_mb = usage.ru_maxrss * 1024 / 1e6
         result = Run(seconds, usage.ru_utime + usage.ru_stime, peak_mb, process.returncode, out.read(), err.read())
-    if check and result.exit_code != 0:
+    if allowed is not None and result.exit_code not in allowed:
         sys.exit(f"{' '.join(map(str, command))} ended with status {result.exit_code}:\n{result.err}")
     return result
 

@@ -7,7 +7,7 @@ import os
 import sys
 from pathlib import Path
 
-from harness import Run, print_table, program, run, zoo_model
+from harness import ANSWERS, Run, print_table, program, run, zoo_model
 
 GOAL = 2
 REPEATS = 5
@@ -16,10 +16,7 @@ BATCH = 10
 
 def measure(arguments: list[str | Path]) -> Run:
     """One run of opscope-cli, with its result thrown away. A finding is no failure here."""
-    result = run(["sh", "-c", f'exec "$@" > {os.devnull}', "sh", program("opscope-cli"), *arguments], check=False)
-    if result.exit_code not in (0, 1):
-        sys.exit(result.err)
-    return result
+    return run(["sh", "-c", f'exec "$@" > {os.devnull}', "sh", program("opscope-cli"), *arguments], allowed=ANSWERS)
 
 
 def main() -> None:

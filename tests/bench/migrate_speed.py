@@ -34,7 +34,8 @@ def main() -> None:
             script = Path(folder, f"{length}.py")
             script.write_text("".join(BLOCK.format(n=n) for n in range(length // BLOCK.count("\n"))))
             commands.append([program("opscope-cli"), "migrate", script, "-o", Path(folder, "out.py")])
-        runs = dict(zip(LENGTHS, median_runs(commands), strict=True))
+        # `migrate` does not replace an earlier run's result.
+        runs = dict(zip(LENGTHS, median_runs(commands, outputs=[Path(folder, "out.py")]), strict=True))
     for length, run in runs.items():
         if f"Changes made: {length // 10 * 8}." not in run.out:
             sys.exit(f"the script of {length} lines was not upgraded as expected")

@@ -24,7 +24,7 @@ def load_error(model: Path) -> str | None:
 
 def refusals(models: list[Path]) -> dict[Path, str | None]:
     """Why Opscope expects each model not to load, or None if it expects that it loads."""
-    checked = run([program("opscope-cli"), "check", "--target", "ort-cpu", "--format", "json", *models], check=False)
+    checked = run([program("opscope-cli"), "check", "--target", "ort-cpu", "--format", "json", *models], allowed=None)
     reasons = {}
     for result in json.loads(checked.out):
         blocking = [node["reason"] for node in result.get("nodes", []) if node["status"] in ("unsupported", "unknown")]

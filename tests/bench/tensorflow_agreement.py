@@ -1,7 +1,9 @@
-"""Whether the translations that `fix` saves compute what TensorFlow does. Usage: tensorflow_agreement.py [WORD]
+"""Whether the translations that `fix` saves compute what TensorFlow does.
+
+Usage: ./dev bench tensorflow_agreement [WORD]
 
 Each case is run in TensorFlow and, translated, in ONNX Runtime: once with fixed sizes, and once with open ones. WORD
-picks the cases whose name has it. TensorFlow and ONNX Runtime must be installed in the Python that runs this.
+picks the cases whose name has it.
 """
 
 import sys
@@ -20,7 +22,7 @@ def difference(model: Path, options: Sequence[str], inputs: Sequence[Array], exp
     """What is wrong with the model's translation, if anything."""
     saved = model.with_suffix(".onnx")
     saved.unlink(missing_ok=True)
-    fixed = run([program("opscope-cli"), "fix", model, "-o", saved, "--no-verify", *options], check=False)
+    fixed = run([program("opscope-cli"), "fix", model, "-o", saved, "--no-verify", *options], allowed=None)
     if fixed.exit_code != 0:
         return "refused: " + " ".join((fixed.out + fixed.err).split())[:400]
     try:

@@ -9,21 +9,32 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from harness import Command, print_table, program, run, shared, zoo_folder, zoo_model
+from harness import (
+    ANSWERS,
+    FINDING,
+    TOOLS,
+    Command,
+    print_table,
+    program,
+    published_models,
+    run,
+    vision_models,
+    zoo_model,
+)
 
 API_LEVELS = (27, 28, 29)
 
 
 def models() -> list[Path]:
     """The 24 vision models first."""
-    wild = [shared(f"data/onnx-wild/{name}.onnx") for name in ("mnist_cntk", "ultraface_rfb_320")]
-    return [*sorted(zoo_folder().glob("*.onnx")), *wild, zoo_model("vit"), zoo_model("mobilenet_v2_qdq")]
+    published = [model for model in published_models() if model.stem in ("mnist_cntk", "ultraface_rfb_320")]
+    return [*vision_models(), *published, zoo_model("vit"), zoo_model("mobilenet_v2_qdq")]
 
 
 def checker_report(daq: Path, api: int, model: Path | None) -> dict[str, Any]:
     """What the checker says of the file at this level; with a model, of its values too."""
-    command: Command = [sys.executable, shared("tools/daq_check.py"), daq, "--api", str(api), "--json"]
-    return dict(json.loads(run([*command, "--onnx", model] if model else command, check=False).out))
+    command: Command = [sys.executable, TOOLS / "daq_check.py", daq, "--api", str(api), "--json"]
+    return dict(json.loads(run([*command, "--onnx", model] if model else command, allowed=None).out))
 
 
 def row(model: Path, folder: Path) -> list[object]:
@@ -35,7 +46,7 @@ def row(model: Path, folder: Path) -> list[object]:
     for api in API_LEVELS:
         target = f"daq-api{api}"
         command: Command = [program("opscope-cli"), "convert", model, "-o", daq, "--target", target, "--no-verify"]
-        if run(command, check=False).exit_code != 0:
+        if run(command, allowed=ANSWERS).exit_code == FINDING:
             verdicts.append("refused")
         elif daq.read_bytes() == compared:
             # The values of this very file have been compared; that it loads at this level remains to be seen.

@@ -2,6 +2,7 @@
 // OPSCOPE_SEEDS sets how many graphs are tried.
 #include "base/text.h"
 #include "common/environment.h"
+#include "common/source_path.h"
 #include "daq/random_graph.h"
 #include "daq/small_models.h"
 #include "formats/daq/daq_target.h"
@@ -138,7 +139,6 @@ private slots:
     }
 
     void theIndependentCheckerAgrees() {
-        SKIP_WITHOUT_SHARED();
         SKIP_WITHOUT_PYTHON();
         const QTemporaryDir folder;
         unsigned passed = 0;
@@ -157,9 +157,9 @@ private slots:
             daq::writeProgram(lowering.program, file);
             file.close();
             writeOnnx(*document.source, folder.filePath("model.onnx"));
-            const ProgramRun run = runProgram(pythonPath(), {sharedPath("tools/daq_check.py"), file.fileName(),
+            const ProgramRun run = runProgram(pythonPath(), {sourcePath("tools/daq_check.py"), file.fileName(),
                                                              "--onnx", folder.filePath("model.onnx")});
-            QVERIFY2(!run.out.contains("FAIL"),
+            QVERIFY2(run.exitCode == 0 || run.out.contains("INCONCLUSIVE"),
                      qPrintable(fill("seed %1: %2%3", seed, run.out.toStdString(), describe(*document.source))));
             passed += run.exitCode == 0 ? 1 : 0;
         }

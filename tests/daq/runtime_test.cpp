@@ -2,6 +2,7 @@
 #include "base/data_file.h"
 #include "common/environment.h"
 #include "common/run_model.h"
+#include "common/source_path.h"
 #include "formats/daq/daq_reader.h"
 #include "formats/daq/to_onnx.h"
 #include "ir/tensor_moves.h"
@@ -71,7 +72,7 @@ class RuntimeTest : public QObject {
     }
 
     QJsonObject secondOpinion(const QStringList& options) {
-        const QStringList start = {sharedPath("tools/daq_check.py"), m_folder.filePath("m.daq"), "--json"};
+        const QStringList start = {sourcePath("tools/daq_check.py"), m_folder.filePath("m.daq"), "--json"};
         return QJsonDocument::fromJson(runProgram(pythonPath(), start + options).out).object();
     }
 
@@ -120,7 +121,6 @@ private slots:
         QCOMPARE(toText(broken[0].rule), rule);
         QCOMPARE(minimumApi(file.program).value_or(0), runsFrom);
 
-        SKIP_WITHOUT_SHARED();
         SKIP_WITHOUT_PYTHON();
         QCOMPARE(secondOpinion({"--api", toText(api)})["rule"].toString(), rule);
     }
@@ -214,7 +214,6 @@ private slots:
         const Tensor result = runModel(m_runner, raised, {input}).at(0);
         QCOMPARE(result.dims(), file.program.operands[file.program.outputs[0]].shape);
 
-        SKIP_WITHOUT_SHARED();
         SKIP_WITHOUT_PYTHON();
         writeNpy(channelsFirst(input), m_folder.filePath("x.npy"));
         writeNpy(channelsFirst(result), m_folder.filePath("y.npy"));

@@ -1,0 +1,1 @@
+"""The models of make_zoo.py."""
