@@ -118,7 +118,7 @@ def main() -> int:
             print(f"{path.relative_to(ROOT)}: {fault}", file=sys.stderr)
             status = 1
     if status != 0:
-        print("Run ./dev translations, then fill in what it lists; see docs/translations.md.", file=sys.stderr)
+        print("Run ./dev translations, then fill in what it lists; see docs/dev/translating.md.", file=sys.stderr)
     return status
 
 

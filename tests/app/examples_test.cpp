@@ -2,6 +2,7 @@
 #include "manual.h"
 #include "workspace.h"
 
+#include <QDir>
 #include <QRegularExpression>
 #include <QTest>
 
@@ -18,6 +19,16 @@ QStringList mentions(const char* pattern) {
     }
     found.removeDuplicates();
     return found;
+}
+
+/// What a link may name after `#`: the page's headings, as GitHub spells them.
+QStringList anchorsOf(const QString& page) {
+    static const QRegularExpression heading("^#+ (.+)$", QRegularExpression::MultilineOption);
+    static const QRegularExpression punctuation("[^-\\w ]");
+    QStringList anchors;
+    for (const QRegularExpressionMatch& match : heading.globalMatch(manualText(page)))
+        anchors << match.captured(1).toLower().remove(punctuation).replace(' ', '-');
+    return anchors;
 }
 
 } // namespace
@@ -51,6 +62,24 @@ private slots:
             QVERIFY2(run.exitCode == statusOf(command),
                      qPrintable(command + " exits " + QString::number(run.exitCode) + '\n' + run.err));
         }
+    }
+
+    void linksLeadSomewhere() {
+        const QRegularExpression link(R"(\]\((?!https?:)([^)#]*)#?([^)]*)\))");
+        QStringList unreached = manualPages();
+        for (const QString& page : manualPages()) {
+            for (const QRegularExpressionMatch& match : link.globalMatch(manualText(page))) {
+                const QString file = match.captured(1);
+                const QString anchor = match.captured(2);
+                const QString end = file.isEmpty() ? page : QDir::cleanPath(page + "/../" + file);
+                QVERIFY2(QFile::exists(sourcePath(end)) && (anchor.isEmpty() || anchorsOf(end).contains(anchor)),
+                         qPrintable(page + ": " + match.captured()));
+                if (end != page)
+                    unreached.removeOne(end);
+            }
+        }
+        unreached.removeOne("README.md");
+        QCOMPARE(unreached, QStringList());
     }
 
     void theProgramsTakeTheOptionsThatTheProseNames() {

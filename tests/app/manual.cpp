@@ -10,8 +10,10 @@ namespace opscope::testing {
 
 QStringList manualPages() {
     QStringList pages = {"README.md"};
-    for (const QString& name : QDir(sourcePath("docs")).entryList({"*.md"}))
-        pages << "docs/" + name;
+    for (const char* folder : {"docs/", "docs/dev/"}) {
+        for (const QString& name : QDir(sourcePath(folder)).entryList({"*.md"}))
+            pages << folder + name;
+    }
     return pages;
 }
 

@@ -1,5 +1,5 @@
 // The limits of NNAPI's CPU kernels, which run whatever no driver takes. A file for one API level also runs on later
-// ones, so each limit is the tightest from that level on. docs/daq.md says which releases have each.
+// ones, so each limit is the tightest from that level on. docs/daq-rules.md has them by release.
 #pragma once
 
 #include "formats/daq/rules.h"

@@ -1,4 +1,4 @@
-// What DNNLibrary's runtime, and NNAPI behind it, demand of a program. docs/verification.md lists the rules by id.
+// What DNNLibrary's runtime, and NNAPI behind it, demand of a program. docs/daq-rules.md lists the rules by id.
 #pragma once
 
 #include "base/text.h"

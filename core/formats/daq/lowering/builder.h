@@ -1,5 +1,5 @@
 // Emits daq layers in encodings that the stock runtime loads at one API level, or says why not. The letters in
-// comments are the runtime's rules, as docs/verification.md and docs/daq.md list them.
+// comments are the runtime's rules, as docs/daq-rules.md lists them.
 //
 // Every operand is spoken of as having four axes: one of lower rank has leading axes of size 1. The builder changes
 // an operand's real rank where a layer demands it.
