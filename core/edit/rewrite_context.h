@@ -26,6 +26,8 @@ public:
 
     const Node& node() const { return m_node; }
     int32_t opset() const { return m_opset; }
+    /// For a node whose values are this context's.
+    NodeView view(const Node& node) const { return {m_graph, node}; }
 
     ValueType type(ValueId value) const;
     ElementType element(ValueId value) const { return type(value).element; }

@@ -1,20 +1,12 @@
 #include "edit/shaping.h"
 
 #include <algorithm>
-#include <limits>
-#include <numeric>
 
 namespace opscope::rewrite {
 
 int64_t sizeOf(const Dims& sizes, int64_t first, int64_t end) {
     const Dims part(sizes.begin() + first, sizes.begin() + end);
     return std::ranges::any_of(part, [](int64_t size) { return size < 0; }) ? -1 : elementCount(part);
-}
-
-Dims axesFrom(int64_t first, int64_t end) {
-    Dims axes(std::max<int64_t>(end - first, 0));
-    std::iota(axes.begin(), axes.end(), first);
-    return axes;
 }
 
 bool isPlainShape(const Dims& sizes) {
@@ -56,27 +48,6 @@ ValueId scale(RewriteContext& context, ValueId x, double factor) {
 
 ValueId cast(RewriteContext& context, ValueId x, ElementType type) {
     return context.element(x) == type ? x : context.add("Cast", {x}, {{"to", static_cast<int64_t>(type)}});
-}
-
-bool isHalf(ElementType type) {
-    return type == ElementType::Float16 || type == ElementType::BFloat16;
-}
-
-double largestNumber(ElementType type) {
-    switch (type) {
-    case ElementType::Float16:
-        return 0x1.ffcp15;
-    case ElementType::BFloat16:
-        return 0x1.fep127;
-    case ElementType::Float64:
-        return std::numeric_limits<double>::max();
-    default:
-        return std::numeric_limits<float>::max();
-    }
-}
-
-Dims listOf(const RewriteContext& context, const Node& node, std::string_view attribute, size_t input) {
-    return node.input(input) == noId ? node.intsOr(attribute) : context.constant(node.input(input)).ints();
 }
 
 } // namespace opscope::rewrite

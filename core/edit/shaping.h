@@ -3,13 +3,12 @@
 #pragma once
 
 #include "edit/rewrite_context.h"
+#include "ir/float16.h"
 
 namespace opscope::rewrite {
 
 /// The product of the sizes from `first` up to `end`; -1 if one of them is unknown.
 int64_t sizeOf(const Dims& sizes, int64_t first, int64_t end);
-/// `first`, `first + 1` and so on, up to `end`.
-Dims axesFrom(int64_t first, int64_t end);
 
 /// Whether Reshape takes the sizes as they are: at most one is unknown, and none is 0.
 bool isPlainShape(const Dims& sizes);
@@ -23,13 +22,5 @@ ValueId slice(RewriteContext& context, ValueId x, int64_t axis, int64_t start, i
 ValueId scale(RewriteContext& context, ValueId x, double factor);
 /// Adds no node if the value has that type.
 ValueId cast(RewriteContext& context, ValueId x, ElementType type);
-
-/// Float16 or BFloat16.
-bool isHalf(ElementType type);
-/// The largest finite number of a floating type of 16 bits or more.
-double largestNumber(ElementType type);
-
-/// A list that early opsets give as an attribute and later ones as a constant input. Empty if there is neither.
-Dims listOf(const RewriteContext& context, const Node& node, std::string_view attribute, size_t input);
 
 } // namespace opscope::rewrite

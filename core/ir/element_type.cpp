@@ -1,5 +1,7 @@
 #include "ir/element_type.h"
 
+#include "ir/float16.h"
+
 #include <array>
 #include <bit>
 #include <cmath>
@@ -70,24 +72,16 @@ double smallFloat(uint64_t raw, int exponentBits, int mantissaBits, int bias) {
     return raw >> (exponentBits + mantissaBits) ? -size : size;
 }
 
-double half(uint64_t raw) {
-    if ((raw & 0x7C00) != 0x7C00)
-        return smallFloat(raw, 5, 10, 15);
-    if (raw & 0x3FF)
-        return notANumber;
-    return raw & 0x8000 ? -HUGE_VAL : HUGE_VAL;
-}
-
 double floating(ElementType type, uint64_t raw) {
     switch (type) {
     case ElementType::Float32:
         return std::bit_cast<float>(static_cast<uint32_t>(raw));
     case ElementType::BFloat16:
-        return std::bit_cast<float>(static_cast<uint32_t>(raw << 16));
+        return BFloat16::valueOf(raw);
     case ElementType::Float16:
-        return half(raw);
+        return Float16::valueOf(raw);
     case ElementType::Float8E5M2:
-        return half(raw << 8);
+        return Float16::valueOf(raw << 8);
     case ElementType::Float8E4M3FN:
         return (raw & 0x7F) == 0x7F ? notANumber : smallFloat(raw, 4, 3, 7);
     case ElementType::Float8E4M3FNUZ:

@@ -58,7 +58,7 @@ std::optional<Graph> expandFunctionBody(const Graph& graph, const Node& node) {
         return std::nullopt;
     try {
         const SubgraphAnalyzer noSubgraphs;
-        checkNode({graph, node, {}, noSubgraphs});
+        checkNode({{graph, node}, {}, noSubgraphs});
         const Node call = withDefaults(node, *schema);
         std::optional<Graph> body = standardFunctionBody(graph, call);
         if (!body || call.inputs.size() > body->inputs.size() || call.outputs.size() > body->outputs.size())

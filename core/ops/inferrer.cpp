@@ -47,7 +47,7 @@ bool isReused(const Graph& graph, const Node& node, const Tensor& result) {
 
 Findings Inferrer::infer(Graph& graph, NodeId id, const SubgraphAnalyzer& analyzeSubgraph) {
     const Node& node = graph.nodes[id];
-    const Operation operation{graph, node, m_partials, analyzeSubgraph};
+    const Operation operation{{graph, node}, m_partials, analyzeSubgraph};
     try {
         for (const ValueId input : node.inputs) {
             if (input != noId)

@@ -1,6 +1,7 @@
 #include "ops/node_checks.h"
 
 #include "ops/limits.h"
+#include "ops/readers/resize.h"
 #include "ops/schema/catalogue.h"
 
 #include <QRegularExpression>
@@ -158,7 +159,7 @@ void checkInputValues(const Operation& operation) {
     if ((node.is("OneHot") || node.is("TopK")) && elementCount(operation.type(1).dims().value_or(Dims())) != 1)
         throw Error(Text::tr("The second input of %1 must be one number, but is %2."), node.op,
                     operation.type(1).text());
-    if (node.is("Resize") && !operation.has(node.opset < 11 ? 1 : 2) && !operation.has(3))
+    if (node.is("Resize") && !operation.has(scalesInput(node)) && !operation.has(3))
         throw Error(Text::tr("%1 needs the input `%2`."), node.op, "scales");
     const Tensor* length = node.is("SplitToSequence") ? operation.known(1) : nullptr;
     if (length && length->dims().empty() && length->ints()[0] < 1)

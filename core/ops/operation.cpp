@@ -1,7 +1,6 @@
 #include "ops/operation.h"
 
 #include "base/data_file.h"
-#include "ops/limits.h"
 
 namespace opscope {
 
@@ -25,26 +24,10 @@ bool isTrue(const std::optional<Tensor>& constant) {
     return constant && isSmallAndLoaded(*constant) && constant->count() == 1 && constant->ints()[0] != 0;
 }
 
-bool isSmallAndLoaded(const Tensor& tensor) {
-    return tensor.isInMemory() && tensor.count() <= maxLoadedElements;
-}
-
 void loadIfSmall(std::optional<Tensor>& constant) {
     const FileRange* range = constant ? constant->fileRange() : nullptr;
     if (range && constant->isSmall() && range->offset <= range->file->size() - constant->byteSize())
         constant = constant->loaded();
-}
-
-const ValueType& Operation::type(size_t input) const {
-    static const ValueType unknown;
-    return has(input) ? graph.values[node.inputs[input]].type : unknown;
-}
-
-const Tensor* Operation::known(size_t input) const {
-    if (!has(input))
-        return nullptr;
-    const std::optional<Tensor>& constant = graph.values[node.inputs[input]].constant;
-    return constant && isSmallAndLoaded(*constant) ? &*constant : nullptr;
 }
 
 std::optional<Terms> Operation::terms(size_t input) const {
@@ -63,19 +46,6 @@ std::optional<Terms> Operation::terms(size_t input) const {
             all[i] = {.number = numbers[i], .isSize = numbers[i] >= 0};
     }
     return all;
-}
-
-std::optional<Dims> Operation::list(std::string_view attribute, size_t input) const {
-    if (!has(input))
-        return node.intsOr(attribute);
-    const Tensor* constant = known(input);
-    return constant ? std::optional(constant->ints()) : std::nullopt;
-}
-
-int64_t checkedAxis(int64_t axis, int64_t rank) {
-    if (axis < -rank || axis >= rank)
-        throw Error(Text::tr("There is no axis %1 in a tensor of rank %2."), axis, rank);
-    return axis < 0 ? axis + rank : axis;
 }
 
 Dim dimOf(const Term& term) {

@@ -1,8 +1,7 @@
 // One node with what is known of its inputs: what shape rules and evaluators read.
 #pragma once
 
-#include "base/error.h"
-#include "ir/model.h"
+#include "ops/node_view.h"
 
 #include <unordered_map>
 
@@ -17,7 +16,6 @@ struct Term {
 
 using Terms = std::vector<Term>;
 using PartialValues = std::unordered_map<ValueId, Terms>;
-using Shape = std::vector<Dim>;
 using Types = std::vector<ValueType>;
 
 /// Analyses the subgraph in the named attribute for these input types. Asking again replaces the earlier result.
@@ -28,33 +26,18 @@ Types outputTypes(const Graph& graph);
 bool keepsLooping(const Graph& body);
 /// Whether there is a constant at hand, and it is one element other than zero.
 bool isTrue(const std::optional<Tensor>& constant);
-/// Whether the elements can be read at once and cheaply.
-bool isSmallAndLoaded(const Tensor& tensor);
 /// Even a shape or an axis may lie in an external file. Does nothing if that file is missing or too short: the model
 /// is still browsed and judged.
 void loadIfSmall(std::optional<Tensor>& constant);
 
-struct Operation {
-    const Graph& graph;
-    const Node& node;
+struct Operation : NodeView {
     const PartialValues& partials;
     const SubgraphAnalyzer& analyzeSubgraph;
 
-    bool has(size_t input) const { return node.input(input) != noId; }
-    /// Nothing is known of an omitted input.
-    const ValueType& type(size_t input) const;
-    const std::optional<Shape>& shape(size_t input) const { return type(input).shape; }
-    /// Null unless the input is a constant at hand.
-    const Tensor* known(size_t input) const;
     /// What is known of the elements of a small integer or boolean input; nothing if not even their count is.
     std::optional<Terms> terms(size_t input) const;
-    /// A list that early opsets give as an attribute and later ones as an input. Empty if it is given as neither,
-    /// and nothing if it is not known.
-    std::optional<Dims> list(std::string_view attribute, size_t input) const;
 };
 
-/// Counts a negative axis from the end. Throws Error if it is out of range.
-int64_t checkedAxis(int64_t axis, int64_t rank);
 /// A negative number gives an unknown size.
 Dim dimOf(const Term& term);
 

@@ -40,7 +40,7 @@ Terms shapeTerms(const Operation& operation) {
 /// Runs the operator on the places of the terms instead of on their values.
 std::vector<Terms> moved(const Operation& operation, const Types& types) {
     Terms all;
-    Evaluation call{.node = operation.node, .resultTypes = types};
+    Evaluation call{{operation.graph, operation.node}, {}, types};
     for (size_t input = 0; input < operation.node.inputs.size(); ++input) {
         if (input == 0 || operation.node.is("Concat")) {
             const std::optional<Terms> terms = operation.terms(input);
@@ -72,11 +72,12 @@ Term equality(const Term& first, const Term& second) {
     return differInSign ? numberTerm(0) : Term();
 }
 
-Term combination(const Node& node, const Term& first, const Term& second) {
+Term combination(const NodeView& view, const Term& first, const Term& second) {
+    const Node& node = view.node;
     if (first.number && second.number) {
         const auto operand = [](const Term& term) { return Tensor::fromInts({}, {&*term.number, 1}); };
         const Types type = {ValueType::tensor(ElementType::Int64, {})};
-        return numberTerm(evaluate(Evaluation{node, {operand(first), operand(second)}, type}).at(0).ints()[0]);
+        return numberTerm(evaluate(Evaluation{view, {operand(first), operand(second)}, type}).at(0).ints()[0]);
     }
     const int64_t neutral = node.is("Add") || node.is("Sub") ? 0 : 1;
     if (second.number == neutral)
@@ -86,14 +87,15 @@ Term combination(const Node& node, const Term& first, const Term& second) {
     return {.isSize = first.isSize && second.isSize && !node.is("Sub")};
 }
 
-Term computed(const Node& node, const Terms& operands, ElementType element) {
+Term computed(const NodeView& view, const Terms& operands, ElementType element) {
+    const Node& node = view.node;
     if (node.is("Cast")) {
         const bool keepsSizes = element == ElementType::Int64 || element == ElementType::Int32;
         return keepsSizes ? operands[0] : Term();
     }
     if (node.is("Where"))
         return operands[0].number ? operands[*operands[0].number != 0 ? 1 : 2] : Term();
-    return node.is("Equal") ? equality(operands[0], operands[1]) : combination(node, operands[0], operands[1]);
+    return node.is("Equal") ? equality(operands[0], operands[1]) : combination(view, operands[0], operands[1]);
 }
 
 std::vector<Terms> elementwise(const Operation& operation, const ValueType& type) {
@@ -111,7 +113,7 @@ std::vector<Terms> elementwise(const Operation& operation, const ValueType& type
     Terms result;
     result.reserve(operands.size());
     for (const Terms& each : operands)
-        result.push_back(computed(operation.node, each, type.element));
+        result.push_back(computed(operation, each, type.element));
     return {result};
 }
 

@@ -1,13 +1,11 @@
 // Replacing a model's weights with random ones.
 #include "base/text.h"
+#include "ir/float16.h"
 #include "ir/traversal.h"
 #include "ops/schema/catalogue.h"
 #include "report/constant_roles.h"
 #include "report/reproducer.h"
 
-#include <QFloat16>
-
-#include <bit>
 #include <cmath>
 #include <cstring>
 #include <random>
@@ -57,9 +55,9 @@ struct RandomElements {
         case ElementType::Complex128:
             return fillWith<double>(into, real);
         case ElementType::Float16:
-            return fillWith<qfloat16>(into, real);
+            return fillWith<Float16>(into, real);
         case ElementType::BFloat16:
-            return fillWith<uint16_t>(into, [&] { return std::bit_cast<uint32_t>(real()) >> 16; });
+            return fillWith<BFloat16>(into, real);
         case ElementType::Int32:
         case ElementType::UInt32:
             return fillWith<int32_t>(into, whole);

@@ -1,8 +1,7 @@
 #include "run/jitter.h"
 
+#include "ir/float16.h"
 #include "run/test_values.h"
-
-#include <QFloat16>
 
 #include <cstring>
 
@@ -27,10 +26,7 @@ Tensor moved(const Tensor& tensor, double amplitude, uint64_t seed) {
             // Never by much less than the amplitude, so that a single number moves too.
             const double unit = random();
             const double factor = 1 + amplitude * (unit < 0.5 ? unit - 1 : unit);
-            if constexpr (std::is_same_v<Number, double>)
-                number *= factor;
-            else
-                number = static_cast<Number>(static_cast<float>(static_cast<float>(number) * factor));
+            number = static_cast<Number>(static_cast<double>(number) * factor);
             std::memcpy(&into[at], &number, sizeof number);
         }
     });
@@ -57,7 +53,7 @@ Tensor jittered(const Tensor& tensor, Jitter jitter, uint64_t seed) {
     case ElementType::Float64:
         return moved<double>(tensor, amplitude, seed);
     case ElementType::Float16:
-        return moved<qfloat16>(tensor, sign * halfAmplitude, seed);
+        return moved<Float16>(tensor, sign * halfAmplitude, seed);
     default:
         return tensor;
     }

@@ -1,11 +1,9 @@
 #include "run/test_values.h"
 
+#include "ir/float16.h"
 #include "run/worker.h"
 
-#include <QFloat16>
-
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <cstring>
 
@@ -163,10 +161,9 @@ Tensor testValue(const ValueType& type, const Dims& dims, Range range, UnitRando
     case ElementType::Float64:
         return of([](double value) { return value; });
     case ElementType::Float16:
-        return of(as<qfloat16, float>);
+        return of(as<Float16, double>);
     case ElementType::BFloat16:
-        return of(
-            [](double value) { return static_cast<uint16_t>(std::bit_cast<uint32_t>(as<float, float>(value)) >> 16); });
+        return of(as<BFloat16, double>);
     case ElementType::Bool:
     case ElementType::UInt8:
     case ElementType::Int8:

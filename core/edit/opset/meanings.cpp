@@ -2,6 +2,7 @@
 #include "edit/opset/move_node.h"
 #include "edit/rules/forms.h"
 #include "edit/shaping.h"
+#include "ops/readers/pad.h"
 
 #include <algorithm>
 
@@ -42,7 +43,7 @@ Moved reduction(const Move& move) {
     auto& [context, node] = move;
     if (node.intOr("noop_with_empty_axes", 0) == 0 || !move.fallsBelow(node.is("ReduceSum") ? 13 : 18))
         return Moved::InPlace;
-    if (!listOf(context, node, "axes", 1).empty())
+    if (!context.view(node).integers("axes", 1).empty())
         removeAttribute(node, "noop_with_empty_axes");
     else if (node.is("ReduceSum") || node.is("ReduceMean") || node.is("ReduceMax") || node.is("ReduceMin") ||
              node.is("ReduceProd"))
@@ -110,10 +111,10 @@ Moved shape(const Move& move) {
 
 Moved pad(const Move& move) {
     auto& [context, node] = move;
-    if (move.fallsBelow(19) && node.stringOr("mode", "constant") == "wrap")
+    if (move.fallsBelow(19) && readPadMode(node) == PadMode::Wrap)
         move.refuse("mode");
     if (move.fallsBelow(18) && node.input(3) != noId) {
-        setInput(node, 1, context.integers(padsOfAllAxes(context, node)));
+        setInput(node, 1, context.integers(readPad(context.view(node)).pads()));
         setInput(node, 3, noId);
     }
     if (move.risesTo(2)) {

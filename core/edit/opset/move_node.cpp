@@ -95,7 +95,7 @@ void moveNode(RewriteContext& context, Node node) {
             return;
         }
         moveSettings(move);
-        if (autoPadOf(node) != node.stringOr("auto_pad", "NOTSET"))
+        if (node.stringOr("auto_pad", "NOTSET").empty())
             removeAttribute(node, "auto_pad"); // Later opsets do not take an empty one beside `pads`.
         if (move.fallsBelow(11))
             countFromStart(move);

@@ -1,4 +1,6 @@
 // Upsample became Resize in opset 10, which got its modes in 11, optional inputs in 13 and `axes` in 18.
+#include "ops/readers/resize.h"
+
 #include "edit/opset/move_node.h"
 #include "edit/rules/forms.h"
 
@@ -25,8 +27,7 @@ void refuseShrinking(const Move& move, ValueId scales) {
 void upsampleToResize(const Move& move) {
     auto& [context, node] = move;
     if (node.attribute("height_scale")) {
-        node.setAttribute("scales",
-                          std::vector{1.0F, 1.0F, node.floatOr("height_scale", 1), node.floatOr("width_scale", 1)});
+        node.setAttribute("scales", readScales(context.view(node)));
         removeAttribute(node, "height_scale");
         removeAttribute(node, "width_scale");
     }
@@ -41,7 +42,7 @@ void upsampleToResize(const Move& move) {
 void gainModes(const Move& move, bool mayShrink) {
     auto& [context, node] = move;
     node.setAttribute(coordinates, std::string("asymmetric"));
-    if (node.stringOr("mode", "nearest") == "nearest") {
+    if (readResizeModes(node).isNearest()) {
         if (mayShrink)
             refuseShrinking(move, node.input(1));
         node.setAttribute("nearest_mode", std::string("floor"));
@@ -64,15 +65,15 @@ ValueId wholeScales(const Move& move) {
 
 void loseModes(const Move& move) {
     auto& [context, node] = move;
-    const std::string mode = node.stringOr("mode", "nearest");
+    const ResizeModes modes = readResizeModes(node);
     const ValueId scales = isEmpty(context, node.input(2)) ? wholeScales(move) : node.input(2);
-    if (mode == "cubic")
+    if (modes.interpolation == "cubic")
         move.refuse("mode");
-    if (node.stringOr(coordinates, "half_pixel") != "asymmetric")
+    if (modes.coordinates != "asymmetric")
         move.refuse(coordinates);
-    if (mode == "nearest" && node.stringOr("nearest_mode", "round_prefer_floor") != "floor")
+    if (modes.isNearest() && modes.rounding != "floor")
         move.refuse("nearest_mode");
-    if (mode == "nearest")
+    if (modes.isNearest())
         refuseShrinking(move, scales);
     for (const char* name : {coordinates, "nearest_mode", "cubic_coeff_a", "extrapolation_value"})
         removeAttribute(node, name);

@@ -2,6 +2,7 @@
 #include "edit/rules/forms.h"
 #include "edit/shaping.h"
 #include "ir/tensor_moves.h"
+#include "ops/readers/window.h"
 
 #include <algorithm>
 
@@ -46,12 +47,11 @@ Tensor dilated(Tensor weight, const Dims& dilations) {
 }
 
 bool withFilledKernel(RewriteContext& context, const Node& node) {
-    const Dims dilations = windowSetting(context, node, "dilations", 1);
-    if (std::ranges::count(dilations, 1) == std::ssize(dilations))
-        return false;
+    const WindowGeometry window = readWindow(context.view(node));
+    const Dims dilations = window.each(&SweptAxis::dilation);
     // `output_padding` must be less than the stride or the dilation.
-    if (!std::ranges::equal(windowSetting(context, node, "output_padding", 0),
-                            windowSetting(context, node, "strides", 1), std::less()))
+    if (std::ranges::count(dilations, 1) == std::ssize(dilations) ||
+        std::ranges::any_of(window.axes, [](const SweptAxis& axis) { return axis.outputPadding >= axis.stride; }))
         return false;
     const Tensor weight = dilated(context.constant(node.input(1)), dilations);
     Node conv = node;
@@ -88,42 +88,29 @@ Tensor convolutionWeight(Tensor weight, int64_t groups) {
 
 bool transposedByConv(RewriteContext& context, const Node& node) {
     const Tensor weight = convolutionWeight(context.constant(node.input(1)), node.intOr("group", 1));
-    const Dims input = context.sizes(node.input(0));
-    const Dims output = context.sizes(node.output(0));
-    const Dims strides = windowSetting(context, node, "strides", 1);
-    const Dims dilations = windowSetting(context, node, "dilations", 1);
-    const Dims extra = windowSetting(context, node, "output_padding", 0);
-    const std::string autoPad = autoPadOf(node);
-    const Dims cut = autoPad == "NOTSET" ? windowSetting(context, node, "pads", 0, 2) : Dims(2 * strides.size());
-    const int64_t count = std::ssize(strides);
-    if (sizeOf(input, 2, count + 2) < 1 || sizeOf(output, 2, count + 2) < 1)
+    WindowGeometry window = readWindow(context.view(node));
+    if (std::ranges::any_of(window.axes, [](const SweptAxis& axis) { return axis.size < 1 || axis.count < 1; }))
         return false;
 
     ValueId x = node.input(0);
-    Dims pads(2 * count);
-    for (int64_t i = 0; i < count; ++i) {
-        const int64_t reach = (weight.dims()[i + 2] - 1) * dilations[i];
-        const int64_t surplus =
-            std::max<int64_t>((input[i + 2] - 1) * strides[i] + reach + 1 + extra[i] - output[i + 2], 0);
-        const bool derivesPads = node.attribute("output_shape") || autoPad.starts_with("SAME");
-        const int64_t before = reach - (!derivesPads              ? cut[i]
-                                        : autoPad == "SAME_UPPER" ? surplus / 2
-                                                                  : surplus - surplus / 2);
-        const int64_t length = input[i + 2] * strides[i];
-        const int64_t after = output[i + 2] + reach - before - length;
-        x = spread(context, x, i + 2, strides[i]);
+    for (int64_t i = 0; i < std::ssize(window.axes); ++i) {
+        SweptAxis& axis = window.axes[i];
+        const int64_t length = axis.size * axis.stride;
+        const int64_t before = axis.extent() - 1 - axis.padBefore;
+        const int64_t after = axis.count + axis.padBefore - length;
+        x = spread(context, x, i + 2, axis.stride);
         if (before < 0 || after < 0)
             x = slice(context, x, i + 2, std::max<int64_t>(-before, 0), length + std::min<int64_t>(after, 0));
-        pads[i] = std::max<int64_t>(before, 0);
-        pads[count + i] = std::max<int64_t>(after, 0);
+        axis.padBefore = std::max<int64_t>(before, 0);
+        axis.padAfter = std::max<int64_t>(after, 0);
     }
     Node conv{.op = "Conv",
               .opset = RewriteContext::spelling,
               .inputs = {x, context.store(weight, "weight")},
-              .attributes = {{"dilations", dilations},
+              .attributes = {{"dilations", window.each(&SweptAxis::dilation)},
                              {"group", node.intOr("group", 1)},
-                             {"kernel_shape", Dims(weight.dims().begin() + 2, weight.dims().end())},
-                             {"pads", pads}}};
+                             {"kernel_shape", window.each(&SweptAxis::kernel)},
+                             {"pads", window.pads()}}};
     setInput(conv, 2, node.input(2));
     return context.finish(node, context.addChanged(std::move(conv)));
 }
@@ -135,12 +122,14 @@ bool asImage(RewriteContext& context, const Node& node) {
     const ValueId height = context.integers({2});
     for (size_t i = 0; i < std::min<size_t>(image.inputs.size(), 2); ++i)
         image.inputs[i] = context.add("Unsqueeze", {image.inputs[i], height});
-    for (const char* name : {"kernel_shape", "strides", "dilations"}) {
-        if (node.attribute(name))
-            image.setAttribute(name, Dims{1, windowSetting(context, node, name, 1)[0]});
+    const SweptAxis axis = readWindow(context.view(node)).axes.at(0);
+    for (const Attribute& setting : Attributes{{"kernel_shape", Dims{1, axis.kernel}},
+                                               {"strides", Dims{1, axis.stride}},
+                                               {"dilations", Dims{1, axis.dilation}},
+                                               {"pads", Dims{0, axis.padBefore, 0, axis.padAfter}}}) {
+        if (node.attribute(setting.name))
+            image.setAttribute(setting.name, setting.value);
     }
-    if (const Dims pads = windowSetting(context, node, "pads", 0, 2); node.attribute("pads"))
-        image.setAttribute("pads", Dims{0, pads[0], 0, pads[1]});
     return context.finish(node, context.add("Squeeze", {context.addChanged(std::move(image)), height}));
 }
 

@@ -26,25 +26,16 @@ bool isPlainBatchNorm(const Node& node);
 /// The factor and the shift that a plain batch norm applies, each with an element for every channel.
 std::pair<ValueId, ValueId> batchNormTerms(RewriteContext& context, const Node& node);
 
-/// Pad's amounts before every axis, then after every axis.
-Dims padsOfAllAxes(const RewriteContext& context, const Node& pad);
 /// The length of each output of a Split along its axis.
 Dims splitLengths(const RewriteContext& context, const Node& split);
 /// Gives a Resize with `axes` its scales or sizes for all axes instead.
 void resizeAllAxes(RewriteContext& context, Node& resize);
 
-/// ONNX Runtime reads an empty one as NOTSET.
-std::string autoPadOf(const Node& node);
-/// Replaces the `auto_pad` of a Conv or a pool by `pads`.
-void spellOutAutoPad(const RewriteContext& context, Node& node);
 /// Whether an average has `count_include_pad` and a last window that may reach beyond the padding.
 bool countsCellsBeyondPads(const RewriteContext& context, const Node& pool);
 /// Whether `ceil_mode` may give a last window that starts in the padding, which runtimes leave out.
 bool mayStartWindowInPadding(const RewriteContext& context, const Node& pool);
 /// Rids a pool of `ceil_mode` and of windows beyond its padding, so that it means the same in every opset.
 void roundDown(RewriteContext& context, Node& pool);
-/// A setting with `perAxis` numbers for each spatial axis of the node's input.
-Dims windowSetting(const RewriteContext& context, const Node& node, const char* name, int64_t otherwise,
-                   int64_t perAxis = 1);
 
 } // namespace opscope::rewrite

@@ -1,6 +1,8 @@
 // Merges a batch norm or a Pad into the convolution beside it.
 #include "edit/rules/forms.h"
 #include "edit/shaping.h"
+#include "ops/readers/pad.h"
+#include "ops/readers/window.h"
 
 #include <algorithm>
 #include <cmath>
@@ -72,69 +74,41 @@ bool foldBatchNorm(RewriteContext& context, const Node& node) {
     return context.finish(node, context.addChanged(std::move(*conv)));
 }
 
-/// Pad's amounts for all axes, if it adds only zeros.
-std::optional<Dims> zeroPadding(const RewriteContext& context, const Node& pad) {
-    const bool isZero = pad.input(2) == noId ? pad.floatOr("value", 0) == 0
-                                             : context.constant(pad.input(2)).doubles() == std::vector{0.0};
-    if (!isZero || pad.stringOr("mode", "constant") != "constant")
-        return std::nullopt;
-    return padsOfAllAxes(context, pad);
-}
-
-/// A Pad's amounts for all axes, if it adds only zeros, and only to the spatial axes.
-std::optional<Dims> spatialPadding(const RewriteContext& context, const Node& pad, int64_t rank) {
-    if (std::any_of(pad.inputs.begin() + 1, pad.inputs.end(),
+/// What a Pad adds, if a convolution's own pads could.
+std::optional<Padding> spatialPadding(const RewriteContext& context, const Node& pad) {
+    if (pad.inputs.empty() || !readPadMode(pad) ||
+        std::any_of(pad.inputs.begin() + 1, pad.inputs.end(),
                     [&](ValueId input) { return input != noId && !context.isConstant(input); }))
         return std::nullopt;
-    std::optional<Dims> added = zeroPadding(context, pad);
-    if (!added || std::ssize(*added) != 2 * rank || std::ranges::min(*added) < 0 ||
-        std::ranges::max(*added) > INT32_MAX || ((*added)[0] | (*added)[1] | (*added)[rank] | (*added)[rank + 1]) != 0)
-        return std::nullopt;
-    return added;
+    const Padding padding = readPad(context.view(pad));
+    return padding.onlyAddsZerosAroundImage() ? std::optional(padding) : std::nullopt;
 }
 
 bool foldPad(RewriteContext& context, const Node& node) {
-    const std::string autoPad = autoPadOf(node);
-    if (!context.producer(node.input(0), "Pad") || (autoPad != "NOTSET" && autoPad != "VALID"))
+    if (!context.producer(node.input(0), "Pad"))
         return false;
-    const int64_t rank = context.rank(node.input(0));
-    Dims pads = autoPad == "VALID" ? Dims() : node.intsOr("pads");
-    pads.resize(2 * (rank - 2));
+    WindowGeometry window = readWindow(context.view(node));
     Node conv = node;
     while (const std::optional<Node> pad = context.producer(conv.input(0), "Pad")) {
-        const std::optional<Dims> added = pad->inputs.empty() ? std::nullopt : spatialPadding(context, *pad, rank);
-        if (!added)
+        const std::optional<Padding> added = window.padsToSame() ? std::nullopt : spatialPadding(context, *pad);
+        if (!added || added->rank != std::ssize(window.axes) + 2)
             break;
-        for (int64_t axis = 2; axis < rank; ++axis) {
-            pads[axis - 2] += (*added)[axis];
-            pads[rank + axis - 4] += (*added)[rank + axis];
+        for (const auto& [axis, before, after] : added->axes) {
+            if (axis >= 2) {
+                window.axes[axis - 2].padBefore += before;
+                window.axes[axis - 2].padAfter += after;
+            }
         }
         conv.inputs[0] = context.takeProducer(conv.input(0), "Pad")->input(0);
     }
     if (conv.input(0) == node.input(0))
         return false;
     removeAttribute(conv, "auto_pad");
-    conv.setAttribute("pads", pads);
+    conv.setAttribute("pads", window.pads());
     return context.finish(node, context.addChanged(std::move(conv)));
 }
 
 } // namespace
-
-Dims padsOfAllAxes(const RewriteContext& context, const Node& pad) {
-    Dims pads = listOf(context, pad, pad.opset == 1 ? "paddings" : "pads", 1);
-    if (pad.input(3) == noId)
-        return pads;
-    const Dims axes = context.constant(pad.input(3)).ints();
-    const int64_t rank = context.rank(pad.input(0));
-    if (pads.size() != 2 * axes.size())
-        throw Error(Text::tr("Its `pads` do not fit %1 axes."), axes.size());
-    Dims all(2 * rank);
-    for (size_t i = 0; i < axes.size(); ++i) {
-        all[checkedAxis(axes[i], rank)] = pads[i];
-        all[checkedAxis(axes[i], rank) + rank] = pads[i + axes.size()];
-    }
-    return all;
-}
 
 Rules fusionRules() {
     return {{.id = "fold-batch-norm",

@@ -138,7 +138,7 @@ bool splitBySlices(RewriteContext& context, const Node& node) {
 
 Dims splitLengths(const RewriteContext& context, const Node& split) {
     const int64_t count = std::ssize(split.outputs);
-    if (Dims given = listOf(context, split, "split", 1); std::ssize(given) == count)
+    if (Dims given = context.view(split).integers("split", 1); std::ssize(given) == count)
         return given;
     const Dims sizes = context.sizes(split.input(0));
     const int64_t size = sizes[checkedAxis(split.intOr("axis", 0), std::ssize(sizes))];

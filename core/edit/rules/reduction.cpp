@@ -1,6 +1,7 @@
 // Reductions and global pools in each other's terms.
 #include "edit/rules/forms.h"
 #include "edit/shaping.h"
+#include "ops/readers/reduce.h"
 
 #include <algorithm>
 
@@ -9,12 +10,7 @@ namespace {
 
 /// Sorted. Empty if the node reduces nothing.
 Dims reducedAxes(const RewriteContext& context, const Node& node) {
-    const int64_t rank = context.rank(node.input(0));
-    Dims axes = listOf(context, node, "axes", 1);
-    if (axes.empty() && node.intOr("noop_with_empty_axes", 0) == 0)
-        return axesFrom(0, rank);
-    for (int64_t& axis : axes)
-        axis = checkedAxis(axis, rank);
+    Dims axes = readReduce(context.view(node)).axes;
     std::ranges::sort(axes);
     return axes;
 }

@@ -1,11 +1,11 @@
 #include "ops/evaluate/elements.h"
 
 #include "base/error.h"
+#include "ir/float16.h"
 #include "ir/tensor_moves.h"
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
 #include <cstring>
 
 namespace opscope {
@@ -20,21 +20,6 @@ void storeBits(int bits, char* data, int64_t index, uint64_t raw) {
     const auto shift = static_cast<int>(index * bits % 8);
     char& byte = data[index * bits / 8];
     byte = static_cast<char>((shift == 0 ? 0 : static_cast<uint8_t>(byte)) | (raw & ((1U << bits) - 1)) << shift);
-}
-
-/// The bits of the nearest 16-bit float with that many bits of mantissa.
-uint64_t shortFloat(double number, int mantissaBits) {
-    const int bias = (1 << (14 - mantissaBits)) - 1;
-    const uint64_t infinity = 0x7FFFU >> mantissaBits << mantissaBits;
-    const uint64_t sign = std::signbit(number) ? 0x8000 : 0;
-    if (std::isnan(number))
-        return infinity | 1U << (mantissaBits - 1);
-    if (std::isinf(number))
-        return sign | infinity;
-    const int exponent = number == 0 ? 1 - bias : std::max(std::ilogb(number), 1 - bias);
-    // The leading 1 of the mantissa, and a carry out of it, add to the exponent's field.
-    const auto mantissa = static_cast<uint64_t>(std::nearbyint(std::ldexp(std::abs(number), mantissaBits - exponent)));
-    return sign | std::min(infinity, (static_cast<uint64_t>(exponent + bias - 1) << mantissaBits) + mantissa);
 }
 
 } // namespace
@@ -58,9 +43,9 @@ void store(ElementType type, char* data, int64_t index, double number) {
     case ElementType::Float64:
         return storeBits(64, data, index, std::bit_cast<uint64_t>(number));
     case ElementType::Float16:
-        return storeBits(16, data, index, shortFloat(number, 10));
+        return storeBits(16, data, index, Float16(number).bits);
     case ElementType::BFloat16:
-        return storeBits(16, data, index, shortFloat(number, 7));
+        return storeBits(16, data, index, BFloat16(number).bits);
     case ElementType::Bool:
         return storeBits(8, data, index, number != 0);
     default:

@@ -1,5 +1,6 @@
 // Arithmetic, comparisons, logic, casts and Where.
 
+#include "ir/float16.h"
 #include "ops/evaluate/elements.h"
 #include "ops/evaluate/evaluator.h"
 
@@ -140,14 +141,15 @@ Results power(const Evaluation& call) {
     // ONNX Runtime multiplies for these two, which rounds twice and is exact for large integers.
     const double only = call[1].count() == 1 && isSmallAndLoaded(call[1]) ? call[1].doubles()[0] : 0;
     if (only == 2 || only == 3) {
-        const Evaluation product{call.node, {static_cast<size_t>(only), call[0]}, call.resultTypes};
+        const Evaluation product{{call.graph, call.node}, {static_cast<size_t>(only), call[0]}, call.resultTypes};
         return wrapping<std::multiplies<>>(product);
     }
     const RealBinary real = [](double base, double exponent) { return std::pow(base, exponent); };
     if (isInteger(call[0].type()) && isSmallAndLoaded(call[0]) && isSmallAndLoaded(call[1]) &&
         elementCount(call.resultDims()) <= smallTensorElements) {
         const Types wide = {ValueType::tensor(ElementType::Float64, call.resultDims())};
-        if (reaches(combined({call.node, call.inputs, wide}, real, nullptr).at(0).loaded(), wholeRange(call[0].type())))
+        if (reaches(combined({{call.graph, call.node}, call.inputs, wide}, real, nullptr).at(0).loaded(),
+                    wholeRange(call[0].type())))
             return {};
     }
     return combined(call, real, nullptr);
@@ -210,12 +212,8 @@ Results relu(const Evaluation& call) {
 
 /// The bound that Clip has where none is given, which makes an infinity finite.
 Tensor finiteLimit(ElementType type, double sign) {
-    const double largest = type == ElementType::Float64    ? std::numeric_limits<double>::max()
-                           : type == ElementType::Float16  ? 0x1.ffcp15
-                           : type == ElementType::BFloat16 ? 0x1.fep127
-                                                           : std::numeric_limits<float>::max();
     Bytes bytes(sizeof(double), '\0');
-    store(ElementType::Float64, bytes.data(), 0, sign * largest);
+    store(ElementType::Float64, bytes.data(), 0, sign * largestNumber(type));
     return Tensor::fromBytes(ElementType::Float64, {}, std::move(bytes));
 }
 
@@ -229,7 +227,7 @@ Results clip(const Evaluation& call) {
         const Tensor bound = !isGiven          ? finiteLimit(call[0].type(), input == 1 ? -1 : 1)
                              : call.has(input) ? call[input].reshaped({})
                                                : Tensor::splat(*attribute, {});
-        const Evaluation step{call.node, {result[0], bound}, call.resultTypes};
+        const Evaluation step{{call.graph, call.node}, {result[0], bound}, call.resultTypes};
         result = input == 1 ? extreme<std::greater<>>(step) : extreme<std::less<>>(step);
     }
     return result;

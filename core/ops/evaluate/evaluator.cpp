@@ -33,10 +33,6 @@ bool isComplete(const ValueType& type) {
 
 } // namespace
 
-Dims Evaluation::list(std::string_view attribute, size_t input) const {
-    return has(input) ? inputs[input]->ints() : node.intsOr(attribute);
-}
-
 bool readsElements(const Node& node, size_t input) {
     return input == 0 ? !node.is("Shape") && !node.is("Size") && !node.is("EyeLike") : !node.is("CastLike");
 }
@@ -61,7 +57,7 @@ Results evaluate(const Operation& operation, const Types& types) {
         if (operation.has(input) && !operation.graph.values[node.inputs[input]].constant && readsElements(node, input))
             return {};
     }
-    Evaluation call{.node = node, .resultTypes = types};
+    Evaluation call{{operation.graph, node}, {}, types};
     for (size_t input = 0; input < node.inputs.size(); ++input) {
         if (!operation.has(input))
             call.inputs.emplace_back();

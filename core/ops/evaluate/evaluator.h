@@ -10,18 +10,14 @@ namespace opscope {
 using Results = std::vector<Tensor>;
 
 /// A node that has passed inference, with its constant inputs.
-struct Evaluation {
-    const Node& node;
+struct Evaluation : NodeView {
     std::vector<std::optional<Tensor>> inputs; ///< Nothing for omitted ones.
     const Types& resultTypes;
 
-    bool has(size_t input) const { return input < inputs.size() && inputs[input]; }
     const Tensor& operator[](size_t input) const { return *inputs[input]; }
     int64_t rank() const { return std::ssize(inputs[0]->dims()); }
     ElementType resultType() const { return resultTypes[0].element; }
     Dims resultDims(size_t output = 0) const { return *resultTypes[output].dims(); }
-    /// A list that early opsets give as an attribute and later ones as an input; empty if it is given as neither.
-    Dims list(std::string_view attribute, size_t input) const;
 };
 
 /// The node's results, if its inputs are constant and `types` has its output shapes. Throws Error where running the

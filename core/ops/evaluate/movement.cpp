@@ -4,6 +4,7 @@
 #include "ops/evaluate/elements.h"
 #include "ops/evaluate/evaluator.h"
 #include "ops/limits.h"
+#include "ops/readers/pad.h"
 
 #include <algorithm>
 #include <numeric>
@@ -53,10 +54,10 @@ Results tile(const Evaluation& call) {
 }
 
 Results slice(const Evaluation& call) {
-    const Dims starts = call.list("starts", 1);
-    const Dims ends = call.list("ends", 2);
-    const Dims axes = call.list("axes", 3);
-    const Dims steps = call.list("steps", 4);
+    const Dims starts = call.integers("starts", 1);
+    const Dims ends = call.integers("ends", 2);
+    const Dims axes = call.integers("axes", 3);
+    const Dims steps = call.integers("steps", 4);
     Dims dims = call[0].dims();
     Dims strides = stridesOf(dims);
     int64_t offset = 0;
@@ -94,25 +95,16 @@ Results concat(const Evaluation& call) {
     return {concatenated(std::move(parts), checkedAxis(call.node.intOr("axis", 1), call.rank()))};
 }
 
-/// The position in an axis of `size` that a position outside it repeats.
-int64_t repeatedPosition(const std::string& mode, int64_t position, int64_t size) {
-    if (mode == "edge" || size == 1)
-        return std::clamp<int64_t>(position, 0, size - 1);
-    const int64_t period = mode == "wrap" ? size : 2 * size - 2;
-    const int64_t phase = (position % period + period) % period;
-    return phase < size ? phase : period - phase;
-}
-
 /// Negative pads crop first. `filler` is a scalar.
-Tensor paddedAlong(Tensor tensor, int64_t axis, int64_t before, int64_t after, const std::string& mode,
-                   const Tensor& filler) {
-    const int64_t size = tensor.dims()[axis] + std::min<int64_t>(before, 0) + std::min<int64_t>(after, 0);
+Tensor paddedAlong(Tensor tensor, const Padding& padding, const PaddedAxis& along, const Tensor& filler) {
+    const int64_t axis = along.axis;
+    const int64_t before = std::max<int64_t>(along.before, 0);
+    const int64_t after = std::max<int64_t>(along.after, 0);
+    const int64_t size = tensor.dims()[axis] + along.before - before + along.after - after;
     if (size < 1)
-        throw Error(Text::tr("The pads %1 leave nothing of axis %2."), Dims{before, after}, axis);
-    tensor = sliced(tensor, axis, std::max<int64_t>(-before, 0), size);
-    before = std::max<int64_t>(before, 0);
-    after = std::max<int64_t>(after, 0);
-    if (mode == "constant") {
+        throw Error(Text::tr("The pads %1 leave nothing of axis %2."), Dims{along.before, along.after}, axis);
+    tensor = sliced(tensor, axis, before - along.before, size);
+    if (padding.mode == PadMode::Constant) {
         const auto border = [&](int64_t count) {
             Dims dims = tensor.dims();
             dims[axis] = count;
@@ -122,7 +114,7 @@ Tensor paddedAlong(Tensor tensor, int64_t axis, int64_t before, int64_t after, c
     }
     Dims positions;
     for (int64_t position = -before; position < size + after; ++position)
-        positions.push_back(repeatedPosition(mode, position, size));
+        positions.push_back(padding.source(position, size));
     return picked(tensor, axis, std::move(positions));
 }
 
@@ -136,21 +128,18 @@ Tensor fillerOf(const Evaluation& call) {
 }
 
 Results pad(const Evaluation& call) {
-    const Dims pads = call.list(call.node.opset == 1 ? "paddings" : "pads", 1);
-    const Dims axes = call.list("axes", 3);
-    const std::string mode = call.node.stringOr("mode", "constant");
-    const bool isKnownMode = mode == "constant" || mode == "edge" || mode == "reflect" || mode == "wrap";
+    if (!readPadMode(call.node) || !canStore(call[0].type()))
+        return {};
+    const Padding padding = readPad(call);
     const auto isHuge = [](int64_t size) { return size < -maxLoadedElements || size > maxLoadedElements; };
-    if (!isKnownMode || !canStore(call[0].type()) || std::ranges::any_of(pads, isHuge) ||
-        (mode != "constant" && std::ranges::any_of(call[0].dims(), isHuge)))
+    if (std::ranges::any_of(padding.pads(), isHuge) ||
+        (padding.mode != PadMode::Constant && std::ranges::any_of(call[0].dims(), isHuge)))
         return {};
     const Tensor filler = fillerOf(call);
-    const int64_t count = std::ssize(pads) / 2;
     Tensor result = call[0];
-    for (int64_t i = 0; i < count; ++i) {
-        const int64_t axis = checkedAxis(axes.empty() ? i : axes[i], call.rank());
-        if (pads[i] != 0 || pads[count + i] != 0)
-            result = paddedAlong(result, axis, pads[i], pads[count + i], mode, filler);
+    for (const PaddedAxis& along : padding.axes) {
+        if (along.before != 0 || along.after != 0)
+            result = paddedAlong(result, padding, along, filler);
     }
     return {result};
 }

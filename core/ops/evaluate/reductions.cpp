@@ -3,6 +3,7 @@
 #include "ir/tensor_moves.h"
 #include "ops/evaluate/elements.h"
 #include "ops/evaluate/evaluator.h"
+#include "ops/readers/reduce.h"
 
 #include <algorithm>
 #include <cmath>
@@ -14,21 +15,11 @@ enum class Reduction { Sum, Mean, Product, Max, Min, SumOfSquares, L1, L2 };
 
 /// The tensor with the given axes last, so that what is reduced together lies together; and how much that is.
 std::pair<Tensor, int64_t> inRows(const Tensor& tensor, const Dims& axes) {
-    const int64_t rank = std::ssize(tensor.dims());
-    std::vector<bool> isReduced(rank, axes.empty());
-    for (const int64_t axis : axes)
-        isReduced[checkedAxis(axis, rank)] = true;
-    Dims order;
+    Dims order = axesFrom(0, std::ssize(tensor.dims()));
+    std::ranges::stable_partition(order, [&](int64_t axis) { return std::ranges::count(axes, axis) == 0; });
     Dims reducedSizes;
-    for (const bool reduced : {false, true}) {
-        for (int64_t axis = 0; axis < rank; ++axis) {
-            if (isReduced[axis] != reduced)
-                continue;
-            order.push_back(axis);
-            if (reduced)
-                reducedSizes.push_back(tensor.dims()[axis]);
-        }
-    }
+    for (const int64_t axis : axes)
+        reducedSizes.push_back(tensor.dims()[axis]);
     return {transposed(tensor, order), elementCount(reducedSizes)};
 }
 
@@ -100,11 +91,9 @@ bool isComputable(const Tensor& tensor) {
 }
 
 Results reduceBy(const Evaluation& call, Reduction reduction) {
-    const Dims axes = call.list("axes", 1);
     if (!isComputable(call[0]) || hasNaN(call[0]))
         return {};
-    const bool keepsAll = axes.empty() && call.node.intOr("noop_with_empty_axes", 0) != 0;
-    const auto [rows, length] = keepsAll ? std::pair(call[0], int64_t(1)) : inRows(call[0], axes);
+    const auto [rows, length] = inRows(call[0], readReduce(call).axes);
     const ElementType type = call[0].type();
     const auto compute = [type, reduction, length = length](const auto& numbers, char* result) {
         for (int64_t row = 0; row < std::ssize(numbers) / length; ++row)

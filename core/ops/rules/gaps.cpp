@@ -30,7 +30,7 @@ std::optional<Types> cast(const Operation& operation) {
 Types inferWith(const Operation& operation, const char* attribute, AttributeValue value) {
     Node node = operation.node;
     node.setAttribute(attribute, std::move(value));
-    return inferWithOnnx({operation.graph, node, operation.partials, operation.analyzeSubgraph});
+    return inferWithOnnx({{operation.graph, node}, operation.partials, operation.analyzeSubgraph});
 }
 
 /// The versions before `Opset` have no inference, and the same results.
@@ -40,7 +40,7 @@ std::optional<Types> likeVersion(const Operation& operation) {
         return std::nullopt;
     Node node = operation.node;
     node.opset = Opset;
-    return inferWithOnnx({operation.graph, node, operation.partials, operation.analyzeSubgraph});
+    return inferWithOnnx({{operation.graph, node}, operation.partials, operation.analyzeSubgraph});
 }
 
 /// Concat 1 joins channels by default.

@@ -110,23 +110,17 @@ Dim slicedDim(const Dim& dim, const Term& start, const Term& end, int64_t step) 
 std::optional<Types> slice(const Operation& operation) {
     const std::optional<Terms> starts = operation.terms(1);
     const std::optional<Terms> ends = operation.terms(2);
-    const std::optional<Dims> axes = operation.list("axes", 3);
-    const std::optional<Dims> steps = operation.list("steps", 4);
-    if (!operation.shape(0) || !starts || !ends || !axes || !steps)
+    if (!operation.shape(0) || !starts || !ends || !operation.isKnownOrOmitted(3) || !operation.isKnownOrOmitted(4))
         return std::nullopt;
+    Dims axes = operation.integers("axes", 3);
+    const Dims steps = operation.integers("steps", 4);
     const size_t count = starts->size();
-    if (ends->size() != count || (!axes->empty() && axes->size() != count) ||
-        (!steps->empty() && steps->size() != count))
+    if (ends->size() != count || (!axes.empty() && axes.size() != count) || (!steps.empty() && steps.size() != count))
         throw Error(Text::tr("The starts, ends, axes and steps of a slice differ in number."));
     Shape shape = *operation.shape(0);
-    std::vector<bool> isSliced(shape.size());
-    for (int64_t i = 0; i < std::ssize(*starts); ++i) {
-        const int64_t axis = checkedAxis(axes->empty() ? i : (*axes)[i], std::ssize(shape));
-        if (isSliced[axis])
-            throw Error(Text::tr("The axes %1 name one axis twice."), *axes);
-        isSliced[axis] = true;
-        shape[axis] = slicedDim(shape[axis], (*starts)[i], (*ends)[i], steps->empty() ? 1 : (*steps)[i]);
-    }
+    axes = checkedAxes(axes.empty() ? axesFrom(0, std::ssize(*starts)) : axes, std::ssize(shape));
+    for (size_t i = 0; i < count; ++i)
+        shape[axes[i]] = slicedDim(shape[axes[i]], (*starts)[i], (*ends)[i], steps.empty() ? 1 : steps[i]);
     return Types{{operation.type(0).element, std::move(shape)}};
 }
 

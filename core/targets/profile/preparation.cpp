@@ -1,6 +1,7 @@
 #include "targets/profile/preparation.h"
 
 #include "ir/traversal.h"
+#include "ops/readers/pad.h"
 
 #include <algorithm>
 
@@ -63,16 +64,12 @@ private:
                                                           [this](ValueId input) { return isConstant(input); });
     }
 
-    std::optional<Tensor> smallConstant(ValueId value) const {
-        const std::optional<Tensor>& constant = m_graph.values[value].constant;
-        return constant ? rules::readIfSmall(*constant) : std::nullopt;
-    }
-
     /// Whether an input is omitted, or a small constant whose elements all equal `number`.
     bool isOmittedOr(ValueId input, double number) const {
         if (input == noId)
             return true;
-        const std::optional<Tensor> constant = smallConstant(input);
+        const std::optional<Tensor>& stored = m_graph.values[input].constant;
+        const std::optional<Tensor> constant = stored ? rules::readIfSmall(*stored) : std::nullopt;
         return constant && constant->type() != ElementType::String &&
                std::ranges::all_of(constant->doubles(), [number](double each) { return each == number; });
     }
@@ -132,30 +129,17 @@ private:
 
     /// Zeros around the spatial axes become the next node's own `pads`.
     bool isFusedPad(const Node& node) const {
-        if (!node.is("Pad") || node.input(3) != noId)
+        const NodeView pad{m_graph, node};
+        if (!node.is("Pad") || node.opset < 2 || pad.has(3) || !pad.isKnownOrOmitted(1))
             return false;
-        const auto isDefault = [](const Node& holder, const char* name, const char* usual) {
-            const std::string* text = holder.find<std::string>(name);
-            return !text || *text == usual;
-        };
         const Node* after = onlyReaderOf(node.output(0));
-        if (!after || !(after->is("Conv") || after->is("MaxPool")) || !isDefault(*after, "auto_pad", "NOTSET"))
-            return false;
-        const float* value = node.find<float>("value");
-        if (!isDefault(node, "mode", "constant") || !isOmittedOr(node.input(2), 0) || (value && *value != 0))
-            return false;
-        const std::vector<int64_t> pads = padsOf(node);
-        const size_t rank = pads.size() / 2;
-        return rank > 2 && std::ranges::min(pads) >= 0 && (pads[0] | pads[1] | pads[rank] | pads[rank + 1]) == 0;
-    }
-
-    std::vector<int64_t> padsOf(const Node& node) const {
-        if (const auto* pads = node.find<std::vector<int64_t>>("pads"))
-            return *pads;
-        if (node.input(1) == noId)
-            return {};
-        const std::optional<Tensor> pads = smallConstant(node.input(1));
-        return pads && isInteger(pads->type()) ? pads->ints() : std::vector<int64_t>();
+        try {
+            // Here ONNX Runtime does not take an empty `auto_pad` for NOTSET.
+            return after && (after->is("Conv") || after->is("MaxPool")) &&
+                   after->stringOr("auto_pad", "NOTSET") == "NOTSET" && readPad(pad).onlyAddsZerosAroundImage();
+        } catch (const Error&) {
+            return false; // A malformed node, or a missing file, has a verdict of its own.
+        }
     }
 
     /// Its first input is dequantized, so is every other that is computed and floating, and all its results are

@@ -18,9 +18,9 @@ void fillDilationWithZeros(View& weight, Windows& windows) {
         maxZeroFilling * windows[0].kernel * windows[1].kernel)
         return;
     for (int64_t side = 0; side < 2; ++side) {
-        Window& window = windows[side];
+        SweptAxis& window = windows[side];
         const int64_t gap = window.dilation;
-        if (window.extent() != window.kernel)
+        if (window.isDilated())
             weight.builder->noteZeroWeights();
         weight = take(weight, side + 2,
                       listPositions(window.extent(), [gap](int64_t i) { return i % gap == 0 ? i / gap : outside; }));
@@ -44,15 +44,15 @@ View mergeGroups(const View& weight, int64_t groups) {
 }
 
 /// Pads, crops or spreads one axis of the image so that a plain sweep does.
-daq::WindowAxis prepareAxis(View& image, int64_t axis, const Window& window) {
-    if (const std::optional<daq::WindowAxis> native = window.native())
+daq::WindowAxis prepareAxis(View& image, int64_t axis, const SweptAxis& window) {
+    if (const std::optional<daq::WindowAxis> native = nativeAxis(window))
         return *native;
-    if (window.extent() != window.kernel) {
-        image = take(image, axis, window.allTaps());
+    if (window.isDilated()) {
+        image = take(image, axis, allTaps(window));
         return {window.kernel, window.kernel};
     }
     const int64_t span = (window.count - 1) * window.stride + window.kernel;
-    image = take(image, axis, Window{.size = window.size, .count = span, .padBefore = window.padBefore}.allTaps());
+    image = take(image, axis, allTaps({.size = window.size, .count = span, .padBefore = window.padBefore}));
     return {window.kernel, window.stride};
 }
 

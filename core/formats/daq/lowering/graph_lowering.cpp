@@ -71,6 +71,17 @@ std::vector<bool> nodesAwaitingShapes(const Graph& graph) {
     throw Refusal(Text::tr("No combination of daq's layers computes it."), cutRemedy());
 }
 
+void lowerOperator(const Operator& known, LoweringContext& call) {
+    try {
+        known.lower(call);
+    } catch (const ComputedInput& input) {
+        throw Refusal(
+            fill(Text::tr("Its `%1` input is computed when the model runs; daq needs a constant."), input.role),
+            fill(Text::tr("Export the model with constant `%1`, or cut it here (`--input-shape`, `--output`)."),
+                 input.role));
+    }
+}
+
 void lowerCall(DaqProgramBuilder& builder, const Graph& graph, const Node& node, Views& views,
                const std::vector<bool>& needed, int depth);
 
@@ -107,7 +118,7 @@ void lowerCall(DaqProgramBuilder& builder, const Graph& graph, const Node& node,
                            newestOpsets().at("")),
                       Text::tr("Export the model at an older opset."), Status::Unknown);
     if (const Operator* known = node.domain.empty() ? findOperator(node.op) : nullptr)
-        known->lower(call);
+        lowerOperator(*known, call);
     else if (const std::optional<Graph> body = depth < deepestFunction ? expandFunctionBody(graph, node) : std::nullopt)
         lowerBody(call, *body, depth);
     else

@@ -12,9 +12,6 @@ constexpr int64_t listedPositionWork = 8;
 /// For a position, or an input of a layer, that stays in memory until the file is written.
 constexpr int64_t keptNumberWork = 32;
 
-/// The numbers in an input such as `starts` or `split`.
-constexpr int64_t longestSetting = 65'536;
-
 /// The operations behind one constant, which run recursively. Further ones become layers.
 constexpr int64_t maxRecipeSteps = 64;
 

@@ -60,12 +60,6 @@ View viewOf(DaqProgramBuilder& builder, const Graph& graph, ValueId id, Views& v
     return *views[id];
 }
 
-const Value& LoweringContext::inputValue(size_t index) const {
-    if (!has(index))
-        throw Refusal(fill(Text::tr("Its input %1 is missing."), index + 1));
-    return graph.values[node.inputs[index]];
-}
-
 View LoweringContext::input(size_t index) const {
     const ElementType type = inputValue(index).type.element;
     if (isFloating(type) && type != ElementType::Float32)
@@ -84,56 +78,12 @@ View LoweringContext::inputOfAnyType(size_t index) const {
     return viewOf(builder, graph, node.inputs[index], m_views);
 }
 
-const Tensor& LoweringContext::constant(size_t index, const char* role) const {
-    const Value& value = inputValue(index);
-    if (value.constant)
-        return *value.constant;
-    throw Refusal(
-        fill(Text::tr("Its `%1` input is computed when the model runs; daq needs a constant."), role),
-        fill(Text::tr("Export the model with constant `%1`, or cut it here (`--input-shape`, `--output`)."), role));
-}
-
-const Tensor& LoweringContext::setting(size_t index, const char* role) const {
-    const Tensor& list = constant(index, role);
-    if (list.count() > longestSetting)
-        throw Refusal(fill(Text::tr("Its `%1` has %2 numbers; the limit is %3."), role, list.count(), longestSetting));
-    return list;
-}
-
-std::vector<int64_t> LoweringContext::integers(const char* name, size_t index) const {
-    return has(index) ? setting(index, name).ints() : node.intsOr(name);
-}
-
-float LoweringContext::number(const char* name, size_t index, float otherwise) const {
-    if (!has(index))
-        return node.floatOr(name, otherwise);
-    const Tensor& value = constant(index, name);
-    if (value.count() != 1)
-        throw Refusal(fill(Text::tr("Its `%1` has the shape %2, not one number."), name, value.dims()));
-    return value.floats()[0];
-}
-
 float LoweringContext::normOrder() const {
     const float* real = node.find<float>("p");
     const float order = real ? *real : static_cast<float>(node.intOr("p", 2));
     if (!(order > 0))
         refuseSetting("p", toText(order), Text::tr("it must be positive."), {});
     return order;
-}
-
-int64_t LoweringContext::axis(int64_t given, int64_t rank) {
-    if (given < -rank || given >= rank)
-        throw Refusal(fill(Text::tr("Its axis %1 is not among the %2 that the tensor has."), given, rank));
-    return given < 0 ? given + rank : given;
-}
-
-std::vector<int64_t> LoweringContext::axes(std::vector<int64_t> given, int64_t rank) {
-    for (auto each = given.begin(); each != given.end(); ++each) {
-        *each = axis(*each, rank);
-        if (std::find(given.begin(), each, *each) != each)
-            throw Refusal(fill(Text::tr("It names axis %1 twice."), *each));
-    }
-    return given;
 }
 
 const Value& LoweringContext::outputValue(size_t index) const {

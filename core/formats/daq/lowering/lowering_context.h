@@ -3,7 +3,7 @@
 
 #include "formats/daq/lowering/refusal.h"
 #include "formats/daq/lowering/view.h"
-#include "ir/model.h"
+#include "ops/node_view.h"
 
 namespace opscope::convert {
 
@@ -19,35 +19,19 @@ Dims requireDims(const Value& value);
 /// fresh input.
 View viewOf(DaqProgramBuilder& builder, const Graph& graph, ValueId id, Views& views);
 
-class LoweringContext {
+class LoweringContext : public NodeView {
 public:
     /// `views` receives the node's results.
     LoweringContext(DaqProgramBuilder& builder, const Graph& graph, const Node& node, Views& views)
-        : builder(builder), graph(graph), node(node), m_views(views) {}
+        : NodeView{graph, node}, builder(builder), m_views(views) {}
 
     DaqProgramBuilder& builder;
-    const Graph& graph;
-    const Node& node;
 
-    bool has(size_t index) const { return node.input(index) != noId; }
-    const Value& inputValue(size_t index) const;
     /// A float32 input, constant or computed.
     View input(size_t index) const;
     View inputOfAnyType(size_t index) const;
-    /// An input that must be known beforehand; `role` is its name in ONNX.
-    const Tensor& constant(size_t index, const char* role) const;
-    /// Likewise, for a list that is read whole, such as axes or scales. A long one is refused unread.
-    const Tensor& setting(size_t index, const char* role) const;
-    /// Integers that are an attribute in older opsets and an input in newer ones; empty if there is neither.
-    std::vector<int64_t> integers(const char* name, size_t index) const;
-    /// Likewise, for one number.
-    float number(const char* name, size_t index, float otherwise) const;
     /// The `p` of the Lp operators, which was a float in opset 1.
     float normOrder() const;
-
-    /// A possibly negative axis, counted from the front.
-    static int64_t axis(int64_t given, int64_t rank);
-    static std::vector<int64_t> axes(std::vector<int64_t> given, int64_t rank);
 
     const Value& outputValue(size_t index = 0) const;
     Dims outputDims(size_t index = 0) const { return requireDims(outputValue(index)); }

@@ -6,6 +6,7 @@
 #include "formats/daq/lowering/limits.h"
 #include "formats/daq/lowering/movement.h"
 #include "ir/tensor_moves.h"
+#include "ops/node_view.h"
 
 #include <algorithm>
 #include <numeric>
@@ -60,7 +61,7 @@ View reduceByHalves(LayerType type, View x, int64_t axis) {
 /// A recipe for the sums of a constant along the axes, times `factor`.
 View sumConstant(const View& x, const std::vector<int64_t>& axes, double factor) {
     Dims dims = x.dims;
-    std::vector<int64_t> order = axesFrom(x, 0);
+    std::vector<int64_t> order = axesFrom(0, x.rank());
     for (const int64_t axis : axes) {
         dims[axis] = 1;
         std::erase(order, axis);
@@ -133,12 +134,6 @@ View reduce(Reduction kind, View x, const std::vector<int64_t>& axes) {
     if (keepsSum)
         return x / scalar(x, static_cast<float>(divisor));
     return x * static_cast<float>(static_cast<double>(cells) / static_cast<double>(divisor));
-}
-
-std::vector<int64_t> axesFrom(const View& x, int64_t first) {
-    std::vector<int64_t> axes(std::max<int64_t>(x.rank() - first, 0));
-    std::iota(axes.begin(), axes.end(), first);
-    return axes;
 }
 
 } // namespace opscope::convert

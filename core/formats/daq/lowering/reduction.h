@@ -10,7 +10,4 @@ enum class Reduction { Sum, Mean, Max, Product };
 /// `axes` are distinct and not negative.
 View reduce(Reduction kind, View x, const std::vector<int64_t>& axes);
 
-/// The axes from `first` to the last of `x`.
-std::vector<int64_t> axesFrom(const View& x, int64_t first);
-
 } // namespace opscope::convert

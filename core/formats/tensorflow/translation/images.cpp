@@ -98,17 +98,24 @@ Dims DataFormat::spatial(const Dims& items, std::string_view name) const {
     return {nchw.begin() + 2, nchw.end()};
 }
 
-Dims paddingFor(TranslationContext& call, const Window& window, const Dims& sizes) {
+WindowGeometry windowOf(const Dims& kernel, const Dims& strides, const Dims& dilations) {
+    WindowGeometry window;
+    for (size_t i = 0; i < kernel.size(); ++i)
+        window.axes.push_back({.kernel = kernel[i], .stride = strides[i], .dilation = dilations[i]});
+    return window;
+}
+
+Dims paddingFor(TranslationContext& call, const WindowGeometry& window, const Dims& sizes) {
     const std::string padding = call.text("padding");
-    const size_t count = window.kernel.size();
+    const size_t count = window.axes.size();
     Dims pads(2 * count);
     if (padding == "SAME") {
         for (size_t axis = 0; axis < count; ++axis) {
-            const int64_t stride = window.strides[axis];
-            const int64_t lastStart = (sizes[axis] - 1) / stride * stride;
-            const int64_t total = std::max<int64_t>(lastStart + window.extent(axis) - sizes[axis], 0);
-            pads[axis] = total / 2;
-            pads[axis + count] = total - total / 2;
+            SweptAxis same = window.axes[axis];
+            same.size = sizes[axis];
+            same.padToSame(AutoPad::SameUpper);
+            pads[axis] = same.padBefore;
+            pads[axis + count] = same.padAfter;
         }
     } else if (padding == "EXPLICIT") {
         const Dims listed = call.integers("explicit_paddings");
@@ -128,18 +135,21 @@ Dims paddingFor(TranslationContext& call, const Window& window, const Dims& size
     return pads;
 }
 
-Settings windowSettings(TranslationContext& call, const Window& window, ValueId nchw) {
-    Settings settings = {{"kernel_shape", window.kernel}, {"strides", window.strides}};
-    const bool isDilated = std::ranges::max(window.dilations) > 1;
+Settings windowSettings(TranslationContext& call, const WindowGeometry& window, ValueId nchw) {
+    const Dims kernel = window.each(&SweptAxis::kernel);
+    const Dims strides = window.each(&SweptAxis::stride);
+    const Dims dilations = window.each(&SweptAxis::dilation);
+    Settings settings = {{"kernel_shape", kernel}, {"strides", strides}};
+    const bool isDilated = std::ranges::max(dilations) > 1;
     if (isDilated)
-        settings.push_back({"dilations", window.dilations});
+        settings.push_back({"dilations", dilations});
 
-    Dims sizes(window.kernel.size(), 1);
+    Dims sizes(window.axes.size(), 1);
     for (size_t axis = 0; axis < sizes.size(); ++axis) {
-        if (call.text("padding") != "SAME" || window.strides[axis] == 1 || window.extent(axis) == 1)
+        if (call.text("padding") != "SAME" || strides[axis] == 1 || window.axes[axis].extent() == 1)
             continue; // Any size gives the same padding.
         // ONNX Runtime has no `auto_pad` for dilations, and lets it go negative for a window below its stride.
-        const bool padsByItself = !isDilated && std::ranges::equal(window.kernel, window.strides, std::greater_equal());
+        const bool padsByItself = !isDilated && std::ranges::equal(kernel, strides, std::greater_equal());
         if (padsByItself && !call.sizeIfKnown(nchw, 2 + axis)) {
             settings.push_back({"auto_pad", "SAME_UPPER"});
             return settings;

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "formats/tensorflow/translation/translation_context.h"
+#include "ops/readers/window.h"
 
 #include <array>
 
@@ -43,17 +44,10 @@ private:
 };
 
 /// Each has one number for each spatial axis.
-struct Window {
-    Dims kernel;
-    Dims strides;
-    Dims dilations = Dims(kernel.size(), 1);
-
-    int64_t extent(size_t axis) const { return (kernel[axis] - 1) * dilations[axis] + 1; }
-};
-
+WindowGeometry windowOf(const Dims& kernel, const Dims& strides, const Dims& dilations);
 /// The node's `padding` for an image of that size, as ONNX orders it: before each axis, then after each.
-Dims paddingFor(TranslationContext& call, const Window& window, const Dims& sizes);
+Dims paddingFor(TranslationContext& call, const WindowGeometry& window, const Dims& sizes);
 /// ONNX's attributes for the window and the node's `padding` over a planar image, whose size need not be known.
-Settings windowSettings(TranslationContext& call, const Window& window, ValueId nchw);
+Settings windowSettings(TranslationContext& call, const WindowGeometry& window, ValueId nchw);
 
 } // namespace opscope::tf

@@ -113,8 +113,8 @@ void lowerGelu(LoweringContext& call) {
 /// Before opset 13 a softmax spans all axes from `axis` on.
 std::vector<int64_t> softmaxAxes(const LoweringContext& call, const View& x) {
     if (call.node.opset >= 13)
-        return {LoweringContext::axis(call.node.intOr("axis", -1), x.rank())};
-    return axesFrom(x, LoweringContext::axis(call.node.intOr("axis", 1), x.rank()));
+        return {checkedAxis(call.node.intOr("axis", -1), x.rank())};
+    return axesFrom(checkedAxis(call.node.intOr("axis", 1), x.rank()), x.rank());
 }
 
 void lowerSoftmax(LoweringContext& call) {

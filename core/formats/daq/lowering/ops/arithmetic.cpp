@@ -18,7 +18,7 @@ View linedUp(const LoweringContext& call, View second) {
         return second;
     const int64_t rank = call.input(0).rank();
     Dims dims = second.dims;
-    dims.resize(std::max(rank - LoweringContext::axis(call.node.intOr("axis", 0), rank), second.rank()), 1);
+    dims.resize(std::max(rank - checkedAxis(call.node.intOr("axis", 0), rank), second.rank()), 1);
     return reshape(std::move(second), std::move(dims));
 }
 

@@ -29,39 +29,16 @@ void setWithBias(LoweringContext& call, View image) {
 void lowerConv(LoweringContext& call) {
     const View image = asImage(call.input(0));
     const View weight = weightOf(call);
-    setWithBias(call, convolve(image, weight, call.node.intOr("group", 1),
-                               windowsOf(call, image, {weight.dims[2], weight.dims[3]})));
-}
-
-/// Here `count` is the size of the result, and `padBefore` is cut from its front.
-Windows transposedWindows(const LoweringContext& call, const View& image, const Dims& kernel) {
-    const std::string autoPad = call.node.stringOr("auto_pad", "NOTSET");
-    const Dims extra = imageSetting(call, "output_padding", 0);
-    const bool hasShape = call.node.attribute("output_shape") != nullptr;
-    const Dims shape = imageSetting(call, "output_shape", 1);
-    Windows windows = windowSettings(call, image, kernel);
-    for (size_t side = 0; side < 2; ++side) {
-        Window& window = windows[side];
-        const int64_t full = (window.size - 1) * window.stride + window.extent() + extra[side];
-        window.count = full - window.padBefore - window.padAfter;
-        if (hasShape || autoPad.starts_with("SAME")) {
-            window.count = hasShape ? shape[side] : std::min(window.size * window.stride, full);
-            const int64_t total = std::max<int64_t>(full - window.count, 0);
-            window.padBefore = autoPad == "SAME_UPPER" ? total / 2 : total - total / 2;
-        }
-        if (window.count < 1)
-            throw Refusal(Text::tr("Its pads leave nothing of its result."));
-    }
-    return windows;
+    setWithBias(call, convolve(image, weight, call.node.intOr("group", 1), windowsOf(call, readWindow(call))));
 }
 
 /// The outputs `phase`, `phase + stride` and so on are a plain convolution with some of the taps, reversed.
 struct Phase {
     Range taps = {.count = 0};
-    Window window;
+    SweptAxis window;
 };
 
-Phase phaseOf(const Window& whole, int64_t phase) {
+Phase phaseOf(const SweptAxis& whole, int64_t phase) {
     const int64_t common = std::gcd(whole.stride, whole.dilation);
     const int64_t tapStep = whole.stride / common;
     Phase result;
@@ -93,7 +70,7 @@ void lowerConvTranspose(LoweringContext& call) {
     View image = asImage(call.input(0));
     const int64_t groups = call.node.intOr("group", 1);
     const View weight = swapInputsAndOutputs(weightOf(call), groups);
-    const auto [down, across] = transposedWindows(call, image, {weight.dims[2], weight.dims[3]});
+    const auto [down, across] = windowsOf(call, readWindow(call));
     if (down.stride * across.stride > maxPhases)
         LoweringContext::refuseSetting(
             "strides", toText(Dims{down.stride, across.stride}),

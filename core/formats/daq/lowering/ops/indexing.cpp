@@ -2,18 +2,13 @@
 #include "formats/daq/lowering/lowering_context.h"
 #include "formats/daq/lowering/movement.h"
 #include "formats/daq/lowering/operators.h"
+#include "ops/readers/pad.h"
 #include "ops/slice_range.h"
 
 #include <algorithm>
 
 namespace opscope::convert {
 namespace {
-
-/// The `axes` setting, or else the first `count` axes.
-std::vector<int64_t> axesOrFirst(const LoweringContext& call, size_t index, int64_t count, int64_t rank) {
-    const std::vector<int64_t> given = call.integers("axes", index);
-    return LoweringContext::axes(given.empty() ? listPositions(count, std::identity()) : given, rank);
-}
 
 void requireCount(const char* name, const std::vector<int64_t>& values, size_t count) {
     if (values.size() != count)
@@ -24,7 +19,8 @@ void lowerSlice(LoweringContext& call) {
     View x = call.input(0);
     const std::vector<int64_t> starts = call.integers("starts", 1);
     const std::vector<int64_t> ends = call.integers("ends", 2);
-    const std::vector<int64_t> axes = axesOrFirst(call, 3, std::ssize(starts), x.rank());
+    const Dims named = call.integers("axes", 3);
+    const Dims axes = checkedAxes(named.empty() ? axesFrom(0, std::ssize(starts)) : named, x.rank());
     const std::vector<int64_t> steps = call.has(4) ? call.integers("steps", 4) : std::vector<int64_t>(starts.size(), 1);
     requireCount("ends", ends, starts.size());
     requireCount("axes", axes, starts.size());
@@ -38,7 +34,7 @@ void lowerSlice(LoweringContext& call) {
 
 void lowerSplit(LoweringContext& call) {
     const View x = call.input(0);
-    const int64_t axis = LoweringContext::axis(call.node.intOr("axis", 0), x.rank());
+    const int64_t axis = checkedAxis(call.node.intOr("axis", 0), x.rank());
     const int64_t size = x.dims[axis];
     const int64_t parts = std::ssize(call.node.outputs);
     std::vector<int64_t> sizes = call.integers("split", 1);
@@ -61,7 +57,7 @@ void lowerSplit(LoweringContext& call) {
 void lowerGather(LoweringContext& call) {
     const Tensor& indices = call.constant(1, "indices");
     const View x = call.input(0);
-    const int64_t axis = LoweringContext::axis(call.node.intOr("axis", 0), x.rank());
+    const int64_t axis = checkedAxis(call.node.intOr("axis", 0), x.rank());
     requireListable(indices.count());
     Positions positions = indices.ints();
     for (int64_t& position : positions) {
@@ -80,7 +76,7 @@ void lowerConcat(LoweringContext& call) {
             parts.push_back(call.input(index));
     }
     // The axis could be left out before opset 4.
-    const int64_t axis = LoweringContext::axis(call.node.intOr("axis", 1), std::ssize(call.outputDims()));
+    const int64_t axis = checkedAxis(call.node.intOr("axis", 1), std::ssize(call.outputDims()));
     if (parts.empty())
         throw Refusal(Text::tr("It has no inputs."));
     call.set(concat(std::move(parts), axis));
@@ -103,43 +99,26 @@ void lowerTile(LoweringContext& call) {
     call.set(std::move(x));
 }
 
-/// The source of a position before, within or after an axis.
-int64_t paddedFrom(const std::string& mode, int64_t position, int64_t size) {
-    if (mode == "constant")
-        return position >= 0 && position < size ? position : outside;
-    if (mode == "edge" || size == 1)
-        return std::clamp<int64_t>(position, 0, size - 1);
-    if (mode == "wrap")
-        return (position % size + size) % size;
-    const int64_t bounced = std::abs(position) % (2 * size - 2);
-    return std::min(bounced, 2 * size - 2 - bounced);
-}
-
 void lowerPad(LoweringContext& call) {
     View x = call.input(0);
-    const std::string mode = call.node.stringOr("mode", "constant");
-    if (mode != "constant" && mode != "edge" && mode != "wrap" && mode != "reflect")
-        LoweringContext::refuseSetting("mode", toText(mode), Text::tr("ONNX does not define that."), {});
-    const std::vector<int64_t> pads = call.integers(call.node.opset < 2 ? "paddings" : "pads", 1);
-    const std::vector<int64_t> axes = axesOrFirst(call, 3, x.rank(), x.rank());
-    const float filler = mode == "constant" ? call.number("value", 2, 0) : 0;
-    requireCount("pads", pads, 2 * axes.size());
-    for (size_t index = 0; index < axes.size(); ++index) {
-        const int64_t size = x.dims[axes[index]];
-        const int64_t before = std::max(pads[index], -size);
-        const int64_t after = std::max(pads[index + axes.size()], -size);
+    const Padding padding = readPad(call);
+    const float filler = padding.mode == PadMode::Constant ? call.number("value", 2, 0) : 0;
+    for (const PaddedAxis& along : padding.axes) {
+        const int64_t size = x.dims[along.axis];
+        const int64_t before = std::max(along.before, -size);
+        const int64_t after = std::max(along.after, -size);
         requireListable(std::max(before, after));
         // A negative pad crops first, and the padding is taken from what is left.
         const int64_t cut = std::max<int64_t>(-before, 0);
         const int64_t left = size - cut + std::min<int64_t>(after, 0);
         if (left < 1)
-            LoweringContext::refuseSetting("pads", toText(pads),
+            LoweringContext::refuseSetting("pads", toText(padding.pads()),
                                            fill(Text::tr("that does not fit an input of shape %1."), x.dims), {});
         const Positions positions = listPositions(size + before + after, [&](int64_t i) {
-            const int64_t source = paddedFrom(mode, i - before - cut, left);
-            return source == outside ? outside : source + cut;
+            const int64_t source = padding.source(i - before - cut, left);
+            return source < 0 ? outside : source + cut;
         });
-        x = take(x, axes[index], positions, filler);
+        x = take(x, along.axis, positions, filler);
     }
     call.set(std::move(x));
 }

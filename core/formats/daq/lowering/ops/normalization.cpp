@@ -42,7 +42,7 @@ void lowerBatchNormalization(LoweringContext& call) {
             LoweringContext::refuseSetting("training_mode", "1", Text::tr("daq only runs inference."),
                                            Text::tr("Export the model in evaluation mode."));
         // This is how PyTorch exports the standardization of weights.
-        std::vector<int64_t> axes = axesFrom(x, 0);
+        std::vector<int64_t> axes = axesFrom(0, x.rank());
         std::erase(axes, 1);
         call.set(standardize(call, x, axes).result * perChannel(call, 1, x) + perChannel(call, 2, x));
         return;
@@ -54,7 +54,7 @@ void lowerBatchNormalization(LoweringContext& call) {
 
 void lowerInstanceNormalization(LoweringContext& call) {
     const View x = call.input(0);
-    call.set(standardize(call, x, axesFrom(x, 2)).result * perChannel(call, 1, x) + perChannel(call, 2, x));
+    call.set(standardize(call, x, axesFrom(2, x.rank())).result * perChannel(call, 1, x) + perChannel(call, 2, x));
 }
 
 void lowerGroupNormalization(LoweringContext& call) {
@@ -67,7 +67,7 @@ void lowerGroupNormalization(LoweringContext& call) {
     dims[1] /= groups;
     dims.insert(dims.begin() + 1, groups);
     const View grouped = reshape(x, dims);
-    View result = standardize(call, grouped, axesFrom(grouped, 2)).result;
+    View result = standardize(call, grouped, axesFrom(2, grouped.rank())).result;
     // Scale and bias go by group in opset 18, and by channel from 21.
     if (call.node.opset >= 21)
         result = reshape(result, x.dims);
@@ -77,7 +77,7 @@ void lowerGroupNormalization(LoweringContext& call) {
 void lowerLayerNormalization(LoweringContext& call) {
     const View x = call.input(0);
     const Standardized parts =
-        standardize(call, x, axesFrom(x, LoweringContext::axis(call.node.intOr("axis", -1), x.rank())));
+        standardize(call, x, axesFrom(checkedAxis(call.node.intOr("axis", -1), x.rank()), x.rank()));
     const View scaled = parts.result * call.input(1);
     call.set(call.has(2) ? scaled + call.input(2) : scaled);
     call.set(parts.mean, 1);
@@ -87,8 +87,8 @@ void lowerLayerNormalization(LoweringContext& call) {
 void lowerLpNormalization(LoweringContext& call) {
     const View x = call.input(0);
     const float order = call.normOrder();
-    const View sum = reduce(Reduction::Sum, powerOfMagnitude(x, order),
-                            {LoweringContext::axis(call.node.intOr("axis", -1), x.rank())});
+    const View sum =
+        reduce(Reduction::Sum, powerOfMagnitude(x, order), {checkedAxis(call.node.intOr("axis", -1), x.rank())});
     // All zeros stay zeros. Without POW, the square of what keeps the sum from 0 must still be a float.
     using Limits = std::numeric_limits<float>;
     const bool hasPower = call.builder.api() >= daq::minimumApi(LayerType::Pow);
@@ -102,7 +102,7 @@ void lowerLrn(LoweringContext& call) {
         LoweringContext::refuseSetting("size", toText(size),
                                        Text::tr("daq's window reaches equally far both ways, so it must be odd."),
                                        cutRemedy());
-    const int64_t channels = LoweringContext::axis(1, x.rank());
+    const int64_t channels = checkedAxis(1, x.rank());
     Layout layout = moveToChannels(x, channels);
     layout[3] = wholeAxis(x.dims, channels);
     arrange(x, {layout});

@@ -12,8 +12,8 @@
 namespace opscope::convert {
 namespace {
 
-bool hasEmptyWindow(DaqProgramBuilder& builder, const Window& window) {
-    const auto isEmpty = [&](int64_t output) { return window.tapsWithin(output, 0, window.size) == 0; };
+bool hasEmptyWindow(DaqProgramBuilder& builder, const SweptAxis& window) {
+    const auto isEmpty = [&](int64_t output) { return tapsWithin(window, output, 0, window.size) == 0; };
     // Between the first and the last, a window misses the input only by starting before it and stepping over it.
     const int64_t early =
         window.dilation > window.size ? std::min(window.count, window.padBefore / window.stride + 1) : 1;
@@ -25,14 +25,11 @@ bool hasEmptyWindow(DaqProgramBuilder& builder, const Window& window) {
     return isEmpty(window.count - 1);
 }
 
-Windows poolWindows(const LoweringContext& call, const View& image) {
-    if (!call.node.attribute("kernel_shape"))
-        throw Refusal(Text::tr("It has no `kernel_shape`."));
-    const Windows windows = windowsOf(call, image, imageSetting(call, "kernel_shape", 1));
-    const std::string autoPad = call.node.stringOr("auto_pad", "NOTSET");
-    for (const Window& window : windows) {
-        if (autoPad.starts_with("SAME") && window.extent() != window.kernel)
-            LoweringContext::refuseSetting("auto_pad", toText(autoPad),
+Windows poolWindows(const LoweringContext& call, const WindowGeometry& geometry) {
+    const Windows windows = windowsOf(call, geometry);
+    for (const SweptAxis& window : windows) {
+        if (geometry.padsToSame() && window.isDilated())
+            LoweringContext::refuseSetting("auto_pad", toText(call.node.stringOr("auto_pad", "")),
                                            Text::tr("runtimes disagree on the padding of a dilated pool."),
                                            Text::tr("Export the model with explicit `pads`."));
         if (hasEmptyWindow(call.builder, window))
@@ -55,10 +52,10 @@ View pool(LayerType type, View image, const daq::WindowAxis& y, const daq::Windo
 }
 
 /// A maximum does not mind repeats, so a tap in the padding reads one of its window's real cells instead.
-daq::WindowAxis prepareForMaximum(View& image, int64_t axis, const Window& window) {
-    if (const std::optional<daq::WindowAxis> native = window.native())
+daq::WindowAxis prepareForMaximum(View& image, int64_t axis, const SweptAxis& window) {
+    if (const std::optional<daq::WindowAxis> native = nativeAxis(window))
         return *native;
-    Positions taps = window.allTaps();
+    Positions taps = allTaps(window);
     for (auto first = taps.begin(); first != taps.end(); first += window.kernel)
         std::replace(first, first + window.kernel, outside, int64_t{*std::max_element(first, first + window.kernel)});
     image = take(image, axis, taps);
@@ -67,7 +64,7 @@ daq::WindowAxis prepareForMaximum(View& image, int64_t axis, const Window& windo
 
 void lowerMaxPool(LoweringContext& call) {
     View image = asImage(call.input(0));
-    const Windows windows = poolWindows(call, image);
+    const Windows windows = poolWindows(call, readWindow(call));
     moveToImage(image);
     const daq::WindowAxis y = prepareForMaximum(image, 2, windows[0]);
     const daq::WindowAxis x = prepareForMaximum(image, 3, windows[1]);
@@ -83,21 +80,20 @@ View windowSums(const View& image, const Windows& windows, float weight) {
 }
 
 /// What each output along an axis is divided by. Cells beyond the padding never count.
-Dims divisorsOf(const Window& window, bool countsPadding) {
+Dims divisorsOf(const SweptAxis& window, bool countsPadding) {
     return listPositions(window.count, [&](int64_t output) {
-        return countsPadding ? window.tapsWithin(output, -window.padBefore, window.size + window.padAfter)
-                             : window.tapsWithin(output, 0, window.size);
+        return countsPadding ? tapsWithin(window, output, -window.padBefore, window.size + window.padAfter)
+                             : tapsWithin(window, output, 0, window.size);
     });
 }
 
-bool readsStatedPadding(const Window& window) {
-    return window.padBefore > 0 ||
-           (window.padAfter > 0 && window.position(window.count - 1, window.kernel - 1) >= window.size);
+bool readsStatedPadding(const SweptAxis& window) {
+    return window.padBefore > 0 || (window.padAfter > 0 && window.overhang() > 0);
 }
 
 View average(const View& image, const Windows& windows, bool countsPadding) {
-    const auto y = windows[0].native();
-    const auto x = windows[1].native();
+    const auto y = nativeAxis(windows[0]);
+    const auto x = nativeAxis(windows[1]);
     // The layer leaves padding out of its count.
     if (y && x && !(countsPadding && std::ranges::any_of(windows, readsStatedPadding)))
         return pool(LayerType::AveragePool2d, image, *y, *x);
@@ -120,30 +116,29 @@ View average(const View& image, const Windows& windows, bool countsPadding) {
 
 /// Before opset 19 ONNX does not say whether the cells that `ceil_mode` adds count as padding. ONNX Runtime counts
 /// them.
-void countAddedCells(DaqProgramBuilder& builder, Window& window) {
-    const int64_t reach = window.position(window.count - 1, window.kernel - 1) + 1 - window.size;
-    if (reach <= window.padAfter)
+void countAddedCells(DaqProgramBuilder& builder, SweptAxis& window) {
+    if (window.overhang() <= window.padAfter)
         return;
-    window.padAfter = reach;
+    window.padAfter = window.overhang();
     builder.approximate(Text::tr("Before opset 19, the cells that `ceil_mode` adds count in the average, as in ONNX "
                                  "Runtime; PyTorch leaves them out."));
 }
 
 void lowerAveragePool(LoweringContext& call) {
     const View image = asImage(call.input(0));
-    const bool countsPadding = call.node.intOr("count_include_pad", 0) != 0;
-    Windows windows = poolWindows(call, image);
-    for (Window& window : windows) {
-        if (countsPadding && call.node.opset < 19)
+    const WindowGeometry geometry = readWindow(call);
+    Windows windows = poolWindows(call, geometry);
+    for (SweptAxis& window : windows) {
+        if (geometry.countsOverhang)
             countAddedCells(call.builder, window);
     }
-    call.set(fromImage(average(image, windows, countsPadding), call.input(0).rank()));
+    call.set(fromImage(average(image, windows, geometry.countsPadding), call.input(0).rank()));
 }
 
 void lowerLpPool(LoweringContext& call) {
     const View image = asImage(call.input(0));
     const float order = call.normOrder();
-    const View sums = windowSums(powerOfMagnitude(image, order), poolWindows(call, image), 1);
+    const View sums = windowSums(powerOfMagnitude(image, order), poolWindows(call, readWindow(call)), 1);
     call.set(fromImage(power(sums, 1 / order), call.input(0).rank()));
 }
 

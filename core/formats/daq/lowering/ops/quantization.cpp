@@ -36,7 +36,7 @@ View parameter(const LoweringContext& call, size_t index, const View& x) {
     const View values = call.inputOfAnyType(index);
     if (elementCount(values.dims) == 1)
         return reshape(values, {});
-    const int64_t axis = LoweringContext::axis(call.node.intOr("axis", 1), x.rank());
+    const int64_t axis = checkedAxis(call.node.intOr("axis", 1), x.rank());
     const int64_t block = call.node.intOr("block_size", 0);
     if (block <= 0)
         return alongAxis(values, axis, x.rank());

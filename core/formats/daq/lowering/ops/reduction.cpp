@@ -4,6 +4,7 @@
 #include "formats/daq/lowering/arithmetic.h"
 #include "formats/daq/lowering/lowering_context.h"
 #include "formats/daq/lowering/operators.h"
+#include "ops/readers/reduce.h"
 
 #include <algorithm>
 #include <limits>
@@ -51,13 +52,11 @@ View logOfSumOfExponentials(const View& x, const Axes& axes) {
 template <Reducer reducer>
 void lowerReduce(LoweringContext& call) {
     const View x = call.input(0);
-    Axes axes = LoweringContext::axes(call.integers("axes", 1), x.rank());
-    if (axes.empty() && call.node.intOr("noop_with_empty_axes", 0) == 0)
-        axes = axesFrom(x, 0);
+    const auto [axes, keepsDims] = readReduce(call);
     const View result = reducer(x, axes);
     Dims dims;
     for (int64_t axis = 0; axis < x.rank(); ++axis) {
-        if (call.node.intOr("keepdims", 1) != 0 || std::ranges::find(axes, axis) == axes.end())
+        if (keepsDims || std::ranges::find(axes, axis) == axes.end())
             dims.push_back(result.dims[axis]);
     }
     call.set(reshape(result, std::move(dims)));
@@ -66,12 +65,12 @@ void lowerReduce(LoweringContext& call) {
 template <Reduction kind>
 void lowerGlobalPool(LoweringContext& call) {
     const View x = call.input(0);
-    call.set(reduce(kind, x, axesFrom(x, 2)));
+    call.set(reduce(kind, x, axesFrom(2, x.rank())));
 }
 
 void lowerGlobalLpPool(LoweringContext& call) {
     const View x = call.input(0);
-    call.set(norm(x, axesFrom(x, 2), call.normOrder()));
+    call.set(norm(x, axesFrom(2, x.rank()), call.normOrder()));
 }
 
 } // namespace

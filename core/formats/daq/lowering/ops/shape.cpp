@@ -41,7 +41,7 @@ void lowerReshape(LoweringContext& call) {
 void lowerTranspose(LoweringContext& call) {
     const View x = call.input(0);
     const std::vector<int64_t> reversed = listPositions(x.rank(), [&](int64_t i) { return x.rank() - 1 - i; });
-    const std::vector<int64_t> order = LoweringContext::axes(call.node.intsOr("perm", reversed), x.rank());
+    const std::vector<int64_t> order = checkedAxes(call.node.intsOr("perm", reversed), x.rank());
     if (std::ssize(order) != x.rank())
         LoweringContext::refuseSetting("perm", toText(order), fill(Text::tr("it must name all %1 axes."), x.rank()),
                                        {});

@@ -14,15 +14,15 @@ ValueId nchwFilter(TranslationContext& call, ValueId filter) {
     return call.transpose(filter, call.rank(filter) == 5 ? Dims{4, 3, 0, 1, 2} : Dims{3, 2, 0, 1});
 }
 
-Window windowOf(TranslationContext& call, ValueId filter) {
+WindowGeometry filterWindow(TranslationContext& call, ValueId filter) {
     const DataFormat format(call);
     if (call.rank(filter) != format.rank())
         throw Error(Text::tr("Its filter has %1 dimensions instead of %2."), call.rank(filter), format.rank());
     Dims kernel;
     for (int64_t axis = 0; axis < format.rank() - 2; ++axis)
         kernel.push_back(call.size(filter, axis));
-    return {kernel, format.spatial(call.integers("strides"), "strides"),
-            format.spatial(call.integers("dilations"), "dilations")};
+    const Dims strides = format.spatial(call.integers("strides"), "strides");
+    return windowOf(kernel, strides, format.spatial(call.integers("dilations"), "dilations"));
 }
 
 /// TensorFlow has no attribute for groups: the filter is made for fewer channels than the image has.
@@ -33,7 +33,7 @@ int64_t groupCount(int64_t channels, int64_t filterChannels) {
     return channels / filterChannels;
 }
 
-Values convolve(TranslationContext& call, const Window& window, ValueId nchw, ValueId filter, int64_t groups) {
+Values convolve(TranslationContext& call, const WindowGeometry& window, ValueId nchw, ValueId filter, int64_t groups) {
     Settings settings = windowSettings(call, window, nchw);
     settings.push_back({"group", groups});
     return {DataFormat(call).leave(call.make("Conv", {nchw, nchwFilter(call, filter)}, settings))};
@@ -41,7 +41,7 @@ Values convolve(TranslationContext& call, const Window& window, ValueId nchw, Va
 
 Values convolution(TranslationContext& call) {
     const ValueId filter = call.input(1);
-    const Window window = windowOf(call, filter);
+    const WindowGeometry window = filterWindow(call, filter);
     const ValueId nchw = DataFormat(call).enter(call.input(0));
     const int64_t filterChannels = call.size(filter, -2);
     const int64_t channels = call.sizeIfKnown(nchw, 1).value_or(filterChannels);
@@ -50,9 +50,9 @@ Values convolution(TranslationContext& call) {
 
 Values depthwise(TranslationContext& call) {
     const ValueId filter = call.input(1);
-    const Window window = windowOf(call, filter);
+    const WindowGeometry window = filterWindow(call, filter);
     const ValueId nchw = DataFormat(call).enter(call.input(0));
-    const ValueId merged = call.reshape(filter, {window.kernel[0], window.kernel[1], 1, -1});
+    const ValueId merged = call.reshape(filter, {window.axes[0].kernel, window.axes[1].kernel, 1, -1});
     return convolve(call, window, nchw, merged, call.size(filter, -2));
 }
 
@@ -60,7 +60,7 @@ Values depthwise(TranslationContext& call) {
 Values backpropInput(TranslationContext& call) {
     const DataFormat format(call);
     const ValueId filter = call.input(1);
-    const Window window = windowOf(call, filter);
+    const WindowGeometry window = filterWindow(call, filter);
     const ValueId nchw = format.enter(call.input(2));
 
     // The shape may be only height and width, and its batch size need not be known.
@@ -76,19 +76,19 @@ Values backpropInput(TranslationContext& call) {
     Dims pads = paddingFor(call, window, sizes);
     Dims extra(count);
     for (int64_t axis = 0; axis < count; ++axis) {
-        const int64_t span = sizes[axis] + pads[axis] + pads[axis + count] - window.extent(axis);
-        const int64_t steps = span / window.strides[axis] + 1;
+        const int64_t span = sizes[axis] + pads[axis] + pads[axis + count] - window.axes[axis].extent();
+        const int64_t steps = span / window.axes[axis].stride + 1;
         if (sizes[axis] < 1 || span < 0 || call.sizeIfKnown(nchw, 2 + axis).value_or(steps) != steps)
             throw Error(Text::tr("A convolution of an image of size `%1` does not give the size of its input."), sizes);
         // The convolution did not reach these last positions. They take the place of padding as far as there is any.
-        const int64_t unreached = span % window.strides[axis];
+        const int64_t unreached = span % window.axes[axis].stride;
         extra[axis] = std::max<int64_t>(unreached - pads[axis + count], 0);
         pads[axis + count] = std::max<int64_t>(pads[axis + count] - unreached, 0);
     }
     return {format.leave(call.make("ConvTranspose", {nchw, nchwFilter(call, filter)},
-                                   {{"kernel_shape", window.kernel},
-                                    {"strides", window.strides},
-                                    {"dilations", window.dilations},
+                                   {{"kernel_shape", window.each(&SweptAxis::kernel)},
+                                    {"strides", window.each(&SweptAxis::stride)},
+                                    {"dilations", window.each(&SweptAxis::dilation)},
                                     {"pads", pads},
                                     {"output_padding", extra},
                                     {"group", groupCount(channels, call.size(filter, -2))}}))};

@@ -26,7 +26,8 @@ Values pool(TranslationContext& call) {
     const Dims nchwKernel = format.reordered(kernel, "ksize");
     if (isMax && nchwKernel[1] > 1 && nchwKernel == Dims{1, nchwKernel[1], 1, 1} && strides == kernel)
         return {format.leave(maxOverChannels(call, nchw, nchwKernel[1]))};
-    const Window window{format.spatial(kernel, "ksize"), format.spatial(strides, "strides")};
+    const Dims sides = format.spatial(kernel, "ksize");
+    const WindowGeometry window = windowOf(sides, format.spatial(strides, "strides"), Dims(sides.size(), 1));
     return {format.leave(call.make(isMax ? "MaxPool" : "AveragePool", {nchw}, windowSettings(call, window, nchw)))};
 }
 

@@ -1,0 +1,95 @@
+#include "ops/node_view.h"
+
+#include "ops/limits.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace opscope {
+
+const Value& NodeView::inputValue(size_t input) const {
+    if (!has(input))
+        throw Error(Text::tr("Its input %1 is missing."), input + 1);
+    return graph.values[node.inputs[input]];
+}
+
+const ValueType& NodeView::type(size_t input) const {
+    static const ValueType unknown;
+    return has(input) ? graph.values[node.inputs[input]].type : unknown;
+}
+
+int64_t NodeView::rankOf(size_t input) const {
+    if (!shape(input))
+        throw Error(Text::tr("The rank of `%1` is unknown."), inputValue(input).name);
+    return std::ssize(*shape(input));
+}
+
+int64_t NodeView::sizeOf(size_t input, size_t axis) const {
+    const std::optional<Shape>& dims = shape(input);
+    const int64_t size = dims && axis < dims->size() ? (*dims)[axis].size : -1;
+    return size < 0 || size > INT32_MAX ? -1 : size;
+}
+
+const Tensor* NodeView::known(size_t input) const {
+    if (!has(input))
+        return nullptr;
+    const std::optional<Tensor>& tensor = graph.values[node.inputs[input]].constant;
+    return tensor && isSmallAndLoaded(*tensor) ? &*tensor : nullptr;
+}
+
+const Tensor& NodeView::constant(size_t input, const char* role) const {
+    if (const std::optional<Tensor>& tensor = inputValue(input).constant)
+        return *tensor;
+    throw ComputedInput(role);
+}
+
+const Tensor& NodeView::setting(size_t input, const char* role) const {
+    const Tensor& list = constant(input, role);
+    if (list.count() > maxLoadedElements)
+        throw Error(Text::tr("Its `%1` has %2 numbers; the limit is %3."), role, list.count(), maxLoadedElements);
+    return list;
+}
+
+Dims NodeView::integers(const char* name, size_t input) const {
+    return has(input) ? setting(input, name).ints() : node.intsOr(name);
+}
+
+float NodeView::number(const char* name, size_t input, float otherwise) const {
+    if (!has(input))
+        return node.floatOr(name, otherwise);
+    const Tensor& value = constant(input, name);
+    if (value.count() != 1)
+        throw Error(Text::tr("Its `%1` has the shape %2, not one number."), name, value.dims());
+    return value.floats()[0];
+}
+
+bool isSmallAndLoaded(const Tensor& tensor) {
+    return tensor.isInMemory() && tensor.count() <= maxLoadedElements;
+}
+
+int64_t checkedAxis(int64_t axis, int64_t rank) {
+    if (axis < -rank || axis >= rank)
+        throw Error(Text::tr("There is no axis %1 in a tensor of rank %2."), axis, rank);
+    return axis < 0 ? axis + rank : axis;
+}
+
+Dims checkedAxes(Dims axes, int64_t rank) {
+    for (auto each = axes.begin(); each != axes.end(); ++each) {
+        *each = checkedAxis(*each, rank);
+        if (std::find(axes.begin(), each, *each) != each)
+            throw Error(Text::tr("It names axis %1 twice."), *each);
+    }
+    return axes;
+}
+
+Dims axesFrom(int64_t first, int64_t end) {
+    Dims axes(std::max<int64_t>(end - first, 0));
+    std::iota(axes.begin(), axes.end(), first);
+    return axes;
+}
+
+void rejectUndefined(std::string_view attribute, std::string_view value) {
+    throw Error(Text::tr("The attribute `%1` is `%2`, which ONNX does not define."), attribute, value);
+}
+
+} // namespace opscope
