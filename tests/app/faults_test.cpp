@@ -38,7 +38,7 @@ private slots:
         QTest::newRow("schemas.json") << "schemas";
         QTest::newRow("model.daq") << "convert model.onnx";
         QTest::newRow("fixed.onnx") << "fix model.onnx";
-        QTest::newRow("train.py") << "migrate train.py";
+        QTest::newRow("train.py") << "migrate train.py --overwrite";
         QTest::newRow("part.onnx") << "extract model.onnx --node conv";
     }
 

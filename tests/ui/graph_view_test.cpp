@@ -109,6 +109,22 @@ private slots:
 
     void cleanup() { m_view.reset(); }
 
+    void theMenuChoosesTheOverlay() {
+        show(R"(g (float[2, 8] x, float[8, 4] w) => (float[2, 4] y) { [mul] m = MatMul(x, w) [relu] y = Relu(m) })");
+        const auto legendBy = [this](const char* name) {
+            m_view->findChild<QAction*>(name)->trigger();
+            QStringList texts;
+            for (const LegendEntry& entry : m_canvas->colouring()->legend)
+                texts << entry.text;
+            return texts;
+        };
+        QVERIFY(m_view->findChild<QAction*>("colourByVerdict")->isChecked());
+        QCOMPARE(legendBy("colourByMacs"), QStringList({"over 16 MACs", "no MACs"}));
+        QVERIFY(!m_view->findChild<QAction*>("colourByVerdict")->isChecked());
+        QCOMPARE(legendBy("colourByPartition"), QStringList{"in no partition"});
+        QCOMPARE(legendBy("colourByVerdict").size(), std::ssize(allStatuses));
+    }
+
     void opensReadableAtTheInputAndSaysWhenItIsPainted() {
         const QSignalSpy painted(m_view.get(), &GraphView::painted);
         m_document = documentOf(blocks(20));
