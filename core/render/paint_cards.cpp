@@ -1,6 +1,6 @@
 // The boxes, at a zoom where their titles can be read.
 #include "render/cards.h"
-#include "render/sheet.h"
+#include "render/paint_pass.h"
 #include "render/theme.h"
 
 #include <QPainter>
@@ -21,7 +21,7 @@ constexpr double matchWidth = 3;
 struct Card {
     const SceneBox* box;
     QRectF inScene;
-    QRectF rect; ///< On the sheet, and without the card that peeps out below a group.
+    QRectF rect; ///< On the pass, and without the card that peeps out below a group.
     Look look;
     Emphasis::Marks marks;
 
@@ -32,8 +32,8 @@ struct Card {
 /// Goes over the cards once for each layer, so that like cards follow each other with no change of pen or brush.
 class CardPainter {
 public:
-    explicit CardPainter(Sheet& sheet)
-        : m_sheet(sheet), m_painter(sheet.painter), m_scene(sheet.subject.scene), m_theme(sheet.subject.theme) {}
+    explicit CardPainter(PaintPass& pass)
+        : m_pass(pass), m_painter(pass.painter), m_scene(pass.subject.scene), m_theme(pass.subject.theme) {}
 
     void paintHalo(const Card& card) {
         if (card.marks.isSelected)
@@ -47,7 +47,7 @@ public:
         if (!card.isGroup())
             return;
         use(outline(card), colour(card, tint(card).fill));
-        m_painter.drawRoundedRect(m_sheet.place(card.inScene.adjusted(cornerRadius, headerHeight, -cornerRadius, 0)),
+        m_painter.drawRoundedRect(m_pass.place(card.inScene.adjusted(cornerRadius, headerHeight, -cornerRadius, 0)),
                                   cornerRadius, cornerRadius);
     }
 
@@ -59,8 +59,8 @@ public:
     void paintBody(const Card& card) {
         if (card.box->rowCount == 0 || tint(card).fill == m_theme.card)
             return;
-        const double inset = m_sheet.lineWidth() / 2;
-        const double top = m_sheet.place(headerOf(card.inScene)).bottom() - inset;
+        const double inset = m_pass.lineWidth() / 2;
+        const double top = m_pass.place(headerOf(card.inScene)).bottom() - inset;
         const QRectF body(QPointF(card.rect.left() + inset, top), card.rect.bottomRight() - QPointF(inset, inset));
         const double radius = cornerRadius - inset;
         QPainterPath path(body.topLeft());
@@ -78,14 +78,14 @@ public:
         const TextLine& title = m_scene.texts[card.box->title];
         double left = card.rect.left() + textPadding;
         if (card.isGroup()) {
-            paintToggle(m_sheet, toggleOf(headerOf(card.inScene)), true, ink);
+            paintToggle(m_pass, toggleOf(headerOf(card.inScene)), true, ink);
             left += glyphSize + wordGap;
         } else if (card.box->item.kind != Item::Kind::Node) {
             left = card.rect.center().x() - title.width / 2;
         } else if (card.look.status && !card.look.isDashed) {
             paintGlyph(m_painter, *card.look.status, glyphOf(card.rect), colour(card, glyphColour(card)));
         }
-        m_sheet.texts.add({left, card.rect.top() + headerHeight / 2}, title.text, TextStyle::Title, ink);
+        m_pass.texts.add({left, card.rect.top() + headerHeight / 2}, title.text, TextStyle::Title, ink);
     }
 
     void paintRows(const Card& card) {
@@ -93,14 +93,14 @@ public:
             paintCounts(card);
             return;
         }
-        for (int index = 0; index < card.box->rowCount && m_sheet.showsSmallText(); ++index)
+        for (int index = 0; index < card.box->rowCount && m_pass.showsSmallText(); ++index)
             paintRow(card, m_scene.rowsOf(*card.box)[index], rowOf(card.rect, index));
     }
 
 private:
     const Tint& tint(const Card& card) const { return card.look.shade.in(m_theme); }
     QColor colour(const Card& card, const QColor& plain) const {
-        return m_sheet.subject.dimmed(plain, card.marks.isDimmed);
+        return m_pass.subject.dimmed(plain, card.marks.isDimmed);
     }
 
     QColor glyphColour(const Card& card) const {
@@ -114,7 +114,7 @@ private:
 
     QPen outline(const Card& card) const {
         const QColor line = card.look.isDashed ? m_theme.edge : tint(card).line;
-        return {card.marks.isSelected ? m_theme.selection : colour(card, line), m_sheet.lineWidth(),
+        return {card.marks.isSelected ? m_theme.selection : colour(card, line), m_pass.lineWidth(),
                 card.look.isDashed ? Qt::DashLine : Qt::SolidLine};
     }
 
@@ -124,7 +124,7 @@ private:
     }
 
     void fillAround(const Card& card, double onScreen, const QColor& fill) {
-        const double by = onScreen / std::min(m_sheet.zoom, 1.0);
+        const double by = onScreen / std::min(m_pass.zoom, 1.0);
         use(Qt::NoPen, fill);
         m_painter.drawRoundedRect(card.rect.adjusted(-by, -by, by, by), card.radius() + by, card.radius() + by);
     }
@@ -134,30 +134,30 @@ private:
         double left = row.left() + textPadding;
         for (const Status status : allStatuses) {
             const int32_t count =
-                m_sheet.subject.colouring.groups[card.box->item.id].counts[static_cast<size_t>(status)];
+                m_pass.subject.colouring.groups[card.box->item.id].counts[static_cast<size_t>(status)];
             if (count == 0)
                 continue;
             paintGlyph(m_painter, status, {left, row.center().y() - glyphSize / 2, glyphSize, glyphSize},
                        colour(card, m_theme.of(status).strong));
-            m_sheet.texts.add({left + glyphSize + countGap, row.center().y()}, QString::number(count), TextStyle::Row,
-                              colour(card, status == Status::Supported ? m_theme.faintText : m_theme.text));
+            m_pass.texts.add({left + glyphSize + countGap, row.center().y()}, QString::number(count), TextStyle::Row,
+                             colour(card, status == Status::Supported ? m_theme.faintText : m_theme.text));
             left += countWidth(count);
         }
     }
 
     void paintRow(const Card& card, const SceneRow& row, const QRectF& rect) {
-        const Emphasis* emphasis = m_sheet.subject.emphasis;
+        const Emphasis* emphasis = m_pass.subject.emphasis;
         const bool isSelected = emphasis && row.constant != noId && row.constant == emphasis->selectedValue;
         if (isSelected)
             m_painter.fillRect(rect.adjusted(1, 0, -1, 0), mixed(m_theme.card, m_theme.selection, 0.22F));
         const QColor keyInk = colour(card, row.body == noId ? m_theme.faintText : m_theme.selection);
         const TextLine& key = m_scene.texts[row.key];
         const QPointF start(rect.left() + textPadding, rect.center().y());
-        m_sheet.texts.add(start, key.text, TextStyle::Row, keyInk);
+        m_pass.texts.add(start, key.text, TextStyle::Row, keyInk);
         if (row.value != noId) {
             const bool isQuiet = card.look.shade.family == Shade::Family::Quiet;
-            m_sheet.texts.add(start + QPointF(key.width + wordGap, 0), m_scene.texts[row.value].text, TextStyle::Row,
-                              colour(card, isQuiet ? m_theme.faintText : m_theme.text));
+            m_pass.texts.add(start + QPointF(key.width + wordGap, 0), m_scene.texts[row.value].text, TextStyle::Row,
+                             colour(card, isQuiet ? m_theme.faintText : m_theme.text));
         }
         if (row.body != noId) {
             const QPointF tip(rect.right() - textPadding - 2, rect.center().y());
@@ -167,7 +167,7 @@ private:
         }
     }
 
-    Sheet& m_sheet;
+    PaintPass& m_pass;
     QPainter& m_painter;
     const Scene& m_scene;
     const Theme& m_theme;
@@ -175,8 +175,8 @@ private:
 
 } // namespace
 
-void paintCards(Sheet& sheet, std::vector<BoxId> boxes) {
-    const Subject& subject = sheet.subject;
+void paintCards(PaintPass& pass, std::vector<BoxId> boxes) {
+    const Subject& subject = pass.subject;
     std::ranges::stable_sort(boxes, {}, [&](BoxId id) { return subject.lookOf(id).shade; });
     std::vector<Card> cards;
     cards.reserve(boxes.size());
@@ -184,9 +184,9 @@ void paintCards(Sheet& sheet, std::vector<BoxId> boxes) {
         const SceneBox& box = subject.scene.boxes[id];
         const QRectF& rect = subject.scene.layout.boxes[id];
         const QRectF front = rect.adjusted(0, 0, 0, box.item.kind == Item::Kind::Group ? -stackOffset : 0);
-        cards.push_back({&box, rect, sheet.place(front), subject.lookOf(id), subject.marksOf(id)});
+        cards.push_back({&box, rect, pass.place(front), subject.lookOf(id), subject.marksOf(id)});
     }
-    CardPainter painter(sheet);
+    CardPainter painter(pass);
     for (const auto layer : {&CardPainter::paintHalo, &CardPainter::paintStack, &CardPainter::paintShape,
                              &CardPainter::paintBody, &CardPainter::paintHeader, &CardPainter::paintRows}) {
         for (const Card& card : cards)

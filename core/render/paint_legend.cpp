@@ -1,5 +1,5 @@
 // The key to the colours.
-#include "render/sheet.h"
+#include "render/paint_pass.h"
 #include "render/theme.h"
 
 #include <QPainter>

@@ -1,5 +1,5 @@
 // A scene from far away, and in the minimap.
-#include "render/sheet.h"
+#include "render/paint_pass.h"
 #include "render/theme.h"
 
 #include <QPainter>

@@ -1,4 +1,4 @@
-#include "render/sheet.h"
+#include "render/paint_pass.h"
 
 #include "render/theme.h"
 
@@ -29,20 +29,20 @@ void TextBatch::paint(QPainter& painter) const {
     }
 }
 
-bool Sheet::showsSmallText() const {
+bool PaintPass::showsSmallText() const {
     return zoom >= metrics::smallTextZoom;
 }
 
-QRectF Sheet::reach() const {
+QRectF PaintPass::reach() const {
     const double room = metrics::textPadding / std::min(zoom, 1.0);
     return area.adjusted(-room, -room, room, room);
 }
 
-double Sheet::lineWidth() const {
+double PaintPass::lineWidth() const {
     return grid == 0 ? 1 : std::max(1.0, std::floor(grid + 0.25)) / grid;
 }
 
-QPointF Sheet::place(QPointF point) const {
+QPointF PaintPass::place(QPointF point) const {
     if (grid == 0)
         return point - area.topLeft();
     // The point and the corner are rounded apart, so that nothing wobbles while the view moves.
@@ -63,13 +63,13 @@ QLineF clipped(const QLineF& line, const QRectF& area) {
     return {inside(line.p1()), inside(line.p2())};
 }
 
-void paintToggle(Sheet& sheet, const QRectF& square, bool isPlus, const QColor& colour) {
-    const QPointF middle = sheet.place(square.center());
+void paintToggle(PaintPass& pass, const QRectF& square, bool isPlus, const QColor& colour) {
+    const QPointF middle = pass.place(square.center());
     const double arm = square.width() * 0.42;
     const std::array lines = {QLineF(middle - QPointF(arm, 0), middle + QPointF(arm, 0)),
                               QLineF(middle - QPointF(0, arm), middle + QPointF(0, arm))};
-    sheet.painter.setPen(QPen(colour, sheet.lineWidth(), Qt::SolidLine, Qt::FlatCap));
-    sheet.painter.drawLines(lines.data(), isPlus ? 2 : 1);
+    pass.painter.setPen(QPen(colour, pass.lineWidth(), Qt::SolidLine, Qt::FlatCap));
+    pass.painter.drawLines(lines.data(), isPlus ? 2 : 1);
 }
 
 void paintScene(QPainter& painter, const Subject& subject, const QRectF& area, double zoom) {
@@ -81,13 +81,13 @@ void paintScene(QPainter& painter, const Subject& subject, const QRectF& area, d
     painter.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing);
     painter.scale(zoom, zoom);
     const bool isRaster = painter.paintEngine()->type() == QPaintEngine::Raster;
-    Sheet sheet{painter, subject, area, zoom, isRaster ? painter.deviceTransform().m11() : 0};
-    std::vector<BoxId> boxes = subject.scene.boxIndex.query(sheet.reach());
+    PaintPass pass{painter, subject, area, zoom, isRaster ? painter.deviceTransform().m11() : 0};
+    std::vector<BoxId> boxes = subject.scene.boxIndex.query(pass.reach());
     std::ranges::sort(boxes);
-    paintFrames(sheet);
-    paintEdges(sheet, boxes);
-    paintCards(sheet, std::move(boxes));
-    sheet.texts.paint(painter);
+    paintFrames(pass);
+    paintEdges(pass, boxes);
+    paintCards(pass, std::move(boxes));
+    pass.texts.paint(painter);
     painter.restore();
 }
 

@@ -22,7 +22,7 @@ private:
 
 /// The painter is scaled by the zoom, but positions are taken from the area's corner here: they run into millions,
 /// where neither the rasteriser nor an SVG file's six digits keep a fraction of a pixel.
-struct Sheet {
+struct PaintPass {
     QPainter& painter;
     const Subject& subject;
     QRectF area;
@@ -41,13 +41,13 @@ struct Sheet {
     QRectF place(const QRectF& rect) const { return {place(rect.topLeft()), place(rect.bottomRight())}; }
 };
 
-void paintFrames(Sheet& sheet);
-void paintEdges(Sheet& sheet, const std::vector<BoxId>& boxes);
-void paintCards(Sheet& sheet, std::vector<BoxId> boxes);
+void paintFrames(PaintPass& pass);
+void paintEdges(PaintPass& pass, const std::vector<BoxId>& boxes);
+void paintCards(PaintPass& pass, std::vector<BoxId> boxes);
 
 /// The part of a line that may lie in `area`. A slanted line is left whole.
 QLineF clipped(const QLineF& line, const QRectF& area);
 /// A plus, or else a minus.
-void paintToggle(Sheet& sheet, const QRectF& square, bool isPlus, const QColor& colour);
+void paintToggle(PaintPass& pass, const QRectF& square, bool isPlus, const QColor& colour);
 
 } // namespace opscope
