@@ -2180,8 +2180,8 @@ After: %2</source>
       <translation>示例：</translation>
     </message>
     <message>
-      <source>Exit status: 0 good, 1 a finding, 2 bad input or usage.</source>
-      <translation>退出状态：0 正常，1 发现问题，2 输入或用法有误。</translation>
+      <source>Exit status: 0 good, 1 a finding, 2 bad input or usage, 3 not checked.</source>
+      <translation>退出状态：0 正常，1 发现问题，2 输入或用法有误，3 未验证。</translation>
     </message>
     <message>
       <source>Expanded from its function body, which depends on the node.</source>
@@ -3972,6 +3972,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>各运行时对其窗口位置的处理不一致。</translation>
     </message>
     <message>
+      <source>Runtimes disagree on whether `softcap` comes before its mask.</source>
+      <translation>对于 `softcap` 是否先于掩码应用，各运行时并不一致。</translation>
+    </message>
+    <message>
       <source>S&amp;top Opening</source>
       <translation>停止打开(&amp;T)</translation>
     </message>
@@ -5272,6 +5276,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>`%1` 和 `%2` 在 1.0 中是同一个参数。请只保留一个。</translation>
     </message>
     <message>
+      <source>`%1` changed in 1.0, but code in a string is left as it is. Upgrade it by hand.</source>
+      <translation>`%1` 在 1.0 中已改变，但字符串中的代码保持原样。请手动升级。</translation>
+    </message>
+    <message>
       <source>`%1` does not fit. Write rising numbers and ranges, as in `1 6-12 14+`.</source>
       <translation>`%1` 不符合格式。请按升序书写数字和范围，如 `1 6-12 14+`。</translation>
     </message>
@@ -5656,8 +5664,8 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>至少 %1；部分输入的形状未指定</translation>
     </message>
     <message>
-      <source>at least %1; some shapes are not known before the model runs</source>
-      <translation>至少 %1；部分形状在模型运行前无法得知</translation>
+      <source>at least %1; the cost of some nodes is not known</source>
+      <translation>至少 %1；部分节点的开销未知</translation>
     </message>
     <message>
       <source>at least one word</source>

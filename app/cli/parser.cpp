@@ -61,7 +61,7 @@ std::optional<Invocation> parseCommandLine(const std::vector<Command>& commands,
                             Text::tr("Show the version").toStdString());
     parser.require_subcommand(0, 1);
     parser.get_formatter()->column_width(32);
-    parser.footer(Text::tr("Exit status: 0 good, 1 a finding, 2 bad input or usage.").toStdString());
+    parser.footer(Text::tr("Exit status: 0 good, 1 a finding, 2 bad input or usage, 3 not checked.").toStdString());
     for (const Command& command : commands) {
         CLI::App* subparser = parser.add_subcommand(command.name, command.summary.toStdString());
         for (const Options& group : command.optionGroups) {

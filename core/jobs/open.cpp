@@ -101,7 +101,7 @@ std::shared_ptr<const Document> withOpenBatch(const std::shared_ptr<const Docume
     return std::make_shared<const Document>(std::move(open));
 }
 
-const std::shared_ptr<const Document>& withBatchOne(const std::shared_ptr<const Document>& document) {
+std::shared_ptr<const Document> withBatchOne(const std::shared_ptr<const Document>& document) {
     return document->atBatchOne ? document->atBatchOne : document;
 }
 

@@ -15,7 +15,7 @@ std::shared_ptr<const Document> openDocument(const QString& path, const ModelOpt
 std::shared_ptr<const Document> withOpenBatch(const std::shared_ptr<const Document>& document,
                                               const Progress& progress = {});
 /// The way back from `withOpenBatch`.
-const std::shared_ptr<const Document>& withBatchOne(const std::shared_ptr<const Document>& document);
+std::shared_ptr<const Document> withBatchOne(const std::shared_ptr<const Document>& document);
 
 /// Of those two, the one that the target judges. `assess` takes the one with the open batch for any target.
 std::shared_ptr<const Document> documentFor(const std::shared_ptr<const Document>& document, const Target& target,

@@ -66,7 +66,7 @@ std::string_view memberOf(std::string_view object, std::string_view key) {
 
 std::string_view rootOf(std::string_view file) {
     QJsonParseError error;
-    if (QJsonDocument::fromJson(QByteArray::fromRawData(file.data(), std::ssize(file)), &error).isNull())
+    if (QJsonDocument::fromJson(QByteArrayView(file).toByteArray(), &error).isNull())
         throw Error(Text::tr("A notebook is JSON in UTF-8, and line %1 is not: %2."),
                     std::ranges::count(file.substr(0, error.offset), '\n') + 1, error.errorString());
     const size_t start = file.find_first_of("[{");
@@ -113,7 +113,7 @@ std::vector<CodeCell> readCodeCells(std::string_view file) {
 
 std::string withCodeCells(std::string_view file, const std::vector<CodeCell>& cells) {
     std::string result;
-    const char* copied = file.data();
+    std::string_view::iterator copied = file.begin();
     for (const CodeCell& cell : cells) {
         std::vector<std::string> pieces;
         std::string before;
@@ -126,12 +126,12 @@ std::string withCodeCells(std::string_view file, const std::vector<CodeCell>& ce
             const bool isLast = index + 1 == pieces.size();
             const std::string_view piece = isLast ? rest : takeLines(rest, std::ranges::count(pieces[index], '\n'));
             if (piece != pieces[index]) {
-                result.append(copied, literal.data()).append(encoded(piece));
-                copied = literal.data() + literal.size();
+                result.append(copied, literal.begin()).append(encoded(piece));
+                copied = literal.end();
             }
         }
     }
-    return result.append(copied, file.data() + file.size());
+    return result.append(copied, file.end());
 }
 
 std::string_view takeLines(std::string_view& text, int64_t count) {

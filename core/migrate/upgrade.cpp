@@ -4,6 +4,8 @@
 #include "migrate/calls.h"
 #include "migrate/names.h"
 
+#include <QRegularExpression>
+
 #include <algorithm>
 #include <optional>
 #include <span>
@@ -84,6 +86,8 @@ public:
             progress.throwIfCancelled();
             if (const std::optional<Use> use = m_tokens.is(at, "getattr") ? lookupAt(at) : useAt(at))
                 upgradeUse(*use);
+            else if (holdsCode(at))
+                carryOut(planCodeInString(at), {at, at + 1});
         }
         upgradeImports();
         Upgrade upgrade{.text = m_text.wholeText()};
@@ -127,6 +131,29 @@ private:
         if (start.path.empty() || (!findRule(path) && !isGone(path)))
             return std::nullopt;
         return Use{{at, m_tokens.after(at + 1)}, start, path, findRule(path), object.begin, literal};
+    }
+
+    /// Whether the token is an f-string, or a string that is run.
+    bool holdsCode(int at) const {
+        if (!m_tokens.is(at, TokenKind::String))
+            return false;
+        const std::string_view text = m_tokens[at].text;
+        const int caller = m_tokens.is(at - 1, "(") ? at - 2 : at - 1;
+        return text.find_first_of("fF") < text.find_first_of("'\"") || m_tokens.is(caller, "eval") ||
+               m_tokens.is(caller, "exec");
+    }
+
+    Plan planCodeInString(int at) const {
+        static const QRegularExpression dottedName(R"((?<![\w.])(\w+)((?:\.\w+)*))");
+        for (const QRegularExpressionMatch& name : dottedName.globalMatch(toText(contentOf(m_tokens[at].text)))) {
+            const std::string start = m_names.meaningOf(name.captured(1).toStdString(), at).path;
+            const std::string path = start + name.captured(2).toStdString();
+            if (!start.empty() && (findRule(path) || isGone(path)))
+                return Plan::doubtful("string", fill(Text::tr("`%1` changed in 1.0, but code in a string is left as it "
+                                                              "is. Upgrade it by hand."),
+                                                     path));
+        }
+        return {};
     }
 
     void upgradeUse(const Use& use) {
@@ -200,7 +227,8 @@ private:
             return {};
         if (rule.special == UpgradeRule::Special::Instance)
             return {{{Edit::Kind::Append, use.name.end - 1, "()"}}, {"instance"}};
-        if (!rule.changesUnseenCalls())
+        const auto isAccepted = [](const auto& keyword) { return keyword.second.isStillAccepted; };
+        if (!rule.changesUnseenCalls() && std::ranges::all_of(rule.keywords, isAccepted))
             return {};
         return Plan::doubtful("value", fill(Text::tr("The arguments of `%1` changed in 1.0, and it is called from "
                                                      "elsewhere. Check those calls against `%2`."),

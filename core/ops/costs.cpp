@@ -168,7 +168,7 @@ bool hasUncountedMacs(const Document& document) {
     return std::ranges::any_of(document.working.graphs, [](const Graph& graph) {
         const auto isOpen = [&](ValueId value) { return value != noId && !graph.values[value].type.dims(); };
         return std::ranges::any_of(graph.nodes, [&](const Node& node) {
-            return macRuleOf(graph, node) && std::ranges::any_of(node.inputs, isOpen);
+            return macRuleOf(graph, node) ? std::ranges::any_of(node.inputs, isOpen) : !node.domain.empty();
         });
     });
 }

@@ -64,7 +64,7 @@ Phrase macsText(const Document& document) {
     if (!hasUncountedMacs(document))
         return largeNumber(macs);
     if (std::ranges::all_of(graph.inputs, [&](ValueId input) { return graph.values[input].type.dims().has_value(); }))
-        return plain(fill(Text::tr("at least %1; some shapes are not known before the model runs"), countText(macs)));
+        return plain(fill(Text::tr("at least %1; the cost of some nodes is not known"), countText(macs)));
     return plain(macs == 0 ? Text::tr("not known until the inputs' shapes are given")
                            : fill(Text::tr("at least %1; not all of the inputs' shapes are given"), countText(macs)));
 }

@@ -147,6 +147,7 @@ public:
         std::vector<Ort::Value> values = m_session.Run(Ort::RunOptions(), inputNames.data(), inputs.data(),
                                                        inputs.size(), outputNames.data(), outputNames.size());
         std::vector<NamedTensor> results;
+        results.reserve(values.size());
         for (Ort::Value& value : values)
             results.push_back({request.names[results.size()], tensorOf(std::exchange(value, Ort::Value(nullptr)))});
         return results;

@@ -32,7 +32,7 @@ bool isChangedByOptions(const Document& document) {
 } // namespace
 
 const Document& judgedBy(const Document& document, const Target& target) {
-    return target.daqApi != 0 ? document.costed() : document;
+    return target.daqApi != 0 ? document.costed() : document; // NOLINT(bugprone-return-const-ref-from-parameter)
 }
 
 QStringList verdictNotes(const Document& document, const Target& target) {

@@ -10,10 +10,10 @@ using namespace opscope::testing;
 namespace {
 
 /// A line break, a terminal's escapes in both widths, and the mark that turns text round.
-const QString oddName = QStringLiteral("a\nerror: \x1b[2J\u009b\u202etxet");
+constexpr const char* oddName = "a\nerror: \x1b[2J\u009b\u202etxet";
 
 QByteArray withOddName(const char* graph) {
-    return R"(<ir_version: 8, opset_import: ["" : 17]>)" + QByteArray(graph).replace("$", oddName.toUtf8());
+    return R"(<ir_version: 8, opset_import: ["" : 17]>)" + QByteArray(graph).replace("$", oddName);
 }
 
 } // namespace

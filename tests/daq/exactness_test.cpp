@@ -130,7 +130,8 @@ private slots:
         QFETCH(float, divisor);
         Numbers dividends;
         for (int whole = -300; whole <= 300; ++whole) {
-            const float multiple = static_cast<float>(whole * whole * whole / 64) * divisor;
+            const auto times = whole * whole * whole / 64;
+            const float multiple = static_cast<float>(times) * divisor;
             dividends.insert(dividends.end(), {multiple, static_cast<float>(whole) * divisor});
             if (multiple != 0)
                 dividends.insert(dividends.end(),

@@ -10,7 +10,7 @@ using namespace opscope::testing;
 
 namespace {
 
-const QByteArray syntax = R"(<
+constexpr const char* syntax = R"(<
    ir_version: 8,
    opset_import: ["" : 17]
 >
@@ -19,7 +19,7 @@ g (float[N] x) => (float[N] y) <float[1] w = {0.5}> {
 }
 )";
 
-const QByteArray textproto = R"(ir_version: 8
+constexpr const char* textproto = R"(ir_version: 8
 graph {
   node { input: "x" input: "w" output: "y" name: "\344\271\230" op_type: "Mul" domain: "" }
   name: "g"
@@ -30,7 +30,7 @@ graph {
 opset_import { domain: "" version: 17 }
 )";
 
-const QByteArray json = R"({
+constexpr const char* json = R"({
   "ir_version": "8",
   "graph": {
     "node": [{"input": ["x", "w"], "output": ["y"], "name": "乘", "op_type": "Mul", "domain": ""}],
@@ -70,7 +70,8 @@ class OnnxTextTest : public QObject {
 private slots:
     void givesTheSameModel_data() {
         QTest::addColumn<QByteArray>("text");
-        for (const auto& [form, text] : {std::pair{"syntax", syntax}, {"textproto", textproto}, {"JSON", json}}) {
+        for (const auto& [form, text] :
+             {std::pair<const char*, QByteArray>{"syntax", syntax}, {"textproto", textproto}, {"JSON", json}}) {
             QStringEncoder utf16(QStringEncoder::Utf16LE, QStringEncoder::Flag::WriteBom);
             QTest::addRow("%s", form) << text;
             QTest::addRow("%s from Notepad", form) << QByteArray("\xEF\xBB\xBF" + with(text, "\n", "\r\n"));
@@ -78,7 +79,7 @@ private slots:
             QTest::addRow("%s after blank lines", form) << QByteArray("\n \t\n" + text.trimmed());
         }
         QTest::newRow("syntax with comments") << QByteArray("# A model.\n" + with(syntax, "<\n", "< # Versions.\n"));
-        QTest::newRow("textproto with comments") << QByteArray("# proto-message: ModelProto\n" + textproto);
+        QTest::newRow("textproto with comments") << QByteArray("# proto-message: ModelProto\n").append(textproto);
         QTest::newRow("JSON in camel case") << with(with(json, "ir_version", "irVersion"), "op_type", "opType");
     }
 
@@ -88,7 +89,7 @@ private slots:
         QCOMPARE(source.warnings, QStringList());
         QCOMPARE(source.model.main().nodes.at(0).name, "乘");
         QCOMPARE(valueNamed(source.model.main(), "w").constant->floats(), std::vector{0.5F});
-        QCOMPARE(serializeOnnx(source.model), serializeOnnx(parseOnnxText(syntax.toStdString())));
+        QCOMPARE(serializeOnnx(source.model), serializeOnnx(parseOnnxText(syntax)));
     }
 
     void keepsLargeWeights() {
@@ -113,7 +114,7 @@ private slots:
         QTest::addColumn<QByteArray>("text");
         const auto row = [](const char* words, const QByteArray& text) { QTest::newRow(words) << text; };
         row("line 6, column", with(syntax, "(x, w)", "(x; w)"));
-        row("cut short at line 5", syntax.left(syntax.indexOf("0.5")));
+        row("cut short at line 5", QByteArray(syntax, std::strstr(syntax, "0.5") - syntax));
         row("out of range", with(syntax, "0.5", "1e99"));
         row("zero byte", syntax + QByteArray(headBytes, ' ') + '\0');
         row("line 4, column", with(textproto, "name: \"g\"", "nmae: \"g\""));
@@ -137,7 +138,7 @@ private slots:
     }
 
     void neverReadsAPartAsTheWhole() {
-        for (const QByteArray& text : {syntax, json}) {
+        for (const QByteArray text : {syntax, json}) {
             for (qsizetype length = 0; length < text.trimmed().size(); ++length)
                 VERIFY_MENTIONS(errorOf([&] { read(text.left(length)); }), "Cannot open");
         }

@@ -207,6 +207,7 @@ private slots:
         const QString text = "g (float[4,3] x, bool[4] c, float[3,2] w) => (y) { a = %1 y = MatMul (a, w) }";
         QVERIFY(hasUncountedMacs(documentOf(text.arg("Compress <axis=0> (x, c)"))));
         QVERIFY(!hasUncountedMacs(documentOf(text.arg("Relu (x)"))));
+        QVERIFY(hasUncountedMacs(documentOf("g (float[2,2] x) => (float[2,2] y) { y = local.Product (x, x) }")));
     }
 
     void countsASharedWeightAtItsFirstReader() {

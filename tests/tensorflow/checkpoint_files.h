@@ -1,8 +1,8 @@
 // The index of a TensorFlow checkpoint, put together block by block.
 #pragma once
 
+#include "formats/onnx_files.h"
 #include "formats/tensorflow/checksum.h"
-#include "onnx_files.h"
 
 #include <bit>
 

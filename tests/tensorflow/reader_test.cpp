@@ -1,7 +1,7 @@
 #include "checkpoint_files.h"
 #include "common/environment.h"
+#include "formats/onnx_files.h"
 #include "formats/tensorflow/attributes.h"
-#include "onnx_files.h"
 #include "tensorflow_text.h"
 
 #include <QDir>

@@ -84,6 +84,18 @@ void lowerLayerNormalization(LoweringContext& call) {
     call.set(parts.inverseDeviation, 2);
 }
 
+/// ONNX's own definition takes the variance as a difference of squares, of which a large mean leaves nothing.
+void lowerMeanVarianceNormalization(LoweringContext& call) {
+    const View x = call.input(0);
+    const auto* given = call.node.find<std::vector<int64_t>>("axes");
+    std::vector<int64_t> axes = given ? *given : std::vector<int64_t>{0, 2, 3};
+    for (int64_t& axis : axes)
+        axis = LoweringContext::axis(axis, x.rank());
+    const View centred = x - reduce(Reduction::Mean, x, axes);
+    // The square of the 1e-9 that ONNX adds to the deviation.
+    call.set(centred * power(reduce(Reduction::Mean, centred * centred, axes) + 1e-18F, -0.5F));
+}
+
 void lowerLpNormalization(LoweringContext& call) {
     const View x = call.input(0);
     const float order = call.normOrder();
@@ -122,6 +134,7 @@ Operators normalizationOperators() {
         {"LRN", lowerLrn, QT_TRANSLATE_NOOP("opscope::Text", "Odd `size`.")},
         {"LayerNormalization", lowerLayerNormalization},
         {"LpNormalization", lowerLpNormalization},
+        {"MeanVarianceNormalization", lowerMeanVarianceNormalization},
     };
 }
 
