@@ -88,9 +88,7 @@ void lowerLayerNormalization(LoweringContext& call) {
 void lowerMeanVarianceNormalization(LoweringContext& call) {
     const View x = call.input(0);
     const auto* given = call.node.find<std::vector<int64_t>>("axes");
-    std::vector<int64_t> axes = given ? *given : std::vector<int64_t>{0, 2, 3};
-    for (int64_t& axis : axes)
-        axis = LoweringContext::axis(axis, x.rank());
+    const Dims axes = checkedAxes(given ? *given : Dims{0, 2, 3}, x.rank());
     const View centred = x - reduce(Reduction::Mean, x, axes);
     // The square of the 1e-9 that ONNX adds to the deviation.
     call.set(centred * power(reduce(Reduction::Mean, centred * centred, axes) + 1e-18F, -0.5F));
