@@ -28,6 +28,6 @@ opscope_precompile(ui FOLDERS ui LINK Qt6::Widgets
     HEADERS <QAction> <QApplication> <QBoxLayout> <QHeaderView> <QLabel> <QPainter> <QPushButton> <QTableView>)
 if(BUILD_TESTING)
     # Not <QTest>, which reads differently in a program that has windows.
-    opscope_precompile(tests FOLDERS tests LINK Qt6::Test OPTIONS -O0
+    opscope_precompile(tests FOLDERS tests LINK Qt6::Test OPTIONS ${unoptimised}
         HEADERS <QAbstractItemModel> <QCborMap> <QProcess> <QTemporaryDir> <QtTest/qtestcase.h>)
 endif()

@@ -28,7 +28,7 @@ function(opscope_tests)
 endfunction()
 
 # Test code is long and runs once, so it is not worth optimising.
-add_compile_options(-O0)
+add_compile_options(${unoptimised})
 
 file(GLOB common CONFIGURE_DEPENDS common/*.cpp)
 add_library(opscope_testing STATIC ${common})

@@ -4,4 +4,4 @@ target_link_libraries(opscope-cli PRIVATE opscope_jobs opscope_report opscope_tr
 add_dependencies(programs opscope-cli)
 
 # CLI11 is all templates, runs once, and takes several times as long to compile with optimisation.
-set_source_files_properties(parser.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(parser.cpp PROPERTIES COMPILE_OPTIONS "${unoptimised}" SKIP_PRECOMPILE_HEADERS ON)
