@@ -3,6 +3,7 @@
 #include "base/output_place.h"
 #include "base/staging.h"
 #include "console.h"
+#include "flag_wording.h"
 #include "parser.h"
 #include "progress_line.h"
 
@@ -72,6 +73,7 @@ Exit run(std::unique_ptr<QCoreApplication>& application, int argc, char** argv) 
 
 int main(int argc, char** argv) {
     using namespace opscope;
+    useMeansWording(cli::flagFor);
     std::unique_ptr<QCoreApplication> application; // It holds the translations, which the last message needs.
     try {
         return static_cast<int>(cli::run(application, argc, argv));

@@ -1,4 +1,5 @@
 // getsupportednodes MODEL: the runs of nodes that daq takes, printed as DNNLibrary's tool of that name prints them.
+#include "../cli/flag_wording.h"
 #include "base/language.h"
 #include "base/text.h"
 #include "base/version.h"
@@ -46,6 +47,7 @@ QString runsText(const Graph& graph, const std::vector<std::vector<NodeId>>& par
 } // namespace
 
 int main(int argc, char** argv) {
+    opscope::useMeansWording(opscope::cli::flagFor);
     const QCoreApplication application(argc, argv);
     keepDecimalPoint();
     if (argc != 2) {

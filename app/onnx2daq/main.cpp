@@ -1,4 +1,5 @@
 // onnx2daq MODEL OUT.daq [TABLE]: Opscope's converter behind the command line of DNNLibrary's.
+#include "../cli/flag_wording.h"
 #include "base/language.h"
 #include "base/staging.h"
 #include "base/text.h"
@@ -35,6 +36,7 @@ int convert(const QStringList& arguments) {
 } // namespace
 
 int main(int argc, char** argv) {
+    opscope::useMeansWording(opscope::cli::flagFor);
     const QCoreApplication application(argc, argv);
     keepDecimalPoint();
     const std::string_view option = argc == 2 ? argv[1] : "";

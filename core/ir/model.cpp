@@ -1,6 +1,6 @@
 #include "ir/model.h"
 
-#include "base/error.h"
+#include "ir/refusal.h"
 
 #include <algorithm>
 
@@ -14,8 +14,9 @@ Kind valueOr(const Node& node, std::string_view name, Kind otherwise) {
         return otherwise;
     if (const auto* value = std::get_if<Kind>(&found->value))
         return *value;
-    throw Error(Text::tr("The attribute `%1` is `%2`, which is not the kind of value that %3 takes."), name,
-                attributeText(found->value), node.op);
+    throw Refusal({"attribute-kind-differs", name},
+                  fill(Text::tr("The attribute `%1` is `%2`, which is not the kind of value that %3 takes."), name,
+                       attributeText(found->value), node.op));
 }
 
 } // namespace

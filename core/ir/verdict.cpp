@@ -22,8 +22,4 @@ QString statusText(Status status) {
     return Text::tr(statusNames[static_cast<size_t>(status)]);
 }
 
-QString withRemedy(const QString& reason, const QString& remedy) {
-    return remedy.isEmpty() ? reason : reason + ' ' + remedy;
-}
-
 } // namespace opscope

@@ -1,7 +1,7 @@
 // What a target makes of a node, and why.
 #pragma once
 
-#include <QString>
+#include "ir/diagnostic.h"
 
 #include <array>
 #include <cstdint>
@@ -27,28 +27,20 @@ enum class Disposition : uint8_t {
     Unused, ///< The chosen outputs do not need it.
 };
 
-/// Reasons and remedies are plain sentences with `backticks` around values. A reason does not repeat the operator.
-struct Verdict {
+struct Verdict : Diagnostic {
     Status status = Status::Supported;
     Disposition disposition = Disposition::Runs;
-    QString reason;
-    QString remedy;
 
     /// Whether the node keeps the model from running on the target.
     bool blocks() const { return status >= Status::Unknown; }
 };
 
 /// A refusal that no node owns.
-struct Problem {
-    QString reason;
-    QString remedy;
-};
+using Problem = Diagnostic;
 
 /// The name in JSON and CSV: "supported", "partial", "unsupported", "unknown".
 std::string_view statusKey(Status status);
 /// The name for people.
 QString statusText(Status status);
-/// The reason, then the remedy if there is one.
-QString withRemedy(const QString& reason, const QString& remedy);
 
 } // namespace opscope

@@ -25,7 +25,8 @@ void requireDataFiles(const Document& document) {
 void refuseBrokenRules(const daq::ProgramFile& file, int api, Conversion& conversion) {
     for (const daq::Violation& violation : file.violations(api))
         conversion.assessment.problems.push_back(
-            {fill(Text::tr("The converted file would not run. %1"), daq::violationText(file.program, violation)),
+            {"written-file-broken",
+             fill(Text::tr("The converted file would not run. %1"), daq::violationText(file.program, violation)),
              Text::tr("This is a fault of Opscope; please report it with the model.")});
     if (!conversion.assessment.problems.empty())
         throw Discarded();
@@ -52,8 +53,8 @@ void writeAndCheck(const Document& document, const ConvertRequest& request, QFil
 QString findingText(const Model& source, const Finding& finding) {
     const NodeRef first = finding.nodes.front();
     return fill(finding.nodes.size() == 1 ? Text::tr("%1 `%2`: %3") : Text::tr("%1 `%2` and %4 more: %3"), finding.op,
-                displayName(source.graphs[first.graph], source.node(first)),
-                withRemedy(finding.verdict.reason, finding.verdict.remedy), finding.nodes.size() - 1);
+                displayName(source.graphs[first.graph], source.node(first)), finding.verdict.text(),
+                finding.nodes.size() - 1);
 }
 
 } // namespace
@@ -94,7 +95,7 @@ QStringList failureLines(const Document& document, const Conversion& conversion)
                      conversion.verification.message)};
     QStringList causes;
     for (const Problem& problem : conversion.assessment.problems)
-        causes << withRemedy(problem.reason, problem.remedy);
+        causes << problem.text();
     for (const Finding& finding : conversion.assessment.findings) {
         if (finding.verdict.blocks())
             causes << findingText(*document.source, finding);

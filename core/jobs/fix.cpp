@@ -44,12 +44,12 @@ std::optional<Target> targetOfRules(std::optional<Target> target) {
     return target;
 }
 
-Change leftAt(const Model& model, NodeRef at, const QString& rule, const Verdict& verdict) {
+Change leftAt(const Model& model, NodeRef at, const QString& rule, const Diagnostic& verdict) {
     return {toText(displayName(model.graphs[at.graph], model.node(at))),
             rule,
             rewrite::nodeText(model.node(at)),
             {},
-            withRemedy(verdict.reason, verdict.remedy)};
+            verdict.text()};
 }
 
 std::vector<Change> untranslated(const Document& document) {
@@ -82,15 +82,15 @@ void addGainOfPinning(FixPlan& plan, const Progress& progress) {
          {},
          {},
          fill(Text::tr("The batch is open. With it pinned, the nodes that %1 does not take fall from %2 to %3. Give "
-                       "its size, with `--input-shape %4` or under Input Shapes."),
-              after.target.name, blockedCount(after), left, shapeExample(input.name, input.type))});
+                       "its size, with %4."),
+              after.target.name, blockedCount(after), left,
+              meansText(Means::Shape, shapeExample(input.name, input.type)))});
 }
 
 void addWhatStaysRed(FixPlan& plan) {
     const Assessment& after = *plan.after;
     for (const Problem& problem : after.problems)
-        plan.changes.push_back(
-            {Text::tr("model"), after.target.id, {}, {}, withRemedy(problem.reason, problem.remedy)});
+        plan.changes.push_back({Text::tr("model"), after.target.id, {}, {}, problem.text()});
     for (const Finding& finding : after.findings) {
         for (const NodeRef at : finding.verdict.blocks() ? std::span(finding.nodes) : std::span<const NodeRef>())
             plan.changes.push_back(leftAt(*plan.fixed->source, at, after.target.id, finding.verdict));
@@ -102,14 +102,15 @@ void addBreakage(FixPlan& plan, const Progress& progress) {
     if (plan.fixed->faults.empty())
         return;
     for (const NodeFault& fault : faultsOfGivenShapes(*plan.original, progress)) {
-        const QString remedy =
+        const Remedy remedy =
             fault.node.graph == mainGraph
                 ? Text::tr("Give shapes that the model was exported for, or export it again.")
-                : Text::tr("If an input chooses this branch, give that input a value, with `--value NAME=VALUE`.");
+                : Remedy{Text::tr("If an input chooses this branch, give that input a value, with %1."),
+                         {Means::Value},
+                         "NAME=VALUE"};
         const QString reason =
             fault.reason.endsWith('.') || fault.reason.endsWith(u'。') ? fault.reason : fault.reason + '.';
-        const Change left =
-            leftAt(plan.original->working, fault.node, "input-shape", {.reason = reason, .remedy = remedy});
+        const Change left = leftAt(plan.original->working, fault.node, "input-shape", {fault.cause, reason, remedy});
         if (plan.breakage.isEmpty())
             plan.breakage = fill(Text::tr("The given shapes break %1 `%2`, so the model was not saved. %3"),
                                  plan.original->working.node(fault.node).op, left.where, left.attention);

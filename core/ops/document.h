@@ -47,6 +47,7 @@ struct Cost {
 struct NodeFault {
     NodeRef node; ///< In the working model.
     QString reason;
+    Cause cause;
 };
 
 /// What translating a source node has decided for every target.

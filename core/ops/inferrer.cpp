@@ -1,5 +1,6 @@
 #include "ops/inferrer.h"
 
+#include "ir/refusal.h"
 #include "ops/evaluate/evaluator.h"
 #include "ops/limits.h"
 #include "ops/node_checks.h"
@@ -16,8 +17,8 @@ namespace {
 void checkRanks(const Types& types) {
     for (const ValueType& type : types) {
         if (type.shape && std::ssize(*type.shape) > highestInferredRank)
-            throw Error(Text::tr("The result has %1 dimensions; the limit is %2."), type.shape->size(),
-                        highestInferredRank);
+            throw Refusal("rank-too-high", fill(Text::tr("The result has %1 dimensions; the limit is %2."),
+                                                type.shape->size(), highestInferredRank));
     }
 }
 
@@ -62,7 +63,7 @@ Findings Inferrer::infer(Graph& graph, NodeId id, const SubgraphAnalyzer& analyz
         }
         return {.warning = warning};
     } catch (const Error& error) {
-        return {.fault = error.message()};
+        return {.fault = error.message(), .cause = verdictOf(error).cause()};
     }
 }
 

@@ -1,6 +1,7 @@
 // Types and constants, node by node.
 #pragma once
 
+#include "ir/diagnostic.h"
 #include "ops/evaluate/sequences.h"
 
 namespace opscope {
@@ -8,6 +9,7 @@ namespace opscope {
 struct Findings {
     QString fault;   ///< Why the node is malformed or does not fit its inputs; empty if it is neither.
     QString warning; ///< Why a constant result was left for run time.
+    Cause cause;     ///< Of the fault.
 };
 
 /// Serves one graph, whose nodes it must be given producers first.

@@ -1,5 +1,6 @@
 #include "ops/node_checks.h"
 
+#include "ir/refusal.h"
 #include "ops/limits.h"
 #include "ops/readers/resize.h"
 #include "ops/schema/catalogue.h"
@@ -28,11 +29,13 @@ static_assert(kindNames.size() == std::variant_size_v<AttributeValue>);
 
 void checkCounts(const Node& node, const OperatorSchema& schema) {
     if (std::ssize(node.inputs) < schema.minInputs || std::ssize(node.inputs) > schema.maxInputs)
-        throw Error(Text::tr("The number of inputs is %1, which %2 does not take at opset %3."), node.inputs.size(),
-                    node.op, node.opset);
+        throw Refusal("input-count-differs",
+                      fill(Text::tr("The number of inputs is %1, which %2 does not take at opset %3."),
+                           node.inputs.size(), node.op, node.opset));
     if (std::ssize(node.outputs) < schema.minOutputs || std::ssize(node.outputs) > schema.maxOutputs)
-        throw Error(Text::tr("The number of outputs is %1, which %2 does not give at opset %3."), node.outputs.size(),
-                    node.op, node.opset);
+        throw Refusal("output-count-differs",
+                      fill(Text::tr("The number of outputs is %1, which %2 does not give at opset %3."),
+                           node.outputs.size(), node.op, node.opset));
 }
 
 void checkRange(const Attribute& attribute, Range range) {
@@ -40,8 +43,9 @@ void checkRange(const Attribute& attribute, Range range) {
     const auto* one = std::get_if<int64_t>(&attribute.value);
     const auto* many = std::get_if<Dims>(&attribute.value);
     if ((one && isOutside(*one)) || (many && std::ranges::any_of(*many, isOutside)))
-        throw Error(Text::tr("The attribute `%1` is `%2`, but must lie between %3 and %4."), attribute.name,
-                    attributeText(attribute.value), range.least, range.most);
+        throw Refusal({"setting-out-of-range", attribute.name},
+                      fill(Text::tr("The attribute `%1` is `%2`, but must lie between %3 and %4."), attribute.name,
+                           attributeText(attribute.value), range.least, range.most));
 }
 
 /// The inputs that a Scan does not scan are its state, and each of those has an output.
@@ -82,14 +86,16 @@ void checkAttributes(const Node& node, const OperatorSchema& schema) {
         const Attribute* given = node.attribute(formal.name);
         if (!given) {
             if (formal.required)
-                throw Error(Text::tr("%1 needs the attribute `%2`."), node.op, formal.name);
+                throw Refusal({"attribute-missing", formal.name},
+                              fill(Text::tr("%1 needs the attribute `%2`."), node.op, formal.name));
             continue;
         }
         // The reader makes a sparse tensor dense.
         const std::string_view kind = formal.type == "SPARSE_TENSOR" ? "TENSOR" : std::string_view(formal.type);
         if (kindNames[given->value.index()] != kind)
-            throw Error(Text::tr("The attribute `%1` is `%2`, which is not the kind of value that %3 takes."),
-                        given->name, attributeText(given->value), node.op);
+            throw Refusal({"attribute-kind-differs", given->name},
+                          fill(Text::tr("The attribute `%1` is `%2`, which is not the kind of value that %3 takes."),
+                               given->name, attributeText(given->value), node.op));
         checkRange(node, *given);
     }
 }
@@ -103,15 +109,16 @@ void checkInputs(const Operation& operation, const OperatorSchema& schema) {
         // Resize 11 demands `roi` and `scales`, yet exporters omit them and runtimes accept that.
         if (!operation.has(input) && formal.option != SchemaParameter::Option::Optional &&
             !(node.is("Resize") && input > 0))
-            throw Error(Text::tr("%1 needs the input `%2`."), node.op, formal.name);
+            throw Refusal({"input-missing", formal.name},
+                          fill(Text::tr("%1 needs the input `%2`."), node.op, formal.name));
         const size_t first =
             std::ranges::find(schema.inputs, formal.typeName, &SchemaParameter::typeName) - schema.inputs.begin();
         const ElementType expected = operation.type(first).element;
         const ElementType given = operation.type(input).element;
         if (formal.isHomogeneous && given != expected && given != ElementType::Undefined &&
             expected != ElementType::Undefined)
-            throw Error(Text::tr("The inputs of %1 must be of one type, but are %2 and %3."), node.op,
-                        elementName(expected), elementName(given));
+            throw Refusal("types-differ", fill(Text::tr("The inputs of %1 must be of one type, but are %2 and %3."),
+                                               node.op, elementName(expected), elementName(given)));
     }
 }
 
@@ -139,8 +146,9 @@ void checkInputRanks(const Operation& operation, const OperatorSchema& schema) {
         const std::optional<Shape>& shape = operation.shape(input);
         const Range range = ranks->second[input];
         if (shape && (std::ssize(*shape) < range.least || std::ssize(*shape) > range.most))
-            throw Error(Text::tr("The input `%1` is %2, and %3 does not take that rank."), schema.inputs[input].name,
-                        operation.type(input).text(), operation.node.op);
+            throw Refusal({"rank-not-allowed", schema.inputs[input].name},
+                          fill(Text::tr("The input `%1` is %2, and %3 does not take that rank."),
+                               schema.inputs[input].name, operation.type(input).text(), operation.node.op));
     }
 }
 
@@ -153,17 +161,19 @@ void checkInputValues(const Operation& operation) {
     if (const auto input = shapeInputs.find(node.op); input != shapeInputs.end()) {
         const int64_t rank = elementCount(operation.type(input->second).dims().value_or(Dims()));
         if (rank > highestInferredRank)
-            throw Error(Text::tr("The result has %1 dimensions; the limit is %2."), rank, highestInferredRank);
+            throw Refusal("rank-too-high",
+                          fill(Text::tr("The result has %1 dimensions; the limit is %2."), rank, highestInferredRank));
     }
     // Inference reads the first element of these without a look at how many there are.
     if ((node.is("OneHot") || node.is("TopK")) && elementCount(operation.type(1).dims().value_or(Dims())) != 1)
-        throw Error(Text::tr("The second input of %1 must be one number, but is %2."), node.op,
-                    operation.type(1).text());
+        throw Refusal("setting-not-scalar", fill(Text::tr("The second input of %1 must be one number, but is %2."),
+                                                 node.op, operation.type(1).text()));
     if (node.is("Resize") && !operation.has(scalesInput(node)) && !operation.has(3))
-        throw Error(Text::tr("%1 needs the input `%2`."), node.op, "scales");
+        throw Refusal({"input-missing", "scales"}, fill(Text::tr("%1 needs the input `%2`."), node.op, "scales"));
     const Tensor* length = node.is("SplitToSequence") ? operation.known(1) : nullptr;
     if (length && length->dims().empty() && length->ints()[0] < 1)
-        throw Error(Text::tr("A tensor cannot be split into parts of length %1."), length->ints()[0]);
+        throw Refusal("split-does-not-fit",
+                      fill(Text::tr("A tensor cannot be split into parts of length %1."), length->ints()[0]));
 }
 
 /// Inference checks the rest, but reads past its arrays for these two mistakes.
@@ -180,7 +190,8 @@ void checkEquation(const Operation& operation) {
     const QString resultLabels = equation.section("->", 1).remove(noLabel);
     if (ellipsisRanks.size() > 1 || resultLabels.size() > highestInferredRank ||
         !std::ranges::all_of(resultLabels, [&](QChar label) { return left.contains(label); }))
-        throw Error(Text::tr("The equation `%1` does not fit the inputs of Einsum."), equation);
+        throw Refusal("equation-does-not-fit",
+                      fill(Text::tr("The equation `%1` does not fit the inputs of Einsum."), equation));
 }
 
 } // namespace

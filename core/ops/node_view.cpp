@@ -1,5 +1,6 @@
 #include "ops/node_view.h"
 
+#include "ir/refusal.h"
 #include "ops/limits.h"
 
 #include <algorithm>
@@ -9,7 +10,7 @@ namespace opscope {
 
 const Value& NodeView::inputValue(size_t input) const {
     if (!has(input))
-        throw Error(Text::tr("Its input %1 is missing."), input + 1);
+        throw Refusal({"input-missing", input + 1}, fill(Text::tr("Its input %1 is missing."), input + 1));
     return graph.values[node.inputs[input]];
 }
 
@@ -20,7 +21,7 @@ const ValueType& NodeView::type(size_t input) const {
 
 int64_t NodeView::rankOf(size_t input) const {
     if (!shape(input))
-        throw Error(Text::tr("The rank of `%1` is unknown."), inputValue(input).name);
+        throw Refusal("shape-unknown", fill(Text::tr("The rank of `%1` is unknown."), inputValue(input).name));
     return std::ssize(*shape(input));
 }
 
@@ -46,7 +47,8 @@ const Tensor& NodeView::constant(size_t input, const char* role) const {
 const Tensor& NodeView::setting(size_t input, const char* role) const {
     const Tensor& list = constant(input, role);
     if (list.count() > maxLoadedElements)
-        throw Error(Text::tr("Its `%1` has %2 numbers; the limit is %3."), role, list.count(), maxLoadedElements);
+        throw Refusal({"setting-too-long", role}, fill(Text::tr("Its `%1` has %2 numbers; the limit is %3."), role,
+                                                       list.count(), maxLoadedElements));
     return list;
 }
 
@@ -59,7 +61,8 @@ float NodeView::number(const char* name, size_t input, float otherwise) const {
         return node.floatOr(name, otherwise);
     const Tensor& value = constant(input, name);
     if (value.count() != 1)
-        throw Error(Text::tr("Its `%1` has the shape %2, not one number."), name, value.dims());
+        throw Refusal({"setting-not-scalar", name},
+                      fill(Text::tr("Its `%1` has the shape %2, not one number."), name, value.dims()));
     return value.floats()[0];
 }
 
@@ -69,7 +72,7 @@ bool isSmallAndLoaded(const Tensor& tensor) {
 
 int64_t checkedAxis(int64_t axis, int64_t rank) {
     if (axis < -rank || axis >= rank)
-        throw Error(Text::tr("There is no axis %1 in a tensor of rank %2."), axis, rank);
+        throw Refusal("axis-out-of-range", fill(Text::tr("There is no axis %1 in a tensor of rank %2."), axis, rank));
     return axis < 0 ? axis + rank : axis;
 }
 
@@ -77,7 +80,7 @@ Dims checkedAxes(Dims axes, int64_t rank) {
     for (auto each = axes.begin(); each != axes.end(); ++each) {
         *each = checkedAxis(*each, rank);
         if (std::find(axes.begin(), each, *each) != each)
-            throw Error(Text::tr("It names axis %1 twice."), *each);
+            throw Refusal("axis-repeated", fill(Text::tr("It names axis %1 twice."), *each));
     }
     return axes;
 }
@@ -89,7 +92,8 @@ Dims axesFrom(int64_t first, int64_t end) {
 }
 
 void rejectUndefined(std::string_view attribute, std::string_view value) {
-    throw Error(Text::tr("The attribute `%1` is `%2`, which ONNX does not define."), attribute, value);
+    throw Refusal({"setting-not-defined", attribute, value},
+                  fill(Text::tr("The attribute `%1` is `%2`, which ONNX does not define."), attribute, value));
 }
 
 } // namespace opscope

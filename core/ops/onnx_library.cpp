@@ -1,5 +1,6 @@
 #include "ops/onnx_library.h"
 
+#include "ir/refusal.h"
 #include "onnx/proto_bridge.h"
 
 #include <onnx/defs/schema.h>
@@ -73,7 +74,7 @@ public:
 
     const TypeProto* getInputType(size_t index) const override {
         if (index >= m_inputs.size())
-            throw Error(Text::tr("Its input %1 is missing."), index + 1);
+            throw Refusal({"input-missing", index + 1}, fill(Text::tr("Its input %1 is missing."), index + 1));
         TypeProto*& proto = m_inputs[index];
         if (!proto && m_operation.has(index)) {
             proto = make<TypeProto>();
@@ -84,7 +85,7 @@ public:
 
     TypeProto* getOutputType(size_t index) override {
         if (index >= m_outputs.size())
-            throw Error(Text::tr("Its output %1 is missing."), index + 1);
+            throw Refusal({"output-missing", index + 1}, fill(Text::tr("Its output %1 is missing."), index + 1));
         TypeProto*& proto = m_outputs[index];
         if (!proto)
             proto = make<TypeProto>();
@@ -137,7 +138,7 @@ public:
         for (const TypeProto* proto : m_outputs) {
             const auto isNegative = [](const auto& dim) { return dim.dim_value() < 0; };
             if (proto && std::ranges::any_of(proto->tensor_type().shape().dim(), isNegative))
-                throw Error(Text::tr("The result would have a negative size."));
+                throw Refusal("negative-size", Text::tr("The result would have a negative size."));
             types.push_back(proto ? typeFromProto(*proto) : ValueType());
         }
         return types;
@@ -206,7 +207,8 @@ Types inferWithOnnx(const Operation& operation) {
         schema->GetTypeAndShapeInferenceFunction()(context);
     } catch (const std::exception& failure) {
         if (!context.metUnknown())
-            throw Error(Text::tr("ONNX cannot infer the result of this %1: %2"), operation.node.op, failure.what());
+            throw Refusal("inference-failed", fill(Text::tr("ONNX cannot infer the result of this %1: %2"),
+                                                   operation.node.op, failure.what()));
     }
     return context.results();
 }

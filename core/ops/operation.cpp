@@ -1,6 +1,7 @@
 #include "ops/operation.h"
 
 #include "base/data_file.h"
+#include "ir/refusal.h"
 
 namespace opscope {
 

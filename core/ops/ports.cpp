@@ -177,8 +177,9 @@ void noteEmptyInputs(Ports& ports, const Graph& graph) {
         const Value& value = graph.values[port.value];
         if (!port.constant && port.type.shape && std::ranges::count(*port.type.shape, 0, &Dim::size) > 0)
             ports.notes << fill(Text::tr("`%1` is declared as %2. A size of 0 usually means that it is open: give it, "
-                                         "with `--input-shape %3` or under Input Shapes."),
-                                value.name, port.type.text(), shapeExample(value.name, port.type));
+                                         "with %3."),
+                                value.name, port.type.text(),
+                                meansText(Means::Shape, toText(shapeExample(value.name, port.type))));
     }
 }
 

@@ -1,12 +1,14 @@
 #include "ops/slice_range.h"
 
+#include "ir/refusal.h"
+
 #include <algorithm>
 
 namespace opscope {
 
 SliceRange sliceRange(int64_t size, int64_t start, int64_t end, int64_t step) {
     if (step == 0)
-        throw Error(Text::tr("A slice cannot have a step of 0."));
+        throw Refusal("slice-step-zero", Text::tr("A slice cannot have a step of 0."));
     if (size == 0)
         return {};
     const auto placed = [size](int64_t position, int64_t least, int64_t most) {

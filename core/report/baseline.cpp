@@ -1,7 +1,7 @@
 #include "report/baseline.h"
 
 #include "base/error.h"
-#include "report/baseline_kinds.h"
+#include "report/uncoded_reasons.h"
 #include "targets/open_shapes.h"
 
 #include <QDir>
@@ -35,16 +35,11 @@ QString fileNameOf(const QString& path) {
     return QFileInfo(path).fileName();
 }
 
-/// The kind of the problem that open sizes are for a target that needs static shapes.
-QString openSizesKind(const ReasonKinds& kinds, const Target& target) {
-    return kinds.ofProblem(
-        fill(Text::tr("%1 needs static shapes, but %2."), target.name, fill(Text::tr("`%1` is `%2`"), "", "")));
-}
-
-/// A report of Opscope 0.1 has this note in place of that problem, if only the batch is open.
-bool notesOpenBatch(const ReasonKinds& kinds, const QStringList& notes) {
-    const QString kind = kinds.ofProblem(Text::tr("The first dimension of `%1` is symbolic and was taken as 1."));
-    return std::ranges::any_of(notes, [&](const QString& note) { return kinds.ofProblem(note) == kind; });
+Cause causeOf(const QJsonObject& object) {
+    Cause cause;
+    cause.code = object["code"].toString();
+    cause.values = object["values"].toVariant().toStringList();
+    return cause;
 }
 
 } // namespace
@@ -58,15 +53,20 @@ Baseline::Baseline(const QString& path) {
         if (!object["target"].isString() || !object["nodes"].isArray() || !object["partitions"].isArray())
             throw Error(Text::tr("The baseline %1 is not a report of `check --format json`."), path);
         m_language = object["language"].toString(m_language);
-        Entry entry{.problems = object["problems"].toVariant().toStringList(),
-                    .notes = object["notes"].toVariant().toStringList(),
+        Entry entry{.notes = object["notes"].toVariant().toStringList(),
                     .partitions = object["partitions"].toArray().size()};
+        const QJsonArray causes = object["problem_codes"].toArray();
+        for (const QString& problem : object["problems"].toVariant().toStringList())
+            entry.known.push_back({{}, causeOf(causes.at(std::ssize(entry.known)).toObject()), problem});
+        std::map<std::tuple<QString, Cause, QString>, int64_t> counts;
         for (const char* key : {"nodes", "inner_nodes"}) {
             for (const auto& item : object[key].toArray()) {
                 if (const QJsonObject node = item.toObject(); blocks(node))
-                    ++entry.blocking[{node["op"].toString(), node["reason"].toString()}];
+                    ++counts[{node["op"].toString(), causeOf(node), node["reason"].toString()}];
             }
         }
+        for (const auto& [key, count] : counts)
+            entry.known.push_back({std::get<0>(key), std::get<1>(key), std::get<2>(key), count});
         targets[object["target"].toString()] = std::move(entry);
     }
 }
@@ -87,39 +87,33 @@ QStringList Baseline::regressions(const QString& modelPath, bool isOnlyModel, co
     const Targets* targets = findModel(modelPath, isOnlyModel);
     const bool isKnown = targets && targets->contains(assessment.target.id);
     const Entry old = isKnown ? targets->at(assessment.target.id) : Entry();
-    const ReasonKinds kinds(document, assessment);
-
-    // A remedy may change with the model, so only the reason before it is compared.
-    const auto startsWith = [](const QString& kind) {
-        return [kind](const QString& problem) { return problem.startsWith(kind); };
+    const UncodedReasons uncoded(document, assessment);
+    const auto causeNow = [&](const Known& known) {
+        if (!known.cause.code.isEmpty())
+            return known.cause;
+        return known.op.isEmpty() ? uncoded.causeOfProblem(known.reason)
+                                  : uncoded.causeOfFinding(known.op, known.reason);
     };
-    QStringList oldProblems;
-    for (const QString& problem : old.problems)
-        oldProblems << kinds.ofProblem(problem);
-    const QString openSizes = openSizesKind(kinds, assessment.target);
-    const bool awaitedSizes = std::ranges::any_of(oldProblems, startsWith(openSizes));
+    std::map<std::pair<QString, Cause>, int64_t> allowed;
+    for (const Known& known : old.known)
+        allowed[{known.op, causeNow(known)}] += known.count;
+    const bool awaitedSizes = allowed.contains({{}, openSizesCode});
+    if (uncoded.notesOpenBatch(old.notes) && !hasOpenInputs(document.costed()))
+        ++allowed[{{}, openSizesCode}];
 
     QStringList worse;
     for (const Problem& problem : assessment.problems) {
-        const QString kind = kinds.ofProblem(problem.reason);
-        if (const auto same = std::ranges::find_if(oldProblems, startsWith(kind)); same != oldProblems.end())
-            same->clear();
-        else if (kind != openSizes || !notesOpenBatch(kinds, old.notes) || hasOpenInputs(document.costed()))
+        if (--allowed[{{}, problem.cause()}] < 0)
             worse << fill(Text::tr("A new problem: %1"), problem.reason);
     }
-
-    std::map<std::pair<QString, QString>, int64_t> oldBlocking;
-    for (const auto& [cause, count] : old.blocking)
-        oldBlocking[{cause.first, kinds.ofFinding(cause.second)}] += count;
-    for (const Finding& finding : assessment.findings) {
-        if (!finding.verdict.blocks())
+    for (const auto& [op, verdict, nodes] : assessment.findings) {
+        if (!verdict.blocks())
             continue;
-        int64_t& allowed = oldBlocking[{toText(finding.op), kinds.ofFinding(finding.verdict.reason)}];
-        const int64_t covered = std::min<int64_t>(allowed, std::ssize(finding.nodes));
-        allowed -= covered;
-        if (covered < std::ssize(finding.nodes))
-            worse << fill(Text::tr("%1, %2 more %3: %4"), finding.op, std::ssize(finding.nodes) - covered,
-                          statusText(finding.verdict.status), finding.verdict.reason);
+        int64_t& left = allowed[{toText(op), verdict.cause()}];
+        if (left < std::ssize(nodes))
+            worse << fill(Text::tr("%1, %2 more %3: %4"), op, std::ssize(nodes) - left, statusText(verdict.status),
+                          verdict.reason);
+        left = std::max<int64_t>(left - std::ssize(nodes), 0);
     }
     // A model that ran nowhere and now runs whole has gained a partition, but is no worse. While sizes are open,
     // the target takes next to nothing, and the count says nothing of the model.

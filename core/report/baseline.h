@@ -16,14 +16,19 @@ public:
     QStringList regressions(const QString& modelPath, bool isOnlyModel, const Document& document,
                             const Assessment& assessment) const;
 
-    /// The tag of the language that the report is in. Reasons are compared by wording, so assess in that language.
+    /// The tag of the language that the report is in. One without codes goes by wording, so assess in it.
     const QString& language() const { return m_language; }
 
 private:
+    /// A problem, or the nodes of one operator with one reason. Names and places would change with every export.
+    struct Known {
+        QString op;  ///< Empty for a problem.
+        Cause cause; ///< Without a code in a report of Opscope 0.1.
+        QString reason;
+        int64_t count = 1;
+    };
     struct Entry {
-        /// How many nodes block, by operator and reason. Names and places would change with every export.
-        std::map<std::pair<QString, QString>, int64_t> blocking;
-        QStringList problems; ///< Each with its remedy.
+        std::vector<Known> known;
         QStringList notes;
         std::optional<int64_t> partitions;
     };

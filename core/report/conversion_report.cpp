@@ -195,7 +195,7 @@ QJsonArray nodesJson(const ConvertedModel& converted, const std::vector<NodeId>&
 QJsonObject conversionJson(const ConvertedModel& converted) {
     QJsonArray problems;
     for (const Problem& problem : converted.assessment.problems)
-        problems.append(withRemedy(problem.reason, problem.remedy));
+        problems.append(problem.text());
     const auto isApproximate = [](const Verdict& verdict) { return verdict.status == Status::Partial; };
     QJsonObject json{{"model", converted.document.path},
                      {"target", converted.assessment.target.id},

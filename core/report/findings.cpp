@@ -14,20 +14,20 @@ constexpr size_t maxReasons = 4;
 constexpr size_t maxNames = 4;
 constexpr size_t maxOperands = 6;
 
-/// Findings of one operator that one remedy would cure. Their reasons may differ in the nodes' own values.
-using Cause = std::vector<const Finding*>;
+/// Findings of one operator with one cause and remedy. Their reasons may differ in the nodes' own sizes.
+using Group = std::vector<const Finding*>;
 
 template <typename Item>
 std::span<const Item> firstOf(const std::vector<Item>& items, size_t most) {
     return std::span(items).first(std::min(items.size(), most));
 }
 
-std::vector<Cause> causesOf(const Assessment& assessment) {
-    std::vector<Cause> causes;
-    std::map<std::tuple<std::string, Status, QString>, size_t> places;
+std::vector<Group> causesOf(const Assessment& assessment) {
+    std::vector<Group> causes;
+    std::map<std::tuple<std::string, Status, Cause, QString>, size_t> places;
     for (const Finding& finding : assessment.findings) {
-        const auto [place, isNew] =
-            places.try_emplace({finding.op, finding.verdict.status, finding.verdict.remedy}, causes.size());
+        const auto [place, isNew] = places.try_emplace(
+            {finding.op, finding.verdict.status, finding.verdict.cause(), finding.verdict.remedy()}, causes.size());
         if (isNew)
             causes.emplace_back();
         causes[place->second].push_back(&finding);
@@ -81,7 +81,7 @@ Phrase remedyLine(const QString& remedy) {
     return strong(Text::tr("Remedy:")) + plain(" ") + prose(remedy);
 }
 
-Callout calloutOf(const Document& document, const Cause& cause) {
+Callout calloutOf(const Document& document, const Group& cause) {
     const Finding& first = *cause.front();
     size_t count = 0;
     for (const Finding* finding : cause)
@@ -96,8 +96,8 @@ Callout calloutOf(const Document& document, const Cause& cause) {
         callout.lines.push_back(plain(fill(Text::tr("Further reasons not shown: %1."), cause.size() - maxReasons)));
     callout.lines.push_back(strong(Text::tr("Example:")) + plain(" ") +
                             code(signatureOf(document, first.nodes.front())));
-    if (!first.verdict.remedy.isEmpty())
-        callout.lines.push_back(remedyLine(first.verdict.remedy));
+    if (!first.verdict.remedy().isEmpty())
+        callout.lines.push_back(remedyLine(first.verdict.remedy()));
     return callout;
 }
 
@@ -106,12 +106,12 @@ Callout calloutOf(const Document& document, const Cause& cause) {
 void addFindings(Report& report, const Document& document, const Assessment& assessment) {
     for (const Problem& problem : assessment.problems) {
         Callout callout{Status::Unsupported, plain(Text::tr("The model as a whole")), {prose(problem.reason)}};
-        if (!problem.remedy.isEmpty())
-            callout.lines.push_back(remedyLine(problem.remedy));
+        if (!problem.remedy().isEmpty())
+            callout.lines.push_back(remedyLine(problem.remedy()));
         report.add(callout);
     }
-    const std::vector<Cause> causes = causesOf(assessment);
-    for (const Cause& cause : firstOf(causes, maxCauses))
+    const std::vector<Group> causes = causesOf(assessment);
+    for (const Group& cause : firstOf(causes, maxCauses))
         report.add(calloutOf(document, cause));
     if (causes.size() > maxCauses) {
         report.add(

@@ -34,7 +34,7 @@ QByteArray rowsOf(const CheckedModel& model, const Assessment& assessment, const
                       .target = assessment.target.id,
                       .status = "problem",
                       .reason = problem.reason,
-                      .remedy = problem.remedy,
+                      .remedy = problem.remedy(),
                       .targetVersion = assessment.target.version,
                       .sha256 = sha256};
         rows += row.line();
@@ -50,7 +50,7 @@ QByteArray rowsOf(const CheckedModel& model, const Assessment& assessment, const
                           .op = toText(source.node(ref).op),
                           .status = toText(statusKey(verdict.status)),
                           .reason = verdict.reason,
-                          .remedy = verdict.remedy,
+                          .remedy = verdict.remedy(),
                           .partition = graph == mainGraph ? partitions[ref.node] : QString(),
                           .macs = toText(model.document->costs[ref].macs),
                           .targetVersion = assessment.target.version,

@@ -26,6 +26,13 @@ QByteArray memberLines(const QJsonObject& object) {
     return lines.join(",\n  ");
 }
 
+QJsonObject causeJson(const Cause& cause) {
+    QJsonObject object{{"code", cause.code}};
+    if (!cause.values.isEmpty())
+        object["values"] = QJsonArray::fromStringList(cause.values);
+    return object;
+}
+
 /// Says what a node is and what a target makes of it. Each distinct text is encoded once, for all targets.
 class NodeLines {
 public:
@@ -60,19 +67,20 @@ public:
 
 private:
     const QByteArray& encoded(const Verdict& verdict) {
-        QByteArray& json = m_verdicts[{verdict.status, verdict.reason, verdict.remedy}];
-        if (json.isEmpty()) {
-            json =
-                members({{"status", toText(statusKey(verdict.status))}}) + ',' + members({{"reason", verdict.reason}});
-            if (!verdict.remedy.isEmpty())
-                json += ',' + members({{"remedy", verdict.remedy}});
+        auto& [said, json] = m_verdicts[{verdict.status, verdict.reason, verdict.remedies().size()}];
+        if (json.isEmpty() || !std::ranges::equal(said.remedies(), verdict.remedies())) {
+            said = verdict;
+            json = members({{"status", toText(statusKey(verdict.status))}}) + ',' +
+                   members(causeJson(verdict.cause())) + ',' + members({{"reason", verdict.reason}});
+            if (!verdict.remedies().empty())
+                json += ',' + members({{"remedy", verdict.remedy()}});
         }
         return json;
     }
 
     const Model& m_model;
     NodeTable<QByteArray> m_nodes;
-    std::map<std::tuple<Status, QString, QString>, QByteArray> m_verdicts;
+    std::map<std::tuple<Status, QString, size_t>, std::pair<Verdict, QByteArray>> m_verdicts;
     qsizetype m_longest = 0;
 };
 
@@ -82,12 +90,16 @@ QJsonObject answerOf(const Document& document, const CheckedTarget& checked) {
     for (const Status status : allStatuses)
         counts[toText(statusKey(status))] = qint64{assessment.count(status)};
     QJsonArray problems;
-    for (const Problem& problem : assessment.problems)
-        problems << withRemedy(problem.reason, problem.remedy);
+    QJsonArray causes;
+    for (const Problem& problem : assessment.problems) {
+        problems << problem.text();
+        causes << causeJson(problem.cause());
+    }
     QJsonObject answer{{"passes", assessment.passes()},
                        {"language", languageTag()},
                        {"counts", counts},
                        {"problems", problems},
+                       {"problem_codes", causes},
                        {"macs", qint64{document.totalCost.macs}},
                        {"macs_on_target", qint64{assessment.macsOnTarget}},
                        {"notes", QJsonArray::fromStringList(verdictNotes(document, assessment.target))},

@@ -17,16 +17,16 @@ namespace {
 
 /// A working node's verdict, said of a source node that it stands for or lies inside.
 Verdict seenFrom(const Node& source, const Node& working, const Verdict& verdict) {
-    Verdict seen = verdict;
+    Diagnostic seen = verdict;
     if (verdict.status == Status::Supported) {
-        if (!seen.reason.isEmpty() && source.function != noId)
-            seen.reason.clear(); // A note on one node says nothing of a whole call.
+        if (source.function != noId)
+            seen = {}; // A note on one node says nothing of a whole call.
     } else if (source.function != noId || (source.op != working.op && !source.subgraphs().empty())) {
-        seen.reason = fill(Text::tr("Its body has a `%1`: %2"), working.op, verdict.reason);
+        seen = verdict.within(Text::tr("Its body has a `%1`: %2"), toText(working.op));
     } else if (source.op != working.op) {
-        seen.reason = fill(Text::tr("As the ONNX operator `%1`: %2"), working.op, verdict.reason);
+        seen = verdict.within(Text::tr("As the ONNX operator `%1`: %2"), toText(working.op));
     }
-    return seen;
+    return {std::move(seen), verdict.status, verdict.disposition};
 }
 
 /// Gives each source node the worst verdict and the most laborious fate of its working nodes. Returns the source

@@ -22,11 +22,12 @@ Problem problemOf(const Document& document, const Target& target) {
             inputs << (inputs.size() < maxNamed ? fill(Text::tr("`%1` is `%2`"), value.name, value.type.text())
                                                 : QStringLiteral("…"));
     }
-    return {fill(Text::tr("%1 needs static shapes, but %2."), target.name, inputs.join(", ")),
-            hasOpenInputs(document.costed())
-                ? Text::tr("Give each a shape, with `--input-shape` or under Input shapes, and fix the model with it.")
-                : Text::tr("Pin the batch: fix the model for this target. That makes it 1, unless you give another "
-                           "size with `--input-shape` or under Input Shapes.")};
+    return {openSizesCode,
+            fill(Text::tr("%1 needs static shapes, but %2."), target.name, inputs.join(", ")),
+            {hasOpenInputs(document.costed()) ? Text::tr("Give each a shape, with %1, and fix the model with it.")
+                                              : Text::tr("Pin the batch: fix the model for this target. That makes it "
+                                                         "1, unless you give another size with %1."),
+             {Means::Shape}}};
 }
 
 /// The source nodes that read an open shape, or a size that was taken from one and so cannot be folded.
@@ -64,11 +65,12 @@ bool hasOpenInputs(const Document& document) {
 
 void awaitSizes(const Document& document, Assessment& assessment) {
     const Problem& problem = assessment.problems.emplace_back(problemOf(document, assessment.target));
-    const Verdict waits{.status = Status::Unsupported,
-                        .reason = fill(Text::tr("It depends on a size that the model's inputs leave open; %1 needs "
-                                                "static shapes."),
-                                       assessment.target.name),
-                        .remedy = problem.remedy};
+    const Verdict waits{{"awaits-input-sizes",
+                         fill(Text::tr("It depends on a size that the model's inputs leave open; %1 needs "
+                                       "static shapes."),
+                              assessment.target.name),
+                         problem.remedies().front()},
+                        Status::Unsupported};
     for (const NodeRef node : waitingNodes(document.working)) {
         if (!assessment.verdicts[node].blocks())
             assessment.verdicts[node] = waits;

@@ -5,6 +5,9 @@
 
 namespace opscope {
 
+/// Of the problem that open sizes are for a target whose profile needs static shapes.
+constexpr const char* openSizesCode = "input-sizes-open";
+
 bool hasOpenInputs(const Document& document);
 
 /// Takes the assessment of the nodes as they will be once the sizes are given. Adds the problem, and makes each node

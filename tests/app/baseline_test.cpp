@@ -32,6 +32,22 @@ QByteArray firstReleaseReport(const QByteArray& problems, const QByteArray& note
            "nodes":[{"index":0,"name":"","op":"Relu","status":"supported","reason":""}]})";
 }
 
+constexpr auto vectorLayout = R"(
+    node { name: "x" op: "Placeholder" attr { key: "dtype" value { type: DT_FLOAT } }
+           attr { key: "shape" value { shape { dim { size: 1 } dim { size: 4 } dim { size: 4 } dim { size: 4 } } } } }
+    node { name: "y" op: "MaxPool" input: "x" attr { key: "T" value { type: DT_FLOAT } }
+           attr { key: "data_format" value { s: "NCHW_VECT_C" } } attr { key: "padding" value { s: "VALID" } }
+           attr { key: "ksize" value { list { i: [1, 1, 1, 1] } } }
+           attr { key: "strides" value { list { i: [1, 1, 1, 1] } } } })";
+
+/// What Opscope 0.1.0 wrote for a model with one refused node.
+QByteArray firstReleaseRefusal(const char* language, const char* op, const char* reason) {
+    return QString(R"({"model":"old","opscope_version":"0.1.0","target":"daq","language":"%1","problems":[],
+                       "partitions":[],"nodes":[{"index":0,"op":"%2","status":"unsupported","reason":"%3"}]})")
+        .arg(language, op, reason)
+        .toUtf8();
+}
+
 } // namespace
 
 class BaselineTest : public QObject {
@@ -73,6 +89,49 @@ private slots:
         EXPECT("opscope-cli check new.onnx --target " + target, 1, "");
         EXPECT("opscope-cli check new.onnx --baseline old.json --target " + target, regression.isEmpty() ? 0 : 1,
                regression);
+    }
+
+    void goesByCodesAndNotByWords() {
+        m_here.writeModel("model.onnx", modelOf(relu("x", "1, 4", "int64")));
+        EXPECT("opscope-cli check model.onnx -o old.json; cat old.json", 0,
+               R"("code":"type-not-supported","values":["int64"])");
+        const QString check = " old.json > edited.json; opscope-cli check model.onnx --baseline edited.json";
+        EXPECT("sed 's/It works on/It takes/; s/It is/We have/'" + check, 0, "No worse");
+        EXPECT("sed s/type-not-supported/rank-too-high/" + check, 1, "Relu, 1 more");
+        EXPECT("sed s/port-not-float32/port-not-static/" + check, 1, "A new problem");
+    }
+
+    void codesAreTheSameInChinese() {
+        m_here.writeModel("model.onnx", modelOf(resize(R"(mode = "cubic")")));
+        for (const QString language : {"en", "zh_CN"})
+            EXPECT("LANGUAGE=" + language + " opscope-cli check model.onnx --target ort-nnapi --format json", 1,
+                   R"("code":"value-not-supported","values":["mode","cubic")");
+    }
+
+    void knowsTheSentencesOfTheFirstRelease_data() {
+        QTest::addColumn<QString>("model");
+        QTest::addColumn<QByteArray>("report");
+        QTest::addColumn<int>("status");
+        const auto row = [](const char* model, const char* language, const char* op, const char* reason, int status) {
+            QTest::addRow("%s %s", op, reason) << model << firstReleaseRefusal(language, op, reason) << status;
+        };
+        row("cubic.onnx", "en", "Resize", "`mode` is `cubic`; only `nearest` and `linear` convert.", 0);
+        row("cubic.onnx", "en", "Resize", "`antialias` is `1`; only plain linear interpolation converts.", 1);
+        row("pool.pbtxt", "en", "MaxPool", "Its `data_format` is `NCHW_VECT_C`; only NHWC and NCHW are translated.", 0);
+        row("pool.pbtxt", "zh-CN", "MaxPool", "其 `data_format` 为 `NCHW_VECT_C`；只能转译 NHWC 和 NCHW。", 0);
+        row("pool.pbtxt", "en", "MaxPool", "Its `data_format` is `HWNC`; only NHWC and NCHW are translated.", 1);
+        row("pool.pbtxt", "en", "AvgPool", "Its `data_format` is `NCHW_VECT_C`; only NHWC and NCHW are translated.", 1);
+        row("pool.pbtxt", "zh-CN", "MaxPool", "只能针对四维图像转译，但 `x` 有 5 维。", 1);
+    }
+
+    void knowsTheSentencesOfTheFirstRelease() {
+        QFETCH(QString, model);
+        QFETCH(QByteArray, report);
+        QFETCH(int, status);
+        m_here.writeModel("cubic.onnx", modelOf(resize(R"(mode = "cubic")")));
+        m_here.write("pool.pbtxt", vectorLayout);
+        m_here.write("old.json", report);
+        EXPECT("opscope-cli check --baseline old.json " + model, status, "");
     }
 
     void readsAReportOfTheFirstRelease() {

@@ -114,7 +114,7 @@ private slots:
 
     void refusesWhatAQuantizedFileCannotSplit() {
         const Document pool = quantizedModel("float[1,2560,4,4] x", "r = MaxPool<kernel_shape=[2,2]>(d)");
-        QCOMPARE(lowerToDaq(pool, 28).verdicts[2].remedy, "Choose the target `daq-api29`.");
+        QCOMPARE(lowerToDaq(pool, 28).verdicts[2].remedy(), "Choose the target `daq-api29`.");
         verify(pool, lowerToDaq(pool, 29));
 
         const Document depthwise =
@@ -122,7 +122,7 @@ private slots:
                            "u = QuantizeLinear(w, s, z) k = DequantizeLinear(u, s, z) r = Conv<group=2304>(d, k)");
         const Lowering refused = lowerToDaq(depthwise, 29);
         QVERIFY(!refused.succeeded());
-        QVERIFY(reasonsOf(depthwise, refused).contains("--float"));
+        QVERIFY(reasonsOf(depthwise, refused).contains("with float32 weights"));
         QVERIFY(lowerToDaq(depthwise, 29, {.dequantize = true}).succeeded());
     }
 

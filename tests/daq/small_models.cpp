@@ -35,11 +35,10 @@ QString reasonsOf(const Document& document, const Lowering& lowering) {
     QStringList lines;
     for (size_t node = 0; node < lowering.verdicts.size(); ++node) {
         if (const Verdict& verdict = lowering.verdicts[node]; verdict.status != Status::Supported)
-            lines.push_back(
-                fill("%1: %2", document.working.main().nodes[node].op, withRemedy(verdict.reason, verdict.remedy)));
+            lines.push_back(fill("%1: %2", document.working.main().nodes[node].op, verdict.text()));
     }
     for (const Problem& problem : lowering.problems)
-        lines.push_back(withRemedy(problem.reason, problem.remedy));
+        lines.push_back(problem.text());
     return lines.join('\n');
 }
 

@@ -221,7 +221,7 @@ private slots:
                        "q = QuantizeLinear(x, s, z) d = DequantizeLinear(q, s, z) y = Sigmoid(d)");
         const Lowering refused = lowerToDaq(document, daq::newestApi);
         QVERIFY(!refused.succeeded());
-        QVERIFY(refused.verdicts[0].remedy.contains("--float"));
+        QCOMPARE(refused.verdicts[0].remedies().front().means, std::vector{Means::Float});
         const Lowering lowering = lowerToDaq(document, daq::newestApi, {.dequantize = true});
         QVERIFY2(lowering.succeeded(), qPrintable(reasonsOf(document, lowering)));
         const Verification verification = compareValues(document, lowering);

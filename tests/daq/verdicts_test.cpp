@@ -94,7 +94,7 @@ private slots:
         QFETCH(QString, words);
         const Verdict& first = assessment.findings.at(0).verdict;
         QVERIFY2(first.reason.contains(words), qPrintable(first.reason));
-        QCOMPARE(first.remedy.isEmpty(), !first.blocks());
+        QCOMPARE(first.remedy().isEmpty(), !first.blocks());
     }
 
     void partitionsAreRunsOfSupportedNodes() {

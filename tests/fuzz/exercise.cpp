@@ -40,7 +40,7 @@ void convert(const Document& document, const Target& target) {
     const Lowering lowering = withoutRefusal([&] { return lowerToDaq(document, target.daqApi); });
     summaryText(document, assess(document, target, lowering));
     for (const Problem& problem : lowering.problems) {
-        if (problem.remedy.startsWith("Please report"))
+        if (problem.remedy().startsWith("Please report"))
             fail(problem.reason);
     }
     if (!lowering.succeeded() || !isQuickToWrite(document, lowering.program))

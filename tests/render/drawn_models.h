@@ -41,7 +41,7 @@ inline std::shared_ptr<const Assessment> verdictsOf(const Document& document,
 }
 
 inline Verdict refused() {
-    return {Status::Unsupported, Disposition::Runs, "It is refused."};
+    return {{"refused", "It is refused."}, Status::Unsupported};
 }
 
 /// Residual blocks of three nodes: "block0/relu", "block0/tanh", "block0/add" and so on, from number `first`.

@@ -105,7 +105,7 @@ private slots:
         const Assessment assessment = assess(documentOf(graph, opset), findTarget(target));
         QString said;
         for (const Finding& finding : assessment.findings)
-            said += withRemedy(finding.verdict.reason, finding.verdict.remedy) + '\n';
+            said += finding.verdict.text() + '\n';
         QVERIFY2(lettersOf(assessment) == letters && said.contains(words),
                  qPrintable(lettersOf(assessment) + ' ' + said));
         QCOMPARE(assessment.passes(), !letters.contains('U') && !letters.contains('?'));

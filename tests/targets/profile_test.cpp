@@ -121,7 +121,7 @@ private slots:
         const Verdict& verdict = assessment.verdicts[{mainGraph, 0}];
         QVERIFY2(verdict.reason.contains(reason), qPrintable(verdict.reason));
         QCOMPARE(lettersOf(assessment), letter + 'S');
-        QCOMPARE(verdict.remedy.isEmpty(), letter != "U");
+        QCOMPARE(verdict.remedy().isEmpty(), letter != "U");
     }
 
     void everyBrokenRuleIsNamed() {
@@ -129,7 +129,7 @@ private slots:
             convProfile("\"group == 1\", {\"rule\": \"strides == 1\", \"remedy\": \"Pool.\"}, {\"text\": \"Slow.\"}"));
         const Verdict verdict = assess(documentOf(convModel), target).verdicts[{mainGraph, 0}];
         QCOMPARE(verdict.reason, "`group` is 2; Chip needs it to be 1. `strides` is [1, 2]; Chip needs it to be 1.");
-        QCOMPARE(verdict.remedy, "Change the model so that `group` is 1. Pool.");
+        QCOMPARE(verdict.remedy(), "Change the model so that `group` is 1. Pool.");
     }
 
     void extendsABuiltInProfile() {

@@ -297,7 +297,7 @@ private slots:
     void saysHowToFreeze() {
         const Document document = open(placeholder("x", {1, 4}) + node("w", "VariableV2", {}, typeAndShape({4, 2})) +
                                        node("read", "Identity", "w") + node("y", "MatMul", "x,read"));
-        VERIFY_MENTIONS(verdictOf(document, "w").remedy, "convert_variables_to_constants");
+        VERIFY_MENTIONS(verdictOf(document, "w").remedy(), "convert_variables_to_constants");
         QCOMPARE(verdictOf(document, "y").status, Status::Supported);
         VERIFY_MENTIONS(errorOf([&] { serializeOnnx(document.working); }), "Freeze the graph");
     }

@@ -104,6 +104,7 @@ private slots:
         m_user->press(Qt::Key_F8);
         EVENTUALLY(tree.currentIndex().data().toString() == "first");
         EVENTUALLY(m_user->inspectorText().contains("unsupported", Qt::CaseInsensitive));
+        QVERIFY(m_user->inspectorText().contains("before this node (“End the Model Here”)"));
     }
 
     void findWalksTheMatches() {

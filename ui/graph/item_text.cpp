@@ -32,7 +32,7 @@ QString dispositionText(Disposition disposition) {
 QString verdictText(const Verdict& verdict) {
     const QString word =
         verdict.status == Status::Supported ? dispositionText(verdict.disposition) : statusText(verdict.status);
-    return verdict.reason.isEmpty() ? word : fill(Text::tr("%1: %2"), word, withRemedy(verdict.reason, verdict.remedy));
+    return verdict.reason.isEmpty() ? word : fill(Text::tr("%1: %2"), word, verdict.text());
 }
 
 QStringList describeNode(NodeRef ref, const Document& document, const Assessment* assessment) {

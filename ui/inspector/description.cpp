@@ -136,7 +136,7 @@ private:
         QString html = fill(
             "<b>%1</b>", Sheet::plain(fill(Text::tr("%1: %2"), m_assessment->target.name, statusText(verdict.status))));
         for (const QString& line : {verdict.reason.isEmpty() ? dispositionText(verdict.disposition) : verdict.reason,
-                                    verdict.remedy.isEmpty() ? QString() : "→ " + verdict.remedy}) {
+                                    verdict.remedy().isEmpty() ? QString() : "→ " + verdict.remedy()}) {
             if (!line.isEmpty())
                 html += "<br>" + messageHtml(printable(line));
         }

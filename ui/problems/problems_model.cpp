@@ -23,10 +23,10 @@ void ProblemsModel::setModel(std::shared_ptr<const Document> document, std::shar
     m_causes.clear();
     if (m_assessment) {
         for (const Problem& problem : m_assessment->problems)
-            m_causes.push_back({tr("The whole model"), Status::Unsupported, problem.reason, problem.remedy});
+            m_causes.push_back({tr("The whole model"), Status::Unsupported, problem.reason, problem.remedy()});
         for (const auto& [op, verdict, nodes] : m_assessment->findings)
             m_causes.push_back({nodes.size() == 1 ? toText(op) : fill("%1 (%2)", op, nodes.size()), verdict.status,
-                                verdict.reason, verdict.remedy, nodes});
+                                verdict.reason, verdict.remedy(), nodes});
     }
     if (m_document) {
         for (const QString& warning : m_document->warnings)
@@ -93,7 +93,7 @@ QVariant ProblemsModel::data(const QModelIndex& index, int role) const {
     case Qt::DecorationRole:
         return cause.status ? verdictIcon(*cause.status) : namedIcon("note");
     case Qt::AccessibleTextRole:
-        return cause.heading + ": " + withRemedy(cause.reason, cause.remedy);
+        return cause.heading + ": " + (cause.reason + ' ' + cause.remedy).trimmed();
     case ReasonRole:
         return cause.reason;
     case RemedyRole:

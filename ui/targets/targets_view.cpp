@@ -36,7 +36,7 @@ void describeTarget(Sheet& sheet, const TargetComparison& comparison, int row, c
     sheet.title(target.name, summaryText(*comparison.document, assessment));
     const Tint& tint = theme.of(Status::Unsupported);
     for (const Problem& problem : assessment.problems)
-        sheet.box(messageHtml(withRemedy(problem.reason, problem.remedy)), tint.fill.name(), tint.text.name());
+        sheet.box(messageHtml(problem.text()), tint.fill.name(), tint.text.name());
 
     sheet.heading(Text::tr("What fixing each operator would gain"));
     const std::vector<Gain>& gains = comparison.gains[row];

@@ -6,6 +6,7 @@
 #include "ui/conversions/conversions_panel.h"
 #include "ui/inspector/inspector.h"
 #include "ui/problems/problems_panel.h"
+#include "ui/window/control_wording.h"
 #include "ui/window/menus.h"
 #include "ui/window/status_line.h"
 #include "ui/window/workspace.h"
@@ -16,6 +17,7 @@
 namespace opscope {
 
 MainWindow::MainWindow() : m_workspace(new Workspace) {
+    useMeansWording(controlFor);
     setWindowIcon(namedIcon("opscope"));
     setCentralWidget(m_workspace);
     setStatusBar(new StatusLine(*m_workspace));

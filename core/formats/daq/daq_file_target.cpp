@@ -31,24 +31,24 @@ Judgement judgeDaqFile(const Document& document, int api) {
     const QString remedy = remedyFor(file);
     Judgement judgement{NodeTable<Verdict>(document.working)};
     for (size_t layer = 0; layer < file.program.layers.size(); ++layer) {
-        const QString reason = daq::driverOnlyReason(file.program, file.program.layers[layer]);
+        const Diagnostic limit = daq::driverOnlyLimit(file.program, file.program.layers[layer]);
         for (const NodeId id : nodes[layer]) {
-            if (!reason.isEmpty())
-                judgement.verdicts[{mainGraph, id}] = {.status = Status::Partial, .reason = reason};
+            if (!limit.reason.isEmpty())
+                judgement.verdicts[{mainGraph, id}] = {limit, Status::Partial};
         }
     }
     for (const daq::Violation& violation : file.violations(api)) {
         // A layer that no output needs has no working node, but the runtime loads it all the same.
         if (violation.layer < 0 || nodes[violation.layer].empty()) {
-            judgement.problems.push_back({daq::violationText(file.program, violation), remedy});
+            judgement.problems.push_back({violation.cause(), daq::violationText(file.program, violation), remedy});
             continue;
         }
         const QString reason = fill(Text::tr("Rule %1: %2"), violation.rule, violation.reason);
         for (const NodeId id : nodes[violation.layer]) {
             Verdict& verdict = judgement.verdicts[{mainGraph, id}];
-            verdict = {.status = Status::Unsupported,
-                       .reason = verdict.blocks() ? verdict.reason + ' ' + reason : reason,
-                       .remedy = remedy};
+            if (!verdict.blocks())
+                verdict = {.status = Status::Unsupported};
+            verdict.add({violation.cause(), reason, remedy});
         }
     }
     return judgement;

@@ -88,7 +88,7 @@ void checkKernelLimits(const Program& program, const Layer& layer, int api, Viol
                 maxJoinedInputs);
 }
 
-QString driverOnlyReason(const Program& program, const Layer& layer) {
+Diagnostic driverOnlyLimit(const Program& program, const Layer& layer) {
     const Operand& result = program.operands[layer.output];
     if (layer.type != Conv2d || result.shape.size() != 4)
         return {};
@@ -100,9 +100,10 @@ QString driverOnlyReason(const Program& program, const Layer& layer) {
                   elementCount({result.shape[0], result.shape[1], result.shape[2], weight[1], weight[2], weight[3]}));
     if (bytes < std::numeric_limits<int32_t>::max())
         return {};
-    return fill(Text::tr("Android's CPU kernel would unfold its windows into %1 (im2col) and fails from 2 GiB on, so "
-                         "it runs only where a driver takes it."),
-                bytesText(bytes));
+    return {"needs-driver",
+            fill(Text::tr("Android's CPU kernel would unfold its windows into %1 (im2col) and fails from 2 GiB on, so "
+                          "it runs only where a driver takes it."),
+                 bytesText(bytes))};
 }
 
 } // namespace opscope::daq

@@ -22,6 +22,6 @@ bool dropsRows(int64_t rows, int64_t columns, int api);
 void checkKernelLimits(const Program& program, const Layer& layer, int api, ViolationLog& log);
 
 /// Why only a vendor's driver can run the layer; empty if the CPU kernel can too.
-QString driverOnlyReason(const Program& program, const Layer& layer);
+Diagnostic driverOnlyLimit(const Program& program, const Layer& layer);
 
 } // namespace opscope::daq

@@ -1,8 +1,8 @@
 // What DNNLibrary's runtime, and NNAPI behind it, demand of a program. docs/daq-rules.md lists the rules by id.
 #pragma once
 
-#include "base/text.h"
 #include "formats/daq/program.h"
+#include "ir/diagnostic.h"
 
 namespace opscope::daq {
 
@@ -13,6 +13,8 @@ struct Violation {
     std::string_view rule; ///< "L4"
     int layer = -1;        ///< In Program::layers, or -1 for the file as a whole.
     QString reason;
+
+    Cause cause() const { return {rule.starts_with('K') ? "kernel-limit" : "file-rule-broken", rule}; }
 };
 
 /// Collects the violations of one layer after another.

@@ -1,7 +1,7 @@
 #include "formats/tensorflow/attributes.h"
 
-#include "base/error.h"
 #include "formats/tensorflow/data_types.h"
+#include "ir/refusal.h"
 
 #include <algorithm>
 #include <array>
@@ -113,11 +113,13 @@ void addDefaults(Node& node) {
 const Attribute& Attributes::checked(std::string_view name, Kind kind) const {
     const Attribute* attribute = m_node.attribute(name);
     if (!attribute)
-        throw Error(Text::tr("The node `%1` lacks the attribute `%2`, of kind `%3`."), m_node.name, name,
-                    kindName(kind));
+        throw Refusal(
+            {"attribute-missing", name},
+            fill(Text::tr("The node `%1` lacks the attribute `%2`, of kind `%3`."), m_node.name, name, kindName(kind)));
     if (!hasKind(*attribute, kind))
-        throw Error(Text::tr("The attribute `%2` of the node `%1` should be of kind `%3`, but is of kind `%4`."),
-                    m_node.name, name, kindName(kind), kindName(kindOf(*attribute)));
+        throw Refusal({"attribute-kind-differs", name},
+                      fill(Text::tr("The attribute `%2` of the node `%1` should be of kind `%3`, but is of kind `%4`."),
+                           m_node.name, name, kindName(kind), kindName(kindOf(*attribute))));
     return *attribute;
 }
 
@@ -125,8 +127,8 @@ GraphId Attributes::function(std::string_view name) const {
     const AttributeValue& value = checked(name, Kind::Func).value;
     if (const auto* body = std::get_if<Subgraph>(&value))
         return body->graph;
-    throw Error(Text::tr("The node `%1` calls the function `%2`, which is not in the file."), m_node.name,
-                attributeText(value));
+    throw Refusal("function-missing", fill(Text::tr("The node `%1` calls the function `%2`, which is not in the file."),
+                                           m_node.name, attributeText(value)));
 }
 
 std::vector<ValueType> Attributes::types(std::string_view name) const {
@@ -139,8 +141,9 @@ std::vector<ValueType> Attributes::types(std::string_view name) const {
 ValueType Attributes::parsed(std::string_view name, const std::string& typeName) const {
     if (const std::optional<ValueType> type = parseDataType(typeName))
         return *type;
-    throw Error(Text::tr("The attribute `%2` of the node `%1` is `%3`, which is not a data type."), m_node.name, name,
-                typeName);
+    throw Refusal({"type-unknown", name},
+                  fill(Text::tr("The attribute `%2` of the node `%1` is `%3`, which is not a data type."), m_node.name,
+                       name, typeName));
 }
 
 } // namespace opscope::tf

@@ -1,7 +1,7 @@
 #include "ops/evaluate/elements.h"
 
-#include "base/error.h"
 #include "ir/float16.h"
+#include "ir/refusal.h"
 #include "ir/tensor_moves.h"
 
 #include <algorithm>
@@ -78,7 +78,8 @@ Tensor stretched(const Tensor& tensor, const Dims& dims) {
     if (tensor.dims() == dims)
         return tensor;
     if (broadcastDims(tensor.dims(), dims) != dims)
-        throw Error(Text::tr("A tensor of shape %1 cannot be broadcast to %2."), tensor.dims(), dims);
+        throw Refusal("shapes-do-not-broadcast",
+                      fill(Text::tr("A tensor of shape %1 cannot be broadcast to %2."), tensor.dims(), dims));
     return broadcastTo(tensor, dims);
 }
 

@@ -1,6 +1,7 @@
 // Arithmetic, comparisons, logic, casts and Where.
 
 #include "ir/float16.h"
+#include "ir/refusal.h"
 #include "ops/evaluate/elements.h"
 #include "ops/evaluate/evaluator.h"
 
@@ -20,7 +21,7 @@ uint64_t raw(int64_t number) {
 
 int64_t quotient(int64_t first, int64_t second) {
     if (second == 0)
-        throw Error(Text::tr("A constant integer is divided by zero."));
+        throw Refusal("division-by-zero", Text::tr("A constant integer is divided by zero."));
     return second == -1 ? static_cast<int64_t>(0 - raw(first)) : first / second;
 }
 

@@ -1,5 +1,6 @@
 // Operators that pick or place elements by index.
 
+#include "ir/refusal.h"
 #include "ops/evaluate/elements.h"
 #include "ops/evaluate/evaluator.h"
 
@@ -11,7 +12,8 @@ namespace {
 
 int64_t checkedIndex(int64_t index, int64_t size) {
     if (index < -size || index >= size)
-        throw Error(Text::tr("The index %1 lies outside an axis of size %2."), index, size);
+        throw Refusal("index-out-of-range",
+                      fill(Text::tr("The index %1 lies outside an axis of size %2."), index, size));
     return index < 0 ? index + size : index;
 }
 
@@ -71,7 +73,8 @@ Results gather(const Evaluation& call) {
 /// Each index replaces one coordinate of its own place.
 Locator elementLocator(const Evaluation& call) {
     if (std::ssize(call[1].dims()) != call.rank())
-        throw Error(Text::tr("The indices %1 do not fit the data %2."), call[1].dims(), call[0].dims());
+        throw Refusal("indices-do-not-fit",
+                      fill(Text::tr("The indices %1 do not fit the data %2."), call[1].dims(), call[0].dims()));
     const int64_t axis = checkedAxis(call.node.intOr("axis", 0), call.rank());
     return [axis, dims = call[0].dims()](const Tensor& indices) {
         const Dims strides = stridesOf(dims);
@@ -96,7 +99,7 @@ std::pair<int64_t, Locator> tupleLocator(const Evaluation& call) {
     if (batchAxes < 0 || batchAxes >= std::ssize(indexDims) || indexDims.back() < 1 ||
         indexDims.back() > call.rank() - batchAxes ||
         !std::equal(dims.begin(), dims.begin() + batchAxes, indexDims.begin()))
-        throw Error(Text::tr("The indices %1 do not fit the data %2."), indexDims, dims);
+        throw Refusal("indices-do-not-fit", fill(Text::tr("The indices %1 do not fit the data %2."), indexDims, dims));
     const int64_t depth = indexDims.back();
     const int64_t length = countOf(dims, batchAxes + depth, call.rank());
     const int64_t perBatch = countOf(indexDims, batchAxes, std::ssize(indexDims) - 1);

@@ -1,5 +1,6 @@
 // Operators that rearrange elements in a regular pattern.
 
+#include "ir/refusal.h"
 #include "ir/tensor_moves.h"
 #include "ops/evaluate/elements.h"
 #include "ops/evaluate/evaluator.h"
@@ -32,7 +33,7 @@ Results transpose(const Evaluation& call) {
     std::iota(axes.begin(), axes.end(), 0);
     const Dims order = call.node.intsOr("perm", {axes.rbegin(), axes.rend()});
     if (!std::ranges::is_permutation(order, axes))
-        throw Error(Text::tr("%1 is not an order of %2 axes."), order, call.rank());
+        throw Refusal("not-a-permutation", fill(Text::tr("%1 is not an order of %2 axes."), order, call.rank()));
     return {transposed(call[0], order)};
 }
 
@@ -78,7 +79,8 @@ Results split(const Evaluation& call) {
     for (size_t output = 0; output < call.resultTypes.size(); ++output) {
         const int64_t count = call.resultDims(output)[axis];
         if (count > call[0].dims()[axis] - start)
-            throw Error(Text::tr("The parts are longer than axis %1 of %2."), axis, call[0].dims());
+            throw Refusal("split-does-not-fit",
+                          fill(Text::tr("The parts are longer than axis %1 of %2."), axis, call[0].dims()));
         parts.push_back(sliced(call[0], axis, start, count));
         start += count;
     }
@@ -102,7 +104,8 @@ Tensor paddedAlong(Tensor tensor, const Padding& padding, const PaddedAxis& alon
     const int64_t after = std::max<int64_t>(along.after, 0);
     const int64_t size = tensor.dims()[axis] + along.before - before + along.after - after;
     if (size < 1)
-        throw Error(Text::tr("The pads %1 leave nothing of axis %2."), Dims{along.before, along.after}, axis);
+        throw Refusal("pads-leave-nothing",
+                      fill(Text::tr("The pads %1 leave nothing of axis %2."), Dims{along.before, along.after}, axis));
     tensor = sliced(tensor, axis, before - along.before, size);
     if (padding.mode == PadMode::Constant) {
         const auto border = [&](int64_t count) {

@@ -1,5 +1,6 @@
 // QuantizeLinear and DequantizeLinear, with a scale per tensor, per axis or per block.
 
+#include "ir/refusal.h"
 #include "ops/evaluate/elements.h"
 #include "ops/evaluate/evaluator.h"
 
@@ -29,8 +30,9 @@ public:
             }
         }
         if (scale.dims() != expected || (call.has(2) && call[2].count() != scale.count()))
-            throw Error(Text::tr("The scale of shape %1, or its zero point, does not fit the data %2."), scale.dims(),
-                        dims);
+            throw Refusal("scale-does-not-fit",
+                          fill(Text::tr("The scale of shape %1, or its zero point, does not fit the data %2."),
+                               scale.dims(), dims));
     }
 
     int64_t placeOf(int64_t index) const {

@@ -1,5 +1,6 @@
 #include "ops/evaluate/sequences.h"
 
+#include "ir/refusal.h"
 #include "ir/tensor_moves.h"
 #include "ops/evaluate/elements.h"
 #include "ops/limits.h"
@@ -16,7 +17,8 @@ const Tensor* smallInput(const Operation& operation, size_t input) {
 int64_t checkedPosition(const Tensor& position, int64_t length, int64_t last) {
     const int64_t number = position.reshaped({}).ints()[0];
     if (number < -length || number > last)
-        throw Error(Text::tr("The position %1 lies outside a sequence of length %2."), number, length);
+        throw Refusal("index-out-of-range",
+                      fill(Text::tr("The position %1 lies outside a sequence of length %2."), number, length));
     return number < 0 ? number + length : number;
 }
 
@@ -29,7 +31,8 @@ Tensor joined(std::vector<Tensor> parts, const Node& node) {
         if (!stacks && dims.size() == first.dims().size())
             dims[axis] = first.dims()[axis];
         if (dims != first.dims() || part.type() != first.type())
-            throw Error(Text::tr("Tensors of the shapes %1 and %2 cannot be joined."), first.dims(), part.dims());
+            throw Refusal("shapes-do-not-join", fill(Text::tr("Tensors of the shapes %1 and %2 cannot be joined."),
+                                                     first.dims(), part.dims()));
         if (stacks) {
             dims.insert(dims.begin() + axis, 1);
             part = part.reshaped(dims);

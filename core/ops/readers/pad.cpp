@@ -1,5 +1,7 @@
 #include "ops/readers/pad.h"
 
+#include "ir/refusal.h"
+
 #include <algorithm>
 
 namespace opscope {
@@ -45,7 +47,7 @@ Padding readPad(const NodeView& view) {
     Padding padding{.mode = *mode, .rank = view.shape(0) || !axes.empty() ? view.rankOf(0) : std::ssize(pads) / 2};
     axes = axes.empty() ? axesFrom(0, padding.rank) : checkedAxes(std::move(axes), padding.rank);
     if (pads.size() != 2 * axes.size())
-        throw Error(Text::tr("Its `pads` do not fit %1 axes."), axes.size());
+        throw Refusal("pads-do-not-fit", fill(Text::tr("Its `pads` do not fit %1 axes."), axes.size()));
     for (size_t i = 0; i < axes.size(); ++i)
         padding.axes.push_back({axes[i], pads[i], pads[axes.size() + i]});
     const Tensor* value = view.has(2) && view.inputValue(2).constant ? &view.constant(2, "value") : nullptr;

@@ -1,5 +1,7 @@
 #include "ops/readers/resize.h"
 
+#include "ir/refusal.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -91,7 +93,8 @@ Resizing readResize(const NodeView& view) {
     axes = axes.empty() ? axesFrom(0, view.shape(0) ? view.rankOf(0) : static_cast<int64_t>(count))
                         : checkedAxes(std::move(axes), view.rankOf(0));
     if (count != axes.size())
-        throw Error(Text::tr("Its `scales`, `sizes` or `roi` do not fit %1 axes."), axes.size());
+        throw Refusal("resize-settings-do-not-fit",
+                      fill(Text::tr("Its `scales`, `sizes` or `roi` do not fit %1 axes."), axes.size()));
     std::vector<float> region =
         resizing.modes.crops() && view.known(1) ? view.known(1)->floats() : std::vector<float>();
     if (region.size() != 2 * count)
@@ -108,7 +111,8 @@ Resizing readResize(const NodeView& view) {
             axis.newSize = size < 0 || scales[i] == 1 ? axis.size : static_cast<int64_t>(scales[i] * size);
             axis.scale = scales[i];
         } else {
-            throw Error(Text::tr("The scale %1 is out of range."), static_cast<double>(scales[i]));
+            throw Refusal("scale-out-of-range",
+                          fill(Text::tr("The scale %1 is out of range."), static_cast<double>(scales[i])));
         }
         if (resizing.modes.crops()) {
             axis.cropStart = region[i];

@@ -1,5 +1,7 @@
 #include "ops/readers/window.h"
 
+#include "ir/refusal.h"
+
 #include <algorithm>
 
 namespace opscope {
@@ -10,12 +12,15 @@ Dims numbersOf(const Node& node, std::string_view name, size_t count, int64_t ot
     Dims numbers = node.intsOr(name);
     // checkNode has seen only the attributes that this version of the operator has.
     if (std::ranges::any_of(numbers, [least](int64_t number) { return number < least || number > INT32_MAX; }))
-        throw Error(Text::tr("The attribute `%1` is `%2`, but must lie between %3 and %4."), name,
-                    attributeText(numbers), least, INT32_MAX);
+        throw Refusal({"setting-out-of-range", name},
+                      fill(Text::tr("The attribute `%1` is `%2`, but must lie between %3 and %4."), name,
+                           attributeText(numbers), least, INT32_MAX));
     if (numbers.empty())
         numbers.assign(count, otherwise);
     if (numbers.size() != count)
-        throw Error(Text::tr("The attribute `%1` is %2, but this input calls for %3 numbers."), name, numbers, count);
+        throw Refusal(
+            {"setting-length-differs", name},
+            fill(Text::tr("The attribute `%1` is %2, but this input calls for %3 numbers."), name, numbers, count));
     return numbers;
 }
 
@@ -35,8 +40,10 @@ void countWindows(SweptAxis& axis, size_t place, bool isPool, bool roundsUp) {
         axis.count -= axis.position(axis.count - 1, 0) >= axis.size; // No window starts in the padding.
     }
     if (axis.count < 1 || (slack < 0 && !isPool))
-        throw Error(Text::tr("A window of %1 does not fit into axis %2, which has the size %3 with its padding."),
-                    axis.extent(), place, padded);
+        throw Refusal(
+            "window-too-large",
+            fill(Text::tr("A window of %1 does not fit into axis %2, which has the size %3 with its padding."),
+                 axis.extent(), place, padded));
 }
 
 void countTransposed(const Node& node, WindowGeometry& window) {
@@ -57,7 +64,8 @@ void countTransposed(const Node& node, WindowGeometry& window) {
             axis.count =
                 window.padsToSame() ? std::min(full, axis.size * axis.stride) : full - axis.padBefore - axis.padAfter;
         if (!isGiven && axis.count < 1)
-            throw Error(Text::tr("The pads %1 leave nothing of axis %2."), window.pads(), i + 2);
+            throw Refusal("pads-leave-nothing",
+                          fill(Text::tr("The pads %1 leave nothing of axis %2."), window.pads(), i + 2));
         if (isGiven || window.padsToSame())
             sharePadding(axis, full - axis.count, window.autoPad);
     }

@@ -1,5 +1,6 @@
 // Operators with subgraphs.
 
+#include "ir/refusal.h"
 #include "ops/shape_rules.h"
 
 #include <algorithm>
@@ -51,8 +52,9 @@ std::optional<Types> loop(const Operation& operation) {
         outputs = outputTypes(body);
         trips = tripCount(operation, body);
         if (outputs.size() != node.outputs.size() + 1 || outputs.size() + 1 < inputs.size())
-            throw Error(Text::tr("The body gives %1 values, which does not fit the loop's inputs and outputs."),
-                        outputs.size());
+            throw Refusal("loop-body-does-not-fit",
+                          fill(Text::tr("The body gives %1 values, which does not fit the loop's inputs and outputs."),
+                               outputs.size()));
         changed = false;
         for (size_t input = 2; input < inputs.size(); ++input)
             changed = widen(inputs[input], outputs[input - 1]) || changed;

@@ -1,6 +1,7 @@
 // Gaps in ONNX's inference: the first versions of some operators, those that it defines only by a body, experimental
 // ones that it has dropped but old models still hold, and a wrong default.
 
+#include "ir/refusal.h"
 #include "ops/onnx_library.h"
 #include "ops/shape_rules.h"
 
@@ -22,7 +23,7 @@ std::optional<Types> cast(const Operation& operation) {
                                           "INT64", "STRING", "BOOL",  "FLOAT16", "DOUBLE", "UINT32", "UINT64"};
     const auto* found = std::ranges::find(names, *name);
     if (found == std::end(names))
-        throw Error(Text::tr("`%1` is not a type that Cast knows."), *name);
+        throw Refusal("type-unknown", fill(Text::tr("`%1` is not a type that Cast knows."), *name));
     return Types{{elementTypeFromOnnx(found - names), operation.shape(0)}};
 }
 

@@ -1,5 +1,6 @@
 // Operators whose result shape comes from the values of their inputs, which may be known only in part.
 
+#include "ir/refusal.h"
 #include "ops/shape_rules.h"
 #include "ops/slice_range.h"
 
@@ -54,7 +55,8 @@ std::optional<Terms> requestedShape(const Operation& operation) {
     QStringList sizes;
     for (const Term& term : terms)
         sizes << (term.number ? toText(*term.number) : QStringLiteral("?"));
-    throw Error(Text::tr("%1 cannot be reshaped to [%2]."), operation.type(0).text(), sizes.join(u", "));
+    throw Refusal("reshape-does-not-fit",
+                  fill(Text::tr("%1 cannot be reshaped to [%2]."), operation.type(0).text(), sizes.join(u", ")));
 }
 
 std::optional<Types> reshape(const Operation& operation) {
@@ -116,7 +118,7 @@ std::optional<Types> slice(const Operation& operation) {
     const Dims steps = operation.integers("steps", 4);
     const size_t count = starts->size();
     if (ends->size() != count || (!axes.empty() && axes.size() != count) || (!steps.empty() && steps.size() != count))
-        throw Error(Text::tr("The starts, ends, axes and steps of a slice differ in number."));
+        throw Refusal("slice-malformed", Text::tr("The starts, ends, axes and steps of a slice differ in number."));
     Shape shape = *operation.shape(0);
     axes = checkedAxes(axes.empty() ? axesFrom(0, std::ssize(*starts)) : axes, std::ssize(shape));
     for (size_t i = 0; i < count; ++i)
@@ -129,12 +131,13 @@ Dim rangeLength(const Operation& operation) {
     for (size_t input = 0; input < 3; ++input) {
         const Tensor* scalar = operation.known(input);
         if (scalar && scalar->count() != 1)
-            throw Error(Text::tr("Range takes single numbers, not %1."), operation.type(input).text());
+            throw Refusal("setting-not-scalar",
+                          fill(Text::tr("Range takes single numbers, not %1."), operation.type(input).text()));
         numbers[input] = scalar ? scalar->doubles()[0] : NAN;
     }
     const auto [start, limit, delta] = numbers;
     if (delta == 0)
-        throw Error(Text::tr("A range cannot have a step of 0."));
+        throw Refusal("range-step-zero", Text::tr("A range cannot have a step of 0."));
     // ONNX Runtime subtracts in the tensor's own type.
     const bool isSingle = operation.type(0).element == ElementType::Float32;
     const double distance = isSingle ? static_cast<float>(limit - start) : limit - start;

@@ -1,5 +1,6 @@
 // Convolutions, pools and resizing, with the sizes that ONNX Runtime gives.
 
+#include "ir/refusal.h"
 #include "ops/readers/resize.h"
 #include "ops/readers/window.h"
 #include "ops/shape_rules.h"
@@ -41,8 +42,9 @@ void checkWeights(const Operation& operation, const Shape& input, const Dim& cha
     }
     const int64_t groups = operation.node.intOr("group", 1);
     if (!fits || (weights[0].isKnown() && weights[0].size % groups != 0))
-        throw Error(Text::tr("The weights %1 do not fit the input %2, `kernel_shape` or `group`, which is %3."),
-                    operation.type(1).text(), operation.type(0).text(), groups);
+        throw Refusal("weights-do-not-fit",
+                      fill(Text::tr("The weights %1 do not fit the input %2, `kernel_shape` or `group`, which is %3."),
+                           operation.type(1).text(), operation.type(0).text(), groups));
 }
 
 /// The second size of the weights, for all groups.
@@ -54,8 +56,8 @@ Dim groupedChannels(const Operation& operation) {
 void checkBias(const Operation& operation, const Dim& channels) {
     const std::optional<Dims> bias = operation.type(2).dims();
     if (bias && channels.isKnown() && *bias != Dims{channels.size})
-        throw Error(Text::tr("The bias is %1, but there are %2 output channels."), operation.type(2).text(),
-                    channels.size);
+        throw Refusal("bias-does-not-fit", fill(Text::tr("The bias is %1, but there are %2 output channels."),
+                                                operation.type(2).text(), channels.size));
 }
 
 std::optional<Types> conv(const Operation& operation) {

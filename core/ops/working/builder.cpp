@@ -225,7 +225,7 @@ void Builder::addNode(Frame& frame, const Node& source, const std::vector<ValueI
                                   : inferWithSubgraphs(frame, source, ref);
     warn(findings.warning);
     if (!findings.fault.isEmpty())
-        m_result.faults.push_back({ref, withoutMarks(findings.fault)});
+        m_result.faults.push_back({ref, withoutMarks(findings.fault), findings.cause});
     const Node& added = graph.nodes[ref.node];
     m_marker.markResults(graph, added);
     for (size_t i = 0; i < outputs.size(); ++i) {

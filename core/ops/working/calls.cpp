@@ -19,7 +19,8 @@ bool Builder::inlineCall(Frame& frame, NodeId id) {
     if (call.inputs.size() > body.inputs.size() || call.outputs.size() > body.outputs.size()) {
         m_result.faults.push_back(
             {{frame.target, static_cast<NodeId>(graphOf(frame).nodes.size())},
-             fill(Text::tr("The call has more inputs or outputs than the function `%1`."), call.op)});
+             fill(Text::tr("The call has more inputs or outputs than the function `%1`."), call.op),
+             "call-arguments-differ"});
         return false;
     }
     Frame inner = enterInPlace(frame, id, call.function, frame);

@@ -25,7 +25,7 @@ bool looksAtNeighbours(const std::vector<rules::Constraint>& limits) {
 
 /// The verdict of a node that stands or falls with `cause`. `pattern` takes the cause's operator and reason.
 Verdict inherited(const QString& pattern, const Node& cause, const Verdict& verdict) {
-    return {.status = verdict.status, .reason = fill(pattern, cause.op, verdict.reason), .remedy = verdict.remedy};
+    return {verdict.within(pattern, toText(cause.op)), verdict.status};
 }
 
 /// The first of the worst; noId if there is none.
@@ -90,9 +90,9 @@ private:
         const bool isListed = m_profile.find(schema->domain, schema->name);
         const std::optional<Graph> body = expandFunctionBody(facts.graph(), facts.node());
         if (!body && !isListed) {
-            return {.status = Status::Partial,
-                    .reason =
-                        fill(Text::tr("%1 expands its function body, which could not be judged."), m_profile.name)};
+            return {{"body-not-judged",
+                     fill(Text::tr("%1 expands its function body, which could not be judged."), m_profile.name)},
+                    Status::Partial};
         }
         if (!body)
             return own;
@@ -104,7 +104,7 @@ private:
         const std::vector<Verdict> verdicts = judgeGraph(body, prepare(body, m_profile.optimizations, m_awaitsShapes));
         const NodeId worst = worstOf(verdicts);
         if (worst == noId || verdicts[worst].status == Status::Supported)
-            return {.reason = fill(Text::tr("%1 expands its function body."), m_profile.name)};
+            return {{"body-expanded", fill(Text::tr("%1 expands its function body."), m_profile.name)}};
         return inherited(Text::tr("Its function body has a `%1`: %2"), body.nodes[worst], verdicts[worst]);
     }
 
@@ -147,13 +147,15 @@ std::vector<Problem> versionProblems(const Profile& profile, const Document& doc
     std::vector<Problem> problems;
     const Model& source = *document.source;
     if (source.format == Format::Onnx && profile.newestIr != 0 && source.formatVersion > profile.newestIr) {
-        problems.push_back({fill(Text::tr("The model has IR version %1; %2 reads up to %3."), source.formatVersion,
+        problems.push_back({"ir-version-too-new",
+                            fill(Text::tr("The model has IR version %1; %2 reads up to %3."), source.formatVersion,
                                  profile.name, profile.newestIr),
                             fill(Text::tr("Save it with IR version %1 or lower."), profile.newestIr)});
     }
     for (const auto& [domain, opset] : document.working.opsets) {
         if (const int64_t newest = profile.readsUpTo(domain); opset > newest) {
-            problems.push_back({fill(Text::tr("The model imports opset %1 of `%2`; %3 reads up to %4."), opset,
+            problems.push_back({{"opset-too-new", domain},
+                                fill(Text::tr("The model imports opset %1 of `%2`; %3 reads up to %4."), opset,
                                      domainText(domain), profile.name, newest),
                                 fill(Text::tr("Export or convert the model at opset %1."), newest)});
         }
@@ -179,7 +181,7 @@ Judgement judgeByProfile(const Profile& profile, const Document& document, const
             judgement.verdicts[{id, node}] = std::move(verdicts[node]);
     }
     for (const NodeFault& fault : document.faults)
-        judgement.verdicts[fault.node] = {.status = Status::Unsupported, .reason = fault.reason};
+        judgement.verdicts[fault.node] = {{fault.cause, fault.reason}, Status::Unsupported};
 
     // Backwards, since a subgraph comes after the graph that holds it.
     for (GraphId id = std::ssize(model.graphs) - 1; id > mainGraph; --id) {

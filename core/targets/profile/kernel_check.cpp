@@ -15,16 +15,15 @@ using rules::NodeFacts;
 Verdict unlisted(const Profile& profile, const NodeFacts& facts) {
     const Node& node = facts.node();
     if (!profile.domains.contains(node.domain) && !newestOpsets().contains(node.domain)) {
-        return {.status = Status::Unknown,
-                .reason = fill(Text::tr("The profile of %1 does not speak of the domain `%2`."), profile.name,
-                               toText(node.domain)),
-                .remedy =
-                    Text::tr("If you give the runtime this operator yourself, list it in a profile of your own.")};
+        return {
+            {{"unknown-domain", node.domain},
+             fill(Text::tr("The profile of %1 does not speak of the domain `%2`."), profile.name, toText(node.domain)),
+             Text::tr("If you give the runtime this operator yourself, list it in a profile of your own.")},
+            Status::Unknown};
     }
-    return {.status = Status::Unsupported,
-            .reason = fill(Text::tr("%1 does not list this operator."), profile.name),
-            .remedy =
-                Text::tr("Replace it with operators that the target has, or cut the model and compute it outside.")};
+    return {{"operator-not-supported", fill(Text::tr("%1 does not list this operator."), profile.name),
+             Text::tr("Replace it with operators that the target has, or cut the model and compute it outside.")},
+            Status::Unsupported};
 }
 
 /// The newest opset before the node's with a kernel, or else the oldest after it; 0 if there is none.
@@ -42,11 +41,12 @@ int64_t nearestOpset(const Profile& profile, const Node& node) {
 Verdict wrongVersion(const Profile& profile, const NodeFacts& facts) {
     const Node& node = facts.node();
     const int64_t nearest = nearestOpset(profile, node);
-    return {.status = Status::Unsupported,
-            .reason = facts.schema() ? fill(Text::tr("%1 does not have version %2 of it at opset %3."), profile.name,
-                                            facts.schema()->sinceVersion, node.opset)
-                                     : fill(Text::tr("%1 does not have it at opset %2."), profile.name, node.opset),
-            .remedy = nearest == 0 ? QString() : fill(Text::tr("Export or convert the model at opset %1."), nearest)};
+    return {{"version-not-supported",
+             facts.schema() ? fill(Text::tr("%1 does not have version %2 of it at opset %3."), profile.name,
+                                   facts.schema()->sinceVersion, node.opset)
+                            : fill(Text::tr("%1 does not have it at opset %2."), profile.name, node.opset),
+             nearest == 0 ? QString() : fill(Text::tr("Export or convert the model at opset %1."), nearest)},
+            Status::Unsupported};
 }
 
 Verdict checkType(const Profile& profile, const TypeSet& allowed, const rules::Part& part, const ValueType& type) {
@@ -56,14 +56,15 @@ Verdict checkType(const Profile& profile, const TypeSet& allowed, const rules::P
     if (const auto cast = profile.casts.find(type.element);
         cast != profile.casts.end() && allowed.test(static_cast<size_t>(cast->second))) {
         const bool losesDigits = elementBits(cast->second) < elementBits(type.element);
-        return {.status = losesDigits ? Status::Partial : Status::Supported,
-                .reason =
-                    fill(Text::tr("%1 computes `%2` as `%3` here."), profile.name, name, elementName(cast->second))};
+        return {{{"type-cast", name},
+                 fill(Text::tr("%1 computes `%2` as `%3` here."), profile.name, name, elementName(cast->second))},
+                losesDigits ? Status::Partial : Status::Supported};
     }
-    return {.status = Status::Unsupported,
-            .reason = rules::sentence(fill(Text::tr("%1 is `%2`; %3 takes %4."), rules::partText(part), name,
-                                           profile.name, typesText(allowed))),
-            .remedy = Text::tr("Cast around the node, or export the model with a type that the target takes.")};
+    return {{{"type-not-supported", rules::partKey(part), elementName(type.element)},
+             rules::sentence(fill(Text::tr("%1 is `%2`; %3 takes %4."), rules::partText(part), name, profile.name,
+                                  typesText(allowed))),
+             Text::tr("Cast around the node, or export the model with a type that the target takes.")},
+            Status::Unsupported};
 }
 
 /// The parts under one limit share a type as a rule, so one that is known decides, and the first that fails is named.
@@ -84,9 +85,10 @@ Verdict checkTypes(const Profile& profile, const TypeLimit& limit, const NodeFac
     }
     if (verdict || !unknownInput)
         return verdict.value_or(Verdict());
-    return {.status = Status::Partial,
-            .reason = fill(Text::tr("The type of %1 is unknown; %2 takes %3."), rules::partText(*unknownInput),
-                           profile.name, typesText(limit.allowed))};
+    return {{{"type-unknown", rules::partKey(*unknownInput)},
+             fill(Text::tr("The type of %1 is unknown; %2 takes %3."), rules::partText(*unknownInput), profile.name,
+                  typesText(limit.allowed))},
+            Status::Partial};
 }
 
 } // namespace
@@ -103,7 +105,7 @@ Verdict checkKernel(const Profile& profile, const NodeFacts& facts) {
     if (!kernel)
         return wrongVersion(profile, facts);
 
-    Verdict verdict{.reason = support->notes.join(' ')};
+    Verdict verdict{{"note", support->notes.join(' ')}};
     for (const TypeLimit& limit : kernel->types)
         addVerdict(verdict, checkTypes(profile, limit, facts));
     if (profile.needsStaticShapes)

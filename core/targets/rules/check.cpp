@@ -19,8 +19,25 @@ enum class Truth : uint8_t { Void, Holds, Open, NoShape, Fails };
 
 struct Outcome {
     Truth truth = Truth::Holds;
-    QString fact; ///< About the node, when the test is open or fails: "`mode` is `cubic`".
+    QString fact;       ///< About the node, when the test is open or fails: "`mode` is `cubic`".
+    QStringList values; ///< The part that the fact is about, and the words that it holds: "mode", "cubic".
 };
+
+/// The code of a node that fails the test: "rank-too-high".
+QString codeOf(const Test& test) {
+    static constexpr std::array measures = {"value", "opset", "value",          "rank",     "size",  "element-count",
+                                            "count", "type",  "quantized-type", "producer", "reader"};
+    static constexpr std::array relations = {
+        "not-supported", "not-supported", "not-supported",  "not-supported",     "too-high",      "too-high",
+        "too-low",       "too-low",       "not-a-multiple", "not-uniform",       "not-symmetric", "not-known",
+        "not-odd",       "not-constant",  "not-static",     "operand-quantized", "operand-given", "operand-absent"};
+    static_assert(measures.size() == static_cast<size_t>(Measure::Reader) + 1 &&
+                  relations.size() == static_cast<size_t>(Relation::Present) + 1);
+    const char* relation = relations[static_cast<size_t>(test.relation)];
+    return test.relation >= Relation::Constant
+               ? relation
+               : fill("%1-%2", measures[static_cast<size_t>(test.subject.measure)], relation);
+}
 
 /// A term, as one part of the node has it.
 struct Sample {
@@ -174,22 +191,34 @@ Outcome checkPart(const Test& test, const Part& part, const NodeFacts& node) {
 
 Outcome checkTest(const Test& test, const NodeFacts& node) {
     Outcome worst{Truth::Void};
-    const auto add = [&](Outcome outcome) {
-        if (outcome.truth > worst.truth)
-            worst = std::move(outcome);
+    const auto add = [&](Outcome outcome, const Part& part, const Scalars& read = {}) {
+        if (outcome.truth <= worst.truth)
+            return;
+        worst = std::move(outcome);
+        if (worst.truth == Truth::Holds)
+            return;
+        if (part.attribute || part.value != noId)
+            worst.values << partKey(part);
+        if (const Selection& elements = test.subject.elements; !elements.isAll())
+            worst.values << (elements.first ? toText(*elements.first) : toText(elements.attribute));
+        for (const Scalar& scalar : read) {
+            if (const std::string* word = std::get_if<std::string>(&scalar))
+                worst.values << toText(*word);
+        }
     };
     if (test.relation < Relation::Constant) {
         for (const Sample& sample : samplesOf(test.subject, node))
-            add(checkSample(test, sample, node));
+            add(checkSample(test, sample, node), sample.part, sample.reading.values);
         return worst;
     }
     const std::vector<Part> parts = node.parts(test.subject.operand);
     if (test.relation == Relation::Present && std::ranges::all_of(parts, &Part::isDefault))
-        return {Truth::Fails, fill(Text::tr("%1 is absent"), termText(test.subject))};
+        return {
+            Truth::Fails, fill(Text::tr("%1 is absent"), termText(test.subject)), {toText(test.subject.operand.name)}};
     if (test.relation == Relation::Absent)
-        add({});
+        add({}, {});
     for (const Part& part : parts)
-        add(checkPart(test, part, node));
+        add(checkPart(test, part, node), part);
     return worst;
 }
 
@@ -197,25 +226,30 @@ Outcome checkTest(const Test& test, const NodeFacts& node) {
 Outcome checkChoices(const Constraint& rule, const NodeFacts& node) {
     Outcome best{Truth::Fails};
     QStringList facts;
+    QStringList values;
     for (const Test& test : rule.choices) {
         Outcome outcome = checkTest(test, node);
         if (outcome.truth <= Truth::Holds)
             return {};
-        if (!facts.contains(outcome.fact))
+        if (!facts.contains(outcome.fact)) {
             facts << outcome.fact;
+            values << outcome.values;
+        }
         if (outcome.truth < best.truth)
             best = std::move(outcome);
     }
-    return best.truth == Truth::Fails ? Outcome{Truth::Fails, facts.join(", ")} : best;
+    return best.truth == Truth::Fails ? Outcome{Truth::Fails, facts.join(", "), values} : best;
 }
 
 Verdict undecided(const Outcome& outcome, const Constraint& rule, const NodeFacts& node, const QString& target) {
     const bool lacksRank = outcome.truth == Truth::NoShape && !node.awaitsShapes();
-    return {.status = lacksRank ? Status::Unknown : Status::Partial,
-            .reason = sentence(fill(Text::tr("%1, so this cannot be decided: %2 needs %3."), outcome.fact, target,
-                                    requirementText(rule))),
-            .remedy =
-                lacksRank ? Text::tr("Give the input shapes, or store the inferred shapes in the model.") : QString()};
+    Cause cause(lacksRank ? "shape-unknown" : "limit-undecided", codeOf(rule.choices.front()));
+    cause.values << outcome.values;
+    return {{cause,
+             sentence(fill(Text::tr("%1, so this cannot be decided: %2 needs %3."), outcome.fact, target,
+                           requirementText(rule))),
+             lacksRank ? Text::tr("Give the input shapes, or store the inferred shapes in the model.") : QString()},
+            lacksRank ? Status::Unknown : Status::Partial};
 }
 
 } // namespace
@@ -230,7 +264,7 @@ Verdict checkRule(const Constraint& rule, const NodeFacts& node, const QString& 
             applies = std::move(outcome);
     }
     if (rule.choices.empty())
-        return {.status = Status::Partial, .reason = ruleText(rule), .remedy = rule.remedy};
+        return {{"stated-limit", ruleText(rule), rule.remedy}, Status::Partial};
 
     const Outcome outcome = checkChoices(rule, node);
     if (outcome.truth == Truth::Holds)
@@ -241,22 +275,18 @@ Verdict checkRule(const Constraint& rule, const NodeFacts& node, const QString& 
         return undecided(applies, rule, node, target);
     const bool hasOneSubject = rule.choices.size() == 1 && rule.choices.front().other.measure == Measure::Literal;
     const QString requirement = requirementText(rule, hasOneSubject ? Text::tr("it") : QString());
-    return {.status = Status::Unsupported,
-            .reason = sentence(fill(Text::tr("%1; %2 needs %3."), outcome.fact, target, requirement)),
-            .remedy = remedyText(rule)};
+    Cause cause;
+    cause.code = codeOf(rule.choices.front());
+    cause.values = outcome.values;
+    return {{cause, sentence(fill(Text::tr("%1; %2 needs %3."), outcome.fact, target, requirement)), remedyText(rule)},
+            Status::Unsupported};
 }
 
 void addVerdict(Verdict& verdict, const Verdict& other) {
-    const auto join = [](QString& words, const QString& more) {
-        if (!words.contains(more))
-            words = words.isEmpty() ? more : words + ' ' + more;
-    };
-    if (other.status > verdict.status) {
+    if (other.status > verdict.status)
         verdict = other;
-    } else if (other.status == verdict.status) {
-        join(verdict.reason, other.reason);
-        join(verdict.remedy, other.remedy);
-    }
+    else if (other.status == verdict.status)
+        verdict.add(other);
 }
 
 } // namespace opscope::rules

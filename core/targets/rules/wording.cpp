@@ -109,6 +109,11 @@ QString partText(const Part& part) {
     return fill(part.kind == Part::Kind::Input ? Text::tr("input %1") : Text::tr("output %1"), part.place);
 }
 
+QString partKey(const Part& part) {
+    return part.name.empty() ? fill(part.kind == Part::Kind::Input ? "input %1" : "output %1", part.place)
+                             : toText(part.name);
+}
+
 QString termText(const Term& term, const QString& operand) {
     if (term.elements.isAll())
         return measureText(term, operand);

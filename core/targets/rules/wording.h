@@ -11,6 +11,8 @@ QString alternatives(const QStringList& words);
 QString valuesText(const Scalars& values);
 /// "`W`", "input 2".
 QString partText(const Part& part);
+/// The same in every language: "W", "input 2".
+QString partKey(const Part& part);
 /// "the rank of `X`", where `operand` is "`X`".
 QString termText(const Term& term, const QString& operand);
 QString termText(const Term& term);

@@ -93,7 +93,8 @@ View scalar(const View& like, float value) {
 
 View finiteScalar(const View& like, float value) {
     if (!std::isfinite(value))
-        throw Refusal(fill(Text::tr("Its settings lead to the number %1; daq's form of it needs finite ones."), value),
+        throw Refusal("setting-not-finite",
+                      fill(Text::tr("Its settings lead to the number %1; daq's form of it needs finite ones."), value),
                       cutRemedy());
     return scalar(like, value);
 }
@@ -113,7 +114,8 @@ View applyLayer(LayerType type, View x) {
 View combine(LayerType type, View first, View second) {
     const std::optional<Dims> dims = broadcastDims(first.dims, second.dims);
     if (!dims)
-        throw Refusal(fill(Text::tr("Its inputs of shapes %1 and %2 do not broadcast."), first.dims, second.dims));
+        throw Refusal("shapes-do-not-broadcast",
+                      fill(Text::tr("Its inputs of shapes %1 and %2 do not broadcast."), first.dims, second.dims));
     first = withLeadingOnes(std::move(first), std::ssize(*dims));
     second = withLeadingOnes(std::move(second), std::ssize(*dims));
     const bool canFold = first.constant && second.constant && first.recipeSteps + second.recipeSteps < maxRecipeSteps;
@@ -227,7 +229,8 @@ View exponential(const View& x) {
     if (hasLayer(x, LayerType::Exp))
         return applyLayer(LayerType::Exp, x);
     x.builder->approximate(
-        Text::tr("Below API level 29 the exponential is a power of a ratio of two sigmoids, within 5e-5."));
+        {"exp-approximated",
+         Text::tr("Below API level 29 the exponential is a power of a ratio of two sigmoids, within 5e-5.")});
     // The 32nd root keeps the sigmoids away from 0. Beyond 128 the result is 0 or infinite in float32 anyway.
     View result = ratioOfSigmoids(clamp(x * (1.0F / 128), FuseCode::Relu1) * 4);
     for (int squarings = 0; squarings < 5; ++squarings)
@@ -251,8 +254,9 @@ View power(const View& x, float exponent) {
     const bool isRoot = std::abs(exponent) == 0.5F;
     if (x.constant || hasLayer(x, LayerType::Pow) || (!isRoot && exponent != -1))
         return combine(LayerType::Pow, x, scalar(x, exponent));
-    x.builder->approximate(Text::tr("Below API level 29 a root or a quotient is taken by normalization, which holds "
-                                    "for magnitudes from 1e-16 to 1e19."));
+    x.builder->approximate(
+        {"root-approximated", Text::tr("Below API level 29 a root or a quotient is taken by normalization, which holds "
+                                       "for magnitudes from 1e-16 to 1e19.")});
     // The smallest bias makes the root of zero come out as zero.
     return normalizeAlone(x, exponent > 0 ? std::numeric_limits<float>::min() : 0, (1 - exponent) / 2);
 }

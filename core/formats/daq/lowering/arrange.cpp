@@ -193,7 +193,8 @@ size_t rearrange(View& view, const std::vector<Factors>& wanted) {
         task.mayInterleave = true;
     const MovePlan& plan = builder.planner().plan(task);
     if (plan.cost > maxLayersPerRearrangement)
-        throw Refusal(fill(Text::tr("Reordering its %1 tensor would take about %2 layers."), view.dims, plan.cost),
+        throw Refusal("reordering-too-costly",
+                      fill(Text::tr("Reordering its %1 tensor would take about %2 layers."), view.dims, plan.cost),
                       cutRemedy());
     if (choosesShape)
         builder.chooseShape(view.operand, common->shapeOf(task.starts[plan.start]));

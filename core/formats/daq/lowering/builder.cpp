@@ -37,33 +37,31 @@ int64_t sweptSize(int64_t size, const daq::WindowAxis& window) {
 
 void requireSize(const Dims& dims) {
     if (elementCount(dims) > 0 && !daq::fitsRuntime(dims)) // T4; an empty tensor has a reason of its own.
-        throw Refusal(fill(Text::tr("It needs a tensor of shape %1; daq's have fewer than 2^29 elements."), dims),
-                      Text::tr("Give the model a smaller input (`--input-shape`)."));
+        throw Refusal("tensor-too-large",
+                      fill(Text::tr("It needs a tensor of shape %1; daq's have fewer than 2^29 elements."), dims),
+                      {Text::tr("Give the model a smaller input (%1)."), {Means::Shape}});
 }
 
 void DaqProgramBuilder::beginNode(NodeId node, Hazards hazards) {
     m_owner = node;
     m_hazards = hazards;
     m_hasRounded = false;
-    m_approximation.clear();
+    m_approximation = {};
     m_missingLayer.reset();
-}
-
-void DaqProgramBuilder::approximate(const QString& limit) {
-    if (!m_approximation.contains(limit))
-        m_approximation += m_approximation.isEmpty() ? limit : ' ' + limit;
 }
 
 void DaqProgramBuilder::noteZeroWeights() {
     if (m_hazards.infinity == InfinitySource::Model && !m_quantized)
-        approximate(Text::tr("Zeros in the weights stand in for moving its elements, so an infinite element, such as "
-                             "the logarithm of 0, turns others into NaN."));
+        approximate({"infinity-spreads",
+                     Text::tr("Zeros in the weights stand in for moving its elements, so an infinite element, such as "
+                              "the logarithm of 0, turns others into NaN.")});
 }
 
 void DaqProgramBuilder::spend(int64_t work) {
     m_work += work;
     if (m_work > maxWork)
         throw Refusal(
+            "model-too-costly",
             Text::tr("Up to here the model takes too much work to convert: more than a million layers would."),
             cutRemedy(), Status::Unknown);
 }

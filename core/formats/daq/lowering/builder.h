@@ -8,6 +8,7 @@
 #include "formats/daq/lowering/draft.h"
 #include "formats/daq/lowering/hazards.h"
 #include "formats/daq/lowering/move_plan.h"
+#include "ir/diagnostic.h"
 
 #include <QString>
 
@@ -52,8 +53,8 @@ public:
     /// States that elements are multiplied by zeros which the model does not have.
     void noteZeroWeights();
     /// States that the present node's result is approximate, or holds only for some values.
-    void approximate(const QString& limit);
-    const QString& approximation() const { return m_approximation; }
+    void approximate(const Diagnostic& limit) { m_approximation.add(limit); }
+    const Diagnostic& approximation() const { return m_approximation; }
     /// The newest type among the present node's layers, if the API level lacks it. Such layers are emitted all the
     /// same, so that one pass tells which level would do.
     std::optional<LayerType> missingLayer() const { return m_missingLayer; }
@@ -142,7 +143,7 @@ private:
     NodeId m_owner = noId;
     Hazards m_hazards;
     bool m_hasRounded = false;
-    QString m_approximation;
+    Diagnostic m_approximation;
     std::optional<LayerType> m_missingLayer;
     std::vector<Freedom> m_freedoms;
     std::vector<int> m_producers; ///< By operand: the index of the layer that gives it, or noId.

@@ -94,7 +94,8 @@ View convolveDepthwise(View image, const View& weight, const Sweep& sweep) {
 View convolve(View image, View weight, int64_t groups, Windows windows) {
     if (groups < 1 || weight.dims[0] % groups != 0 || image.dims[1] % groups != 0 ||
         image.dims[1] / groups != weight.dims[1])
-        throw Refusal(fill(Text::tr("Its weights of shape %1 do not fit %2 channels in %3 groups."), weight.dims,
+        throw Refusal("weights-do-not-fit-groups",
+                      fill(Text::tr("Its weights of shape %1 do not fit %2 channels in %3 groups."), weight.dims,
                            image.dims[1], groups));
     const bool isDepthwise = groups > 1 && weight.dims[1] == 1;
     if (!isDepthwise && groups > maxGroups)

@@ -63,12 +63,15 @@ std::vector<bool> nodesAwaitingShapes(const Graph& graph) {
 
 [[noreturn]] void refuseOperator(const Node& node) {
     if (!node.subgraphs().empty())
-        throw Refusal(Text::tr("It decides what to run while the model runs; daq has no control flow."), cutRemedy());
+        throw Refusal("control-flow", Text::tr("It decides what to run while the model runs; daq has no control flow."),
+                      cutRemedy());
     if (!newestOpsets().contains(node.domain))
-        throw Refusal(fill(Text::tr("It belongs to the custom domain `%1`, which daq does not know."), node.domain),
-                      Text::tr("Export the model with standard operators, or cut it before this node (`--output`)."),
-                      Status::Unknown);
-    throw Refusal(Text::tr("No combination of daq's layers computes it."), cutRemedy());
+        throw Refusal(
+            {"unknown-domain", node.domain},
+            fill(Text::tr("It belongs to the custom domain `%1`, which daq does not know."), node.domain),
+            {Text::tr("Export the model with standard operators, or cut it before this node (%1)."), {Means::End}},
+            Status::Unknown);
+    throw Refusal("operator-not-supported", Text::tr("No combination of daq's layers computes it."), cutRemedy());
 }
 
 void lowerOperator(const Operator& known, LoweringContext& call) {
@@ -76,9 +79,10 @@ void lowerOperator(const Operator& known, LoweringContext& call) {
         known.lower(call);
     } catch (const ComputedInput& input) {
         throw Refusal(
+            {"not-constant", input.role},
             fill(Text::tr("Its `%1` input is computed when the model runs; daq needs a constant."), input.role),
-            fill(Text::tr("Export the model with constant `%1`, or cut it here (`--input-shape`, `--output`)."),
-                 input.role));
+            {fill(Text::tr("Export the model with constant `%3`, or cut it here (%1, %2)."), "%1", "%2", input.role),
+             {Means::Start, Means::End}});
     }
 }
 
@@ -96,11 +100,11 @@ void lowerBody(LoweringContext& call, const Graph& body, int depth) {
         try {
             if (runs(step, needed))
                 lowerCall(call.builder, body, step, views, needed, depth + 1);
-        } catch (Refusal& refusal) {
-            if (depth == 0)
-                refusal.verdict.reason =
-                    fill(Text::tr("ONNX defines it through `%1`: %2"), step.op, refusal.verdict.reason);
-            throw;
+        } catch (const Refusal& refusal) {
+            if (depth > 0)
+                throw;
+            throw Refusal(Verdict{refusal.verdict.within(Text::tr("ONNX defines it through `%1`: %2"), toText(step.op)),
+                                  refusal.verdict.status});
         }
     }
     for (size_t index = 0; index < body.outputs.size(); ++index) {
@@ -114,7 +118,8 @@ void lowerCall(DaqProgramBuilder& builder, const Graph& graph, const Node& node,
     builder.spend(1);
     LoweringContext call(builder, graph, node, views);
     if (node.domain.empty() && node.opset > newestOpsets().at(""))
-        throw Refusal(fill(Text::tr("Its opset %1 is newer than %2, the last that Opscope knows."), node.opset,
+        throw Refusal("opset-too-new",
+                      fill(Text::tr("Its opset %1 is newer than %2, the last that Opscope knows."), node.opset,
                            newestOpsets().at("")),
                       Text::tr("Export the model at an older opset."), Status::Unknown);
     if (const Operator* known = node.domain.empty() ? findOperator(node.op) : nullptr)
@@ -126,16 +131,18 @@ void lowerCall(DaqProgramBuilder& builder, const Graph& graph, const Node& node,
 
     for (size_t index = 0; index < node.outputs.size(); ++index) {
         if (const ValueId id = node.outputs[index]; id != noId && needed[id] && !views[id])
-            throw Refusal(fill(Text::tr("The model reads its output %1, which daq cannot give."), index + 1),
-                          Text::tr("Export the model without that output, or leave it out (`--output`)."));
+            throw Refusal({"output-not-supported", index + 1},
+                          fill(Text::tr("The model reads its output %1, which daq cannot give."), index + 1),
+                          {Text::tr("Export the model without that output, or leave it out (%1)."), {Means::End}});
     }
 }
 
 Verdict lackOfLayer(LayerType type) {
     const int api = daq::minimumApi(type);
-    return {Status::Unsupported, Disposition::Runs,
-            fill(Text::tr("It needs a %1 layer; API level %2 would do."), daq::layerName(type), api),
-            fill(Text::tr("Choose the target `daq-api%1`."), api)};
+    return {{{"layer-needs-later-api", daq::layerName(type)},
+             fill(Text::tr("It needs a %1 layer; API level %2 would do."), daq::layerName(type), api),
+             apiRemedy(api)},
+            Status::Unsupported};
 }
 
 } // namespace
@@ -146,7 +153,7 @@ GraphLowering::GraphLowering(DaqProgramBuilder& builder, const Document& documen
       m_verdicts(m_graph.nodes.size(), {.disposition = Disposition::Folded}) {
     for (const NodeFault& fault : document.faults) {
         if (fault.node.graph == graph)
-            m_verdicts[fault.node.node] = {Status::Unsupported, Disposition::Runs, fault.reason, cutRemedy()};
+            m_verdicts[fault.node.node] = {{fault.cause, fault.reason, cutRemedy()}, Status::Unsupported};
     }
 }
 
@@ -171,12 +178,10 @@ std::optional<Verdict> GraphLowering::attempt(NodeId owner, Hazards hazards, con
     m_builder.beginNode(owner, hazards);
     try {
         work();
-    } catch (const Refusal& refusal) {
-        return refusal.verdict;
     } catch (const MissingData& missing) {
-        return Verdict{Status::Unknown, Disposition::Runs, missing.message()};
+        return Verdict{{"data-missing", missing.message()}, Status::Unknown};
     } catch (const Error& error) {
-        return Verdict{Status::Unsupported, Disposition::Runs, error.message()};
+        return verdictOf(error);
     }
     if (const std::optional<LayerType> missing = m_builder.missingLayer())
         return lackOfLayer(*missing);
@@ -207,10 +212,10 @@ void GraphLowering::lowerNode(NodeId id) {
         }
     }
     traceRounding(id);
-    const QString& limit = m_builder.approximation();
+    const Diagnostic& limit = m_builder.approximation();
     const bool emitted = m_builder.draft().layers.size() > layersBefore;
-    m_verdicts[id] = {limit.isEmpty() ? Status::Supported : Status::Partial,
-                      emitted ? Disposition::Runs : Disposition::Folded, limit};
+    m_verdicts[id] = {limit, limit.reason.isEmpty() ? Status::Supported : Status::Partial,
+                      emitted ? Disposition::Runs : Disposition::Folded};
 }
 
 void GraphLowering::traceRounding(NodeId id) {
@@ -218,9 +223,10 @@ void GraphLowering::traceRounding(NodeId id) {
     NodeId cause = isExactOperator(node) && !m_builder.hasRounded() ? noId : id;
     forEachRead(node, [&](ValueId input) { cause = std::max(cause, m_roundedAt[input]); });
     if (roundsToWhole(node) && cause != noId)
-        m_builder.approximate(fill(Text::tr("Its input comes from `%1`, which daq may round differently in the last "
-                                            "digit; next to a whole number, the result is then off by 1."),
-                                   m_graph.nodes[cause].op));
+        m_builder.approximate({{"rounding-shows", m_graph.nodes[cause].op},
+                               fill(Text::tr("Its input comes from `%1`, which daq may round differently in the last "
+                                             "digit; next to a whole number, the result is then off by 1."),
+                                    m_graph.nodes[cause].op)});
     for (const ValueId output : node.outputs) {
         if (output != noId)
             m_roundedAt[output] = roundsToWhole(node) ? noId : cause;
@@ -244,9 +250,8 @@ bool GraphLowering::retryOnFreshInputs(NodeId id, const Verdict& refusal) {
 }
 
 void GraphLowering::blameView(NodeId maker, const Verdict& refusal) {
-    m_verdicts[maker] = {Status::Unsupported, Disposition::Runs,
-                         fill(Text::tr("Its result has to be reordered in memory. %1"), refusal.reason),
-                         refusal.remedy};
+    m_verdicts[maker] = {refusal, Status::Unsupported};
+    m_verdicts[maker].reason = fill(Text::tr("Its result has to be reordered in memory. %1"), refusal.reason);
 }
 
 OperandId GraphLowering::storeOutput(ValueId output, const std::function<OperandId(const View&)>& store) {
@@ -264,18 +269,22 @@ OperandId GraphLowering::storeOutput(ValueId output, const std::function<Operand
         return operand;
     }
     if (owner == noId)
-        throw Refusal(refusal->reason, refusal->remedy);
+        throw Refusal(*refusal);
     blameView(owner, *refusal);
     if (!view.constant)
         m_looseEnds.push_back(view.operand);
     return noId;
 }
 
-void addLimit(Verdict& verdict, const QString& reason) {
-    if (verdict.blocks() || reason.isEmpty() || verdict.reason.contains(reason))
+void addLimit(Verdict& verdict, const Diagnostic& limit) {
+    if (verdict.blocks() || limit.reason.isEmpty() || verdict.reason.contains(limit.reason))
         return;
     verdict.status = Status::Partial;
-    verdict.reason += verdict.reason.isEmpty() ? reason : ' ' + reason;
+    verdict.add(limit);
+}
+
+Remedy apiRemedy(int api) {
+    return {Text::tr("Choose the target %1."), {Means::Target}, fill("daq-api%1", api)};
 }
 
 } // namespace opscope::convert

@@ -46,6 +46,8 @@ private:
 };
 
 /// Makes a verdict partial for this reason too, unless it blocks or the reason is empty.
-void addLimit(Verdict& verdict, const QString& reason);
+void addLimit(Verdict& verdict, const Diagnostic& limit);
+/// The remedy for what a later API level takes.
+Remedy apiRemedy(int api);
 
 } // namespace opscope::convert

@@ -41,15 +41,15 @@ Verdict kernelVerdict(const UnfinishedProgram& draft, const daq::Layer& layer, i
     const auto brokenAt = [&](int level) {
         daq::ViolationLog log;
         daq::checkKernelLimits(draft, layer, level, log);
-        return log.violations.empty() ? QString() : log.violations.front().reason;
+        return std::move(log.violations);
     };
-    const QString broken = brokenAt(api);
-    if (broken.isEmpty())
-        return {Status::Partial, Disposition::Runs, daq::driverOnlyReason(draft, layer)};
-    QString remedy = draft.operands[layer.output].type == ElementType::UInt8 ? floatRemedy() : cutRemedy();
-    for (int level = daq::newestApi; level > api && brokenAt(level).isEmpty(); --level)
-        remedy = fill(Text::tr("Choose the target `daq-api%1`."), level);
-    return {Status::Unsupported, Disposition::Runs, broken, remedy};
+    const std::vector<daq::Violation> broken = brokenAt(api);
+    if (broken.empty())
+        return {daq::driverOnlyLimit(draft, layer), Status::Partial};
+    Remedy remedy = draft.operands[layer.output].type == ElementType::UInt8 ? floatRemedy() : cutRemedy();
+    for (int level = daq::newestApi; level > api && brokenAt(level).empty(); --level)
+        remedy = apiRemedy(level);
+    return {{broken.front().cause(), broken.front().reason, remedy}, Status::Unsupported};
 }
 
 /// One run from the inputs of the main graph to the finished program.
@@ -62,11 +62,13 @@ public:
 
     Lowering run(const Progress& progress) {
         if (m_graph.inputs.empty())
-            addProblem(Text::tr("The model has no input; a daq needs one."),
-                       Text::tr("Cut the model at an inner value (`--input-shape`)."));
+            addProblem({"no-inputs",
+                        Text::tr("The model has no input; a daq needs one."),
+                        {Text::tr("Cut the model at an inner value (%1)."), {Means::Start}}});
         if (m_graph.outputs.empty())
-            addProblem(Text::tr("The model has no output; a daq needs one."),
-                       Text::tr("Name a value as its output (`--output`)."));
+            addProblem({"no-outputs",
+                        Text::tr("The model has no output; a daq needs one."),
+                        {Text::tr("Name a value as its output (%1)."), {Means::End}}});
         for (const ValueId input : m_graph.inputs)
             addInput(input);
         m_nodes.lowerNodes(progress);
@@ -80,8 +82,12 @@ public:
     }
 
 private:
-    void addProblem(QString reason, QString remedy) {
-        m_result.problems.push_back({std::move(reason), std::move(remedy)});
+    void addProblem(Problem problem) { m_result.problems.push_back(std::move(problem)); }
+
+    /// `pattern` takes the port's name and the reason.
+    void addPortProblem(const char* side, const QString& pattern, const Value& port, const Refusal& refusal) {
+        addProblem(refusal.verdict.within("%2", side));
+        m_result.problems.back().reason = fill(pattern, port.name, refusal.verdict.reason);
     }
 
     /// Throws Refusal for a value that cannot be an input or output of a daq.
@@ -90,12 +96,13 @@ private:
         const ElementType type = value.type.element;
         const bool isQuantized = m_builder.isQuantized() && type == ElementType::UInt8;
         if (type != ElementType::Float32 && !isQuantized)
-            throw Refusal(fill(Text::tr("It is `%1`; daq's inputs and outputs are float32."), value.type.text()),
-                          Text::tr("Cut the model where it turns to float32 (`--input-shape`, `--output`) and do this "
-                                   "part in the app."));
+            throw Refusal("port-not-float32",
+                          fill(Text::tr("It is `%1`; daq's inputs and outputs are float32."), value.type.text()),
+                          {Text::tr("Cut the model where it turns to float32 (%1, %2) and do this part in the app."),
+                           {Means::Start, Means::End}});
         if (!value.type.dims())
-            throw Refusal(fill(Text::tr("It is `%1`; daq needs fixed shapes."), value.type.text()),
-                          Text::tr("Give the inputs fixed shapes (`--input-shape`)."));
+            throw Refusal("port-not-static", fill(Text::tr("It is `%1`; daq needs fixed shapes."), value.type.text()),
+                          {Text::tr("Give the inputs fixed shapes (%1)."), {Means::Shape}});
         return {value.name, requireDims(value), noId, m_layouts[id]};
     }
 
@@ -108,7 +115,7 @@ private:
             m_builder.draft().inputs.push_back(view.operand);
             m_result.inputs.push_back(std::move(port));
         } catch (const Refusal& refusal) {
-            addProblem(fill(Text::tr("Input `%1`: %2"), value.name, refusal.verdict.reason), refusal.verdict.remedy);
+            addPortProblem("input", Text::tr("Input `%1`: %2"), value, refusal);
         }
     }
 
@@ -133,7 +140,7 @@ private:
             m_builder.draft().outputs.push_back(operand);
             m_result.outputs.push_back(std::move(port));
         } catch (const Refusal& refusal) {
-            addProblem(fill(Text::tr("Output `%1`: %2"), value.name, refusal.verdict.reason), refusal.verdict.remedy);
+            addPortProblem("output", Text::tr("Output `%1`: %2"), value, refusal);
         }
     }
 
@@ -141,9 +148,9 @@ private:
     void charge(NodeId owner, const Verdict& found) {
         if (!found.blocks()) {
             if (owner != noId)
-                addLimit(m_result.verdicts[owner], found.reason);
+                addLimit(m_result.verdicts[owner], found);
         } else if (owner == noId) {
-            addProblem(found.reason, found.remedy);
+            addProblem(found);
         } else if (!m_result.verdicts[owner].blocks()) {
             m_result.verdicts[owner] = found;
         }
@@ -180,12 +187,13 @@ private:
             m_result.outputs[index].operand = draft.outputs[index];
         nameOperands(draft, m_graph);
         if (const int64_t bytes = maxFileBytes(draft); bytes > largestFile)
-            addProblem(fill(Text::tr("The daq would take about %1; the format ends at 2 GiB."), bytesText(bytes)),
-                       Text::tr("Cut the model into parts (`--input-shape`, `--output`) and convert each."));
+            addProblem({"file-too-large",
+                        fill(Text::tr("The daq would take about %1; the format ends at 2 GiB."), bytesText(bytes)),
+                        {Text::tr("Cut the model into parts (%1, %2) and convert each."), {Means::Start, Means::End}}});
         // The builder keeps these rules, so a broken one is a fault of ours. It must not reach a phone.
         for (const daq::Violation& violation : daq::checkRules(draft, m_builder.api()))
-            addProblem(daq::violationText(draft, violation),
-                       Text::tr("Please report this model to the makers of Opscope."));
+            addProblem({violation.cause(), daq::violationText(draft, violation),
+                        Text::tr("Please report this model to the makers of Opscope.")});
         if (m_result.succeeded())
             m_result.program = std::move(static_cast<daq::Program&>(draft));
     }

@@ -30,20 +30,21 @@ bool isEmpty(const Value& value) {
 
 Refusal unknownShapeRefusal() {
     return Refusal(
-        Text::tr("A shape that it needs is not known before the model runs."),
-        Text::tr(
-            "Give the inputs fixed shapes (`--input-shape`), or cut the model where shapes begin to depend on data."),
+        "shape-unknown", Text::tr("A shape that it needs is not known before the model runs."),
+        {Text::tr("Give the inputs fixed shapes (%1), or cut the model where shapes begin to depend on data."),
+         {Means::Shape}},
         Status::Unknown);
 }
 
 Dims requireDims(const Value& value) {
     if (value.type.other)
-        throw Refusal(fill(Text::tr("It works on a `%1`; daq has only tensors."), value.type.text()), cutRemedy());
+        throw Refusal("not-a-tensor", fill(Text::tr("It works on a `%1`; daq has only tensors."), value.type.text()),
+                      cutRemedy());
     const std::optional<Dims> dims = value.constant ? value.constant->dims() : value.type.dims();
     if (!dims)
         throw unknownShapeRefusal();
     if (elementCount(*dims) == 0)
-        throw Refusal(fill(Text::tr("It works on an empty tensor, of shape %1; daq has none."), *dims),
+        throw Refusal("empty-tensor", fill(Text::tr("It works on an empty tensor, of shape %1; daq has none."), *dims),
                       Text::tr("Remove the empty branch from the model, or give it other input shapes."));
     requireSize(*dims);
     return *dims;
@@ -63,13 +64,14 @@ View viewOf(DaqProgramBuilder& builder, const Graph& graph, ValueId id, Views& v
 View LoweringContext::input(size_t index) const {
     const ElementType type = inputValue(index).type.element;
     if (isFloating(type) && type != ElementType::Float32)
-        throw Refusal(fill(Text::tr("It works on `%1`; daq computes in float32."), elementName(type)),
+        throw Refusal({"type-not-supported", elementName(type)},
+                      fill(Text::tr("It works on `%1`; daq computes in float32."), elementName(type)),
                       Text::tr("Export the model in float32."));
     if (type != ElementType::Float32 && type != ElementType::Undefined)
-        throw Refusal(
-            fill(Text::tr("It works on `%1`; daq computes in float32."), elementName(type)),
-            Text::tr(
-                "Cut the model where it turns to float32 (`--input-shape`, `--output`) and do this part in the app."));
+        throw Refusal({"type-not-supported", elementName(type)},
+                      fill(Text::tr("It works on `%1`; daq computes in float32."), elementName(type)),
+                      {Text::tr("Cut the model where it turns to float32 (%1, %2) and do this part in the app."),
+                       {Means::Start, Means::End}});
     return inputOfAnyType(index);
 }
 
@@ -88,7 +90,7 @@ float LoweringContext::normOrder() const {
 
 const Value& LoweringContext::outputValue(size_t index) const {
     if (node.output(index) == noId)
-        throw Refusal(fill(Text::tr("Its output %1 is missing."), index + 1));
+        throw Refusal({"output-missing", index + 1}, fill(Text::tr("Its output %1 is missing."), index + 1));
     return graph.values[node.outputs[index]];
 }
 
@@ -96,7 +98,8 @@ void LoweringContext::set(View result, size_t index) {
     if (node.output(index) == noId)
         return;
     if (const Dims inferred = outputDims(index); result.dims != inferred)
-        throw Refusal(fill(Text::tr("Its settings give a result of shape %1, but the model has %2 there."), result.dims,
+        throw Refusal("result-shape-differs",
+                      fill(Text::tr("Its settings give a result of shape %1, but the model has %2 there."), result.dims,
                            inferred));
     if (result.constant && result.recipeSteps >= maxRecipeSteps)
         layoutOf(result);
@@ -109,8 +112,10 @@ void LoweringContext::setView(View result) {
 }
 
 void LoweringContext::refuseSetting(const char* name, const QString& value, const QString& limit,
-                                    const QString& remedy) {
-    throw Refusal(fill(Text::tr("`%1` is `%2`; %3"), name, value, limit), remedy);
+                                    const Remedy& remedy) {
+    const bool isWord = !value.isEmpty() && value.front().isLetter();
+    throw Refusal(isWord ? Cause("setting-not-supported", name, value) : Cause("setting-not-supported", name),
+                  fill(Text::tr("`%1` is `%2`; %3"), name, value, limit), remedy);
 }
 
 std::optional<Quantization> quantParamsOf(const Graph& graph, const Node& node) {

@@ -42,7 +42,7 @@ public:
 
     /// Refuses a setting: "`mode` is `cubic`; " and then `limit`.
     [[noreturn]] static void refuseSetting(const char* name, const QString& value, const QString& limit,
-                                           const QString& remedy);
+                                           const Remedy& remedy);
 
 private:
     Views& m_views;

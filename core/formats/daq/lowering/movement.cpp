@@ -118,7 +118,7 @@ View alongAxis(View vector, int64_t axis, int64_t rank) {
 
 View take(View x, int64_t axis, const Positions& positions, float filler) {
     if (positions.empty())
-        throw Refusal(Text::tr("Its result is empty; daq has no empty tensors."),
+        throw Refusal("empty-result", Text::tr("Its result is empty; daq has no empty tensors."),
                       Text::tr("Remove the empty branch from the model, or give it other input shapes."));
     x.builder->spend(listedPositionWork * std::ssize(positions));
     if (std::ssize(positions) == x.dims[axis] && positions == listPositions(x.dims[axis], std::identity()))
@@ -167,7 +167,8 @@ View concat(std::vector<View> parts, int64_t axis) {
         if (part.rank() == lead.rank())
             dims[axis] = part.dims[axis];
         if (part.dims != dims)
-            throw Refusal(fill(Text::tr("Its inputs of shapes %1 and %2 cannot be joined."), lead.dims, part.dims));
+            throw Refusal("shapes-do-not-join",
+                          fill(Text::tr("Its inputs of shapes %1 and %2 cannot be joined."), lead.dims, part.dims));
         total += dims[axis];
         operands.push_back(store(part, resized(layout, *place, dims, axis)));
     }
@@ -179,7 +180,8 @@ View concat(std::vector<View> parts, int64_t axis) {
 View expand(View x, const Dims& dims, const Layout* like) {
     x = withLeadingOnes(std::move(x), std::ssize(dims));
     if (broadcastDims(x.dims, dims) != dims)
-        throw Refusal(fill(Text::tr("An input of shape %1 cannot be stretched to %2."), x.dims, dims));
+        throw Refusal("shape-does-not-stretch",
+                      fill(Text::tr("An input of shape %1 cannot be stretched to %2."), x.dims, dims));
     if (x.constant && x.dims != dims)
         return withConstant(x, broadcastTo(*x.constant, dims));
     for (int64_t axis = x.rank() - 1; axis >= 0; --axis) {

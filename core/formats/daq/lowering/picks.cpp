@@ -73,7 +73,8 @@ OperandId pickRuns(DaqProgramBuilder& builder, OperandId x, int axis, const Posi
     std::vector<OperandId> parts;
     for (const Range& run : runsOf(positions)) {
         if (std::ssize(parts) + (run.start == outside ? run.count : 1) > maxParts)
-            throw Refusal(fill(Text::tr("Its %1 positions along one axis would take more than %2 slices."),
+            throw Refusal("too-many-slices",
+                          fill(Text::tr("Its %1 positions along one axis would take more than %2 slices."),
                                positions.size(), maxParts),
                           cutRemedy());
         if (run.start == outside)
@@ -88,7 +89,8 @@ OperandId pickRuns(DaqProgramBuilder& builder, OperandId x, int axis, const Posi
 
 void requireListable(int64_t count) {
     if (count > longestAxis)
-        throw Refusal(fill(Text::tr("It picks %1 positions along one axis; the limit is %2."), count, longestAxis),
+        throw Refusal("too-many-positions",
+                      fill(Text::tr("It picks %1 positions along one axis; the limit is %2."), count, longestAxis),
                       cutRemedy());
 }
 

@@ -16,8 +16,8 @@ namespace {
 /// For what a refused node or layer gives: so fine that it breaks no rule further on.
 constexpr Quantization harmlessGrid = {1e-12F, 0};
 
-[[noreturn]] void refuse(const QString& reason) {
-    throw Refusal(reason, floatRemedy());
+[[noreturn]] void refuse(const Cause& cause, const QString& reason) {
+    throw Refusal(cause, reason, floatRemedy());
 }
 
 /// A grid that holds this one value exactly, and is fine enough to keep Q5.
@@ -40,8 +40,8 @@ Tensor toBiasSteps(const Tensor& data, float scale) {
         for (const float value : data.floats()) {
             const double step = std::nearbyint(static_cast<double>(value) / scale);
             if (!(std::abs(step) <= std::numeric_limits<int32_t>::max()))
-                throw Error(Text::tr("A bias of %1 does not fit 32 bits at the scale %2. Convert with `--float`."),
-                            value, scale);
+                throw Error(Text::tr("A bias of %1 does not fit 32 bits at the scale %2. Convert with %3."), value,
+                            scale, meansText(Means::Float));
             steps.push_back(static_cast<int32_t>(step));
         }
         std::ranges::copy_n(reinterpret_cast<const char*>(steps.data()), std::ssize(into), into.begin());
@@ -129,14 +129,14 @@ private:
         if (operand.type == ElementType::UInt8)
             return *operand.quantization;
         if (!operand.data)
-            refuse(Text::tr("It reads a float32 value that is not quantized in one way for all its readers; a "
+            refuse("input-not-quantized",
+                   Text::tr("It reads a float32 value that is not quantized in one way for all its readers; a "
                             "quantized daq is uint8 throughout."));
         const std::optional<Tensor> repeated = operand.data->splatValue();
         if (!operand.quantization && !repeated)
-            refuse(fill(
-                Text::tr(
-                    "Its constant of shape %1 does not have one 8-bit scale and zero point, as a quantized daq needs."),
-                operand.shape));
+            refuse("constant-not-quantized", fill(Text::tr("Its constant of shape %1 does not have one 8-bit scale and "
+                                                           "zero point, as a quantized daq needs."),
+                                                  operand.shape));
         const Quantization quantParams =
             operand.quantization ? *operand.quantization : quantParamsAround(repeated->floats()[0]);
         const OperandId original = id;
@@ -146,16 +146,18 @@ private:
 
     Quantization wantedGrid(const daq::Layer& layer) const {
         if (!m_wanted[layer.output])
-            refuse(Text::tr(
-                "Its result is not quantized in one way for all its readers; a quantized daq is uint8 throughout."));
+            refuse("result-not-quantized", Text::tr("Its result is not quantized in one way for all its readers; a "
+                                                    "quantized daq is uint8 throughout."));
         return *m_wanted[layer.output];
     }
 
     void requireCoarser(Quantization result, float product) const {
         if (!(result.scale > product)) // Q5
-            refuse(fill(
-                Text::tr("Its result's scale %1 must exceed %2, the product of its inputs' scales, at API level %3."),
-                result.scale, product, m_api));
+            refuse(
+                "result-scale-too-low",
+                fill(Text::tr(
+                         "Its result's scale %1 must exceed %2, the product of its inputs' scales, at API level %3."),
+                     result.scale, product, m_api));
     }
 
     /// Q3: ADD is the one layer that can clamp or change the grid, and do nothing else.
@@ -203,7 +205,8 @@ private:
         const Dims image = m_draft.operands[layer.inputs[0]].shape;
         const bool isPadded = layer.y.padBefore + layer.y.padAfter + layer.x.padBefore + layer.x.padAfter > 0;
         if (isPadded && result != input)
-            refuse(Text::tr("It leaves its padding out of the average and also changes the scale; no quantized daq "
+            refuse("padded-average-rescales",
+                   Text::tr("It leaves its padding out of the average and also changes the scale; no quantized daq "
                             "layer does both."));
         const int64_t longestSide =
             std::max(daq::cellsInWindow(layer.y, image[1]), daq::cellsInWindow(layer.x, image[2]));
@@ -220,10 +223,11 @@ private:
                      .output = layer.output,
                      .fuse = layer.fuse};
             m_verdicts.emplace_back(
-                m_owner, Verdict{Status::Partial, Disposition::Runs,
-                                 fill(Text::tr("At API level %1 an average of more than %2 channels is rounded at its "
-                                               "input's scale before it takes its own."),
-                                      m_api, maxChannels)});
+                m_owner, Verdict{{"average-rounded-twice",
+                                  fill(Text::tr("At API level %1 an average of more than %2 channels is rounded at its "
+                                                "input's scale before it takes its own."),
+                                       m_api, maxChannels)},
+                                 Status::Partial});
         }
         setGrid(layer.output, result);
     }
@@ -244,7 +248,8 @@ private:
 
     void quantizeLayer(daq::Layer& layer) {
         if (layer.type != roundingMark && layer.type != LayerType::Relu && !daq::takesQuantization(layer.type))
-            refuse(fill(Text::tr("It needs a %1 layer, which the runtime cannot run on quantized values."),
+            refuse({"layer-not-quantized", daq::layerName(layer.type)},
+                   fill(Text::tr("It needs a %1 layer, which the runtime cannot run on quantized values."),
                         daq::layerName(layer.type)));
         const Quantization input = quantizeInput(layer.inputs[0]);
         if (layer.type == roundingMark) {

@@ -1,28 +1,18 @@
-// How the lowering of one node gives up. It is caught at that node and becomes its verdict.
+// The remedies that many refusals of the lowering share.
 #pragma once
 
-#include "base/text.h"
-#include "ir/verdict.h"
-
-#include <exception>
+#include "ir/refusal.h"
 
 namespace opscope::convert {
 
-struct Refusal : std::exception {
-    explicit Refusal(QString reason, QString remedy = {}, Status status = Status::Unsupported)
-        : verdict{status, Disposition::Runs, std::move(reason), std::move(remedy)} {}
-
-    Verdict verdict;
-};
-
 /// The remedy for what no rewriting of the model would help.
-inline QString cutRemedy() {
-    return Text::tr("Cut the model before this node (`--output`) and do the rest in the app.");
+inline Remedy cutRemedy() {
+    return {Text::tr("Cut the model before this node (%1) and do the rest in the app."), {Means::End}};
 }
 
 /// The remedy for what the rules for quantized files cannot hold.
-inline QString floatRemedy() {
-    return Text::tr("Convert with `--float`, which writes the model with float32 weights and arithmetic.");
+inline Remedy floatRemedy() {
+    return {Text::tr("Convert with %1, which writes the model with float32 weights and arithmetic."), {Means::Float}};
 }
 
 } // namespace opscope::convert

@@ -63,7 +63,8 @@ View withConstant(View view, Tensor data) {
 
 View reshape(View view, Dims dims) {
     if (elementCount(dims) != elementCount(view.dims))
-        throw Refusal(fill(Text::tr("An input of shape %1 does not fit where %2 is needed."), view.dims, dims));
+        throw Refusal("shape-does-not-fit",
+                      fill(Text::tr("An input of shape %1 does not fit where %2 is needed."), view.dims, dims));
     if (view.constant)
         view.constant = view.constant->reshaped(dims);
     view.dims = std::move(dims);

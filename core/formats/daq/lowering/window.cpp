@@ -46,6 +46,7 @@ Positions allTaps(const SweptAxis& axis) {
 View asImage(View x) {
     if (x.rank() != 3 && x.rank() != 4)
         throw Refusal(
+            "window-rank-not-supported",
             fill(Text::tr("It works on a tensor of shape %1; daq's windows have one or two spatial axes."), x.dims),
             cutRemedy());
     Dims dims = x.dims;
@@ -62,7 +63,7 @@ View fromImage(View image, int64_t rank) {
 Windows windowsOf(const LoweringContext& call, const WindowGeometry& window) {
     const bool isTransposed = call.node.is("ConvTranspose");
     if (!std::ranges::all_of(window.axes, &SweptAxis::isStatic))
-        throw Refusal(Text::tr("It has no `kernel_shape`."));
+        throw Refusal("kernel-shape-missing", Text::tr("It has no `kernel_shape`."));
     if (call.node.op.ends_with("Pool"))
         requireRange("kernel_shape", window.each(&SweptAxis::kernel), 1);
     requireRange("strides", window.each(&SweptAxis::stride), 1);
@@ -78,12 +79,13 @@ Windows windowsOf(const LoweringContext& call, const WindowGeometry& window) {
     for (const SweptAxis& axis : window.axes) {
         const int64_t padded = axis.size + axis.padBefore + axis.padAfter;
         if (axis.count < 1)
-            throw Refusal(Text::tr("Its pads leave nothing of its result."));
+            throw Refusal("pads-leave-nothing", Text::tr("Its pads leave nothing of its result."));
         // ONNX Runtime runs such a pool, for which ONNX has no result.
         if (!isTransposed && !window.roundsUp && padded < axis.extent())
             throw Refusal(
+                "window-too-large",
                 fill(Text::tr("Its window of %1 is larger than its padded input of %2."), axis.extent(), padded),
-                Text::tr("Give the model a larger input (`--input-shape`)."));
+                {Text::tr("Give the model a larger input (%1)."), {Means::Shape}});
     }
     return {window.axes.size() == 2 ? window.axes.front() : SweptAxis(), window.axes.back()};
 }

@@ -1,6 +1,6 @@
 #include "formats/tensorflow/translation/draft.h"
 
-#include "base/error.h"
+#include "ir/refusal.h"
 #include "ir/traversal.h"
 
 #include <algorithm>
@@ -15,8 +15,8 @@ Values Draft::add(Node node, size_t outputCount) {
     const bool obscures =
         node.is("Shape") || std::ranges::any_of(node.inputs, [&](ValueId input) { return dependsOnUnknown(input); });
     const NodeId id = graph.addNode(std::move(node));
-    if (const QString fault = m_inferrer.infer(graph, id).fault; !fault.isEmpty())
-        throw Error("%1", fault);
+    if (const Findings found = m_inferrer.infer(graph, id); !found.fault.isEmpty())
+        throw Refusal(found.cause, found.fault);
     if (isFolded(graph, graph.nodes[id])) {
         graph.nodes.pop_back();
         for (const ValueId output : outputs)

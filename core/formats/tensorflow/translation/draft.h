@@ -54,7 +54,7 @@ public:
     };
     std::unordered_map<ValueId, Noise> noises;
     /// For the random numbers of a dropout, how to turn it off.
-    std::unordered_map<ValueId, QString> noiseRemedies;
+    std::unordered_map<ValueId, Remedy> noiseRemedies;
 
 private:
     Inferrer m_inferrer;

@@ -79,8 +79,8 @@ void noteRemedy(TranslationContext& call, size_t place, const Noise& noise) {
     if (!isRate && !call.node.op.starts_with("Add"))
         return;
     if (const QString setting = settingThatKeepsAll(call, call.input(1 - place), isRate); !setting.isEmpty())
-        call.draft.noiseRemedies[noise.drawn] =
-            fill(Text::tr("If it is dropout, turn it off with `--value %1`."), setting);
+        call.draft.noiseRemedies[noise.drawn] = {
+            Text::tr("If it is dropout, turn it off with %1."), {Means::Value}, setting};
 }
 
 } // namespace

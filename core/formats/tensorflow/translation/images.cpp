@@ -41,8 +41,9 @@ ValueId toNchw(TranslationContext& call, ValueId image, int64_t rank) {
     if (!call.rankIfKnown(image))
         call.draft.graph.values[image].type.shape.emplace(rank);
     if (call.rank(image) != rank)
-        throw Error(Text::tr("It is translated for images of %3 dimensions, but `%1` has %2."),
-                    call.draft.graph.values[image].name, call.rank(image), rank);
+        throw Refusal("image-rank-not-translated",
+                      fill(Text::tr("It is translated for images of %3 dimensions, but `%1` has %2."),
+                           call.draft.graph.values[image].name, call.rank(image), rank));
     if (!call.draft.nchwForms.contains(image))
         call.draft.nchwForms.emplace(image, call.transpose(image, channelsMoved(rank, true)));
     return call.draft.nchwForms[image];
@@ -78,12 +79,15 @@ DataFormat::DataFormat(TranslationContext& call) : m_call(call) {
     m_isNchw = name == "NCHW" || name == "NCDHW";
     m_rank = std::ssize(name);
     if (!m_isNchw && name != "NHWC" && name != "NDHWC")
-        throw Error(Text::tr("Its `data_format` is `%1`; only NHWC, NCHW, NDHWC and NCDHW are translated."), name);
+        throw Refusal(
+            {"data-format-not-translated", name},
+            fill(Text::tr("Its `data_format` is `%1`; only NHWC, NCHW, NDHWC and NCDHW are translated."), name));
 }
 
 Dims DataFormat::reordered(const Dims& items, std::string_view name, int64_t perAxis) const {
     if (std::ssize(items) != m_rank * perAxis)
-        throw Error(Text::tr("Its `%1` is `%2`, but must have %3 numbers."), name, items, m_rank * perAxis);
+        throw Refusal({"setting-length-differs", name},
+                      fill(Text::tr("Its `%1` is `%2`, but must have %3 numbers."), name, items, m_rank * perAxis));
     Dims nchw = items;
     if (!m_isNchw)
         std::rotate(nchw.begin() + perAxis, nchw.end() - perAxis, nchw.end());
@@ -93,8 +97,10 @@ Dims DataFormat::reordered(const Dims& items, std::string_view name, int64_t per
 Dims DataFormat::spatial(const Dims& items, std::string_view name) const {
     const Dims nchw = reordered(items, name);
     if (nchw[0] != 1 || nchw[1] != 1 || std::ranges::min(nchw) < 1 || std::ranges::max(nchw) > largestWindow)
-        throw Error(Text::tr("Its `%1` is `%2`, but must be 1 for batch and channels, and from 1 to %3 otherwise."),
-                    name, items, largestWindow);
+        throw Refusal(
+            {"setting-out-of-range", name},
+            fill(Text::tr("Its `%1` is `%2`, but must be 1 for batch and channels, and from 1 to %3 otherwise."), name,
+                 items, largestWindow));
     return {nchw.begin() + 2, nchw.end()};
 }
 
@@ -122,15 +128,18 @@ Dims paddingFor(TranslationContext& call, const WindowGeometry& window, const Di
         const Dims given = DataFormat(call).reordered(listed, "explicit_paddings", 2);
         if (std::count(given.begin(), given.begin() + 4, 0) != 4 || std::ranges::min(given) < 0 ||
             std::ranges::max(given) > largestWindow)
-            throw Error(Text::tr("Its `explicit_paddings` is `%1`, but must be 0 for batch and channels, and from 0 "
-                                 "to %2 otherwise."),
-                        listed, largestWindow);
+            throw Refusal(
+                "pads-out-of-range",
+                fill(Text::tr("Its `explicit_paddings` is `%1`, but must be 0 for batch and channels, and from 0 "
+                              "to %2 otherwise."),
+                     listed, largestWindow));
         for (size_t axis = 0; axis < count; ++axis) {
             pads[axis] = given[4 + 2 * axis];
             pads[axis + count] = given[5 + 2 * axis];
         }
     } else if (padding != "VALID") {
-        throw Error(Text::tr("Its `padding` is `%1`, which is none of SAME, VALID and EXPLICIT."), padding);
+        throw Refusal({"pad-mode-unknown", padding},
+                      fill(Text::tr("Its `padding` is `%1`, which is none of SAME, VALID and EXPLICIT."), padding));
     }
     return pads;
 }

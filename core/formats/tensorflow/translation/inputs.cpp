@@ -137,8 +137,8 @@ FedTranslation translateFed(const Model& source, const ModelOptions& options, co
     for (const BakedInput& input : fed.translation.baked)
         fed.translation.notes << fill(
             Text::tr("`%1` is not fed, so its default is baked in. Give it a shape to make it "
-                     "an input, or another value with `--value`."),
-            source.main().values[input.source].name);
+                     "an input, or another value with %2."),
+            source.main().values[input.source].name, meansText(Means::Value));
     return fed;
 }
 

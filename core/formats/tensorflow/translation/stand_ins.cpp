@@ -9,8 +9,8 @@
 namespace opscope::tf {
 namespace {
 
-Verdict unsupported(const QString& reason, const QString& remedy) {
-    return {.status = Status::Unsupported, .reason = reason, .remedy = remedy};
+Verdict unsupported(const Cause& cause, const QString& reason, const Remedy& remedy) {
+    return {{cause, reason, remedy}, Status::Unsupported};
 }
 
 bool isFlowOf(const Node& node, std::initializer_list<std::string_view> ops) {
@@ -49,48 +49,58 @@ ValueType typeByRule(const Node& node, const std::vector<ValueType>& inputs, siz
 
 Verdict untranslatedVerdict(const Node& node) {
     if (node.op == checkpointOp)
-        return unsupported(Text::tr("The file is a checkpoint, which has weights but no graph."),
-                           unfrozenVerdict().remedy);
+        return unsupported("checkpoint-without-graph",
+                           Text::tr("The file is a checkpoint, which has weights but no graph."),
+                           unfrozenVerdict().remedies().front());
     if (isFlowOf(node, {"Enter", "Exit", "NextIteration", "LoopCond"}) || node.op.ends_with("While") ||
         node.op.starts_with("TensorArray") || node.op.starts_with("TensorList"))
-        return unsupported(Text::tr("It belongs to a loop, which has no translation to ONNX."),
+        return unsupported("loop-not-translated", Text::tr("It belongs to a loop, which has no translation to ONNX."),
                            Text::tr("Unroll the loop before exporting the model, as Keras does with `unroll=True`."));
     if (isFlowOf(node, {"Switch", "Merge"}) || node.op.ends_with("If") || node.op.ends_with("Case"))
         return unsupported(
+            "branch-not-translated",
             Text::tr("It has no translation to ONNX, because the way taken is decided while the model runs."),
-            Text::tr("If an input decides it, give that a value, as in `--value is_training=false`. Otherwise export "
-                     "the model with loops unrolled and constant conditions, such as `training=False`."));
+            {Text::tr("If an input decides it, give that a value, as in %1. Otherwise export the model with loops "
+                      "unrolled and constant conditions, such as `training=False`."),
+             {Means::Value},
+             "is_training=false"});
     if (node.op.starts_with("Random") || node.op.starts_with("StatelessRandom"))
-        return unsupported(Text::tr("It draws random numbers, which has no translation to ONNX."),
-                           Text::tr("Export the model for inference, without dropout, or turn that off with `--value`, "
-                                    "as in `--value keep_prob=1`."));
+        return unsupported("random-not-translated",
+                           Text::tr("It draws random numbers, which has no translation to ONNX."),
+                           {Text::tr("Export the model for inference, without dropout, or turn that off, as in %1."),
+                            {Means::Value},
+                            "keep_prob=1"});
     if (isWrite(node))
-        return unsupported(Text::tr("It changes a variable, which has no translation to ONNX."),
+        return unsupported("write-not-translated", Text::tr("It changes a variable, which has no translation to ONNX."),
                            Text::tr("Export the model for inference, with any state as inputs and outputs."));
-    return unsupported(Text::tr("This TensorFlow operator has no translation to ONNX."),
-                       Text::tr("Start the model after it with `--input-shape`, or end it before with `--output`."));
+    return unsupported(
+        "operator-not-translated", Text::tr("This TensorFlow operator has no translation to ONNX."),
+        {Text::tr("Start the model after it with %1, or end it before with %2."), {Means::Start, Means::End}});
 }
 
 Verdict unfrozenVerdict() {
     return unsupported(
-        Text::tr("It is a variable whose value is not in the model's files."),
+        "variable-not-frozen", Text::tr("It is a variable whose value is not in the model's files."),
         Text::tr("Freeze the graph: restore its checkpoint in TensorFlow and save what "
                  "`tf.compat.v1.graph_util.convert_variables_to_constants` returns. Or open a whole SavedModel, or "
                  "a `.meta` file with its checkpoint beside it."));
 }
 
 Verdict unrankedInputVerdict(const Value& input) {
-    return {.status = Status::Unknown,
-            .reason = Text::tr("The file does not say how many dimensions this input has."),
-            .remedy = fill(Text::tr("Give its shape, as in `--input-shape %1:1,8`, or a constant with `--value`."),
-                           optionName(input))};
+    return {{"input-rank-unknown",
+             Text::tr("The file does not say how many dimensions this input has."),
+             {Text::tr("Give its shape, as in %1, or a constant with %2."),
+              {Means::Shape, Means::Value},
+              optionName(input) + ":1,8"}},
+            Status::Unknown};
 }
 
 Verdict unrankedOutputVerdict() {
-    return {.status = Status::Unknown,
-            .reason = Text::tr("How many dimensions this output has depends on sizes that are open, and an ONNX file "
-                               "must state it."),
-            .remedy = Text::tr("Give the inputs fixed shapes (`--input-shape`).")};
+    return {{"output-rank-unknown",
+             Text::tr("How many dimensions this output has depends on sizes that are open, and an ONNX file "
+                      "must state it."),
+             {Text::tr("Give the inputs fixed shapes (%1)."), {Means::Shape}}},
+            Status::Unknown};
 }
 
 QString optionName(const Value& value) {

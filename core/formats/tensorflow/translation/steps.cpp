@@ -18,7 +18,7 @@ void settleNoise(std::vector<Step>& steps, const Draft& draft) {
         }
         step.refusal = untranslatedVerdict(draft.graph.nodes[drawing]);
         if (const auto known = draft.noiseRemedies.find(step.noise->drawn); known != draft.noiseRemedies.end())
-            step.refusal->remedy = known->second;
+            step.refusal->setRemedies({known->second});
     }
 }
 

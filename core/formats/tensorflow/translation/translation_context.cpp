@@ -15,7 +15,8 @@ QString shapeRemedy() {
 
 ValueId TranslationContext::input(size_t index) const {
     if (index >= m_inputs.size())
-        throw Error(Text::tr("It has %1 inputs, but needs at least %2."), m_inputs.size(), index + 1);
+        throw Refusal("input-count-differs",
+                      fill(Text::tr("It has %1 inputs, but needs at least %2."), m_inputs.size(), index + 1));
     return m_inputs[index];
 }
 
@@ -53,21 +54,22 @@ int64_t TranslationContext::axisOf(ValueId value, int64_t axis) const {
         return axis;
     const int64_t count = rank(value);
     if (axis < -count || axis >= count)
-        throw Error(Text::tr("It needs axis `%1` of an input that has %2 dimensions."), axis, count);
+        throw Refusal("axis-out-of-range",
+                      fill(Text::tr("It needs axis `%1` of an input that has %2 dimensions."), axis, count));
     return axis < 0 ? axis + count : axis;
 }
 
 Dims TranslationContext::numbers(ValueId value, std::optional<int64_t> count) const {
     const Value& held = draft.graph.values[value];
     if (!held.constant && draft.dependsOnUnknown(value))
-        throw Refusal(Status::Unknown,
+        throw Refusal("value-unknown",
                       fill(Text::tr("Its translation needs `%1`, which depends on what is not known."), held.name),
-                      shapeRemedy());
+                      shapeRemedy(), Status::Unknown);
     if (!held.constant)
-        throw Error(Text::tr("It is translated only if `%1` is a constant."), held.name);
+        throw Refusal("not-constant", fill(Text::tr("It is translated only if `%1` is a constant."), held.name));
     if (held.constant->count() != count.value_or(std::min(held.constant->count(), maxLoadedElements)))
-        throw Error(Text::tr("`%1` has %2 elements, which is not as many as it takes."), held.name,
-                    held.constant->count());
+        throw Refusal("element-count-differs", fill(Text::tr("`%1` has %2 elements, which is not as many as it takes."),
+                                                    held.name, held.constant->count()));
     Dims all = held.constant->ints();
     // Sums and differences of them then cannot overflow, and no tensor is large enough to tell.
     constexpr int64_t bound = int64_t{1} << 40;
@@ -112,7 +114,7 @@ ValueId TranslationContext::standIn(ValueType type) {
 
 ValueId TranslationContext::cast(ValueId value, ElementType type) {
     if (type == ElementType::Undefined)
-        throw Error(Text::tr("It works on handles, which ONNX does not have."));
+        throw Refusal("not-a-tensor", Text::tr("It works on handles, which ONNX does not have."));
     if (draft.graph.values[value].type.element == type)
         return value;
     return make("Cast", {value}, {{"to", static_cast<int64_t>(type)}});
@@ -136,9 +138,9 @@ ValueId TranslationContext::filled(ValueId shape, ValueId value) {
 
 void TranslationContext::refuseForShape(ValueId value) const {
     throw Refusal(
-        Status::Unknown,
+        "shape-unknown",
         fill(Text::tr("Its translation needs the shape of `%1`, which is not known."), draft.graph.values[value].name),
-        shapeRemedy());
+        shapeRemedy(), Status::Unknown);
 }
 
 } // namespace opscope::tf

@@ -1,20 +1,11 @@
 // One TensorFlow node while it is translated: its attributes, its inputs, and the means to add ONNX nodes for it.
 #pragma once
 
-#include "base/error.h"
 #include "formats/tensorflow/attributes.h"
 #include "formats/tensorflow/translation/draft.h"
-#include "ir/verdict.h"
+#include "ir/refusal.h"
 
 namespace opscope::tf {
-
-/// Thrown for a node that has no translation as it stands. An Error is taken as a refusal without a remedy.
-struct Refusal : std::exception {
-    Verdict verdict;
-
-    Refusal(Status status, QString reason, QString remedy = {})
-        : verdict{.status = status, .reason = std::move(reason), .remedy = std::move(remedy)} {}
-};
 
 using Settings = std::vector<Attribute>;
 

@@ -182,9 +182,10 @@ private:
             return {};
         }
         if (outcome.write && !node.outputs.empty())
-            step.refusal = Verdict{Status::Unsupported, Disposition::Runs,
-                                   fill(Text::tr("It waits for `%1`, which changes a variable."), outcome.write->name),
-                                   untranslatedVerdict({.op = "Assign"}).remedy};
+            step.refusal = Verdict{{"waits-for-write",
+                                    fill(Text::tr("It waits for `%1`, which changes a variable."), outcome.write->name),
+                                    untranslatedVerdict({.op = "Assign"}).remedies().front()},
+                                   Status::Unsupported};
         outcome = {.write = writes(node) ? &node : outcome.write};
 
         Results results = translateNode(frame, node, reads, step);
@@ -210,13 +211,13 @@ private:
                 results.push_back({made});
             for (size_t i = results.size(); i < node.outputs.size(); ++i) {
                 if (frame.isRead[node.outputs[i]])
-                    throw Error(Text::tr("Its output `%1` is read, and that one has no translation to ONNX."), i);
+                    throw Refusal(
+                        "output-not-translated",
+                        fill(Text::tr("Its output `%1` is read, and that one has no translation to ONNX."), i));
             }
             return results;
-        } catch (const Refusal& refusal) {
-            step.refusal = refusal.verdict;
         } catch (const Error& error) {
-            step.refusal = Verdict{.status = Status::Unsupported, .reason = error.message()};
+            step.refusal = verdictOf(error);
         }
         return standIn(frame, node, reads, step);
     }
@@ -249,19 +250,18 @@ private:
         }
         if (node.attribute("f") && node.op.ends_with("PartitionedCall"))
             call.function("f");
-        const Verdict verdict = untranslatedVerdict(node);
-        throw Refusal(verdict.status, verdict.reason, verdict.remedy);
+        throw Refusal(untranslatedVerdict(node));
     }
 
     /// A constant whose elements cannot be had, so that its readers are judged as they will be once it is frozen.
     static ValueId absentVariable(TranslationContext& call, const ValueType& type, Step& step) {
         const Verdict verdict = unfrozenVerdict();
         if (!type.dims() || elementBits(type.element) == 0)
-            throw Refusal(verdict.status, verdict.reason, verdict.remedy);
+            throw Refusal(verdict);
         step.refusal = verdict;
         const QString words =
-            withRemedy(fill(Text::tr("The value of the variable `%1` is not in the model's files."), call.node.name),
-                       verdict.remedy);
+            fill(Text::tr("The value of the variable `%1` is not in the model's files."), call.node.name) + ' ' +
+            verdict.remedy();
         return call.constant(
             Tensor::deferred(type.element, *type.dims(), [words](std::span<char>) { throw Error("%1", words); }));
     }
@@ -306,8 +306,9 @@ private:
         const bool isBranch = node.function == noId;
         Results results = visitBody(body, node, {reads.begin() + (isBranch ? 1 : 0), reads.end()}, step.origin);
         if (results.size() != node.outputs.size() || std::ranges::any_of(results, &Result::isDead))
-            throw Error(Text::tr("The function `%1` does not give the %2 results that the node `%3` has."),
-                        m_source.graphs[body].name, node.outputs.size(), node.name);
+            throw Refusal("call-results-differ",
+                          fill(Text::tr("The function `%1` does not give the %2 results that the node `%3` has."),
+                               m_source.graphs[body].name, node.outputs.size(), node.name));
         for (Result& result : results) {
             Step returned{step.origin, step.reads};
             returned.reads.push_back(result.step);
@@ -323,8 +324,9 @@ private:
         working::checkNesting(static_cast<int>(callSites.size()));
         working::checkInlinedCount(m_inlinedCount += std::ssize(graph.nodes) + std::ssize(graph.inputs) + 1);
         if (arguments.size() != graph.inputs.size())
-            throw Error(Text::tr("The function `%1` takes %2 arguments, but the node `%3` gives it %4."), graph.name,
-                        graph.inputs.size(), caller.name, arguments.size());
+            throw Refusal("call-arguments-differ",
+                          fill(Text::tr("The function `%1` takes %2 arguments, but the node `%3` gives it %4."),
+                               graph.name, graph.inputs.size(), caller.name, arguments.size()));
         Frame frame{body, graph, callSites};
         for (size_t i = 0; i < arguments.size(); ++i)
             assign(frame, graph.inputs[i], arguments[i]);

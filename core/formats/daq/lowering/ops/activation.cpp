@@ -84,7 +84,8 @@ View mish(const View& x) {
 
 /// A polynomial close to `factor` * atanh(erf(x)).
 View inverseTanhOfErf(const View& x, float factor) {
-    x.builder->approximate(Text::tr("daq has no Erf; the tanh of a polynomial stands in for it, within 3e-6."));
+    x.builder->approximate(
+        {"erf-approximated", Text::tr("daq has no Erf; the tanh of a polynomial stands in for it, within 3e-6.")});
     const View square = x * x;
     View polynomial = square * (3.224419e-5F * factor);
     for (const float coefficient : {-4.151389e-4F, -4.968222e-4F, 0.1029329F})

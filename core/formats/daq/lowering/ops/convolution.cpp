@@ -15,8 +15,8 @@ constexpr int64_t maxPhases = 4096;
 View weightOf(const LoweringContext& call) {
     const View weight = call.input(1);
     if (weight.rank() != call.input(0).rank())
-        throw Refusal(fill(Text::tr("Its weights of shape %1 do not fit an input of shape %2."), weight.dims,
-                           call.input(0).dims));
+        throw Refusal("weights-do-not-fit", fill(Text::tr("Its weights of shape %1 do not fit an input of shape %2."),
+                                                 weight.dims, call.input(0).dims));
     return asImage(weight);
 }
 
@@ -61,6 +61,7 @@ View swapInputsAndOutputs(const View& weight, int64_t groups) {
     const Dims& dims = weight.dims;
     if (groups < 1 || dims[0] % groups != 0)
         throw Refusal(
+            "weights-do-not-fit-groups",
             fill(Text::tr("Its weights of shape %1 do not fit %2 channels in %3 groups."), dims, dims[0], groups));
     const View grouped = reshape(weight, {groups, dims[0] / groups, dims[1], dims[2], dims[3]});
     return reshape(transpose(grouped, {0, 2, 1, 3, 4}), {groups * dims[1], dims[0] / groups, dims[2], dims[3]});

@@ -62,7 +62,8 @@ void lowerGather(LoweringContext& call) {
     Positions positions = indices.ints();
     for (int64_t& position : positions) {
         if (position < -x.dims[axis] || position >= x.dims[axis])
-            throw Refusal(fill(Text::tr("Its index %1 is outside an axis of %2."), position, x.dims[axis]));
+            throw Refusal("index-out-of-range",
+                          fill(Text::tr("Its index %1 is outside an axis of %2."), position, x.dims[axis]));
         position += position < 0 ? x.dims[axis] : 0;
     }
     const Dims dims = call.outputDims();
@@ -78,7 +79,7 @@ void lowerConcat(LoweringContext& call) {
     // The axis could be left out before opset 4.
     const int64_t axis = checkedAxis(call.node.intOr("axis", 1), std::ssize(call.outputDims()));
     if (parts.empty())
-        throw Refusal(Text::tr("It has no inputs."));
+        throw Refusal("no-inputs", Text::tr("It has no inputs."));
     call.set(concat(std::move(parts), axis));
 }
 

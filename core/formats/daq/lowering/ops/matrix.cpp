@@ -100,7 +100,8 @@ View multiplyMatrices(const View& first, const View& second) {
     const std::optional<Dims> batch = broadcastDims(batchOf(first), batchOf(second));
     const int64_t depth = first.dims.back();
     if (!batch || depth != second.dims.end()[-2])
-        throw Refusal(fill(Text::tr("Its inputs of shapes %1 and %2 cannot be multiplied."), first.dims, second.dims));
+        throw Refusal("shapes-do-not-multiply",
+                      fill(Text::tr("Its inputs of shapes %1 and %2 cannot be multiplied."), first.dims, second.dims));
     if (first.constant && !second.constant)
         return transposeLast(multiplyMatrices(transposeLast(second), transposeLast(first)));
 
@@ -113,7 +114,8 @@ View multiplyMatrices(const View& first, const View& second) {
 
     const int64_t count = elementCount(*batch);
     if (count > maxProducts)
-        throw Refusal(fill(Text::tr("Each of its %1 matrix products takes layers of its own, and the limit is %2."),
+        throw Refusal("too-many-products",
+                      fill(Text::tr("Each of its %1 matrix products takes layers of its own, and the limit is %2."),
                            count, maxProducts),
                       cutRemedy());
     const View rows = stacked(first);
@@ -140,7 +142,7 @@ void lowerMatMul(LoweringContext& call) {
 View gemmOperand(const LoweringContext& call, size_t index, const char* transposes) {
     const View matrix = call.input(index);
     if (matrix.rank() != 2)
-        throw Refusal(fill(Text::tr("Its input of shape %1 is not a matrix."), matrix.dims));
+        throw Refusal("not-a-matrix", fill(Text::tr("Its input of shape %1 is not a matrix."), matrix.dims));
     return call.node.intOr(transposes, 0) != 0 ? transposeLast(matrix) : matrix;
 }
 

@@ -34,6 +34,7 @@ Windows poolWindows(const LoweringContext& call, const WindowGeometry& geometry)
                                            Text::tr("Export the model with explicit `pads`."));
         if (hasEmptyWindow(call.builder, window))
             throw Refusal(
+                "window-in-padding",
                 fill(Text::tr("One of its windows of %1 lies wholly in the padding, where ONNX defines no result."),
                      window.extent()),
                 Text::tr("Export the model with smaller `pads`."));
@@ -120,8 +121,9 @@ void countAddedCells(DaqProgramBuilder& builder, SweptAxis& window) {
     if (window.overhang() <= window.padAfter)
         return;
     window.padAfter = window.overhang();
-    builder.approximate(Text::tr("Before opset 19, the cells that `ceil_mode` adds count in the average, as in ONNX "
-                                 "Runtime; PyTorch leaves them out."));
+    builder.approximate({"ceil-mode-disputed",
+                         Text::tr("Before opset 19, the cells that `ceil_mode` adds count in the average, as in ONNX "
+                                  "Runtime; PyTorch leaves them out.")});
 }
 
 void lowerAveragePool(LoweringContext& call) {

@@ -18,6 +18,7 @@ Quantization requireGrid(const LoweringContext& call) {
         return *quantParams;
     const ValueId stored = call.node.is("QuantizeLinear") ? call.node.output(0) : call.node.input(0);
     throw Refusal(
+        {"quantization-not-supported", elementName(call.graph.values[stored].type.element)},
         fill(Text::tr(
                  "It has `%1` steps and scales of shape %2; a quantized daq has 8-bit steps and one positive scale."),
              elementName(call.graph.values[stored].type.element), call.constant(1, "scale").dims()),
@@ -49,7 +50,8 @@ View parameter(const LoweringContext& call, size_t index, const View& x) {
 /// The lowest step, and how many lie above it.
 std::pair<float, float> rangeOf(ElementType type) {
     if (!isInteger(type) || elementBits(type) > 16)
-        throw Refusal(fill(Text::tr("It has `%1` steps; only integers of up to 16 bits can be computed in float32."),
+        throw Refusal({"steps-too-wide", elementName(type)},
+                      fill(Text::tr("It has `%1` steps; only integers of up to 16 bits can be computed in float32."),
                            elementName(type)),
                       cutRemedy());
     const float count = std::ldexp(1.0F, elementBits(type));
@@ -65,7 +67,8 @@ void lowerQuantize(LoweringContext& call) {
     }
     const auto [lowest, span] = rangeOf(call.outputValue().type.element);
     call.builder.approximate(
-        Text::tr("In float32, a value that lies halfway between two steps may be rounded to the other one."));
+        {"ties-may-differ",
+         Text::tr("In float32, a value that lies halfway between two steps may be rounded to the other one.")});
     const View halfUp = x / parameter(call, 1, x) + (parameter(call, 2, x) + (0.5F - lowest));
     call.set(applyLayer(LayerType::Floor, clip(halfUp, 0, span + 0.5F)) + lowest);
 }
@@ -73,7 +76,8 @@ void lowerQuantize(LoweringContext& call) {
 void lowerDequantize(LoweringContext& call) {
     const View steps = call.inputOfAnyType(0);
     if (const ElementType type = call.outputValue().type.element; type != ElementType::Float32)
-        throw Refusal(fill(Text::tr("It works on `%1`; daq computes in float32."), elementName(type)),
+        throw Refusal({"type-not-supported", elementName(type)},
+                      fill(Text::tr("It works on `%1`; daq computes in float32."), elementName(type)),
                       Text::tr("Export the model in float32."));
     if (!call.builder.isQuantized()) {
         rangeOf(call.inputValue(0).type.element);
@@ -89,7 +93,8 @@ void lowerDequantize(LoweringContext& call) {
     }
     if (const std::optional<Quantization> made = quantParamsOf(call.graph, call.graph.nodes[producer]);
         made && *made != quantParams)
-        throw Refusal(fill(Text::tr("It reads steps at the scale %1 and zero point %2 that were made at %3 and %4."),
+        throw Refusal("quantization-differs",
+                      fill(Text::tr("It reads steps at the scale %1 and zero point %2 that were made at %3 and %4."),
                            quantParams.scale, quantParams.zeroPoint, made->scale, made->zeroPoint),
                       floatRemedy());
     call.set(steps);

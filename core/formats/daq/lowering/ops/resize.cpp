@@ -19,9 +19,11 @@ std::vector<ResizedAxis> resizedAxes(const LoweringContext& call) {
     for (const ResizedAxis& axis : resizing.axes) {
         const float newSize = axis.scale * static_cast<float>(axis.size);
         if (!(newSize >= 0.5F && newSize < 1e9F))
-            throw Refusal(fill(Text::tr("It scales an axis of %1 by %2."), axis.size, axis.scale));
+            throw Refusal("scale-out-of-range",
+                          fill(Text::tr("It scales an axis of %1 by %2."), axis.size, axis.scale));
         if (std::isnan(axis.cropStart))
-            throw Refusal(fill(Text::tr("Its `scales`, `sizes` or `roi` do not fit %1 axes."), resizing.axes.size()));
+            throw Refusal("resize-settings-do-not-fit",
+                          fill(Text::tr("Its `scales`, `sizes` or `roi` do not fit %1 axes."), resizing.axes.size()));
     }
     return std::move(resizing.axes);
 }
@@ -54,12 +56,14 @@ private:
         const bool usesNewSize = m_modes.coordinates == "align_corners" || m_modes.crops() ||
                                  (m_modes.coordinates == "pytorch_half_pixel" && axis.newSize == 1);
         if (!axis.isWhole() && (usesNewSize || keepsShape))
-            throw Refusal(fill(Text::tr("It scales an axis of %1 by %2, which is not a whole size; with `%3`, runtimes "
+            throw Refusal({"resize-disputed", m_modes.coordinates},
+                          fill(Text::tr("It scales an axis of %1 by %2, which is not a whole size; with `%3`, runtimes "
                                         "disagree on the result."),
                                axis.size, axis.scale, m_modes.coordinates),
                           Text::tr("Export the model with `sizes` in place of `scales`."));
         if (axis.scale == 1 && (axis.cropStart != 0 || axis.cropEnd != 1))
-            throw Refusal(fill(Text::tr("It crops an axis of %1 without resizing it; runtimes disagree on the result."),
+            throw Refusal("crop-disputed",
+                          fill(Text::tr("It crops an axis of %1 without resizing it; runtimes disagree on the result."),
                                axis.size),
                           cutRemedy());
     }

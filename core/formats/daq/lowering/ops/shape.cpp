@@ -17,9 +17,10 @@ void lowerCast(LoweringContext& call) {
         throw unknownShapeRefusal();
     if (from != to)
         throw Refusal(
+            {"cast-not-supported", elementName(from), elementName(to)},
             fill(Text::tr("It casts `%1` to `%2`; daq computes in float32."), elementName(from), elementName(to)),
-            Text::tr(
-                "Cut the model where it turns to float32 (`--input-shape`, `--output`) and do this part in the app."));
+            {Text::tr("Cut the model where it turns to float32 (%1, %2) and do this part in the app."),
+             {Means::Start, Means::End}});
     lowerIdentity(call);
 }
 

@@ -22,7 +22,8 @@ Draft::Blocking blockingOf(TranslationContext& call) {
     constexpr int64_t largestBlock = 1 << 20;
     if (block.empty() || std::ssize(block) >= call.rank(call.input(0)) || std::ranges::min(block) < 1 ||
         elementCount(block) > largestBlock || std::ranges::min(sides) < 0)
-        throw Error(Text::tr("Its block of `%1` with margins of `%2` does not fit its input."), block, sides);
+        throw Refusal("block-does-not-fit",
+                      fill(Text::tr("Its block of `%1` with margins of `%2` does not fit its input."), block, sides));
     return {call.input(0), block, sides};
 }
 
@@ -48,7 +49,9 @@ Values spaceToBatch(TranslationContext& call) {
         pads[call.rank(x) + 1 + i] = blocking.paddings[2 * i + 1];
         const int64_t size = call.size(x, 1 + i) + blocking.paddings[2 * i] + blocking.paddings[2 * i + 1];
         if (size % blocking.block[i] != 0)
-            throw Error(Text::tr("Its block of `%1` does not divide the padded size `%2`."), blocking.block[i], size);
+            throw Refusal(
+                "block-does-not-divide",
+                fill(Text::tr("Its block of `%1` does not divide the padded size `%2`."), blocking.block[i], size));
         split.insert(split.end(), {size / blocking.block[i], blocking.block[i]});
         joined.push_back(size / blocking.block[i]);
         order[i] = 2 + 2 * i;
@@ -107,7 +110,8 @@ Values batchToSpace(TranslationContext& call) {
         const int64_t start = cropping.paddings[2 * i];
         const int64_t end = joined[1 + i] - cropping.paddings[2 * i + 1];
         if (end < start)
-            throw Error(Text::tr("Its crops of `%1` are larger than the image."), cropping.paddings);
+            throw Refusal("crops-too-large",
+                          fill(Text::tr("Its crops of `%1` are larger than the image."), cropping.paddings));
         if (end - start < joined[1 + i])
             x = call.slice(x, 1 + i, start, end);
     }

@@ -17,7 +17,8 @@ ValueId nchwFilter(TranslationContext& call, ValueId filter) {
 WindowGeometry filterWindow(TranslationContext& call, ValueId filter) {
     const DataFormat format(call);
     if (call.rank(filter) != format.rank())
-        throw Error(Text::tr("Its filter has %1 dimensions instead of %2."), call.rank(filter), format.rank());
+        throw Refusal("filter-rank-differs",
+                      fill(Text::tr("Its filter has %1 dimensions instead of %2."), call.rank(filter), format.rank()));
     Dims kernel;
     for (int64_t axis = 0; axis < format.rank() - 2; ++axis)
         kernel.push_back(call.size(filter, axis));
@@ -28,8 +29,9 @@ WindowGeometry filterWindow(TranslationContext& call, ValueId filter) {
 /// TensorFlow has no attribute for groups: the filter is made for fewer channels than the image has.
 int64_t groupCount(int64_t channels, int64_t filterChannels) {
     if (filterChannels < 1 || channels < 1 || channels % filterChannels != 0)
-        throw Error(Text::tr("The image has `%1` channels, which is not a multiple of the filter's `%2`."), channels,
-                    filterChannels);
+        throw Refusal("weights-do-not-fit-groups",
+                      fill(Text::tr("The image has `%1` channels, which is not a multiple of the filter's `%2`."),
+                           channels, filterChannels));
     return channels / filterChannels;
 }
 
@@ -79,7 +81,9 @@ Values backpropInput(TranslationContext& call) {
         const int64_t span = sizes[axis] + pads[axis] + pads[axis + count] - window.axes[axis].extent();
         const int64_t steps = span / window.axes[axis].stride + 1;
         if (sizes[axis] < 1 || span < 0 || call.sizeIfKnown(nchw, 2 + axis).value_or(steps) != steps)
-            throw Error(Text::tr("A convolution of an image of size `%1` does not give the size of its input."), sizes);
+            throw Refusal(
+                "result-shape-differs",
+                fill(Text::tr("A convolution of an image of size `%1` does not give the size of its input."), sizes));
         // The convolution did not reach these last positions. They take the place of padding as far as there is any.
         const int64_t unreached = span % window.axes[axis].stride;
         extra[axis] = std::max<int64_t>(unreached - pads[axis + count], 0);

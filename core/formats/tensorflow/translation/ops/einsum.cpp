@@ -39,10 +39,13 @@ Values einsum(TranslationContext& call) {
     const QRegularExpressionMatch parts = form.match(equation);
     const QStringList terms = parts.captured(1).split(',');
     if (!parts.hasMatch() || terms.size() != std::ssize(call.inputs()))
-        throw Error(Text::tr("The equation `%1` does not fit the inputs of Einsum."), equation);
+        throw Refusal("equation-does-not-fit",
+                      fill(Text::tr("The equation `%1` does not fit the inputs of Einsum."), equation));
     const QString labels = labelsOf(parts.captured(2));
     if (std::ranges::any_of(labels, [&](QChar label) { return labels.count(label) > 1; }))
-        throw Error(Text::tr("Its equation `%1` repeats a label in the result, which ONNX does not allow."), equation);
+        throw Refusal(
+            "equation-repeats-label",
+            fill(Text::tr("Its equation `%1` repeats a label in the result, which ONNX does not allow."), equation));
     const QString result = parts.captured(1).contains(ellipsis) ? parts.captured(2) : labels;
     return {call.make("Einsum", withEqualEllipses(call, terms),
                       {{"equation", QString(parts.captured(1) + "->" + result).toStdString()}})};

@@ -76,7 +76,7 @@ Values cast(TranslationContext& call) {
     const ElementType from = call.type("SrcT").element;
     const ElementType to = call.type("DstT").element;
     if (call.flag("Truncate") && isFloating(from) && isFloating(to) && elementBits(to) < elementBits(from))
-        throw Error(Text::tr("It has `Truncate`, and ONNX only rounds."));
+        throw Refusal("truncating-cast", Text::tr("It has `Truncate`, and ONNX only rounds."));
     return {from != to && wasNchw(call, x) ? fromNchw(call, call.cast(toNchw(call, x), to)) : call.cast(x, to)};
 }
 

@@ -50,7 +50,8 @@ Values globalBatchNorm(TranslationContext& call) {
 Values localResponse(TranslationContext& call) {
     const int64_t radius = call.integer("depth_radius");
     if (radius < 0 || radius > std::numeric_limits<int32_t>::max() / 2)
-        throw Error(Text::tr("Its `depth_radius` is `%1`, which is out of range."), radius);
+        throw Refusal("radius-out-of-range",
+                      fill(Text::tr("Its `depth_radius` is `%1`, which is out of range."), radius));
     const int64_t size = 2 * radius + 1;
     return {fromNchw(call, call.make("LRN", {toNchw(call, call.input(0))},
                                      {{"size", size},

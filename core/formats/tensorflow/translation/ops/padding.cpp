@@ -33,7 +33,8 @@ ValueId symmetric(TranslationContext& call) {
         const int64_t after = pads[2 * axis + 1];
         const int64_t widest = std::max(before, after);
         if (std::min(before, after) < 0 || widest > call.sizeIfKnown(x, axis).value_or(widest))
-            throw Error(Text::tr("Its padding of `%1` is negative, or wider than what it mirrors."), pads);
+            throw Refusal("pads-out-of-range",
+                          fill(Text::tr("Its padding of `%1` is negative, or wider than what it mirrors."), pads));
         Values parts = {x};
         if (before > 0)
             parts.insert(parts.begin(), call.slice(x, axis, before - 1, std::numeric_limits<int64_t>::min(), -1));
@@ -48,7 +49,8 @@ ValueId symmetric(TranslationContext& call) {
 Values mirrorPad(TranslationContext& call) {
     const std::string mode = call.text("mode");
     if (mode != "REFLECT" && mode != "SYMMETRIC")
-        throw Error(Text::tr("Its `mode` is `%1`, which is neither REFLECT nor SYMMETRIC."), mode);
+        throw Refusal({"pad-mode-unknown", mode},
+                      fill(Text::tr("Its `mode` is `%1`, which is neither REFLECT nor SYMMETRIC."), mode));
     return {mode == "REFLECT" ? padded(call, "reflect") : symmetric(call)};
 }
 

@@ -9,7 +9,8 @@ namespace {
 ValueId maxOverChannels(TranslationContext& call, ValueId nchw, int64_t depth) {
     const int64_t channels = call.size(nchw, 1);
     if (channels % depth != 0)
-        throw Error(Text::tr("Its window of `%1` channels does not divide the image's `%2`."), depth, channels);
+        throw Refusal("window-does-not-divide",
+                      fill(Text::tr("Its window of `%1` channels does not divide the image's `%2`."), depth, channels));
     const ValueId runs = call.reshape(nchw, {-1, channels / depth, depth, call.size(nchw, 2), call.size(nchw, 3)});
     return call.make("ReduceMax", {runs}, {{"axes", Dims{2}}, {"keepdims", int64_t{0}}});
 }

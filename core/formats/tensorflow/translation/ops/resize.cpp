@@ -16,7 +16,8 @@ public:
     explicit Resize(TranslationContext& call)
         : m_call(call), m_alignsCorners(call.flag("align_corners")), m_halfPixel(call.flag("half_pixel_centers")) {
         if (m_alignsCorners && m_halfPixel)
-            throw Error(Text::tr("It has both `align_corners` and `half_pixel_centers`, which TensorFlow refuses."));
+            throw Refusal("resize-settings-conflict",
+                          Text::tr("It has both `align_corners` and `half_pixel_centers`, which TensorFlow refuses."));
     }
 
     /// The result is float32 whatever the image is.
@@ -54,7 +55,8 @@ private:
         const int64_t before = call.sizeIfKnown(nchw, axis).value_or(1);
         const int64_t after = call.isConstant(size) ? call.number(size) : 1;
         if (before < 1 || after < 1 || after > largestSize)
-            throw Error(Text::tr("It resizes `%1` pixels to `%2`; the range is 1 to %3."), before, after, largestSize);
+            throw Refusal("resize-out-of-range", fill(Text::tr("It resizes `%1` pixels to `%2`; the range is 1 to %3."),
+                                                      before, after, largestSize));
         const auto real = [&](ValueId list) { return call.reshape(call.cast(list, ElementType::Float32), {}); };
         const ValueId from = real(call.slice(call.make("Shape", {nchw}), 0, axis, axis + 1));
         const ValueId to = real(size);

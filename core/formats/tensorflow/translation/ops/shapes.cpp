@@ -80,7 +80,7 @@ Values range(TranslationContext& call) {
         (call.realsIfKnown(start) == std::vector{0.0} && call.realsIfKnown(step) == std::vector{1.0}))
         return {call.make("Range", {start, call.input(1), step})};
     if (call.realsIfKnown(step) == std::vector{0.0})
-        throw Error(Text::tr("A range cannot have a step of 0."));
+        throw Refusal("range-step-zero", Text::tr("A range cannot have a step of 0."));
     const ValueId count = call.make("Div", {call.make("Sub", {call.input(1), start}), step});
     const ValueId places = call.make("Range", {call.scalar(0, start), count, call.scalar(1, start)});
     return {call.make("Add", {start, call.make("Mul", {places, step})})};

@@ -48,7 +48,9 @@ Values slice(TranslationContext& call) {
     for (int64_t axis = 0; axis < std::ssize(starts); ++axis) {
         const int64_t end = starts[axis] + std::max<int64_t>(sizes[axis], 0);
         if (starts[axis] < 0 || sizes[axis] < -1 || end > call.sizeIfKnown(x, axis).value_or(end))
-            throw Error(Text::tr("The slice of size `%1` at `%2` does not lie inside its input."), sizes, starts);
+            throw Refusal(
+                "slice-out-of-range",
+                fill(Text::tr("The slice of size `%1` at `%2` does not lie inside its input."), sizes, starts));
         ranges.add(axis, starts[axis], sizes[axis] == -1 ? toTheEnd : end);
     }
     return {ranges.of(call, x)};
@@ -61,7 +63,8 @@ public:
         : m_call(call), m_x(call.input(0)), m_steps(call.numbers(call.input(3))) {
         if (m_steps.size() > 64 || std::ranges::count(m_steps, 0) > 0 ||
             std::popcount(static_cast<uint64_t>(call.integer("ellipsis_mask"))) > 1)
-            throw Error(Text::tr("It has a stride of 0, several ellipses, or more than 64 indices."));
+            throw Refusal("slice-malformed",
+                          Text::tr("It has a stride of 0, several ellipses, or more than 64 indices."));
     }
 
     ValueId translate() {
@@ -111,7 +114,8 @@ private:
         }
         const int64_t index = m_call.number(place);
         if (const auto size = m_call.sizeIfKnown(m_x, axis); size && (index < -*size || index >= *size))
-            throw Error(Text::tr("It takes position `%1` of an axis of size `%2`."), index, *size);
+            throw Refusal("index-out-of-range",
+                          fill(Text::tr("It takes position `%1` of an axis of size `%2`."), index, *size));
         m_ranges.add(axis, index, index == -1 ? toTheEnd : index + 1);
     }
 
@@ -167,7 +171,8 @@ Values reverse(TranslationContext& call) {
 Values gather(TranslationContext& call) {
     const bool hasAxis = call.node.op == "GatherV2";
     if (call.node.op != "Gather" && call.integer("batch_dims") != 0)
-        throw Error(Text::tr("Its `batch_dims` is `%1`; only 0 is translated."), call.integer("batch_dims"));
+        throw Refusal("batch-dims-not-translated",
+                      fill(Text::tr("Its `batch_dims` is `%1`; only 0 is translated."), call.integer("batch_dims")));
     const int64_t axis = hasAxis ? call.number(call.input(2)) : 0;
     return {call.make("Gather", {call.input(0), call.input(1)}, {{"axis", axis}})};
 }
