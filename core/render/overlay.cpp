@@ -121,7 +121,8 @@ NodeOverlay verdictOverlay(const Document&, const Assessment* assessment, GraphI
     for (const Verdict& verdict : assessment->verdicts.ofGraph(graph)) {
         const bool isIdle = verdict.status == Status::Supported && verdict.disposition != Disposition::Runs;
         const size_t idleClass = allStatuses.size() + (verdict.disposition == Disposition::Unused ? 1 : 0);
-        overlay.classOf.push_back(isIdle ? idleClass : static_cast<size_t>(verdict.status));
+        const size_t statusClass = std::ranges::find(allStatuses, verdict.status) - allStatuses.begin();
+        overlay.classOf.push_back(isIdle ? idleClass : statusClass);
     }
     return overlay;
 }

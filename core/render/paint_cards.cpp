@@ -21,7 +21,7 @@ constexpr double matchWidth = 3;
 struct Card {
     const SceneBox* box;
     QRectF inScene;
-    QRectF rect; ///< On the pass, and without the card that peeps out below a group.
+    QRectF rect; ///< As placed, and without the card that peeps out below a group.
     Look look;
     Emphasis::Marks marks;
 

@@ -6,6 +6,7 @@
 #include "render/emphasis.h"
 #include "render/hit.h"
 #include "render/search.h"
+#include "render/theme.h"
 
 #include <QTest>
 
@@ -162,6 +163,17 @@ private slots:
                     return entry.look.shade == lookOf(name).shade;
                 }));
             }
+        }
+    }
+
+    void eachVerdictHasItsOwnShade() {
+        const auto document = documentOf(convModel);
+        for (const Status status : allStatuses) {
+            const NodeOverlay overlay =
+                verdictOverlay(*document, verdictsOf(*document, {{"conv", {status}}}).get(), mainGraph);
+            const NodeClass& own = overlay.classes[overlay.classOf[itemNamed(*document, "conv").id]];
+            QCOMPARE(own.text, statusText(status));
+            QCOMPARE(own.shade.in(lightTheme()).fill, lightTheme().of(status).fill);
         }
     }
 

@@ -94,7 +94,7 @@ class ExactTest : public QObject {
     }
 
     Tensor run(const QString& path, const std::vector<Tensor>& inputs) {
-        return runFile(m_runner, path, readModel(path).model, inputs).at(0);
+        return testing::runFile(m_runner, path, readModel(path).model, inputs).at(0);
     }
 
     static FixRequest forTarget(const QString& id) { return {.target = findTarget(id)}; }
@@ -282,7 +282,7 @@ private slots:
         QCOMPARE_LT(QFileInfo(m_result).size(), QFileInfo(m_source).size() * 6 / 5);
         const Tensor x = counting(*result.main().values[result.main().inputs[0]].type.dims());
         const Tensor after = run(m_result, {x});
-        QCOMPARE(after.floats().front(), runFile(m_runner, m_source, result, {x}).at(0).floats().front());
+        QCOMPARE(after.floats().front(), testing::runFile(m_runner, m_source, result, {x}).at(0).floats().front());
     }
 
     void theIrVersionFitsTheOpsetThatWasAskedFor() {
