@@ -76,6 +76,8 @@ private slots:
             "[10, 12] [0, 0, 1, 0]");
         row("transposed to a shape", 18, "", "ConvTranspose <strides=[2,2], output_shape=[10,9]> (x, w)",
             "[10, 9] [1, 2, 0, 1]");
+        row("a shape with batch and channels", 18, "", "ConvTranspose <strides=[2,2], output_shape=[1,1,10,9]> (x, w)",
+            "[10, 9] [1, 2, 0, 1]");
         row("a convolution does not overhang", 18, "", "Conv <dilations=[3,1], strides=[3,1]> (x, w)",
             "A window of 7 does not fit into axis 2, which has the size 5 with its padding.");
         row("too few strides", 18, "", "Conv <strides=[2]> (x, w)",
