@@ -104,7 +104,9 @@ private:
             return low;
         const View share =
             alongAxis(constantView(*x.builder, Tensor::fromFloats({axis.newSize}, upperShares)), axis.axis, x.rank());
-        return low * (-share + 1) + take(x, axis.axis, upper) * share;
+        // Apart, since compilers evaluate the operands of a sum in different orders, and the layers would follow them.
+        const View high = take(x, axis.axis, upper) * share;
+        return low * (-share + 1) + high;
     }
 
     const LoweringContext& m_call;
