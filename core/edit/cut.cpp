@@ -15,7 +15,7 @@ ValueId detachFromProducer(Graph& graph, ValueId id, std::string spareName) {
 
 void makeInputs(Model& model, const std::vector<InputPort>& inputs) {
     Graph& graph = model.main();
-    std::optional<Names> names;
+    std::optional<NamePool> names;
     std::vector<bool> isGiven(graph.values.size());
     for (const InputPort& port : inputs)
         isGiven[port.value] = true;
@@ -23,7 +23,7 @@ void makeInputs(Model& model, const std::vector<InputPort>& inputs) {
     for (const InputPort& port : inputs) {
         if (graph.values[port.value].producer != noId) { // It may still be needed for another of its outputs.
             if (!names)
-                names.emplace(model);
+                names.emplace(namesInUse(model));
             detachFromProducer(graph, port.value, names->make(graph.values[port.value].name));
         }
         graph.values[port.value] = {

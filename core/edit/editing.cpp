@@ -70,25 +70,16 @@ void finishGraph(Model& model, GraphId id, std::span<const int> before) {
 
 } // namespace
 
-Names::Names(const Model& model) {
-    m_taken.reserve(2 * (model.main().values.size() + model.main().nodes.size()));
+NamePool namesInUse(const Model& model) {
+    NamePool names;
+    names.reserve(2 * (model.main().values.size() + model.main().nodes.size()));
     for (const GraphId id : graphsInUse(model)) {
         for (const Value& value : model.graphs[id].values)
-            take(value.name);
+            names.take(value.name);
         for (const Node& node : model.graphs[id].nodes)
-            take(node.name);
+            names.take(node.name);
     }
-}
-
-bool Names::take(std::string_view name) {
-    return m_taken.insert(std::hash<std::string_view>()(name)).second;
-}
-
-std::string Names::make(const std::string& wanted) {
-    std::string name = wanted;
-    while (!take(name))
-        name = wanted + '_' + std::to_string(++m_clashes);
-    return name;
+    return names;
 }
 
 std::vector<GraphId> graphsInUse(const Model& model) {

@@ -2,29 +2,16 @@
 #pragma once
 
 #include "ir/model.h"
+#include "ir/name_pool.h"
 
 #include <QString>
 
-#include <memory_resource>
 #include <unordered_set>
 
 namespace opscope::rewrite {
 
 /// Gives out names that no value or node of the model has.
-class Names {
-public:
-    explicit Names(const Model& model);
-
-    std::string make(const std::string& wanted);
-
-private:
-    bool take(std::string_view name);
-
-    std::pmr::monotonic_buffer_resource m_memory;
-    /// Hashes suffice: a name that only seems taken gets a number.
-    std::pmr::unordered_set<size_t> m_taken{&m_memory};
-    int64_t m_clashes = 0;
-};
+NamePool namesInUse(const Model& model);
 
 /// The main graph and the subgraphs below it, each after the graph that holds it. Function bodies are left out.
 std::vector<GraphId> graphsInUse(const Model& model);

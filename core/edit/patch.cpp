@@ -9,7 +9,7 @@ namespace opscope::rewrite {
 namespace {
 
 /// The last node takes the name and the notes of the replaced one, unless the patch has a copy that keeps them.
-void nameNodes(std::vector<Node>& nodes, const Node& replaced, const std::string& stem, Names& names) {
+void nameNodes(std::vector<Node>& nodes, const Node& replaced, const std::string& stem, NamePool& names) {
     std::set<NodeRef> copied;
     std::vector<bool> keepsName;
     keepsName.reserve(nodes.size());
@@ -42,7 +42,7 @@ Origin originOf(NodeRef at, const Graph& before, const Graph& after, NodeTable<c
 
 } // namespace
 
-std::vector<Node> splice(const Patch& patch, const std::string& stem, Graph& graph, Names& names,
+std::vector<Node> splice(const Patch& patch, const std::string& stem, Graph& graph, NamePool& names,
                          const std::function<ValueId(ValueId)>& idOf) {
     std::vector<ValueId> ids(patch.values.size(), noId);
     std::vector<Node> nodes = patch.nodes;
@@ -77,7 +77,7 @@ Patched applyPatches(const Draft& draft, const std::vector<Patch>& patches) {
         addedValues[patches[i].at.graph] += std::ranges::count(patches[i].standsFor, noId);
     }
 
-    Names names(draft.model());
+    NamePool names = namesInUse(draft.model());
     for (const GraphId id : graphsInUse(draft.model())) {
         Graph& graph = model.graphs[id];
         std::vector<Node> old = std::exchange(graph.nodes, {});

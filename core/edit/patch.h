@@ -24,7 +24,7 @@ struct Patched {
 
 /// The patch's nodes with the ids of `graph`, which gains the new values under names that begin with `stem`. `idOf`
 /// gives the id there of a value of the draft.
-std::vector<Node> splice(const Patch& patch, const std::string& stem, Graph& graph, Names& names,
+std::vector<Node> splice(const Patch& patch, const std::string& stem, Graph& graph, NamePool& names,
                          const std::function<ValueId(ValueId)>& idOf = std::identity());
 
 /// At most one patch for each node. Nodes and weights that only the replaced nodes read go with them.

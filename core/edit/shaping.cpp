@@ -13,14 +13,13 @@ bool isPlainShape(const Dims& sizes) {
     return std::ranges::count(sizes, -1) <= 1 && std::ranges::count(sizes, 0) == 0;
 }
 
-ValueId reshape(RewriteContext& context, ValueId x, const Dims& sizes) {
+ValueId reshape(GraphBuilder& context, ValueId x, const Dims& sizes) {
     if (!isPlainShape(sizes))
         throw Error(Text::tr("Reshape cannot state the shape %1."), sizes);
-    return context.type(x).shape && context.sizes(x) == sizes ? x
-                                                              : context.add("Reshape", {x, context.integers(sizes)});
+    return context.type(x).shape && context.sizes(x) == sizes ? x : context.reshape(x, sizes);
 }
 
-ValueId reshapeLike(RewriteContext& context, ValueId x, ValueId like) {
+ValueId reshapeLike(GraphBuilder& context, ValueId x, ValueId like) {
     if (context.type(like).shape && isPlainShape(context.sizes(like)))
         return reshape(context, x, context.sizes(like));
     return context.addChanged({.op = "Reshape",
@@ -29,24 +28,22 @@ ValueId reshapeLike(RewriteContext& context, ValueId x, ValueId like) {
                                .attributes = {{"allowzero", int64_t{1}}}});
 }
 
-ValueId transpose(RewriteContext& context, ValueId x, Dims order) {
-    return std::ranges::is_sorted(order) ? x : context.add("Transpose", {x}, {{"perm", std::move(order)}});
+ValueId transpose(GraphBuilder& context, ValueId x, const Dims& order) {
+    return std::ranges::is_sorted(order) ? x : context.transpose(x, order);
 }
 
-ValueId slice(RewriteContext& context, ValueId x, int64_t axis, int64_t start, int64_t end, int64_t step) {
-    Node node{.op = "Slice",
-              .opset = RewriteContext::spelling,
-              .inputs = {x, context.integers({start}), context.integers({end}), context.integers({axis})}};
+ValueId slice(GraphBuilder& context, ValueId x, int64_t axis, int64_t start, int64_t end, int64_t step) {
+    std::vector<ValueId> inputs = {x, context.integers({start}), context.integers({end}), context.integers({axis})};
     if (step != 1)
-        node.inputs.push_back(context.integers({step}));
-    return context.addChanged(std::move(node));
+        inputs.push_back(context.integers({step}));
+    return context.add("Slice", std::move(inputs));
 }
 
-ValueId scale(RewriteContext& context, ValueId x, double factor) {
+ValueId scale(GraphBuilder& context, ValueId x, double factor) {
     return factor == 1 ? x : context.add("Mul", {x, context.number(factor, x)});
 }
 
-ValueId cast(RewriteContext& context, ValueId x, ElementType type) {
+ValueId cast(GraphBuilder& context, ValueId x, ElementType type) {
     return context.element(x) == type ? x : context.add("Cast", {x}, {{"to", static_cast<int64_t>(type)}});
 }
 

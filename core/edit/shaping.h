@@ -1,8 +1,8 @@
-// Small pieces that several families of rules build with. Sizes are as RewriteContext::sizes gives them, with -1 for
+// Small pieces that several families of rules build with. Sizes are as GraphBuilder::sizes gives them, with -1 for
 // unknown.
 #pragma once
 
-#include "edit/rewrite_context.h"
+#include "edit/graph_builder.h"
 #include "ir/float16.h"
 
 namespace opscope::rewrite {
@@ -13,14 +13,14 @@ int64_t sizeOf(const Dims& sizes, int64_t first, int64_t end);
 /// Whether Reshape takes the sizes as they are: at most one is unknown, and none is 0.
 bool isPlainShape(const Dims& sizes);
 /// The shape must be plain. Adds no node if the value has it.
-ValueId reshape(RewriteContext& context, ValueId x, const Dims& sizes);
+ValueId reshape(GraphBuilder& context, ValueId x, const Dims& sizes);
 /// To the shape that `like` has on each run.
-ValueId reshapeLike(RewriteContext& context, ValueId x, ValueId like);
-ValueId transpose(RewriteContext& context, ValueId x, Dims order);
-ValueId slice(RewriteContext& context, ValueId x, int64_t axis, int64_t start, int64_t end, int64_t step = 1);
+ValueId reshapeLike(GraphBuilder& context, ValueId x, ValueId like);
+ValueId transpose(GraphBuilder& context, ValueId x, const Dims& order);
+ValueId slice(GraphBuilder& context, ValueId x, int64_t axis, int64_t start, int64_t end, int64_t step = 1);
 /// Adds no node for a factor of 1.
-ValueId scale(RewriteContext& context, ValueId x, double factor);
+ValueId scale(GraphBuilder& context, ValueId x, double factor);
 /// Adds no node if the value has that type.
-ValueId cast(RewriteContext& context, ValueId x, ElementType type);
+ValueId cast(GraphBuilder& context, ValueId x, ElementType type);
 
 } // namespace opscope::rewrite

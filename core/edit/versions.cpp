@@ -1,6 +1,7 @@
 #include "edit/versions.h"
 
 #include "edit/opset/move_node.h"
+#include "edit/rewrite_context.h"
 #include "onnx/ir_versions.h"
 
 #include <algorithm>

@@ -1,6 +1,7 @@
 #include "onnx/onnx_writer.h"
 
 #include "base/error.h"
+#include "ir/name_pool.h"
 #include "onnx/data_files.h"
 #include "onnx/ir_versions.h"
 #include "onnx/lazy_message.h"
@@ -8,9 +9,6 @@
 #include "onnx/read_limits.h"
 
 #include <algorithm>
-#include <deque>
-#include <memory_resource>
-#include <unordered_map>
 
 namespace opscope {
 namespace {
@@ -76,53 +74,20 @@ int64_t irVersion(const Model& model, const Opsets& opsets) {
     return oldestIrVersion(opsets.contains("") ? opsets.at("") : 1);
 }
 
-/// Hands out the names of one graph. ONNX lets a subgraph's inputs and initializers shadow names of the graphs around
-/// it, and its nodes reuse those that are defined only later. Some operators find a subgraph's ports by name.
-class NamePool {
-public:
-    explicit NamePool(size_t count, const NamePool* outer = nullptr) : m_outer(outer), m_taken(count, &m_memory) {}
-
-    bool has(const std::string& name) const { return m_taken.contains(name) || (m_outer && m_outer->has(name)); }
-    /// The name must outlive the pool. `producer` is noId for a value that is there from the start.
-    bool claim(const std::string& name, NodeId producer = noId) {
-        return !name.empty() && (producer == noId || !m_outer || !m_outer->isDefinedYet(name)) &&
-               m_taken.emplace(name, producer).second;
-    }
-    /// Says which node's subgraphs are written next.
-    void reach(NodeId node) { m_reached = node; }
-
-    std::string claimLike(const std::string& name) {
-        while (true) {
-            if (std::string numbered = name + '_' + std::to_string(++m_lastNumber);
-                !has(numbered) && claim(m_numbered.emplace_back(numbered)))
-                return numbered;
-        }
-    }
-
-private:
-    bool isDefinedYet(const std::string& name) const {
-        const auto found = m_taken.find(name);
-        return (found != m_taken.end() && found->second < m_reached) || (m_outer && m_outer->isDefinedYet(name));
-    }
-
-    const NamePool* m_outer;
-    std::pmr::monotonic_buffer_resource m_memory;
-    std::pmr::unordered_map<std::string_view, NodeId> m_taken;
-    std::deque<std::string> m_numbered;
-    NodeId m_reached = 0;
-    int64_t m_lastNumber = 0;
-};
-
-/// A graph that is being written, and the names that its values get.
+/// A graph that is being written, and the names that its values get. ONNX lets a subgraph's inputs and initializers
+/// shadow names of the graphs around it, and its nodes reuse those that are defined only later. Some operators find a
+/// subgraph's ports by name.
 struct Scope {
     const Graph& graph;
-    NamePool pool;
+    const Scope* outer;
+    NamePool pool;                  ///< A name's owner is its producer.
     std::vector<std::string> names; ///< Empty for a value that nothing uses.
     std::vector<NodeId> producers;
+    NodeId reached = 0; ///< The node whose subgraphs are written next.
 
-    Scope(const Graph& written, const Scope* outer)
-        : graph(written), pool(graph.values.size(), outer ? &outer->pool : nullptr), names(graph.values.size()),
-          producers(graph.values.size(), noId) {
+    Scope(const Graph& written, const Scope* around)
+        : graph(written), outer(around), names(graph.values.size()), producers(graph.values.size(), noId) {
+        pool.reserve(graph.values.size());
         std::vector<ValueId> used = graph.inputs;
         used.insert(used.end(), graph.outputs.begin(), graph.outputs.end());
         for (const Node& node : graph.nodes) {
@@ -136,20 +101,27 @@ struct Scope {
         for (ValueId id = 0; id < std::ssize(graph.values); ++id) {
             if (outer && graph.values[id].outer != noId) {
                 names[id] = outer->names[graph.values[id].outer];
-                pool.claim(names[id]);
+                pool.take(names[id]);
             }
             if (isInitializer(id))
                 used.push_back(id);
         }
         // In two rounds, so that a numbered name never displaces one that the graph has.
         for (const ValueId id : used) {
-            if (names[id].empty() && pool.claim(graph.values[id].name, producers[id]))
-                names[id] = graph.values[id].name;
+            const std::string& name = graph.values[id].name;
+            if (names[id].empty() && !(outer && producers[id] != noId && outer->isDefinedYet(name)) &&
+                pool.take(name, producers[id]))
+                names[id] = name;
         }
         for (const ValueId id : used) {
             if (names[id].empty())
-                names[id] = pool.claimLike(graph.values[id].name);
+                names[id] = pool.make(graph.values[id].name, [this](const std::string& name) { return !has(name); });
         }
+    }
+
+    bool has(const std::string& name) const { return pool.has(name) || (outer && outer->has(name)); }
+    bool isDefinedYet(const std::string& name) const {
+        return pool.ownerOf(name).value_or(reached) < reached || (outer && outer->isDefinedYet(name));
     }
 
     std::string_view nameOf(ValueId id) const { return id == noId ? std::string_view() : names[id]; }
@@ -177,7 +149,7 @@ struct Scope {
 
     /// `infos` comes with the file's declarations of names that it did not have.
     void declareInner(RepeatedPtrField<ValueInfoProto>& infos) const {
-        const auto isTaken = [&](const ValueInfoProto& info) { return pool.has(info.name()); };
+        const auto isTaken = [&](const ValueInfoProto& info) { return has(info.name()); };
         infos.erase(std::remove_if(infos.begin(), infos.end(), isTaken), infos.end());
         std::vector<bool> isOutput(graph.values.size());
         for (const ValueId output : graph.outputs)
@@ -305,15 +277,16 @@ private:
 
     void addNodes(LazyMessage& message, int field, Scope& scope) {
         // A node needs no name, but ONNX Runtime refuses two with the same.
-        NamePool pool(scope.graph.nodes.size());
+        NamePool pool;
+        pool.reserve(scope.graph.nodes.size());
         std::vector<bool> keepsName;
         keepsName.reserve(scope.graph.nodes.size());
         for (const Node& node : scope.graph.nodes)
-            keepsName.push_back(node.name.empty() || pool.claim(node.name));
+            keepsName.push_back(node.name.empty() || pool.take(node.name));
         for (size_t i = 0; i < keepsName.size(); ++i) {
             const Node& node = scope.graph.nodes[i];
-            scope.pool.reach(static_cast<NodeId>(i));
-            message.addField(field, nodeMessage(node, keepsName[i] ? node.name : pool.claimLike(node.name), scope));
+            scope.reached = static_cast<NodeId>(i);
+            message.addField(field, nodeMessage(node, keepsName[i] ? node.name : pool.make(node.name), scope));
         }
     }
 

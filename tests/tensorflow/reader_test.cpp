@@ -84,7 +84,7 @@ private slots:
                                     name, kindName(wanted)));
             }
         }
-        QCOMPARE(tf::Attributes(all).type("type").element, ElementType::Float16);
+        QCOMPARE(tf::Attributes(all).dataType("type").element, ElementType::Float16);
     }
 
     void readsBothDescriptors() {
@@ -102,7 +102,7 @@ private slots:
         const Model model = read(node("p", "MaxPool", {}, attr("data_format", "s: 'NCHW'")));
         const tf::Attributes attributes(model.main().nodes[0]);
         QCOMPARE(attributes.text("data_format"), "NCHW");
-        QCOMPARE(attributes.type("T").element, ElementType::Float32);
+        QCOMPARE(attributes.dataType("T").element, ElementType::Float32);
     }
 
     void fillsShortLists() {

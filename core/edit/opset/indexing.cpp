@@ -7,17 +7,17 @@
 namespace opscope::rewrite {
 namespace {
 
-bool mayBeNegative(const RewriteContext& context, ValueId value) {
+bool mayBeNegative(const GraphBuilder& context, ValueId value) {
     return !context.isConstant(value) ||
            std::ranges::any_of(context.constant(value).doubles(), [](double number) { return number < 0; });
 }
 
-int64_t fromStart(const RewriteContext& context, int64_t axis, ValueId of) {
+int64_t fromStart(const GraphBuilder& context, int64_t axis, ValueId of) {
     return axis >= 0 ? axis : axis + context.rank(of);
 }
 
 /// A scalar of the element type of `like`.
-ValueId axisSize(RewriteContext& context, ValueId x, int64_t axis, ValueId like) {
+ValueId axisSize(GraphBuilder& context, ValueId x, int64_t axis, ValueId like) {
     if (const int64_t size = context.type(x).shape ? context.sizes(x)[checkedAxis(axis, context.rank(x))] : -1;
         size >= 0)
         return context.number(double(size), like);
@@ -25,7 +25,7 @@ ValueId axisSize(RewriteContext& context, ValueId x, int64_t axis, ValueId like)
     return cast(context, context.add("Gather", {context.add("Shape", {x}), place}), context.element(like));
 }
 
-void countIndicesFromStart(RewriteContext& context, Node& node) {
+void countIndicesFromStart(GraphBuilder& context, Node& node) {
     const ValueId indices = node.input(1);
     if (!mayBeNegative(context, indices))
         return;
@@ -50,7 +50,7 @@ void countSliceAxesFromStart(const Move& move) {
 }
 
 /// The axes are those of the last of the values, one each.
-void countScanAxesFromStart(const RewriteContext& context, Node& node, const char* name,
+void countScanAxesFromStart(const GraphBuilder& context, Node& node, const char* name,
                             const std::vector<ValueId>& values) {
     Dims axes = node.intsOr(name);
     if (axes.empty() || axes.size() > values.size())
@@ -74,7 +74,7 @@ Dims miscopiedAxes(const std::optional<Shape>& input, const Shape& result) {
 }
 
 /// An empty `x` with the size 0 along all these axes, and any other unchanged: no axis is longer than the whole.
-ValueId emptiedAlong(RewriteContext& context, ValueId x, const Dims& axes) {
+ValueId emptiedAlong(GraphBuilder& context, ValueId x, const Dims& axes) {
     const ValueId ends = context.add("Expand", {context.add("Size", {x}), context.integers({std::ssize(axes)})});
     if (!context.type(x).shape) {
         Dims column(axes.back() + 1, 1);

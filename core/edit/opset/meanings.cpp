@@ -14,7 +14,7 @@ Moved replaceBy(const Move& move, ValueId value) {
     return Moved::Replaced;
 }
 
-bool isAll(const RewriteContext& context, ValueId value, double number) {
+bool isAll(const GraphBuilder& context, ValueId value, double number) {
     return context.isConstant(value) &&
            std::ranges::all_of(context.constant(value).doubles(), [number](double each) { return each == number; });
 }

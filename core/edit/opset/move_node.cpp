@@ -42,8 +42,8 @@ bool allows(const SchemaParameter& formal, const ValueType& type) {
            std::ranges::count(formal.types, "tensor(" + std::string(name) + ')') > 0;
 }
 
-void checkValues(const RewriteContext& context, std::vector<ValueId>& values,
-                 const std::vector<SchemaParameter>& formals, int least, int most) {
+void checkValues(const GraphBuilder& context, std::vector<ValueId>& values, const std::vector<SchemaParameter>& formals,
+                 int least, int most) {
     while (std::ssize(values) > least && values.back() == noId)
         values.pop_back();
     if (std::ssize(values) < least)
@@ -80,7 +80,7 @@ bool fitsOpset(const Node& node, int32_t opset) {
     return findSchema(node) && findSchema(node) == findSchema("", node.op, opset);
 }
 
-void moveNode(RewriteContext& context, Node node) {
+void moveNode(GraphBuilder& context, Node node) {
     const OperatorSchema* from = findSchema(node);
     if (!from)
         throw Error(Text::tr("ONNX does not define it at opset %1."), node.opset);

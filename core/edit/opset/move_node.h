@@ -1,18 +1,18 @@
 // Respelling one node for another opset.
 #pragma once
 
-#include "edit/rewrite_context.h"
+#include "edit/graph_builder.h"
 
 namespace opscope::rewrite {
 
 /// Whether the node, as it is, is valid in that opset and means the same there.
 bool fitsOpset(const Node& node, int32_t opset);
 /// Puts at the site what computes the same as `node` in the site's opset. Throws Error with the reason if nothing can.
-void moveNode(RewriteContext& context, Node node);
+void moveNode(GraphBuilder& context, Node node);
 
 /// One node on its way. It keeps its old `opset` until the end.
 struct Move {
-    RewriteContext& context;
+    GraphBuilder& context;
     Node& node;
 
     int32_t to() const { return context.opset(); }

@@ -11,7 +11,7 @@ namespace {
 
 constexpr const char* coordinates = "coordinate_transformation_mode";
 
-bool isEmpty(const RewriteContext& context, ValueId value) {
+bool isEmpty(const GraphBuilder& context, ValueId value) {
     return value == noId || (context.isConstant(value) && context.constant(value).count() == 0);
 }
 

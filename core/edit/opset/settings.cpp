@@ -53,7 +53,7 @@ constexpr Setting settings[] = {
     {"Upsample", "scales", 1, 9, Kind::Floats},
 };
 
-ValueId asInput(RewriteContext& context, const Node& node, const Setting& setting) {
+ValueId asInput(GraphBuilder& context, const Node& node, const Setting& setting) {
     const char* name = setting.attribute;
     switch (setting.kind) {
     case Kind::Integers:

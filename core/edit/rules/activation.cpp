@@ -10,18 +10,18 @@
 namespace opscope::rewrite {
 namespace {
 
-ValueId with(RewriteContext& context, const char* op, ValueId x, double number) {
+ValueId with(GraphBuilder& context, const char* op, ValueId x, double number) {
     return context.add(op, {x, context.number(number, x)});
 }
 
 /// `alpha * x + beta` held between 0 and 1. It is clipped at six times that, since ReLU6 is the Clip that all have.
-ValueId hardSigmoidByRelu6(RewriteContext& context, ValueId x, float alpha, float beta) {
+ValueId hardSigmoidByRelu6(GraphBuilder& context, ValueId x, float alpha, float beta) {
     context.roundOtherwise();
     const ValueId line = with(context, "Add", scale(context, x, 6 * alpha), 6 * beta);
     return scale(context, context.add("Clip", {line, context.number(0, x), context.number(6, x)}), 1.0 / 6);
 }
 
-ValueId hardSigmoidByMinMax(RewriteContext& context, ValueId x, float alpha, float beta) {
+ValueId hardSigmoidByMinMax(GraphBuilder& context, ValueId x, float alpha, float beta) {
     return with(context, "Min", with(context, "Max", with(context, "Add", scale(context, x, alpha), beta), 0), 1);
 }
 
@@ -29,18 +29,18 @@ constexpr float hardSwishAlpha = 1.0F / 6;
 constexpr float hardSwishBeta = 0.5F;
 
 template <auto hardSigmoid>
-bool expandHardSigmoid(RewriteContext& context, const Node& node) {
+bool expandHardSigmoid(GraphBuilder& context, const Node& node) {
     return context.finish(node,
                           hardSigmoid(context, node.input(0), node.floatOr("alpha", 0.2F), node.floatOr("beta", 0.5F)));
 }
 
 template <auto hardSigmoid>
-bool expandHardSwish(RewriteContext& context, const Node& node) {
+bool expandHardSwish(GraphBuilder& context, const Node& node) {
     const ValueId x = node.input(0);
     return context.finish(node, context.add("Mul", {x, hardSigmoid(context, x, hardSwishAlpha, hardSwishBeta)}));
 }
 
-bool clipByMinMax(RewriteContext& context, const Node& node) {
+bool clipByMinMax(GraphBuilder& context, const Node& node) {
     const auto [low, high] = clipBounds(context, node);
     ValueId x = node.input(0);
     if (low != noId)
@@ -50,7 +50,7 @@ bool clipByMinMax(RewriteContext& context, const Node& node) {
     return context.finish(node, x);
 }
 
-bool inPairs(RewriteContext& context, const Node& node) {
+bool inPairs(GraphBuilder& context, const Node& node) {
     const bool adds = node.is("Sum") || node.is("Mean");
     if (!adds && node.inputs.size() <= 2)
         return false;
@@ -65,7 +65,7 @@ bool inPairs(RewriteContext& context, const Node& node) {
     return context.finish(node, node.is("Mean") ? with(context, "Div", result, double(node.inputs.size())) : result);
 }
 
-bool byArithmetic(RewriteContext& context, const Node& node) {
+bool byArithmetic(GraphBuilder& context, const Node& node) {
     const ValueId x = node.input(0);
     if (node.is("Reciprocal"))
         return context.finish(node, context.add("Div", {context.number(1, x), x}));
@@ -79,14 +79,14 @@ bool byArithmetic(RewriteContext& context, const Node& node) {
 
 } // namespace
 
-bool hardSwishByHardSigmoid(RewriteContext& context, const Node& node) {
+bool hardSwishByHardSigmoid(GraphBuilder& context, const Node& node) {
     const ValueId x = node.input(0);
     const ValueId gate = context.add("HardSigmoid", {x}, {{"alpha", hardSwishAlpha}, {"beta", hardSwishBeta}});
     return context.finish(node, context.add("Mul", {x, gate}));
 }
 
 /// Each variant keeps its own formula: one is not passed off for the other.
-bool expandGelu(RewriteContext& context, const Node& node) {
+bool expandGelu(GraphBuilder& context, const Node& node) {
     const ValueId x = node.input(0);
     ValueId curve = noId;
     if (node.stringOr("approximate", "none") == "tanh") {
@@ -102,7 +102,7 @@ bool expandGelu(RewriteContext& context, const Node& node) {
 }
 
 /// A positive input stays as it is, instead of being divided by `alpha` and multiplied again.
-bool expandCelu(RewriteContext& context, const Node& node) {
+bool expandCelu(GraphBuilder& context, const Node& node) {
     const ValueId x = node.input(0);
     const float alpha = node.floatOr("alpha", 1);
     const ValueId curve =
@@ -112,7 +112,7 @@ bool expandCelu(RewriteContext& context, const Node& node) {
 
 /// `max(x, 0) + log(1 + exp(-|x|))`, which cannot overflow. What the sum with 1 rounds away is added again after Log,
 /// since otherwise all below -17 would give 0, and a model divides by its Softplus or takes the logarithm.
-bool expandSoftplus(RewriteContext& context, const Node& node) {
+bool expandSoftplus(GraphBuilder& context, const Node& node) {
     const ValueId x = node.input(0);
     const ValueId small = context.add("Exp", {context.add("Neg", {context.add("Abs", {x})})});
     const ValueId sum = with(context, "Add", small, 1);
@@ -121,7 +121,7 @@ bool expandSoftplus(RewriteContext& context, const Node& node) {
     return context.finish(node, context.add("Add", {context.add("Relu", {x}), tail}));
 }
 
-std::array<ValueId, 2> clipBounds(RewriteContext& context, const Node& clip) {
+std::array<ValueId, 2> clipBounds(GraphBuilder& context, const Node& clip) {
     const ValueId x = clip.input(0);
     const auto bound = [&](const char* name, size_t input, double sign) {
         if (clip.attribute(name))

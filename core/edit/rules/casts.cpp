@@ -56,7 +56,7 @@ std::vector<NodeRef> suspects(const Draft& draft, const std::set<NodeRef>& fault
 /// Throws Error for a constant that cannot be converted.
 void giveType(const Draft& draft, NodeRef at, Node& node, ElementType type) {
     const auto converted = [&](Tensor tensor) {
-        RewriteContext context(draft, at, RewriteContext::spelling);
+        RewriteContext context(draft, at, GraphBuilder::commonSpelling);
         return context.constant(
             context.add("Cast", {context.store(std::move(tensor))}, {{"to", static_cast<int64_t>(type)}}));
     };

@@ -105,7 +105,7 @@ bool transposedByConv(RewriteContext& context, const Node& node) {
         axis.padAfter = std::max<int64_t>(after, 0);
     }
     Node conv{.op = "Conv",
-              .opset = RewriteContext::spelling,
+              .opset = GraphBuilder::commonSpelling,
               .inputs = {x, context.store(weight, "weight")},
               .attributes = {{"dilations", window.each(&SweptAxis::dilation)},
                              {"group", node.intOr("group", 1)},
@@ -123,10 +123,10 @@ bool asImage(RewriteContext& context, const Node& node) {
     for (size_t i = 0; i < std::min<size_t>(image.inputs.size(), 2); ++i)
         image.inputs[i] = context.add("Unsqueeze", {image.inputs[i], height});
     const SweptAxis axis = readWindow(context.view(node)).axes.at(0);
-    for (const Attribute& setting : Attributes{{"kernel_shape", Dims{1, axis.kernel}},
-                                               {"strides", Dims{1, axis.stride}},
-                                               {"dilations", Dims{1, axis.dilation}},
-                                               {"pads", Dims{0, axis.padBefore, 0, axis.padAfter}}}) {
+    for (const Attribute& setting : std::vector<Attribute>{{"kernel_shape", Dims{1, axis.kernel}},
+                                                           {"strides", Dims{1, axis.stride}},
+                                                           {"dilations", Dims{1, axis.dilation}},
+                                                           {"pads", Dims{0, axis.padBefore, 0, axis.padAfter}}}) {
         if (node.attribute(setting.name))
             image.setAttribute(setting.name, setting.value);
     }

@@ -2,6 +2,7 @@
 #include "edit/rules/forms.h"
 #include "edit/shaping.h"
 #include "ir/traversal.h"
+#include "ops/function_body.h"
 
 #include <algorithm>
 
@@ -21,8 +22,8 @@ bool castsToItsOwnType(const Graph& body, const Node& node) {
            body.values[node.input(0)].type.element == body.values[node.output(0)].type.element;
 }
 
-bool byOnnxBody(RewriteContext& context, const Node& node) {
-    const std::optional<Graph> body = context.functionBody(node);
+bool byOnnxBody(GraphBuilder& context, const Node& node) {
+    const std::optional<Graph> body = expandFunctionBody(context.graph(), node);
     if (!body)
         return false;
     std::vector<ValueId> ids(body->values.size(), noId);
@@ -55,7 +56,7 @@ bool byOnnxBody(RewriteContext& context, const Node& node) {
     return true;
 }
 
-bool expandClip(RewriteContext& context, const Node& node) {
+bool expandClip(GraphBuilder& context, const Node& node) {
     Node clip = node;
     const auto [low, high] = clipBounds(context, node);
     setInput(clip, 1, low);
@@ -64,7 +65,7 @@ bool expandClip(RewriteContext& context, const Node& node) {
 }
 
 /// ONNX's body adds minus infinity for what a boolean mask hides, so a row that is hidden whole would give no numbers.
-bool expandAttention(RewriteContext& context, const Node& node) {
+bool expandAttention(GraphBuilder& context, const Node& node) {
     if (node.input(3) != noId && node.intOr("is_causal", 0) != 0)
         throw Inexact(Text::tr("Runtimes disagree on a row that its mask and `is_causal` hide whole."));
     if (node.floatOr("softcap", 0) != 0 && (node.input(3) != noId || node.intOr("is_causal", 0) != 0))
@@ -79,13 +80,13 @@ bool expandAttention(RewriteContext& context, const Node& node) {
 }
 
 /// A runtime may multiply by the reciprocal where the body divides.
-bool expandSoftsign(RewriteContext& context, const Node& node) {
+bool expandSoftsign(GraphBuilder& context, const Node& node) {
     context.roundOtherwise();
     return byOnnxBody(context, node);
 }
 
 /// For a body that computes in float32 whatever the type.
-bool byBodyOfFloats(RewriteContext& context, const Node& node) {
+bool byBodyOfFloats(GraphBuilder& context, const Node& node) {
     if (context.element(node.input(0)) != ElementType::Float32)
         throw Inexact(Text::tr("ONNX's definition of it computes in float32, which cannot hold every %1."),
                       elementName(context.element(node.input(0))));
@@ -94,13 +95,13 @@ bool byBodyOfFloats(RewriteContext& context, const Node& node) {
 
 /// Bernoulli's body draws with the opposite probability, DynamicQuantizeLinear's divides by 0 for a tensor of zeros,
 /// and Range's counts in float32.
-bool refuseBody(RewriteContext& /*context*/, const Node& /*node*/) {
+bool refuseBody(GraphBuilder& /*context*/, const Node& /*node*/) {
     throw Inexact(Text::tr("ONNX's definition of it by other operators is wrong for some inputs."));
 }
 
 /// Kernels keep their sums in float32, since those of half precision overflow from 65,504 on.
 template <auto form>
-bool withWideSums(RewriteContext& context, const Node& node) {
+bool withWideSums(GraphBuilder& context, const Node& node) {
     if (!isHalf(context.element(node.input(0))))
         return form(context, node);
     Node wide = node;
@@ -120,8 +121,8 @@ bool withWideSums(RewriteContext& context, const Node& node) {
 
 } // namespace
 
-bool expandFunction(RewriteContext& context, const Node& node) {
-    static const std::map<std::string_view, bool (*)(RewriteContext&, const Node&)> ownForms = {
+bool expandFunction(GraphBuilder& context, const Node& node) {
+    static const std::map<std::string_view, bool (*)(GraphBuilder&, const Node&)> ownForms = {
         {"Attention", expandAttention},
         {"Bernoulli", refuseBody},
         {"Celu", expandCelu},

@@ -8,34 +8,34 @@
 namespace opscope::rewrite {
 
 /// The operator as ONNX defines it by others, or as one of the forms below where ONNX's formula is not exact.
-bool expandFunction(RewriteContext& context, const Node& node);
-bool hardSwishByHardSigmoid(RewriteContext& context, const Node& node);
-bool expandGelu(RewriteContext& context, const Node& node);
-bool expandCelu(RewriteContext& context, const Node& node);
-bool expandSoftplus(RewriteContext& context, const Node& node);
-bool expandLogSumExp(RewriteContext& context, const Node& node);
-bool expandLayerNorm(RewriteContext& context, const Node& node);
-bool expandGroupNorm(RewriteContext& context, const Node& node);
-bool expandMeanVarianceNorm(RewriteContext& context, const Node& node);
+bool expandFunction(GraphBuilder& context, const Node& node);
+bool hardSwishByHardSigmoid(GraphBuilder& context, const Node& node);
+bool expandGelu(GraphBuilder& context, const Node& node);
+bool expandCelu(GraphBuilder& context, const Node& node);
+bool expandSoftplus(GraphBuilder& context, const Node& node);
+bool expandLogSumExp(GraphBuilder& context, const Node& node);
+bool expandLayerNorm(GraphBuilder& context, const Node& node);
+bool expandGroupNorm(GraphBuilder& context, const Node& node);
+bool expandMeanVarianceNorm(GraphBuilder& context, const Node& node);
 
 /// Clip's lower and upper bound. An omitted one is the last finite number, and noId for integers.
-std::array<ValueId, 2> clipBounds(RewriteContext& context, const Node& clip);
+std::array<ValueId, 2> clipBounds(GraphBuilder& context, const Node& clip);
 
 /// Whether it has one output and uses the stored statistics, one for each channel.
 bool isPlainBatchNorm(const Node& node);
 /// The factor and the shift that a plain batch norm applies, each with an element for every channel.
-std::pair<ValueId, ValueId> batchNormTerms(RewriteContext& context, const Node& node);
+std::pair<ValueId, ValueId> batchNormTerms(GraphBuilder& context, const Node& node);
 
 /// The length of each output of a Split along its axis.
-Dims splitLengths(const RewriteContext& context, const Node& split);
+Dims splitLengths(const GraphBuilder& context, const Node& split);
 /// Gives a Resize with `axes` its scales or sizes for all axes instead.
-void resizeAllAxes(RewriteContext& context, Node& resize);
+void resizeAllAxes(GraphBuilder& context, Node& resize);
 
 /// Whether an average has `count_include_pad` and a last window that may reach beyond the padding.
-bool countsCellsBeyondPads(const RewriteContext& context, const Node& pool);
+bool countsCellsBeyondPads(const GraphBuilder& context, const Node& pool);
 /// Whether `ceil_mode` may give a last window that starts in the padding, which runtimes leave out.
-bool mayStartWindowInPadding(const RewriteContext& context, const Node& pool);
+bool mayStartWindowInPadding(const GraphBuilder& context, const Node& pool);
 /// Rids a pool of `ceil_mode` and of windows beyond its padding, so that it means the same in every opset.
-void roundDown(RewriteContext& context, Node& pool);
+void roundDown(GraphBuilder& context, Node& pool);
 
 } // namespace opscope::rewrite

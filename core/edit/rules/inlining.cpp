@@ -1,193 +1,166 @@
 // Puts a function's body in the place of its call, and the taken branch in the place of an If that is decided.
 #include "edit/rule.h"
 #include "ir/traversal.h"
+#include "ops/inliner.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace opscope::rewrite {
 namespace {
 
 /// By value of one graph: its id in another. noId stands for an input that a call omits.
-using ValueIds = std::vector<ValueId>;
+using CopiedIds = std::vector<std::optional<ValueId>>;
 
-/// Copies one graph to where one node stood. Recurses into subgraphs, whose depth the readers have limited.
-class Inliner {
+/// Unlike analysis, it keeps all that the file says of a body, and leaves the calls in it for the next round. Recurses
+/// into subgraphs, whose depth the readers have limited.
+class BodyCopier {
 public:
-    Inliner(const Draft& draft, NodeRef at, Model& model, Names& names)
-        : m_source(draft.model()), m_context(m_source.node(at)), m_into(at.graph), m_model(model), m_names(names),
-          m_scope(displayName(m_source.graphs[at.graph], m_context) + '/') {}
+    BodyCopier(const Model& source, Model& model, Inliner& inliner)
+        : m_source(source), m_model(model), m_inliner(inliner), m_names(namesInUse(source)) {}
 
-    void append(const Graph& body) {
-        const NodeOrder order = sortNodes(body);
-        if (order.onCycle != noId)
-            throw Error(Text::tr("The graph has a cycle through the node `%1`."),
-                        displayName(body, body.nodes[order.onCycle]));
-        const ValueIds ids = mapValues(body);
-        for (const NodeId node : order.nodes) {
-            Node copy = copyNode(body.nodes[node], ids);
+    void append(NodeRef at, GraphId bodyId) {
+        const Node& site = m_source.node(at);
+        const Graph& body = m_source.graphs[bodyId];
+        InlineFrame around{.source = at.graph, .target = at.graph};
+        InlineFrame frame = m_inliner.enterInPlace(around, site, {at}, {bodyId, &around});
+        frame.scope = displayName(m_source.graphs[at.graph], site) + '/';
+        mapValues(frame, site);
+        for (const NodeId node : m_inliner.orderOf(frame)) {
+            Node copy = copyNode(frame, body.nodes[node], frame.values);
             if (!copy.name.empty())
-                copy.name = m_names.make(m_scope + copy.name);
-            m_model.graphs[m_into].nodes.push_back(std::move(copy));
+                copy.name = m_names.make(frame.scope + copy.name);
+            m_model.graphs[at.graph].nodes.push_back(std::move(copy));
         }
-        for (size_t i = 0; i < m_context.outputs.size(); ++i) {
-            if (m_context.outputs[i] != noId && ids[body.outputs[i]] != m_context.outputs[i])
-                m_model.graphs[m_into].nodes.push_back(
-                    {.op = "Identity",
-                     .opset =
-                         static_cast<int32_t>(m_model.opsets.try_emplace("", RewriteContext::spelling).first->second),
-                     .inputs = {ids[body.outputs[i]]},
-                     .outputs = {m_context.outputs[i]}});
+        for (size_t i = 0; i < site.outputs.size(); ++i) {
+            if (const ValueId result = *frame.values[body.outputs[i]];
+                site.outputs[i] != noId && result != site.outputs[i])
+                m_model.graphs[at.graph].nodes.push_back({.op = "Identity",
+                                                          .opset = importedOpset("", GraphBuilder::commonSpelling),
+                                                          .inputs = {result},
+                                                          .outputs = {site.outputs[i]},
+                                                          .origin = frame.callSites});
         }
     }
 
 private:
-    ValueIds mapValues(const Graph& body) {
-        std::vector<std::optional<ValueId>> known(body.values.size());
-        for (size_t i = 0; m_context.function != noId && i < body.inputs.size(); ++i)
-            known[body.inputs[i]] = m_context.input(i);
-        for (size_t i = 0; i < m_context.outputs.size(); ++i) {
-            if (m_context.outputs[i] != noId && body.values[body.outputs[i]].producer != noId &&
-                !known[body.outputs[i]])
-                known[body.outputs[i]] = m_context.outputs[i];
+    /// ONNX requires that a function's operators be the same under its imports and under the model's.
+    int32_t importedOpset(const std::string& domain, int32_t otherwise) {
+        return static_cast<int32_t>(m_model.opsets.try_emplace(domain, otherwise).first->second);
+    }
+
+    void mapValues(InlineFrame& frame, const Node& site) {
+        const Graph& body = m_source.graphs[frame.source];
+        CopiedIds& ids = frame.values;
+        for (size_t i = 0; frame.call && i < body.inputs.size(); ++i)
+            ids[body.inputs[i]] = site.input(i);
+        for (size_t i = 0; i < site.outputs.size(); ++i) {
+            if (site.outputs[i] != noId && body.values[body.outputs[i]].producer != noId && !ids[body.outputs[i]])
+                ids[body.outputs[i]] = site.outputs[i];
         }
-        ValueIds ids;
-        for (const Value& value : body.values) {
-            if (known[ids.size()] || value.outer != noId) {
-                ids.push_back(known[ids.size()].value_or(value.outer));
+        for (size_t id = 0; id < ids.size(); ++id) {
+            if (ids[id] || body.values[id].outer != noId) {
+                ids[id] = ids[id].value_or(body.values[id].outer);
                 continue;
             }
-            Value copy = value;
-            copy.name = m_names.make(m_scope + value.name);
-            ids.push_back(m_model.graphs[m_into].addValue(std::move(copy)));
+            Value copy = body.values[id];
+            copy.name = m_names.make(frame.scope + copy.name);
+            ids[id] = m_model.graphs[frame.target].addValue(std::move(copy));
         }
-        return ids;
     }
 
-    /// Nothing if the attribute refers to one that the call does not give and that has no default.
-    std::optional<Attribute> bound(const Attribute& attribute) const {
-        const auto* reference = std::get_if<AttributeReference>(&attribute.value);
-        if (!reference || m_context.function == noId)
-            return attribute;
-        if (const Attribute* given = m_context.attribute(reference->name))
-            return Attribute{attribute.name, given->value};
-        const auto& defaults = std::ranges::find(m_source.functions, m_context.function, &Function::body)->attributes;
-        const auto found = std::ranges::find(defaults, reference->name, &Attribute::name);
-        if (found == defaults.end() || std::holds_alternative<std::monostate>(found->value))
-            return std::nullopt;
-        return Attribute{attribute.name, found->value};
-    }
-
-    Node copyNode(const Node& node, const ValueIds& ids) {
+    Node copyNode(InlineFrame& frame, const Node& node, const CopiedIds& ids) {
         Node copy = node;
-        // ONNX requires that a function's operators be the same under its imports and under the model's.
-        if (node.opset > 0)
-            copy.opset = static_cast<int32_t>(m_model.opsets.try_emplace(node.domain, node.opset).first->second);
+        copy.origin = frame.callSites;
+        copy.opset = node.opset > 0 ? importedOpset(node.domain, node.opset) : node.opset;
         for (std::vector<ValueId>* list : {&copy.inputs, &copy.outputs}) {
             for (ValueId& value : *list)
-                value = value == noId ? noId : ids[value];
+                value = value == noId ? noId : *ids[value];
         }
         copy.attributes.clear();
         for (const Attribute& attribute : node.attributes) {
-            if (std::optional<Attribute> own = bound(attribute))
-                copy.attributes.push_back(std::move(*own));
+            if (const AttributeValue* bound = m_inliner.bind(frame, attribute).value)
+                copy.attributes.push_back(bound == &attribute.value ? attribute : Attribute{attribute.name, *bound});
         }
-        forEachSubgraph(copy, [&](GraphId& subgraph) { subgraph = copySubgraph(subgraph, ids); });
+        forEachSubgraph(copy, [&](GraphId& subgraph) { subgraph = copySubgraph(frame, subgraph, ids); });
         return copy;
     }
 
-    GraphId copySubgraph(GraphId id, const ValueIds& outerIds) {
+    GraphId copySubgraph(InlineFrame& frame, GraphId id, const CopiedIds& outerIds) {
         Graph graph = m_source.graphs[id];
-        ValueIds ids(graph.values.size());
-        std::iota(ids.begin(), ids.end(), 0);
-        for (size_t value = 0; value < ids.size(); ++value) {
-            if (ValueId& outer = graph.values[value].outer; outer != noId) {
-                outer = outerIds[outer];
-                ids[value] = outer == noId ? noId : ids[value];
-            }
+        std::vector<bool> isPort(graph.values.size());
+        for (const auto* ports : {&graph.inputs, &graph.outputs}) {
+            for (const ValueId port : *ports)
+                isPort[port] = true;
         }
-        // A function's names were apart from the caller's. Those of ports may matter to the operator.
-        if (m_context.function != noId) {
-            std::vector<bool> isPort(ids.size());
-            for (const auto* ports : {&graph.inputs, &graph.outputs}) {
-                for (const ValueId port : *ports)
-                    isPort[port] = true;
-            }
-            for (size_t value = 0; value < ids.size(); ++value) {
-                if (!isPort[value] && m_source.graphs[id].values[value].outer == noId)
-                    graph.values[value].name = m_names.make(graph.values[value].name);
-            }
+        CopiedIds ids;
+        for (Value& value : graph.values) {
+            const auto own = static_cast<ValueId>(ids.size());
+            const bool isCaptured = value.outer != noId;
+            if (isCaptured)
+                value.outer = *outerIds[value.outer];
+            // A function's names were apart from the caller's. Those of ports may matter to the operator.
+            if (!isCaptured && frame.call && !isPort[own])
+                value.name = m_names.make(value.name);
+            ids.emplace_back(isCaptured && value.outer == noId ? noId : own);
         }
         // Its place is taken first, since a subgraph comes after the graph that holds it.
         const auto place = static_cast<GraphId>(m_model.graphs.size());
         m_model.graphs.emplace_back();
         for (Node& node : graph.nodes)
-            node = copyNode(node, ids);
+            node = copyNode(frame, node, ids);
         m_model.graphs[place] = std::move(graph);
         return place;
     }
 
     const Model& m_source;
-    const Node& m_context;
-    GraphId m_into;
     Model& m_model;
-    Names& m_names;
-    std::string m_scope;
+    Inliner& m_inliner;
+    NamePool m_names;
 };
 
-/// The graph that is to take a node's place, or noId.
-using Choose = GraphId (*)(const Draft&, NodeRef);
+std::optional<bool> conditionOf(const Draft& draft, NodeRef at) {
+    const ValueId input = draft.model().node(at).input(0);
+    const Tensor* condition = input == noId ? nullptr : draft.constantOf({at.graph, input});
+    if (!condition || condition->count() != 1 || condition->type() != ElementType::Bool)
+        return std::nullopt;
+    return condition->ints()[0] != 0;
+}
 
-std::optional<Rewrite> inlineGraphs(const Draft& draft, Choose choose) {
+std::optional<Rewrite> inlineGraphs(const Draft& draft, bool (*isSite)(const Node&)) {
     const Model& source = draft.model();
-    if (std::ranges::all_of(draft.nodes(), [&](NodeRef at) { return choose(draft, at) == noId; }))
+    Inliner inliner(source);
+    const auto bodyAt = [&](NodeRef at) {
+        const Node& site = source.node(at);
+        if (!isSite(site))
+            return noId;
+        InlineFrame frame;
+        const GraphId body = inliner.bodyOf(frame, site, site.is("If") ? conditionOf(draft, at) : std::nullopt).graph;
+        return body != noId && inliner.fits(site, body) ? body : noId;
+    };
+    if (std::ranges::all_of(draft.nodes(), [&](NodeRef at) { return bodyAt(at) == noId; }))
         return std::nullopt;
     Rewrite result{source};
-    Names names(source);
+    BodyCopier copier(source, result.model, inliner);
     for (const GraphId id : graphsInUse(source))
         result.model.graphs[id].nodes.clear();
     for (const NodeRef at : draft.nodes()) {
-        const GraphId chosen = choose(draft, at);
-        if (chosen == noId) {
+        const GraphId body = bodyAt(at);
+        if (body == noId) {
             result.model.graphs[at.graph].nodes.push_back(source.node(at));
             continue;
         }
-        const Graph& body = source.graphs[chosen];
-        const size_t first = result.model.graphs[at.graph].nodes.size();
-        const size_t firstGraph = result.model.graphs.size();
-        Inliner(draft, at, result.model, names).append(body);
-        for (Node& node : std::span(result.model.graphs[at.graph].nodes).subspan(first))
-            node.origin = {at};
-        for (Graph& added : std::span(result.model.graphs).subspan(firstGraph))
-            std::ranges::for_each(added.nodes, [at](Node& node) { node.origin = {at}; });
-        result.changes.push_back(draft.changeAt(at, fill(Text::tr("its body; nodes: %1"), body.nodes.size())));
+        copier.append(at, body);
+        result.changes.push_back(
+            draft.changeAt(at, fill(Text::tr("its body; nodes: %1"), source.graphs[body].nodes.size())));
     }
     finishEdit(result.model, draft.readCounts());
     return result;
 }
 
-GraphId calledBody(const Draft& draft, NodeRef at) {
-    const Node& call = draft.model().node(at);
-    // A graph that is handed to a function would have to capture values through the body's own subgraphs.
-    if (call.function == noId || !call.subgraphs().empty())
-        return noId;
-    const Graph& body = draft.model().graphs[call.function];
-    const bool fits = call.inputs.size() <= body.inputs.size() && call.outputs.size() <= body.outputs.size();
-    return fits ? call.function : noId;
-}
-
-GraphId takenBranch(const Draft& draft, NodeRef at) {
-    const Node& node = draft.model().node(at);
-    const Tensor* condition =
-        node.is("If") && node.input(0) != noId ? draft.constantOf({at.graph, node.input(0)}) : nullptr;
-    if (!condition || condition->count() != 1 || condition->type() != ElementType::Bool)
-        return noId;
-    const auto* branch = node.find<Subgraph>(condition->ints()[0] != 0 ? "then_branch" : "else_branch");
-    return branch && draft.model().graphs[branch->graph].outputs.size() == node.outputs.size() ? branch->graph : noId;
-}
-
 std::optional<Rewrite> inlineFunctions(const Draft& draft) {
-    if (std::optional<Rewrite> result = inlineGraphs(draft, calledBody))
+    // A graph that is handed to a function would have to capture values through the body's own subgraphs.
+    const auto isPlainCall = [](const Node& node) { return node.function != noId && node.subgraphs().empty(); };
+    if (std::optional<Rewrite> result = inlineGraphs(draft, isPlainCall))
         return result;
     const Model& model = draft.model();
     if (model.functions.empty() ||
@@ -200,7 +173,7 @@ std::optional<Rewrite> inlineFunctions(const Draft& draft) {
 }
 
 std::optional<Rewrite> inlineBranches(const Draft& draft) {
-    return inlineGraphs(draft, takenBranch);
+    return inlineGraphs(draft, [](const Node& node) { return node.is("If"); });
 }
 
 } // namespace

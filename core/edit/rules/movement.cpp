@@ -136,7 +136,7 @@ bool splitBySlices(RewriteContext& context, const Node& node) {
 
 } // namespace
 
-Dims splitLengths(const RewriteContext& context, const Node& split) {
+Dims splitLengths(const GraphBuilder& context, const Node& split) {
     const int64_t count = std::ssize(split.outputs);
     if (Dims given = context.view(split).integers("split", 1); std::ssize(given) == count)
         return given;

@@ -21,8 +21,8 @@ struct Standardized {
 
 /// The mean is taken out before squaring. ONNX's bodies subtract the squared mean afterwards, which for a large mean
 /// leaves only rounding errors, or a negative variance.
-Standardized standardize(RewriteContext& context, ValueId x, const Dims& axes, double epsilon) {
-    const Attributes over = {{"axes", axes}};
+Standardized standardize(GraphBuilder& context, ValueId x, const Dims& axes, double epsilon) {
+    const std::vector<Attribute> over = {{"axes", axes}};
     const ValueId mean = context.add("ReduceMean", {x}, over);
     const ValueId centred = context.add("Sub", {x, mean});
     const ValueId variance = context.add("ReduceMean", {context.add("Mul", {centred, centred})}, over);
@@ -34,14 +34,14 @@ double epsilonOf(const Node& node) {
     return node.floatOr("epsilon", usualEpsilon);
 }
 
-ValueId scaleChannels(RewriteContext& context, ValueId x, ValueId factor, ValueId shift) {
+ValueId scaleChannels(GraphBuilder& context, ValueId x, ValueId factor, ValueId shift) {
     Dims perChannel(std::max<int64_t>(context.rank(x) - 1, 1), 1);
     perChannel[0] = -1;
     return context.add(
         "Add", {context.add("Mul", {x, reshape(context, factor, perChannel)}), reshape(context, shift, perChannel)});
 }
 
-bool expandInstanceNorm(RewriteContext& context, const Node& node) {
+bool expandInstanceNorm(GraphBuilder& context, const Node& node) {
     const ValueId x = node.input(0);
     if (context.rank(x) <= 2)
         return false;
@@ -51,7 +51,7 @@ bool expandInstanceNorm(RewriteContext& context, const Node& node) {
     return context.finish(node, scaleChannels(context, standard, node.input(1), node.input(2)));
 }
 
-bool expandBatchNorm(RewriteContext& context, const Node& node) {
+bool expandBatchNorm(GraphBuilder& context, const Node& node) {
     if (!isPlainBatchNorm(node))
         return false;
     const auto [factor, shift] = batchNormTerms(context, node);
@@ -65,7 +65,7 @@ bool isPlainBatchNorm(const Node& node) {
            node.intOr("is_test", node.opset >= 7) != 0;
 }
 
-std::pair<ValueId, ValueId> batchNormTerms(RewriteContext& context, const Node& node) {
+std::pair<ValueId, ValueId> batchNormTerms(GraphBuilder& context, const Node& node) {
     if (isHalf(context.element(node.input(0))))
         throw Inexact(Text::tr("In half precision, its replacement could overflow where it does not."));
     context.roundOtherwise();
@@ -76,7 +76,7 @@ std::pair<ValueId, ValueId> batchNormTerms(RewriteContext& context, const Node& 
     return {factor, context.add("Sub", {node.input(2), context.add("Mul", {node.input(3), factor})})};
 }
 
-bool expandLayerNorm(RewriteContext& context, const Node& node) {
+bool expandLayerNorm(GraphBuilder& context, const Node& node) {
     const ValueId x = node.input(0);
     int64_t first = node.intOr("axis", -1);
     if (first >= 0 || context.type(x).shape)
@@ -94,7 +94,7 @@ bool expandLayerNorm(RewriteContext& context, const Node& node) {
 }
 
 /// Before opset 21 there is a scale and a bias for each group, and from then on for each channel.
-bool expandGroupNorm(RewriteContext& context, const Node& node) {
+bool expandGroupNorm(GraphBuilder& context, const Node& node) {
     const ValueId x = node.input(0);
     const int64_t groups = node.intOr("num_groups", 0);
     if (groups < 1 || context.rank(x) < 2)
@@ -108,7 +108,7 @@ bool expandGroupNorm(RewriteContext& context, const Node& node) {
                                                 : scaled(reshapeLike(context, standard, x)));
 }
 
-bool expandMeanVarianceNorm(RewriteContext& context, const Node& node) {
+bool expandMeanVarianceNorm(GraphBuilder& context, const Node& node) {
     constexpr double leastDeviation = 1e-9; // As in ONNX's body.
     const Dims axes = node.intsOr("axes", {0, 2, 3});
     return context.finish(node, standardize(context, node.input(0), axes, leastDeviation * leastDeviation).result);

@@ -9,7 +9,7 @@ namespace opscope::rewrite {
 namespace {
 
 /// Sorted. Empty if the node reduces nothing.
-Dims reducedAxes(const RewriteContext& context, const Node& node) {
+Dims reducedAxes(const GraphBuilder& context, const Node& node) {
     Dims axes = readReduce(context.view(node)).axes;
     std::ranges::sort(axes);
     return axes;
@@ -67,7 +67,7 @@ bool globalPoolByWindow(RewriteContext& context, const Node& node) {
 } // namespace
 
 /// The largest element is taken out before Exp. It is held finite, since infinity less itself is no number.
-bool expandLogSumExp(RewriteContext& context, const Node& node) {
+bool expandLogSumExp(GraphBuilder& context, const Node& node) {
     const ValueId x = node.input(0);
     const Dims axes = reducedAxes(context, node);
     if (!isFloating(context.element(x)))

@@ -124,7 +124,7 @@ bool resizeByGather(RewriteContext& context, const Node& node) {
 
 } // namespace
 
-void resizeAllAxes(RewriteContext& context, Node& resize) {
+void resizeAllAxes(GraphBuilder& context, Node& resize) {
     if (!resize.attribute("axes") || !isPlain(resize))
         return;
     if (resize.input(3) != noId) {

@@ -31,7 +31,7 @@ void refuseDilatedSame(const Node& node, const WindowGeometry& window) {
 }
 
 /// Replaces the `auto_pad` of a Conv or a pool by `pads`.
-Node withExplicitPads(const RewriteContext& context, Node node) {
+Node withExplicitPads(const GraphBuilder& context, Node node) {
     if (const AutoPad mode = readAutoPad(node); mode == AutoPad::Valid) {
         removeAttribute(node, "pads");
     } else if (mode != AutoPad::NotSet) {
@@ -59,7 +59,7 @@ void setPads(Node& pool, const WindowGeometry& window) {
 }
 
 /// Zeros that a Pad has added count as any other element. What the pool still pads itself does not count.
-void moveCountedPadsOut(RewriteContext& context, Node& pool) {
+void moveCountedPadsOut(GraphBuilder& context, Node& pool) {
     WindowGeometry window = readWindow(context.view(pool));
     const size_t rank = window.axes.size() + 2;
     Dims zeros(2 * rank);
@@ -76,14 +76,14 @@ void moveCountedPadsOut(RewriteContext& context, Node& pool) {
     setPads(pool, window);
 }
 
-bool explicitPads(RewriteContext& context, const Node& node) {
+bool explicitPads(GraphBuilder& context, const Node& node) {
     if (node.stringOr("auto_pad", "NOTSET") == "NOTSET")
         return false;
     context.put(withExplicitPads(context, node));
     return true;
 }
 
-bool withoutCeilMode(RewriteContext& context, const Node& node) {
+bool withoutCeilMode(GraphBuilder& context, const Node& node) {
     if (!roundsUp(node))
         return false;
     Node pool = withExplicitPads(context, node);
@@ -94,7 +94,7 @@ bool withoutCeilMode(RewriteContext& context, const Node& node) {
 
 /// Before opset 22, ONNX infers a size that no runtime gives, and its checker rejects a file that declares the true
 /// one.
-bool withTrueCount(RewriteContext& context, const Node& node) {
+bool withTrueCount(GraphBuilder& context, const Node& node) {
     const auto overshoots = [](const SweptAxis& axis) { return axis.isStatic() && mayOvershoot(axis); };
     if (node.opset >= 22 || !roundsUp(node) || std::ranges::none_of(readWindow(context.view(node)).axes, overshoots))
         return false;
@@ -104,7 +104,7 @@ bool withTrueCount(RewriteContext& context, const Node& node) {
     return true;
 }
 
-bool withoutCountedPads(RewriteContext& context, const Node& node) {
+bool withoutCountedPads(GraphBuilder& context, const Node& node) {
     if (node.intOr("count_include_pad", 0) == 0)
         return false;
     Node pool = withExplicitPads(context, node);
@@ -115,17 +115,17 @@ bool withoutCountedPads(RewriteContext& context, const Node& node) {
 
 } // namespace
 
-bool countsCellsBeyondPads(const RewriteContext& context, const Node& pool) {
+bool countsCellsBeyondPads(const GraphBuilder& context, const Node& pool) {
     const WindowGeometry window = readWindow(context.view(pool));
     const auto overhangs = [&](const SweptAxis& axis) { return coveringPad(axis, window.roundsUp) > axis.padAfter; };
     return window.countsPadding && !window.padsToSame() && std::ranges::any_of(window.axes, overhangs);
 }
 
-bool mayStartWindowInPadding(const RewriteContext& context, const Node& pool) {
+bool mayStartWindowInPadding(const GraphBuilder& context, const Node& pool) {
     return roundsUp(pool) && std::ranges::any_of(readWindow(context.view(pool)).axes, mayOvershoot);
 }
 
-void roundDown(RewriteContext& context, Node& pool) {
+void roundDown(GraphBuilder& context, Node& pool) {
     WindowGeometry window = readWindow(context.view(pool));
     if (window.padsToSame()) {
         refuseDilatedSame(pool, window);

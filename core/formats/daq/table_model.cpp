@@ -1,6 +1,7 @@
 #include "formats/daq/table_model.h"
 
 #include "base/error.h"
+#include "edit/graph_builder.h"
 #include "ir/traversal.h"
 
 #include <algorithm>
@@ -29,7 +30,9 @@ public:
     void run() {
         int64_t& opset = m_source.model.opsets[""];
         opset = std::max(opset, firstQdqOpset);
-        m_opset = static_cast<int32_t>(opset);
+        NamePool names;
+        names.takeValueNames(m_source.model);
+        GraphBuilder builder(m_graph, {.opset = static_cast<int32_t>(opset), .names = &names});
         findEntries();
         spreadEntries();
         for (ValueId id = 0; id < std::ssize(m_entries); ++id) {
@@ -37,7 +40,7 @@ public:
             if (!m_graph.values[id].constant && type.element == ElementType::UInt8)
                 type.element = ElementType::Float32;
             if (m_entries[id])
-                wrap(id, *m_entries[id]);
+                wrap(builder, id, *m_entries[id]);
         }
     }
 
@@ -92,25 +95,17 @@ private:
         }
     }
 
-    ValueId addValue(ValueId like, const char* role, std::optional<Tensor> constant = {}) {
-        Value value{m_graph.values[like].name + '/' + role};
-        if (constant)
-            value.type = ValueType::tensor(constant->type(), constant->dims());
-        value.constant = std::move(constant);
-        return m_graph.addValue(std::move(value));
-    }
-
-    void wrap(ValueId id, const TableEntry& entry) {
-        std::vector<ValueId> quantParams = {
-            addValue(id, "scale", Tensor::fromFloats({}, {&entry.quantization.scale, 1}))};
+    void wrap(GraphBuilder& builder, ValueId id, const TableEntry& entry) {
+        builder.workFor(m_graph.values[id].name);
+        const ValueId scale = builder.store(Tensor::fromFloats({}, {&entry.quantization.scale, 1}), "scale");
+        std::vector<ValueId> inputs = {noId, scale};
         if (entry.type == ElementType::UInt8) {
             const Bytes zeroPoint(1, static_cast<char>(entry.quantization.zeroPoint));
-            quantParams.push_back(addValue(id, "zero_point", Tensor::fromBytes(entry.type, {}, zeroPoint)));
+            inputs.push_back(builder.store(Tensor::fromBytes(entry.type, {}, zeroPoint), "zero_point"));
         }
         const auto addNode = [&](const char* op, ValueId input, ValueId output) {
-            Node node{.op = op, .opset = m_opset, .inputs = {input}, .outputs = {output}};
-            node.inputs.insert(node.inputs.end(), quantParams.begin(), quantParams.end());
-            m_graph.addNode(std::move(node));
+            inputs[0] = input;
+            builder.put({.op = op, .opset = builder.opset(), .inputs = inputs, .outputs = {output}});
             return output;
         };
 
@@ -118,16 +113,16 @@ private:
         ValueId first = id;
         ValueId last = id;
         if (const NodeId producer = m_graph.values[id].producer; producer != noId) {
-            first = addValue(id, "exact");
+            first = builder.newValue("exact");
             m_graph.values[first].producer = producer;
             std::ranges::replace(m_graph.nodes[producer].outputs, id, first);
         } else {
-            last = addValue(id, "dequantized");
+            last = builder.newValue("dequantized");
             for (const NodeId reader : m_readers[id])
                 std::ranges::replace(m_graph.nodes[reader].inputs, id, last);
         }
         if (!m_graph.values[first].constant)
-            first = addNode("QuantizeLinear", first, addValue(id, "quantized"));
+            first = addNode("QuantizeLinear", first, builder.newValue("quantized"));
         addNode("DequantizeLinear", first, last);
     }
 
@@ -136,7 +131,6 @@ private:
     const daq::QuantizationTable& m_table;
     std::vector<std::vector<NodeId>> m_readers;
     std::vector<std::optional<TableEntry>> m_entries; ///< By value of the file.
-    int32_t m_opset = 0;
 };
 
 } // namespace

@@ -1,17 +1,17 @@
 #include "formats/daq/to_onnx.h"
 
+#include "edit/graph_builder.h"
 #include "formats/daq/rules.h"
 
 #include <algorithm>
-#include <unordered_map>
 
 namespace opscope {
 namespace {
 
 using namespace daq;
 
-constexpr int32_t raisedOpset = 17;
-constexpr int64_t raisedIrVersion = 8;
+constexpr int32_t translatedOpset = 17;
+constexpr int64_t translatedIrVersion = 8;
 
 /// The ONNX operator of a layer type that has the same operands and no settings.
 const char* plainOperator(LayerType type) {
@@ -25,116 +25,57 @@ const char* plainOperator(LayerType type) {
     return operators.at(type);
 }
 
-class Raiser {
+/// Infers nothing: a layer keeps its nodes even if they fold or do not fit, so that it can be judged.
+class LayerTranslator final : public GraphBuilder {
 public:
-    explicit Raiser(const Program& program) : m_program(program) {}
+    LayerTranslator(const Program& program, Graph& graph, NamePool& names)
+        : GraphBuilder(graph, {.opset = translatedOpset, .spelling = translatedOpset, .names = &names}),
+          m_program(program) {}
 
-    Model run() && {
-        m_model.formatVersion = raisedIrVersion;
-        m_model.opsets = {{"", raisedOpset}};
-        graph().name = "daq";
-        declareOperands();
-        for (const Layer& layer : m_program.layers) {
-            m_layer = &layer;
-            ++m_layerIndex;
-            layerToOnnx();
+    void translate(NodeId index) {
+        m_layer = &m_program.layers[index];
+        workFor({}, {{mainGraph, index}});
+        if (result().shape.empty()) {
+            put({.op = std::string(layerName(m_layer->type)),
+                 .domain = "daq",
+                 .opset = 1,
+                 .inputs = m_layer->inputs,
+                 .outputs = {m_layer->output}});
+            return;
         }
-        graph().inputs = m_program.inputs;
-        graph().outputs = m_program.outputs;
-        for (ValueId id = 0; id < std::ssize(m_program.operands); ++id) {
-            if (m_program.operands[id].shape.empty() && graph().values[id].producer == noId)
-                graph().inputs.push_back(id);
-        }
-        return std::move(m_model);
+        std::vector<ValueId> inputs;
+        inputs.reserve(m_layer->inputs.size());
+        for (const OperandId input : m_layer->inputs)
+            inputs.push_back(throughScale("DequantizeLinear", input, m_program.operands[input]));
+        bind(m_layer->output, throughScale("QuantizeLinear", clamp(compute(std::move(inputs))), result()));
     }
 
 private:
-    Graph& graph() { return m_model.main(); }
     const Dims& inputShape(size_t input) const { return m_program.operands[m_layer->inputs[input]].shape; }
     const Operand& result() const { return m_program.operands[m_layer->output]; }
-
-    /// A daq file may define a name twice, and ONNX may not.
-    ValueId addValue(const std::string& wanted) {
-        std::string name = wanted;
-        while (name.empty() || !m_nameUses.emplace(name, 0).second)
-            name = wanted + '/' + std::to_string(++m_nameUses[wanted]);
-        return graph().addValue({name});
-    }
-
-    void declareOperands() {
-        for (const Operand& operand : m_program.operands) {
-            const ValueId id = addValue(operand.name);
-            Value& value = graph().values[id];
-            value.type = operandType(operand);
-            if (operand.data)
-                value.constant =
-                    (operand.data->isSmall() ? operand.data->loaded() : *operand.data).reshaped(operand.shape);
-            value.source = {mainGraph, id};
-        }
-    }
-
-    ValueId constant(const Tensor& data) {
-        const ValueId id = addValue(result().name);
-        graph().values[id].type = ValueType::tensor(data.type(), data.dims());
-        graph().values[id].constant = data;
-        return id;
-    }
-    ValueId scalar(float value) { return constant(Tensor::fromFloats({}, {&value, 1})); }
-    ValueId list(const Dims& values) { return constant(Tensor::fromInts({std::ssize(values)}, values)); }
-
-    ValueId apply(std::string op, std::vector<ValueId> inputs, std::vector<Attribute> attributes = {}) {
-        const ValueId output = addValue(result().name);
-        graph().addNode({.op = std::move(op),
-                         .opset = raisedOpset,
-                         .inputs = std::move(inputs),
-                         .outputs = {output},
-                         .attributes = std::move(attributes),
-                         .origin = {{mainGraph, m_layerIndex}}});
-        return output;
-    }
-    ValueId transpose(ValueId value, Dims order) { return apply("Transpose", {value}, {{"perm", std::move(order)}}); }
-    ValueId reshape(ValueId value, const Dims& shape) { return apply("Reshape", {value, list(shape)}); }
+    std::string valueName(const std::string& /*role*/) const override { return result().name; }
+    std::string resultName(const Node& /*node*/) const override { return result().name; }
 
     /// Quantizes or dequantizes, if the operand is quantized.
     ValueId throughScale(const char* op, ValueId value, const Operand& operand) {
         if (!operand.quantization)
             return value;
-        std::vector<ValueId> inputs = {value, scalar(operand.quantization->scale)};
+        std::vector<ValueId> inputs = {value, float32(operand.quantization->scale)};
         if (operand.type == ElementType::UInt8) {
             const Bytes zeroPoint(1, static_cast<char>(operand.quantization->zeroPoint));
-            inputs.push_back(constant(Tensor::fromBytes(ElementType::UInt8, {}, zeroPoint)));
+            inputs.push_back(store(Tensor::fromBytes(ElementType::UInt8, {}, zeroPoint)));
         }
-        return apply(op, std::move(inputs));
-    }
-
-    void layerToOnnx() {
-        if (result().shape.empty()) {
-            apply(std::string(layerName(m_layer->type)), m_layer->inputs);
-            Node& node = graph().nodes.back();
-            node.domain = "daq";
-            node.opset = 1;
-            m_model.opsets.emplace(node.domain, node.opset);
-        } else {
-            std::vector<ValueId> inputs;
-            inputs.reserve(m_layer->inputs.size());
-            for (const OperandId input : m_layer->inputs)
-                inputs.push_back(throughScale("DequantizeLinear", input, m_program.operands[input]));
-            throughScale("QuantizeLinear", clamp(compute(std::move(inputs))), result());
-        }
-        // The last node gives the layer's result, in place of the last value that was made.
-        graph().values.pop_back();
-        graph().nodes.back().outputs = {m_layer->output};
-        graph().values[m_layer->output].producer = static_cast<NodeId>(graph().nodes.size() - 1);
+        return add(op, std::move(inputs));
     }
 
     ValueId clamp(ValueId value) {
         switch (m_layer->fuse) {
         case FuseCode::Relu:
-            return apply("Relu", {value});
+            return add("Relu", {value});
         case FuseCode::Relu1:
-            return apply("Clip", {value, scalar(-1), scalar(1)});
+            return add("Clip", {value, float32(-1), float32(1)});
         case FuseCode::Relu6:
-            return apply("Clip", {value, scalar(0), scalar(6)});
+            return add("Clip", {value, float32(0), float32(6)});
         default:
             return value;
         }
@@ -154,13 +95,12 @@ private:
         case MaxPool2d:
             return window("MaxPool", std::move(inputs), {});
         case FullyConnected:
-            inputs[0] = apply("Flatten", {inputs[0]});
-            return apply("Gemm", std::move(inputs), {{"transB", int64_t{1}}});
+            inputs[0] = add("Flatten", {inputs[0]});
+            return add("Gemm", std::move(inputs), {{"transB", int64_t{1}}});
         case Softmax:
-            return apply("Softmax",
-                         {m_layer->beta == 1 ? inputs[0] : apply("Mul", {inputs[0], scalar(m_layer->beta)})});
+            return add("Softmax", {m_layer->beta == 1 ? inputs[0] : add("Mul", {inputs[0], float32(m_layer->beta)})});
         case Concatenation:
-            return apply("Concat", std::move(inputs), {{"axis", m_layer->axis}});
+            return add("Concat", std::move(inputs), {{"axis", m_layer->axis}});
         case LocalResponseNormalization:
             return normalize(inputs[0]);
         case BatchToSpace:
@@ -168,7 +108,7 @@ private:
         case StridedSlice:
             return slice(inputs[0]);
         default:
-            return apply(plainOperator(m_layer->type), std::move(inputs));
+            return add(plainOperator(m_layer->type), std::move(inputs));
         }
     }
 
@@ -180,7 +120,7 @@ private:
         attributes.push_back({"strides", Dims{y.stride, x.stride}});
         attributes.push_back({"pads", Dims{y.padBefore, x.padBefore, y.padAfter, x.padAfter}});
         inputs[0] = transpose(inputs[0], {0, 3, 1, 2});
-        return transpose(apply(op, std::move(inputs), std::move(attributes)), {0, 2, 3, 1});
+        return transpose(add(op, std::move(inputs), std::move(attributes)), {0, 2, 3, 1});
     }
 
     /// Not ONNX's LRN: ONNX Runtime slides its sum by subtracting, which loses a small channel beside a large one.
@@ -188,14 +128,14 @@ private:
         const Dims& shape = result().shape;
         const int64_t channels = shape.back();
         const int64_t radius = std::clamp<int64_t>(m_layer->radius, 0, channels - 1);
-        ValueId sums = apply("Mul", {input, input});
+        ValueId sums = add("Mul", {input, input});
         if (radius > 0) {
             const ValueId rows = reshape(sums, {1, 1, elementCount(shape) / channels, channels});
-            const ValueId ones = constant(Tensor::splat(1, {1, 1, 1, 2 * radius + 1}));
-            sums = reshape(apply("Conv", {rows, ones}, {{"pads", Dims{0, radius, 0, radius}}}), shape);
+            const ValueId ones = store(Tensor::splat(1, {1, 1, 1, 2 * radius + 1}));
+            sums = reshape(add("Conv", {rows, ones}, {{"pads", Dims{0, radius, 0, radius}}}), shape);
         }
-        const ValueId base = apply("Add", {apply("Mul", {sums, scalar(m_layer->alpha)}), scalar(m_layer->bias)});
-        return apply("Div", {input, apply("Pow", {base, scalar(m_layer->beta)})});
+        const ValueId base = add("Add", {add("Mul", {sums, float32(m_layer->alpha)}), float32(m_layer->bias)});
+        return add("Div", {input, add("Pow", {base, float32(m_layer->beta)})});
     }
 
     ValueId batchToSpace(ValueId input) {
@@ -211,28 +151,47 @@ private:
         Dims ends;
         Dims axes;
         for (size_t axis = 0; axis < from.size(); ++axis) {
-            const SliceRange range = sliceRange(*m_layer, axis, from[axis]);
+            const daq::SliceRange range = sliceRange(*m_layer, axis, from[axis]);
             const int64_t end = range.start + range.count * range.step;
             starts.push_back(range.start);
             // ONNX adds the size to a negative end.
             ends.push_back(end < 0 ? end - from[axis] : end);
             axes.push_back(std::ssize(axes));
         }
-        const ValueId part = apply("Slice", {input, list(starts), list(ends), list(axes), list(m_layer->strides)});
+        const ValueId part =
+            add("Slice", {input, integers(starts), integers(ends), integers(axes), integers(m_layer->strides)});
         return result().shape.size() == from.size() ? part : reshape(part, result().shape);
     }
 
     const Program& m_program;
-    Model m_model;
     const Layer* m_layer = nullptr;
-    NodeId m_layerIndex = -1;
-    std::unordered_map<std::string, int> m_nameUses;
 };
 
 } // namespace
 
 Model daqToOnnx(const Program& program) {
-    return Raiser(program).run();
+    Model model{.formatVersion = translatedIrVersion, .opsets = {{"", translatedOpset}}};
+    Graph& graph = model.main();
+    graph = {.name = "daq", .inputs = program.inputs, .outputs = program.outputs};
+    // A daq file may define a name twice, and ONNX may not.
+    NamePool names('/', NamePool::Count::ByName);
+    for (const Operand& operand : program.operands) {
+        const ValueId id = graph.addValue({names.make(operand.name), operandType(operand)});
+        graph.values[id].source = {mainGraph, id};
+        if (operand.data)
+            graph.values[id].constant =
+                (operand.data->isSmall() ? operand.data->loaded() : *operand.data).reshaped(operand.shape);
+    }
+    LayerTranslator translator(program, graph, names);
+    for (NodeId layer = 0; layer < std::ssize(program.layers); ++layer) {
+        translator.translate(layer);
+        model.opsets.emplace(graph.nodes.back().domain, graph.nodes.back().opset);
+    }
+    for (ValueId id = 0; id < std::ssize(program.operands); ++id) {
+        if (program.operands[id].shape.empty() && graph.values[id].producer == noId)
+            graph.inputs.push_back(id);
+    }
+    return model;
 }
 
 } // namespace opscope

@@ -61,7 +61,7 @@ public:
     float real(std::string_view name) const { return get<float>(name, Kind::Float); }
     bool flag(std::string_view name) const { return get<std::string>(name, Kind::Bool) == "true"; }
     /// Without a shape.
-    ValueType type(std::string_view name) const { return parsed(name, get<std::string>(name, Kind::Type)); }
+    ValueType dataType(std::string_view name) const { return parsed(name, get<std::string>(name, Kind::Type)); }
     /// Absent when the rank is unknown.
     std::optional<std::vector<Dim>> shape(std::string_view name) const {
         return get<ValueType>(name, Kind::Shape).shape;
@@ -70,9 +70,7 @@ public:
     /// Throws Error too for a function that the library lacks.
     GraphId function(std::string_view name) const;
 
-    std::vector<int64_t> integers(std::string_view name) const {
-        return get<std::vector<int64_t>>(name, Kind::IntList);
-    }
+    std::vector<int64_t> ints(std::string_view name) const { return get<std::vector<int64_t>>(name, Kind::IntList); }
     std::vector<ValueType> types(std::string_view name) const;
     /// The types and shapes that `input_tensor_desc` or `output_tensor_desc` gives.
     std::vector<ValueType> descriptors(std::string_view name) const {

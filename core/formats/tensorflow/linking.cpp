@@ -192,7 +192,7 @@ void declareSource(const Node& node, Value& value, int64_t producer) {
         }
     } else if (isPlaceholder(node) || isVariable(node) || node.op == "PlaceholderWithDefault") {
         // A handle stands for its variable here: the inspector then shows the weights where they are read.
-        value.type = attributes.type("dtype");
+        value.type = attributes.dataType("dtype");
         if (!value.type.other && node.attribute("shape"))
             value.type.shape = attributes.shape("shape");
         if (node.op == "Placeholder" && producer < firstProducerWithScalarShapes && value.type.dims() == Dims())

@@ -173,7 +173,7 @@ private:
         if (!type)
             throw Error(Text::tr("A tensor is of the type `%1`, which is not a data type."), dataTypeName(number));
         if (checked("serialize_shape", Kind::IntList) && !type->other) {
-            const std::vector<int64_t> sizes = Attributes(fields).integers("serialize_shape");
+            const std::vector<int64_t> sizes = Attributes(fields).ints("serialize_shape");
             constexpr int64_t unknownRank = -2;
             if (sizes != std::vector{unknownRank})
                 type->shape = checkedShape(sizes);

@@ -2,53 +2,62 @@
 
 #include "ir/traversal.h"
 #include "ops/limits.h"
-#include "ops/working/builder.h"
+#include "ops/working/forward_pass.h"
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace opscope::working {
 namespace {
 
 constexpr size_t longestScope = 200;
 
+/// Returns each node's new id.
+std::vector<NodeId> keepNeeded(Graph& graph) {
+    const std::vector<bool> needed = nodesFeeding(graph, graph.outputs);
+    std::vector<NodeId> newIds(needed.size(), noId);
+    NodeId kept = 0;
+    for (NodeId id = 0; id < std::ssize(needed); ++id) {
+        if (!needed[id])
+            continue;
+        if (kept != id)
+            graph.nodes[kept] = std::move(graph.nodes[id]);
+        newIds[id] = kept++;
+    }
+    graph.nodes.resize(kept);
+    for (Value& value : graph.values) {
+        if (value.producer != noId)
+            value.producer = newIds[value.producer];
+    }
+    return newIds;
+}
+
 } // namespace
 
-bool Builder::inlineCall(Frame& frame, NodeId id) {
-    const Node& call = sourceOf(frame).nodes[id];
-    const Graph& body = m_model.graphs[call.function];
-    if (call.inputs.size() > body.inputs.size() || call.outputs.size() > body.outputs.size()) {
-        m_result.faults.push_back(
-            {{frame.target, static_cast<NodeId>(graphOf(frame).nodes.size())},
-             fill(Text::tr("The call has more inputs or outputs than the function `%1`."), call.op),
-             "call-arguments-differ"});
+bool ForwardPass::inlineNode(Frame& frame, NodeId id) {
+    const Node& site = sourceOf(frame).nodes[id];
+    const std::optional<int64_t> number = site.is("If") ? numberIn(frame, site.input(0)) : std::nullopt;
+    const InlineBody body = m_inliner.bodyOf(frame, site, number ? std::optional(*number != 0) : std::nullopt);
+    const auto firstNode = static_cast<NodeId>(graphOf(frame).nodes.size());
+    if (body.graph == noId || !m_inliner.fits(site, body.graph)) {
+        if (site.function != noId)
+            m_result.faults.push_back(
+                {{frame.target, firstNode},
+                 fill(Text::tr("The call has more inputs or outputs than the function `%1`."), site.op),
+                 "call-arguments-differ"});
         return false;
     }
-    Frame inner = enterInPlace(frame, id, call.function, frame);
-    inner.outer = nullptr;
-    inner.caller = &frame;
-    inner.call = &call;
-    for (size_t i = 0; i < body.inputs.size(); ++i)
-        link(inner, body.inputs[i], read(frame, call.input(i)));
-    inlineGraph(frame, id, inner);
+    Frame inner = enterInPlace(frame, id, body);
+    for (size_t i = 0; site.function != noId && i < sourceOf(inner).inputs.size(); ++i)
+        link(inner, sourceOf(inner).inputs[i], read(frame, site.input(i)));
+    std::vector<ValueId> wanted(site.outputs.size());
+    for (size_t i = 0; i < wanted.size(); ++i)
+        wanted[i] = site.outputs[i] == noId ? noId : sourceOf(inner).outputs[i];
+    adoptResults(frame, id, copyGraph(inner, wanted), firstNode);
     return true;
 }
 
-bool Builder::inlineBranch(Frame& frame, NodeId id) {
-    const Node& node = sourceOf(frame).nodes[id];
-    const std::optional<int64_t> condition = numberIn(frame, node.input(0));
-    if (!condition)
-        return false;
-    const Attribute* attribute = node.attribute(*condition != 0 ? "then_branch" : "else_branch");
-    const BoundAttribute bound = attribute ? bind(frame, *attribute) : BoundAttribute();
-    const auto* branch = std::get_if<Subgraph>(bound.value);
-    if (!branch || m_model.graphs[branch->graph].outputs.size() != node.outputs.size())
-        return false;
-    Frame inner = enterInPlace(frame, id, branch->graph, *bound.frame);
-    inlineGraph(frame, id, inner);
-    return true;
-}
-
-bool Builder::unrollLoop(Frame& frame, NodeId id) {
+bool ForwardPass::unrollLoop(Frame& frame, NodeId id) {
     const Node& node = sourceOf(frame).nodes[id];
     const auto* attribute = node.find<Subgraph>("body");
     if (!attribute || !readsOnlyConstants(frame, node))
@@ -68,7 +77,7 @@ bool Builder::unrollLoop(Frame& frame, NodeId id) {
     if (std::ranges::count(carried, noId) > 0)
         return false;
     for (int64_t trip = 0; trip < *trips; ++trip) {
-        Frame inner = enterInPlace(frame, id, attribute->graph, frame);
+        Frame inner = enterInPlace(frame, id, {attribute->graph, &frame});
         addConstant(inner, body.inputs[0], Tensor::fromInts(loopControlDims(body.values[body.inputs[0]]), {&trip, 1}));
         addConstant(inner, body.inputs[1],
                     Tensor::fromBytes(ElementType::Bool, loopControlDims(body.values[body.inputs[1]]), "\1"));
@@ -80,7 +89,7 @@ bool Builder::unrollLoop(Frame& frame, NodeId id) {
     return true;
 }
 
-bool Builder::readsOnlyConstants(Frame& frame, const Node& node) {
+bool ForwardPass::readsOnlyConstants(Frame& frame, const Node& node) {
     bool all = true;
     forEachRead(node, [&](ValueId source) {
         const ValueId value = read(frame, source);
@@ -90,7 +99,7 @@ bool Builder::readsOnlyConstants(Frame& frame, const Node& node) {
     return all;
 }
 
-std::optional<int64_t> Builder::numberIn(Frame& frame, ValueId source) {
+std::optional<int64_t> ForwardPass::numberIn(Frame& frame, ValueId source) {
     const ValueId value = read(frame, source);
     if (value == noId)
         return std::nullopt;
@@ -100,24 +109,14 @@ std::optional<int64_t> Builder::numberIn(Frame& frame, ValueId source) {
                                                                              : std::nullopt;
 }
 
-Frame Builder::enterInPlace(const Frame& frame, NodeId site, GraphId source, Frame& seen) {
-    Frame inner = enter(frame, source, seen);
-    inner.callSites = originOf(frame, site);
+Frame ForwardPass::enterInPlace(const Frame& frame, NodeId site, InlineBody body) {
+    Frame inner = m_inliner.enterInPlace(frame, sourceOf(frame).nodes[site], originOf(frame, site), body);
     inner.scope = frame.scope + displayName(sourceOf(frame), sourceOf(frame).nodes[site]) + '/';
     inner.scope.erase(0, inner.scope.size() - std::min(inner.scope.size(), longestScope));
     return inner;
 }
 
-void Builder::inlineGraph(Frame& frame, NodeId id, Frame& inner) {
-    const Node& site = sourceOf(frame).nodes[id];
-    std::vector<ValueId> wanted(site.outputs.size());
-    for (size_t i = 0; i < wanted.size(); ++i)
-        wanted[i] = site.outputs[i] == noId ? noId : sourceOf(inner).outputs[i];
-    const auto firstNode = static_cast<NodeId>(graphOf(frame).nodes.size());
-    adoptResults(frame, id, copyGraph(inner, wanted), firstNode);
-}
-
-void Builder::adoptResults(Frame& frame, NodeId id, const std::vector<ValueId>& results, NodeId firstNode) {
+void ForwardPass::adoptResults(Frame& frame, NodeId id, const std::vector<ValueId>& results, NodeId firstNode) {
     const Node& site = sourceOf(frame).nodes[id];
     Graph& graph = graphOf(frame);
     m_hasInlined = true;
@@ -135,6 +134,21 @@ void Builder::adoptResults(Frame& frame, NodeId id, const std::vector<ValueId>& 
                 {.op = "Identity", .opset = m_identityOpset, .inputs = {results[i]}, .origin = originOf(frame, id)});
         }
     }
+}
+
+void ForwardPass::dropUnreadNodes(Model& working, std::vector<NodeFault>& faults) {
+    std::vector<std::vector<NodeId>> newIds;
+    for (Graph& graph : working.graphs) {
+        if (graph.parent.isValid()) {
+            graph.parent.node = newIds[graph.parent.graph][graph.parent.node];
+            if (!graph.parent.isValid())
+                graph.outputs.clear();
+        }
+        newIds.push_back(keepNeeded(graph));
+    }
+    for (NodeFault& fault : faults)
+        fault.node.node = newIds[fault.node.graph][fault.node.node];
+    std::erase_if(faults, [](const NodeFault& fault) { return !fault.node.isValid(); });
 }
 
 } // namespace opscope::working

@@ -2,7 +2,7 @@
 // all folding is done, so no constant rests on a declaration.
 
 #include "ops/declared_types.h"
-#include "ops/working/builder.h"
+#include "ops/working/forward_pass.h"
 
 #include <algorithm>
 #include <set>
@@ -56,7 +56,7 @@ bool hasMoreToTell(const Target& target) {
 
 } // namespace
 
-void Builder::declare(Target& target, ValueId id, const ValueType& declared, bool trustsRank) {
+void ForwardPass::declare(Target& target, ValueId id, const ValueType& declared, bool trustsRank) {
     ValueType& type = target.graph.values[id].type;
     if (!mergeDeclaredKind(type, declared, m_ports, trustsRank)) {
         warn(fill(Text::tr("`%1` is declared as %2 but computed as %3; the latter is used."),
@@ -67,13 +67,13 @@ void Builder::declare(Target& target, ValueId id, const ValueType& declared, boo
     }
 }
 
-void Builder::addDeclaredSizes() {
+void ForwardPass::addDeclaredSizes() {
     m_result.provedTypes.resize(m_targets.size());
     m_infersAgain = sharesSymbols(m_ports) || std::ranges::any_of(m_targets, hasMoreToTell);
     addDeclaredSizes(mainGraph, {});
 }
 
-void Builder::addDeclaredSizes(GraphId id, const Inferrer& outer) {
+void ForwardPass::addDeclaredSizes(GraphId id, const Inferrer& outer) {
     Target& target = m_targets[id];
     Graph& graph = target.graph;
     auto& proved = m_result.provedTypes[id];

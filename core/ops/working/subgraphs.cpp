@@ -1,13 +1,13 @@
 // Copies the subgraphs that stay, with the input types that their node's inference asks for.
 
-#include "ops/working/builder.h"
+#include "ops/working/forward_pass.h"
 
 #include <algorithm>
 
 namespace opscope::working {
 
-GraphId Builder::copySubgraph(Frame& frame, NodeRef parent, GraphId source, Frame& seen, const Types& types) {
-    Frame inner = enter(frame, source, seen);
+GraphId ForwardPass::copySubgraph(Frame& frame, NodeRef parent, GraphId source, Frame& seen, const Types& types) {
+    Frame inner = m_inliner.enter(frame, {source, &seen});
     inner.target = static_cast<GraphId>(m_targets.size());
     Graph& graph = m_targets.emplace_back().graph;
     graph.name = sourceOf(inner).name;
@@ -33,7 +33,7 @@ GraphId Builder::copySubgraph(Frame& frame, NodeRef parent, GraphId source, Fram
     return inner.target;
 }
 
-void Builder::discardGraphs(GraphId first) {
+void ForwardPass::discardGraphs(GraphId first) {
     m_targets.resize(first);
     std::erase_if(m_result.faults, [&](const NodeFault& fault) { return fault.node.graph >= first; });
     // What a discarded graph brought into the graphs around it stays.
@@ -43,7 +43,7 @@ void Builder::discardGraphs(GraphId first) {
                    standIns.end());
 }
 
-Findings Builder::inferWithSubgraphs(Frame& frame, const Node& source, NodeRef ref) {
+Findings ForwardPass::inferWithSubgraphs(Frame& frame, const Node& source, NodeRef ref) {
     Graph& graph = graphOf(frame);
     std::map<std::string, GraphId> copied;
     const auto copy = [&](const std::string& name, GraphId subgraph, const Types& types) {
@@ -82,14 +82,14 @@ Findings Builder::inferWithSubgraphs(Frame& frame, const Node& source, NodeRef r
     return findings;
 }
 
-BoundAttribute Builder::boundNamed(Frame& frame, const Node& source, const std::string& name) const {
-    const BoundAttribute bound = bind(frame, *source.attribute(name));
+BoundAttribute ForwardPass::boundNamed(Frame& frame, const Node& source, const std::string& name) const {
+    const BoundAttribute bound = m_inliner.bind(frame, *source.attribute(name));
     if (!bound.frame)
         throw Error(Text::tr("A %1 node has the attribute `%2` twice."), source.op, name);
     return bound;
 }
 
-void Builder::noteCaptures(Node& node) const {
+void ForwardPass::noteCaptures(Node& node) const {
     for (const GraphId subgraph : node.subgraphs()) {
         for (const auto& [outer, inner] : m_targets[subgraph].captured)
             node.captures.push_back(outer);

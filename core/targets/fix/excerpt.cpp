@@ -42,7 +42,7 @@ Excerpt excerptOf(const Draft& draft, const Patch& patch) {
     });
     for (const NodeId id : neighboursOf(draft, patch)) {
         if (id == patch.at.node) {
-            Names names(result.model);
+            NamePool names = namesInUse(result.model);
             const auto copyOf = [&](ValueId value) { return extraction.copyOf({patch.at.graph, value}); };
             for (Node& node : splice(patch, "patch", result.model.main(), names, copyOf))
                 result.placed.push_back({mainGraph, result.model.main().addNode(std::move(node))});

@@ -1,49 +1,26 @@
 #include "formats/daq/lowering/finishing.h"
 
+#include "ir/name_pool.h"
 #include "ir/traversal.h"
 
 #include <algorithm>
-#include <unordered_map>
-#include <unordered_set>
 #include <utility>
 
 namespace opscope::convert {
 namespace {
 
-/// Hands out names that are unique, also among those that the runtime makes up for itself.
-class Names {
-public:
-    /// `layer` gives the operand, if any does.
-    std::string claim(const std::string& wish, const daq::Layer* layer) {
-        const std::string stem = wish.empty() ? "value" : wish;
-        for (int& tries = m_tries[stem];;) {
-            const std::vector<std::string> names =
-                withMadeUp(tries == 0 ? stem : stem + '.' + std::to_string(tries), layer);
-            ++tries;
-            if (std::ranges::none_of(names, [&](const std::string& name) { return m_taken.contains(name); })) {
-                m_taken.insert(names.begin(), names.end());
-                return names.front();
-            }
-        }
+/// The names that the runtime makes up for itself after that of a layer's result.
+std::vector<std::string> madeUpNames(const std::string& name, const daq::Layer* layer) {
+    std::vector<std::string> names;
+    if (layer && (layer->type == LayerType::Prelu || layer->type == LayerType::Sub)) {
+        for (const char* ending : {"_neg1", "_imm1", "_imm2", "_imm3", "_imm4", "_imm5"})
+            names.push_back(name + ending);
+    } else if (layer && (layer->type == LayerType::StridedSlice || layer->type == LayerType::BatchToSpace)) {
+        for (const char* start : {"input_starts_of_", "input_ends_of_", "input_strides_of_", "input_block_sizes_of_"})
+            names.push_back(start + name);
     }
-
-private:
-    static std::vector<std::string> withMadeUp(const std::string& name, const daq::Layer* layer) {
-        std::vector<std::string> names = {name};
-        if (layer && (layer->type == LayerType::Prelu || layer->type == LayerType::Sub)) {
-            for (const char* ending : {"_neg1", "_imm1", "_imm2", "_imm3", "_imm4", "_imm5"})
-                names.push_back(name + ending);
-        } else if (layer && (layer->type == LayerType::StridedSlice || layer->type == LayerType::BatchToSpace)) {
-            for (const char* start :
-                 {"input_starts_of_", "input_ends_of_", "input_strides_of_", "input_block_sizes_of_"})
-                names.push_back(start + name);
-        }
-        return names;
-    }
-
-    std::unordered_set<std::string> m_taken;
-    std::unordered_map<std::string, int> m_tries;
-};
+    return names;
+}
 
 std::string resultName(const Graph& graph, NodeId owner) {
     if (owner == noId)
@@ -99,10 +76,16 @@ void nameOperands(UnfinishedProgram& draft, const Graph& graph) {
     std::vector<const daq::Layer*> producers(draft.operands.size());
     for (const daq::Layer& layer : draft.layers)
         producers[layer.output] = &layer;
-    Names names;
+    NamePool names('.', NamePool::Count::ByName);
     const auto name = [&](OperandId id, const std::string& wish) {
-        if (draft.operands[id].name.empty())
-            draft.operands[id].name = names.claim(wish, producers[id]);
+        if (!draft.operands[id].name.empty())
+            return;
+        draft.operands[id].name = names.make(wish.empty() ? "value" : wish, [&](const std::string& tried) {
+            return std::ranges::none_of(madeUpNames(tried, producers[id]),
+                                        [&](const std::string& madeUp) { return names.has(madeUp); });
+        });
+        for (const std::string& madeUp : madeUpNames(draft.operands[id].name, producers[id]))
+            names.take(madeUp);
     };
     for (size_t index = 0; index < draft.inputs.size(); ++index)
         name(draft.inputs[index], graph.values[graph.inputs[index]].name);

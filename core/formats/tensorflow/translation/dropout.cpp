@@ -10,7 +10,7 @@
 namespace opscope::tf {
 namespace {
 
-using Noise = Draft::Noise;
+using Noise = TranslatedGraph::Noise;
 
 /// TensorFlow fills the fraction of a number from 1 to 2 with random bits, and takes 1 off.
 double greatestNoise(ElementType type) {
@@ -25,7 +25,7 @@ double greatestNoise(ElementType type) {
 bool isMonotonic(const TranslationContext& call) {
     static const std::set<std::string_view> ops = {"Add",          "AddV2",   "Sub",  "Mul",      "Floor",
                                                    "GreaterEqual", "Greater", "Less", "LessEqual"};
-    return ops.contains(call.node.op) || (call.node.op == "Cast" && isFloating(call.type("DstT").element));
+    return ops.contains(call.node.op) || (call.node.op == "Cast" && isFloating(call.dataType("DstT").element));
 }
 
 /// Whether the noise is one number throughout, and which.
@@ -38,12 +38,12 @@ std::optional<double> onlyValueOf(const TranslationContext& call, const Noise& n
 /// Whether broadcasting `x` against the noise leaves its shape as it is.
 bool covers(const TranslationContext& call, ValueId x, const Noise& noise) {
     ValueId shape = noise.shape;
-    while (const Node* cast = call.draft.producer(shape, "Cast"))
+    while (const Node* cast = call.translated.producer(shape, "Cast"))
         shape = cast->inputs[0];
-    if (const Node* measure = call.draft.producer(shape, "Shape"))
+    if (const Node* measure = call.translated.producer(shape, "Shape"))
         return measure->inputs[0] == x;
-    const std::optional<Dims> own = call.draft.graph.values[x].type.dims();
-    const std::optional<Dims> drawn = call.draft.graph.values[noise.drawn].type.dims();
+    const std::optional<Dims> own = call.graph().values[x].type.dims();
+    const std::optional<Dims> drawn = call.graph().values[noise.drawn].type.dims();
     return own && drawn && broadcastDims(*own, *drawn) == own;
 }
 
@@ -60,7 +60,7 @@ ValueId unmasked(const TranslationContext& call, size_t place, const Noise& mask
 /// `NAME=1` or `NAME=0` for the model's input from which a rate, or a chance to keep, is computed. Empty if none is.
 QString settingThatKeepsAll(const TranslationContext& call, ValueId value, bool isRate) {
     constexpr int maxSteps = 8;
-    const Graph& graph = call.draft.graph;
+    const Graph& graph = call.graph();
     for (int step = 0; step < maxSteps && graph.values[value].producer != noId; ++step) {
         const Node& node = graph.nodes[graph.values[value].producer];
         const bool isComplement = node.is("Sub") && call.realsIfKnown(node.inputs[0]) == std::vector{1.0};
@@ -79,7 +79,7 @@ void noteRemedy(TranslationContext& call, size_t place, const Noise& noise) {
     if (!isRate && !call.node.op.starts_with("Add"))
         return;
     if (const QString setting = settingThatKeepsAll(call, call.input(1 - place), isRate); !setting.isEmpty())
-        call.draft.noiseRemedies[noise.drawn] = {
+        call.translated.noiseRemedies[noise.drawn] = {
             Text::tr("If it is dropout, turn it off with %1."), {Means::Value}, setting};
 }
 
@@ -90,21 +90,21 @@ bool isUniformNoise(const Node& node) {
 }
 
 ValueId addNoise(TranslationContext& call) {
-    const ElementType type = call.type("dtype").element;
+    const ElementType type = call.dataType("dtype").element;
     const ValueId shape = call.asList(call.input(0));
     const std::array ends = {0.0, greatestNoise(type)};
     const ValueId bounds =
-        call.cast(call.constant(Tensor::fromBytes(ElementType::Float64, {2},
-                                                  Bytes(reinterpret_cast<const char*>(ends.data()), sizeof(ends)))),
+        call.cast(call.store(Tensor::fromBytes(ElementType::Float64, {2},
+                                               Bytes(reinterpret_cast<const char*>(ends.data()), sizeof(ends)))),
                   type);
     const ValueId like = call.filled(shape, call.scalar(0, bounds));
-    const ValueId drawn = call.standIn(call.draft.graph.values[like].type);
-    call.draft.noises.emplace(drawn, Noise{drawn, shape, bounds});
+    const ValueId drawn = call.standIn(call.graph().values[like].type);
+    call.translated.noises.emplace(drawn, Noise{drawn, shape, bounds});
     return drawn;
 }
 
 ValueId withoutNoise(TranslationContext& call, ValueId translated) {
-    std::unordered_map<ValueId, Noise>& noises = call.draft.noises;
+    std::unordered_map<ValueId, Noise>& noises = call.translated.noises;
     Values inputs = call.inputs();
     const size_t place = std::ranges::find_if(inputs, [&](ValueId id) { return noises.contains(id); }) - inputs.begin();
     if (place >= std::min<size_t>(inputs.size(), 2))

@@ -21,7 +21,7 @@ Dims channelsMoved(int64_t rank, bool toFront) {
 ValueId nchwOperand(TranslationContext& call, ValueId value, int64_t rank) {
     if (wasNchw(call, value, rank) || call.rank(value) == rank)
         return toNchw(call, value, rank);
-    Dims dims = *call.draft.graph.values[value].type.dims();
+    Dims dims = *call.graph().values[value].type.dims();
     if (elementCount(dims) == 1)
         return value;
     const bool isPerChannel = dims.size() == 1;
@@ -36,17 +36,17 @@ ValueId nchwOperand(TranslationContext& call, ValueId value, int64_t rank) {
 
 ValueId toNchw(TranslationContext& call, ValueId image, int64_t rank) {
     if (wasNchw(call, image, rank))
-        return call.draft.producer(image, "Transpose")->inputs[0];
+        return call.translated.producer(image, "Transpose")->inputs[0];
     // Old placeholders have no shape, and ONNX wants at least the rank of an input.
     if (!call.rankIfKnown(image))
-        call.draft.graph.values[image].type.shape.emplace(rank);
+        call.translated.graph.values[image].type.shape.emplace(rank);
     if (call.rank(image) != rank)
         throw Refusal("image-rank-not-translated",
                       fill(Text::tr("It is translated for images of %3 dimensions, but `%1` has %2."),
-                           call.draft.graph.values[image].name, call.rank(image), rank));
-    if (!call.draft.nchwForms.contains(image))
-        call.draft.nchwForms.emplace(image, call.transpose(image, channelsMoved(rank, true)));
-    return call.draft.nchwForms[image];
+                           call.graph().values[image].name, call.rank(image), rank));
+    if (!call.translated.nchwForms.contains(image))
+        call.translated.nchwForms.emplace(image, call.transpose(image, channelsMoved(rank, true)));
+    return call.translated.nchwForms[image];
 }
 
 ValueId fromNchw(TranslationContext& call, ValueId nchw, int64_t rank) {
@@ -54,7 +54,7 @@ ValueId fromNchw(TranslationContext& call, ValueId nchw, int64_t rank) {
 }
 
 bool wasNchw(const TranslationContext& call, ValueId value, int64_t rank) {
-    const Node* transpose = call.draft.producer(value, "Transpose");
+    const Node* transpose = call.translated.producer(value, "Transpose");
     return transpose && transpose->intsOr("perm") == channelsMoved(rank, false);
 }
 
@@ -69,9 +69,9 @@ ValueId elementwise(TranslationContext& call, std::string op, Values inputs, Set
             continue;
         for (ValueId& input : inputs)
             input = nchwOperand(call, input, rank);
-        return fromNchw(call, call.make(std::move(op), std::move(inputs), std::move(settings)), rank);
+        return fromNchw(call, call.add(std::move(op), std::move(inputs), std::move(settings)), rank);
     }
-    return call.make(std::move(op), std::move(inputs), std::move(settings));
+    return call.add(std::move(op), std::move(inputs), std::move(settings));
 }
 
 DataFormat::DataFormat(TranslationContext& call) : m_call(call) {
@@ -124,7 +124,7 @@ Dims paddingFor(TranslationContext& call, const WindowGeometry& window, const Di
             pads[axis + count] = same.padAfter;
         }
     } else if (padding == "EXPLICIT") {
-        const Dims listed = call.integers("explicit_paddings");
+        const Dims listed = call.ints("explicit_paddings");
         const Dims given = DataFormat(call).reordered(listed, "explicit_paddings", 2);
         if (std::count(given.begin(), given.begin() + 4, 0) != 4 || std::ranges::min(given) < 0 ||
             std::ranges::max(given) > largestWindow)

@@ -12,9 +12,9 @@ constexpr std::array tailCoefficients = {-0.17005669F, 0.7118264F,  -1.0549653F,
 /// The value before the last few signs, constant factors and changes of layout.
 ValueId unscaled(const TranslationContext& call, ValueId value) {
     constexpr int maxSteps = 8;
-    const Draft& draft = call.draft;
-    for (int step = 0; step < maxSteps && draft.graph.values[value].producer != noId; ++step) {
-        const Node& node = draft.graph.nodes[draft.graph.values[value].producer];
+    const TranslatedGraph& translated = call.translated;
+    for (int step = 0; step < maxSteps && translated.graph.values[value].producer != noId; ++step) {
+        const Node& node = translated.graph.nodes[translated.graph.values[value].producer];
         if (node.is("Neg") || node.is("Transpose") ||
             ((node.is("Mul") || node.is("Div")) && call.isConstant(node.inputs[1])))
             value = node.inputs[0];
@@ -53,15 +53,16 @@ ValueId complementaryErf(TranslationContext& call, ValueId x) {
     // Below 0 the tail is exactly 1, and above it the erf is 0.
     const ValueId tail = make("Mul", {t, make("Exp", {make("Sub", {series, make("Mul", {z, z})})})});
     const ValueId result = make("Add", {tail, make("Erf", {make("Relu", {make("Neg", {x})})})});
-    const Draft::PlainErfc plain{unscaled(call, x), make("Sub", {one, make("Erf", {x})})};
-    call.draft.plainErfcs.emplace(result, plain);
+    const TranslatedGraph::PlainErfc plain{unscaled(call, x), make("Sub", {one, make("Erf", {x})})};
+    call.translated.plainErfcs.emplace(result, plain);
     return result;
 }
 
 ValueId plainInGelu(const TranslationContext& call, ValueId factor, ValueId other) {
-    const auto found = call.draft.plainErfcs.find(factor);
-    return found != call.draft.plainErfcs.end() && found->second.argument == unscaled(call, other) ? found->second.value
-                                                                                                   : factor;
+    const auto found = call.translated.plainErfcs.find(factor);
+    return found != call.translated.plainErfcs.end() && found->second.argument == unscaled(call, other)
+               ? found->second.value
+               : factor;
 }
 
 } // namespace opscope::tf

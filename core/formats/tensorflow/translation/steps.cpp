@@ -6,27 +6,28 @@
 namespace opscope::tf {
 namespace {
 
-void settleNoise(std::vector<Step>& steps, const Draft& draft) {
-    const std::vector<bool> isFeeding = nodesFeeding(draft.graph, draft.graph.outputs);
+void settleNoise(std::vector<Step>& steps, const TranslatedGraph& translated) {
+    const std::vector<bool> isFeeding = nodesFeeding(translated.graph, translated.graph.outputs);
     for (Step& step : steps) {
         if (!step.noise)
             continue;
-        const NodeId drawing = draft.graph.values[step.noise->drawn].producer;
+        const NodeId drawing = translated.graph.values[step.noise->drawn].producer;
         if (!isFeeding[drawing]) {
             step.reads = {step.noise->shape}; // Nor are its seeds needed.
             continue;
         }
-        step.refusal = untranslatedVerdict(draft.graph.nodes[drawing]);
-        if (const auto known = draft.noiseRemedies.find(step.noise->drawn); known != draft.noiseRemedies.end())
+        step.refusal = untranslatedVerdict(translated.graph.nodes[drawing]);
+        if (const auto known = translated.noiseRemedies.find(step.noise->drawn);
+            known != translated.noiseRemedies.end())
             step.refusal->setRemedies({known->second});
     }
 }
 
 } // namespace
 
-std::vector<bool> settleSteps(std::vector<Step> steps, const std::vector<StepId>& ends, const Draft& draft,
-                              Translation& translation) {
-    settleNoise(steps, draft);
+std::vector<bool> settleSteps(std::vector<Step> steps, const std::vector<StepId>& ends,
+                              const TranslatedGraph& translated, Translation& translation) {
+    settleNoise(steps, translated);
     std::vector<bool> isNeeded(steps.size());
     for (const StepId end : ends)
         isNeeded[end] = true;

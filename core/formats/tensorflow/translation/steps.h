@@ -1,7 +1,7 @@
 // Which source nodes the outputs need. The ONNX graph cannot tell, since many of them leave no node in it.
 #pragma once
 
-#include "formats/tensorflow/translation/draft.h"
+#include "formats/tensorflow/translation/translated_graph.h"
 #include "formats/tensorflow/translation/translator.h"
 
 namespace opscope::tf {
@@ -23,8 +23,8 @@ struct Step {
     std::optional<Noise> noise;
 };
 
-/// Marks the steps that `ends` need, and lists them in `translation`. The draft must have its outputs.
-std::vector<bool> settleSteps(std::vector<Step> steps, const std::vector<StepId>& ends, const Draft& draft,
-                              Translation& translation);
+/// Marks the steps that `ends` need, and lists them in `translation`. The graph must have its outputs.
+std::vector<bool> settleSteps(std::vector<Step> steps, const std::vector<StepId>& ends,
+                              const TranslatedGraph& translated, Translation& translation);
 
 } // namespace opscope::tf

@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "formats/tensorflow/endpoints.h"
-#include "formats/tensorflow/translation/draft.h"
 #include "formats/tensorflow/translation/inputs.h"
+#include "formats/tensorflow/translation/translated_graph.h"
 
 #include <algorithm>
 

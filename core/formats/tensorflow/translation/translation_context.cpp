@@ -1,5 +1,6 @@
 #include "formats/tensorflow/translation/translation_context.h"
 
+#include "edit/shaping.h"
 #include "ops/limits.h"
 
 #include <algorithm>
@@ -13,6 +14,13 @@ QString shapeRemedy() {
 
 } // namespace
 
+TranslationContext::TranslationContext(TranslatedGraph& into, const Node& source, Values inputs, const Origin& origin)
+    : Attributes(source),
+      GraphBuilder(into.graph, {.opset = translationOpset, .spelling = translationOpset, .inferrer = &into.inferrer}),
+      translated(into), node(source), m_inputs(std::move(inputs)) {
+    workFor(node.name, origin);
+}
+
 ValueId TranslationContext::input(size_t index) const {
     if (index >= m_inputs.size())
         throw Refusal("input-count-differs",
@@ -20,13 +28,13 @@ ValueId TranslationContext::input(size_t index) const {
     return m_inputs[index];
 }
 
-ElementType TranslationContext::element(ValueId value) const {
-    const ElementType inferred = draft.graph.values[value].type.element;
-    return inferred == ElementType::Undefined ? type("T").element : inferred;
+ElementType TranslationContext::elementOrT(ValueId value) const {
+    const ElementType inferred = translated.graph.values[value].type.element;
+    return inferred == ElementType::Undefined ? dataType("T").element : inferred;
 }
 
 std::optional<int64_t> TranslationContext::rankIfKnown(ValueId value) const {
-    const auto& dims = draft.graph.values[value].type.shape;
+    const auto& dims = translated.graph.values[value].type.shape;
     return dims ? std::optional(std::ssize(*dims)) : std::nullopt;
 }
 
@@ -39,7 +47,7 @@ int64_t TranslationContext::rank(ValueId value) const {
 std::optional<int64_t> TranslationContext::sizeIfKnown(ValueId value, int64_t axis) const {
     if (!rankIfKnown(value))
         return std::nullopt;
-    const Dim& dim = (*draft.graph.values[value].type.shape)[axisOf(value, axis)];
+    const Dim& dim = (*translated.graph.values[value].type.shape)[axisOf(value, axis)];
     return dim.isKnown() ? std::optional(dim.size) : std::nullopt;
 }
 
@@ -60,8 +68,8 @@ int64_t TranslationContext::axisOf(ValueId value, int64_t axis) const {
 }
 
 Dims TranslationContext::numbers(ValueId value, std::optional<int64_t> count) const {
-    const Value& held = draft.graph.values[value];
-    if (!held.constant && draft.dependsOnUnknown(value))
+    const Value& held = translated.graph.values[value];
+    if (!held.constant && translated.fromUnknown.contains(value))
         throw Refusal("value-unknown",
                       fill(Text::tr("Its translation needs `%1`, which depends on what is not known."), held.name),
                       shapeRemedy(), Status::Unknown);
@@ -79,45 +87,34 @@ Dims TranslationContext::numbers(ValueId value, std::optional<int64_t> count) co
 }
 
 std::vector<double> TranslationContext::realsIfKnown(ValueId value) const {
-    const std::optional<Tensor>& held = draft.graph.values[value].constant;
+    const std::optional<Tensor>& held = translated.graph.values[value].constant;
     return held && held->isInMemory() && held->isSmall() && elementBits(held->type()) > 0 ? held->doubles()
                                                                                           : std::vector<double>();
 }
 
-ValueId TranslationContext::constant(Tensor tensor) {
-    const ValueType described = ValueType::tensor(tensor.type(), tensor.dims());
-    return draft.graph.addValue({.name = node.name + "/constant", .type = described, .constant = std::move(tensor)});
+bool TranslationContext::keeps(const Node& added) {
+    if (!GraphBuilder::keeps(added))
+        return false;
+    if (added.is("Shape") ||
+        std::ranges::any_of(added.inputs, [this](ValueId input) { return translated.fromUnknown.contains(input); }))
+        translated.fromUnknown.insert(added.outputs.begin(), added.outputs.end());
+    return true;
 }
 
 ValueId TranslationContext::scalar(float number, ValueId like) {
-    return cast(constant(Tensor::fromFloats({}, {&number, 1})), element(like));
-}
-
-ValueId TranslationContext::make(std::string op, Values inputs, Settings settings) {
-    return makeMany(std::move(op), std::move(inputs), std::move(settings), 1)[0];
-}
-
-Values TranslationContext::makeMany(std::string op, Values inputs, Settings settings, size_t outputCount) {
-    return draft.add({.name = node.name,
-                      .op = std::move(op),
-                      .inputs = std::move(inputs),
-                      .attributes = std::move(settings),
-                      .origin = m_origin},
-                     outputCount);
+    return cast(float32(number), elementOrT(like));
 }
 
 ValueId TranslationContext::standIn(ValueType type) {
-    return draft.addStandIn(
-        {.name = node.name, .op = node.op, .domain = node.domain, .opset = 1, .inputs = m_inputs, .origin = m_origin},
+    return translated.addStandIn(
+        {.name = node.name, .op = node.op, .domain = node.domain, .opset = 1, .inputs = m_inputs, .origin = origin()},
         {std::move(type)})[0];
 }
 
 ValueId TranslationContext::cast(ValueId value, ElementType type) {
     if (type == ElementType::Undefined)
         throw Refusal("not-a-tensor", Text::tr("It works on handles, which ONNX does not have."));
-    if (draft.graph.values[value].type.element == type)
-        return value;
-    return make("Cast", {value}, {{"to", static_cast<int64_t>(type)}});
+    return rewrite::cast(*this, value, type);
 }
 
 ValueId TranslationContext::asList(ValueId value) {
@@ -126,21 +123,21 @@ ValueId TranslationContext::asList(ValueId value) {
 }
 
 ValueId TranslationContext::slice(ValueId value, int64_t axis, int64_t start, int64_t end, int64_t step) {
-    return make("Slice", {value, list({start}), list({end}), list({axis}), list({step})});
+    return add("Slice", {value, integers({start}), integers({end}), integers({axis}), integers({step})});
 }
 
 ValueId TranslationContext::filled(ValueId shape, ValueId value) {
     if (!isConstant(value))
-        return make("Expand", {value, shape});
-    const Tensor element = draft.graph.values[value].constant->reshaped({1}).loaded();
-    return make("ConstantOfShape", {shape}, {{"value", element}});
+        return add("Expand", {value, shape});
+    const Tensor one = constant(value).reshaped({1}).loaded();
+    return add("ConstantOfShape", {shape}, {{"value", one}});
 }
 
 void TranslationContext::refuseForShape(ValueId value) const {
-    throw Refusal(
-        "shape-unknown",
-        fill(Text::tr("Its translation needs the shape of `%1`, which is not known."), draft.graph.values[value].name),
-        shapeRemedy(), Status::Unknown);
+    throw Refusal("shape-unknown",
+                  fill(Text::tr("Its translation needs the shape of `%1`, which is not known."),
+                       translated.graph.values[value].name),
+                  shapeRemedy(), Status::Unknown);
 }
 
 } // namespace opscope::tf

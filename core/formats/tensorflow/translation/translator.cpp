@@ -6,7 +6,7 @@
 #include "formats/tensorflow/translation/order.h"
 #include "formats/tensorflow/translation/stand_ins.h"
 #include "formats/tensorflow/translation/steps.h"
-#include "ops/working/inlining.h"
+#include "ops/inliner.h"
 
 #include <algorithm>
 
@@ -30,11 +30,9 @@ struct Outcome {
     const Node* write = nullptr; ///< This node or one that it waits for, if that changes a variable.
 };
 
-/// One visit to the main graph or to a function's body.
-struct Frame {
-    GraphId id;
+/// A visit to the main graph or to a function's body, with what its nodes have given.
+struct Frame : InlineFrame {
     const Graph& graph;
-    Origin callSites;
     Results results = Results(graph.values.size());
     std::vector<bool> isRead = std::vector<bool>(graph.values.size());
     std::vector<Outcome> outcomes = std::vector<Outcome>(graph.nodes.size());
@@ -50,13 +48,14 @@ Values valuesOf(const Results& results) {
 /// Recurses into calls, to a limited depth.
 class Translator {
 public:
-    Translator(const Model& source, const Progress& progress) : m_source(source), m_progress(progress) {
+    Translator(const Model& source, const Progress& progress)
+        : m_source(source), m_progress(progress), m_inliner(source) {
         for (const Graph& graph : source.graphs)
             m_translation.values.emplace_back(graph.values.size(), noId);
     }
 
     Translation run(const Ports& ports) && {
-        Frame frame{mainGraph, m_source.main(), {}};
+        Frame frame{{}, m_source.main()};
         m_areSizesStale = ports.overridesDeclared;
         Values given;
         for (const InputPort& port : ports.inputs) {
@@ -67,12 +66,12 @@ public:
         for (size_t i = 0; i < outputs.size(); ++i)
             addOutput(ports.outputs[i], outputs[i]);
         settle(outputs);
-        m_translation.graph = std::move(m_draft.graph);
+        m_translation.graph = std::move(m_translated.graph);
         return std::move(m_translation);
     }
 
 private:
-    Value& value(ValueId id) { return m_draft.graph.values[id]; }
+    Value& value(ValueId id) { return m_translated.graph.values[id]; }
 
     StepId addStep(Step step) {
         m_steps.push_back(std::move(step));
@@ -82,10 +81,10 @@ private:
     Result addInput(const InputPort& port) {
         const Value& original = m_source.main().values[port.value];
         const bool isOwn = m_source.main().nodes[original.producer].op.starts_with("Placeholder");
-        const Result input{m_draft.graph.addValue({.name = original.name,
-                                                   .type = port.type,
-                                                   .constant = port.constant,
-                                                   .source = {mainGraph, port.value}}),
+        const Result input{m_translated.graph.addValue({.name = original.name,
+                                                        .type = port.type,
+                                                        .constant = port.constant,
+                                                        .source = {mainGraph, port.value}}),
                            addStep({isOwn ? Origin{{mainGraph, original.producer}} : Origin()})};
         if (!port.constant)
             m_inputs.push_back(input);
@@ -100,28 +99,28 @@ private:
         ValueId output = result.value;
         const bool isItsOwnInput = value(output).source == ValueRef{mainGraph, source} && !value(output).constant;
         if ((value(output).producer == noId && !isItsOwnInput) || !m_outputs.insert(output).second) {
-            output = m_draft.graph.addValue({.type = value(output).type});
-            m_draft.graph.addNode({.name = m_source.main().nodes[original.producer].name,
-                                   .op = "Identity",
-                                   .opset = translationOpset,
-                                   .inputs = {result.value},
-                                   .outputs = {output},
-                                   .origin = {{mainGraph, original.producer}}});
+            output = m_translated.graph.addValue({.type = value(output).type});
+            m_translated.graph.addNode({.name = m_source.main().nodes[original.producer].name,
+                                        .op = "Identity",
+                                        .opset = translationOpset,
+                                        .inputs = {result.value},
+                                        .outputs = {output},
+                                        .origin = {{mainGraph, original.producer}}});
         }
         value(output).name = original.name;
         value(output).source = {mainGraph, source};
         m_translation.values[mainGraph][source] = output;
-        m_draft.graph.outputs.push_back(output);
+        m_translated.graph.outputs.push_back(output);
     }
 
     void settle(const Results& outputs) {
         std::vector<StepId> ends;
         for (const Result& output : outputs)
             ends.push_back(output.step);
-        const std::vector<bool> isNeeded = settleSteps(std::move(m_steps), ends, m_draft, m_translation);
+        const std::vector<bool> isNeeded = settleSteps(std::move(m_steps), ends, m_translated, m_translation);
         for (const Result& input : m_inputs) {
             if (isNeeded[input.step])
-                m_draft.graph.inputs.push_back(input.value);
+                m_translated.graph.inputs.push_back(input.value);
         }
     }
 
@@ -131,10 +130,10 @@ private:
         frame.results[source] = result;
         if (result.isDead())
             return;
-        if (ValueId& first = m_translation.values[frame.id][source]; first == noId)
+        if (ValueId& first = m_translation.values[frame.source][source]; first == noId)
             first = result.value;
         if (Value& made = value(result.value); !made.source.isValid()) {
-            made.source = {frame.id, source};
+            made.source = {frame.source, source};
             made.name = frame.graph.values[source].name;
         }
     }
@@ -167,7 +166,7 @@ private:
     Results visitNode(Frame& frame, NodeId id, Results reads) {
         const Node& node = frame.graph.nodes[id];
         Outcome& outcome = frame.outcomes[id];
-        Step step{{{frame.id, id}}};
+        Step step{{{frame.source, id}}};
         step.origin.insert(step.origin.end(), frame.callSites.begin(), frame.callSites.end());
         for (const NodeId control : node.controlInputs) {
             const Outcome& before = frame.outcomes[control];
@@ -203,8 +202,10 @@ private:
     Results translateNode(Frame& frame, const Node& node, Results& reads, Step& step) {
         if (step.refusal)
             return standIn(frame, node, reads, step);
-        if (const GraphId body = calledBody(node, reads); body != noId)
-            return inlineCall(body, node, reads, step);
+        const std::optional<bool> truth =
+            node.op.ends_with("If") && !reads.empty() ? truthOf(reads[0].value) : std::nullopt;
+        if (const GraphId body = m_inliner.bodyOf(frame, node, truth).graph; body != noId)
+            return inlineCall(frame, body, node, reads, step);
         try {
             Results results;
             for (const ValueId made : translateOperator(frame, node, reads, step))
@@ -223,20 +224,20 @@ private:
     }
 
     Values translateOperator(const Frame& frame, const Node& node, const Results& reads, Step& step) {
-        TranslationContext call(m_draft, node, valuesOf(reads), step.origin);
+        TranslationContext call(m_translated, node, valuesOf(reads), step.origin);
         const Value* own = node.outputs.empty() ? nullptr : &frame.graph.values[node.outputs[0]];
         if (own && own->constant && (node.op == "Const" || isVariable(node)))
-            return {call.constant(*own->constant)};
+            return {call.store(*own->constant)};
         if (own && isVariable(node))
             return {absentVariable(call, own->type, step)};
-        if (isPlaceholder(node) && frame.id == mainGraph) { // One that the signature does not list.
+        if (isPlaceholder(node) && frame.source == mainGraph) { // One that the signature does not list.
             const Result input = addInput({node.outputs[0], own->type});
             step.reads.push_back(input.step);
             return {input.value};
         }
         if (const std::optional<Values> passed = passedFlow(call))
             return *passed;
-        if (own && node.op == "PlaceholderWithDefault" && frame.id == mainGraph)
+        if (own && node.op == "PlaceholderWithDefault" && frame.source == mainGraph)
             step.baked = {node.outputs[0], value(call.input(0)).constant};
         if (isUniformNoise(node)) {
             step.noise = {addNoise(call), reads[0].step};
@@ -262,7 +263,7 @@ private:
         const QString words =
             fill(Text::tr("The value of the variable `%1` is not in the model's files."), call.node.name) + ' ' +
             verdict.remedy();
-        return call.constant(
+        return call.store(
             Tensor::deferred(type.element, *type.dims(), [words](std::span<char>) { throw Error("%1", words); }));
     }
 
@@ -286,25 +287,17 @@ private:
             std::ranges::count_if(call.inputs(), isLive) == 1) {
             const int64_t index = std::ranges::find_if(call.inputs(), isLive) - call.inputs().begin();
             return Values{call.input(index),
-                          call.cast(call.constant(Tensor::fromInts({}, {&index, 1})), ElementType::Int32)};
+                          call.cast(call.store(Tensor::fromInts({}, {&index, 1})), ElementType::Int32)};
         }
         if (node.op == "Enter" && call.flag("is_constant"))
             return Values{call.input(0)};
         return std::nullopt;
     }
 
-    /// The function that a call runs, or the branch that an If takes; else noId.
-    GraphId calledBody(const Node& node, const Results& reads) {
-        const std::optional<bool> truth =
-            node.op.ends_with("If") && !reads.empty() ? truthOf(reads[0].value) : std::nullopt;
-        const auto* branch = truth ? node.find<Subgraph>(*truth ? "then_branch" : "else_branch") : nullptr;
-        return branch ? branch->graph : node.function;
-    }
-
     /// Each result needs only what the body computes it from, and an If's condition.
-    Results inlineCall(GraphId body, const Node& node, const Results& reads, const Step& step) {
+    Results inlineCall(Frame& frame, GraphId body, const Node& node, const Results& reads, const Step& step) {
         const bool isBranch = node.function == noId;
-        Results results = visitBody(body, node, {reads.begin() + (isBranch ? 1 : 0), reads.end()}, step.origin);
+        Results results = visitBody(frame, body, node, {reads.begin() + (isBranch ? 1 : 0), reads.end()}, step.origin);
         if (results.size() != node.outputs.size() || std::ranges::any_of(results, &Result::isDead))
             throw Refusal("call-results-differ",
                           fill(Text::tr("The function `%1` does not give the %2 results that the node `%3` has."),
@@ -319,28 +312,27 @@ private:
         return results;
     }
 
-    Results visitBody(GraphId body, const Node& caller, const Results& arguments, const Origin& callSites) {
+    Results visitBody(Frame& outer, GraphId body, const Node& caller, const Results& arguments, const Origin& origin) {
         const Graph& graph = m_source.graphs[body];
-        working::checkNesting(static_cast<int>(callSites.size()));
-        working::checkInlinedCount(m_inlinedCount += std::ssize(graph.nodes) + std::ssize(graph.inputs) + 1);
+        Frame frame{m_inliner.enterInPlace(outer, caller, origin, {body, &outer}), graph};
+        m_inliner.count(std::ssize(graph.inputs));
         if (arguments.size() != graph.inputs.size())
             throw Refusal("call-arguments-differ",
                           fill(Text::tr("The function `%1` takes %2 arguments, but the node `%3` gives it %4."),
                                graph.name, graph.inputs.size(), caller.name, arguments.size()));
-        Frame frame{body, graph, callSites};
         for (size_t i = 0; i < arguments.size(); ++i)
             assign(frame, graph.inputs[i], arguments[i]);
         return visit(frame, graph.outputs, graph.inputs);
     }
 
     /// It reads the results of a loop's or a branch's functions too, so that their nodes are judged.
-    Results standIn(const Frame& frame, const Node& node, Results& reads, const Step& step) {
+    Results standIn(Frame& frame, const Node& node, Results& reads, const Step& step) {
         std::erase_if(reads, [](const Result& read) { return read.isDead(); });
         const Results arguments(reads.begin() + (node.op.ends_with("If") && !reads.empty() ? 1 : 0), reads.end());
         for (const char* name : {"body", "cond", "then_branch", "else_branch"}) {
             const auto* body = node.find<Subgraph>(name);
             if (body && m_source.graphs[body->graph].inputs.size() == arguments.size())
-                std::ranges::remove_copy_if(visitBody(body->graph, node, arguments, step.origin),
+                std::ranges::remove_copy_if(visitBody(frame, body->graph, node, arguments, step.origin),
                                             std::back_inserter(reads), &Result::isDead);
         }
         std::vector<ValueType> inputTypes;
@@ -350,7 +342,7 @@ private:
         made.origin = step.origin;
         Results results;
         for (const ValueId output :
-             m_draft.addStandIn(std::move(made), standInTypes(frame.graph, node, inputTypes, m_areSizesStale)))
+             m_translated.addStandIn(std::move(made), standInTypes(frame.graph, node, inputTypes, m_areSizesStale)))
             results.push_back({output});
         return results;
     }
@@ -359,7 +351,7 @@ private:
     bool writes(const Node& node, int depth = 0) {
         if (node.function == noId)
             return isWrite(node);
-        working::checkNesting(depth);
+        Inliner::checkNesting(depth);
         if (!m_bodyWrites.contains(node.function))
             m_bodyWrites.emplace(node.function,
                                  std::ranges::any_of(m_source.graphs[node.function].nodes,
@@ -369,13 +361,13 @@ private:
 
     const Model& m_source;
     const Progress& m_progress;
-    Draft m_draft;
+    Inliner m_inliner;
+    TranslatedGraph m_translated;
     Translation m_translation;
     std::vector<Step> m_steps; ///< Each after those that it reads.
     Results m_inputs;
     std::unordered_set<ValueId> m_outputs;
     std::map<GraphId, bool> m_bodyWrites;
-    int64_t m_inlinedCount = 0;
     bool m_areSizesStale = false;
 };
 

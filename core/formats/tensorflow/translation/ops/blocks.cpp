@@ -11,11 +11,11 @@ namespace {
 Values throughDepth(TranslationContext& call) {
     const DataFormat format(call);
     return {format.leave(
-        call.make(call.node.op, {format.enter(call.input(0))}, {{"blocksize", call.integer("block_size")}}))};
+        call.add(call.node.op, {format.enter(call.input(0))}, {{"blocksize", call.integer("block_size")}}))};
 }
 
 /// The block's size along each axis after the batch, and the paddings or crops of those axes.
-Draft::Blocking blockingOf(TranslationContext& call) {
+TranslatedGraph::Blocking blockingOf(TranslationContext& call) {
     const bool isSquare = !call.node.op.ends_with("ND");
     const Dims block = isSquare ? Dims(2, call.integer("block_size")) : call.numbers(call.input(1));
     const Dims sides = call.numbers(call.input(isSquare ? 1 : 2), 2 * std::ssize(block));
@@ -37,7 +37,7 @@ void addRest(TranslationContext& call, ValueId x, int64_t blocked, Dims& split, 
 }
 
 Values spaceToBatch(TranslationContext& call) {
-    const Draft::Blocking blocking = blockingOf(call);
+    const TranslatedGraph::Blocking blocking = blockingOf(call);
     const int64_t count = std::ssize(blocking.block);
     ValueId x = blocking.image;
     Dims pads(2 * call.rank(x));
@@ -59,22 +59,23 @@ Values spaceToBatch(TranslationContext& call) {
     }
     addRest(call, x, count, split, order, joined);
     if (std::ranges::max(pads) > 0)
-        x = call.make("Pad", {x, call.list(pads)});
+        x = call.add("Pad", {x, call.integers(pads)});
     const ValueId result = call.reshape(call.transpose(call.reshape(x, split), order), joined);
-    call.draft.blockings.emplace(result, blocking);
+    call.translated.blockings.emplace(result, blocking);
     return {result};
 }
 
 /// TensorFlow writes a dilated convolution as a plain one between SpaceToBatchND and BatchToSpaceND.
 /// Returns that dilated convolution, or noId if the node is not the end of one.
-ValueId dilatedConvolution(TranslationContext& call, const Draft::Blocking& cropping) {
-    Draft& draft = call.draft;
-    const Node* plain = wasNchw(call, cropping.image) ? draft.producer(toNchw(call, cropping.image), "Conv") : nullptr;
-    const Node* entry = plain ? draft.producer(plain->inputs[0], "Transpose") : nullptr;
-    if (!entry || entry->intsOr("perm") != Dims{0, 3, 1, 2} || !draft.blockings.contains(entry->inputs[0]) ||
+ValueId dilatedConvolution(TranslationContext& call, const TranslatedGraph::Blocking& cropping) {
+    TranslatedGraph& translated = call.translated;
+    const Node* plain =
+        wasNchw(call, cropping.image) ? translated.producer(toNchw(call, cropping.image), "Conv") : nullptr;
+    const Node* entry = plain ? translated.producer(plain->inputs[0], "Transpose") : nullptr;
+    if (!entry || entry->intsOr("perm") != Dims{0, 3, 1, 2} || !translated.blockings.contains(entry->inputs[0]) ||
         plain->intsOr("strides") != Dims{1, 1} || plain->intsOr("pads") != Dims(4) || plain->attribute("dilations"))
         return noId;
-    const Draft::Blocking blocking = draft.blockings[entry->inputs[0]];
+    const TranslatedGraph::Blocking blocking = translated.blockings[entry->inputs[0]];
     if (blocking.block != cropping.block || blocking.block.size() != 2)
         return noId;
     Dims pads;
@@ -84,14 +85,13 @@ ValueId dilatedConvolution(TranslationContext& call, const Draft::Blocking& crop
         return noId;
     Node dilated = *plain;
     dilated.inputs[0] = toNchw(call, blocking.image);
-    dilated.outputs.clear();
     dilated.setAttribute("dilations", blocking.block);
     dilated.setAttribute("pads", pads);
-    return fromNchw(call, draft.add(std::move(dilated), 1)[0]);
+    return fromNchw(call, call.addChanged(std::move(dilated)));
 }
 
 Values batchToSpace(TranslationContext& call) {
-    const Draft::Blocking cropping = blockingOf(call);
+    const TranslatedGraph::Blocking cropping = blockingOf(call);
     if (const ValueId dilated = dilatedConvolution(call, cropping); dilated != noId)
         return {dilated};
     const int64_t count = std::ssize(cropping.block);

@@ -22,8 +22,8 @@ WindowGeometry filterWindow(TranslationContext& call, ValueId filter) {
     Dims kernel;
     for (int64_t axis = 0; axis < format.rank() - 2; ++axis)
         kernel.push_back(call.size(filter, axis));
-    const Dims strides = format.spatial(call.integers("strides"), "strides");
-    return windowOf(kernel, strides, format.spatial(call.integers("dilations"), "dilations"));
+    const Dims strides = format.spatial(call.ints("strides"), "strides");
+    return windowOf(kernel, strides, format.spatial(call.ints("dilations"), "dilations"));
 }
 
 /// TensorFlow has no attribute for groups: the filter is made for fewer channels than the image has.
@@ -38,7 +38,7 @@ int64_t groupCount(int64_t channels, int64_t filterChannels) {
 Values convolve(TranslationContext& call, const WindowGeometry& window, ValueId nchw, ValueId filter, int64_t groups) {
     Settings settings = windowSettings(call, window, nchw);
     settings.push_back({"group", groups});
-    return {DataFormat(call).leave(call.make("Conv", {nchw, nchwFilter(call, filter)}, settings))};
+    return {DataFormat(call).leave(call.add("Conv", {nchw, nchwFilter(call, filter)}, settings))};
 }
 
 Values convolution(TranslationContext& call) {
@@ -73,7 +73,7 @@ Values backpropInput(TranslationContext& call) {
     const Dims sizes = call.numbers(call.slice(shape, 0, first, first + count), count);
     const int64_t channelAxis = format.isNchw() ? 1 : count + 1;
     const int64_t channels =
-        isWhole ? call.number(call.slice(shape, 0, channelAxis, channelAxis + 1)) : call.size(filter, -2);
+        isWhole ? call.soleNumber(call.slice(shape, 0, channelAxis, channelAxis + 1)) : call.size(filter, -2);
 
     Dims pads = paddingFor(call, window, sizes);
     Dims extra(count);
@@ -89,13 +89,13 @@ Values backpropInput(TranslationContext& call) {
         extra[axis] = std::max<int64_t>(unreached - pads[axis + count], 0);
         pads[axis + count] = std::max<int64_t>(pads[axis + count] - unreached, 0);
     }
-    return {format.leave(call.make("ConvTranspose", {nchw, nchwFilter(call, filter)},
-                                   {{"kernel_shape", window.each(&SweptAxis::kernel)},
-                                    {"strides", window.each(&SweptAxis::stride)},
-                                    {"dilations", window.each(&SweptAxis::dilation)},
-                                    {"pads", pads},
-                                    {"output_padding", extra},
-                                    {"group", groupCount(channels, call.size(filter, -2))}}))};
+    return {format.leave(call.add("ConvTranspose", {nchw, nchwFilter(call, filter)},
+                                  {{"kernel_shape", window.each(&SweptAxis::kernel)},
+                                   {"strides", window.each(&SweptAxis::stride)},
+                                   {"dilations", window.each(&SweptAxis::dilation)},
+                                   {"pads", pads},
+                                   {"output_padding", extra},
+                                   {"group", groupCount(channels, call.size(filter, -2))}}))};
 }
 
 Values biasAdd(TranslationContext& call) {
@@ -118,7 +118,7 @@ Values matMul(TranslationContext& call) {
         std::iter_swap(order.end() - 2, order.end() - 1);
         return call.transpose(call.input(index), order);
     };
-    return {call.make(
+    return {call.add(
         "MatMul", {operand(0, isBatched ? "adj_x" : "transpose_a"), operand(1, isBatched ? "adj_y" : "transpose_b")})};
 }
 

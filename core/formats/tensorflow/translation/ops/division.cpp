@@ -14,7 +14,7 @@ ValueId isNegative(TranslationContext& call, ValueId value) {
 
 Values truncateDiv(TranslationContext& call) {
     const ValueId quotient = elementwise(call, "Div", {call.input(0), call.input(1)});
-    if (!isFloating(call.element(quotient)))
+    if (!isFloating(call.elementOrT(quotient)))
         return {quotient};
     return {elementwise(
         call, "Where",
@@ -28,7 +28,7 @@ ValueId restAfter(TranslationContext& call, ValueId quotient) {
 
 /// With the sign of the dividend. ONNX Runtime takes `fmod` of integers through doubles, which rounds large ones.
 Values truncateMod(TranslationContext& call) {
-    if (!isFloating(call.element(call.input(0))))
+    if (!isFloating(call.elementOrT(call.input(0))))
         return {restAfter(call, truncateDiv(call)[0])};
     return {elementwise(call, "Mod", {call.input(0), call.input(1)}, {{"fmod", int64_t{1}}})};
 }
@@ -37,12 +37,12 @@ Values floorDiv(TranslationContext& call) {
     const ValueId x = call.input(0);
     const ValueId y = call.input(1);
     const ValueId quotient = elementwise(call, "Div", {x, y});
-    if (isFloating(call.element(x)))
+    if (isFloating(call.elementOrT(x)))
         return {elementwise(call, "Floor", {quotient})};
     // Div rounds integers towards zero. Taking the remainder off beforehand would overflow near the lowest one.
     const ValueId isRoundedDown =
         elementwise(call, "Equal", {restAfter(call, quotient), elementwise(call, "Mod", {x, y})});
-    return {call.make("Sub", {quotient, call.cast(call.make("Not", {isRoundedDown}), call.element(x))})};
+    return {call.add("Sub", {quotient, call.cast(call.add("Not", {isRoundedDown}), call.elementOrT(x))})};
 }
 
 /// Dividing by it neither rounds nor overflows.
@@ -54,7 +54,7 @@ bool isSmallPowerOfTwo(double divisor) {
 /// With the sign of the divisor.
 Values floorMod(TranslationContext& call) {
     const ValueId y = call.input(1);
-    const ElementType type = call.element(call.input(0));
+    const ElementType type = call.elementOrT(call.input(0));
     if (!isFloating(type))
         return {elementwise(call, "Mod", {call.input(0), y})};
     // More targets have these operators, but with any other divisor the result could be off by a whole one.

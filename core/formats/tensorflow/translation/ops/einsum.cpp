@@ -27,7 +27,7 @@ Values withEqualEllipses(TranslationContext& call, const QStringList& terms) {
     const qsizetype shorter = surplus > 0 ? 1 : 0;
     Dims added(std::abs(surplus));
     std::iota(added.begin(), added.end(), terms[shorter].indexOf(ellipsis));
-    operands[shorter] = call.make("Unsqueeze", {operands[shorter], call.list(added)});
+    operands[shorter] = call.add("Unsqueeze", {operands[shorter], call.integers(added)});
     return operands;
 }
 
@@ -47,8 +47,8 @@ Values einsum(TranslationContext& call) {
             "equation-repeats-label",
             fill(Text::tr("Its equation `%1` repeats a label in the result, which ONNX does not allow."), equation));
     const QString result = parts.captured(1).contains(ellipsis) ? parts.captured(2) : labels;
-    return {call.make("Einsum", withEqualEllipses(call, terms),
-                      {{"equation", QString(parts.captured(1) + "->" + result).toStdString()}})};
+    return {call.add("Einsum", withEqualEllipses(call, terms),
+                     {{"equation", QString(parts.captured(1) + "->" + result).toStdString()}})};
 }
 
 } // namespace

@@ -73,8 +73,8 @@ Values notEqual(TranslationContext& call) {
 
 Values cast(TranslationContext& call) {
     const ValueId x = call.input(0);
-    const ElementType from = call.type("SrcT").element;
-    const ElementType to = call.type("DstT").element;
+    const ElementType from = call.dataType("SrcT").element;
+    const ElementType to = call.dataType("DstT").element;
     if (call.flag("Truncate") && isFloating(from) && isFloating(to) && elementBits(to) < elementBits(from))
         throw Refusal("truncating-cast", Text::tr("It has `Truncate`, and ONNX only rounds."));
     return {from != to && wasNchw(call, x) ? fromNchw(call, call.cast(toNchw(call, x), to)) : call.cast(x, to)};

@@ -11,16 +11,16 @@ namespace {
 Values concat(TranslationContext& call) {
     // Concat has its axis first, and ConcatV2 last.
     const size_t axisInput = call.node.op == "Concat" ? 0 : std::max<size_t>(call.inputs().size(), 2) - 1;
-    const int64_t axis = call.number(call.input(axisInput));
+    const int64_t axis = call.soleNumber(call.input(axisInput));
     Values parts = call.inputs();
     parts.erase(parts.begin() + axisInput);
     if (parts.size() == 1)
         return parts;
     if (axis < -4 || axis > 3 || std::ranges::none_of(parts, [&](ValueId part) { return wasNchw(call, part); }))
-        return {call.make("Concat", parts, {{"axis", axis}})};
+        return {call.add("Concat", parts, {{"axis", axis}})};
     for (ValueId& part : parts)
         part = toNchw(call, part);
-    return {fromNchw(call, call.make("Concat", parts, {{"axis", nchwAxes[(axis + 4) % 4]}}))};
+    return {fromNchw(call, call.add("Concat", parts, {{"axis", nchwAxes[(axis + 4) % 4]}}))};
 }
 
 /// Into one part for each output; equal ones if `sizes` is noId.
@@ -30,7 +30,7 @@ Values splitAlong(TranslationContext& call, ValueId x, int64_t axis, ValueId siz
     if (sizes != noId)
         inputs.push_back(sizes);
     Values parts =
-        call.makeMany("Split", inputs, {{"axis", isNchw ? nchwAxes[(axis + 4) % 4] : axis}}, call.node.outputs.size());
+        call.addMany("Split", inputs, {{"axis", isNchw ? nchwAxes[(axis + 4) % 4] : axis}}, call.node.outputs.size());
     if (isNchw) {
         for (ValueId& part : parts)
             part = fromNchw(call, part);
@@ -39,36 +39,36 @@ Values splitAlong(TranslationContext& call, ValueId x, int64_t axis, ValueId siz
 }
 
 Values split(TranslationContext& call) {
-    return splitAlong(call, call.input(1), call.number(call.input(0)), noId);
+    return splitAlong(call, call.input(1), call.soleNumber(call.input(0)), noId);
 }
 
 Values splitV(TranslationContext& call) {
     const ValueId x = call.input(0);
-    const int64_t axis = call.number(call.input(2));
+    const int64_t axis = call.soleNumber(call.input(2));
     Dims sizes = call.numbers(call.input(1), std::ssize(call.node.outputs));
     if (const auto rest = std::ranges::find(sizes, -1); rest != sizes.end())
         *rest = call.size(x, axis) - (std::reduce(sizes.begin(), sizes.end()) + 1);
-    return splitAlong(call, x, axis, call.list(sizes));
+    return splitAlong(call, x, axis, call.integers(sizes));
 }
 
 Values pack(TranslationContext& call) {
     const int64_t axis = call.integer("axis");
     Values parts;
     for (const ValueId x : call.inputs())
-        parts.push_back(call.make("Unsqueeze", {x, call.list({axis})}));
-    return {call.make("Concat", parts, {{"axis", axis}})};
+        parts.push_back(call.add("Unsqueeze", {x, call.integers({axis})}));
+    return {call.add("Concat", parts, {{"axis", axis}})};
 }
 
 Values unpack(TranslationContext& call) {
     const int64_t axis = call.integer("axis");
     Values parts = splitAlong(call, call.input(0), axis, noId);
     for (ValueId& part : parts)
-        part = call.make("Squeeze", {part, call.list({axis})});
+        part = call.add("Squeeze", {part, call.integers({axis})});
     return parts;
 }
 
 Values tile(TranslationContext& call) {
-    return {call.make("Tile", {call.input(0), call.asList(call.input(1))})};
+    return {call.add("Tile", {call.input(0), call.asList(call.input(1))})};
 }
 
 } // namespace

@@ -14,11 +14,11 @@ ValueId padded(TranslationContext& call, const char* mode, ValueId value = noId)
     ValueId sides = call.transpose(call.cast(call.input(1), ElementType::Int64), {1, 0});
     const bool isNchw = wasNchw(call, x);
     if (isNchw)
-        sides = call.make("Gather", {sides, call.list({0, 3, 1, 2})}, {{"axis", int64_t{1}}});
+        sides = call.add("Gather", {sides, call.integers({0, 3, 1, 2})}, {{"axis", int64_t{1}}});
     Values inputs = {isNchw ? toNchw(call, x) : x, call.reshape(sides, {-1})};
     if (value != noId)
         inputs.push_back(value);
-    const ValueId result = call.make("Pad", inputs, {{"mode", mode}});
+    const ValueId result = call.add("Pad", inputs, {{"mode", mode}});
     return isNchw ? fromNchw(call, result) : result;
 }
 
@@ -41,7 +41,7 @@ ValueId symmetric(TranslationContext& call) {
         if (after > 0)
             parts.push_back(call.slice(x, axis, -1, -after - 1, -1));
         if (parts.size() > 1)
-            x = call.make("Concat", parts, {{"axis", axis}});
+            x = call.add("Concat", parts, {{"axis", axis}});
     }
     return x;
 }

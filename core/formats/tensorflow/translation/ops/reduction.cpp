@@ -12,8 +12,8 @@ ValueId reduced(TranslationContext& call, const std::string& op, ValueId x, cons
     const Dims listed(axes.begin(), axes.end());
     const Attribute keep{"keepdims", int64_t{keepsAxes}};
     // In this opset, only ReduceSum takes its axes as an input.
-    return op == "ReduceSum" ? call.make(op, {x, call.list(listed)}, {keep})
-                             : call.make(op, {x}, {{"axes", listed}, keep});
+    return op == "ReduceSum" ? call.add(op, {x, call.integers(listed)}, {keep})
+                             : call.add(op, {x}, {{"axes", listed}, keep});
 }
 
 Values reduceWith(TranslationContext& call, const std::string& op, ValueId x) {
@@ -43,7 +43,7 @@ ValueId anyOf(TranslationContext& call, ValueId truths) {
 }
 
 Values all(TranslationContext& call) {
-    return {call.make("Not", {anyOf(call, call.make("Not", {call.input(0)}))})};
+    return {call.add("Not", {anyOf(call, call.add("Not", {call.input(0)}))})};
 }
 
 Values any(TranslationContext& call) {
@@ -51,14 +51,14 @@ Values any(TranslationContext& call) {
 }
 
 Values runningSum(TranslationContext& call) {
-    return {call.make("CumSum", {call.input(0), call.input(1)},
-                      {{"exclusive", int64_t{call.flag("exclusive")}}, {"reverse", int64_t{call.flag("reverse")}}})};
+    return {call.add("CumSum", {call.input(0), call.input(1)},
+                     {{"exclusive", int64_t{call.flag("exclusive")}}, {"reverse", int64_t{call.flag("reverse")}}})};
 }
 
 Values position(TranslationContext& call) {
     const ValueId found =
-        call.make(call.node.op, {call.input(0)}, {{"axis", call.number(call.input(1))}, {"keepdims", int64_t{0}}});
-    return {call.cast(found, call.type("output_type").element)};
+        call.add(call.node.op, {call.input(0)}, {{"axis", call.soleNumber(call.input(1))}, {"keepdims", int64_t{0}}});
+    return {call.cast(found, call.dataType("output_type").element)};
 }
 
 } // namespace

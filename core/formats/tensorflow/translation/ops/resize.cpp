@@ -37,15 +37,15 @@ public:
             return resized(
                 nchw,
                 {{"mode", "nearest"}, {"nearest_mode", "floor"}, {"coordinate_transformation_mode", "asymmetric"}});
-        const ValueId narrow = m_call.make("Gather", {nchw, rows}, {{"axis", int64_t{2}}});
-        return m_call.make("Gather", {narrow, columns}, {{"axis", int64_t{3}}});
+        const ValueId narrow = m_call.add("Gather", {nchw, rows}, {{"axis", int64_t{2}}});
+        return m_call.add("Gather", {narrow, columns}, {{"axis", int64_t{3}}});
     }
 
 private:
     ValueId resized(ValueId nchw, Settings settings) {
-        const ValueId kept = m_call.slice(m_call.make("Shape", {nchw}), 0, 0, 2);
-        const ValueId sizes = m_call.make("Concat", {kept, m_call.asList(m_call.input(1))}, {{"axis", int64_t{0}}});
-        return m_call.make("Resize", {nchw, noId, noId, sizes}, std::move(settings));
+        const ValueId kept = m_call.slice(m_call.add("Shape", {nchw}), 0, 0, 2);
+        const ValueId sizes = m_call.add("Concat", {kept, m_call.asList(m_call.input(1))}, {{"axis", int64_t{0}}});
+        return m_call.add("Resize", {nchw, noId, noId, sizes}, std::move(settings));
     }
 
     /// TensorFlow's arithmetic, step by step in float32. It folds if the sizes are known.
@@ -53,34 +53,34 @@ private:
         TranslationContext& call = m_call;
         const ValueId size = call.slice(call.asList(call.input(1)), 0, axis - 2, axis - 1);
         const int64_t before = call.sizeIfKnown(nchw, axis).value_or(1);
-        const int64_t after = call.isConstant(size) ? call.number(size) : 1;
+        const int64_t after = call.isConstant(size) ? call.soleNumber(size) : 1;
         if (before < 1 || after < 1 || after > largestSize)
             throw Refusal("resize-out-of-range", fill(Text::tr("It resizes `%1` pixels to `%2`; the range is 1 to %3."),
                                                       before, after, largestSize));
         const auto real = [&](ValueId list) { return call.reshape(call.cast(list, ElementType::Float32), {}); };
-        const ValueId from = real(call.slice(call.make("Shape", {nchw}), 0, axis, axis + 1));
+        const ValueId from = real(call.slice(call.add("Shape", {nchw}), 0, axis, axis + 1));
         const ValueId to = real(size);
         const ValueId half = call.scalar(0.5F, to);
         const ValueId one = call.scalar(1, to);
-        const ValueId last = call.make("Sub", {from, one});
+        const ValueId last = call.add("Sub", {from, one});
         const ValueId scale = m_alignsCorners
-                                  ? call.make("Div", {last, call.make("Max", {call.make("Sub", {to, one}), one})})
-                                  : call.make("Div", {from, to});
-        const ValueId places = call.make("Range", {call.scalar(0, to), to, one});
-        const ValueId position = call.make("Mul", {m_halfPixel ? call.make("Add", {places, half}) : places, scale});
-        ValueId whole = call.make("Floor", {position});
+                                  ? call.add("Div", {last, call.add("Max", {call.add("Sub", {to, one}), one})})
+                                  : call.add("Div", {from, to});
+        const ValueId places = call.add("Range", {call.scalar(0, to), to, one});
+        const ValueId position = call.add("Mul", {m_halfPixel ? call.add("Add", {places, half}) : places, scale});
+        ValueId whole = call.add("Floor", {position});
         if (m_alignsCorners) { // Halves go up, where ONNX's Round takes the even neighbour.
-            const ValueId goesUp = call.make("GreaterOrEqual", {call.make("Sub", {position, whole}), half});
-            whole = call.make("Add", {whole, call.cast(goesUp, ElementType::Float32)});
+            const ValueId goesUp = call.add("GreaterOrEqual", {call.add("Sub", {position, whole}), half});
+            whole = call.add("Add", {whole, call.cast(goesUp, ElementType::Float32)});
         }
-        const ValueId picked = call.cast(call.make("Min", {whole, last}), ElementType::Int64);
-        return call.isConstant(picked) ? call.constant(call.draft.graph.values[picked].constant->loaded()) : picked;
+        const ValueId picked = call.cast(call.add("Min", {whole, last}), ElementType::Int64);
+        return call.isConstant(picked) ? call.store(call.graph().values[picked].constant->loaded()) : picked;
     }
 
     bool repeats(ValueId picks, ValueId nchw, int64_t axis) const {
         if (!m_call.isConstant(picks))
             return false;
-        const Dims picked = m_call.draft.graph.values[picks].constant->ints();
+        const Dims picked = m_call.graph().values[picks].constant->ints();
         const int64_t from = m_call.size(nchw, axis);
         const int64_t times = std::ssize(picked) / from;
         bool isRegular = times * from == std::ssize(picked);
@@ -91,11 +91,11 @@ private:
 
     /// Whether the size is `tf.shape(image)[1:3] * factors`, as Keras writes it, and repeats the pixels of any image.
     bool multipliesOpenSizes() const {
-        const Draft& draft = m_call.draft;
-        const Node* product = draft.producer(m_call.input(1), "Mul");
-        const Node* slice = product ? draft.producer(product->inputs[0], "Slice") : nullptr;
-        const Node* cast = slice ? draft.producer(slice->inputs[0], "Cast") : nullptr;
-        const Node* shape = cast ? draft.producer(cast->inputs[0], "Shape") : nullptr;
+        const TranslatedGraph& translated = m_call.translated;
+        const Node* product = translated.producer(m_call.input(1), "Mul");
+        const Node* slice = product ? translated.producer(product->inputs[0], "Slice") : nullptr;
+        const Node* cast = slice ? translated.producer(slice->inputs[0], "Cast") : nullptr;
+        const Node* shape = cast ? translated.producer(cast->inputs[0], "Shape") : nullptr;
         const auto holds = [&](size_t input, double number) {
             return slice->input(input) != noId && m_call.realsIfKnown(slice->input(input)) == std::vector{number};
         };

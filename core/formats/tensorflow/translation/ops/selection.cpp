@@ -13,15 +13,14 @@ namespace {
 Values chosenBy(TranslationContext& call, ValueId condition) {
     const ValueId yes = call.input(1);
     const ValueId no = call.input(2);
-    const ElementType type = call.draft.graph.values[yes].type.element;
+    const ElementType type = call.graph().values[yes].type.element;
     if (type == ElementType::Int8 || type == ElementType::Int16 || type == ElementType::UInt16) {
         const auto wide = [&](ValueId value) { return call.cast(value, ElementType::Int32); };
-        return {call.cast(call.make("Where", {condition, wide(yes), wide(no)}), type)};
+        return {call.cast(call.add("Where", {condition, wide(yes), wide(no)}), type)};
     }
     if (type != ElementType::Bool)
         return {elementwise(call, "Where", {condition, yes, no})};
-    return {
-        call.make("Or", {call.make("And", {condition, yes}), call.make("And", {call.make("Not", {condition}), no})})};
+    return {call.add("Or", {call.add("And", {condition, yes}), call.add("And", {call.add("Not", {condition}), no})})};
 }
 
 /// The older operator does not broadcast from the last axis: a vector of conditions chooses whole rows.
@@ -32,7 +31,7 @@ Values select(TranslationContext& call) {
         return chosenBy(call, condition);
     Dims added(call.rank(data) - 1);
     std::iota(added.begin(), added.end(), 1);
-    return chosenBy(call, call.make("Unsqueeze", {condition, call.list(added)}));
+    return chosenBy(call, call.add("Unsqueeze", {condition, call.integers(added)}));
 }
 
 /// `op` of the first input and `function` of the second; but 0 where the input `guard` is, whatever the other holds.

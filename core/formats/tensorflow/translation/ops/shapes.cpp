@@ -11,26 +11,26 @@ Values reshape(TranslationContext& call) {
     const ValueId shape = call.asList(call.input(1));
     // ONNX otherwise takes a 0 as the input's own size.
     if (call.isConstant(shape) && std::ranges::count(call.numbers(shape), 0) > 0)
-        return {call.make("Reshape", {call.input(0), shape}, {{"allowzero", int64_t{1}}})};
-    return {call.make("Reshape", {call.input(0), shape})};
+        return {call.add("Reshape", {call.input(0), shape}, {{"allowzero", int64_t{1}}})};
+    return {call.add("Reshape", {call.input(0), shape})};
 }
 
 Values squeeze(TranslationContext& call) {
     const ValueId x = call.input(0);
-    Dims axes = call.integers("squeeze_dims");
+    Dims axes = call.ints("squeeze_dims");
     if (axes.empty())
-        return {call.make("Squeeze", {x})};
+        return {call.add("Squeeze", {x})};
     if (call.rankIfKnown(x)) {
         for (int64_t& axis : axes)
             axis = call.axisOf(x, axis);
     }
     std::ranges::sort(axes);
     axes.erase(std::unique(axes.begin(), axes.end()), axes.end());
-    return {call.make("Squeeze", {x, call.list(axes)})};
+    return {call.add("Squeeze", {x, call.integers(axes)})};
 }
 
 Values expandDims(TranslationContext& call) {
-    return {call.make("Unsqueeze", {call.input(0), call.list({call.number(call.input(1))})})};
+    return {call.add("Unsqueeze", {call.input(0), call.integers({call.soleNumber(call.input(1))})})};
 }
 
 Values transpose(TranslationContext& call) {
@@ -46,17 +46,17 @@ Values transpose(TranslationContext& call) {
 Values shapes(TranslationContext& call) {
     Values all;
     for (const ValueId x : call.inputs())
-        all.push_back(call.cast(call.make("Shape", {x}), call.type("out_type").element));
+        all.push_back(call.cast(call.add("Shape", {x}), call.dataType("out_type").element));
     return all;
 }
 
 Values size(TranslationContext& call) {
-    return {call.cast(call.make("Size", {call.input(0)}), call.type("out_type").element)};
+    return {call.cast(call.add("Size", {call.input(0)}), call.dataType("out_type").element)};
 }
 
 Values rank(TranslationContext& call) {
     const int64_t count = call.rank(call.input(0));
-    return {call.cast(call.constant(Tensor::fromInts({}, {&count, 1})), ElementType::Int32)};
+    return {call.cast(call.store(Tensor::fromInts({}, {&count, 1})), ElementType::Int32)};
 }
 
 Values fillShape(TranslationContext& call) {
@@ -65,25 +65,25 @@ Values fillShape(TranslationContext& call) {
 
 Values fillLike(TranslationContext& call) {
     const ValueId x = call.input(0);
-    return {call.filled(call.make("Shape", {x}), call.scalar(call.node.op == "OnesLike" ? 1 : 0, x))};
+    return {call.filled(call.add("Shape", {x}), call.scalar(call.node.op == "OnesLike" ? 1 : 0, x))};
 }
 
 Values broadcastTo(TranslationContext& call) {
-    return {call.make("Expand", {call.input(0), call.asList(call.input(1))})};
+    return {call.add("Expand", {call.input(0), call.asList(call.input(1))})};
 }
 
 /// ONNX Runtime adds the step again and again, so that floats drift; TensorFlow multiplies it.
 Values range(TranslationContext& call) {
     const ValueId start = call.input(0);
     const ValueId step = call.input(2);
-    if (!isFloating(call.element(start)) ||
+    if (!isFloating(call.elementOrT(start)) ||
         (call.realsIfKnown(start) == std::vector{0.0} && call.realsIfKnown(step) == std::vector{1.0}))
-        return {call.make("Range", {start, call.input(1), step})};
+        return {call.add("Range", {start, call.input(1), step})};
     if (call.realsIfKnown(step) == std::vector{0.0})
         throw Refusal("range-step-zero", Text::tr("A range cannot have a step of 0."));
-    const ValueId count = call.make("Div", {call.make("Sub", {call.input(1), start}), step});
-    const ValueId places = call.make("Range", {call.scalar(0, start), count, call.scalar(1, start)});
-    return {call.make("Add", {start, call.make("Mul", {places, step})})};
+    const ValueId count = call.add("Div", {call.add("Sub", {call.input(1), start}), step});
+    const ValueId places = call.add("Range", {call.scalar(0, start), count, call.scalar(1, start)});
+    return {call.add("Add", {start, call.add("Mul", {places, step})})};
 }
 
 } // namespace

@@ -28,7 +28,8 @@ struct Ranges {
     ValueId of(TranslationContext& call, ValueId x) const {
         if (axes.empty())
             return x;
-        return call.make("Slice", {x, call.list(starts), call.list(ends), call.list(axes), call.list(steps)});
+        return call.add("Slice",
+                        {x, call.integers(starts), call.integers(ends), call.integers(axes), call.integers(steps)});
     }
 };
 
@@ -38,9 +39,9 @@ Values slice(TranslationContext& call) {
     if (!call.isConstant(call.input(1)) || !call.isConstant(call.input(2))) {
         const ValueId starts = call.asList(call.input(1));
         const ValueId sizes = call.asList(call.input(2));
-        const ValueId isOpen = call.make("Equal", {sizes, call.list({-1})});
-        const ValueId ends = call.make("Where", {isOpen, call.list({toTheEnd}), call.make("Add", {starts, sizes})});
-        return {call.make("Slice", {x, starts, ends})};
+        const ValueId isOpen = call.add("Equal", {sizes, call.integers({-1})});
+        const ValueId ends = call.add("Where", {isOpen, call.integers({toTheEnd}), call.add("Add", {starts, sizes})});
+        return {call.add("Slice", {x, starts, ends})};
     }
     const Dims starts = call.numbers(call.input(1), call.rankIfKnown(x));
     const Dims sizes = call.numbers(call.input(2), std::ssize(starts));
@@ -80,8 +81,8 @@ public:
         }
         ValueId result = m_ranges.of(m_call, m_x);
         if (!m_dropped.empty())
-            result = m_call.make("Squeeze", {result, m_call.list(m_dropped)});
-        return m_added.empty() ? result : m_call.make("Unsqueeze", {result, m_call.list(m_added)});
+            result = m_call.add("Squeeze", {result, m_call.integers(m_dropped)});
+        return m_added.empty() ? result : m_call.add("Unsqueeze", {result, m_call.integers(m_added)});
     }
 
 private:
@@ -109,10 +110,10 @@ private:
         m_dropped.push_back(axis);
         const ValueId place = bound(1, item);
         if (!m_call.isConstant(place)) {
-            m_x = m_call.make("Gather", {m_x, place}, {{"axis", axis}});
+            m_x = m_call.add("Gather", {m_x, place}, {{"axis", axis}});
             return;
         }
-        const int64_t index = m_call.number(place);
+        const int64_t index = m_call.soleNumber(place);
         if (const auto size = m_call.sizeIfKnown(m_x, axis); size && (index < -*size || index >= *size))
             throw Refusal("index-out-of-range",
                           fill(Text::tr("It takes position `%1` of an axis of size `%2`."), index, *size));
@@ -124,16 +125,16 @@ private:
         ++m_resultAxis;
         const int64_t step = m_steps[item];
         const int64_t openEnd = step > 0 ? toTheEnd : toTheStart;
-        const ValueId from = has("begin_mask", item) ? m_call.list({step > 0 ? 0 : -1}) : bound(1, item);
-        const ValueId to = has("end_mask", item) ? m_call.list({openEnd}) : bound(2, item);
+        const ValueId from = has("begin_mask", item) ? m_call.integers({step > 0 ? 0 : -1}) : bound(1, item);
+        const ValueId to = has("end_mask", item) ? m_call.integers({openEnd}) : bound(2, item);
         const std::optional<int64_t> size = m_call.sizeIfKnown(m_x, axis);
         // Going backwards from before the axis, ONNX would take its first element.
-        if (!m_call.isConstant(from) || !m_call.isConstant(to) || (step < 0 && !size && m_call.number(from) < -1)) {
+        if (!m_call.isConstant(from) || !m_call.isConstant(to) || (step < 0 && !size && m_call.soleNumber(from) < -1)) {
             sliceForwards(axis, from, to, step);
             return;
         }
-        const int64_t start = m_call.number(from);
-        int64_t end = has("end_mask", item) ? openEnd : m_call.number(to);
+        const int64_t start = m_call.soleNumber(from);
+        int64_t end = has("end_mask", item) ? openEnd : m_call.soleNumber(to);
         // ONNX Runtime also reads the largest 32-bit end as an open one.
         if (step < 0 && ((size && start < -*size) || end >= std::numeric_limits<int32_t>::max()))
             end = -1;
@@ -144,10 +145,10 @@ private:
     void sliceForwards(int64_t axis, ValueId from, ValueId to, int64_t step) {
         if (step < 0) {
             m_x = m_call.slice(m_x, axis, -1, toTheStart, -1);
-            from = m_call.make("Sub", {m_call.list({-1}), from});
-            to = m_call.make("Sub", {m_call.list({-1}), to});
+            from = m_call.add("Sub", {m_call.integers({-1}), from});
+            to = m_call.add("Sub", {m_call.integers({-1}), to});
         }
-        m_x = m_call.make("Slice", {m_x, from, to, m_call.list({axis}), m_call.list({std::abs(step)})});
+        m_x = m_call.add("Slice", {m_x, from, to, m_call.integers({axis}), m_call.integers({std::abs(step)})});
     }
 
     TranslationContext& m_call;
@@ -173,8 +174,8 @@ Values gather(TranslationContext& call) {
     if (call.node.op != "Gather" && call.integer("batch_dims") != 0)
         throw Refusal("batch-dims-not-translated",
                       fill(Text::tr("Its `batch_dims` is `%1`; only 0 is translated."), call.integer("batch_dims")));
-    const int64_t axis = hasAxis ? call.number(call.input(2)) : 0;
-    return {call.make("Gather", {call.input(0), call.input(1)}, {{"axis", axis}})};
+    const int64_t axis = hasAxis ? call.soleNumber(call.input(2)) : 0;
+    return {call.add("Gather", {call.input(0), call.input(1)}, {{"axis", axis}})};
 }
 
 } // namespace

@@ -1,4 +1,4 @@
-// The ONNX graph that a TensorFlow graph is being translated into, with types inferred as it grows.
+// The ONNX graph that a TensorFlow graph is being translated into, and what is remembered about its values.
 #pragma once
 
 #include "ir/model.h"
@@ -14,18 +14,15 @@ constexpr int32_t translationOpset = 17;
 
 using Values = std::vector<ValueId>;
 
-class Draft {
-public:
+struct TranslatedGraph {
     Graph graph;
+    Inferrer inferrer;
+    /// The values that come from a stand-in or from a shape that is not known, so might be known if they were.
+    std::unordered_set<ValueId> fromUnknown;
 
-    /// Adds an ONNX node and makes its outputs. What folds becomes initializers and leaves no node.
-    /// Throws Error if the node does not fit its inputs.
-    Values add(Node node, size_t outputCount);
     /// Adds a node that stands in for one without a translation.
     Values addStandIn(Node node, const std::vector<ValueType>& outputTypes);
 
-    /// Whether the value comes from a stand-in or from a shape that is not known, so might be known if they were.
-    bool dependsOnUnknown(ValueId value) const { return m_obscure.contains(value); }
     /// Null unless an ONNX operator of that name makes the value.
     const Node* producer(ValueId value, std::string_view op) const;
 
@@ -55,10 +52,6 @@ public:
     std::unordered_map<ValueId, Noise> noises;
     /// For the random numbers of a dropout, how to turn it off.
     std::unordered_map<ValueId, Remedy> noiseRemedies;
-
-private:
-    Inferrer m_inferrer;
-    std::unordered_set<ValueId> m_obscure;
 };
 
 } // namespace opscope::tf

@@ -1,4 +1,4 @@
-#include "ops/working/builder.h"
+#include "ops/working/forward_pass.h"
 
 #include "ir/traversal.h"
 #include "ops/schema/catalogue.h"
@@ -12,16 +12,14 @@ constexpr int maxWarnings = 5;
 
 } // namespace
 
-Builder::Builder(const Model& model, Provenance provenance, const Ports& ports, const Progress& progress)
-    : m_model(model), m_provenance(provenance), m_ports(ports), m_progress(progress), m_names(model) {
-    for (const Function& function : model.functions)
-        m_functions.emplace(function.body, &function);
+ForwardPass::ForwardPass(const Model& model, Provenance provenance, const Ports& ports, const Progress& progress)
+    : m_model(model), m_provenance(provenance), m_ports(ports), m_progress(progress), m_inliner(model) {
     if (const auto opset = model.opsets.find(""); opset != model.opsets.end())
         m_identityOpset = static_cast<int32_t>(std::clamp<int64_t>(opset->second, 1, INT32_MAX));
 }
 
-WorkingModel Builder::build() {
-    checkExpansion(m_model);
+WorkingModel ForwardPass::build() {
+    m_inliner.checkExpansion();
     Graph& graph = m_targets.emplace_back().graph;
     graph.name = m_model.main().name;
     graph.nodes.reserve(m_model.main().nodes.size());
@@ -41,7 +39,7 @@ WorkingModel Builder::build() {
     return finish();
 }
 
-WorkingModel Builder::finish() {
+WorkingModel ForwardPass::finish() {
     Model& working = m_result.model;
     working = {.formatVersion = m_model.formatVersion, .opsets = m_model.opsets, .files = m_model.files};
     for (const Function& function : m_model.functions)
@@ -60,20 +58,20 @@ WorkingModel Builder::finish() {
     return std::move(m_result);
 }
 
-void Builder::warn(const QString& warning) {
+void ForwardPass::warn(const QString& warning) {
     if (!warning.isEmpty() && ++m_warningCount <= maxWarnings)
         m_result.warnings << warning;
 }
 
-void Builder::standFor(Frame& frame, ValueId source, ValueId id) {
+void ForwardPass::standFor(Frame& frame, ValueId source, ValueId id) {
     const Value& original = sourceOf(frame).values[source];
     Value& value = graphOf(frame).values[id];
-    value.name = frame.scope.empty() ? original.name : m_names.make(frame.scope + original.name);
+    value.name = frame.scope.empty() ? original.name : freshName(frame.scope + original.name);
     value.source = m_provenance == Provenance::Source ? ValueRef{frame.source, source} : original.source;
     link(frame, source, id);
 }
 
-void Builder::link(Frame& frame, ValueId source, ValueId id) {
+void ForwardPass::link(Frame& frame, ValueId source, ValueId id) {
     frame.values[source] = id;
     const ValueRef original =
         m_provenance == Provenance::Source ? ValueRef{frame.source, source} : sourceOf(frame).values[source].source;
@@ -81,20 +79,20 @@ void Builder::link(Frame& frame, ValueId source, ValueId id) {
         m_result.standIns.emplace_back(original, ValueRef{frame.target, id});
 }
 
-ValueId Builder::addValue(Frame& frame, ValueId source) {
+ValueId ForwardPass::addValue(Frame& frame, ValueId source) {
     const ValueId id = graphOf(frame).addValue({});
     standFor(frame, source, id);
     return id;
 }
 
-void Builder::addConstant(Frame& frame, ValueId source, const Tensor& constant) {
+void ForwardPass::addConstant(Frame& frame, ValueId source, const Tensor& constant) {
     const ValueId id = addValue(frame, source);
     Value& value = graphOf(frame).values[id];
     value.type = ValueType::tensor(constant.type(), constant.dims());
     value.constant = constant;
 }
 
-ValueId Builder::capture(ValueRef value, GraphId into) {
+ValueId ForwardPass::capture(ValueRef value, GraphId into) {
     if (value.graph == into || !value.isValid())
         return value.value;
     Target& target = m_targets[into];
@@ -110,7 +108,7 @@ ValueId Builder::capture(ValueRef value, GraphId into) {
     return entry->second;
 }
 
-ValueId Builder::read(Frame& frame, ValueId source) {
+ValueId ForwardPass::read(Frame& frame, ValueId source) {
     if (source == noId)
         return noId;
     if (frame.values[source])
@@ -126,20 +124,17 @@ ValueId Builder::read(Frame& frame, ValueId source) {
     return *frame.values[source];
 }
 
-std::vector<ValueId> Builder::copyGraph(Frame& frame, const std::vector<ValueId>& outputs,
-                                        const std::vector<ValueId>& cuts) {
+std::vector<ValueId> ForwardPass::copyGraph(Frame& frame, const std::vector<ValueId>& outputs,
+                                            const std::vector<ValueId>& cuts) {
     const Graph& source = sourceOf(frame);
-    const NodeOrder order = sortNodes(source);
-    if (order.onCycle != noId)
-        throw Error(Text::tr("The graph has a cycle through the node `%1`."),
-                    displayName(source, source.nodes[order.onCycle]));
+    const std::vector<NodeId> order = m_inliner.orderOf(frame);
     const std::vector<bool> needed = neededNodes(source, outputs, cuts);
-    for (size_t done = 0; done < order.nodes.size(); ++done) {
+    for (size_t done = 0; done < order.size(); ++done) {
         if (frame.depth == 0 && done % 4096 == 0)
-            m_progress.report(Text::tr("Inferring shapes"), double(done) / double(order.nodes.size()));
+            m_progress.report(Text::tr("Inferring shapes"), double(done) / double(order.size()));
         m_progress.throwIfCancelled();
-        if (needed[order.nodes[done]])
-            copyNode(frame, order.nodes[done]);
+        if (needed[order[done]])
+            copyNode(frame, order[done]);
     }
     std::vector<ValueId> results;
     for (const ValueId output : outputs) {
@@ -151,47 +146,21 @@ std::vector<ValueId> Builder::copyGraph(Frame& frame, const std::vector<ValueId>
     return results;
 }
 
-BoundAttribute Builder::bind(Frame& frame, const Attribute& attribute) const {
-    const auto* reference = std::get_if<AttributeReference>(&attribute.value);
-    if (!reference)
-        return {&attribute.value, &frame};
-    if (!frame.call)
-        return {};
-    if (const Attribute* given = frame.call->attribute(reference->name)) {
-        if (const BoundAttribute bound = bind(*frame.caller, *given); bound.value)
-            return bound;
-    }
-    const std::vector<Attribute>& defaults = m_functions.at(frame.call->function)->attributes;
-    const auto found = std::ranges::find(defaults, reference->name, &Attribute::name);
-    if (found == defaults.end() || std::holds_alternative<std::monostate>(found->value))
-        return {};
-    return {&found->value, frame.caller};
-}
-
-Origin Builder::originOf(const Frame& frame, NodeId id) const {
+Origin ForwardPass::originOf(const Frame& frame, NodeId id) const {
     Origin origin = m_provenance == Provenance::Source ? Origin{{frame.source, id}} : sourceOf(frame).nodes[id].origin;
     origin.insert(origin.end(), frame.callSites.begin(), frame.callSites.end());
     return origin;
 }
 
-Frame Builder::enter(const Frame& frame, GraphId source, Frame& seen) {
-    checkNesting(frame.depth + 1);
-    checkInlinedCount((m_enteredNodes += std::ssize(m_model.graphs[source].nodes) + 1));
-    return {.source = source,
-            .target = frame.target,
-            .depth = frame.depth + 1,
-            .outer = &seen,
-            .caller = seen.caller,
-            .call = seen.call,
-            .callSites = frame.callSites,
-            .scope = frame.scope,
-            .values = std::vector<std::optional<ValueId>>(m_model.graphs[source].values.size())};
+std::string ForwardPass::freshName(const std::string& wanted) {
+    if (!m_names)
+        m_names.emplace().takeValueNames(m_model);
+    return m_names->make(wanted);
 }
 
-void Builder::copyNode(Frame& frame, NodeId id) {
+void ForwardPass::copyNode(Frame& frame, NodeId id) {
     const Node& source = sourceOf(frame).nodes[id];
-    if ((source.function != noId && inlineCall(frame, id)) || (source.is("If") && inlineBranch(frame, id)) ||
-        (source.is("Loop") && unrollLoop(frame, id)))
+    if (inlineNode(frame, id) || (source.is("Loop") && unrollLoop(frame, id)))
         return;
     Node node{.name = source.name.empty() ? std::string() : frame.scope + source.name,
               .op = source.op,
@@ -203,19 +172,19 @@ void Builder::copyNode(Frame& frame, NodeId id) {
         node.inputs.push_back(read(frame, input));
     node.attributes.reserve(source.attributes.size());
     for (const Attribute& attribute : source.attributes) {
-        if (const BoundAttribute bound = bind(frame, attribute); bound.value)
+        if (const BoundAttribute bound = m_inliner.bind(frame, attribute); bound.value)
             node.attributes.push_back({attribute.name, *bound.value});
     }
     addNode(frame, source, source.outputs, std::move(node));
 }
 
-void Builder::addNode(Frame& frame, const Node& source, const std::vector<ValueId>& outputs, Node node) {
+void ForwardPass::addNode(Frame& frame, const Node& source, const std::vector<ValueId>& outputs, Node node) {
     Graph& graph = graphOf(frame);
     for (const ValueId output : outputs) {
         if (output == noId)
             node.outputs.push_back(noId);
         else if (frame.values[output]) // The graph is cut there, but the node is needed for another output.
-            node.outputs.push_back(graph.addValue({.name = m_names.make(sourceOf(frame).values[output].name)}));
+            node.outputs.push_back(graph.addValue({.name = freshName(sourceOf(frame).values[output].name)}));
         else
             node.outputs.push_back(addValue(frame, output));
     }
@@ -242,7 +211,7 @@ void Builder::addNode(Frame& frame, const Node& source, const std::vector<ValueI
 namespace opscope {
 
 WorkingModel makeWorkingModel(const Model& model, Provenance provenance, const Ports& ports, const Progress& progress) {
-    return working::Builder(model, provenance, ports, progress).build();
+    return working::ForwardPass(model, provenance, ports, progress).build();
 }
 
 } // namespace opscope
