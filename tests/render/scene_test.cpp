@@ -131,7 +131,8 @@ private slots:
                  QStringList({"v0", "block0 | 3 nodes", "block1 | 3 nodes", "block2 | 3 nodes", "v3"}));
         QCOMPARE(scene->edges.size(), 4);
 
-        const auto verdicts = verdictsOf(*document, {{"block1/tanh", refused()}, {"block1/add", {Status::Partial}}});
+        const auto verdicts =
+            verdictsOf(*document, {{"block1/tanh", refused()}, {"block1/add", {.status = Status::Partial}}});
         const auto colouring =
             makeColouring(*scene->outline, verdictOverlay(*document, verdicts.get(), mainGraph), verdicts.get());
         QCOMPARE(colouring->groups[1].counts, (std::array{1, 1, 0, 1}));
@@ -170,7 +171,7 @@ private slots:
         const auto document = documentOf(convModel);
         for (const Status status : allStatuses) {
             const NodeOverlay overlay =
-                verdictOverlay(*document, verdictsOf(*document, {{"conv", {status}}}).get(), mainGraph);
+                verdictOverlay(*document, verdictsOf(*document, {{"conv", {.status = status}}}).get(), mainGraph);
             const NodeClass& own = overlay.classes[overlay.classOf[itemNamed(*document, "conv").id]];
             QCOMPARE(own.text, statusText(status));
             QCOMPARE(own.shade.in(lightTheme()).fill, lightTheme().of(status).fill);

@@ -315,7 +315,7 @@ private slots:
     }
 
     void nextProblemGoesIntoBodiesAndRoundTheEnd() {
-        show(nestedModel, {{"first", {Status::Partial}}, {"sum", refused()}});
+        show(nestedModel, {{"first", {.status = Status::Partial}}, {"sum", refused()}});
         const QSignalSpy notices(m_view.get(), &GraphView::notice);
         press(Qt::Key_F8);
         QCOMPARE(selected(), "first");
