@@ -76,12 +76,12 @@ private slots:
                                         << "t = Mul(x, tiny) n = Neg(t) y = Mul(n, tiny)" << Outcome::Mismatch
                                         << "off by 2";
         // Sin turns the last bits of a large number into a visible error, whichever way that number was rounded.
-        const char* const touchy = "k = Add(hundred, hundred) a = Mul(x, k) b = Mul(a, w) y = Sin(b)";
+        const char* const touchy = "k = Mul(hundred, hundred) a = Mul(x, k) b = Mul(a, w) y = Sin(b)";
         QTest::newRow("the model's own rounding")
-            << touchy << "k = Add(hundred, hundred) a = Mul(x, w) b = Mul(a, k) y = Sin(b)" << Outcome::Checked
+            << touchy << "k = Mul(hundred, hundred) a = Mul(x, w) b = Mul(a, k) y = Sin(b)" << Outcome::Checked
             << "own rounding";
         QTest::newRow("more than its rounding")
-            << touchy << "k = Add(hundred, hundred) b = Mul(x, k) y = Sin(b)" << Outcome::Mismatch << "off by";
+            << touchy << "k = Mul(hundred, hundred) b = Mul(x, k) y = Sin(b)" << Outcome::Mismatch << "off by";
         QTest::newRow("cannot be run") << "y = vendor.Op(x)" << "y = Relu(x)" << Outcome::NotChecked << "vendor";
         QTest::newRow("nothing was done") << "i = Identity(x) y = vendor.Op<level = 1>(i)"
                                           << "y = vendor.Op<level = 1>(x)" << Outcome::Checked << "as it was";
