@@ -3,6 +3,7 @@
 #include "base/language.h"
 #include "base/platform.h"
 #include "console.h"
+#include "formats/known_targets.h"
 #include "options.h"
 #include "report/baseline.h"
 
@@ -54,7 +55,7 @@ Exit run(const Arguments& arguments, const Progress& progress) {
     const CheckRequest request{.modelPaths = arguments.values("MODEL"),
                                .targets = readTargets(arguments),
                                .modelOptions = readModelOptions(arguments),
-                               .convertOptions = readConvertOptions(arguments),
+                               .convertOptions = readExportOptions(arguments),
                                .baselinePath = arguments.value("--baseline"),
                                .onChecked = [&](const report::CheckedModel& model) {
                                    if (model.document)

@@ -17,8 +17,9 @@ bool reportPaints(const Arguments& arguments) {
 
 Exit convert(const Arguments& arguments, const Progress& progress) {
     const ConvertRequest request{.outputPath = arguments.value("-o"),
-                                 .target = readTarget(arguments),
-                                 .options = readConvertOptions(arguments),
+                                 .target = arguments.has("--target") ? readTarget(arguments)
+                                                                     : targetForFile(arguments.value("-o")),
+                                 .options = readExportOptions(arguments),
                                  .verify = !arguments.has("--no-verify"),
                                  .tolerance = readTolerance(arguments)};
     const QString reportFormat = readReportFormat(arguments, report::conversionFormats());
@@ -31,7 +32,7 @@ Exit convert(const Arguments& arguments, const Progress& progress) {
     const Conversion conversion = stageConversion(*document, request, output, progress);
     if (!reportFormat.isEmpty())
         output.write(reportFile,
-                     report::writeConversionReport({*document, conversion.assessment, conversion.lowering,
+                     report::writeConversionReport({*document, conversion.assessment, conversion.summary,
                                                     conversion.verification, request.outputPath, conversion.fileBytes},
                                                    reportFormat));
     output.commit();
@@ -39,25 +40,24 @@ Exit convert(const Arguments& arguments, const Progress& progress) {
         printError(failureLines(*document, conversion));
         return Exit::Finding;
     }
-    for (const QString& text : approximationTexts(*document, conversion) + report::loadingWarnings(conversion.lowering))
+    for (const QString& text : approximationTexts(*document, conversion) + conversion.summary.warnings)
         printWarning(text);
-    printLine(fill(Text::tr("%1: %2, %3, runs from API level %4, %5"), request.outputPath,
-                   conversion.lowering.program.layers.size() == 1
-                       ? Text::tr("1 layer")
-                       : fill(Text::tr("%1 layers"), conversion.lowering.program.layers.size()),
-                   bytesText(conversion.fileBytes), conversion.minimumApi, conversion.verification.message));
+    printLine(fill(Text::tr("%1: %2, %3, %4, %5"), request.outputPath,
+                   conversion.summary.layers == 1 ? Text::tr("1 layer")
+                                                  : fill(Text::tr("%1 layers"), conversion.summary.layers),
+                   bytesText(conversion.fileBytes), conversion.summary.requirement, conversion.verification.message));
     return exitOf(conversion.verification);
 }
 
 Exit verify(const Arguments& arguments, const Progress& progress) {
-    const VerifyRequest request{.daqPath = arguments.value("DAQ"),
-                                .channelsLast = readConvertOptions(arguments).channelsLast,
+    const VerifyRequest request{.path = arguments.value("DAQ"),
+                                .options = readExportOptions(arguments),
                                 .tolerance = readTolerance(arguments),
                                 .inputFiles = arguments.values("--input"),
                                 .expectedFiles = arguments.values("--expect")};
     const Verification verification = verifyFile(*openModel(arguments, progress), request, progress);
     const bool isMismatch = verification.outcome == Verification::Outcome::Mismatch;
-    printLine(fill(isMismatch ? Text::tr("%1: mismatch: %2") : "%1: %2", request.daqPath, verification.message));
+    printLine(fill(isMismatch ? Text::tr("%1: mismatch: %2") : "%1: %2", request.path, verification.message));
     if (!verification.outputs.empty())
         printResult(report::writerOf("text").write({.blocks = {report::errorTable(verification)}}));
     return exitOf(verification);

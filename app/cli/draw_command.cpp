@@ -35,7 +35,7 @@ Exit run(const Arguments& arguments, const Progress& progress) {
     addInputs(output, target);
     output.expect({path, format});
 
-    const Picture picture(*document, assess(*document, target, readConvertOptions(arguments), progress),
+    const Picture picture(*document, assess(*document, target, readExportOptions(arguments), progress),
                           {.isFlat = arguments.has("--flat"),
                            .isHorizontal = arguments.has("--horizontal"),
                            .isDark = arguments.has("--dark")},

@@ -38,7 +38,7 @@ std::vector<NodeRef> chosenNodes(const Arguments& arguments, const Document& doc
         std::ranges::copy(findNodes(*document.source, wanted), std::back_inserter(nodes));
     if (!nodes.empty())
         return nodes;
-    const Assessment assessment = assess(document, target, readConvertOptions(arguments), progress);
+    const Assessment assessment = assess(document, target, readExportOptions(arguments), progress);
     for (const Finding& finding : assessment.findings) {
         if (finding.verdict.blocks())
             nodes.push_back(finding.nodes.front());

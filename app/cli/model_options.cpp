@@ -1,6 +1,7 @@
 #include "model_options.h"
 
 #include "base/error.h"
+#include "formats/formats.h"
 
 namespace opscope::cli {
 namespace {
@@ -47,8 +48,12 @@ Options modelOptions() {
 }
 
 ModelOptions readModelOptions(const Arguments& arguments) {
-    ModelOptions options{.outputs = namesOf(arguments.values("--output")),
-                         .quantizationTable = arguments.value("--table")};
+    ModelOptions options{.outputs = namesOf(arguments.values("--output"))};
+    for (const FormatOption& option : formatOptions()) {
+        const QString path = arguments.value("--" + option.name);
+        if (option.kind == FormatOption::Kind::SideFile && !path.isEmpty())
+            options.sideFiles[option.name] = path;
+    }
     for (const QString& text : arguments.values("--input-shape"))
         options.inputShapes.push_back(readInputShape(text));
     for (const QString& text : arguments.values("--value"))
@@ -57,18 +62,27 @@ ModelOptions readModelOptions(const Arguments& arguments) {
 }
 
 Options conversionOptions() {
-    return {{.name = "--channels-last",
-             .valueName = "NAME",
-             .help = Text::tr("A rank-4 input or output that is NHWC already; repeatable"),
-             .isRepeatable = true},
-            {.name = "--table",
-             .valueName = "FILE",
-             .help = Text::tr("The scales of a model with uint8 weights, in the table format of DNNLibrary")},
-            {.name = "--float", .help = Text::tr("Convert a quantized model to float weights and arithmetic")}};
+    using enum FormatOption::Kind;
+    Options options;
+    for (const FormatOption& option : formatOptions())
+        options.push_back({.name = "--" + option.name,
+                           .valueName = option.kind == Flag     ? ""
+                                        : option.kind == Images ? "NAME"
+                                                                : "FILE",
+                           .help = option.help,
+                           .isRepeatable = option.kind == Images});
+    return options;
 }
 
-ConvertOptions readConvertOptions(const Arguments& arguments) {
-    return {.channelsLast = namesOf(arguments.values("--channels-last")), .dequantize = arguments.has("--float")};
+ExportOptions readExportOptions(const Arguments& arguments) {
+    ExportOptions options;
+    for (const FormatOption& option : formatOptions()) {
+        const std::string flag = "--" + option.name;
+        if (option.kind != FormatOption::Kind::SideFile && arguments.has(flag))
+            options[option.name] =
+                namesOf(option.kind == FormatOption::Kind::Flag ? QStringList() : arguments.values(flag));
+    }
+    return options;
 }
 
 } // namespace opscope::cli

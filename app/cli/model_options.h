@@ -12,6 +12,6 @@ ModelOptions readModelOptions(const Arguments& arguments);
 
 /// --channels-last and --float; also --table, which readModelOptions reads.
 Options conversionOptions();
-ConvertOptions readConvertOptions(const Arguments& arguments);
+ExportOptions readExportOptions(const Arguments& arguments);
 
 } // namespace opscope::cli

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "console.h"
+#include "formats/known_targets.h"
 #include "jobs/open.h"
 #include "report/formats.h"
 

@@ -2,6 +2,7 @@
 #include "base/printable_json.h"
 #include "base/text.h"
 #include "console.h"
+#include "formats/known_targets.h"
 #include "options.h"
 #include "report/formats.h"
 
@@ -25,7 +26,7 @@ QByteArray targetsJson() {
                                    {"version", target.version},
                                    {"date", target.date},
                                    {"credit", target.credit},
-                                   {"converts", target.daqApi != 0}});
+                                   {"converts", target.exporter != nullptr}});
     }
     return printableJson(QJsonDocument(targets));
 }

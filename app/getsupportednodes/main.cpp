@@ -3,6 +3,7 @@
 #include "base/language.h"
 #include "base/text.h"
 #include "base/version.h"
+#include "formats/known_targets.h"
 #include "jobs/open.h"
 #include "report/report.h"
 #include "targets/assessment.h"
@@ -64,7 +65,7 @@ int main(int argc, char** argv) {
     }
     try {
         const auto document = openDocument(QCoreApplication::arguments().at(1));
-        const Assessment assessment = assess(*document, findTarget(defaultTargetId));
+        const Assessment assessment = assess(*document, findTarget("daq"));
         logValue("supported_ops", runsText(document->source->main(), assessment.partitions));
         return 0;
     } catch (const std::exception& error) {

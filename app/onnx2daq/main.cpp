@@ -4,6 +4,7 @@
 #include "base/staging.h"
 #include "base/text.h"
 #include "base/version.h"
+#include "formats/known_targets.h"
 #include "jobs/convert.h"
 #include "jobs/open.h"
 #include "report/report.h"
@@ -21,8 +22,11 @@ void printMessage(const QString& message) {
 }
 
 int convert(const QStringList& arguments) {
-    const auto document = openDocument(arguments[1], {.quantizationTable = arguments.value(3)});
-    const Conversion conversion = convertDocument(*document, {.outputPath = arguments[2]});
+    ModelOptions options;
+    if (!arguments.value(3).isEmpty())
+        options.sideFiles["table"] = arguments[3];
+    const auto document = openDocument(arguments[1], options);
+    const Conversion conversion = convertDocument(*document, {arguments[2], findTarget("daq")});
     if (conversion.outcome != Conversion::Outcome::Written) {
         for (const QString& line : failureLines(*document, conversion))
             printMessage(line);

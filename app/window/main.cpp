@@ -2,6 +2,7 @@
 #include "base/language.h"
 #include "base/staging.h"
 #include "base/version.h"
+#include "formats/known_targets.h"
 #include "jobs/outputs.h"
 #include "ui/common/appearance.h"
 #include "ui/window/language_menu.h"

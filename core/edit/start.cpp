@@ -12,7 +12,7 @@ namespace {
 
 Rewrite translation(const Document& document) {
     Model model = document.working;
-    model.format = Format::Onnx;
+    model.format = {};
     model.formatVersion = oldestIrVersion(model.opsets.at(""));
     model.producer = "opscope";
     for (Graph& graph : model.graphs) {
@@ -23,11 +23,11 @@ Rewrite translation(const Document& document) {
         }
     }
     finishEdit(model, {});
-    Change change{.where = Text::tr("model"),
-                  .rule = "translate",
-                  .before = fill(Text::tr("%1, %2 nodes"), formatName(document.source->format),
-                                 document.source->main().nodes.size()),
-                  .after = fill(Text::tr("%1, %2 nodes"), formatName(Format::Onnx), model.main().nodes.size())};
+    Change change{
+        .where = Text::tr("model"),
+        .rule = "translate",
+        .before = fill(Text::tr("%1, %2 nodes"), document.source->format.name, document.source->main().nodes.size()),
+        .after = fill(Text::tr("%1, %2 nodes"), model.format.name, model.main().nodes.size())};
     Rewrite result{std::move(model), {std::move(change)}, Rewrite::Keeps::Nothing};
     for (GraphId id = 0; id < std::ssize(document.workingValues); ++id) {
         for (ValueId value = 0; value < std::ssize(document.workingValues[id]); ++value) {
@@ -114,13 +114,13 @@ void renewDeclarations(const Document& document, const Ports& ports, Model& mode
 bool startsUnchanged(const Document& document) {
     const ModelOptions& options = document.options;
     const auto isSorted = [](const Graph& graph) { return std::ranges::is_sorted(sortNodes(graph).nodes); };
-    return document.source->format == Format::Onnx && options.inputShapes.empty() && options.inputValues.empty() &&
+    return !document.source->format.needsTranslation && options.inputShapes.empty() && options.inputValues.empty() &&
            options.outputs.empty() && document.assumedBatch.empty() &&
            std::ranges::all_of(document.source->graphs, isSorted);
 }
 
 Rewrite startRewrite(const Document& document) {
-    if (document.source->format != Format::Onnx)
+    if (document.source->format.needsTranslation)
         return translation(document);
     Rewrite result{*document.source};
     if (sortGraphs(result.model))

@@ -1,37 +1,16 @@
-#include "formats/read_model.h"
-
 #include "base/error.h"
-#include "formats/daq/daq_model.h"
-#include "formats/tensorflow/tensorflow_reader.h"
+#include "formats/formats.h"
 #include "onnx/data_files.h"
-#include "onnx/onnx_reader.h"
 #include "onnx/read_limits.h"
-#include "onnx/text_forms.h"
-#include "onnx/wire_skim.h"
 
 #include <QFile>
 #include <QFileInfo>
 #include <QRegularExpression>
 
-#include <array>
-
 namespace opscope {
 namespace {
 
 using namespace std::string_view_literals;
-
-struct Reader {
-    bool (*recognises)(std::string_view head);
-    SourceModel (*read)(const QString& path, const Progress& progress);
-};
-
-/// The first that recognises a file reads it, so formats with a signature come first.
-constexpr std::array readers = {
-    Reader{looksLikeDaq, readDaq},
-    Reader{looksLikeOnnxText, readOnnx},
-    Reader{looksLikeOnnx, readOnnx},
-    Reader{looksLikeTensorFlow, readTensorFlow},
-};
 
 bool hasAt(std::string_view head, size_t offset, std::string_view signature) {
     return head.size() >= offset && head.substr(offset).starts_with(signature);
@@ -123,12 +102,14 @@ std::string headOf(const QString& path) {
 
 SourceModel readModel(const QString& path, const Progress& progress) {
     progress.report(Text::tr("Reading"));
-    const QString file = tensorFlowGraphPath(path);
+    QString file = path;
+    for (const FormatPlugin& plugin : formatPlugins())
+        file = plugin.frontend.fileOf ? plugin.frontend.fileOf(file) : file;
     const std::string head = headOf(file);
-    for (const Reader& reader : readers) {
-        if (!reader.recognises(head))
+    for (const FormatPlugin& plugin : formatPlugins()) {
+        if (!plugin.frontend.recognises(head))
             continue;
-        SourceModel source = reader.read(file, progress);
+        SourceModel source = plugin.frontend.read(file, progress);
         requireDataNearModel(source.model);
         return source;
     }

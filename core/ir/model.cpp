@@ -87,15 +87,8 @@ ValueId Graph::findValue(std::string_view valueName) const {
     return found == values.end() ? noId : static_cast<ValueId>(found - values.begin());
 }
 
-std::string_view formatName(Format format) {
-    switch (format) {
-    case Format::Daq:
-        return "daq";
-    case Format::TensorFlow:
-        return "tensorflow";
-    default:
-        return "onnx";
-    }
+NodeRole onnxRoleOf(const Node& node) {
+    return node.is("Identity") ? NodeRole::Alias : node.is("Constant") ? NodeRole::Literal : NodeRole::Computes;
 }
 
 } // namespace opscope

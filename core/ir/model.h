@@ -4,6 +4,8 @@
 
 #include "ir/attribute.h"
 
+#include <QtGlobal>
+
 #include <map>
 #include <string_view>
 
@@ -104,14 +106,32 @@ struct Function {
     std::string opaque;
 };
 
-enum class Format { Onnx, Daq, TensorFlow };
+/// What the views make of a source node that computes nothing.
+enum class NodeRole {
+    Computes,
+    Alias,    ///< Its first input under another name.
+    Literal,  ///< It holds its value.
+    Variable, ///< Its value is a weight, if the file came with one.
+    Input,
+};
 
-/// "onnx", "daq" or "tensorflow".
-std::string_view formatName(Format format);
+NodeRole onnxRoleOf(const Node& node);
+
+/// What a frontend states about the models that it reads. The defaults are ONNX's.
+struct FormatFacts {
+    std::string_view name = "onnx"; ///< As in JSON.
+    /// For people, with %1 for the version. To be translated with Text::tr.
+    const char* title = QT_TRANSLATE_NOOP("opscope::Text", "ONNX, IR version %1");
+    /// Its nodes are not ONNX operators, so the working graph is a translation and the file cannot be patched.
+    bool needsTranslation = false;
+    /// Any value may be fed, also one that is not listed as an input or that has a default.
+    bool feedsAnyValue = false;
+    NodeRole (*roleOf)(const Node&) = onnxRoleOf;
+};
 
 struct Model {
-    Format format = Format::Onnx;
-    int64_t formatVersion = 0; ///< ONNX's IR version, daq's model version, or a GraphDef's producer.
+    FormatFacts format;
+    int64_t formatVersion = 0; ///< As the format counts: for ONNX, the IR version.
     Opsets opsets;
     /// The main graph, then subgraphs and function bodies. A subgraph comes after the graph that holds it.
     std::vector<Graph> graphs = std::vector<Graph>(1);

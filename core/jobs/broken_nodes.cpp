@@ -9,11 +9,10 @@ namespace opscope {
 namespace {
 
 std::set<Origin> faultyAsWritten(const Document& document, const Progress& progress) {
-    const ModelOptions options{.outputs = document.options.outputs,
-                               .keepSymbolicBatch = true,
-                               .quantizationTable = document.options.quantizationTable};
+    const ModelOptions options{
+        .outputs = document.options.outputs, .keepSymbolicBatch = true, .sideFiles = document.options.sideFiles};
     try {
-        const auto plain = document.source->format == Format::Onnx
+        const auto plain = !document.source->format.needsTranslation
                                ? std::make_shared<const Document>(analyze(document.source, options, progress))
                                : openDocument(document.path, options, progress);
         std::set<Origin> faulty;

@@ -16,7 +16,8 @@ void requireEachNameSomewhere(const CheckRequest& request, const Progress& progr
         names.push_back(given.name);
     for (const InputValue& given : request.modelOptions.inputValues)
         names.push_back(given.name);
-    std::ranges::copy(request.convertOptions.channelsLast, std::back_inserter(names));
+    for (const auto& [option, ports] : request.convertOptions)
+        std::ranges::copy(ports, std::back_inserter(names));
     std::erase(names, "");
     try {
         for (qsizetype place = 0; place < request.modelPaths.size() && !names.empty(); ++place)
@@ -33,10 +34,12 @@ report::CheckedModel checkModel(const QString& path, const CheckRequest& request
     ModelOptions options = request.modelOptions;
     options.dropsAbsentNames = request.modelPaths.size() > 1;
     report::CheckedModel model{path, documentFor(openDocument(path, options, progress), request.targets, progress)};
-    ConvertOptions converting = request.convertOptions;
-    std::erase_if(converting.channelsLast, [&](const std::string& name) {
-        return options.dropsAbsentNames && model.document->working.main().findValue(name) == noId;
-    });
+    ExportOptions converting = request.convertOptions;
+    for (auto& [option, ports] : converting) {
+        std::erase_if(ports, [&](const std::string& name) {
+            return options.dropsAbsentNames && model.document->working.main().findValue(name) == noId;
+        });
+    }
     for (Assessment& assessment : assessAll(*model.document, request.targets, converting, progress)) {
         report::CheckedTarget checked{std::move(assessment)};
         if (baseline)

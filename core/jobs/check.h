@@ -9,7 +9,7 @@ struct CheckRequest {
     QStringList modelPaths;
     std::vector<Target> targets;
     ModelOptions modelOptions;
-    ConvertOptions convertOptions;
+    ExportOptions convertOptions;
     QString baselinePath; ///< Empty for none.
     /// Called for each model once it is judged, or has failed among several.
     std::function<void(const report::CheckedModel&)> onChecked;

@@ -2,9 +2,6 @@
 
 #include "base/data_file.h"
 #include "base/platform.h"
-#include "formats/daq/daq_reader.h"
-#include "formats/daq/daq_target.h"
-#include "formats/daq/daq_writer.h"
 #include "ir/traversal.h"
 #include "jobs/outputs.h"
 #include "run/verifier.h"
@@ -22,32 +19,39 @@ void requireDataFiles(const Document& document) {
 }
 
 /// The lowering should never break a rule. If it does, that is a refusal and not a file that fails on a phone.
-void refuseBrokenRules(const daq::ProgramFile& file, int api, Conversion& conversion) {
-    for (const daq::Violation& violation : file.violations(api))
+void refuseBrokenRules(const ExportedFile& file, Conversion& conversion) {
+    for (const QString& fault : file.faults)
         conversion.assessment.problems.push_back(
-            {"written-file-broken",
-             fill(Text::tr("The converted file would not run. %1"), daq::violationText(file.program, violation)),
+            {"written-file-broken", fill(Text::tr("The converted file would not run. %1"), fault),
              Text::tr("This is a fault of Opscope; please report it with the model.")});
     if (!conversion.assessment.problems.empty())
         throw Discarded();
 }
 
-void writeAndCheck(const Document& document, const ConvertRequest& request, QFileDevice& file, Conversion& conversion,
-                   const Progress& progress) {
-    conversion.fileBytes = daq::writeProgram(conversion.lowering.program, file, progress);
+void writeAndCheck(const Document& document, const ConvertRequest& request, const LoweredModel& lowered,
+                   QFileDevice& file, Conversion& conversion, const Progress& progress) {
+    conversion.fileBytes = lowered.write(file, progress);
     // Until it is complete the file has no name, so that even a kill leaves nothing behind.
-    const daq::ProgramFile written = daq::readProgram(std::make_shared<const DataFile>(descriptorPath(file.handle())));
-    refuseBrokenRules(written, request.target.daqApi, conversion);
-    conversion.minimumApi = written.minimumApi().value_or(request.target.daqApi);
-    conversion.verification =
-        request.verify
-            ? verifyProgram(document, written.program, {request.options.channelsLast, request.tolerance}, progress)
-            : Verification{Verification::Outcome::Skipped, Text::tr("not checked: verification was turned off")};
+    const ExportedFile written =
+        request.target.exporter->read(std::make_shared<const DataFile>(descriptorPath(file.handle())));
+    refuseBrokenRules(written, conversion);
+    conversion.verification = request.verify ? written.verify(document, request.options, {request.tolerance}, progress)
+                                             : Verification{Verification::Outcome::Skipped,
+                                                            Text::tr("not checked: verification was turned off")};
     if (conversion.verification.outcome == Verification::Outcome::Mismatch) {
         conversion.outcome = Conversion::Outcome::Mismatch;
         throw Discarded();
     }
     progress.report(Text::tr("Saving"));
+}
+
+QStringList writtenFormats() {
+    QStringList formats;
+    for (const Target& target : knownTargets()) {
+        if (target.exporter && !formats.contains(target.exporter->format))
+            formats << target.exporter->format;
+    }
+    return formats;
 }
 
 QString findingText(const Model& source, const Finding& finding) {
@@ -61,20 +65,21 @@ QString findingText(const Model& source, const Finding& finding) {
 
 Conversion stageConversion(const Document& document, const ConvertRequest& request, OutputTransaction& output,
                            const Progress& progress) {
-    if (request.target.daqApi == 0)
-        throw Error(Text::tr("Opscope converts only to the daq targets, and `%1` is not one of them."),
-                    request.target.id);
+    if (!request.target.exporter)
+        throw Error(Text::tr("Opscope converts only to the %2 targets, and `%1` is not one of them."),
+                    request.target.id, writtenFormats().join(", "));
     requireDataFiles(document);
     addInputs(output, document);
-    const OutputFile daqFile{request.outputPath, "daq"};
-    output.expect(daqFile);
-    Conversion conversion;
-    conversion.lowering = lowerForTarget(document, request.target, request.options, progress);
-    conversion.assessment = assess(document, request.target, conversion.lowering);
-    if (!conversion.lowering.succeeded())
+    const OutputFile result{request.outputPath, request.target.exporter->format};
+    output.expect(result);
+    LoweredModel lowered = request.target.exporter->lower(document, request.options, progress);
+    Conversion conversion{.assessment = assess(document, request.target, std::move(lowered.judgement)),
+                          .summary = std::move(lowered.summary)};
+    if (!lowered.write)
         return conversion;
     try {
-        output.write(daqFile, [&](QFileDevice& file) { writeAndCheck(document, request, file, conversion, progress); });
+        output.write(result,
+                     [&](QFileDevice& file) { writeAndCheck(document, request, lowered, file, conversion, progress); });
         conversion.outcome = Conversion::Outcome::Written;
     } catch (const Discarded&) {
         conversion.fileBytes = 0;

@@ -1,8 +1,9 @@
-// Converting a model to a checked .daq file.
+// Converting a model to a checked file of a target.
 #pragma once
 
-#include "run/verification.h"
+#include "formats/known_targets.h"
 #include "targets/assessment.h"
+#include "targets/exporter.h"
 
 namespace opscope {
 
@@ -11,7 +12,7 @@ class OutputTransaction;
 struct ConvertRequest {
     QString outputPath;
     Target target = findTarget(defaultTargetId);
-    ConvertOptions options;
+    ExportOptions options;
     bool verify = true;
     std::optional<double> tolerance;
 };
@@ -25,10 +26,9 @@ struct Conversion {
 
     Outcome outcome = Outcome::Refused;
     Assessment assessment;
-    Lowering lowering;
+    ExportSummary summary; ///< Empty if the lowering refused the model.
     Verification verification;
     int64_t fileBytes = 0;
-    int minimumApi = 0; ///< The Android API level from which the file runs.
 };
 
 /// An older file at the output path is replaced only when the outcome is Written. Throws Error for missing weights

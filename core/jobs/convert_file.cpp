@@ -21,12 +21,13 @@ QString refusalText(const Assessment& assessment) {
     return fill(Text::tr("refused at %1: %2"), first.op, first.verdict.reason);
 }
 
-std::optional<FileResult> questionAbout(const Document& document, const FileRequest& request) {
+std::optional<FileResult> questionAbout(const Document& document, const FileRequest& request, const QString& format) {
     const ModelPorts ports = portsOf(document);
     if (const auto open = std::ranges::find_if(ports.inputs, lacksSizes); open != ports.inputs.end())
         return FileResult{
             Outcome::NeedsShapes,
-            fill(Text::tr("the input `%1` is %2; daq needs every size"), open->name, open->present.text()), ports};
+            fill(Text::tr("the input `%1` is %2; %3 needs every size"), open->name, open->present.text(), format),
+            ports};
     const QFileInfo output(request.outputPath);
     if (!QFileInfo(output.absolutePath()).isWritable())
         return FileResult{Outcome::NeedsFolder, fill(Text::tr("cannot write to the folder %1"), output.absolutePath())};
@@ -37,27 +38,33 @@ std::optional<FileResult> questionAbout(const Document& document, const FileRequ
 
 } // namespace
 
-QString daqPathBeside(const QString& modelPath) {
+Target targetToWrite(const Target& target) {
+    return target.exporter ? target : findTarget(defaultTargetId);
+}
+
+QString outputPathBeside(const QString& modelPath, const Target& target) {
     const QFileInfo model(QDir::cleanPath(modelPath));
-    return model.absoluteDir().filePath((model.isDir() ? model.fileName() : model.completeBaseName()) + ".daq");
+    return model.absoluteDir().filePath((model.isDir() ? model.fileName() : model.completeBaseName()) + '.' +
+                                        targetToWrite(target).exporter->format);
 }
 
 FileResult convertFile(const FileRequest& request, const Progress& progress) {
     const std::shared_ptr<const Document> document = openDocument(request.modelPath, request.choices.model, progress);
-    if (document->source->format == Format::Daq)
-        throw Error(Text::tr("%1 is a daq file already."), request.modelPath);
-    if (std::optional<FileResult> question = questionAbout(*document, request))
+    const Target target = targetToWrite(request.target);
+    const QString& format = target.exporter->format;
+    if (toText(document->source->format.name) == format)
+        throw Error(Text::tr("%1 is a %2 file already."), request.modelPath, format);
+    if (std::optional<FileResult> question = questionAbout(*document, request, format))
         return *std::move(question);
 
     const Conversion conversion =
-        convertDocument(*document, {request.outputPath, request.target, request.choices.convert}, progress);
+        convertDocument(*document, {request.outputPath, target, request.choices.convert}, progress);
     if (conversion.outcome == Conversion::Outcome::Refused)
         return {Outcome::Refused, refusalText(conversion.assessment)};
     if (conversion.outcome == Conversion::Outcome::Mismatch)
         return {Outcome::Mismatch, fill(Text::tr("not written: %1"), conversion.verification.message)};
     const bool isChecked = conversion.verification.outcome == Verification::Outcome::Checked;
-    const QString summary =
-        fill(Text::tr("%1; runs from API level %2"), conversion.verification.message, conversion.minimumApi);
+    const QString summary = fill(Text::tr("%1; %2"), conversion.verification.message, conversion.summary.requirement);
     return {isChecked ? Outcome::Checked : Outcome::NotChecked, (QStringList(summary) + document->notes).join(". ")};
 }
 

@@ -31,8 +31,10 @@ struct FileResult {
     ModelPorts ports; ///< Only with NeedsShapes.
 };
 
-/// NAME.daq beside a model's file or folder.
-QString daqPathBeside(const QString& modelPath);
+/// The target itself if Opscope writes its files, or else the default one.
+Target targetToWrite(const Target& target);
+/// Where the file for that target goes: beside a model's file or folder, with its name and the format's ending.
+QString outputPathBeside(const QString& modelPath, const Target& target);
 
 /// Throws Error or Cancelled.
 FileResult convertFile(const FileRequest& request, const Progress& progress = {});

@@ -1,5 +1,5 @@
 #include "base/data_file.h"
-#include "formats/read_model.h"
+#include "formats/formats.h"
 #include "jobs/fix.h"
 #include "jobs/outputs.h"
 #include "onnx/onnx_writer.h"
@@ -16,7 +16,7 @@ void check(const Document& original, const QString& path, const SaveFixOptions& 
     SourceModel written = readModel(path, progress);
     saved.warnings = written.warnings;
     if (!saved.warnings.isEmpty() &&
-        (original.source->format != Format::Onnx || readModel(original.path, progress).warnings.isEmpty())) {
+        (original.source->format.needsTranslation || readModel(original.path, progress).warnings.isEmpty())) {
         saved.failure = fill(Text::tr("The fixed model is not valid, and was not saved. %1"), saved.warnings.join(' '));
         return;
     }
@@ -55,7 +55,7 @@ SavedFix stageFix(const FixPlan& plan, const QString& path, const SaveFixOptions
     if (!saved.failure.isEmpty())
         return saved;
     progress.report(Text::tr("Writing"));
-    const bool hasExternalData = source.format == Format::Onnx && source.files.size() > 1;
+    const bool hasExternalData = !source.format.needsTranslation && source.files.size() > 1;
     ModelContent content = onnxContent(*plan.fixed->source, {.externalData = hasExternalData}, progress);
     content.accept = [&](const QString& staged) {
         check(*plan.original, staged, options, saved, progress);

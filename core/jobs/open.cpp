@@ -2,41 +2,13 @@
 
 #include "base/data_file.h"
 #include "base/error.h"
-#include "formats/daq/daq_reader.h"
-#include "formats/daq/table_model.h"
-#include "formats/daq/to_onnx.h"
-#include "formats/read_model.h"
-#include "formats/tensorflow/endpoints.h"
-#include "formats/tensorflow/translation/tensorflow_document.h"
-#include "ops/ports.h"
+#include "formats/formats.h"
 #include "run/npy_file.h"
-#include "targets/target.h"
 
 #include <algorithm>
 
 namespace opscope {
 namespace {
-
-Document analyzeDaq(const std::shared_ptr<const Model>& source, const ModelOptions& options, const Progress& progress) {
-    const daq::ProgramFile file = daq::readProgram(source->files.front());
-    Document document = analyze(source, daqToOnnx(file.program), options, progress);
-    if (const std::optional<int> api = file.minimumApi())
-        document.notes << fill(Text::tr("The file runs from API level %1."), *api);
-    return document;
-}
-
-Document analyzeSource(Model source, const ModelOptions& options, const Progress& progress) {
-    switch (source.format) {
-    case Format::TensorFlow: {
-        const ModelOptions fitted = fittedOptions(source, options, tf::findTensor);
-        return analyzeTensorFlow(std::move(source), fitted, progress);
-    }
-    case Format::Daq:
-        return analyzeDaq(std::make_shared<const Model>(std::move(source)), options, progress);
-    default:
-        return analyze(std::make_shared<const Model>(std::move(source)), options, progress);
-    }
-}
 
 /// Read at each opening, so that reloading a model takes in a changed file.
 ModelOptions withValuesRead(ModelOptions options, Model& source) {
@@ -52,12 +24,15 @@ ModelOptions withValuesRead(ModelOptions options, Model& source) {
 Document analyzeFile(const QString& path, const ModelOptions& options, const Progress& progress) {
     SourceModel source = readModel(path, progress);
     try {
-        if (!options.quantizationTable.isEmpty()) {
-            source.model.files.push_back(std::make_shared<const DataFile>(options.quantizationTable));
-            applyQuantizationTable(source, daq::readQuantizationTable(options.quantizationTable));
+        for (const FormatOption& option : formatOptions()) {
+            if (const auto given = options.sideFiles.find(option.name); given != options.sideFiles.end()) {
+                source.model.files.push_back(std::make_shared<const DataFile>(given->second));
+                option.amend(source, given->second);
+            }
         }
         const ModelOptions complete = withValuesRead(options, source.model);
-        Document document = analyzeSource(std::move(source.model), complete, progress);
+        const Frontend& frontend = frontendOf(source.model);
+        Document document = frontend.analyze(std::move(source.model), complete, progress);
         document.path = path;
         document.warnings = source.warnings + document.warnings;
         return document;
@@ -68,7 +43,7 @@ Document analyzeFile(const QString& path, const ModelOptions& options, const Pro
 
 /// With the same source nodes, so that what is known by node holds for both.
 Document analyzeAgain(const Document& document, const ModelOptions& options, const Progress& progress) {
-    if (document.source->format == Format::Onnx) {
+    if (!document.source->format.needsTranslation) {
         Document again = analyze(document.source, options, progress);
         again.path = document.path;
         again.warnings = document.warnings;
@@ -107,19 +82,19 @@ std::shared_ptr<const Document> withBatchOne(const std::shared_ptr<const Documen
 
 std::shared_ptr<const Document> documentFor(const std::shared_ptr<const Document>& document, const Target& target,
                                             const Progress& progress) {
-    return target.daqApi != 0 ? withBatchOne(document) : withOpenBatch(document, progress);
+    return target.exporter ? withBatchOne(document) : withOpenBatch(document, progress);
 }
 
 std::shared_ptr<const Document> documentFor(const std::shared_ptr<const Document>& document,
                                             const std::vector<Target>& targets, const Progress& progress) {
-    const auto runtime = std::ranges::find(targets, 0, &Target::daqApi);
-    return runtime == targets.end() ? withBatchOne(document) : withOpenBatch(document, progress);
+    const auto isWritten = [](const Target& target) { return target.exporter != nullptr; };
+    return std::ranges::all_of(targets, isWritten) ? withBatchOne(document) : withOpenBatch(document, progress);
 }
 
 std::vector<std::string> namesAbsentFrom(const QString& path, std::vector<std::string> names,
                                          const Progress& progress) {
     const Model model = readModel(path, progress).model;
-    const FindValue find = model.format == Format::TensorFlow ? tf::findTensor : findPortValue;
+    const FindValue find = frontendOf(model).findValue;
     std::erase_if(names, [&](const std::string& name) { return find(model.main(), name) != noId; });
     return names;
 }

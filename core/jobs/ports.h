@@ -1,16 +1,15 @@
 // The inputs and outputs of an opened model, and the choices that move them.
 #pragma once
 
-#include "formats/daq/lowering/lowering.h"
 #include "jobs/typed_options.h"
-#include "ops/document.h"
+#include "targets/target.h"
 
 namespace opscope {
 
 /// All that a person chooses about one model, apart from the target.
 struct ModelChoices {
     ModelOptions model;
-    ConvertOptions convert;
+    ExportOptions convert;
 };
 
 struct PortSummary {

@@ -1,10 +1,11 @@
 #include "jobs/verify.h"
 
 #include "base/data_file.h"
-#include "formats/daq/daq_reader.h"
+#include "formats/known_targets.h"
 #include "run/comparison.h"
 #include "run/npy_file.h"
 #include "run/verifier.h"
+#include "targets/exporter.h"
 
 namespace opscope {
 namespace {
@@ -38,13 +39,12 @@ std::vector<Trial> readRecorded(const Graph& graph, const VerifyRequest& request
 } // namespace
 
 Verification verifyFile(const Document& document, const VerifyRequest& request, const Progress& progress) {
-    const VerifyOptions options{request.channelsLast, request.tolerance,
-                                readRecorded(document.working.main(), request)};
-    const daq::ProgramFile file = daq::readProgram(std::make_shared<const DataFile>(request.daqPath));
-    if (const std::vector<daq::Violation> broken = file.violations(daq::lastDistinctApi); !broken.empty())
-        return mismatch(
-            fill(Text::tr("the runtime would not run the file. %1"), daq::violationText(file.program, broken.front())));
-    return verifyProgram(document, file.program, options, progress);
+    const VerifyOptions options{request.tolerance, readRecorded(document.working.main(), request)};
+    const ExportedFile file =
+        targetForFile(request.path).exporter->read(std::make_shared<const DataFile>(request.path));
+    if (!file.lastingFaults.isEmpty())
+        return mismatch(fill(Text::tr("the runtime would not run the file. %1"), file.lastingFaults.front()));
+    return file.verify(document, request.options, options, progress);
 }
 
 } // namespace opscope

@@ -69,7 +69,7 @@ Opsets opsetsInUse(const Model& model) {
 
 /// The file's own if it can state these opsets. Else the oldest that goes with them, which the most runtimes load.
 int64_t irVersion(const Model& model, const Opsets& opsets) {
-    if (model.format == Format::Onnx && model.formatVersion > 0)
+    if (!model.format.needsTranslation && model.formatVersion > 0)
         return opsets == Opsets{{"", 1}} ? model.formatVersion : std::max(model.formatVersion, firstIrWithOpsets);
     return oldestIrVersion(opsets.contains("") ? opsets.at("") : 1);
 }

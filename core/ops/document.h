@@ -27,8 +27,8 @@ struct ModelOptions {
     std::vector<std::string> outputs; ///< Empty for the file's own.
     /// Otherwise an open first dimension of an input is taken as 1, if it is a batch.
     bool keepSymbolicBatch = false;
-    /// The path of a table in the format of DNNLibrary's onnx2daq, which openDocument applies; empty for none.
-    QString quantizationTable;
+    /// Files that amend the model as it is read, by the name of the format's option that takes each.
+    std::map<std::string, QString> sideFiles;
     std::vector<InputValue> inputValues; ///< Inputs that become constants.
     /// Otherwise an input that has an initializer as its default is taken as that constant.
     bool keepDefaultedInputs = false;
@@ -50,7 +50,7 @@ struct NodeFault {
     Cause cause;
 };
 
-/// What translating a source node has decided for every target.
+/// A verdict that is given for source nodes themselves, and not for their working nodes.
 struct SettledNode {
     Origin origin;
     Verdict verdict;
@@ -67,8 +67,9 @@ struct Document {
     /// inlined. Every value has its inferred type. A folded node stays, and its outputs have their `constant`.
     Model working;
     std::vector<NodeFault> faults;
-    /// For a TensorFlow model, every source node that the outputs need. One without a translation has its refusal, and
-    /// its working node, if any, keeps the source's domain. The others count as folded unless they have working nodes.
+    /// If the frontend lists them, every source node that the outputs need. One without a translation has its refusal,
+    /// and its working node, if any, keeps the source's domain. The others count as folded unless they have working
+    /// nodes.
     std::vector<SettledNode> settled;
 
     /// By source graph and value: the working value that stands for it (in a function, at the first call), if any.
@@ -84,6 +85,9 @@ struct Document {
     /// What was assumed, for people: "The first dimension of `input` is symbolic and was taken as 1."
     QStringList notes;
     QStringList warnings;
+    QStringList fileWarnings; ///< Those of `warnings` that the reader gave, which hold under any options.
+    /// Translates the same source under other options, from what is in memory. Empty for a source of ONNX operators.
+    std::function<Document(const ModelOptions&, const Progress&)> translateAgain;
 
     /// The document whose shapes the costs were counted from.
     const Document& costed() const { return atBatchOne ? *atBatchOne : *this; }

@@ -36,8 +36,8 @@ std::vector<ValueId> listedInputs(const Graph& graph, bool withDefaults) {
 }
 
 bool hasDefaults(const Model& model) {
-    return model.format == Format::TensorFlow ||
-           (model.format == Format::Onnx && model.formatVersion >= firstIrWithFreeInitializers);
+    return model.format.feedsAnyValue ||
+           (!model.format.needsTranslation && model.formatVersion >= firstIrWithFreeInitializers);
 }
 
 ValueId valueNamed(const Model& model, const std::string& name) {
@@ -82,8 +82,7 @@ void giveShape(Ports& ports, const Model& model, const InputShape& given) {
 void giveValue(Ports& ports, const Model& model, const InputValue& given) {
     const Graph& graph = model.main();
     const ValueId id = valueNamed(model, given.name);
-    // TensorFlow lets any tensor be fed, and does not list a PlaceholderWithDefault as an input.
-    if (model.format != Format::TensorFlow && std::ranges::count(graph.inputs, id) == 0)
+    if (!model.format.feedsAnyValue && std::ranges::count(graph.inputs, id) == 0)
         throw Error(Text::tr("`%1` is not an input, so it cannot be given a value. The inputs are %2."), given.name,
                     namesOf(graph, listedInputs(graph, false)));
     InputPort& port = portAt(ports, graph, id);

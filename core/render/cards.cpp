@@ -132,8 +132,8 @@ void CardWriter::addRow(const std::string& key, const std::string& value, ValueI
 }
 
 void CardWriter::addNodeRows(const Node& node) {
-    // TensorFlow's inputs are nodes, and an input is known by its name.
-    const bool isInput = node.op.starts_with("Placeholder");
+    // An input is known by its name, also where it is a node.
+    const bool isInput = m_document.source->format.roleOf(node) == NodeRole::Input;
     if ((m_scene.options.showsNames || isInput) && !displayName(m_graph, node).empty())
         addRow(displayName(m_graph, node), {});
     for (const Body& body : bodiesOf(node))

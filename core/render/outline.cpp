@@ -10,12 +10,8 @@ namespace {
 /// A chain of aliases is this long at most, which also ends the walk round a cycle.
 constexpr int maxAliases = 8;
 
-bool isTensorFlow(const Node& node, std::initializer_list<std::string_view> ops) {
-    return node.domain == "tensorflow" && std::ranges::find(ops, node.op) != ops.end();
-}
-
-bool isAlias(const Node& node) {
-    return (node.is("Identity") || isTensorFlow(node, {"Identity", "ReadVariableOp"})) && node.input(0) != noId;
+bool isAlias(const Model& model, const Node& node) {
+    return model.format.roleOf(node) == NodeRole::Alias && node.input(0) != noId;
 }
 
 /// Whether the value is a weight or a literal, perhaps under another name. A computed constant is not.
@@ -30,9 +26,9 @@ bool isStored(const Model& model, ValueRef ref) {
         if (value.producer == noId)
             return value.constant.has_value();
         const Node& node = graph.nodes[value.producer];
-        if (!isAlias(node)) {
-            return node.is("Constant") || isTensorFlow(node, {"Const"}) ||
-                   (value.constant && isTensorFlow(node, {"Variable", "VariableV2", "VarHandleOp"}));
+        if (!isAlias(model, node)) {
+            const NodeRole role = model.format.roleOf(node);
+            return role == NodeRole::Literal || (role == NodeRole::Variable && value.constant);
         }
         ref.value = node.input(0);
         ++aliases;
@@ -68,7 +64,8 @@ void findFirstReaders(Outline& outline) {
             while (id != noId && outline.firstReader[id] == noId) {
                 outline.firstReader[id] = reader;
                 const NodeId producer = graph.values[id].producer;
-                const bool goesOn = producer != noId && !outline.hasBox[producer] && isAlias(graph.nodes[producer]);
+                const bool goesOn =
+                    producer != noId && !outline.hasBox[producer] && isAlias(*outline.model, graph.nodes[producer]);
                 id = goesOn ? graph.nodes[producer].input(0) : noId;
             }
         });

@@ -2,7 +2,7 @@
 
 #include "base/data_file.h"
 #include "base/printable_json.h"
-#include "formats/daq/rules.h"
+#include "base/text.h"
 #include "ir/traversal.h"
 #include "report/formats.h"
 #include "report/support_report.h"
@@ -30,8 +30,7 @@ Size sizeBefore(const Document& document) {
 }
 
 Size sizeAfter(const ConvertedModel& converted) {
-    const daq::Program& program = converted.lowering.program;
-    return {std::ssize(program.layers), daq::countMacs(program), converted.fileBytes};
+    return {converted.summary.layers, converted.summary.macs, converted.fileBytes};
 }
 
 template <typename Choose>
@@ -63,45 +62,44 @@ Callout outcomeCallout(const ConvertedModel& converted) {
                 {plain(summaryText(converted.document, converted.assessment))}};
     return {verification.outcome == Verification::Outcome::Checked ? Status::Supported : Status::Partial,
             strong(fill(Text::tr("Converted to %1"), QFileInfo(converted.outputPath).fileName())),
-            {prose(verification.message),
-             plain(fill(Text::tr("The file runs from API level %1."), *daq::minimumApi(converted.lowering.program)))}};
+            {prose(verification.message), plain(fill(Text::tr("The file %1."), converted.summary.requirement))}};
 }
 
 Table sizeTable(const ConvertedModel& converted) {
     const Size before = sizeBefore(converted.document);
     const Size after = sizeAfter(converted);
-    return {.columns = {{}, {Text::tr("Model"), true}, {Text::tr("daq"), true}},
+    return {.columns = {{}, {Text::tr("Model"), true}, {converted.assessment.target.exporter->format, true}},
             .rows = {{plain(Text::tr("Layers")), number(before.layers), number(after.layers)},
                      {plain(Text::tr("MACs")), number(before.macs), number(after.macs)},
                      {plain(Text::tr("Bytes")), number(before.bytes), number(after.bytes)}}};
 }
 
-QString typeText(const daq::Operand& operand) {
-    if (!operand.quantization)
-        return toText(elementName(operand.type));
+QString typeText(const ExportedPort& port) {
+    if (!port.quantParams)
+        return toText(elementName(port.type));
     // Every digit, since an app quantizes its input with this scale.
-    return fill(Text::tr("%1, scale %2, zero point %3"), elementName(operand.type),
-                QString::number(operand.quantization->scale, 'g', 9), operand.quantization->zeroPoint);
+    return fill(Text::tr("%1, scale %2, zero point %3"), elementName(port.type),
+                QString::number(port.quantParams->scale, 'g', 9), port.quantParams->zeroPoint);
 }
 
-Table portTable(const Lowering& lowering) {
+Table portTable(const ConvertedModel& converted) {
+    const QString& format = converted.assessment.target.exporter->format;
     Table table{.columns = {{},
-                            {Text::tr("Name in the daq")},
-                            {Text::tr("Shape in the daq")},
+                            {fill(Text::tr("Name in the %1"), format)},
+                            {fill(Text::tr("Shape in the %1"), format)},
                             {Text::tr("Layout")},
                             {Text::tr("Type")},
                             {Text::tr("In the model")}}};
-    const auto addPorts = [&](const QString& role, const std::vector<Port>& ports) {
-        for (const Port& port : ports) {
-            const daq::Operand& operand = lowering.program.operands[port.operand];
-            table.rows.push_back({plain(role), code(toText(operand.name)), plain(toText(operand.shape)),
+    const auto addPorts = [&](const QString& role, const std::vector<ExportedPort>& ports) {
+        for (const ExportedPort& port : ports) {
+            table.rows.push_back({plain(role), code(toText(port.name)), plain(toText(port.shape)),
                                   plain(port.layout == PortLayout::Nhwc ? "NHWC" : Text::tr("the model's order")),
-                                  plain(typeText(operand)),
-                                  code(toText(port.name)) + plain(' ' + toText(port.sourceShape))});
+                                  plain(typeText(port)),
+                                  code(toText(port.sourceName)) + plain(' ' + toText(port.sourceShape))});
         }
     };
-    addPorts(Text::tr("Input"), lowering.inputs);
-    addPorts(Text::tr("Output"), lowering.outputs);
+    addPorts(Text::tr("Input"), converted.summary.inputs);
+    addPorts(Text::tr("Output"), converted.summary.outputs);
     return table;
 }
 
@@ -132,7 +130,7 @@ void addTable(Report& report, const QString& heading, Table table) {
 }
 
 QStringList notesOf(const ConvertedModel& converted) {
-    return loadingWarnings(converted.lowering) + converted.document.notes + converted.document.warnings;
+    return converted.summary.warnings + converted.document.notes + converted.document.warnings;
 }
 
 Report conversionReport(const ConvertedModel& converted) {
@@ -143,7 +141,7 @@ Report conversionReport(const ConvertedModel& converted) {
         report.add(Paragraph{prose(note)});
     if (converted.fileBytes > 0) {
         addTable(report, Text::tr("Size"), sizeTable(converted));
-        addTable(report, Text::tr("Inputs and outputs"), portTable(converted.lowering));
+        addTable(report, Text::tr("Inputs and outputs"), portTable(converted));
         addTable(report, Text::tr("Nodes without a layer of their own"), changeTable(converted));
     }
     addTable(report, Text::tr("Errors, as fractions of the largest value"), errorTable(converted.verification));
@@ -162,19 +160,18 @@ QJsonObject sizeJson(const Size& size) {
     return {{"layers", size.layers}, {"macs", size.macs}, {"bytes", size.bytes}};
 }
 
-QJsonArray portsJson(const daq::Program& program, const std::vector<Port>& ports) {
+QJsonArray portsJson(const std::vector<ExportedPort>& ports) {
     QJsonArray all;
-    for (const Port& port : ports) {
-        const daq::Operand& operand = program.operands[port.operand];
-        QJsonObject json{{"name", toText(operand.name)},
-                         {"shape", dimsJson(operand.shape)},
+    for (const ExportedPort& port : ports) {
+        QJsonObject json{{"name", toText(port.name)},
+                         {"shape", dimsJson(port.shape)},
                          {"layout", port.layout == PortLayout::Nhwc ? "nhwc" : "flat"},
-                         {"type", toText(elementName(operand.type))},
-                         {"source_name", toText(port.name)},
+                         {"type", toText(elementName(port.type))},
+                         {"source_name", toText(port.sourceName)},
                          {"source_shape", dimsJson(port.sourceShape)}};
-        if (operand.quantization) {
-            json["scale"] = operand.quantization->scale;
-            json["zero_point"] = operand.quantization->zeroPoint;
+        if (port.quantParams) {
+            json["scale"] = port.quantParams->scale;
+            json["zero_point"] = port.quantParams->zeroPoint;
         }
         all.append(json);
     }
@@ -207,11 +204,11 @@ QJsonObject conversionJson(const ConvertedModel& converted) {
                      {"approximated", nodesJson(converted, nodesWhere(converted, isApproximate))},
                      {"notes", QJsonArray::fromStringList(notesOf(converted))}};
     if (converted.fileBytes > 0) {
-        const Lowering& lowering = converted.lowering;
         json["after"] = sizeJson(sizeAfter(converted));
-        json["minimum_api"] = *daq::minimumApi(lowering.program);
-        json["inputs"] = portsJson(lowering.program, lowering.inputs);
-        json["outputs"] = portsJson(lowering.program, lowering.outputs);
+        for (const auto& [key, value] : converted.summary.facts)
+            json[key] = qint64{value};
+        json["inputs"] = portsJson(converted.summary.inputs);
+        json["outputs"] = portsJson(converted.summary.outputs);
         json["fused"] = nodesJson(converted, nodesOfDisposition(converted, Disposition::Fused));
         json["folded"] = nodesJson(converted, nodesOfDisposition(converted, Disposition::Folded));
     }
@@ -227,15 +224,6 @@ QStringList conversionFormats() {
 QByteArray writeConversionReport(const ConvertedModel& converted, const QString& format) {
     return format == "json" ? printableJson(QJsonDocument(conversionJson(converted)))
                             : writerOf(format).write(conversionReport(converted));
-}
-
-QStringList loadingWarnings(const Lowering& lowering) {
-    const daq::Program& program = lowering.program;
-    if (program.inputs.size() <= 1 && program.outputs.size() <= 1)
-        return {};
-    return {fill(Text::tr("DNNLibrary's Java binding feeds one input and returns only the first output, so load this "
-                          "file from C++. Inputs: %1. Outputs: %2."),
-                 program.inputs.size(), program.outputs.size())};
 }
 
 QJsonObject verificationJson(const Verification& verification) {

@@ -1,9 +1,9 @@
-// The report on one conversion to daq: its sizes, how to feed the file, what changed, and how well it was checked.
+// The report on one conversion: its sizes, how to feed the file, what changed, and how well it was checked.
 #pragma once
 
 #include "report/report.h"
-#include "run/verification.h"
 #include "targets/assessment.h"
+#include "targets/exporter.h"
 
 #include <QByteArray>
 
@@ -15,7 +15,7 @@ namespace opscope::report {
 struct ConvertedModel {
     const Document& document;
     const Assessment& assessment;
-    const Lowering& lowering;
+    const ExportSummary& summary;
     const Verification& verification;
     QString outputPath;
     int64_t fileBytes = 0; ///< 0 if no file was written.
@@ -25,8 +25,6 @@ struct ConvertedModel {
 QStringList conversionFormats();
 QByteArray writeConversionReport(const ConvertedModel& converted, const QString& format);
 
-/// What an app needs to know before it loads the file.
-QStringList loadingWarnings(const Lowering& lowering);
 /// For each output, its error and that of its worst channel.
 Table errorTable(const Verification& verification);
 QJsonObject verificationJson(const Verification& verification);

@@ -24,14 +24,7 @@ QString domainText(const std::string& domain) {
 }
 
 QString formatText(const Model& model) {
-    switch (model.format) {
-    case Format::Onnx:
-        return fill(Text::tr("ONNX, IR version %1"), model.formatVersion);
-    case Format::Daq:
-        return fill(Text::tr("daq, version %1"), model.formatVersion);
-    default:
-        return "TensorFlow";
-    }
+    return fill(Text::tr(model.format.title), model.formatVersion);
 }
 
 QString producerText(const Model& model) {
@@ -159,7 +152,7 @@ std::vector<OperatorUse> operatorUses(const Document& document) {
     std::map<std::string, OperatorUse> byName;
     for (NodeId id = 0; id < std::ssize(model.main().nodes); ++id) {
         const Node& node = model.main().nodes[id];
-        const bool isOwn = node.domain.empty() || model.format != Format::Onnx;
+        const bool isOwn = node.domain.empty() || model.format.needsTranslation;
         OperatorUse& use = byName[isOwn ? node.op : node.domain + '.' + node.op];
         use.nodes.push_back(id);
         const Cost& cost = document.costs[{mainGraph, id}];
@@ -198,7 +191,7 @@ QByteArray infoJson(const Document& document) {
     QJsonObject operators;
     for (const OperatorUse& use : operatorUses(document))
         operators[use.name] = qint64{std::ssize(use.nodes)};
-    const QJsonObject info{{"format", toText(formatName(model.format))},
+    const QJsonObject info{{"format", toText(model.format.name)},
                            {"format_version", qint64{model.formatVersion}},
                            {"producer", producerText(model)},
                            {"opsets", opsets},

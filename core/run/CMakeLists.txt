@@ -1,4 +1,4 @@
-opscope_layer(run PUBLIC opscope_edit opscope_formats EXCEPT runtime.cpp)
+opscope_layer(run PUBLIC opscope_edit EXCEPT runtime.cpp)
 
 # A library of its own, so that only the worker loads ONNX Runtime.
 add_library(opscope_runtime STATIC runtime.cpp)

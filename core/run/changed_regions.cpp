@@ -77,7 +77,7 @@ public:
             graph.addNode({.op = "Identity", .opset = opset, .inputs = {id}, .outputs = {outputs.back()}});
         }
         rewrite::cutAt(m_model, inputs, std::move(outputs));
-        m_model.format = Format::Onnx;
+        m_model.format = {};
         return analyze(std::make_shared<const Model>(std::move(m_model)), {.keepSymbolicBatch = true}, progress);
     }
 

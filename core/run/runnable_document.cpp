@@ -37,7 +37,7 @@ bool allows(const ValueType& declared, const ValueType& given) {
 bool isOwnFile(const Document& document) {
     const Model& source = *document.source;
     const ModelOptions& options = document.options;
-    if (source.format != Format::Onnx || !options.quantizationTable.isEmpty() || !options.inputValues.empty() ||
+    if (source.format.needsTranslation || !options.sideFiles.empty() || !options.inputValues.empty() ||
         !options.outputs.empty() || source.files.empty() || source.files.front()->path() != document.path ||
         std::ranges::any_of(source.files, [](const auto& file) { return !file->exists() || file->hasChanged(); }))
         return false;
@@ -103,7 +103,7 @@ Model cutCopy(const Document& document) {
 } // namespace
 
 Model RunnableDocument::model() const {
-    return withSeeds(m_document.source->format == Format::Onnx ? cutCopy(m_document) : m_document.working);
+    return withSeeds(!m_document.source->format.needsTranslation ? cutCopy(m_document) : m_document.working);
 }
 
 void RunnableDocument::load(Worker& worker) const {

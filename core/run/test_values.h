@@ -1,7 +1,7 @@
 // Seeded values for a model's inputs.
 #pragma once
 
-#include "formats/daq/program.h"
+#include "ir/quant_params.h"
 #include "run/integer_inputs.h"
 
 namespace opscope {
@@ -11,7 +11,7 @@ struct InputSpec {
     ValueType type; ///< Its sizes may be open.
     IntegerUse use;
     /// Set where the other side takes the input quantized: then it gets only values that both sides can hold.
-    std::optional<daq::Quantization> quantParams;
+    std::optional<QuantParams> quantParams;
     /// A speed or a scale that may set the length of an output. Its values stay near 1, or a run could take hours.
     bool isSetting = false;
 

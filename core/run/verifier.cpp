@@ -1,7 +1,6 @@
 #include "run/verifier.h"
 
 #include "base/data_file.h"
-#include "formats/daq/runnable_program.h"
 #include "ir/traversal.h"
 #include "run/changed_regions.h"
 #include "run/runnable_document.h"
@@ -21,13 +20,6 @@ constexpr int64_t maxSettingElements = 4;
 /// Of a model whose runs cost next to nothing.
 constexpr int64_t maxLightParameters = 1 << 20;
 constexpr int64_t maxLightNodes = 1000;
-
-void requireSamePortCounts(const Graph& model, size_t inputs, size_t outputs) {
-    if (inputs != model.inputs.size())
-        throw Misfit(Text::tr("the number of inputs is %1, and the model has %2"), inputs, model.inputs.size());
-    if (outputs != model.outputs.size())
-        throw Misfit(Text::tr("the number of outputs is %1, and the model has %2"), outputs, model.outputs.size());
-}
 
 bool usesHalfFloats(const Graph& graph) {
     return std::ranges::any_of(graph.values, [](const Value& value) {
@@ -86,27 +78,16 @@ TrialOptions trialOptions(const Document& model) {
                        std::ssize(model.working.main().nodes) > maxLightNodes};
 }
 
-/// A value that rounds the other way is off by a step, and every later layer can pass that on.
-int allowedSteps(const daq::Program& program) {
-    return static_cast<int>(std::min<size_t>(2 + program.layers.size() / 4, 12));
-}
-
-Verification compareProgram(const Document& model, const daq::Program& program, const VerifyOptions& options,
-                            const Progress& progress) {
+Verification compareExport(const Document& model, const RunnableExport& candidate, const VerifyOptions& options,
+                           const Progress& progress) {
     const Graph& graph = model.working.main();
-    requireSamePortCounts(graph, program.inputs.size(), program.outputs.size());
-    const RunnableProgram candidate(model, program, options.channelsLast);
     TrialOptions trials = trialOptions(model);
     const bool isQuantized = roundsAtRunTime(graph);
     std::vector<OutputRule> rules = outputRules(graph, options);
     for (size_t i = 0; i < rules.size(); ++i) {
         OutputRule& rule = rules[i];
-        const ProgramPort& port = candidate.outputs()[i];
-        rule.channelsFirst = port.isTransposed(port.operand().shape.size());
-        rule.step = port.step();
-        if (rule.step > 0) {
-            rule.steps = rule.isGiven ? 0 : allowedSteps(program);
-        } else if (isQuantized) {
+        candidate.fitOutput(i, rule);
+        if (rule.step == 0 && isQuantized) {
             rule.tolerance = options.tolerance.value_or(dequantizedTolerance);
             rule.isByChannel = false;
             trials.keepsToOrdinaryValues = true;
@@ -117,10 +98,8 @@ Verification compareProgram(const Document& model, const daq::Program& program, 
         return sides.compare(candidate, options.recorded, std::move(rules));
 
     std::vector<InputSpec> specs = inputSpecs(graph);
-    for (size_t i = 0; i < specs.size(); ++i) {
-        specs[i].type = ValueType::tensor(specs[i].type.element, candidate.inputs()[i].sourceDims());
-        specs[i].quantParams = candidate.inputs()[i].operand().quantization;
-    }
+    for (size_t i = 0; i < specs.size(); ++i)
+        candidate.fitInput(i, specs[i]);
     const RunnableDocument source(model);
     sides.load(source);
     return sides.compare(candidate, specs, std::move(rules), trials);
@@ -225,7 +204,7 @@ Verification concluded(const Document& model, const VerifyOptions& options, Veri
         if (file->hasChanged())
             throw Error(Text::tr("%1 has changed since it was opened. Reload the model."), file->path());
     }
-    result.isAgainstTranslation = model.source->format != Format::Onnx && options.recorded.empty();
+    result.isAgainstTranslation = model.source->format.needsTranslation && options.recorded.empty();
     if (result.outcome == Outcome::Checked && result.isAgainstTranslation)
         result.message =
             fill(Text::tr("%1, against the translation to ONNX; that translation is not checked"), result.message);
@@ -234,9 +213,17 @@ Verification concluded(const Document& model, const VerifyOptions& options, Veri
 
 } // namespace
 
-Verification verifyProgram(const Document& model, const daq::Program& program, const VerifyOptions& options,
-                           const Progress& progress) {
-    return concluded(model, options, outcomeOf([&] { return compareProgram(model, program, options, progress); }));
+void requireSamePortCounts(const Graph& model, size_t inputs, size_t outputs) {
+    if (inputs != model.inputs.size())
+        throw Misfit(Text::tr("the number of inputs is %1, and the model has %2"), inputs, model.inputs.size());
+    if (outputs != model.outputs.size())
+        throw Misfit(Text::tr("the number of outputs is %1, and the model has %2"), outputs, model.outputs.size());
+}
+
+Verification verifyExport(const Document& model, const std::function<std::unique_ptr<RunnableExport>()>& makeRunnable,
+                          const VerifyOptions& options, const Progress& progress) {
+    return concluded(model, options,
+                     outcomeOf([&] { return compareExport(model, *makeRunnable(), options, progress); }));
 }
 
 Verification verifyRewrite(const Document& model, const Document& rewritten, const VerifyOptions& options,

@@ -1,4 +1,4 @@
-// Checking that a daq program, or a rewritten ONNX model, computes what a model computes.
+// Checking that a converted file, or a rewritten ONNX model, computes what a model computes.
 #pragma once
 
 #include "ops/document.h"
@@ -7,8 +7,6 @@
 namespace opscope {
 
 struct VerifyOptions {
-    /// Rank-4 inputs and outputs that already have their channels last.
-    std::vector<std::string> channelsLast;
     /// As a fraction of each output's largest value, in place of the default for its type.
     std::optional<double> tolerance;
     /// If there are any, these are the reference and the model is not run.
@@ -16,11 +14,23 @@ struct VerifyOptions {
     WorkerLimits limits;
 };
 
+/// A converted file behind the ports of its source.
+class RunnableExport : public Runnable {
+public:
+    /// Gives an input the sizes and the steps that the file takes. Throws Misfit.
+    virtual void fitInput(size_t input, InputSpec& spec) const = 0;
+    /// Says how the file lays out and rounds an output.
+    virtual void fitOutput(size_t output, OutputRule& rule) const = 0;
+};
+
+/// Throws Misfit unless the model has so many.
+void requireSamePortCounts(const Graph& model, size_t inputs, size_t outputs);
+
 // Both match inputs and outputs by position. They throw Cancelled, or Error for weights that cannot be read.
 
-/// The program must keep the runtime's rules. Dimensions that the model leaves open are taken from the program.
-Verification verifyProgram(const Document& model, const daq::Program& program, const VerifyOptions& options = {},
-                           const Progress& progress = {});
+/// Dimensions that the model leaves open are taken from the file. A Misfit from `makeRunnable` is a mismatch.
+Verification verifyExport(const Document& model, const std::function<std::unique_ptr<RunnableExport>()>& makeRunnable,
+                          const VerifyOptions& options = {}, const Progress& progress = {});
 
 /// Dimensions that `model` leaves open are taken from `rewritten`, or else chosen. It is a mismatch if the first loads
 /// or runs and the second does not. Where the whole shows nothing, what has changed is compared alone.

@@ -1,7 +1,6 @@
 #include "targets/assessment.h"
 
 #include "base/text.h"
-#include "formats/daq/daq_target.h"
 #include "ops/costs.h"
 #include "targets/notes.h"
 #include "targets/open_shapes.h"
@@ -31,10 +30,7 @@ Verdict seenFrom(const Node& source, const Node& working, const Verdict& verdict
 
 /// Gives each source node the worst verdict and the most laborious fate of its working nodes. Returns the source
 /// nodes that are not plainly supported, in the order in which they run.
-std::vector<NodeRef> takeVerdicts(const Document& document, const Target& target, const NodeTable<Verdict>& working,
-                                  NodeTable<Verdict>& verdicts) {
-    // A daq target judges the layers of a .daq file themselves, and not the operators that they were raised to.
-    const bool isOfSource = target.daqApi != 0 && document.source->format == Format::Daq;
+std::vector<NodeRef> takeVerdicts(const Document& document, const Judgement& judgement, NodeTable<Verdict>& verdicts) {
     std::vector<NodeRef> flagged;
     const auto take = [&](const Origin& origins, const Node& judged, const Verdict& verdict) {
         for (const NodeRef origin : origins) {
@@ -43,18 +39,20 @@ std::vector<NodeRef> takeVerdicts(const Document& document, const Target& target
             if (own.status == Status::Supported && verdict.status != Status::Supported)
                 flagged.push_back(origin);
             if (verdict.status > own.status || (verdict.status == own.status && verdict.disposition < own.disposition))
-                own = isOfSource ? verdict : seenFrom(document.source->node(origin), judged, verdict);
+                own = seenFrom(document.source->node(origin), judged, verdict);
             own.disposition = disposition;
         }
     };
-    for (const SettledNode& settled : document.settled)
-        take(settled.origin, document.source->node(settled.origin.front()), settled.verdict);
+    for (const std::vector<SettledNode>* list : {&document.settled, &judgement.ofSource}) {
+        for (const SettledNode& settled : *list)
+            take(settled.origin, document.source->node(settled.origin.front()), settled.verdict);
+    }
     for (GraphId graph = 0; graph < std::ssize(document.working.graphs); ++graph) {
         const std::vector<Node>& nodes = document.working.graphs[graph].nodes;
         for (NodeId id = 0; id < std::ssize(nodes); ++id) {
             // No target has more to say of a node that only stands in for one without a translation.
             if (document.settled.empty() || nodes[id].domain.empty())
-                take(nodes[id].origin, nodes[id], working[{graph, id}]);
+                take(nodes[id].origin, nodes[id], judgement.verdicts[{graph, id}]);
         }
     }
     return flagged;
@@ -81,7 +79,7 @@ Assessment verdictsOf(const Document& document, const Target& target, Judgement 
     Assessment assessment{.target = target,
                           .verdicts = NodeTable<Verdict>(*document.source, {.disposition = Disposition::Unused}),
                           .problems = std::move(judgement.problems)};
-    const std::vector<NodeRef> flagged = takeVerdicts(document, target, judgement.verdicts, assessment.verdicts);
+    const std::vector<NodeRef> flagged = takeVerdicts(document, judgement, assessment.verdicts);
     assessment.findings = findingsOf(*document.source, assessment.verdicts, flagged);
     return assessment;
 }
@@ -105,7 +103,7 @@ bool Assessment::passes() const {
     return problems.empty() && (findings.empty() || !findings.front().verdict.blocks());
 }
 
-Assessment assess(const Document& document, const Target& target, const ConvertOptions& options,
+Assessment assess(const Document& document, const Target& target, const ExportOptions& options,
                   const Progress& progress) {
     const Document& judged = judgedBy(document, target);
     if (!target.profile || !target.needsStaticShapes || !hasOpenInputs(judged))
@@ -117,12 +115,11 @@ Assessment assess(const Document& document, const Target& target, const ConvertO
 }
 
 std::vector<Assessment> assessAll(const Document& document, const std::vector<Target>& targets,
-                                  const ConvertOptions& options, const Progress& progress) {
+                                  const ExportOptions& options, const Progress& progress) {
     std::vector<Assessment> assessments(targets.size());
-    // `daq` is another name for one of the API levels, which need not be lowered twice.
     const auto firstLike = [&](size_t place) -> size_t {
-        const int api = targets[place].daqApi;
-        return api == 0 ? place : std::ranges::find(targets, api, &Target::daqApi) - targets.begin();
+        const QString& key = targets[place].judgeKey;
+        return key.isEmpty() ? place : std::ranges::find(targets, key, &Target::judgeKey) - targets.begin();
     };
     std::atomic<size_t> next = 0;
     const auto work = [&](bool reports) {
@@ -150,8 +147,8 @@ std::vector<Assessment> assessAll(const Document& document, const std::vector<Ta
     return assessments;
 }
 
-Assessment assess(const Document& document, const Target& target, const Lowering& lowering) {
-    return partitioned(document, verdictsOf(document, target, daqJudgement(document, target.daqApi, lowering)));
+Assessment assess(const Document& document, const Target& target, Judgement judgement) {
+    return partitioned(document, verdictsOf(document, target, std::move(judgement)));
 }
 
 QString shareText(int64_t part, int64_t whole) {

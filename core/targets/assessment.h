@@ -30,13 +30,13 @@ struct Assessment {
     bool passes() const;
 };
 
-Assessment assess(const Document& document, const Target& target, const ConvertOptions& options = {},
+Assessment assess(const Document& document, const Target& target, const ExportOptions& options = {},
                   const Progress& progress = {});
 /// One for each target, in their order, made on all the processor's cores.
 std::vector<Assessment> assessAll(const Document& document, const std::vector<Target>& targets,
-                                  const ConvertOptions& options = {}, const Progress& progress = {});
-/// The assessment for a daq target whose lowering has been run already.
-Assessment assess(const Document& document, const Target& target, const Lowering& lowering);
+                                  const ExportOptions& options = {}, const Progress& progress = {});
+/// The assessment of a judgement that has been made already.
+Assessment assess(const Document& document, const Target& target, Judgement judgement);
 
 /// "99%". Never "100%" for less than the whole, nor "0%" for more than nothing.
 QString shareText(int64_t part, int64_t whole);

@@ -1,9 +1,10 @@
 #include "targets/matrix.h"
 
 #include "base/text.h"
-#include "formats/daq/lowering/operators.h"
 #include "ir/traversal.h"
 #include "ops/function_body.h"
+#include "ops/schema/catalogue.h"
+#include "targets/exporter.h"
 #include "targets/profile/profile.h"
 #include "targets/rules/wording.h"
 
@@ -26,11 +27,11 @@ struct Support {
     QString footnote;
 };
 
-Support daqSupport(const Target& target, const OperatorSchema& schema) {
-    const convert::Operator* lowering = schema.domain.empty() ? convert::findOperator(schema.name) : nullptr;
-    if (!lowering || lowering->minimumApi > target.daqApi)
+Support exporterSupport(const Exporter& exporter, const OperatorSchema& schema) {
+    const std::optional<LoweringSupport> own = schema.domain.empty() ? exporter.supportOf(schema.name) : std::nullopt;
+    if (!own || own->status == Status::Unsupported)
         return {};
-    return lowering->limits ? Support{State::Partial, Text::tr(lowering->limits)} : Support{State::Supported};
+    return {own->status == Status::Partial ? State::Partial : State::Supported, own->limits};
 }
 
 Support profileSupport(const Profile& profile, const OperatorSchema& schema, int64_t opset) {
@@ -99,14 +100,15 @@ public:
     explicit Assessor(const Target& target) : m_target(target), m_profile(target.profile.get()) {}
 
     Support supportOf(const OperatorSchema& schema, int64_t opset) const {
-        Support own = m_profile ? profileSupport(*m_profile, schema, opset) : daqSupport(m_target, schema);
+        Support own =
+            m_profile ? profileSupport(*m_profile, schema, opset) : exporterSupport(*m_target.exporter, schema);
         if (own.state != State::Unsupported || (m_profile && opset > m_profile->readsUpTo(schema.domain)))
             return own;
         // It needs no kernel, so most tables leave it out.
         if (schema.domain.empty() && schema.name == "Constant" && !(m_profile && m_profile->find({}, "Constant")))
             return {State::Supported};
         const bool expands = m_profile ? m_profile->domains.contains(schema.domain) && m_profile->expands(schema.name)
-                                       : !convert::findOperator(schema.name);
+                                       : !m_target.exporter->supportOf(schema.name);
         return expands && (schema.hasFunction || schema.hasContextDependentFunction) ? bodySupport(schema, opset) : own;
     }
 

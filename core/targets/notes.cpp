@@ -32,13 +32,13 @@ bool isChangedByOptions(const Document& document) {
 } // namespace
 
 const Document& judgedBy(const Document& document, const Target& target) {
-    return target.daqApi != 0 ? document.costed() : document; // NOLINT(bugprone-return-const-ref-from-parameter)
+    return target.exporter ? document.costed() : document; // NOLINT(bugprone-return-const-ref-from-parameter)
 }
 
 QStringList verdictNotes(const Document& document, const Target& target) {
     const Document& judged = judgedBy(document, target);
     QStringList notes = judged.notes;
-    if (target.daqApi == 0 && isChangedByOptions(judged))
+    if (!target.exporter && isChangedByOptions(judged))
         notes.prepend(Text::tr("The verdict is for the file that `fix` would write with the given shapes, values and "
                                "outputs, not for the file as it is."));
     if (judged.atBatchOne && judged.totalCost.macs > 0)

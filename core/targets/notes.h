@@ -5,7 +5,7 @@
 
 namespace opscope {
 
-/// Opscope writes a daq file itself, with a batch of 1. Any other runtime gets the model with its batch left open.
+/// A file that Opscope writes has a batch of 1. Any other runtime gets the model with its batch left open.
 const Document& judgedBy(const Document& document, const Target& target);
 
 /// The notes of that document, and one if the verdict is not about the file as it is.

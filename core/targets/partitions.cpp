@@ -203,7 +203,8 @@ double share(int64_t part, int64_t whole) {
 std::vector<std::vector<NodeId>> findPartitions(const Document& document, const Target& target,
                                                 const NodeTable<Verdict>& verdicts) {
     const Sides sides = sidesOf(verdicts);
-    return target.daqApi != 0 ? maximalRuns(sides) : Turns(document.working.main()).partitions(sides);
+    return target.partitioning == Partitioning::RunsInFileOrder ? maximalRuns(sides)
+                                                                : Turns(document.working.main()).partitions(sides);
 }
 
 std::vector<PartitionCost> partitionCosts(const Document& document, const Assessment& assessment) {
@@ -252,7 +253,9 @@ std::vector<Gain> rankGains(const Document& document, const Assessment& assessme
             if (fixed[id] == Side::Host && nodes[id].op == gain.op)
                 fixed[id] = Side::Target;
         }
-        gain.partitionsAfter = assessment.target.daqApi != 0 ? std::ssize(maximalRuns(fixed)) : turns.count(fixed);
+        gain.partitionsAfter = assessment.target.partitioning == Partitioning::RunsInFileOrder
+                                   ? std::ssize(maximalRuns(fixed))
+                                   : turns.count(fixed);
     }
     const int64_t partitions = std::ssize(assessment.partitions);
     std::ranges::stable_sort(gains, std::greater(), [&](const Gain& gain) {

@@ -34,8 +34,7 @@ struct Gain {
     int64_t partitionsAfter = 0;
 };
 
-/// A daq target has maximal runs of nodes in the file's order, as DNNLibrary does. Any other has as few groups as
-/// the nodes' dependencies allow, as ONNX Runtime does.
+/// As the target's Partitioning says.
 std::vector<std::vector<NodeId>> findPartitions(const Document& document, const Target& target,
                                                 const NodeTable<Verdict>& verdicts);
 

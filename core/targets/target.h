@@ -1,43 +1,49 @@
-// The runtimes that a model can be judged against.
+// A runtime that a model can be judged against.
 #pragma once
 
-#include "formats/daq/lowering/lowering.h"
+#include "ops/document.h"
 
 namespace opscope {
 
+struct Exporter;
 struct Profile;
 
-/// What a target makes of a working model.
+/// What was chosen among the options that the formats declare, by name: the ports that an option names, or nothing for
+/// a flag that is set. An exporter passes over those that are not its own.
+using ExportOptions = std::map<std::string, std::vector<std::string>>;
+
+/// What a target makes of a model.
 struct Judgement {
     NodeTable<Verdict> verdicts; ///< By working node.
     std::vector<Problem> problems;
+    /// For a file in the target's own dialect, whose nodes it judges as they are.
+    std::vector<SettledNode> ofSource;
+};
+
+/// How a runtime groups the nodes that it takes.
+enum class Partitioning {
+    FewestGroups,    ///< As few as the dependencies allow, as in ONNX Runtime.
+    RunsInFileOrder, ///< Each longest run of neighbours in the file.
 };
 
 struct Target {
-    QString id;      ///< "daq-api29"
-    QString name;    ///< "daq (Android 10)"
+    QString id;      ///< "ort-cpu"
+    QString name;    ///< For people.
     QString source;  ///< Where its facts come from.
     QString version; ///< Of that source.
-    int daqApi = 0;  ///< The Android API level of a daq target; 0 for a target that Opscope does not convert to.
-    std::function<Judgement(const Document&, const ConvertOptions&, const Progress&)> judge;
+    std::function<Judgement(const Document&, const ExportOptions&, const Progress&)> judge;
+    /// Targets that share this judge alike, so one answers for all. Empty for a target like no other.
+    QString judgeKey;
+    Partitioning partitioning = Partitioning::FewestGroups;
 
     QString date;            ///< Of that version, or empty if it is not known.
     QString credit;          ///< Whose work the source is, and its licence.
     int64_t newestOpset = 0; ///< Of ONNX's own domain; 0 if the target states none.
     int64_t newestIr = 0;    ///< Likewise.
     bool needsStaticShapes = false;
-    std::shared_ptr<const Profile> profile; ///< Null for a daq target.
+    // One of the two is set.
+    std::shared_ptr<const Profile> profile;   ///< It takes the user's file as it is, and these are its limits.
+    std::shared_ptr<const Exporter> exporter; ///< Opscope writes its file, and the verdict is the real lowering.
 };
-
-constexpr const char* defaultTargetId = "daq";
-
-/// The default target comes first; the user's own profiles come last.
-const std::vector<Target>& knownTargets();
-/// One message for each profile in userProfileFolder() that was left out of knownTargets() for a mistake.
-const QStringList& targetWarnings();
-/// Takes an id, or the path of a profile. Throws Error, with the ids that there are or the place of the mistake.
-Target findTarget(const QString& id);
-/// Where the user's own profiles lie. It need not exist.
-QString userProfileFolder();
 
 } // namespace opscope

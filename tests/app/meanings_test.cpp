@@ -1,7 +1,7 @@
 // What `fix` saves gives the right values for the inputs on which an operator's spellings or opsets differ.
 #include "common/run_model.h"
 #include "expect.h"
-#include "formats/read_model.h"
+#include "formats/formats.h"
 
 #include <cmath>
 

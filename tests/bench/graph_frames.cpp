@@ -1,5 +1,6 @@
 // Measures the graph view on one model, fully expanded, and prints a line of JSON for each measurement.
 // graph_frames.py runs it.
+#include "formats/known_targets.h"
 #include "jobs/open.h"
 #include "targets/assessment.h"
 #include "ui/graph/graph_canvas.h"

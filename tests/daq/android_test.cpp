@@ -109,7 +109,7 @@ private slots:
         verify(document, oldest);
         QCOMPARE(countLayers(oldest, DepthwiseConv2d), 0);
         QCOMPARE(oldest.verdicts[2].status, Status::Partial);
-        QCOMPARE(daq::minimumApi(lowerForTarget(document, findTarget(defaultTargetId)).program), 28);
+        QCOMPARE(daq::minimumApi(lowerForOldestApi(document).program), 28);
     }
 
     void refusesWhatAQuantizedFileCannotSplit() {
@@ -184,7 +184,7 @@ private slots:
     void theDefaultIsTheOldestLevelThatCostsNothing() {
         QFETCH(QString, body);
         const Document document = smallModel("float[1,3,6,6] x, float[2,3,2,2] w", "", body);
-        QTEST(daq::minimumApi(lowerForTarget(document, findTarget(defaultTargetId)).program).value_or(0), "api");
+        QTEST(daq::minimumApi(lowerForOldestApi(document).program).value_or(0), "api");
     }
 };
 

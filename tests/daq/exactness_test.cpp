@@ -144,7 +144,7 @@ private slots:
             for (const bool isComputed : {false, true}) {
                 const Document document =
                     rowModel(dividends.size(), constant, fill("q = Div(x, %1) y = %2(q)", isComputed ? "z" : "d", op));
-                const Lowering lowering = lowerForTarget(document, findTarget(defaultTargetId));
+                const Lowering lowering = lowerForOldestApi(document);
                 QVERIFY2(isSupported(lowering), qPrintable(reasonsOf(document, lowering)));
                 std::vector<Tensor> inputs = {rowOf(dividends), rowOf(Numbers(dividends.size(), divisor))};
                 inputs.resize(isComputed ? 2 : 1);
@@ -232,7 +232,7 @@ private slots:
         QFETCH(QString, body);
         QFETCH(Numbers, numbers);
         const Document document = smallModel(inputs, constants, body);
-        const Lowering lowering = lowerForTarget(document, findTarget(defaultTargetId));
+        const Lowering lowering = lowerForOldestApi(document);
         QVERIFY2(isSupported(lowering), qPrintable(reasonsOf(document, lowering)));
         const Results results =
             runBoth(m_runner, document, lowering, {Tensor::fromFloats(lowering.inputs[0].sourceShape, numbers)});

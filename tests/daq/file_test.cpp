@@ -6,7 +6,7 @@
 #include "formats/daq/daq_reader.h"
 #include "formats/daq/quantization_table.h"
 #include "formats/daq/to_onnx.h"
-#include "formats/read_model.h"
+#include "formats/formats.h"
 #include "sketch.h"
 
 #include <QDir>
@@ -89,7 +89,7 @@ private slots:
     void opensAsAModel() {
         smallNetwork().save(m_path);
         const SourceModel source = readModel(m_path);
-        QCOMPARE(source.model.format, Format::Daq);
+        QCOMPARE(source.model.format.name, "daq");
         QCOMPARE(source.warnings, QStringList());
         QCOMPARE(source.model.metadata, (Metadata{{"minimum API level", "28"}}));
         const Graph& graph = source.model.main();
@@ -143,8 +143,8 @@ private slots:
         put(text);
         const QuantizationTable table = readQuantizationTable(m_path);
         QCOMPARE(table.size(), 3U);
-        QCOMPARE(table.at("x").quantization, (Quantization{0.5, 128}));
-        QCOMPARE(table.at("b").quantization, (Quantization{0.125, 0}));
+        QCOMPARE(table.at("x").quantization, (QuantParams{0.5, 128}));
+        QCOMPARE(table.at("b").quantization, (QuantParams{0.125, 0}));
         QCOMPARE(table.at("b").type, ElementType::Int32);
     }
 

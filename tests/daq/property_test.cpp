@@ -117,7 +117,7 @@ private slots:
         QStringList faults;
         for (unsigned seed = seedCount() / 2; seed < seedCount(); ++seed) {
             const Document document = openDocument(seed);
-            const Lowering lowering = lowerForTarget(document, findTarget(defaultTargetId));
+            const Lowering lowering = lowerForOldestApi(document);
             if (!lowering.succeeded() || warnsOfRounding(lowering))
                 continue;
             VerifyOptions options;
@@ -146,7 +146,7 @@ private slots:
             const Document document = randomDocument(seed);
             const Lowering lowering = lowerToDaq(document, daq::newestApi);
             // The checker takes every port of rank 4 as NCHW.
-            const auto keepsNhwc = [](const Port& port) {
+            const auto keepsNhwc = [](const ExportedPort& port) {
                 return port.sourceShape.size() == 4 && port.layout == PortLayout::Flat;
             };
             if (!lowering.succeeded() || warnsOfRounding(lowering) || std::ranges::any_of(lowering.inputs, keepsNhwc) ||
@@ -168,4 +168,6 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(PropertyTest)
+#include "formats/daq/runnable_program.h"
+#include "formats/known_targets.h"
 #include "property_test.moc"

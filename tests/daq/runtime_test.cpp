@@ -23,8 +23,8 @@ Q_DECLARE_METATYPE(Drawing)
 
 namespace {
 
-constexpr Quantization coarse{0.02F, 128};
-constexpr Quantization fine{0.005F, 100};
+constexpr QuantParams coarse{0.02F, 128};
+constexpr QuantParams fine{0.005F, 100};
 
 /// One layer on an input of this shape, and on weights of the further shapes.
 Drawing single(const Layer& layer, const std::vector<Dims>& shapes = {{1, 5, 6, 3}}) {
@@ -36,7 +36,7 @@ Drawing single(const Layer& layer, const std::vector<Dims>& shapes = {{1, 5, 6, 
     };
 }
 
-Drawing quantizedConv(float biasScale, Quantization result) {
+Drawing quantizedConv(float biasScale, QuantParams result) {
     return [=](Sketch& s) {
         s.add({Conv2d, {s.input({1, 4, 4, 2}, coarse), s.bytes({3, 2, 2, 2}, fine), s.bias(3, biasScale)}}, result);
     };

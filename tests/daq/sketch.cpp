@@ -17,7 +17,7 @@ OperandId Sketch::define(Operand operand) {
     return static_cast<OperandId>(program.operands.size() - 1);
 }
 
-OperandId Sketch::input(const Dims& shape, std::optional<Quantization> quantParams) {
+OperandId Sketch::input(const Dims& shape, std::optional<QuantParams> quantParams) {
     return program.inputs.emplace_back(
         define({{}, shape, quantParams ? ElementType::UInt8 : ElementType::Float32, quantParams}));
 }
@@ -26,17 +26,17 @@ OperandId Sketch::weight(const Dims& shape) {
     return define({.shape = shape, .data = variedFloats(shape, static_cast<int>(program.operands.size()))});
 }
 
-OperandId Sketch::bytes(const Dims& shape, Quantization quantParams) {
+OperandId Sketch::bytes(const Dims& shape, QuantParams quantParams) {
     return define(
         {{}, shape, ElementType::UInt8, quantParams, variedBytes(shape, static_cast<int>(program.operands.size()))});
 }
 
 OperandId Sketch::bias(int64_t count, float scale) {
     const Tensor hundred = Tensor::fromBytes(ElementType::Int32, {}, Bytes("\x64\0\0\0", 4));
-    return define({{}, {count}, ElementType::Int32, Quantization{scale}, Tensor::splat(hundred, {count})});
+    return define({{}, {count}, ElementType::Int32, QuantParams{scale}, Tensor::splat(hundred, {count})});
 }
 
-OperandId Sketch::add(Layer layer, std::optional<Quantization> quantParams) {
+OperandId Sketch::add(Layer layer, std::optional<QuantParams> quantParams) {
     ViolationLog ignored;
     layer.output = define({{},
                            resultShape(program, layer, ignored),

@@ -12,12 +12,12 @@ namespace opscope::testing {
 struct Sketch {
     daq::Program program;
 
-    daq::OperandId input(const Dims& shape, std::optional<daq::Quantization> quantParams = {});
+    daq::OperandId input(const Dims& shape, std::optional<QuantParams> quantParams = {});
     daq::OperandId weight(const Dims& shape);
-    daq::OperandId bytes(const Dims& shape, daq::Quantization quantParams);
+    daq::OperandId bytes(const Dims& shape, QuantParams quantParams);
     daq::OperandId bias(int64_t count, float scale);
     /// Its result becomes the only output.
-    daq::OperandId add(daq::Layer layer, std::optional<daq::Quantization> quantParams = {});
+    daq::OperandId add(daq::Layer layer, std::optional<QuantParams> quantParams = {});
 
     void save(const QString& path) const;
 

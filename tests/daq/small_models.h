@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/run_model.h"
+#include "formats/daq/lowering/lowering.h"
 #include "run/verification.h"
 #include "targets/assessment.h"
 

@@ -183,8 +183,8 @@ private slots:
         const Document document = smallModel(inputs, "int64[4] s = {1,1,5,4}, int64[4] t = {1,5,4,1}", body);
         const Lowering lowering = lowerToDaq(document, daq::oldestApi);
         QVERIFY2(lowering.succeeded(), qPrintable(reasonsOf(document, lowering)));
-        QTEST(lowering.program.operands[lowering.inputs[0].operand].shape, "input");
-        QTEST(lowering.program.operands[lowering.outputs[0].operand].shape, "output");
+        QTEST(lowering.inputs[0].shape, "input");
+        QTEST(lowering.outputs[0].shape, "output");
         QCOMPARE(compareValues(document, lowering).outcome, Verification::Outcome::Checked);
     }
 
@@ -192,8 +192,8 @@ private slots:
         const Document document = smallModel("float[1,5,4,3] x, float[3,2] w", "", "y = MatMul(x, w)");
         const Lowering lowering = lowerToDaq(document, daq::oldestApi, {.channelsLast = {"x", "y"}});
         QCOMPARE(lowering.program.layers.size(), 1);
-        QCOMPARE(lowering.program.operands[lowering.outputs[0].operand].shape, (Dims{1, 5, 4, 2}));
-        QCOMPARE(lowering.program.operands[lowering.outputs[0].operand].name, "y");
+        QCOMPARE(lowering.outputs[0].shape, (Dims{1, 5, 4, 2}));
+        QCOMPARE(lowering.outputs[0].name, "y");
     }
 
     void quantizedModelIsUint8Throughout() {

@@ -141,4 +141,5 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(VerdictsTest)
+#include "formats/known_targets.h"
 #include "verdicts_test.moc"

@@ -1,6 +1,6 @@
 #include "edit/checks.h"
 
-#include "formats/read_model.h"
+#include "formats/formats.h"
 #include "onnx/onnx_writer.h"
 #include "run/verifier.h"
 

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "common/replace_file.h"
-#include "formats/read_model.h"
+#include "formats/formats.h"
 #include "onnx/onnx_text.h"
 #include "onnx/onnx_writer.h"
 

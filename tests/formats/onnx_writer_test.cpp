@@ -114,7 +114,7 @@ private slots:
 
     void givesOtherFormatsAnIrVersionAndImports() {
         Model model = withWeight(ramp(1));
-        model.format = Format::TensorFlow;
+        model.format.needsTranslation = true;
         model.formatVersion = 1395;
         model.opsets.clear();
         const Model copy = m_folder.read(serializeOnnx(model)).model;

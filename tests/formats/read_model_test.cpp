@@ -35,7 +35,7 @@ class ReadModelTest : public QObject {
     Folder m_folder;
 
 private slots:
-    void goesByContent() { QCOMPARE(readModel(m_folder.put("模型 1.PB", reluFile())).model.format, Format::Onnx); }
+    void goesByContent() { QCOMPARE(readModel(m_folder.put("模型 1.PB", reluFile())).model.format.name, "onnx"); }
 
     void saysWhatIsAtThePath() {
         VERIFY_MENTIONS(errorOf([&] { readModel(m_folder.filePath("none.onnx")); }),

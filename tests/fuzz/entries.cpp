@@ -1,6 +1,7 @@
 #include "fuzz/entries.h"
 
 #include "base/error.h"
+#include "formats/known_targets.h"
 #include "fuzz/exercise.h"
 #include "fuzz/outputs.h"
 #include "jobs/open.h"
@@ -91,7 +92,7 @@ void runCheckpoint(const QByteArray& given) {
 void runTable(const QByteArray& file) {
     static const QString model =
         put("quantized.onnx", QByteArray::fromStdString(serializeOnnx(parseOnnxText(quantizedModel))));
-    exercise(*openDocument(model, {.quantizationTable = put("table", file)}));
+    exercise(*openDocument(model, {.sideFiles = {{"table", put("table", file)}}}));
 }
 
 void runProfile(const QByteArray& file) {

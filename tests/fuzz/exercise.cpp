@@ -2,7 +2,9 @@
 
 #include "base/data_file.h"
 #include "formats/daq/daq_reader.h"
+#include "formats/daq/daq_target.h"
 #include "formats/daq/daq_writer.h"
+#include "formats/known_targets.h"
 #include "render/picture.h"
 #include "targets/assessment.h"
 
@@ -36,9 +38,9 @@ void readBack(const QString& path, int api) {
         fail(daq::violationText(file.program, violations.front()));
 }
 
-void convert(const Document& document, const Target& target) {
-    const Lowering lowering = withoutRefusal([&] { return lowerToDaq(document, target.daqApi); });
-    summaryText(document, assess(document, target, lowering));
+void convert(const Document& document, int api) {
+    const Lowering lowering = withoutRefusal([&] { return lowerToDaq(document, api); });
+    summaryText(document, assess(document, findTarget(fill("daq-api%1", api)), daqJudgement(document, api, lowering)));
     for (const Problem& problem : lowering.problems) {
         if (problem.remedy().startsWith("Please report"))
             fail(problem.reason);
@@ -50,7 +52,7 @@ void convert(const Document& document, const Target& target) {
         fail(file.errorString());
     daq::writeProgram(lowering.program, file);
     file.close();
-    withoutRefusal([&] { readBack(file.fileName(), target.daqApi); });
+    withoutRefusal([&] { readBack(file.fileName(), api); });
 }
 
 } // namespace
@@ -71,11 +73,10 @@ bool hasOnlySmallConstants(const Model& model) {
 void exercise(const Document& document) {
     // The first rewrites a graph before it looks for kernels, and the second has many limits.
     static const std::array profiles = {findTarget("ort-cpu"), findTarget("ort-nnapi")};
-    static const std::array levels = {findTarget("daq-api27"), findTarget("daq-api29")};
     withoutRefusal([&] { return assess(document, profiles[0]); });
     withoutRefusal([&] { return Picture(document, assess(document, profiles[1])).size(); });
-    for (const Target& target : levels)
-        convert(document, target);
+    for (const int api : {daq::oldestApi, daq::newestApi})
+        convert(document, api);
 }
 
 } // namespace opscope::fuzz

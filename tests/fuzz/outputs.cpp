@@ -2,7 +2,8 @@
 
 #include "base/error.h"
 #include "common/environment.h"
-#include "formats/read_model.h"
+#include "formats/formats.h"
+#include "formats/known_targets.h"
 #include "fuzz/exercise.h"
 #include "jobs/fix.h"
 #include "onnx/onnx_writer.h"

@@ -97,10 +97,13 @@ private slots:
     }
 
     void aForeignOperatorsRowsAreNamedAfterItsWeights() {
-        const auto scene = sceneOf(*documentOf(R"(g () => (float[1] y) <float[1] "bn/gamma:0" = {2}> {
-            [image] x = local.Placeholder() "bn/gamma/read:0" = Identity("bn/gamma:0")
-            y = local.Scale(x, "bn/gamma/read:0") })"));
-        QCOMPARE(cardsOf(*scene), QStringList({"Placeholder | image", "Scale | gamma = 2", "y"}));
+        Model model = *documentOf(R"(g () => (float[1] y) <float[1] "bn/gamma:0" = {2}> {
+            [image] x = local.Feed() "bn/gamma/read:0" = Identity("bn/gamma:0")
+            y = local.Scale(x, "bn/gamma/read:0") })")
+                           ->source;
+        model.format.roleOf = [](const Node& node) { return node.op == "Feed" ? NodeRole::Input : onnxRoleOf(node); };
+        const Document document = analyze(std::make_shared<const Model>(std::move(model)));
+        QCOMPARE(cardsOf(*sceneOf(document)), QStringList({"Feed | image", "Scale | gamma = 2", "y"}));
     }
 
     void aSubgraphShowsWhatItReadsFromOutside() {

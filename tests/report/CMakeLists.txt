@@ -1,1 +1,1 @@
-opscope_tests(opscope_report)
+opscope_tests(opscope_report opscope_formats)

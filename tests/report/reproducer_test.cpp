@@ -1,6 +1,6 @@
 // A reproducer is a model of its own that holds the chosen nodes and, if asked, none of the user's weights.
 #include "base/error.h"
-#include "formats/read_model.h"
+#include "formats/formats.h"
 #include "onnx/onnx_text.h"
 #include "onnx/onnx_writer.h"
 #include "report/reproducer.h"

@@ -2,7 +2,7 @@
 #include "common/environment.h"
 #include "common/replace_file.h"
 #include "common/run_model.h"
-#include "formats/read_model.h"
+#include "formats/formats.h"
 #include "onnx/onnx_text.h"
 #include "onnx/onnx_writer.h"
 #include "run/npy_file.h"

@@ -145,7 +145,7 @@ private slots:
 
         const daq::Program unmoved = programOf(daq::LayerType::Softmax, {1, 3, 4, 5});
         QCOMPARE(verifyProgram(last, unmoved).outcome, Outcome::Mismatch);
-        QCOMPARE(verifyProgram(last, unmoved, {.channelsLast = {"x", "y"}}).outcome, Outcome::Checked);
+        QCOMPARE(verifyProgram(last, unmoved, {}, {"x", "y"}).outcome, Outcome::Checked);
     }
 
     void runsOnlyThePartBetweenTheCuts() {
@@ -202,4 +202,5 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(VerifierTest)
+#include "formats/daq/runnable_program.h"
 #include "verifier_test.moc"

@@ -195,3 +195,4 @@ private slots:
 
 QTEST_GUILESS_MAIN(AssessmentTest)
 #include "assessment_test.moc"
+#include "formats/known_targets.h"

@@ -101,3 +101,4 @@ private slots:
 
 QTEST_GUILESS_MAIN(DifferentialTest)
 #include "differential_test.moc"
+#include "formats/known_targets.h"

@@ -1,7 +1,7 @@
 // What a fixed model must keep for every input, and not only for those of the check: values, names and its size.
 #include "base/text.h"
 #include "common/run_model.h"
-#include "formats/read_model.h"
+#include "formats/formats.h"
 #include "jobs/fix.h"
 #include "jobs/open.h"
 #include "onnx/onnx_text.h"
@@ -357,3 +357,4 @@ private slots:
 
 QTEST_GUILESS_MAIN(ExactTest)
 #include "exact_test.moc"
+#include "formats/known_targets.h"

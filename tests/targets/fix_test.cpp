@@ -209,7 +209,7 @@ private slots:
         SKIP_WITHOUT_SHARED();
         const ProgramRun run = runFix({sharedPath("data/tensorflow/keras_cnn.pb"), "-o", path("out.onnx")});
         QVERIFY2(run.exitCode == 0 && run.out.contains("that translation is not checked"), run.out + run.err);
-        QCOMPARE(openDocument(path("out.onnx"))->source->format, Format::Onnx);
+        QCOMPARE(openDocument(path("out.onnx"))->source->format.name, "onnx");
 
         const ProgramRun loop = runFix({sharedPath("data/tensorflow/while_loop_v1.pb"), "-o", path("loop.onnx")});
         QVERIFY2(loop.exitCode == 1 && loop.err.contains("no translation"), loop.out + loop.err);
@@ -219,3 +219,4 @@ private slots:
 
 QTEST_GUILESS_MAIN(FixTest)
 #include "fix_test.moc"
+#include "formats/known_targets.h"

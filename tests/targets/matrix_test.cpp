@@ -130,4 +130,5 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(MatrixTest)
+#include "formats/known_targets.h"
 #include "matrix_test.moc"

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "common/replace_file.h"
+#include "formats/known_targets.h"
 #include "onnx/onnx_text.h"
 
 #include <QTemporaryDir>

@@ -194,4 +194,5 @@ private:
 };
 
 QTEST_GUILESS_MAIN(ProfileTest)
+#include "formats/known_targets.h"
 #include "profile_test.moc"

@@ -126,7 +126,7 @@ private slots:
         const Bytes meta = field(1, field(4, "serve")) + field(2, graph);
         for (const Bytes& file : {graph, meta, numberField(1, 1) + field(2, meta)}) {
             const Model model = m_folder.read(file).model;
-            QCOMPARE(model.format, Format::TensorFlow);
+            QCOMPARE(model.format.name, "tensorflow");
             for (const Value& value : model.main().values) {
                 QVERIFY(!value.constant.value().isInMemory());
                 QCOMPARE(value.constant->fileRange() == nullptr, value.name == "short:0");

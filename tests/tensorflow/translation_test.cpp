@@ -84,7 +84,7 @@ class TensorFlowTest : public QObject {
     void compareAsOnnxAndDaq(const Document& document, const Trial& trial) {
         const Lowering lowering = lowerToDaq(document, api);
         compareAsOnnx(document, trial);
-        QCOMPARE(blockers(assess(document, findTarget("daq"), lowering)), "");
+        QCOMPARE(blockers(assess(document, findTarget("daq"), daqJudgement(document, api, lowering))), "");
         const Verification checked =
             verifyProgram(document, lowering.program, {.tolerance = tolerance, .recorded = {trial}});
         QVERIFY2(checked.outcome == Verification::Outcome::Checked, qPrintable(checked.message));
@@ -333,4 +333,7 @@ private slots:
 };
 
 QTEST_MAIN(TensorFlowTest)
+#include "formats/daq/daq_target.h"
+#include "formats/daq/runnable_program.h"
+#include "formats/known_targets.h"
 #include "translation_test.moc"

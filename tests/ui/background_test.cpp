@@ -140,3 +140,4 @@ private slots:
 
 QTEST_MAIN(BackgroundTest)
 #include "background_test.moc"
+#include "formats/known_targets.h"

@@ -1,6 +1,6 @@
 #include "common/environment.h"
 #include "common/replace_file.h"
-#include "formats/read_model.h"
+#include "formats/formats.h"
 #include "ui/conversions/conversion_queue.h"
 #include "ui/conversions/conversions_panel.h"
 #include "ui/ports/ports_dialog.h"
@@ -56,7 +56,7 @@ private slots:
         QCOMPARE(queue().rowCount(), 1);
         QVERIFY(endsWith(0, Outcome::Checked));
         QVERIFY2(message(0).startsWith("checked, error"), qPrintable(message(0)));
-        QCOMPARE(readModel(m_user->path("我的 model.v2.daq")).model.format, Format::Daq);
+        QCOMPARE(readModel(m_user->path("我的 model.v2.daq")).model.format.name, "daq");
         QVERIFY(!m_user->workspace().session());
     }
 
@@ -74,7 +74,7 @@ private slots:
         QCOMPARE(fileContent(m_user->path("b.daq")), "older");
         m_user->click("Overwrite All");
         QVERIFY(endsWith(2, Outcome::Checked));
-        QCOMPARE(readModel(m_user->path("b.daq")).model.format, Format::Daq);
+        QCOMPARE(readModel(m_user->path("b.daq")).model.format.name, "daq");
     }
 
     void itAsksForMissingSizes() {
@@ -167,3 +167,4 @@ private slots:
 
 QTEST_MAIN(ConversionsTest)
 #include "conversions_test.moc"
+#include "formats/known_targets.h"

@@ -59,3 +59,4 @@ private slots:
 
 QTEST_MAIN(FixDialogTest)
 #include "fix_dialog_test.moc"
+#include "formats/known_targets.h"

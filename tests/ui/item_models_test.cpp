@@ -135,4 +135,5 @@ private slots:
 };
 
 QTEST_MAIN(ItemModelsTest)
+#include "formats/known_targets.h"
 #include "item_models_test.moc"

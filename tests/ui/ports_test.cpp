@@ -82,4 +82,5 @@ private slots:
 };
 
 QTEST_MAIN(PortsTest)
+#include "formats/known_targets.h"
 #include "ports_test.moc"

@@ -151,4 +151,5 @@ private slots:
 };
 
 QTEST_MAIN(TargetsTest)
+#include "formats/known_targets.h"
 #include "targets_test.moc"

@@ -1,6 +1,6 @@
 #include "common/environment.h"
 #include "common/replace_file.h"
-#include "formats/read_model.h"
+#include "formats/formats.h"
 #include "render/theme.h"
 #include "run/npy_file.h"
 #include "ui/costs/cost_chart.h"
@@ -327,4 +327,5 @@ private slots:
 };
 
 QTEST_MAIN(WindowTest)
+#include "formats/known_targets.h"
 #include "window_test.moc"

@@ -1,6 +1,7 @@
 #include "ui/common/files.h"
 
 #include "base/text.h"
+#include "formats/formats.h"
 #include "render/theme.h"
 
 #include <QDesktopServices>
@@ -67,8 +68,10 @@ private:
 
 QStringList askForModels(QWidget* parent, const QString& title, const QStringList& otherFilters) {
     QStringList filters = otherFilters;
-    filters.prepend(fill(Text::tr("Models (%1)"), "*.onnx *.onnxtxt *.onnxtext *.onnxjson *.json *.textproto *.txtpb "
-                                                  "*.daq *.pb *.pbtxt *.meta *.index *.ONNX *.DAQ *.PB"));
+    QStringList patterns;
+    for (const FormatPlugin& plugin : formatPlugins())
+        patterns << plugin.frontend.patterns;
+    filters.prepend(fill(Text::tr("Models (%1)"), patterns.join(' ')));
     filters.append(Text::tr("All files (*)"));
     QStringList paths = QFileDialog::getOpenFileNames(parent, title, lastFolder(), filters.join(";;"));
     if (!paths.isEmpty())

@@ -83,8 +83,7 @@ ConversionQueue::ConversionQueue(QObject* parent) : QAbstractTableModel(parent) 
 }
 
 void ConversionQueue::add(FileRequest request) {
-    if (request.target.daqApi == 0)
-        request.target = findTarget(defaultTargetId);
+    request.target = targetToWrite(request.target);
     beginInsertRows({}, rowCount(), rowCount());
     m_items.push_back({std::move(request), State::Waiting, {.message = tr("waiting")}});
     endInsertRows();

@@ -1,5 +1,6 @@
 // The commands that put models into the queue of conversions.
 #include "base/text.h"
+#include "targets/exporter.h"
 #include "ui/common/files.h"
 #include "ui/conversions/conversion_queue.h"
 #include "ui/session/model_session.h"
@@ -9,13 +10,13 @@ namespace opscope {
 namespace {
 
 FileRequest requestFor(const ModelSession& session) {
-    return {session.path(), session.target(), session.choices(), daqPathBeside(session.path())};
+    return {session.path(), session.target(), session.choices(), outputPathBeside(session.path(), session.target())};
 }
 
 void convertAs(Workspace& workspace) {
     FileRequest request = requestFor(*workspace.session());
-    request.outputPath =
-        askWhereToSave(&workspace, Text::tr("Convert As"), request.outputPath, {Text::tr("daq model (*.daq)")});
+    const QString filter = fill(Text::tr("%1 model (*.%1)"), targetToWrite(request.target).exporter->format);
+    request.outputPath = askWhereToSave(&workspace, Text::tr("Convert As"), request.outputPath, {filter});
     request.mayOverwrite = true; // The dialog has asked.
     if (!request.outputPath.isEmpty())
         workspace.conversions().add(request);

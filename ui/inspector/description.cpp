@@ -67,10 +67,10 @@ public:
 
 private:
     void addModel() {
-        const QString format = toText(formatName(m_model.format));
+        const QString format = toText(m_model.format.name);
         m_sheet.title(
             QFileInfo(m_document.path).fileName(),
-            fill(m_model.format == Format::Onnx ? Text::tr("ONNX, IR version %2") : Text::tr("%1, version %2"), format,
+            fill(m_model.format.needsTranslation ? Text::tr("%1, version %2") : Text::tr("ONNX, IR version %2"), format,
                  m_model.formatVersion));
         m_sheet.paragraph(Sheet::plain(toText(m_model.doc).trimmed()));
         m_sheet.heading(Text::tr("Model"));

@@ -52,7 +52,7 @@ std::string PortsDialog::Row::chosenName() const {
 PortsDialog::PortsDialog(const QString& modelName, ModelPorts ports, ModelChoices choices, bool needsEverySize,
                          QWidget* parent)
     : QDialog(parent), m_ports(std::move(ports)), m_choices(std::move(choices)), m_needsEverySize(needsEverySize),
-      m_dequantize(new QCheckBox(tr("Convert a &quantized model to float"))), m_error(new QLabel) {
+      m_error(new QLabel) {
     setWindowTitle(fill(tr("Inputs and Outputs of %1"), modelName));
     setAttribute(Qt::WA_DeleteOnClose);
     auto* content = new QWidget;
@@ -64,9 +64,10 @@ PortsDialog::PortsDialog(const QString& modelName, ModelPorts ports, ModelChoice
     sections->addWidget(makeSection(tr("Outputs"), tr("Add an &Output"), false));
     sections->addWidget(hintLabel(tr("An inner value as an input or an output cuts the model there. With no outputs, "
                                      "the file's own are taken.")));
-    sections->addWidget(m_dequantize);
+    m_flags = addOptionBoxes(FormatOption::Kind::Flag, *sections);
+    for (const auto& [option, box] : m_flags)
+        box->setChecked(m_choices.convert.contains(option));
     sections->addStretch();
-    m_dequantize->setChecked(m_choices.convert.dequantize);
 
     auto* scroll = new QScrollArea;
     scroll->setFrameShape(QFrame::NoFrame);
@@ -165,13 +166,21 @@ QWidget* PortsDialog::makeSection(const QString& title, const QString& addText, 
     return widget;
 }
 
+PortsDialog::OptionBoxes PortsDialog::addOptionBoxes(FormatOption::Kind kind, QLayout& layout) {
+    OptionBoxes boxes;
+    for (const FormatOption& option : formatOptions()) {
+        if (option.kind != kind)
+            continue;
+        QCheckBox* box = boxes[option.name] = new QCheckBox(option.label);
+        box->setToolTip(option.toolTip);
+        layout.addWidget(box);
+    }
+    return boxes;
+}
+
 void PortsDialog::addRow(QVBoxLayout& list, const PortSummary& port, bool isInput) {
-    const Row row{port,
-                  new QWidget,
-                  new QLineEdit(toText(port.name)),
-                  new QLineEdit(sizesText(isInput ? shownType(port) : port.present)),
-                  new QLineEdit(port.value),
-                  new QCheckBox(tr("Channels last"))};
+    Row row{port, new QWidget, new QLineEdit(toText(port.name)),
+            new QLineEdit(sizesText(isInput ? shownType(port) : port.present)), new QLineEdit(port.value)};
     const bool isNew = port.name.empty();
     row.name->setAccessibleName(isInput ? tr("Name of the input") : tr("Name of the output"));
     row.name->setPlaceholderText(tr("The name of a value"));
@@ -187,9 +196,6 @@ void PortsDialog::addRow(QVBoxLayout& list, const PortSummary& port, bool isInpu
     row.value->setToolTip(
         tr("Makes the input a constant: a number, true, false, [1, 2, 3] or the path of an .npy file."));
     keepPlaceWhenHidden(*row.value);
-    row.channelsLast->setToolTip(tr("It is NHWC already, so daq takes it as it is."));
-    row.channelsLast->setEnabled(!port.present.shape || port.present.shape->size() == 4);
-    row.channelsLast->setChecked(std::ranges::count(m_choices.convert.channelsLast, port.name) > 0);
     auto* remove = new QToolButton;
     remove->setIcon(namedIcon("close"));
     remove->setAutoRaise(true);
@@ -202,7 +208,12 @@ void PortsDialog::addRow(QVBoxLayout& list, const PortSummary& port, bool isInpu
     fields->addWidget(row.name, 3);
     fields->addWidget(row.sizes, 3);
     fields->addWidget(row.value, 2);
-    fields->addWidget(row.channelsLast);
+    row.options = addOptionBoxes(FormatOption::Kind::Images, *fields);
+    for (const auto& [option, box] : row.options) {
+        box->setEnabled(!port.present.shape || port.present.shape->size() == 4);
+        box->setChecked(m_choices.convert.contains(option) &&
+                        std::ranges::count(m_choices.convert.at(option), port.name) > 0);
+    }
     fields->addWidget(remove);
     row.value->setVisible(isInput && !port.present.other);
     remove->setVisible(!isInput || port.isCut);
@@ -254,12 +265,17 @@ ModelChoices PortsDialog::readChoices() const {
                 choices.model.outputs.push_back(row.chosenName());
         }
     }
-    choices.convert.dequantize = m_dequantize->isChecked();
-    choices.convert.channelsLast.clear();
+    choices.convert.clear();
+    for (const auto& [option, box] : m_flags) {
+        if (box->isChecked())
+            choices.convert.try_emplace(option);
+    }
     for (const std::vector<Row>* rows : {&m_inputs, &m_outputs}) {
         for (const Row& row : *rows) {
-            if (row.channelsLast->isChecked() && !row.chosenName().empty())
-                choices.convert.channelsLast.push_back(row.chosenName());
+            for (const auto& [option, box] : row.options) {
+                if (box->isChecked() && !row.chosenName().empty())
+                    choices.convert[option].push_back(row.chosenName());
+            }
         }
     }
     return choices;

@@ -1,12 +1,14 @@
 // The dialog in which a model's inputs are given shapes or values, and its inputs and outputs are changed.
 #pragma once
 
+#include "formats/formats.h"
 #include "jobs/ports.h"
 
 #include <QDialog>
 
 class QCheckBox;
 class QLabel;
+class QLayout;
 class QLineEdit;
 class QVBoxLayout;
 
@@ -27,19 +29,23 @@ public:
     void accept() override;
 
 private:
+    /// By the name of a format's option.
+    using OptionBoxes = std::map<std::string, QCheckBox*>;
+
     struct Row {
         PortSummary port; ///< Without a name in a row that the user added.
         QWidget* widget = nullptr;
         QLineEdit* name = nullptr;
         QLineEdit* sizes = nullptr;
         QLineEdit* value = nullptr;
-        QCheckBox* channelsLast = nullptr;
+        OptionBoxes options;
 
         /// Empty if the row was removed.
         std::string chosenName() const;
     };
 
     const ValueType& shownType(const PortSummary& input) const;
+    static OptionBoxes addOptionBoxes(FormatOption::Kind kind, QLayout& layout);
     QString shownSize(const std::string& symbol) const;
     QWidget* makeSymbols();
     QWidget* makeSection(const QString& title, const QString& addText, bool isInput);
@@ -54,7 +60,7 @@ private:
     bool m_needsEverySize;
     std::vector<Row> m_inputs;
     std::vector<Row> m_outputs;
-    QCheckBox* m_dequantize;
+    OptionBoxes m_flags;
     QLabel* m_error;
 };
 

@@ -35,7 +35,7 @@ QString fixFirstText(const Assessment& assessment, const std::vector<Gain>& gain
 } // namespace
 
 TargetComparison compareTargets(const std::shared_ptr<const Document>& opened, const std::vector<Target>& targets,
-                                const ConvertOptions& options, const Progress& progress) {
+                                const ExportOptions& options, const Progress& progress) {
     const std::shared_ptr<const Document> document = documentFor(opened, targets, progress);
     TargetComparison comparison{document, assessAll(*document, targets, options, progress)};
     for (const Assessment& assessment : comparison.assessments) {

@@ -16,7 +16,7 @@ struct TargetComparison {
 };
 
 TargetComparison compareTargets(const std::shared_ptr<const Document>& opened, const std::vector<Target>& targets,
-                                const ConvertOptions& options, const Progress& progress);
+                                const ExportOptions& options, const Progress& progress);
 
 /// "1.2 MiB", or "at least 1.2 MiB" if a size is unknown.
 QString crossingText(const Crossing& crossing);

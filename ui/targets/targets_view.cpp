@@ -1,5 +1,6 @@
 // The Targets tab: the model against every target, and below it what the chosen row's answer is made of.
 #include "base/error.h"
+#include "formats/known_targets.h"
 #include "jobs/exports.h"
 #include "jobs/open.h"
 #include "render/theme.h"

@@ -1,5 +1,6 @@
 #include "ui/window/main_window.h"
 
+#include "formats/known_targets.h"
 #include "ui/common/files.h"
 #include "ui/common/icons.h"
 #include "ui/conversions/conversion_queue.h"

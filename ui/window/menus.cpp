@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "base/version.h"
+#include "formats/known_targets.h"
 #include "ui/common/appearance.h"
 #include "ui/common/files.h"
 #include "ui/common/icons.h"

@@ -1,6 +1,7 @@
 #include "ui/window/workspace.h"
 
 #include "base/error.h"
+#include "formats/known_targets.h"
 #include "jobs/sample.h"
 #include "ui/common/files.h"
 #include "ui/common/markup.h"
@@ -112,7 +113,7 @@ void Workspace::openSample() {
 
 void Workspace::convert(const QStringList& paths) {
     for (const QString& path : paths)
-        m_conversions->add({QDir::cleanPath(path), m_target, {}, daqPathBeside(path)});
+        m_conversions->add({QDir::cleanPath(path), m_target, {}, outputPathBeside(path, m_target)});
 }
 
 void Workspace::addPage(QWidget* page, const QString& title) {

@@ -1,8 +1,8 @@
 // The middle of the window: a tab for each open file, or the start page. Commands and views act through it.
 #pragma once
 
+#include "formats/known_targets.h"
 #include "jobs/ports.h"
-#include "targets/target.h"
 #include "ui/window/features.h"
 
 #include <QWidget>
@@ -36,7 +36,7 @@ public:
     ModelSession& openModel(const QString& path, const std::optional<ModelChoices>& choices = {});
     void openByDialog();
     void openSample();
-    /// Queues each model for conversion to NAME.daq beside it.
+    /// Queues each model for conversion to a file beside it.
     void convert(const QStringList& paths);
     /// Adds a tab that is no model, and owns it.
     void addPage(QWidget* page, const QString& title);

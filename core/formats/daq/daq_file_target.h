@@ -5,7 +5,7 @@
 
 namespace opscope {
 
-/// The document's source must be of Format::Daq. Throws Error if its file has changed since it was opened.
+/// The document must be that of a .daq file. Throws Error if its file has changed since it was opened.
 Judgement judgeDaqFile(const Document& document, int api);
 
 } // namespace opscope

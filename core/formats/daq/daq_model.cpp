@@ -2,6 +2,7 @@
 
 #include "base/data_file.h"
 #include "formats/daq/daq_reader.h"
+#include "formats/daq/to_onnx.h"
 
 #include <QtEndian>
 
@@ -90,8 +91,7 @@ Node nodeOf(const Program& program, const Layer& layer) {
     return node;
 }
 
-} // namespace
-
+/// The format has no identifier, so this goes by how a FlatBuffer without one begins.
 bool looksLikeDaq(std::string_view head) {
     // A builder finishes with the root table, which so lies near the start. An identifier would follow its offset.
     constexpr uint32_t word = 4;
@@ -104,7 +104,11 @@ bool looksLikeDaq(std::string_view head) {
 }
 
 SourceModel readDaq(const QString& path, const Progress& progress) {
-    Model model{.format = Format::Daq, .opsets = {{layerDomain, 1}}, .files = {std::make_shared<const DataFile>(path)}};
+    Model model{.format = {.name = daqFormat,
+                           .title = QT_TRANSLATE_NOOP("opscope::Text", "daq, version %1"),
+                           .needsTranslation = true},
+                .opsets = {{layerDomain, 1}},
+                .files = {std::make_shared<const DataFile>(path)}};
     const ProgramFile file = readProgram(model.files.front());
     model.formatVersion = file.version;
     Graph& graph = model.main();
@@ -126,6 +130,25 @@ SourceModel readDaq(const QString& path, const Progress& progress) {
         model.metadata.emplace_back("minimum API level", std::to_string(*minimumApi(file.program)));
     }
     return {std::move(model), warnings};
+}
+
+Document analyzeDaq(Model source, const ModelOptions& options, const Progress& progress) {
+    const ProgramFile file = readProgram(source.files.front());
+    Document document =
+        analyze(std::make_shared<const Model>(std::move(source)), daqToOnnx(file.program), options, progress);
+    if (const std::optional<int> api = file.minimumApi())
+        document.notes << fill(Text::tr("The file runs from API level %1."), *api);
+    return document;
+}
+
+} // namespace
+
+Frontend daqFrontend() {
+    return {.format = daqFormat,
+            .patterns = "*.daq *.DAQ",
+            .recognises = looksLikeDaq,
+            .read = readDaq,
+            .analyze = analyzeDaq};
 }
 
 } // namespace opscope

@@ -1,15 +1,14 @@
 // A .daq file as a source model, like a file of any other format.
 #pragma once
 
-#include "base/progress.h"
-#include "ir/source_model.h"
+#include "formats/formats.h"
 
 namespace opscope {
 
-/// The format has no identifier, so this goes by how a FlatBuffer without one begins.
-bool looksLikeDaq(std::string_view head);
+constexpr std::string_view daqFormat = "daq";
 
-/// Node i is layer i of daq::readProgram's program, and value i its operand i. Broken rules are no error.
-SourceModel readDaq(const QString& path, const Progress& progress = {});
+/// Node i of a model that it reads is layer i of daq::readProgram's program, and value i its operand i. Broken rules
+/// are no error.
+Frontend daqFrontend();
 
 } // namespace opscope

@@ -1,28 +1,11 @@
 #include "formats/daq/daq_target.h"
 
-#include "base/text.h"
-#include "formats/daq/daq_file_target.h"
 #include "formats/daq/rules.h"
 
 #include <algorithm>
 
 namespace opscope {
 namespace {
-
-Target daqTarget(QString id, QString name, int api) {
-    const auto judge = [api](const Document& document, const ConvertOptions& options, const Progress& progress) {
-        if (document.source->format == Format::Daq)
-            return judgeDaqFile(document, api);
-        return daqJudgement(document, api, lowerToDaq(document, api, options, progress));
-    };
-    return {.id = std::move(id),
-            .name = std::move(name),
-            .source = "DNNLibrary",
-            .version = "0.9.0",
-            .daqApi = api,
-            .judge = judge,
-            .needsStaticShapes = true};
-}
 
 bool costsNothing(const Lowering& older, const Lowering& newest) {
     const auto isAsExact = [](const Verdict& own, const Verdict& best) {
@@ -34,21 +17,12 @@ bool costsNothing(const Lowering& older, const Lowering& newest) {
 
 } // namespace
 
-std::vector<Target> daqTargets() {
-    const auto atLevel = [](int api, const char* android) {
-        return daqTarget(fill("daq-api%1", api), fill("daq (Android %1, API %2)", android, api), api);
-    };
-    return {daqTarget(defaultTargetId, "daq (Android NNAPI)", daq::newestApi), atLevel(27, "8.1"), atLevel(28, "9"),
-            atLevel(29, "10")};
-}
-
-Lowering lowerForTarget(const Document& document, const Target& target, const ConvertOptions& options,
-                        const Progress& progress) {
-    Lowering newest = lowerToDaq(document, target.daqApi, options, progress);
-    if (target.id != defaultTargetId || !newest.succeeded())
+Lowering lowerForOldestApi(const Document& document, const ConvertOptions& options, const Progress& progress) {
+    Lowering newest = lowerToDaq(document, daq::newestApi, options, progress);
+    if (!newest.succeeded())
         return newest;
     // Most programs use nothing new, and then need no second lowering.
-    const int needed = daq::minimumApi(newest.program).value_or(target.daqApi);
+    const int needed = daq::minimumApi(newest.program).value_or(daq::newestApi);
     for (int api = daq::oldestApi; api < needed; ++api) {
         if (Lowering older = lowerToDaq(document, api, options, progress); costsNothing(older, newest))
             return older;

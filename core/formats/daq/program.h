@@ -1,6 +1,7 @@
 // The contents of a .daq file as plain structs: what the converter builds, and what is read and written.
 #pragma once
 
+#include "ir/quant_params.h"
 #include "ir/tensor.h"
 
 #include <string_view>
@@ -51,21 +52,13 @@ std::string_view layerName(LayerType type);
 int minimumApi(LayerType type);
 bool hasFuseCode(LayerType type);
 
-/// A stored value q stands for scale * (q - zeroPoint).
-struct Quantization {
-    float scale = 0;
-    int32_t zeroPoint = 0;
-
-    bool operator==(const Quantization&) const = default;
-};
-
 using OperandId = int32_t; ///< In Program::operands.
 
 struct Operand {
     std::string name;
     Dims shape;
     ElementType type = ElementType::Float32; ///< Float32, UInt8, or Int32 for a quantized bias.
-    std::optional<Quantization> quantization;
+    std::optional<QuantParams> quantization;
     std::optional<Tensor> data; ///< Set for an initializer, with the operand's type and element count.
 };
 

@@ -11,7 +11,7 @@ namespace opscope::daq {
 
 struct TableEntry {
     ElementType type = ElementType::UInt8; ///< Or Int32, for a bias.
-    Quantization quantization;
+    QuantParams quantization;
 };
 
 /// By tensor name.

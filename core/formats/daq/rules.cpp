@@ -82,7 +82,7 @@ private:
     }
 
     void checkQuantization(const Operand& tensor) {
-        const std::optional<Quantization>& quantParams = tensor.quantization;
+        const std::optional<QuantParams>& quantParams = tensor.quantization;
         if (tensor.type == ElementType::Float32)
             return;
         if (!quantParams) {

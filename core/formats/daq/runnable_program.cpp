@@ -1,12 +1,68 @@
 #include "formats/daq/runnable_program.h"
 
 #include "formats/daq/to_onnx.h"
+#include "formats/formats.h"
 #include "ir/tensor_moves.h"
-#include "run/side_by_side.h"
 
 #include <cmath>
 
 namespace opscope {
+namespace {
+
+/// Carries one input or output between the model's form and the program's. Throws Misfit where the shapes do not fit.
+class ProgramPort {
+public:
+    ProgramPort(const Value& value, const daq::Operand& operand, PortLayout layout)
+        : m_value(value), m_operand(operand), m_layout(layout) {}
+
+    bool isTransposed(size_t rank) const;
+    /// The model's sizes, and the program's where the model leaves them open.
+    Dims sourceDims() const;
+    const daq::Operand& operand() const { return m_operand; }
+    /// Between two quantized values, in the model's units; 0 if the port is not quantized.
+    double step() const;
+
+    Tensor toProgram(const Tensor& tensor) const;
+    /// In the layout and the units of `expected`.
+    Tensor fromProgram(const Tensor& tensor, const Tensor& expected) const;
+
+private:
+    void requireFit(const Dims& dims) const;
+
+    const Value& m_value;
+    const daq::Operand& m_operand;
+    PortLayout m_layout;
+};
+
+/// The program's layers as ONNX operators. The program and the source outlive this.
+class RunnableProgram final : public RunnableExport {
+public:
+    RunnableProgram(const Document& source, const daq::Program& program, const std::vector<std::string>& channelsLast);
+
+    void fitInput(size_t input, InputSpec& spec) const override {
+        spec.type = ValueType::tensor(spec.type.element, m_inputs[input].sourceDims());
+        spec.quantParams = m_inputs[input].operand().quantization;
+    }
+    void fitOutput(size_t output, OutputRule& rule) const override {
+        const ProgramPort& port = m_outputs[output];
+        rule.channelsFirst = port.isTransposed(port.operand().shape.size());
+        rule.step = port.step();
+        if (rule.step > 0)
+            rule.steps = rule.isGiven ? 0 : m_allowedSteps;
+    }
+
+    Model model() const override { return m_raised; }
+    const Graph& ports() const override { return m_raised.main(); }
+    Tensors fed(const Tensors& inputs) const override;
+    Tensor aligned(size_t output, const Tensor& result, const Tensor& expected) const override;
+
+private:
+    Model m_raised;
+    /// A value that rounds the other way is off by a step, and every later layer can pass that on.
+    int m_allowedSteps;
+    std::vector<ProgramPort> m_inputs;
+    std::vector<ProgramPort> m_outputs;
+};
 
 bool ProgramPort::isTransposed(size_t rank) const {
     return m_layout == PortLayout::Nhwc && rank == 4;
@@ -72,7 +128,8 @@ double ProgramPort::step() const {
 
 RunnableProgram::RunnableProgram(const Document& source, const daq::Program& program,
                                  const std::vector<std::string>& channelsLast)
-    : m_raised(daqToOnnx(program)) {
+    : m_raised(daqToOnnx(program)),
+      m_allowedSteps(static_cast<int>(std::min<size_t>(2 + program.layers.size() / 4, 12))) {
     const Graph& graph = source.working.main();
     const std::vector<PortLayout> layouts = portLayouts(source, channelsLast);
     const auto portsOf = [&](const std::vector<ValueId>& values, const std::vector<daq::OperandId>& operands) {
@@ -95,6 +152,17 @@ Tensors RunnableProgram::fed(const Tensors& inputs) const {
 
 Tensor RunnableProgram::aligned(size_t output, const Tensor& result, const Tensor& expected) const {
     return m_outputs[output].fromProgram(result, expected);
+}
+
+} // namespace
+
+Verification verifyProgram(const Document& model, const daq::Program& program, const VerifyOptions& options,
+                           const std::vector<std::string>& channelsLast, const Progress& progress) {
+    const auto makeRunnable = [&] {
+        requireSamePortCounts(model.working.main(), program.inputs.size(), program.outputs.size());
+        return std::make_unique<RunnableProgram>(model, program, channelsLast);
+    };
+    return verifyExport(model, makeRunnable, options, progress);
 }
 
 } // namespace opscope

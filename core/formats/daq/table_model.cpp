@@ -136,7 +136,7 @@ private:
 } // namespace
 
 void applyQuantizationTable(SourceModel& source, const daq::QuantizationTable& table) {
-    if (source.model.format != Format::Onnx)
+    if (source.model.format.needsTranslation)
         throw Error(Text::tr("A quantization table belongs to an ONNX model."));
     TableApplier(source, table).run();
 }

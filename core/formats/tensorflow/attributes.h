@@ -7,6 +7,7 @@ namespace opscope::tf {
 
 /// The domain of every node of a TensorFlow model.
 inline constexpr std::string_view domain = "tensorflow";
+extern const FormatFacts formatFacts;
 
 /// The 16 kinds of value, and the three things that an attribute may hold instead.
 ///

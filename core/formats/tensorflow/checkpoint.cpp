@@ -136,7 +136,7 @@ void restoreVariables(Model& model, const Checkpoint& checkpoint) {
 }
 
 Model checkpointModel(const Checkpoint& checkpoint) {
-    Model model{.format = Format::TensorFlow};
+    Model model{.format = formatFacts};
     Graph& graph = model.main();
     for (const auto& [key, tensor] : checkpoint.tensors) {
         graph.outputs.push_back(graph.addValue({key + ":0", ValueType::tensor(tensor.type(), tensor.dims())}));

@@ -241,7 +241,7 @@ Model linkGraphs(std::vector<UnlinkedGraph> graphs, int64_t producer, const Prog
         Linker(graphs, id, valueCount).run(progress);
         declareTypes(graphs[id].graph, producer);
     }
-    Model model{.format = Format::TensorFlow, .formatVersion = producer, .graphs = {}};
+    Model model{.format = formatFacts, .formatVersion = producer, .graphs = {}};
     for (GraphId id = 0; id < std::ssize(graphs); ++id) {
         if (id != mainGraph)
             model.functions.push_back({graphs[id].graph.name, std::string(domain), id});

@@ -146,7 +146,7 @@ private:
 std::vector<Problem> versionProblems(const Profile& profile, const Document& document) {
     std::vector<Problem> problems;
     const Model& source = *document.source;
-    if (source.format == Format::Onnx && profile.newestIr != 0 && source.formatVersion > profile.newestIr) {
+    if (!source.format.needsTranslation && profile.newestIr != 0 && source.formatVersion > profile.newestIr) {
         problems.push_back({"ir-version-too-new",
                             fill(Text::tr("The model has IR version %1; %2 reads up to %3."), source.formatVersion,
                                  profile.name, profile.newestIr),

@@ -94,12 +94,12 @@ void DaqProgramBuilder::chooseShape(OperandId x, Dims dims) {
     m_draft.operands[x].shape = std::move(dims);
 }
 
-OperandId DaqProgramBuilder::constant(const Tensor& data, std::optional<Quantization> quantization) {
+OperandId DaqProgramBuilder::constant(const Tensor& data, std::optional<QuantParams> quantization) {
     return constant(data, {data.count()}, {1}, data.dims(), quantization);
 }
 
 OperandId DaqProgramBuilder::constant(const Tensor& source, const Dims& sizes, const Dims& strides, Dims dims,
-                                      std::optional<Quantization> quantization) {
+                                      std::optional<QuantParams> quantization) {
     requireSize(dims);
     const std::optional<Tensor> value = source.count() == 1 && source.isInMemory() ? source : source.splatValue();
     Key key = {quantization ? std::bit_cast<int32_t>(quantization->scale) : 0,
@@ -240,7 +240,7 @@ OperandId DaqProgramBuilder::normalize(OperandId x, int64_t radius, float bias, 
                     m_draft.operands[x].shape);
 }
 
-OperandId DaqProgramBuilder::markRounding(OperandId x, Quantization quantization) {
+OperandId DaqProgramBuilder::markRounding(OperandId x, QuantParams quantization) {
     const OperandId rounded = unary(roundingMark, x);
     m_draft.operands[rounded].quantization = quantization;
     return rounded;

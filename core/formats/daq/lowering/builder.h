@@ -74,10 +74,10 @@ public:
     void chooseShape(OperandId x, Dims dims);
 
     /// Equal requests share one initializer.
-    OperandId constant(const Tensor& data, std::optional<Quantization> quantization = {});
+    OperandId constant(const Tensor& data, std::optional<QuantParams> quantization = {});
     /// The constant `strided(source, sizes, strides)` in the shape `dims`.
     OperandId constant(const Tensor& source, const Dims& sizes, const Dims& strides, Dims dims,
-                       std::optional<Quantization> quantization);
+                       std::optional<QuantParams> quantization);
     OperandId filled(float value, const Dims& dims);
     /// Only leading axes of size 1 can be dropped.
     OperandId withRank(OperandId x, int wanted);
@@ -88,7 +88,7 @@ public:
     OperandId binary(LayerType type, OperandId first, OperandId second);
     OperandId softmax(OperandId x);
     OperandId normalize(OperandId x, int64_t radius, float bias, float alpha, float beta);
-    OperandId markRounding(OperandId x, Quantization quantization);
+    OperandId markRounding(OperandId x, QuantParams quantization);
 
     /// These three have a zero bias, into which fuseLayers folds a constant that is added next.
     OperandId convolve(OperandId image, OperandId weight, daq::WindowAxis y, daq::WindowAxis x);

@@ -7,12 +7,12 @@ OperandId UnfinishedProgram::addOperand(daq::Operand operand) {
     return static_cast<OperandId>(operands.size() - 1);
 }
 
-OperandId UnfinishedProgram::addConstant(Tensor data, std::optional<Quantization> quantization) {
+OperandId UnfinishedProgram::addConstant(Tensor data, std::optional<QuantParams> quantization) {
     return addOperand(
         {.shape = data.dims(), .type = data.type(), .quantization = quantization, .data = std::move(data)});
 }
 
-OperandId UnfinishedProgram::addZero(std::optional<Quantization> quantParams) {
+OperandId UnfinishedProgram::addZero(std::optional<QuantParams> quantParams) {
     if (!quantParams)
         return addConstant(Tensor::splat(0.0F, {1}));
     return addConstant(Tensor::fromBytes(ElementType::UInt8, {1}, Bytes(1, static_cast<char>(quantParams->zeroPoint))),

@@ -9,7 +9,6 @@ namespace opscope::convert {
 using daq::FuseCode;
 using daq::LayerType;
 using daq::OperandId;
-using daq::Quantization;
 
 /// Stands for "round to the output's quantization" until quantizeDraft removes it. No file may hold this type (Q4).
 constexpr LayerType roundingMark = LayerType::Dequantize;
@@ -19,9 +18,9 @@ struct UnfinishedProgram : daq::Program {
     std::vector<NodeId> owners;
 
     OperandId addOperand(daq::Operand operand);
-    OperandId addConstant(Tensor data, std::optional<Quantization> quantization = {});
+    OperandId addConstant(Tensor data, std::optional<QuantParams> quantization = {});
     /// One zero: a float, or a uint8 on the grid if there is one.
-    OperandId addZero(std::optional<Quantization> quantParams);
+    OperandId addZero(std::optional<QuantParams> quantParams);
     void addLayer(daq::Layer layer, NodeId owner);
 
     /// Whether the operand is an initializer that is known, without reading it, to be all zero.

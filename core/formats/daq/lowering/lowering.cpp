@@ -7,6 +7,7 @@
 #include "formats/daq/lowering/fusion.h"
 #include "formats/daq/lowering/graph_lowering.h"
 #include "formats/daq/lowering/quantizing.h"
+#include "formats/formats.h"
 #include "ir/traversal.h"
 
 #include <algorithm>
@@ -91,7 +92,7 @@ private:
     }
 
     /// Throws Refusal for a value that cannot be an input or output of a daq.
-    Port portOf(ValueId id) const {
+    ExportedPort portOf(ValueId id) const {
         const Value& value = m_graph.values[id];
         const ElementType type = value.type.element;
         const bool isQuantized = m_builder.isQuantized() && type == ElementType::UInt8;
@@ -103,13 +104,13 @@ private:
         if (!value.type.dims())
             throw Refusal("port-not-static", fill(Text::tr("It is `%1`; daq needs fixed shapes."), value.type.text()),
                           {Text::tr("Give the inputs fixed shapes (%1)."), {Means::Shape}});
-        return {value.name, requireDims(value), noId, m_layouts[id]};
+        return {.layout = m_layouts[id], .sourceName = value.name, .sourceShape = requireDims(value)};
     }
 
     void addInput(ValueId id) {
         const Value& value = m_graph.values[id];
         try {
-            Port port = portOf(id);
+            ExportedPort port = portOf(id);
             const View view = inputView(m_builder, port.sourceShape, port.layout == PortLayout::Nhwc);
             m_nodes.bindInput(id, view);
             m_builder.draft().inputs.push_back(view.operand);
@@ -132,7 +133,7 @@ private:
         if (value.producer != noId && m_nodes.verdicts()[value.producer].blocks())
             return;
         try {
-            Port port = portOf(id);
+            ExportedPort port = portOf(id);
             const OperandId operand =
                 m_nodes.storeOutput(id, [&](const View& view) { return storePort(view, port.layout); });
             if (operand == noId)
@@ -177,15 +178,23 @@ private:
         }
     }
 
+    void describePorts(std::vector<ExportedPort>& ports, const std::vector<OperandId>& operands) {
+        for (size_t index = 0; index < operands.size(); ++index) {
+            const daq::Operand& operand = m_builder.draft().operands[operands[index]];
+            ports[index].name = operand.name;
+            ports[index].shape = operand.shape;
+            ports[index].type = operand.type;
+            ports[index].quantParams = operand.quantization;
+        }
+    }
+
     void finish() {
         UnfinishedProgram& draft = m_builder.draft();
         copySharedOutputs(draft);
         dropUnusedOperands(draft);
-        for (size_t index = 0; index < draft.inputs.size(); ++index)
-            m_result.inputs[index].operand = draft.inputs[index];
-        for (size_t index = 0; index < draft.outputs.size(); ++index)
-            m_result.outputs[index].operand = draft.outputs[index];
         nameOperands(draft, m_graph);
+        describePorts(m_result.inputs, draft.inputs);
+        describePorts(m_result.outputs, draft.outputs);
         if (const int64_t bytes = maxFileBytes(draft); bytes > largestFile)
             addProblem({"file-too-large",
                         fill(Text::tr("The daq would take about %1; the format ends at 2 GiB."), bytesText(bytes)),

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "formats/daq/program.h"
-#include "ops/document.h"
-#include "run/port.h"
+#include "targets/exporter.h"
 
 namespace opscope {
 
@@ -15,21 +14,14 @@ struct ConvertOptions {
     bool dequantize = false;
 };
 
-struct Port {
-    std::string name;
-    Dims sourceShape;
-    daq::OperandId operand = -1;
-    PortLayout layout = PortLayout::Flat;
-};
-
 struct Lowering {
     /// By node of the working main graph.
     std::vector<Verdict> verdicts;
     std::vector<Problem> problems;
     /// Its initializers are recipes: no large weight has been read. Empty unless `succeeded()`.
     daq::Program program;
-    std::vector<Port> inputs;
-    std::vector<Port> outputs;
+    std::vector<ExportedPort> inputs;
+    std::vector<ExportedPort> outputs;
 
     /// Whether there is no problem and no verdict that blocks.
     bool succeeded() const;

@@ -11,7 +11,7 @@ namespace opscope::convert {
 namespace {
 
 /// The grid that a constant was dequantized from, even if it was reshaped or transposed since.
-std::optional<Quantization> quantParamsOfConstant(const Graph& graph, ValueId id) {
+std::optional<QuantParams> quantParamsOfConstant(const Graph& graph, ValueId id) {
     while (id != noId && graph.values[id].producer != noId) {
         const Node& producer = graph.nodes[graph.values[id].producer];
         if (producer.is("DequantizeLinear"))
@@ -118,7 +118,7 @@ void LoweringContext::refuseSetting(const char* name, const QString& value, cons
                   fill(Text::tr("`%1` is `%2`; %3"), name, value, limit), remedy);
 }
 
-std::optional<Quantization> quantParamsOf(const Graph& graph, const Node& node) {
+std::optional<QuantParams> quantParamsOf(const Graph& graph, const Node& node) {
     const ValueId stored = node.is("QuantizeLinear") ? node.output(0) : node.input(0);
     const auto numberIn = [&](ValueId id) {
         const std::optional<Tensor>& data = graph.values[id].constant;
@@ -134,7 +134,7 @@ std::optional<Quantization> quantParamsOf(const Graph& graph, const Node& node) 
     const bool fits = std::isnormal(scale) && scale > 0 && zeroPoint >= 0 && zeroPoint <= 255; // Q2
     if (!fits || (type != ElementType::UInt8 && type != ElementType::Int8))
         return std::nullopt;
-    return Quantization{scale, static_cast<int32_t>(zeroPoint)};
+    return QuantParams{scale, static_cast<int32_t>(zeroPoint)};
 }
 
 } // namespace opscope::convert

@@ -55,6 +55,6 @@ void lowerUnary(LoweringContext& call) {
 }
 
 /// The grid of a QuantizeLinear or DequantizeLinear node as daq's uint8, if it has one 8-bit scale and zero point.
-std::optional<Quantization> quantParamsOf(const Graph& graph, const Node& node);
+std::optional<QuantParams> quantParamsOf(const Graph& graph, const Node& node);
 
 } // namespace opscope::convert

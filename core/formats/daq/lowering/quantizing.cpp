@@ -14,18 +14,18 @@ namespace opscope::convert {
 namespace {
 
 /// For what a refused node or layer gives: so fine that it breaks no rule further on.
-constexpr Quantization harmlessGrid = {1e-12F, 0};
+constexpr QuantParams harmlessGrid = {1e-12F, 0};
 
 [[noreturn]] void refuse(const Cause& cause, const QString& reason) {
     throw Refusal(cause, reason, floatRemedy());
 }
 
 /// A grid that holds this one value exactly, and is fine enough to keep Q5.
-Quantization quantParamsAround(float value) {
+QuantParams quantParamsAround(float value) {
     return {value == 0 ? 1 : std::abs(value) / 128, value < 0 ? 128 : 0};
 }
 
-Tensor toSteps(const Tensor& data, Quantization quantParams) {
+Tensor toSteps(const Tensor& data, QuantParams quantParams) {
     return Tensor::deferred(ElementType::UInt8, data.dims(), [=](std::span<char> into) {
         std::ranges::transform(data.floats(), into.begin(), [quantParams](float value) {
             const float step = std::nearbyint(value / quantParams.scale) + static_cast<float>(quantParams.zeroPoint);
@@ -92,8 +92,8 @@ private:
         for (const daq::Layer& layer : m_draft.layers) {
             if (layer.type != roundingMark)
                 continue;
-            const std::optional<Quantization>& quantParams = m_draft.operands[layer.output].quantization;
-            std::optional<Quantization>& wanted = m_wanted[layer.inputs[0]];
+            const std::optional<QuantParams>& quantParams = m_draft.operands[layer.output].quantization;
+            std::optional<QuantParams>& wanted = m_wanted[layer.inputs[0]];
             wanted = wanted ? wanted : quantParams;
             otherReaders[layer.inputs[0]] -= wanted == quantParams ? 1 : 0;
         }
@@ -118,13 +118,13 @@ private:
         }
     }
 
-    void setGrid(OperandId id, Quantization quantParams) {
+    void setGrid(OperandId id, QuantParams quantParams) {
         m_draft.operands[id].type = ElementType::UInt8;
         m_draft.operands[id].quantization = quantParams;
     }
 
     /// Replaces a constant by its uint8 form.
-    Quantization quantizeInput(OperandId& id) {
+    QuantParams quantizeInput(OperandId& id) {
         const daq::Operand operand = m_draft.operands[id];
         if (operand.type == ElementType::UInt8)
             return *operand.quantization;
@@ -137,21 +137,21 @@ private:
             refuse("constant-not-quantized", fill(Text::tr("Its constant of shape %1 does not have one 8-bit scale and "
                                                            "zero point, as a quantized daq needs."),
                                                   operand.shape));
-        const Quantization quantParams =
+        const QuantParams quantParams =
             operand.quantization ? *operand.quantization : quantParamsAround(repeated->floats()[0]);
         const OperandId original = id;
         id = m_replacements[original] = m_draft.addConstant(toSteps(*operand.data, quantParams), quantParams);
         return quantParams;
     }
 
-    Quantization wantedGrid(const daq::Layer& layer) const {
+    QuantParams wantedGrid(const daq::Layer& layer) const {
         if (!m_wanted[layer.output])
             refuse("result-not-quantized", Text::tr("Its result is not quantized in one way for all its readers; a "
                                                     "quantized daq is uint8 throughout."));
         return *m_wanted[layer.output];
     }
 
-    void requireCoarser(Quantization result, float product) const {
+    void requireCoarser(QuantParams result, float product) const {
         if (!(result.scale > product)) // Q5
             refuse(
                 "result-scale-too-low",
@@ -161,25 +161,25 @@ private:
     }
 
     /// Q3: ADD is the one layer that can clamp or change the grid, and do nothing else.
-    void turnIntoSum(daq::Layer& layer, Quantization input, Quantization result) {
+    void turnIntoSum(daq::Layer& layer, QuantParams input, QuantParams result) {
         layer.fuse = layer.type == LayerType::Relu ? FuseCode::Relu : FuseCode::None;
         layer.type = LayerType::Add;
         layer.inputs.push_back(m_draft.addZero(input));
         setGrid(layer.output, result);
     }
 
-    void quantizeWeighted(daq::Layer& layer, Quantization input) {
+    void quantizeWeighted(daq::Layer& layer, QuantParams input) {
         const float product = input.scale * quantizeInput(layer.inputs[1]).scale;
-        const Quantization result = wantedGrid(layer);
+        const QuantParams result = wantedGrid(layer);
         if (m_api < 29)
             requireCoarser(result, product);
-        layer.inputs[2] = m_draft.addConstant(toBiasSteps(*m_draft.operands[layer.inputs[2]].data, product),
-                                              Quantization{product, 0});
+        layer.inputs[2] =
+            m_draft.addConstant(toBiasSteps(*m_draft.operands[layer.inputs[2]].data, product), QuantParams{product, 0});
         setGrid(layer.output, result);
     }
 
     /// Emits `step` on the grid of its input, and has `layer` read its result.
-    void putBefore(daq::Layer& layer, daq::Layer step, Dims shape, Quantization quantParams) {
+    void putBefore(daq::Layer& layer, daq::Layer step, Dims shape, QuantParams quantParams) {
         step.fuse = FuseCode::None;
         step.output = m_draft.addOperand({.shape = std::move(shape)});
         setGrid(step.output, quantParams);
@@ -188,7 +188,7 @@ private:
     }
 
     /// K3: a window of too many cells is averaged down its columns first, and then across.
-    void averageInSteps(daq::Layer& layer, Quantization quantParams) {
+    void averageInSteps(daq::Layer& layer, QuantParams quantParams) {
         Dims shape = m_draft.operands[layer.inputs[0]].shape;
         if (daq::cellsInWindow(layer.y, shape[1]) * daq::cellsInWindow(layer.x, shape[2]) <= daq::maxAveragedCells)
             return;
@@ -200,8 +200,8 @@ private:
 
     /// Q5: a pool keeps its input's grid, so an average onto another one becomes a depthwise convolution. So does one
     /// whose window is too long on one side for K3.
-    void quantizeAverage(daq::Layer& layer, Quantization input) {
-        const Quantization result = wantedGrid(layer);
+    void quantizeAverage(daq::Layer& layer, QuantParams input) {
+        const QuantParams result = wantedGrid(layer);
         const Dims image = m_draft.operands[layer.inputs[0]].shape;
         const bool isPadded = layer.y.padBefore + layer.y.padAfter + layer.x.padBefore + layer.x.padAfter > 0;
         if (isPadded && result != input)
@@ -232,7 +232,7 @@ private:
         setGrid(layer.output, result);
     }
 
-    void averageByWeights(daq::Layer& layer, Quantization input) {
+    void averageByWeights(daq::Layer& layer, QuantParams input) {
         const int64_t channels = m_draft.operands[layer.output].shape.back();
         const int64_t cells = layer.y.kernel * layer.x.kernel;
         const float share = 1.0F / static_cast<float>(cells);
@@ -240,7 +240,7 @@ private:
         const auto steps = std::clamp<int64_t>(std::numeric_limits<int32_t>::max() / 255 / cells, 1, 128);
         layer.type = LayerType::DepthwiseConv2d;
         layer.inputs.push_back(m_draft.addConstant(Tensor::splat(share, {1, layer.y.kernel, layer.x.kernel, channels}),
-                                                   Quantization{share / static_cast<float>(steps), 0}));
+                                                   QuantParams{share / static_cast<float>(steps), 0}));
         layer.inputs.push_back(m_draft.addConstant(Tensor::splat(0.0F, {channels})));
         m_replacements.resize(m_draft.operands.size());
         quantizeWeighted(layer, input);
@@ -251,9 +251,9 @@ private:
             refuse({"layer-not-quantized", daq::layerName(layer.type)},
                    fill(Text::tr("It needs a %1 layer, which the runtime cannot run on quantized values."),
                         daq::layerName(layer.type)));
-        const Quantization input = quantizeInput(layer.inputs[0]);
+        const QuantParams input = quantizeInput(layer.inputs[0]);
         if (layer.type == roundingMark) {
-            const Quantization marked = *m_draft.operands[layer.output].quantization;
+            const QuantParams marked = *m_draft.operands[layer.output].quantization;
             if (marked == input)
                 m_replacements[layer.output] = layer.inputs[0];
             else
@@ -279,7 +279,7 @@ private:
     NodeId m_owner = noId; ///< Of the layer at hand.
     std::vector<std::pair<NodeId, Verdict>> m_verdicts;
     std::vector<OperandId> m_replacements;
-    std::vector<std::optional<Quantization>> m_wanted;
+    std::vector<std::optional<QuantParams>> m_wanted;
 };
 
 } // namespace

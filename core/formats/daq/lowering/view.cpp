@@ -17,7 +17,7 @@ void appendFactor(std::vector<Factor>& factors, Factor next) {
 
 } // namespace
 
-View constantView(DaqProgramBuilder& builder, Tensor data, std::optional<Quantization> quantization) {
+View constantView(DaqProgramBuilder& builder, Tensor data, std::optional<QuantParams> quantization) {
     requireSize(data.dims());
     return {.builder = &builder, .dims = data.dims(), .constant = std::move(data), .quantization = quantization};
 }

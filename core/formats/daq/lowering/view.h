@@ -38,14 +38,14 @@ struct View {
     std::vector<Factor> order; ///< The factors of the operand's flat index, slowest first.
     /// Set instead of the operand while no layer has read the value, so that it can be stored in any order for free.
     std::optional<Tensor> constant;
-    std::optional<Quantization> quantization; ///< The grid that a dequantized constant's values lie on.
+    std::optional<QuantParams> quantization; ///< The grid that a dequantized constant's values lie on.
     NodeId maker = noId;     ///< The node that last reshaped or transposed it, if it has not been rearranged since.
     int64_t recipeSteps = 0; ///< The operations that lowering has put behind the constant.
 
     int64_t rank() const { return std::ssize(dims); }
 };
 
-View constantView(DaqProgramBuilder& builder, Tensor data, std::optional<Quantization> quantization = {});
+View constantView(DaqProgramBuilder& builder, Tensor data, std::optional<QuantParams> quantization = {});
 View storedView(DaqProgramBuilder& builder, OperandId operand, Dims dims, const Layout& layout);
 View storedView(DaqProgramBuilder& builder, OperandId operand, Dims dims, const Factors& factors);
 /// A new operand from outside, in the image layout or in the plain one.

@@ -13,8 +13,8 @@
 namespace opscope::convert {
 namespace {
 
-Quantization requireGrid(const LoweringContext& call) {
-    if (const std::optional<Quantization> quantParams = quantParamsOf(call.graph, call.node))
+QuantParams requireGrid(const LoweringContext& call) {
+    if (const std::optional<QuantParams> quantParams = quantParamsOf(call.graph, call.node))
         return *quantParams;
     const ValueId stored = call.node.is("QuantizeLinear") ? call.node.output(0) : call.node.input(0);
     throw Refusal(
@@ -25,7 +25,7 @@ Quantization requireGrid(const LoweringContext& call) {
         floatRemedy());
 }
 
-View rounded(const View& x, Quantization quantParams) {
+View rounded(const View& x, QuantParams quantParams) {
     return withOperand(x, x.builder->markRounding(x.operand, quantParams));
 }
 
@@ -84,14 +84,14 @@ void lowerDequantize(LoweringContext& call) {
         call.set((steps - parameter(call, 2, steps)) * parameter(call, 1, steps));
         return;
     }
-    const Quantization quantParams = requireGrid(call);
+    const QuantParams quantParams = requireGrid(call);
     const NodeId producer = call.inputValue(0).producer;
     if (producer == noId || !call.graph.nodes[producer].is("QuantizeLinear")) {
         // An input of the model, which takes its grid from here.
         call.set(rounded(steps, quantParams));
         return;
     }
-    if (const std::optional<Quantization> made = quantParamsOf(call.graph, call.graph.nodes[producer]);
+    if (const std::optional<QuantParams> made = quantParamsOf(call.graph, call.graph.nodes[producer]);
         made && *made != quantParams)
         throw Refusal("quantization-differs",
                       fill(Text::tr("It reads steps at the scale %1 and zero point %2 that were made at %3 and %4."),

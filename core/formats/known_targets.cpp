@@ -1,7 +1,7 @@
-#include "targets/target.h"
+#include "formats/known_targets.h"
 
 #include "base/error.h"
-#include "formats/daq/daq_target.h"
+#include "formats/formats.h"
 #include "targets/profile/judge.h"
 
 #include <QDir>
@@ -12,12 +12,21 @@
 namespace opscope {
 namespace {
 
+std::vector<Target> formatTargets() {
+    std::vector<Target> all;
+    for (const FormatPlugin& plugin : formatPlugins()) {
+        if (plugin.targets)
+            std::ranges::move(plugin.targets(), std::back_inserter(all));
+    }
+    return all;
+}
+
 Target profileTarget(const QString& id, const std::shared_ptr<const Profile>& profile) {
     return {.id = id,
             .name = profile->name,
             .source = profile->source,
             .version = profile->version,
-            .judge = [profile](const Document& document, const ConvertOptions&,
+            .judge = [profile](const Document& document, const ExportOptions&,
                                const Progress& progress) { return judgeByProfile(*profile, document, progress); },
             .date = profile->date,
             .credit = profile->credit,
@@ -40,7 +49,7 @@ Target fileTarget(const QFileInfo& file) {
 }
 
 struct Registry {
-    std::vector<Target> targets = daqTargets();
+    std::vector<Target> targets = formatTargets();
     QStringList warnings;
 
     Registry() {
@@ -80,7 +89,7 @@ const QStringList& targetWarnings() {
 
 // Reads no more profiles than it must, so that a run for one target starts quickly.
 Target findTarget(const QString& id) {
-    for (const Target& target : daqTargets()) {
+    for (const Target& target : formatTargets()) {
         if (target.id == id)
             return target;
     }
@@ -100,6 +109,14 @@ Target findTarget(const QString& id) {
     }
     throw Error(Text::tr("There is no target `%1`. Give the path of a .json profile, or one of: %2."), id,
                 ids.join(", "));
+}
+
+Target targetForFile(const QString& path) {
+    for (const Target& target : formatTargets()) {
+        if (target.exporter && path.endsWith('.' + target.exporter->format, Qt::CaseInsensitive))
+            return target;
+    }
+    return findTarget(defaultTargetId);
 }
 
 QString userProfileFolder() {

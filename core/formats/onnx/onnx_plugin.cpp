@@ -1,4 +1,8 @@
-#include "run/port.h"
+// ONNX as a format. Its file forms are in core/onnx, since they are the working graph's too.
+#include "formats/formats.h"
+#include "onnx/onnx_reader.h"
+#include "onnx/text_forms.h"
+#include "onnx/wire_skim.h"
 
 #include <algorithm>
 #include <numeric>
@@ -119,17 +123,11 @@ private:
     std::vector<bool> m_hasChannelsLast; ///< By region.
 };
 
-} // namespace
-
-PortLayout portLayout(const Document& document, ValueId workingPort, const std::vector<std::string>& channelsLast) {
-    return portLayouts(document, channelsLast)[workingPort];
-}
-
-std::vector<PortLayout> portLayouts(const Document& document, const std::vector<std::string>& channelsLast) {
-    const Graph& graph = document.working.main();
+/// A tensor of rank 4 is taken as NCHW, unless it is named in `channelsLast` or the graph shows it to be NHWC already:
+/// it is transposed from or to NCHW, directly or through operators that leave the axes in place. A value whose rank is
+/// not known gets the answer for rank 4.
+std::vector<PortLayout> findLayouts(const Graph& graph, const std::vector<std::string>& channelsLast) {
     std::vector<PortLayout> layouts(graph.values.size(), PortLayout::Flat);
-    if (document.source->format != Format::Onnx)
-        return layouts;
     ImageRegions regions(graph);
     const Names named(channelsLast.begin(), channelsLast.end());
     for (ValueId id = 0; id < std::ssize(layouts); ++id) {
@@ -137,6 +135,21 @@ std::vector<PortLayout> portLayouts(const Document& document, const std::vector<
             layouts[id] = PortLayout::Nhwc;
     }
     return layouts;
+}
+
+Document analyzeOnnx(Model source, const ModelOptions& options, const Progress& progress) {
+    return analyze(std::make_shared<const Model>(std::move(source)), options, progress);
+}
+
+} // namespace
+
+FormatPlugin onnxPlugin() {
+    return {{.format = FormatFacts().name,
+             .patterns = "*.onnx *.onnxtxt *.onnxtext *.onnxjson *.json *.textproto *.txtpb *.ONNX",
+             .recognises = [](std::string_view head) { return looksLikeOnnxText(head) || looksLikeOnnx(head); },
+             .read = readOnnx,
+             .analyze = analyzeOnnx,
+             .portLayouts = findLayouts}};
 }
 
 } // namespace opscope

@@ -1,0 +1,129 @@
+// daq as a format: its options, and a target with an exporter for each API level.
+#include "base/text.h"
+#include "formats/daq/daq_file_target.h"
+#include "formats/daq/daq_model.h"
+#include "formats/daq/daq_reader.h"
+#include "formats/daq/daq_target.h"
+#include "formats/daq/daq_writer.h"
+#include "formats/daq/lowering/operators.h"
+#include "formats/daq/runnable_program.h"
+#include "formats/daq/table_model.h"
+
+namespace opscope {
+namespace {
+
+constexpr const char* channelsLastOption = "channels-last";
+constexpr const char* floatOption = "float";
+
+std::vector<FormatOption> daqOptions() {
+    using enum FormatOption::Kind;
+    return {{.name = channelsLastOption,
+             .kind = Images,
+             .help = Text::tr("A rank-4 input or output that is NHWC already; repeatable"),
+             .label = Text::tr("Channels last"),
+             .toolTip = Text::tr("It is NHWC already, so daq takes it as it is.")},
+            {.name = "table",
+             .kind = SideFile,
+             .help = Text::tr("The scales of a model with uint8 weights, in the table format of DNNLibrary"),
+             .amend = [](SourceModel& source,
+                         const QString& path) { applyQuantizationTable(source, daq::readQuantizationTable(path)); }},
+            {.name = floatOption,
+             .help = Text::tr("Convert a quantized model to float weights and arithmetic"),
+             .label = Text::tr("Convert a &quantized model to float")}};
+}
+
+ConvertOptions convertOptions(ExportOptions given) {
+    return {.channelsLast = std::move(given[channelsLastOption]), .dequantize = given.contains(floatOption)};
+}
+
+LoweredModel loweredModel(const Document& document, int api, Lowering lowering) {
+    LoweredModel lowered{daqJudgement(document, api, lowering)};
+    if (!lowering.succeeded())
+        return lowered;
+    const auto program = std::make_shared<const daq::Program>(std::move(lowering.program));
+    const int minimumApi = daq::minimumApi(*program).value_or(api);
+    lowered.summary = {.layers = std::ssize(program->layers),
+                       .macs = daq::countMacs(*program),
+                       .inputs = std::move(lowering.inputs),
+                       .outputs = std::move(lowering.outputs),
+                       .requirement = fill(Text::tr("runs from API level %1"), minimumApi),
+                       .facts = {{"minimum_api", minimumApi}}};
+    if (program->inputs.size() > 1 || program->outputs.size() > 1)
+        lowered.summary.warnings << fill(
+            Text::tr("DNNLibrary's Java binding feeds one input and returns only the first output, so load this "
+                     "file from C++. Inputs: %1. Outputs: %2."),
+            program->inputs.size(), program->outputs.size());
+    lowered.write = [program](QFileDevice& file, const Progress& progress) {
+        return daq::writeProgram(*program, file, progress);
+    };
+    return lowered;
+}
+
+ExportedFile exportedFile(const std::shared_ptr<const DataFile>& data, int api) {
+    const auto file = std::make_shared<const daq::ProgramFile>(daq::readProgram(data));
+    const auto faultsAt = [&](int level) {
+        QStringList texts;
+        for (const daq::Violation& violation : file->violations(level))
+            texts << daq::violationText(file->program, violation);
+        return texts;
+    };
+    return {faultsAt(api), faultsAt(daq::lastDistinctApi),
+            [file](const Document& model, const ExportOptions& given, const VerifyOptions& options,
+                   const Progress& progress) {
+                return verifyProgram(model, file->program, options, convertOptions(given).channelsLast, progress);
+            }};
+}
+
+std::optional<LoweringSupport> supportAt(int api, std::string_view op) {
+    const convert::Operator* lowering = convert::findOperator(op);
+    if (!lowering)
+        return std::nullopt;
+    if (lowering->minimumApi > api)
+        return LoweringSupport{Status::Unsupported};
+    return lowering->limits ? LoweringSupport{Status::Partial, Text::tr(lowering->limits)} : LoweringSupport();
+}
+
+/// Without a level, it judges at the newest and writes for the oldest that loses nothing.
+Target daqTarget(QString name, std::optional<int> level) {
+    const int api = level.value_or(daq::newestApi);
+    const auto judge = [api](const Document& document, const ExportOptions& given, const Progress& progress) {
+        if (document.source->format.name == daqFormat)
+            return judgeDaqFile(document, api);
+        return daqJudgement(document, api, lowerToDaq(document, api, convertOptions(given), progress));
+    };
+    const auto lower = [=](const Document& document, const ExportOptions& given, const Progress& progress) {
+        const ConvertOptions options = convertOptions(given);
+        return loweredModel(document, api,
+                            level ? lowerToDaq(document, api, options, progress)
+                                  : lowerForOldestApi(document, options, progress));
+    };
+    const QString levelId = fill("daq-api%1", api);
+    return {.id = level ? levelId : "daq",
+            .name = std::move(name),
+            .source = "DNNLibrary",
+            .version = "0.9.0",
+            .judge = judge,
+            .judgeKey = levelId,
+            .partitioning = Partitioning::RunsInFileOrder,
+            .needsStaticShapes = true,
+            .exporter = std::make_shared<const Exporter>(
+                Exporter{.format = toText(daqFormat),
+                         .lower = lower,
+                         .read = [api](const std::shared_ptr<const DataFile>& file) { return exportedFile(file, api); },
+                         .supportOf = std::bind_front(supportAt, api)})};
+}
+
+std::vector<Target> daqTargets() {
+    const auto atLevel = [](int api, const char* android) {
+        return daqTarget(fill("daq (Android %1, API %2)", android, api), api);
+    };
+    return {daqTarget("daq (Android NNAPI)", std::nullopt), atLevel(27, "8.1"), atLevel(28, "9"), atLevel(29, "10")};
+}
+
+} // namespace
+
+FormatPlugin daqPlugin() {
+    return {daqFrontend(), daqTargets, daqOptions};
+}
+
+} // namespace opscope

@@ -1,0 +1,21 @@
+// The targets that there are: those of the formats, the built-in profiles, and the user's own.
+#pragma once
+
+#include "targets/target.h"
+
+namespace opscope {
+
+constexpr const char* defaultTargetId = "daq";
+
+/// The user's own profiles come last.
+const std::vector<Target>& knownTargets();
+/// One message for each profile in userProfileFolder() that was left out of knownTargets() for a mistake.
+const QStringList& targetWarnings();
+/// Takes an id, or the path of a profile. Throws Error, with the ids that there are or the place of the mistake.
+Target findTarget(const QString& id);
+/// The first that writes files with this path's ending, or else the default one.
+Target targetForFile(const QString& path);
+/// Where the user's own profiles lie. It need not exist.
+QString userProfileFolder();
+
+} // namespace opscope

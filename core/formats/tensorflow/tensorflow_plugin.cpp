@@ -1,0 +1,41 @@
+// TensorFlow as a format: it is read, and not written.
+#include "formats/formats.h"
+#include "formats/tensorflow/attributes.h"
+#include "formats/tensorflow/endpoints.h"
+#include "formats/tensorflow/tensorflow_reader.h"
+#include "formats/tensorflow/translation/tensorflow_document.h"
+
+namespace opscope {
+namespace {
+
+NodeRole roleOfNode(const Node& node) {
+    using enum NodeRole;
+    const std::string& op = node.op;
+    if (op == "Identity" || op == "ReadVariableOp")
+        return Alias;
+    if (op == "Variable" || op == "VariableV2" || op == "VarHandleOp")
+        return Variable;
+    return op == "Const" ? Literal : op.starts_with("Placeholder") ? Input : Computes;
+}
+
+Document analyzeFitted(Model source, const ModelOptions& options, const Progress& progress) {
+    const ModelOptions fitted = fittedOptions(source, options, tf::findTensor);
+    return analyzeTensorFlow(std::move(source), fitted, progress);
+}
+
+} // namespace
+
+const FormatFacts tf::formatFacts{
+    .name = tf::domain, .title = "TensorFlow", .needsTranslation = true, .feedsAnyValue = true, .roleOf = roleOfNode};
+
+FormatPlugin tensorFlowPlugin() {
+    return {{.format = tf::formatFacts.name,
+             .patterns = "*.pb *.pbtxt *.meta *.index *.PB",
+             .fileOf = tensorFlowGraphPath,
+             .recognises = looksLikeTensorFlow,
+             .read = readTensorFlow,
+             .analyze = analyzeFitted,
+             .findValue = tf::findTensor}};
+}
+
+} // namespace opscope
