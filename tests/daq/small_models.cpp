@@ -52,10 +52,10 @@ std::vector<Tensor> runSource(Runner& runner, const Document& document, const st
 
 Results runBoth(Runner& runner, const Document& document, const Lowering& lowering, const std::vector<Tensor>& inputs) {
     Results results{runSource(runner, document, inputs)};
-    const RunnableProgram program(document, lowering.program, {});
-    for (const Tensor& output : runOnce(runner, program, inputs)) {
+    const auto program = runnableProgram(document, lowering.program);
+    for (const Tensor& output : runOnce(runner, *program, inputs)) {
         const size_t index = results.lowered.size();
-        results.lowered.push_back(program.aligned(index, output, results.source[index]));
+        results.lowered.push_back(program->aligned(index, output, results.source[index]));
     }
     return results;
 }

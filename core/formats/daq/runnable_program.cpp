@@ -156,13 +156,15 @@ Tensor RunnableProgram::aligned(size_t output, const Tensor& result, const Tenso
 
 } // namespace
 
+std::unique_ptr<RunnableExport> runnableProgram(const Document& model, const daq::Program& program,
+                                                const std::vector<std::string>& channelsLast) {
+    requireSamePortCounts(model.working.main(), program.inputs.size(), program.outputs.size());
+    return std::make_unique<RunnableProgram>(model, program, channelsLast);
+}
+
 Verification verifyProgram(const Document& model, const daq::Program& program, const VerifyOptions& options,
                            const std::vector<std::string>& channelsLast, const Progress& progress) {
-    const auto makeRunnable = [&] {
-        requireSamePortCounts(model.working.main(), program.inputs.size(), program.outputs.size());
-        return std::make_unique<RunnableProgram>(model, program, channelsLast);
-    };
-    return verifyExport(model, makeRunnable, options, progress);
+    return verifyExport(model, [&] { return runnableProgram(model, program, channelsLast); }, options, progress);
 }
 
 } // namespace opscope

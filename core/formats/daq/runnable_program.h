@@ -6,7 +6,12 @@
 
 namespace opscope {
 
-/// The program must keep the runtime's rules. `channelsLast` names the images of the model that are NHWC already.
+/// `channelsLast` names the images of the model that are NHWC already. The model and the program must outlive the
+/// result. Throws Misfit unless they have as many inputs and outputs.
+std::unique_ptr<RunnableExport> runnableProgram(const Document& model, const daq::Program& program,
+                                                const std::vector<std::string>& channelsLast = {});
+
+/// The program must keep the runtime's rules.
 Verification verifyProgram(const Document& model, const daq::Program& program, const VerifyOptions& options = {},
                            const std::vector<std::string>& channelsLast = {}, const Progress& progress = {});
 
