@@ -7,6 +7,8 @@
 #include "daq/small_models.h"
 #include "formats/daq/daq_target.h"
 #include "formats/daq/daq_writer.h"
+#include "formats/daq/runnable_program.h"
+#include "formats/known_targets.h"
 #include "onnx/onnx_writer.h"
 #include "run/runnable_document.h"
 #include "run/verifier.h"
@@ -168,6 +170,4 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(PropertyTest)
-#include "formats/daq/runnable_program.h"
-#include "formats/known_targets.h"
 #include "property_test.moc"

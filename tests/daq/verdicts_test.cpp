@@ -5,6 +5,7 @@
 #include "common/source_path.h"
 #include "daq/small_models.h"
 #include "formats/daq/lowering/operators.h"
+#include "formats/known_targets.h"
 
 #include <QFile>
 #include <QTest>
@@ -141,5 +142,4 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(VerdictsTest)
-#include "formats/known_targets.h"
 #include "verdicts_test.moc"

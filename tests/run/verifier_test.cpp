@@ -1,4 +1,5 @@
 // When two models count as the same, as different, and as not checked.
+#include "formats/daq/runnable_program.h"
 #include "onnx/onnx_text.h"
 #include "run/comparison.h"
 #include "run/verifier.h"
@@ -202,5 +203,4 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(VerifierTest)
-#include "formats/daq/runnable_program.h"
 #include "verifier_test.moc"

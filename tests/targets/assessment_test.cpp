@@ -1,4 +1,5 @@
 // Verdicts of the built-in profiles, partitions, and gains.
+#include "formats/known_targets.h"
 #include "models.h"
 #include "targets/partitions.h"
 
@@ -195,4 +196,3 @@ private slots:
 
 QTEST_GUILESS_MAIN(AssessmentTest)
 #include "assessment_test.moc"
-#include "formats/known_targets.h"

@@ -5,6 +5,7 @@
 #include "daq/small_models.h"
 #include "edit/random_patterns.h"
 #include "edit/rule.h"
+#include "formats/known_targets.h"
 #include "jobs/fix.h"
 #include "onnx/onnx_writer.h"
 
@@ -101,4 +102,3 @@ private slots:
 
 QTEST_GUILESS_MAIN(DifferentialTest)
 #include "differential_test.moc"
-#include "formats/known_targets.h"

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "common/run_model.h"
 #include "formats/formats.h"
+#include "formats/known_targets.h"
 #include "jobs/fix.h"
 #include "jobs/open.h"
 #include "onnx/onnx_text.h"
@@ -357,4 +358,3 @@ private slots:
 
 QTEST_GUILESS_MAIN(ExactTest)
 #include "exact_test.moc"
-#include "formats/known_targets.h"

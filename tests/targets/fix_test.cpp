@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "common/environment.h"
 #include "common/replace_file.h"
+#include "formats/known_targets.h"
 #include "jobs/fix.h"
 #include "jobs/open.h"
 #include "onnx/onnx_text.h"
@@ -219,4 +220,3 @@ private slots:
 
 QTEST_GUILESS_MAIN(FixTest)
 #include "fix_test.moc"
-#include "formats/known_targets.h"

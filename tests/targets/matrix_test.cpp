@@ -2,6 +2,7 @@
 #include "common/environment.h"
 #include "common/replace_file.h"
 #include "common/source_path.h"
+#include "formats/known_targets.h"
 #include "models.h"
 #include "ops/schema/changes.h"
 #include "ops/schema/dump.h"
@@ -130,5 +131,4 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(MatrixTest)
-#include "formats/known_targets.h"
 #include "matrix_test.moc"

@@ -1,6 +1,7 @@
 // The profile format: its rules, its mistakes, and where profiles are found.
 #include "base/error.h"
 #include "common/replace_file.h"
+#include "formats/known_targets.h"
 #include "models.h"
 #include "targets/profile/profile.h"
 
@@ -194,5 +195,4 @@ private:
 };
 
 QTEST_GUILESS_MAIN(ProfileTest)
-#include "formats/known_targets.h"
 #include "profile_test.moc"

@@ -1,5 +1,8 @@
 #include "common/environment.h"
 #include "common/run_model.h"
+#include "formats/daq/daq_target.h"
+#include "formats/daq/runnable_program.h"
+#include "formats/known_targets.h"
 #include "formats/onnx_files.h"
 #include "formats/tensorflow/translation/tensorflow_document.h"
 #include "render/picture.h"
@@ -333,7 +336,4 @@ private slots:
 };
 
 QTEST_MAIN(TensorFlowTest)
-#include "formats/daq/daq_target.h"
-#include "formats/daq/runnable_program.h"
-#include "formats/known_targets.h"
 #include "translation_test.moc"

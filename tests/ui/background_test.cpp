@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "common/environment.h"
 #include "common/replace_file.h"
+#include "formats/known_targets.h"
 #include "ui/conversions/conversion_queue.h"
 #include "window_driver.h"
 
@@ -140,4 +141,3 @@ private slots:
 
 QTEST_MAIN(BackgroundTest)
 #include "background_test.moc"
-#include "formats/known_targets.h"

@@ -1,6 +1,7 @@
 #include "common/environment.h"
 #include "common/replace_file.h"
 #include "formats/formats.h"
+#include "formats/known_targets.h"
 #include "ui/conversions/conversion_queue.h"
 #include "ui/conversions/conversions_panel.h"
 #include "ui/ports/ports_dialog.h"
@@ -167,4 +168,3 @@ private slots:
 
 QTEST_MAIN(ConversionsTest)
 #include "conversions_test.moc"
-#include "formats/known_targets.h"

@@ -1,5 +1,6 @@
 // The Fix dialog in the real window.
 #include "common/environment.h"
+#include "formats/known_targets.h"
 #include "ui/fix/changes_model.h"
 #include "ui/session/model_session.h"
 #include "window_driver.h"
@@ -59,4 +60,3 @@ private slots:
 
 QTEST_MAIN(FixDialogTest)
 #include "fix_dialog_test.moc"
-#include "formats/known_targets.h"

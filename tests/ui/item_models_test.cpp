@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "formats/known_targets.h"
 #include "onnx/onnx_text.h"
 #include "targets/cost_shares.h"
 #include "ui/inspector/tensor_values_model.h"
@@ -135,5 +136,4 @@ private slots:
 };
 
 QTEST_MAIN(ItemModelsTest)
-#include "formats/known_targets.h"
 #include "item_models_test.moc"

@@ -1,4 +1,5 @@
 // An open batch and given values, worked through the real window.
+#include "formats/known_targets.h"
 #include "jobs/fix.h"
 #include "window_driver.h"
 
@@ -82,5 +83,4 @@ private slots:
 };
 
 QTEST_MAIN(PortsTest)
-#include "formats/known_targets.h"
 #include "ports_test.moc"

@@ -1,6 +1,7 @@
 // The Targets, Opset matrix and Schemas views, worked through the real window.
 #include "common/environment.h"
 #include "common/replace_file.h"
+#include "formats/known_targets.h"
 #include "window_driver.h"
 
 #include <QAbstractItemModelTester>
@@ -151,5 +152,4 @@ private slots:
 };
 
 QTEST_MAIN(TargetsTest)
-#include "formats/known_targets.h"
 #include "targets_test.moc"

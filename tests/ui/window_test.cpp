@@ -1,6 +1,7 @@
 #include "common/environment.h"
 #include "common/replace_file.h"
 #include "formats/formats.h"
+#include "formats/known_targets.h"
 #include "render/theme.h"
 #include "run/npy_file.h"
 #include "ui/costs/cost_chart.h"
@@ -327,5 +328,4 @@ private slots:
 };
 
 QTEST_MAIN(WindowTest)
-#include "formats/known_targets.h"
 #include "window_test.moc"
