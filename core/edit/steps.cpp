@@ -7,6 +7,7 @@
 namespace opscope::rewrite {
 namespace {
 
+using TypeOf = std::function<const ValueType&(ValueRef)>;
 using Operators = std::unordered_set<std::string_view>;
 
 bool isAmong(const Node& node, const Operators& operators) {
@@ -18,12 +19,11 @@ bool mayRound(const ValueType& type) {
 }
 
 /// QuantizeLinear is not one: a step of it is the noise that a quantized model is made to bear.
-bool isStep(const Draft& draft, NodeRef at) {
+bool isStep(const Node& node, GraphId graph, const TypeOf& typeOf) {
     static const Operators steps = {"Ceil", "Equal",   "Floor", "Greater", "GreaterOrEqual", "Less", "LessOrEqual",
                                     "Mod",  "NonZero", "Range", "Round",   "Shrink",         "Sign", "ThresholdedRelu"};
-    const Node& node = draft.model().node(at);
     if (node.is("Cast") || node.is("CastLike"))
-        return node.output(0) != noId && !mayRound(draft.typeOf({at.graph, node.output(0)}));
+        return node.output(0) != noId && !mayRound(typeOf({graph, node.output(0)}));
     return isAmong(node, steps);
 }
 
@@ -60,14 +60,14 @@ bool roundsAsItLikes(const Node& node) {
 
 class StepFinder {
 public:
-    explicit StepFinder(const Draft& draft) : m_draft(draft), m_model(draft.model()), m_isPassed(m_model) {
+    StepFinder(const Model& model, TypeOf typeOf) : m_model(model), m_typeOf(std::move(typeOf)), m_isPassed(m_model) {
         for (const Graph& graph : m_model.graphs)
             m_steps.emplace_back(graph.values.size());
     }
 
-    Steps run() {
-        for (const NodeRef at : m_draft.nodes()) {
-            if (isStep(m_draft, at))
+    Steps run(const std::vector<NodeRef>& nodes) {
+        for (const NodeRef at : nodes) {
+            if (isStep(m_model.node(at), at.graph, m_typeOf))
                 spreadFrom(at);
         }
         return std::move(m_steps);
@@ -79,7 +79,7 @@ private:
         while (!m_waiting.empty()) {
             const ValueRef ref = m_waiting.back();
             m_waiting.pop_back();
-            if (ref.value == noId || m_steps[ref.graph][ref.value].isValid() || !mayRound(m_draft.typeOf(ref)))
+            if (ref.value == noId || m_steps[ref.graph][ref.value].isValid() || !mayRound(m_typeOf(ref)))
                 continue;
             m_steps[ref.graph][ref.value] = step;
             const Value& value = m_model.value(ref);
@@ -105,8 +105,8 @@ private:
         }
     }
 
-    const Draft& m_draft;
     const Model& m_model;
+    TypeOf m_typeOf;
     NodeTable<char> m_isPassed;
     Steps m_steps;
     std::vector<ValueRef> m_waiting;
@@ -115,7 +115,16 @@ private:
 } // namespace
 
 Steps findSteps(const Draft& draft) {
-    return StepFinder(draft).run();
+    return StepFinder(draft.model(), [&](ValueRef ref) -> auto& { return draft.typeOf(ref); }).run(draft.nodes());
+}
+
+Steps findSteps(const Model& working) {
+    std::vector<NodeRef> nodes;
+    for (NodeRef at{mainGraph, 0}; at.graph < std::ssize(working.graphs); ++at.graph) {
+        for (at.node = 0; at.node < std::ssize(working.graphs[at.graph].nodes); ++at.node)
+            nodes.push_back(at);
+    }
+    return StepFinder(working, [&](ValueRef ref) -> auto& { return working.value(ref).type; }).run(nodes);
 }
 
 } // namespace opscope::rewrite

@@ -10,5 +10,6 @@ class Draft;
 /// By graph and value: a node whose result may jump when the value is rounded otherwise. Invalid if there is none.
 using Steps = std::vector<std::vector<NodeRef>>;
 Steps findSteps(const Draft& draft);
+Steps findSteps(const Model& working);
 
 } // namespace opscope::rewrite

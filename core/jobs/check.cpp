@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "jobs/open.h"
 #include "report/baseline.h"
+#include "targets/fix/offers.h"
 
 #include <algorithm>
 
@@ -41,6 +42,9 @@ report::CheckedModel checkModel(const QString& path, const CheckRequest& request
         });
     }
     for (Assessment& assessment : assessAll(*model.document, request.targets, converting, progress)) {
+        // `fix` is for one target, and trying it for each would slow a survey of many by a fifth.
+        if (request.targets.size() == 1)
+            offerFixes(*model.document, assessment, progress);
         report::CheckedTarget checked{std::move(assessment)};
         if (baseline)
             checked.regressions =

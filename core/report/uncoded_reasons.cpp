@@ -16,10 +16,17 @@ constexpr auto reworded = std::to_array<Reworded>({
     {"data-format-not-translated", "only NHWC and NCHW are translated|只能转译 NHWC 和 NCHW"},
     {"image-rank-not-translated", "It is translated for images of 4 dimensions|只能针对四维图像转译"},
     {"filter-rank-differs", "dimensions instead of 4|个维度，而不是 4 个"},
+    {"axis-out-of-range", "that the tensor has|个轴之内"},
+    {"axis-repeated", "name one axis twice|中有重复的轴"},
+    {"setting-not-defined", "ONNX does not define|ONNX 未定义"},
+    {"resize-settings-do-not-fit", "scales for the input|个缩放系数"},
+    {"setting-out-of-range", "The dilations .* are out of range|膨胀率 .* 超出范围"},
 });
 
 bool wasSaidOf(const Cause& cause, const QString& reason) {
-    const auto isQuoted = [&](const QString& value) { return reason.contains('`' + value + '`'); };
+    const auto isQuoted = [&](const QString& value) {
+        return reason.contains('`' + value + '`') || !reason.contains('`');
+    };
     return std::ranges::all_of(cause.values, isQuoted) && std::ranges::any_of(reworded, [&](const Reworded& each) {
                return cause.code == each.code && reason.contains(QRegularExpression(each.pattern));
            });

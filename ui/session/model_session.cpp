@@ -2,6 +2,7 @@
 
 #include "base/data_file.h"
 #include "jobs/open.h"
+#include "targets/fix/offers.h"
 
 #include <QFileInfo>
 
@@ -62,8 +63,9 @@ void ModelSession::judge(const std::shared_ptr<const Document>& document) {
     m_judging.start(
         [document, target = m_target, options = m_choices.convert](const Progress& progress) {
             const std::shared_ptr<const Document> judged = freedInBackground(documentFor(document, target, progress));
-            return Judged(judged, freedInBackground(
-                                      std::make_shared<const Assessment>(assess(*judged, target, options, progress))));
+            auto assessment = std::make_shared<Assessment>(assess(*judged, target, options, progress));
+            offerFixes(*judged, *assessment, progress);
+            return Judged(judged, freedInBackground(std::shared_ptr<const Assessment>(std::move(assessment))));
         },
         [this](Judged judged) {
             if (judged.first != m_document) {

@@ -29,6 +29,35 @@ std::set<NodeId> neighboursOf(const Draft& draft, const Patch& patch) {
     return neighbours;
 }
 
+struct KnownOperand {
+    const ValueType& type;
+    const Tensor* constant;
+    const char* neighbour = "";
+};
+
+std::string kindWith(const Node& node, const std::function<KnownOperand(ValueId, bool isInput)>& describe) {
+    std::string kind = node.op + ' ' + std::to_string(node.opset);
+    for (const Attribute& attribute : node.attributes)
+        kind += ' ' + attribute.name + '=' + attributeText(attribute.value);
+    for (const bool isInput : {true, false}) {
+        for (const ValueId value : isInput ? node.inputs : node.outputs) {
+            kind += isInput ? '<' : '>';
+            if (value == noId)
+                continue;
+            const auto [type, constant, neighbour] = describe(value, isInput);
+            kind += type.text() + neighbour;
+            if (!constant)
+                continue;
+            // A vector of floats is a bias or a gain, unless it holds Resize's scales.
+            const bool isSetting = constant->count() == 1 || isInteger(constant->type()) || node.is("Resize");
+            const bool isReadable =
+                constant->isSmall() && constant->isInMemory() && constant->type() != ElementType::String;
+            kind += '=' + (isSetting && isReadable ? constant->bytes() : Bytes());
+        }
+    }
+    return kind;
+}
+
 } // namespace
 
 Excerpt excerptOf(const Draft& draft, const Patch& patch) {
@@ -57,33 +86,19 @@ Excerpt excerptOf(const Draft& draft, const Patch& patch) {
 
 std::string kindOf(const Draft& draft, NodeRef at) {
     const Graph& graph = draft.model().graphs[at.graph];
-    const Node& node = graph.nodes[at.node];
-    std::string kind = node.op + ' ' + std::to_string(node.opset);
-    for (const Attribute& attribute : node.attributes)
-        kind += ' ' + attribute.name + '=' + attributeText(attribute.value);
-    const auto describe = [&](ValueId value, NodeId neighbour) {
+    return kindWith(graph.nodes[at.node], [&](ValueId value, bool isInput) {
         const ValueRef ref{at.graph, value};
-        kind += draft.document().typeOf(ref).text();
-        kind += neighbour == noId ? "" : graph.nodes[neighbour].op;
-        if (const Tensor* constant = draft.constantOf(ref)) {
-            // A vector of floats is a bias or a gain, unless it holds Resize's scales.
-            const bool isSetting = constant->count() == 1 || isInteger(constant->type()) || node.is("Resize");
-            const bool isReadable =
-                constant->isSmall() && constant->isInMemory() && constant->type() != ElementType::String;
-            kind += '=' + (isSetting && isReadable ? constant->bytes() : Bytes());
-        }
-    };
-    for (const ValueId input : node.inputs) {
-        kind += '<';
-        if (input != noId)
-            describe(input, graph.values[input].producer);
-    }
-    for (const ValueId output : node.outputs) {
-        kind += '>';
-        if (output != noId)
-            describe(output, draft.soleReader({at.graph, output}));
-    }
-    return kind;
+        const NodeId neighbour = isInput ? graph.values[value].producer : draft.soleReader(ref);
+        return KnownOperand{draft.document().typeOf(ref), draft.constantOf(ref),
+                            neighbour == noId ? "" : graph.nodes[neighbour].op.c_str()};
+    });
+}
+
+std::string kindOf(const Graph& working, const Node& node) {
+    return kindWith(node, [&](ValueId id, bool) {
+        const Value& value = working.values[id];
+        return KnownOperand{value.type, value.constant ? &*value.constant : nullptr};
+    });
 }
 
 } // namespace opscope

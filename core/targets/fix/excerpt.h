@@ -14,5 +14,7 @@ Excerpt excerptOf(const rewrite::Draft& draft, const rewrite::Patch& patch);
 
 /// The same for nodes that a target cannot tell apart, by themselves or by their neighbours in an excerpt.
 std::string kindOf(const rewrite::Draft& draft, NodeRef at);
+/// For a node of a working graph, by itself.
+std::string kindOf(const Graph& working, const Node& node);
 
 } // namespace opscope
