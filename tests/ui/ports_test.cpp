@@ -1,9 +1,11 @@
 // An open batch and given values, worked through the real window.
 #include "formats/known_targets.h"
 #include "jobs/fix.h"
+#include "ui/ports/ports_dialog.h"
 #include "window_driver.h"
 
 #include <QAction>
+#include <QCheckBox>
 #include <QDialog>
 #include <QLabel>
 #include <QLineEdit>
@@ -79,6 +81,17 @@ private slots:
         m_user->click("OK");
         QVERIFY(m_user->waitForModel());
         QCOMPARE(m_user->session().document()->working.main().inputs.size(), 2);
+    }
+
+    void theFormatsOptionsAreCheckBoxes() {
+        const ValueType image = ValueType::tensor(ElementType::Float32, Dims{1, 4, 4, 3});
+        const ModelPorts ports{{{"x", image, image}}, {{"y", image, image}}};
+        PortsDialog dialog("model", ports, {.convert = {{"channels-last", {"x"}}}}, false, nullptr);
+        dialog.setAttribute(Qt::WA_DeleteOnClose, false);
+        for (QCheckBox* box : dialog.findChildren<QCheckBox*>())
+            box->toggle();
+        dialog.accept();
+        QVERIFY(dialog.choices().convert == ExportOptions({{"channels-last", {"y"}}, {"float", {}}}));
     }
 };
 
