@@ -9,7 +9,12 @@
 namespace opscope::rewrite {
 
 Document withOptions(const Document& document, const ModelOptions& options, const Progress& progress) {
-    return analyze(document.source, options, progress); // STEP2
+    Document again = document.translateAgain ? document.translateAgain(options, progress)
+                                             : analyze(document.source, options, progress);
+    again.path = document.path;
+    again.fileWarnings = document.fileWarnings;
+    again.warnings = document.fileWarnings + again.warnings;
+    return again;
 }
 
 Edited applyEdit(const Document& document, const Edit& edit, const Progress& progress) {

@@ -1,7 +1,7 @@
 #include "jobs/broken_nodes.h"
 
 #include "base/error.h"
-#include "jobs/open.h"
+#include "edit/edit.h"
 
 #include <set>
 
@@ -12,12 +12,10 @@ std::set<Origin> faultyAsWritten(const Document& document, const Progress& progr
     const ModelOptions options{
         .outputs = document.options.outputs, .keepSymbolicBatch = true, .sideFiles = document.options.sideFiles};
     try {
-        const auto plain = !document.source->format.needsTranslation
-                               ? std::make_shared<const Document>(analyze(document.source, options, progress))
-                               : openDocument(document.path, options, progress);
+        const Document plain = rewrite::withOptions(document, options, progress);
         std::set<Origin> faulty;
-        for (const NodeFault& fault : plain->faults)
-            faulty.insert(plain->working.node(fault.node).origin);
+        for (const NodeFault& fault : plain.faults)
+            faulty.insert(plain.working.node(fault.node).origin);
         return faulty;
     } catch (const Error&) {
         return {}; // It opens only with what was given.

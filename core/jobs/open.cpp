@@ -2,10 +2,12 @@
 
 #include "base/data_file.h"
 #include "base/error.h"
+#include "edit/edit.h"
 #include "formats/formats.h"
 #include "run/npy_file.h"
 
 #include <algorithm>
+#include <set>
 
 namespace opscope {
 namespace {
@@ -34,6 +36,7 @@ Document analyzeFile(const QString& path, const ModelOptions& options, const Pro
         const Frontend& frontend = frontendOf(source.model);
         Document document = frontend.analyze(std::move(source.model), complete, progress);
         document.path = path;
+        document.fileWarnings = source.warnings;
         document.warnings = source.warnings + document.warnings;
         return document;
     } catch (const Error& error) {
@@ -41,19 +44,15 @@ Document analyzeFile(const QString& path, const ModelOptions& options, const Pro
     }
 }
 
-/// With the same source nodes, so that what is known by node holds for both.
-Document analyzeAgain(const Document& document, const ModelOptions& options, const Progress& progress) {
-    if (!document.source->format.needsTranslation) {
-        Document again = analyze(document.source, options, progress);
-        again.path = document.path;
-        again.warnings = document.warnings;
-        return again;
-    }
-    // Translating has written its sizes into the source.
-    Document again = analyzeFile(document.path, options, progress);
-    if (std::ranges::any_of(document.source->files, &DataFile::hasChanged))
-        throw Error(Text::tr("%1 has changed on disk. Open it again."), document.path);
-    return again;
+/// Those that are read with the model, and are then among its source's files.
+bool namesSameFiles(const ModelOptions& first, const ModelOptions& second) {
+    const auto paths = [](const ModelOptions& options) {
+        std::set<QString> all = {QString()};
+        for (const InputValue& given : options.inputValues)
+            all.insert(given.path);
+        return all;
+    };
+    return first.sideFiles == second.sideFiles && paths(first) == paths(second);
 }
 
 } // namespace
@@ -63,13 +62,31 @@ std::shared_ptr<const Document> openDocument(const QString& path, const ModelOpt
     return std::make_shared<const Document>(analyzeFile(path, options, progress));
 }
 
+std::shared_ptr<const Document> reopenDocument(const Document& document, ModelOptions options,
+                                               const Progress& progress) {
+    if (!namesSameFiles(document.options, options) ||
+        std::ranges::any_of(document.source->files, &DataFile::hasChanged))
+        return openDocument(document.path, options, progress);
+    for (InputValue& given : options.inputValues) {
+        if (!given.path.isEmpty())
+            given.value = std::ranges::find(document.options.inputValues, given.path, &InputValue::path)->value;
+    }
+    try {
+        return rewrite::applyEdit(document, rewrite::ChoosePorts{std::move(options)}, progress).document;
+    } catch (const Error& error) {
+        throw Error(Text::tr("Cannot open %1. %2"), document.path, error.message());
+    }
+}
+
 std::shared_ptr<const Document> withOpenBatch(const std::shared_ptr<const Document>& document,
                                               const Progress& progress) {
     if (document->assumedBatch.empty())
         return document;
     ModelOptions options = document->options;
     options.keepSymbolicBatch = true;
-    Document open = analyzeAgain(*document, options, progress);
+    Document open = rewrite::withOptions(*document, options, progress);
+    if (!document->translateAgain)
+        open.warnings = document->warnings;
     open.costs = document->costs;
     open.totalCost = document->totalCost;
     open.atBatchOne = document;

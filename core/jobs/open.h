@@ -11,6 +11,11 @@ struct Target;
 std::shared_ptr<const Document> openDocument(const QString& path, const ModelOptions& options = {},
                                              const Progress& progress = {});
 
+/// What `openDocument` gives for the document's path and these options. It is made from what is in memory, unless a
+/// file has changed or the options name another.
+std::shared_ptr<const Document> reopenDocument(const Document& document, ModelOptions options,
+                                               const Progress& progress = {});
+
 /// The model with no size assumed, and with the costs of a batch of 1. It is `document` itself if none was.
 std::shared_ptr<const Document> withOpenBatch(const std::shared_ptr<const Document>& document,
                                               const Progress& progress = {});

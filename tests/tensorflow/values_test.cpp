@@ -1,5 +1,6 @@
 // Translations whose every element must be TensorFlow's, whether it is computed in ONNX Runtime or folded.
 #include "common/run_model.h"
+#include "edit/edit.h"
 #include "formats/onnx_files.h"
 #include "formats/tensorflow/translation/tensorflow_document.h"
 #include "tensorflow/tensorflow_text.h"
@@ -75,6 +76,28 @@ class TensorFlowValuesTest : public QObject {
     }
 
 private slots:
+    void otherPortsLeaveNothingOfTheEarlierOnes() {
+        const QString nodes = placeholder("a", {-1, -1}) + floats("c", {}, "2") +
+                              node("d", "PlaceholderWithDefault", "c", attr("dtype", "type: DT_FLOAT")) +
+                              node("s", "Shape", "a") + node("m", "Mul", "a,d") + node("y", "Reshape", "m,s") +
+                              node("z", "Neg", "a");
+        const Model source = m_folder.read(nodes.toStdString()).model;
+        const auto describe = [](const Document& document) {
+            const Graph& graph = document.source->main();
+            QStringList facts = document.notes;
+            facts << fill("%1 inputs, %2 outputs", graph.inputs.size(), graph.outputs.size());
+            for (ValueRef ref{mainGraph, 0}; ref.value < std::ssize(graph.values); ++ref.value)
+                facts << toText(document.typeOf(ref).text()) + (document.constantOf(ref) ? " constant" : "");
+            return facts;
+        };
+        Document document = analyzeTensorFlow(source, {.inputShapes = {{"a", {2, 3}}}, .outputs = {"y"}});
+        for (const ModelOptions& options : {ModelOptions{.outputs = {"z"}}, ModelOptions{.keepSymbolicBatch = true},
+                                            ModelOptions{.inputShapes = {{"m", {4, 5}}, {"a", {5, 4}}}}}) {
+            document = *rewrite::applyEdit(document, rewrite::ChoosePorts{options}).document;
+            QCOMPARE(describe(document), describe(analyzeTensorFlow(source, options)));
+        }
+    }
+
     void computes_data() {
         QTest::addColumn<Tensors>("inputs");
         QTest::addColumn<QString>("nodes");

@@ -45,6 +45,21 @@ private slots:
         QVERIFY(m_user->session().assessment()->passes());
     }
 
+    void newPortsNeedNoReadingUnlessTheFileHasChanged() {
+        QVERIFY(openBatched());
+        ModelSession& session = m_user->session();
+        const std::shared_ptr<const Model> source = session.document()->source;
+        session.open({{.inputShapes = {{"x", {3, 4}}}}});
+        QVERIFY(m_user->waitForModel());
+        QCOMPARE(firstInput(*session.document()), "float32[3, 4]");
+        QCOMPARE(session.document()->source, source);
+
+        m_user->write("batched.onnx", "g (double[N, 4] x) => (double[N, 4] y) { y = Softsign (x) }");
+        session.open({{.inputShapes = {{"x", {2, 4}}}}});
+        QVERIFY(m_user->waitForModel());
+        QCOMPARE(firstInput(*session.document()), "float64[2, 4]");
+    }
+
     void aBatchIsSavedAsOneOnlyOnceItIsTyped() {
         const auto saved = [&] { return planFix(m_user->session().document(), {}).fixed; };
         QVERIFY(openBatched());

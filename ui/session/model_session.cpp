@@ -33,10 +33,11 @@ QString ModelSession::name() const {
     return QFileInfo(m_path).fileName();
 }
 
-void ModelSession::open(const ModelChoices& choices) {
+void ModelSession::open(const ModelChoices& choices, const std::shared_ptr<const Document>& from) {
     m_opening.start(
-        [path = m_path, options = choices.model, target = m_target](const Progress& progress) {
-            return freedInBackground(documentFor(openDocument(path, options, progress), target, progress));
+        [from, path = m_path, options = choices.model, target = m_target](const Progress& progress) {
+            const auto opened = from ? reopenDocument(*from, options, progress) : openDocument(path, options, progress);
+            return freedInBackground(documentFor(opened, target, progress));
         },
         [this, choices](std::shared_ptr<const Document> document) { take(std::move(document), choices); });
 }

@@ -30,9 +30,10 @@ public:
     const GraphSelection& selection() const { return m_selection; }
     bool isBusy() const { return m_opening.isRunning() || m_judging.isRunning(); }
 
-    void reload() { open(m_choices); }
-    /// Opens the file again with these choices.
-    void open(const ModelChoices& choices);
+    /// Reads the file again.
+    void reload() { open(m_choices, nullptr); }
+    /// Makes a document with these choices from the present one, if there is one.
+    void open(const ModelChoices& choices) { open(choices, m_document); }
     void setTarget(const Target& target);
     void cancel();
 
@@ -62,6 +63,7 @@ protected:
     void timerEvent(QTimerEvent* event) override;
 
 private:
+    void open(const ModelChoices& choices, const std::shared_ptr<const Document>& from);
     void take(std::shared_ptr<const Document> document, const ModelChoices& choices);
     void show(std::shared_ptr<const Document> document);
     /// Shows the document that the target judges, if that is another.

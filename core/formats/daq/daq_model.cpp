@@ -132,13 +132,18 @@ SourceModel readDaq(const QString& path, const Progress& progress) {
     return {std::move(model), warnings};
 }
 
-Document analyzeDaq(Model source, const ModelOptions& options, const Progress& progress) {
-    const ProgramFile file = readProgram(source.files.front());
-    Document document =
-        analyze(std::make_shared<const Model>(std::move(source)), daqToOnnx(file.program), options, progress);
-    if (const std::optional<int> api = file.minimumApi())
+Document analyzeProgram(const std::shared_ptr<const Model>& source, const std::shared_ptr<const ProgramFile>& file,
+                        const ModelOptions& options, const Progress& progress) {
+    Document document = analyze(source, daqToOnnx(file->program), options, progress);
+    if (const std::optional<int> api = file->minimumApi())
         document.notes << fill(Text::tr("The file runs from API level %1."), *api);
+    document.translateAgain = std::bind_front(analyzeProgram, source, file);
     return document;
+}
+
+Document analyzeDaq(Model source, const ModelOptions& options, const Progress& progress) {
+    const auto file = std::make_shared<const ProgramFile>(readProgram(source.files.front()));
+    return analyzeProgram(std::make_shared<const Model>(std::move(source)), file, options, progress);
 }
 
 } // namespace

@@ -18,11 +18,6 @@ NodeRole roleOfNode(const Node& node) {
     return op == "Const" ? Literal : op.starts_with("Placeholder") ? Input : Computes;
 }
 
-Document analyzeFitted(Model source, const ModelOptions& options, const Progress& progress) {
-    const ModelOptions fitted = fittedOptions(source, options, tf::findTensor);
-    return analyzeTensorFlow(std::move(source), fitted, progress);
-}
-
 } // namespace
 
 const FormatFacts tf::formatFacts{
@@ -34,7 +29,7 @@ FormatPlugin tensorFlowPlugin() {
              .fileOf = tensorFlowGraphPath,
              .recognises = looksLikeTensorFlow,
              .read = readTensorFlow,
-             .analyze = analyzeFitted,
+             .analyze = analyzeTensorFlow,
              .findValue = tf::findTensor}};
 }
 

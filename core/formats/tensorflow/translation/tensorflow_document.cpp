@@ -25,9 +25,39 @@ ModelOptions withTensorNames(ModelOptions options, const Graph& graph) {
     return options;
 }
 
+/// What a document's source had in the file, where the translation has written its own findings.
+struct Overwritten {
+    struct Facts {
+        ValueRef value;
+        ValueType type;
+        std::optional<Tensor> constant;
+    };
+
+    std::vector<ValueId> inputs;
+    std::vector<ValueId> outputs;
+    std::vector<Facts> values;
+
+    Value& change(Model& source, ValueRef ref) {
+        Value& value = source.graphs[ref.graph].values[ref.value];
+        values.push_back({ref, value.type, value.constant});
+        return value;
+    }
+
+    Model restored(Model source) const {
+        source.main().inputs = inputs;
+        source.main().outputs = outputs;
+        for (auto old = values.rbegin(); old != values.rend(); ++old) {
+            Value& value = source.graphs[old->value.graph].values[old->value.value];
+            value.type = old->type;
+            value.constant = old->constant;
+        }
+        return source;
+    }
+};
+
 /// Many source values share one working value or have none. The latter keep their types and constants themselves.
 void describeValues(Document& document, Model& source, const Graph& translated,
-                    const std::vector<std::vector<ValueId>>& standIns) {
+                    const std::vector<std::vector<ValueId>>& standIns, Overwritten& overwritten) {
     const std::vector<std::vector<ValueRef>> direct = document.workingValues;
     for (GraphId graph = 0; graph < std::ssize(source.graphs); ++graph) {
         for (ValueId id = 0; id < std::ssize(standIns[graph]); ++id) {
@@ -36,7 +66,8 @@ void describeValues(Document& document, Model& source, const Graph& translated,
             const Value& standIn = translated.values[standIns[graph][id]];
             const ValueRef working = direct[standIn.source.graph][standIn.source.value];
             document.workingValues[graph][id] = working;
-            if (Value& value = source.graphs[graph].values[id]; !working.isValid()) {
+            if (!working.isValid()) {
+                Value& value = overwritten.change(source, {graph, id});
                 value.type = standIn.type;
                 value.constant = standIn.constant;
             }
@@ -71,9 +102,11 @@ void addNotes(Document& document, const ModelOptions& named) {
 
 } // namespace
 
-Document analyzeTensorFlow(Model source, const ModelOptions& options, const Progress& progress) {
+Document analyzeTensorFlow(Model source, const ModelOptions& given, const Progress& progress) {
+    const ModelOptions options = fittedOptions(source, given, findTensor);
     const ModelOptions named = withTensorNames(options, source.main());
     auto [ports, translation] = translateFed(source, named, progress);
+    const auto overwritten = std::make_shared<Overwritten>(Overwritten{source.main().inputs, source.main().outputs});
     // The views draw the source's outputs, and a guess should not stand beside what was chosen.
     if (!hasSignature(source))
         source.main().outputs = ports.outputs;
@@ -82,7 +115,7 @@ Document analyzeTensorFlow(Model source, const ModelOptions& options, const Prog
         if (!input.value)
             continue;
         source.main().inputs.push_back(input.source);
-        source.main().values[input.source].constant = input.value;
+        overwritten->change(source, {mainGraph, input.source}).constant = input.value;
     }
 
     Model translated{.opsets = {{"", translationOpset}}, .files = source.files};
@@ -91,7 +124,10 @@ Document analyzeTensorFlow(Model source, const ModelOptions& options, const Prog
     Document document = analyze(shared, translated, {.keepSymbolicBatch = true}, progress);
     document.options = options;
     document.settled = std::move(translation.settled);
-    describeValues(document, *shared, translated.main(), translation.values);
+    describeValues(document, *shared, translated.main(), translation.values, *overwritten);
+    document.translateAgain = [shared, overwritten](const ModelOptions& others, const Progress& watcher) {
+        return analyzeTensorFlow(overwritten->restored(*shared), others, watcher);
+    };
     document.assumedBatch = std::move(ports.assumedBatch);
     document.notes = ports.notes + document.notes;
     addNotes(document, named);
