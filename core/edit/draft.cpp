@@ -11,6 +11,15 @@ namespace {
 /// Shapes, axes and bounds have no more elements than this, and a copy of one costs less than a node does.
 constexpr int64_t maxElementsOfASetting = 64;
 
+/// A rewrite's origins name the nodes of an earlier model, and the next rewrite must not take them for its own.
+std::shared_ptr<const Model> asSource(Model model) {
+    for (Graph& graph : model.graphs) {
+        for (Node& node : graph.nodes)
+            node.origin.clear();
+    }
+    return std::make_shared<const Model>(std::move(model));
+}
+
 bool addsComputedValues(const Model& before, const Model& after) {
     for (size_t id = 0; id < before.graphs.size(); ++id) {
         const auto added = std::span(after.graphs[id].values).subspan(before.graphs[id].values.size());
@@ -22,8 +31,7 @@ bool addsComputedValues(const Model& before, const Model& after) {
 
 } // namespace
 
-Draft::Draft(Model model, const Progress& progress)
-    : Draft(std::make_shared<const Model>(std::move(model)), progress) {}
+Draft::Draft(Model model, const Progress& progress) : Draft(asSource(std::move(model)), progress) {}
 
 Draft::Draft(std::shared_ptr<const Model> model, const Progress& progress)
     : m_model(std::move(model)), m_progress(progress) {
@@ -32,7 +40,7 @@ Draft::Draft(std::shared_ptr<const Model> model, const Progress& progress)
 }
 
 Draft::Draft(Model model, const Draft& before, const ValueMap& map)
-    : m_model(std::make_shared<const Model>(std::move(model))), m_progress(before.m_progress) {
+    : m_model(asSource(std::move(model))), m_progress(before.m_progress) {
     if (!before.document().faults.empty() || addsComputedValues(before.model(), *m_model)) {
         analyzeModel();
         index();
