@@ -228,10 +228,6 @@
       <translation>返回上一级(&amp;B)</translation>
     </message>
     <message>
-      <source>&amp;Category</source>
-      <translation>类别(&amp;C)</translation>
-    </message>
-    <message>
       <source>&amp;Collapse All Groups</source>
       <translation>收起所有分组(&amp;C)</translation>
     </message>
@@ -256,10 +252,6 @@
       <translation>横向排布(&amp;H)</translation>
     </message>
     <message>
-      <source>&amp;MACs</source>
-      <translation>乘加次数(&amp;M)</translation>
-    </message>
-    <message>
       <source>&amp;Next Problem</source>
       <translation>下一个问题(&amp;N)</translation>
     </message>
@@ -268,16 +260,8 @@
       <translation>打开分组或子图(&amp;O)</translation>
     </message>
     <message>
-      <source>&amp;Partition</source>
-      <translation>分区(&amp;P)</translation>
-    </message>
-    <message>
       <source>&amp;Previous Problem</source>
       <translation>上一个问题(&amp;P)</translation>
-    </message>
-    <message>
-      <source>&amp;Verdict</source>
-      <translation>判定(&amp;V)</translation>
     </message>
     <message>
       <source>Actual Si&amp;ze</source>
@@ -566,14 +550,6 @@
       <translation>将中间值用作输入或输出，会在该处截断模型。未指定输出时，使用文件原有的输出。</translation>
     </message>
     <message>
-      <source>Channels last</source>
-      <translation>通道在后</translation>
-    </message>
-    <message>
-      <source>Convert a &amp;quantized model to float</source>
-      <translation>将量化模型转换为浮点(&amp;Q)</translation>
-    </message>
-    <message>
       <source>Fixed value</source>
       <translation>固定值</translation>
     </message>
@@ -584,10 +560,6 @@
     <message>
       <source>Inputs and Outputs of %1</source>
       <translation>%1 的输入和输出</translation>
-    </message>
-    <message>
-      <source>It is NHWC already, so daq takes it as it is.</source>
-      <translation>它已是 NHWC 布局，daq 将按原样使用。</translation>
     </message>
     <message>
       <source>Makes the input a constant: a number, true, false, [1, 2, 3] or the path of an .npy file.</source>
@@ -965,8 +937,8 @@
       <translation>%1 为 `%2`；%3 接受 %4。</translation>
     </message>
     <message>
-      <source>%1 is a daq file already.</source>
-      <translation>%1 已经是 daq 文件。</translation>
+      <source>%1 is a %2 file already.</source>
+      <translation>%1 已经是 %2 文件。</translation>
     </message>
     <message>
       <source>%1 is absent</source>
@@ -1019,6 +991,14 @@
     <message>
       <source>%1 may be given only once.</source>
       <translation>%1 只能指定一次。</translation>
+    </message>
+    <message>
+      <source>%1 mends it for this target.</source>
+      <translation>%1 可以针对此目标修复它。</translation>
+    </message>
+    <message>
+      <source>%1 model (*.%1)</source>
+      <translation>%1 模型 (*.%1)</translation>
     </message>
     <message>
       <source>%1 models</source>
@@ -1193,8 +1173,8 @@
       <translation>%1：已用 %3 秒，完成 %2%</translation>
     </message>
     <message>
-      <source>%1: %2, %3, runs from API level %4, %5</source>
-      <translation>%1：%2，%3，可在 API 级别 %4 及以上运行，%5</translation>
+      <source>%1: %2, %3, %4, %5</source>
+      <translation>%1：%2，%3，%4，%5</translation>
     </message>
     <message>
       <source>%1: 1 node, %3</source>
@@ -1209,16 +1189,20 @@
       <translation>%1：不一致：%2</translation>
     </message>
     <message>
+      <source>%1; %2</source>
+      <translation>%1；%2</translation>
+    </message>
+    <message>
       <source>%1; %2 needs %3.</source>
       <translation>%1；%2 要求 %3。</translation>
     </message>
     <message>
-      <source>%1; runs from API level %2</source>
-      <translation>%1；可在 API 级别 %2 及以上运行</translation>
-    </message>
-    <message>
       <source>&amp;About Opscope</source>
       <translation>关于 Opscope(&amp;A)</translation>
+    </message>
+    <message>
+      <source>&amp;Category</source>
+      <translation>类别(&amp;C)</translation>
     </message>
     <message>
       <source>&amp;Clear the List</source>
@@ -1277,6 +1261,10 @@
       <translation>浅色(&amp;L)</translation>
     </message>
     <message>
+      <source>&amp;MACs</source>
+      <translation>乘加次数(&amp;M)</translation>
+    </message>
+    <message>
       <source>&amp;Model</source>
       <translation>模型(&amp;M)</translation>
     </message>
@@ -1287,6 +1275,10 @@
     <message>
       <source>&amp;Open…</source>
       <translation>打开(&amp;O)…</translation>
+    </message>
+    <message>
+      <source>&amp;Partition</source>
+      <translation>分区(&amp;P)</translation>
     </message>
     <message>
       <source>&amp;Previous Tab</source>
@@ -1307,6 +1299,10 @@
     <message>
       <source>&amp;Tools</source>
       <translation>工具(&amp;T)</translation>
+    </message>
+    <message>
+      <source>&amp;Verdict</source>
+      <translation>判定(&amp;V)</translation>
     </message>
     <message>
       <source>&amp;View</source>
@@ -1418,8 +1414,8 @@
       <translation>右侧为一批矩阵时需要 API 级别 28，且最多 4096 个。</translation>
     </message>
     <message>
-      <source>A bias of %1 does not fit 32 bits at the scale %2. Convert with `--float`.</source>
-      <translation>缩放系数为 %2 时，偏置 %1 超出 32 位的范围。请用 `--float` 转换。</translation>
+      <source>A bias of %1 does not fit 32 bits at the scale %2. Convert with %3.</source>
+      <translation>缩放系数为 %2 时，偏置 %1 超出 32 位的范围。请用 %3 转换。</translation>
     </message>
     <message>
       <source>A cell holds the operator's version, bold where it is new: ~ partial, × unsupported, * deprecated, – not defined.</source>
@@ -1948,6 +1944,10 @@ After: %2</source>
       <translation>对脚本的更改</translation>
     </message>
     <message>
+      <source>Channels last</source>
+      <translation>通道在后</translation>
+    </message>
+    <message>
       <source>Check that a .daq file computes what a model computes</source>
       <translation>验证 .daq 文件与模型的计算结果一致</translation>
     </message>
@@ -1964,8 +1964,8 @@ After: %2</source>
       <translation>选择目标(&amp;T)…</translation>
     </message>
     <message>
-      <source>Choose the target `daq-api%1`.</source>
-      <translation>请选择目标 `daq-api%1`。</translation>
+      <source>Choose the target %1.</source>
+      <translation>请选择目标 %1。</translation>
     </message>
     <message>
       <source>Clip as Max and Min</source>
@@ -2012,6 +2012,10 @@ After: %2</source>
       <translation>转换其他文件(&amp;F)…</translation>
     </message>
     <message>
+      <source>Convert a &amp;quantized model to float</source>
+      <translation>将量化模型转换为浮点(&amp;Q)</translation>
+    </message>
+    <message>
       <source>Convert a model to a .daq file, and check that it computes the same</source>
       <translation>将模型转换为 .daq 文件，并验证计算结果一致</translation>
     </message>
@@ -2024,8 +2028,8 @@ After: %2</source>
       <translation>请重新转换此文件的模型。</translation>
     </message>
     <message>
-      <source>Convert with `--float`, which writes the model with float32 weights and arithmetic.</source>
-      <translation>请用 `--float` 转换，以 float32 的权重和运算写出模型。</translation>
+      <source>Convert with %1, which writes the model with float32 weights and arithmetic.</source>
+      <translation>请用 %1 转换，以 float32 的权重和运算写出模型。</translation>
     </message>
     <message>
       <source>Converted to %1</source>
@@ -2044,6 +2048,10 @@ After: %2</source>
       <translation>更正与推算结果不符的声明类型和尺寸</translation>
     </message>
     <message>
+      <source>Costs</source>
+      <translation>开销</translation>
+    </message>
+    <message>
       <source>Costs are counted for a batch of 1.</source>
       <translation>开销按批大小为 1 计算。</translation>
     </message>
@@ -2056,20 +2064,20 @@ After: %2</source>
       <translation>致谢</translation>
     </message>
     <message>
-      <source>Cut the model at an inner value (`--input-shape`).</source>
-      <translation>请在某个中间值处截断模型（`--input-shape`）。</translation>
+      <source>Cut the model at an inner value (%1).</source>
+      <translation>请在某个中间值处截断模型（%1）。</translation>
     </message>
     <message>
-      <source>Cut the model before this node (`--output`) and do the rest in the app.</source>
-      <translation>请在此节点之前截断模型（`--output`），并在应用中完成其余部分。</translation>
+      <source>Cut the model before this node (%1) and do the rest in the app.</source>
+      <translation>请在此节点之前截断模型（%1），并在应用中完成其余部分。</translation>
     </message>
     <message>
-      <source>Cut the model into parts (`--input-shape`, `--output`) and convert each.</source>
-      <translation>请将模型截成几段（`--input-shape`、`--output`）分别转换。</translation>
+      <source>Cut the model into parts (%1, %2) and convert each.</source>
+      <translation>请将模型截成几段（%1、%2）分别转换。</translation>
     </message>
     <message>
-      <source>Cut the model where it turns to float32 (`--input-shape`, `--output`) and do this part in the app.</source>
-      <translation>请在模型转为 float32 的位置截断（`--input-shape`、`--output`），并在应用中完成这一部分。</translation>
+      <source>Cut the model where it turns to float32 (%1, %2) and do this part in the app.</source>
+      <translation>请在模型转为 float32 的位置截断（%1、%2），并在应用中完成这一部分。</translation>
     </message>
     <message>
       <source>DNNLibrary's Java binding feeds one input and returns only the first output, so load this file from C++. Inputs: %1. Outputs: %2.</source>
@@ -2252,8 +2260,8 @@ After: %2</source>
       <translation>请导出用于推理的模型，并将所有状态作为输入和输出。</translation>
     </message>
     <message>
-      <source>Export the model for inference, without dropout, or turn that off with `--value`, as in `--value keep_prob=1`.</source>
-      <translation>请导出用于推理、不含 dropout 的模型，或用 `--value` 将其关闭，如 `--value keep_prob=1`。</translation>
+      <source>Export the model for inference, without dropout, or turn that off, as in %1.</source>
+      <translation>请导出用于推理、不含 dropout 的模型，或将其关闭，如 %1。</translation>
     </message>
     <message>
       <source>Export the model in evaluation mode.</source>
@@ -2268,8 +2276,8 @@ After: %2</source>
       <translation>请导出以 `sizes` 代替 `scales` 的模型。</translation>
     </message>
     <message>
-      <source>Export the model with constant `%1`, or cut it here (`--input-shape`, `--output`).</source>
-      <translation>请导出 `%1` 为常量的模型，或在此处截断（`--input-shape`、`--output`）。</translation>
+      <source>Export the model with constant `%3`, or cut it here (%1, %2).</source>
+      <translation>请导出 `%3` 为常量的模型，或在此处截断（%1、%2）。</translation>
     </message>
     <message>
       <source>Export the model with explicit `pads`.</source>
@@ -2284,16 +2292,16 @@ After: %2</source>
       <translation>请以更小的 `pads` 导出模型。</translation>
     </message>
     <message>
-      <source>Export the model with standard operators, or cut it before this node (`--output`).</source>
-      <translation>请用标准算子导出模型，或在此节点之前截断（`--output`）。</translation>
+      <source>Export the model with standard operators, or cut it before this node (%1).</source>
+      <translation>请用标准算子导出模型，或在此节点之前截断（%1）。</translation>
     </message>
     <message>
       <source>Export the model without antialiasing.</source>
       <translation>请导出不带抗锯齿的模型。</translation>
     </message>
     <message>
-      <source>Export the model without that output, or leave it out (`--output`).</source>
-      <translation>请导出不含该输出的模型，或将其略去（`--output`）。</translation>
+      <source>Export the model without that output, or leave it out (%1).</source>
+      <translation>请导出不含该输出的模型，或将其略去（%1）。</translation>
     </message>
     <message>
       <source>Export with `count_include_pad=False`, which changes nothing if the node does not pad.</source>
@@ -2428,16 +2436,16 @@ After: %2</source>
       <translation>请指定 -o，或用 --dry-run 只查看更改而不保存。</translation>
     </message>
     <message>
-      <source>Give each a shape, with `--input-shape` or under Input shapes, and fix the model with it.</source>
-      <translation>请通过 `--input-shape` 或“输入形状”为它们逐一指定形状，并据此修复模型。</translation>
+      <source>Give each a shape, with %1, and fix the model with it.</source>
+      <translation>请通过 %1 为它们逐一指定形状，并据此修复模型。</translation>
     </message>
     <message>
       <source>Give either -o or --in-place, not both.</source>
       <translation>-o 和 --in-place 只能指定其一。</translation>
     </message>
     <message>
-      <source>Give its shape, as in `--input-shape %1:1,8`, or a constant with `--value`.</source>
-      <translation>请指定其形状，如 `--input-shape %1:1,8`，或用 `--value` 指定常量。</translation>
+      <source>Give its shape, as in %1, or a constant with %2.</source>
+      <translation>请指定其形状，如 %1，或用 %2 指定常量。</translation>
     </message>
     <message>
       <source>Give one recorded file for each input and each output. Inputs: %1, with %2 recorded. Outputs: %3, with %4 recorded.</source>
@@ -2456,20 +2464,20 @@ After: %2</source>
       <translation>请指定输入形状，或将推断出的形状存入模型。</translation>
     </message>
     <message>
-      <source>Give the inputs fixed shapes (`--input-shape`), or cut the model where shapes begin to depend on data.</source>
-      <translation>请为输入指定固定形状（`--input-shape`），或在形状开始依赖数据的位置截断模型。</translation>
+      <source>Give the inputs fixed shapes (%1), or cut the model where shapes begin to depend on data.</source>
+      <translation>请为输入指定固定形状（%1），或在形状开始依赖数据的位置截断模型。</translation>
     </message>
     <message>
-      <source>Give the inputs fixed shapes (`--input-shape`).</source>
-      <translation>请为输入指定固定形状（`--input-shape`）。</translation>
+      <source>Give the inputs fixed shapes (%1).</source>
+      <translation>请为输入指定固定形状（%1）。</translation>
     </message>
     <message>
-      <source>Give the model a larger input (`--input-shape`).</source>
-      <translation>请为模型指定更大的输入（`--input-shape`）。</translation>
+      <source>Give the model a larger input (%1).</source>
+      <translation>请为模型指定更大的输入（%1）。</translation>
     </message>
     <message>
-      <source>Give the model a smaller input (`--input-shape`).</source>
-      <translation>请为模型指定更小的输入（`--input-shape`）。</translation>
+      <source>Give the model a smaller input (%1).</source>
+      <translation>请为模型指定更小的输入（%1）。</translation>
     </message>
     <message>
       <source>Give the shape of `%1`, such as 1, 3, 224, 224.</source>
@@ -2524,16 +2532,16 @@ After: %2</source>
       <translation>标识</translation>
     </message>
     <message>
-      <source>If an input chooses this branch, give that input a value, with `--value NAME=VALUE`.</source>
-      <translation>如果此分支由某个输入选择，请用 `--value NAME=VALUE` 为该输入指定一个值。</translation>
+      <source>If an input chooses this branch, give that input a value, with %1.</source>
+      <translation>如果此分支由某个输入选择，请用 %1 为该输入指定一个值。</translation>
     </message>
     <message>
-      <source>If an input decides it, give that a value, as in `--value is_training=false`. Otherwise export the model with loops unrolled and constant conditions, such as `training=False`.</source>
-      <translation>如果由某个输入决定，请为该输入指定值，如 `--value is_training=false`。否则请导出循环已展开、条件为常量（如 `training=False`）的模型。</translation>
+      <source>If an input decides it, give that a value, as in %1. Otherwise export the model with loops unrolled and constant conditions, such as `training=False`.</source>
+      <translation>如果由某个输入决定，请为该输入指定值，如 %1。否则请导出循环已展开、条件为常量（如 `training=False`）的模型。</translation>
     </message>
     <message>
-      <source>If it is dropout, turn it off with `--value %1`.</source>
-      <translation>如果这是 dropout，请用 `--value %1` 将其关闭。</translation>
+      <source>If it is dropout, turn it off with %1.</source>
+      <translation>如果这是 dropout，请用 %1 将其关闭。</translation>
     </message>
     <message>
       <source>If you give the runtime this operator yourself, list it in a profile of your own.</source>
@@ -2782,6 +2790,10 @@ After: %2</source>
     <message>
       <source>It is JSON, but not an ONNX model.</source>
       <translation>它是 JSON，但不是 ONNX 模型。</translation>
+    </message>
+    <message>
+      <source>It is NHWC already, so daq takes it as it is.</source>
+      <translation>它已是 NHWC 布局，daq 将按原样使用。</translation>
     </message>
     <message>
       <source>It is TensorFlow's list of checkpoints. Open the `.meta` or `.index` file of one of them.</source>
@@ -3128,10 +3140,6 @@ After: %2</source>
       <translation>其 `scales`、`sizes` 或 `roi` 与 %1 个轴不匹配。</translation>
     </message>
     <message>
-      <source>Its axis %1 is not among the %2 that the tensor has.</source>
-      <translation>轴 %1 不在张量的 %2 个轴之内。</translation>
-    </message>
-    <message>
       <source>Its block of `%1` does not divide the padded size `%2`.</source>
       <translation>块 `%1` 不能整除填充后的尺寸 `%2`。</translation>
     </message>
@@ -3464,12 +3472,12 @@ After: %2</source>
       <translation>请指定命令：%1。请参阅 `%2 --help`。</translation>
     </message>
     <message>
-      <source>Name a value as its output (`--output`).</source>
-      <translation>请指定一个值作为输出（`--output`）。</translation>
+      <source>Name a value as its output (%1).</source>
+      <translation>请指定一个值作为输出（%1）。</translation>
     </message>
     <message>
-      <source>Name in the daq</source>
-      <translation>daq 中的名称</translation>
+      <source>Name in the %1</source>
+      <translation>%1 中的名称</translation>
     </message>
     <message>
       <source>Needs %1.</source>
@@ -3594,10 +3602,6 @@ After: %2</source>
     <message>
       <source>ONNX does not define it at opset %1.</source>
       <translation>ONNX 在算子集 %1 中未定义它。</translation>
-    </message>
-    <message>
-      <source>ONNX does not define its modes.</source>
-      <translation>ONNX 未定义其模式。</translation>
     </message>
     <message>
       <source>ONNX does not define that.</source>
@@ -3740,8 +3744,8 @@ Free software under the GNU General Public License, version 3 or later.</source>
 本程序是自由软件，依据 GNU 通用公共许可证第 3 版或更高版本发布。</translation>
     </message>
     <message>
-      <source>Opscope converts only to the daq targets, and `%1` is not one of them.</source>
-      <translation>Opscope 只能转换到 daq 目标，`%1` 不在其列。</translation>
+      <source>Opscope converts only to the %2 targets, and `%1` is not one of them.</source>
+      <translation>Opscope 只能转换到 %2 目标，`%1` 不在其列。</translation>
     </message>
     <message>
       <source>Opset</source>
@@ -3816,8 +3820,8 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>%2 项检查中有 %1 项通过。</translation>
     </message>
     <message>
-      <source>Pin the batch: fix the model for this target. That makes it 1, unless you give another size with `--input-shape` or under Input Shapes.</source>
-      <translation>请固定批大小：针对此目标修复模型。批大小将变为 1，除非用 `--input-shape` 或在“输入形状”中另行指定。</translation>
+      <source>Pin the batch: fix the model for this target. That makes it 1, unless you give another size with %1.</source>
+      <translation>请固定批大小：针对此目标修复模型。批大小将变为 1，除非用 %1 另行指定。</translation>
     </message>
     <message>
       <source>Please report this model to the makers of Opscope.</source>
@@ -3842,10 +3846,6 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>Producer</source>
       <translation>生成工具</translation>
-    </message>
-    <message>
-      <source>Profile</source>
-      <translation>开销分析</translation>
     </message>
     <message>
       <source>Profiles of your own go in %1</source>
@@ -4040,8 +4040,8 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>请选择复现模型要包含的节点。</translation>
     </message>
     <message>
-      <source>Shape in the daq</source>
-      <translation>daq 中的形状</translation>
+      <source>Shape in the %1</source>
+      <translation>%1 中的形状</translation>
     </message>
     <message>
       <source>Show a model's inputs, outputs, operators and cost</source>
@@ -4116,8 +4116,8 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>将 Split 改写为每部分一个 Slice</translation>
     </message>
     <message>
-      <source>Start the model after it with `--input-shape`, or end it before with `--output`.</source>
-      <translation>请用 `--input-shape` 让模型从它之后开始，或用 `--output` 让模型在它之前结束。</translation>
+      <source>Start the model after it with %1, or end it before with %2.</source>
+      <translation>请用 %1 让模型从它之后开始，或用 %2 让模型在它之前结束。</translation>
     </message>
     <message>
       <source>Store it as an initializer, or give the input shapes if it is computed from them.</source>
@@ -4220,6 +4220,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>属性 `%1` 为 `%2`，但必须介于 %3 和 %4 之间。</translation>
     </message>
     <message>
+      <source>The attribute `%1` is `%2`, which ONNX does not define.</source>
+      <translation>属性 `%1` 为 `%2`，ONNX 未定义此值。</translation>
+    </message>
+    <message>
       <source>The attribute `%1` is `%2`, which is not the kind of value that %3 takes.</source>
       <translation>属性 `%1` 为 `%2`，%3 不接受这类值。</translation>
     </message>
@@ -4244,14 +4248,6 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>节点 `%1` 的属性 `%2` 应为 `%3` 类型，实际为 `%4` 类型。</translation>
     </message>
     <message>
-      <source>The attribute `auto_pad` is `%1`, which ONNX does not define.</source>
-      <translation>属性 `auto_pad` 为 `%1`，ONNX 未定义此值。</translation>
-    </message>
-    <message>
-      <source>The axes %1 name one axis twice.</source>
-      <translation>轴列表 %1 中有重复的轴。</translation>
-    </message>
-    <message>
       <source>The axis %1 is not an axis of the shape %2.</source>
       <translation>轴 %1 不是形状 %2 的轴。</translation>
     </message>
@@ -4268,8 +4264,8 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>基线中没有此模型在 `%1` 上的记录。</translation>
     </message>
     <message>
-      <source>The batch is open. With it pinned, the nodes that %1 does not take fall from %2 to %3. Give its size, with `--input-shape %4` or under Input Shapes.</source>
-      <translation>批大小未确定。固定之后，%1 不接受的节点将从 %2 个减至 %3 个。请用 `--input-shape %4` 或在“输入形状”中指定其尺寸。</translation>
+      <source>The batch is open. With it pinned, the nodes that %1 does not take fall from %2 to %3. Give its size, with %4.</source>
+      <translation>批大小未确定。固定之后，%1 不接受的节点将从 %2 个减至 %3 个。请用 %4 指定其尺寸。</translation>
     </message>
     <message>
       <source>The batch must not be a prime number.</source>
@@ -4344,10 +4340,6 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>%1 的说明有变化。</translation>
     </message>
     <message>
-      <source>The dilations %1 are out of range.</source>
-      <translation>膨胀率 %1 超出范围。</translation>
-    </message>
-    <message>
       <source>The dilations %1 need API level %2.</source>
       <translation>膨胀率 %1 需要 API 级别 %2。</translation>
     </message>
@@ -4378,6 +4370,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>The field `%1` is absent, which crashes the runtime.</source>
       <translation>缺少字段 `%1`，这会使运行时崩溃。</translation>
+    </message>
+    <message>
+      <source>The file %1.</source>
+      <translation>此文件%1。</translation>
     </message>
     <message>
       <source>The file does not name its outputs; they were guessed to be %1.</source>
@@ -4992,10 +4988,6 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>现有 %1 个分区，而基线为 %2 个。</translation>
     </message>
     <message>
-      <source>There are %1 scales for the input %2.</source>
-      <translation>输入 %2 有 %1 个缩放系数。</translation>
-    </message>
-    <message>
       <source>There is a zero byte.</source>
       <translation>此处有一个零字节。</translation>
     </message>
@@ -5022,6 +5014,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>There is no report format `%1`. Choose from: %2.</source>
       <translation>没有 `%1` 这种报告格式。可选：%2。</translation>
+    </message>
+    <message>
+      <source>There is no rule `%1`.</source>
+      <translation>没有规则 `%1`。</translation>
     </message>
     <message>
       <source>There is no rule `%1`. Choose from: %2.</source>
@@ -5328,6 +5324,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>`%1` 的形状为 %2，但张量的元素个数必须在 1 到 %3 之间。</translation>
     </message>
     <message>
+      <source>`%1` in the tool bar</source>
+      <translation>`%1`（在工具栏中）</translation>
+    </message>
+    <message>
       <source>`%1` is %2 and is only cast to float32, so it has become a float32 input. Feed it the same numbers, unscaled.</source>
       <translation>`%1` 为 %2，且仅被转换为 float32，因此已改为 float32 输入。请传入相同的数值，不要缩放。</translation>
     </message>
@@ -5342,10 +5342,6 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>`%1` is %2, but its value has the shape %3.</source>
       <translation>`%1` 是 %2，但其值的形状为 %3。</translation>
-    </message>
-    <message>
-      <source>`%1` is %2, but must be %3 numbers.</source>
-      <translation>`%1` 为 %2，但必须是 %3 个数。</translation>
     </message>
     <message>
       <source>`%1` is %2, so it cannot take a value of the type %3.</source>
@@ -5420,8 +5416,8 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>`%1` 声明为 %2，但推算为 %3；以后者为准。</translation>
     </message>
     <message>
-      <source>`%1` is declared as %2. A size of 0 usually means that it is open: give it, with `--input-shape %3` or under Input Shapes.</source>
-      <translation>`%1` 被声明为 %2。尺寸为 0 通常表示未确定：请用 `--input-shape %3` 或在“输入形状”中指定。</translation>
+      <source>`%1` is declared as %2. A size of 0 usually means that it is open: give it, with %3.</source>
+      <translation>`%1` 被声明为 %2。尺寸为 0 通常表示未确定：请用 %3 指定。</translation>
     </message>
     <message>
       <source>`%1` is defined again with another type or scale.</source>
@@ -5492,8 +5488,8 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>`%1` 在此层之前没有定义。</translation>
     </message>
     <message>
-      <source>`%1` is not fed, so its default is baked in. Give it a shape to make it an input, or another value with `--value`.</source>
-      <translation>`%1` 没有输入数据，因此其默认值已固化到模型中。请指定其形状使之成为输入，或用 `--value` 指定其他值。</translation>
+      <source>`%1` is not fed, so its default is baked in. Give it a shape to make it an input, or another value with %2.</source>
+      <translation>`%1` 没有输入数据，因此其默认值已固化到模型中。请指定其形状使之成为输入，或用 %2 指定其他值。</translation>
     </message>
     <message>
       <source>`%1` is now called `%2`.</source>
@@ -5548,6 +5544,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>`%1` 的形状为 %2</translation>
     </message>
     <message>
+      <source>`%1` under “Input Shapes”</source>
+      <translation>“输入形状”中的 `%1`</translation>
+    </message>
+    <message>
       <source>`beta` is %1, and must be above 0.</source>
       <translation>`beta` 为 %1，但必须大于 0。</translation>
     </message>
@@ -5578,6 +5578,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>a container</source>
       <translation>容器</translation>
+    </message>
+    <message>
+      <source>a fixed value under “Input Shapes”</source>
+      <translation>“输入形状”中的固定值</translation>
     </message>
     <message>
       <source>a graph of %1 nodes</source>
@@ -5732,16 +5736,8 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>将 count_include_pad 改写为池化之前的 Pad</translation>
     </message>
     <message>
-      <source>daq</source>
-      <translation>daq</translation>
-    </message>
-    <message>
       <source>daq has no Erf; the tanh of a polynomial stands in for it, within 3e-6.</source>
       <translation>daq 没有 Erf，改用多项式的 tanh 近似，误差在 3e-6 以内。</translation>
-    </message>
-    <message>
-      <source>daq model (*.daq)</source>
-      <translation>daq 模型 (*.daq)</translation>
     </message>
     <message>
       <source>daq only runs inference.</source>
@@ -6073,8 +6069,8 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>输出，%1</translation>
     </message>
     <message>
-      <source>over %1 MACs</source>
-      <translation>超过 %1 次乘加</translation>
+      <source>over %1</source>
+      <translation>超过 %1</translation>
     </message>
     <message>
       <source>part %1 of %2</source>
@@ -6121,6 +6117,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>已移除</translation>
     </message>
     <message>
+      <source>runs from API level %1</source>
+      <translation>可在 API 级别 %1 及以上运行</translation>
+    </message>
+    <message>
       <source>runtimes disagree on the padding of a dilated pool.</source>
       <translation>各运行时对膨胀池化的填充处理不一致。</translation>
     </message>
@@ -6165,8 +6165,12 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>行尾</translation>
     </message>
     <message>
-      <source>the input `%1` is %2; daq needs every size</source>
-      <translation>输入 `%1` 为 %2，而 daq 需要所有尺寸</translation>
+      <source>the fixed value `%1` under “Input Shapes”</source>
+      <translation>“输入形状”中的固定值 `%1`</translation>
+    </message>
+    <message>
+      <source>the input `%1` is %2; %3 needs every size</source>
+      <translation>输入 `%1` 为 %2，而 %3 需要所有尺寸</translation>
     </message>
     <message>
       <source>the length of %1</source>
@@ -6321,8 +6325,8 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>未使用</translation>
     </message>
     <message>
-      <source>up to %1 MACs</source>
-      <translation>至多 %1 次乘加</translation>
+      <source>up to %1</source>
+      <translation>至多 %1</translation>
     </message>
     <message>
       <source>warning</source>
@@ -6339,6 +6343,26 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>whole numbers</source>
       <translation>整数</translation>
+    </message>
+    <message>
+      <source>“Convert a quantized model to float” under “Input Shapes”</source>
+      <translation>“输入形状”中的“将量化模型转换为浮点”</translation>
+    </message>
+    <message>
+      <source>“End the Model Here”</source>
+      <translation>“在此处结束模型”</translation>
+    </message>
+    <message>
+      <source>“Fix”</source>
+      <translation>“修复”</translation>
+    </message>
+    <message>
+      <source>“Input Shapes”</source>
+      <translation>“输入形状”</translation>
+    </message>
+    <message>
+      <source>“Start the Model Here”</source>
+      <translation>“从此处开始模型”</translation>
     </message>
   </context>
   <context>
