@@ -909,10 +909,6 @@
       <translation>%1 的大小为 %2，但 .daq 文件必须小于 2 GiB。</translation>
     </message>
     <message>
-      <source>%1 has changed on disk. Open it again.</source>
-      <translation>磁盘上的 %1 已改变。请重新打开。</translation>
-    </message>
-    <message>
       <source>%1 has changed since it was opened. Reload the model.</source>
       <translation>%1 在打开后发生了变化。请重新加载模型。</translation>
     </message>
