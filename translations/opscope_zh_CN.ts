@@ -1558,6 +1558,10 @@
       <translation>它所需的某个形状在模型运行前无法得知。</translation>
     </message>
     <message>
+      <source>A size of 0 in an input usually means that it is open: give the shape (%1). Otherwise remove the empty branch from the model.</source>
+      <translation>输入中的尺寸 0 通常表示未确定：请指定形状（%1）。否则请从模型中删除空分支。</translation>
+    </message>
+    <message>
       <source>A slice cannot have a step of 0.</source>
       <translation>切片的步长不能为 0。</translation>
     </message>

@@ -66,9 +66,10 @@ private slots:
 
     void linksLeadSomewhere() {
         const QRegularExpression link(R"(\]\((?!https?:)([^)#]*)#?([^)]*)\))");
+        const QRegularExpression code("```.*?```", QRegularExpression::DotMatchesEverythingOption);
         QStringList unreached = manualPages();
         for (const QString& page : manualPages()) {
-            for (const QRegularExpressionMatch& match : link.globalMatch(manualText(page))) {
+            for (const QRegularExpressionMatch& match : link.globalMatch(manualText(page).remove(code))) {
                 const QString file = match.captured(1);
                 const QString anchor = match.captured(2);
                 const QString end = file.isEmpty() ? page : QDir::cleanPath(page + "/../" + file);

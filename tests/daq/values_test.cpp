@@ -97,7 +97,7 @@ const auto cases = std::to_array<Case>({
      R"(y = Resize<mode="linear", coordinate_transformation_mode="align_corners">(x, , , s))"},
     {"channel shuffle", 28, "float[1,6,3,2] x", "int64[5] s = {1,2,3,3,2}, int64[4] t = {1,6,3,2}",
      "a = Reshape(x, s) b = Transpose<perm=[0,2,1,3,4]>(a) y = Reshape(b, t)"},
-    {"MeanVarianceNormalization", 27, IMAGE, "", "y = MeanVarianceNormalization(x)"},
+    {"MeanVarianceNormalization", 28, IMAGE, "", "y = MeanVarianceNormalization(x)"},
     {"LayerNormalization over the channels", 27, IMAGE ", float[3] w, float[3] wb", "",
      "a = Transpose<perm=[0,2,3,1]>(x) b = LayerNormalization(a, w, wb) y = Transpose<perm=[0,3,1,2]>(b)"},
     {"GroupNormalization", 28, "float[2,6,3,2] x, float[6] w, float[6] wb", "",

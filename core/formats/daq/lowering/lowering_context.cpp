@@ -45,7 +45,9 @@ Dims requireDims(const Value& value) {
         throw unknownShapeRefusal();
     if (elementCount(*dims) == 0)
         throw Refusal("empty-tensor", fill(Text::tr("It works on an empty tensor, of shape %1; daq has none."), *dims),
-                      Text::tr("Remove the empty branch from the model, or give it other input shapes."));
+                      {Text::tr("A size of 0 in an input usually means that it is open: give the shape (%1). Otherwise "
+                                "remove the empty branch from the model."),
+                       {Means::Shape}});
     requireSize(*dims);
     return *dims;
 }
