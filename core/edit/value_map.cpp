@@ -7,9 +7,11 @@
 namespace opscope::rewrite {
 
 ValueMap::ValueMap(const Model& before, Rewrite& rewrite) {
+    m_values.reserve(before.graphs.size());
     for (const Graph& graph : before.graphs)
         m_values.emplace_back(graph.values.size());
     std::vector<std::vector<bool>> exists;
+    exists.reserve(rewrite.model.graphs.size());
     for (const Graph& graph : rewrite.model.graphs)
         exists.emplace_back(graph.values.size());
 

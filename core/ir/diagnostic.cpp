@@ -5,7 +5,11 @@
 namespace opscope {
 namespace {
 
-MeansWording meansWording = [](Means, const QString& argument) { return fill("`%1`", argument); };
+QString argumentAlone(Means /*means*/, const QString& argument) {
+    return fill("`%1`", argument);
+}
+
+MeansWording meansWording = argumentAlone;
 
 } // namespace
 

@@ -6,6 +6,7 @@
 #include "formats/tensorflow/translation/translated_graph.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace opscope {
 namespace {
@@ -46,10 +47,10 @@ struct Overwritten {
     Model restored(Model source) const {
         source.main().inputs = inputs;
         source.main().outputs = outputs;
-        for (auto old = values.rbegin(); old != values.rend(); ++old) {
-            Value& value = source.graphs[old->value.graph].values[old->value.value];
-            value.type = old->type;
-            value.constant = old->constant;
+        for (const auto& old : values | std::views::reverse) {
+            Value& value = source.graphs[old.value.graph].values[old.value.value];
+            value.type = old.type;
+            value.constant = old.constant;
         }
         return source;
     }
