@@ -11,8 +11,6 @@ namespace opscope {
 namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
-/// What rounding leaves of values near 1 in a channel that is nearly zero.
-constexpr double roundingFloor = 5e-7;
 /// Two honest ways of rounding may lie this many times as far apart as the few that were tried.
 constexpr double noiseFactor = 8;
 /// Inputs that a model was not made for can leave nothing of an output but noise, and then its error tells nothing.

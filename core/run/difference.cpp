@@ -7,8 +7,6 @@ namespace opscope {
 namespace {
 
 constexpr int64_t maxChannels = 2048;
-/// What rounding leaves of values near 1.
-constexpr double roundingFloor = 5e-7;
 
 /// Whether `gap` is a few of the steps in which `value` can move.
 bool isCoarse(double value, double gap) {

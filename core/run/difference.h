@@ -5,6 +5,9 @@
 
 namespace opscope {
 
+/// What rounding leaves of values near 1 in a channel that is nearly zero.
+constexpr double roundingFloor = 5e-7;
+
 /// Of the places at which both tensors are finite.
 struct Spread {
     double peak = 0; ///< The largest expected magnitude.

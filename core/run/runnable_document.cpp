@@ -2,6 +2,7 @@
 
 #include "base/data_file.h"
 #include "edit/cut.h"
+#include "onnx/ir_versions.h"
 #include "onnx/text_forms.h"
 #include "run/randomness.h"
 
@@ -10,8 +11,6 @@
 namespace opscope {
 namespace {
 
-/// From this version on, an initializer need not be listed as an input.
-constexpr int64_t firstIrWithPlainInitializers = 4;
 /// An older model goes through ONNX's version converter, which needs sizes.
 constexpr int64_t firstOpsetThatRuns = 7;
 
@@ -79,7 +78,7 @@ ValueType inputType(const Model& model, ValueType type) {
 Model cutCopy(const Document& document) {
     const Graph& working = document.working.main();
     Model copy = *document.source;
-    copy.formatVersion = std::max(copy.formatVersion, firstIrWithPlainInitializers);
+    copy.formatVersion = std::max(copy.formatVersion, firstIrWithFreeInitializers);
     forgetShapes(copy);
     Graph& graph = copy.main();
     std::vector<InputPort> inputs;
@@ -103,7 +102,7 @@ Model cutCopy(const Document& document) {
 } // namespace
 
 Model RunnableDocument::model() const {
-    return withSeeds(!m_document.source->format.needsTranslation ? cutCopy(m_document) : m_document.working);
+    return withSeeds(m_document.source->format.needsTranslation ? m_document.working : cutCopy(m_document));
 }
 
 void RunnableDocument::load(Worker& worker) const {
