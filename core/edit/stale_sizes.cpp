@@ -17,7 +17,8 @@ bool isComplete(const Document& document) {
     const auto isStatic = [&](ValueId input) { return main.values[input].type.dims().has_value(); };
     return document.faults.empty() && std::ranges::all_of(main.inputs, isStatic) &&
            std::ranges::all_of(document.working.graphs, [](const Graph& graph) {
-               return std::ranges::all_of(graph.nodes, [](const Node& node) { return findSchema(node) != nullptr; });
+               return std::ranges::all_of(graph.nodes,
+                                          [](const Node& node) { return findOnnxSchema(node) != nullptr; });
            });
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "onnx/ir_versions.h"
+#include "onnx/onnx_checker.h"
 #include "onnx/onnx_text.h"
 #include "onnx/proto_parts.h"
 #include "onnx/read_limits.h"
@@ -11,7 +12,7 @@
 #include <QDir>
 #include <QFileInfo>
 
-#include <onnx/checker.h>
+#include <onnx/defs/schema.h>
 
 #include <algorithm>
 #include <future>
@@ -190,59 +191,6 @@ private:
     QStringList m_warnings;
     int64_t m_loadedBytes = 0;
 };
-
-/// Whether the checker can go through the indices, which it does without a look at how many there are.
-bool hasWholeIndices(const onnx::SparseTensorProto& sparse) {
-    try {
-        return !sparse.has_indices() || tensorFromProto(sparse.indices()).type() == ElementType::Int64;
-    } catch (const Error&) {
-        return false;
-    }
-}
-
-/// Why the model must be kept from the checker, or nothing.
-QString checkerObstacle(const onnx::ModelProto& model) {
-    std::vector<const google::protobuf::RepeatedPtrField<onnx::NodeProto>*> pending;
-    bool indicesAreWhole = true;
-    const auto enter = [&](const onnx::GraphProto& graph) {
-        pending.push_back(&graph.node());
-        indicesAreWhole &= std::ranges::all_of(graph.sparse_initializer(), hasWholeIndices);
-    };
-    enter(model.graph());
-    for (const onnx::FunctionProto& function : model.functions())
-        pending.push_back(&function.node());
-    while (!pending.empty()) {
-        const auto& nodes = *pending.back();
-        pending.pop_back();
-        for (const onnx::NodeProto& node : nodes) {
-            // The checker would print its warning among a command's results.
-            if (onnx::checker::check_is_experimental_op(node))
-                return fill(Text::tr("`%1` is an experimental operator that ONNX has withdrawn."), node.op_type());
-            for (const onnx::AttributeProto& attribute : node.attribute()) {
-                if (attribute.has_g())
-                    enter(attribute.g());
-                std::ranges::for_each(attribute.graphs(), enter);
-                indicesAreWhole &= hasWholeIndices(attribute.sparse_tensor()) &&
-                                   std::ranges::all_of(attribute.sparse_tensors(), hasWholeIndices);
-            }
-        }
-    }
-    return indicesAreWhole ? QString() : Text::tr("The indices of a sparse tensor are damaged.");
-}
-
-/// Empty for a valid model.
-QString checkerWarning(const onnx::ModelProto& model) {
-    if (const QString obstacle = checkerObstacle(model); !obstacle.isEmpty())
-        return fill(Text::tr("ONNX's checker was not run. %1"), obstacle);
-    try {
-        onnx::checker::check_model(model);
-        return {};
-    } catch (const std::exception& error) {
-        constexpr qsizetype maxCharacters = 600; // It may quote a whole node, with its attributes.
-        return fill(Text::tr("ONNX's checker rejects this model: %1"),
-                    toText(error.what()).simplified().left(maxCharacters));
-    }
-}
 
 void warnOfNewerOpsets(SourceModel& source) {
     for (const auto& [domain, newest] : newestOpsets()) {

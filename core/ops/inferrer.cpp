@@ -6,6 +6,7 @@
 #include "ops/node_checks.h"
 #include "ops/onnx_library.h"
 #include "ops/partial_values.h"
+#include "ops/schema/constrained_types.h"
 #include "ops/shape_rules.h"
 
 #include <algorithm>
@@ -28,6 +29,7 @@ Types inferTypes(const Operation& operation) {
     if (!types)
         types = inferWithOnnx(operation);
     types->resize(operation.node.outputs.size());
+    addConstrainedTypes(operation, *types);
     checkRanks(*types);
     return std::move(*types);
 }

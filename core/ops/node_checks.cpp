@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <array>
 #include <set>
+#include <utility>
 
 namespace opscope {
 namespace {
@@ -27,7 +28,25 @@ constexpr auto kindNames =
                                      "STRINGS", "TENSORS", "GRAPHS", "TYPE_PROTOS", ""});
 static_assert(kindNames.size() == std::variant_size_v<AttributeValue>);
 
+/// A contrib operator gains inputs from one release to the next under one version, so the release is named.
+void checkContribCounts(const Node& node, const OperatorSchema& schema) {
+    if (std::ssize(node.inputs) > schema.maxInputs)
+        throw Refusal("input-count-differs", fill(Text::tr("It has %1 inputs, but %2 takes at most %3 in %4."),
+                                                  node.inputs.size(), node.op, schema.maxInputs, schema.provider));
+    if (std::ssize(node.outputs) > schema.maxOutputs)
+        throw Refusal("output-count-differs", fill(Text::tr("It has %1 outputs, but %2 gives at most %3 in %4."),
+                                                   node.outputs.size(), node.op, schema.maxOutputs, schema.provider));
+    for (size_t input = node.inputs.size(); input < schema.inputs.size(); ++input) {
+        const SchemaParameter& formal = schema.inputs[input];
+        if (std::cmp_less(input, schema.minInputs) && formal.option != SchemaParameter::Option::Optional)
+            throw Refusal({"input-missing", formal.name},
+                          fill(Text::tr("%1 needs the input `%2`."), node.op, formal.name));
+    }
+}
+
 void checkCounts(const Node& node, const OperatorSchema& schema) {
+    if (schema.isContrib())
+        checkContribCounts(node, schema);
     if (std::ssize(node.inputs) < schema.minInputs || std::ssize(node.inputs) > schema.maxInputs)
         throw Refusal("input-count-differs",
                       fill(Text::tr("The number of inputs is %1, which %2 does not take at opset %3."),
@@ -75,6 +94,8 @@ void checkRange(const Node& node, const Attribute& attribute) {
         {"q_num_heads", {1, largestSetting}},
         {"strides", {1, largestSetting}},
     };
+    if (node.op == "QMoE" && attribute.name == "block_size")
+        return; // Any number below 1 says that it has no blocks.
     if (const auto range = attributeRanges.find(attribute.name); range != attributeRanges.end())
         checkRange(attribute, range->second);
     else if (attribute.name == "num_scan_inputs")

@@ -7,7 +7,7 @@
 namespace opscope {
 
 /// Throws Error for wrong counts of inputs or outputs, missing or absurd attributes, and inputs of a wrong rank or of
-/// unequal types. Passes an operator that ONNX does not define.
+/// unequal types. Passes an operator without a schema.
 void checkNode(const Operation& operation);
 
 } // namespace opscope

@@ -2,11 +2,24 @@
 
 #include "ir/refusal.h"
 #include "ops/limits.h"
+#include "ops/schema/catalogue.h"
 
 #include <algorithm>
 #include <numeric>
 
 namespace opscope {
+namespace {
+
+template <typename Kind>
+Kind schemaDefault(const Node& node, std::string_view name) {
+    const OperatorSchema* schema = findSchema(node);
+    const SchemaAttribute* formal = schema ? schema->attribute(name) : nullptr;
+    if (const Kind* value = formal ? std::get_if<Kind>(&formal->defaultValue) : nullptr)
+        return *value;
+    throw Refusal({"attribute-missing", name}, fill(Text::tr("%1 needs the attribute `%2`."), node.op, name));
+}
+
+} // namespace
 
 const Value& NodeView::inputValue(size_t input) const {
     if (!has(input))
@@ -64,6 +77,27 @@ float NodeView::number(const char* name, size_t input, float otherwise) const {
         throw Refusal({"setting-not-scalar", name},
                       fill(Text::tr("Its `%1` has the shape %2, not one number."), name, value.dims()));
     return value.floats()[0];
+}
+
+size_t NodeView::inputIndex(std::string_view name) const {
+    if (const OperatorSchema* schema = findSchema(node)) {
+        const auto found = std::ranges::find(schema->inputs, name, &SchemaParameter::name);
+        if (found != schema->inputs.end())
+            return found - schema->inputs.begin();
+    }
+    return node.inputs.size();
+}
+
+int64_t NodeView::intAttribute(std::string_view name) const {
+    return node.attribute(name) ? node.intOr(name, 0) : schemaDefault<int64_t>(node, name);
+}
+
+float NodeView::floatAttribute(std::string_view name) const {
+    return node.attribute(name) ? node.floatOr(name, 0) : schemaDefault<float>(node, name);
+}
+
+std::string NodeView::stringAttribute(std::string_view name) const {
+    return node.attribute(name) ? node.stringOr(name, {}) : schemaDefault<std::string>(node, name);
 }
 
 bool isSmallAndLoaded(const Tensor& tensor) {

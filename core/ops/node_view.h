@@ -43,6 +43,13 @@ struct NodeView {
     /// The input, or else the attribute of that name; empty if there is neither.
     Dims integers(const char* name, size_t input) const;
     float number(const char* name, size_t input, float otherwise) const;
+
+    /// Where the operator's schema has the input of that name. If it has none, an index at which has() is false.
+    size_t inputIndex(std::string_view name) const;
+    /// The attribute, or else the default in the operator's schema. There must be one of them.
+    int64_t intAttribute(std::string_view name) const;
+    float floatAttribute(std::string_view name) const;
+    std::string stringAttribute(std::string_view name) const;
 };
 
 /// Whether the elements can be read at once and cheaply.

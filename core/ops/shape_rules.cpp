@@ -12,8 +12,8 @@ std::optional<Types> inferByOwnRule(const Operation& operation) {
         return all;
     }();
     const Node& node = operation.node;
-    // The rules rely on checkNode, which checks only what has a schema.
-    if (!findSchema(node))
+    // The rules rely on checkNode, and a contrib operator may have the name of one of ONNX's.
+    if (!findOnnxSchema(node))
         return inferDropped(operation);
     const auto rule = rules.find(node.op);
     return rule == rules.end() ? std::nullopt : rule->second(operation);

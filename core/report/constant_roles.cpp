@@ -18,9 +18,10 @@ bool isAnyOf(const Node& node, Names ops) {
     return node.domain.empty() && isAmong(node.op, ops);
 }
 
-/// The name that ONNX gives to a node's input; empty for an operator that it does not define.
+/// The name that ONNX gives to a node's input; empty for an operator that it does not define, where the same
+/// name may mean another thing: the `scales` of MatMulNBits are weights.
 std::string_view roleOf(const Node& node, size_t input) {
-    const OperatorSchema* schema = findSchema(node);
+    const OperatorSchema* schema = findOnnxSchema(node);
     return schema && input < schema->inputs.size() ? std::string_view(schema->inputs[input].name) : std::string_view();
 }
 

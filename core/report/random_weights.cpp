@@ -183,7 +183,7 @@ private:
     /// Numbers and lists are mostly an operator's settings. The classical models of ai.onnx.ml keep their weights in
     /// them, and a custom operator may.
     void replaceList(Attribute& attribute, const Tensor& list, const Node& node, const QString& name) {
-        const bool isCustom = !findSchema(node);
+        const bool isCustom = !findOnnxSchema(node);
         const bool isClassical = node.domain == "ai.onnx.ml" || node.is("TfIdfVectorizer");
         const bool isPacked = isCustom && (list.count() > maxSettingItems || hasLongText(list));
         AttributeValue& value = attribute.value;

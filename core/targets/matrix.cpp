@@ -121,7 +121,7 @@ private:
             return {};
         QStringList limited;
         for (const std::string& op : *ops) {
-            const OperatorSchema* inner = findSchema({}, op, opset);
+            const OperatorSchema* inner = findOnnxSchema({}, op, opset);
             const State state = inner ? supportOf(*inner, opset).state : State::Unsupported;
             if (state == State::Unsupported)
                 return {};
@@ -141,7 +141,7 @@ private:
 MatrixRow rowOf(const Assessor& assessor, const OperatorSchema& first, int64_t width) {
     MatrixRow row{first.domain, first.name, std::vector<MatrixCell>(width)};
     for (int64_t opset = first.sinceVersion; opset <= width; ++opset) {
-        const OperatorSchema& schema = *findSchema(row.domain, row.op, opset);
+        const OperatorSchema& schema = *findOnnxSchema(row.domain, row.op, opset);
         const Support support = schema.deprecated ? Support{State::Deprecated} : assessor.supportOf(schema, opset);
         row.cells[opset - 1] = {support.state, schema.sinceVersion, schema.sinceVersion == opset};
         if (support.state == State::Partial)

@@ -81,14 +81,14 @@ bool fitsOpset(const Node& node, int32_t opset) {
 }
 
 void moveNode(GraphBuilder& context, Node node) {
-    const OperatorSchema* from = findSchema(node);
+    const OperatorSchema* from = findOnnxSchema(node);
     if (!from)
         throw Error(Text::tr("ONNX does not define it at opset %1."), node.opset);
     if (!fitsOpset(node, context.opset())) {
         const Move move{context, node};
         if (adaptMeaning(move) == Moved::Replaced)
             return;
-        const OperatorSchema* to = findSchema("", node.op, context.opset());
+        const OperatorSchema* to = findOnnxSchema("", node.op, context.opset());
         // GroupNormalization's scale was one for each group, and became one for each channel.
         if (!to || to->deprecated || (node.is("GroupNormalization") && move.crosses(21))) {
             decompose(move);

@@ -18,7 +18,7 @@ const Evaluator* evaluatorOf(const Node& node) {
     }();
     const auto found = evaluators.find(node.op);
     // Only a node with a schema has been checked.
-    return found == evaluators.end() || !node.domain.empty() || !findSchema(node) ? nullptr : &found->second;
+    return found == evaluators.end() || !node.domain.empty() || !findOnnxSchema(node) ? nullptr : &found->second;
 }
 
 /// Stands for an input whose elements are not read.

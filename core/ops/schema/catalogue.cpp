@@ -1,5 +1,9 @@
 #include "ops/schema/catalogue.h"
 
+#include "base/text.h"
+#include "onnx/contrib_facts.h"
+#include "ops/schema/contrib_schemas.h"
+
 #include <onnx/defs/schema.h>
 
 #include <algorithm>
@@ -90,6 +94,32 @@ OperatorSchema described(const OpSchema& source) {
     return schema;
 }
 
+const OperatorSchema* findContribSchema(std::string_view domain, std::string_view op, int64_t opset) {
+    // ONNX Runtime takes the newest version of a domain of its own that the model does not import.
+    const int64_t version = opset == 0 && !domain.empty() ? anyOpset : opset;
+    const OperatorSchema* found = nullptr;
+    for (const OperatorSchema& schema : std::ranges::equal_range(contribSchemas(domain), op, {}, &OperatorSchema::name))
+        found = schema.sinceVersion <= version ? &schema : found;
+    return found;
+}
+
+std::vector<const OperatorSchema*> onnxSchemas() {
+    std::vector<const OperatorSchema*> schemas;
+    for (const OpSchema& newest : OpSchemaRegistry::get_all_schemas()) {
+        for (const OperatorSchema* schema = findOnnxSchema(newest.domain(), newest.Name(), anyOpset); schema;
+             schema = findOnnxSchema(newest.domain(), newest.Name(), schema->sinceVersion - 1))
+            schemas.push_back(schema);
+    }
+    return schemas;
+}
+
+std::vector<const OperatorSchema*> inCatalogueOrder(std::vector<const OperatorSchema*> schemas) {
+    std::ranges::sort(schemas, {}, [](const OperatorSchema* schema) {
+        return std::tie(schema->domain, schema->name, schema->sinceVersion);
+    });
+    return schemas;
+}
+
 } // namespace
 
 const SchemaAttribute* OperatorSchema::attribute(std::string_view attributeName) const {
@@ -107,7 +137,23 @@ std::string_view differentiationName(SchemaParameter::Differentiation differenti
     return names.at(static_cast<size_t>(differentiation));
 }
 
-const OperatorSchema* findSchema(std::string_view domain, std::string_view op, int64_t opset) {
+const SchemaParameter* parameterAt(const std::vector<SchemaParameter>& parameters, size_t index) {
+    if (index < parameters.size())
+        return &parameters[index];
+    return !parameters.empty() && parameters.back().option == SchemaParameter::Option::Variadic ? &parameters.back()
+                                                                                                : nullptr;
+}
+
+ElementType elementOfSchemaType(std::string_view type) {
+    constexpr std::string_view start = "tensor(";
+    if (!type.starts_with(start) || !type.ends_with(')'))
+        return ElementType::Undefined;
+    const std::string name = toText(type.substr(start.size(), type.size() - start.size() - 1)).toUpper().toStdString();
+    onnx::TensorProto::DataType number{};
+    return onnx::TensorProto::DataType_Parse(name, &number) ? elementTypeFromOnnx(number) : ElementType::Undefined;
+}
+
+const OperatorSchema* findOnnxSchema(std::string_view domain, std::string_view op, int64_t opset) {
     const auto version = static_cast<int>(std::clamp<int64_t>(opset, 0, anyOpset));
     const OpSchema* source = OpSchemaRegistry::Schema(std::string(op), version, std::string(domain));
     if (!source)
@@ -122,6 +168,15 @@ const OperatorSchema* findSchema(std::string_view domain, std::string_view op, i
     return &found->second;
 }
 
+const OperatorSchema* findOnnxSchema(const Node& node) {
+    return node.function == noId ? findOnnxSchema(node.domain, node.op, node.opset) : nullptr;
+}
+
+const OperatorSchema* findSchema(std::string_view domain, std::string_view op, int64_t opset) {
+    const OperatorSchema* standard = findOnnxSchema(domain, op, opset);
+    return standard ? standard : findContribSchema(domain, op, opset);
+}
+
 const OperatorSchema* findSchema(const Node& node) {
     return node.function == noId ? findSchema(node.domain, node.op, node.opset) : nullptr;
 }
@@ -129,20 +184,23 @@ const OperatorSchema* findSchema(const Node& node) {
 std::vector<const OperatorSchema*> schemaVersions(std::string_view domain, std::string_view op) {
     std::vector<const OperatorSchema*> versions;
     for (const OperatorSchema* schema = findSchema(domain, op, anyOpset); schema;
-         schema = findSchema(domain, op, schema->sinceVersion - 1))
+         schema = schema->sinceVersion > 1 ? findSchema(domain, op, schema->sinceVersion - 1) : nullptr)
         versions.insert(versions.begin(), schema);
     return versions;
 }
 
-const std::vector<const OperatorSchema*>& allSchemas() {
+const std::vector<const OperatorSchema*>& allSchemas(SchemaSet set) {
+    if (set == SchemaSet::Onnx) {
+        static const std::vector<const OperatorSchema*> standard = inCatalogueOrder(onnxSchemas());
+        return standard;
+    }
     static const std::vector<const OperatorSchema*> all = [] {
-        std::map<std::pair<std::string, std::string>, std::vector<const OperatorSchema*>> operators;
-        for (const OpSchema& newest : OpSchemaRegistry::get_all_schemas())
-            operators[{newest.domain(), newest.Name()}] = schemaVersions(newest.domain(), newest.Name());
-        std::vector<const OperatorSchema*> schemas;
-        for (const auto& [key, versions] : operators)
-            schemas.insert(schemas.end(), versions.begin(), versions.end());
-        return schemas;
+        std::vector<const OperatorSchema*> schemas = onnxSchemas();
+        for (const std::string& domain : contribDomains()) {
+            for (const OperatorSchema& schema : contribSchemas(domain))
+                schemas.push_back(&schema);
+        }
+        return inCatalogueOrder(std::move(schemas));
     }();
     return all;
 }

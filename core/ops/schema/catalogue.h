@@ -1,5 +1,5 @@
-// The operators that ONNX defines, in every version, as plain structs. All of it is safe from any thread, and what
-// it returns lives as long as the program.
+// Operators in every version, as plain structs: those that ONNX defines, and the contrib operators, which a runtime
+// adds. All of it is safe from any thread, and what it returns lives as long as the program.
 #pragma once
 
 #include "onnx/ir_versions.h"
@@ -38,7 +38,8 @@ struct TypeConstraint {
 /// One version of one operator.
 struct OperatorSchema {
     std::string name;
-    std::string domain; ///< Empty for ONNX's own.
+    std::string domain;   ///< Empty for ONNX's own.
+    std::string provider; ///< Who defines a contrib operator: "ONNX Runtime 1.26". Its domain may be ONNX's.
     int sinceVersion = 0;
     bool deprecated = false;
     bool experimental = false; ///< Its support level: "EXPERIMENTAL" instead of "COMMON".
@@ -60,6 +61,7 @@ struct OperatorSchema {
     bool hasDataPropagation = false;
     bool hasInference = false;
 
+    bool isContrib() const { return !provider.empty(); }
     /// Null if it has none of that name.
     const SchemaAttribute* attribute(std::string_view attributeName) const;
 };
@@ -68,13 +70,23 @@ struct OperatorSchema {
 std::string_view optionName(SchemaParameter::Option option);
 std::string_view differentiationName(SchemaParameter::Differentiation differentiation);
 
-/// The version that is in force at `opset`, deprecated or not, or null. Builds only that one, once.
+/// The parameter for a node's input or output at `index`; the last may stand for many. Null if there is none.
+const SchemaParameter* parameterAt(const std::vector<SchemaParameter>& parameters, size_t index);
+/// Float32 for "tensor(float)". Undefined for what is no tensor.
+ElementType elementOfSchemaType(std::string_view type);
+
+/// The version that is in force at `opset`, deprecated or not, or null: ONNX's, or else a contrib operator.
 const OperatorSchema* findSchema(std::string_view domain, std::string_view op, int64_t opset);
 /// Null also for a call of a local function.
 const OperatorSchema* findSchema(const Node& node);
-/// The versions of one operator, oldest first.
+/// Only what ONNX defines, which its library can infer and convert, and any runtime may be expected to know.
+const OperatorSchema* findOnnxSchema(std::string_view domain, std::string_view op, int64_t opset);
+const OperatorSchema* findOnnxSchema(const Node& node);
+/// The versions of one operator, oldest first, whoever defines them.
 std::vector<const OperatorSchema*> schemaVersions(std::string_view domain, std::string_view op);
+
+enum class SchemaSet : uint8_t { Onnx, WithContrib };
 /// Sorted by domain, name and version.
-const std::vector<const OperatorSchema*>& allSchemas();
+const std::vector<const OperatorSchema*>& allSchemas(SchemaSet set = SchemaSet::Onnx);
 
 } // namespace opscope

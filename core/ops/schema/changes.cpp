@@ -144,8 +144,9 @@ private:
 } // namespace
 
 QStringList schemaChanges(const OperatorSchema& schema) {
-    const OperatorSchema* before = findSchema(schema.domain, schema.name, schema.sinceVersion - 1);
-    return before ? Comparison(*before, schema).changes() : QStringList();
+    const OperatorSchema* before =
+        schema.sinceVersion > 1 ? findSchema(schema.domain, schema.name, schema.sinceVersion - 1) : nullptr;
+    return before && before->provider == schema.provider ? Comparison(*before, schema).changes() : QStringList();
 }
 
 QString shortTypeName(const std::string& type) {

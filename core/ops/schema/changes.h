@@ -7,7 +7,7 @@
 
 namespace opscope {
 
-/// Sentences with `backticks` around names. Empty for an operator's first version.
+/// Sentences with `backticks` around names. Empty for the first version that its provider defines.
 QStringList schemaChanges(const OperatorSchema& schema);
 
 /// "float" for "tensor(float)"; other types stay as they are.

@@ -202,7 +202,7 @@ void ForwardPass::addNode(Frame& frame, const Node& source, const std::vector<Va
             continue;
         // Of an unknown operator's result there is nothing to know but the declaration.
         const ValueType& declared = sourceOf(frame).values[outputs[i]].type;
-        declare(m_targets[ref.graph], added.outputs[i], declared, declared.shape && !findSchema(added));
+        declare(m_targets[ref.graph], added.outputs[i], declared, declared.shape && !findOnnxSchema(added));
     }
 }
 

@@ -15,7 +15,7 @@ int64_t countLacking(const std::set<std::string_view>& operators, const Profile&
         // The one becomes the other on the way.
         const std::string_view spelt = op == "Resize" || op == "Upsample" ? (opset < 10 ? "Upsample" : "Resize") : op;
         return (profile.find("", op) || profile.find("", spelt)) &&
-               !(findSchema("", spelt, opset) && profile.kernelAt("", spelt, opset));
+               !(findOnnxSchema("", spelt, opset) && profile.kernelAt("", spelt, opset));
     });
 }
 

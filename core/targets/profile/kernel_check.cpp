@@ -32,7 +32,7 @@ int64_t nearestOpset(const Profile& profile, const Node& node) {
     const int64_t newest = known == newestOpsets().end() ? 0 : std::min(known->second, profile.readsUpTo(node.domain));
     int64_t nearest = 0;
     for (int64_t opset = 1; opset <= newest && (opset <= node.opset || nearest == 0); ++opset) {
-        if (findSchema(node.domain, node.op, opset) && profile.kernelAt(node.domain, node.op, opset))
+        if (findOnnxSchema(node.domain, node.op, opset) && profile.kernelAt(node.domain, node.op, opset))
             nearest = opset;
     }
     return nearest;

@@ -100,7 +100,7 @@ private:
         // ONNX Runtime keeps the DequantizeLinear of a weight, for the unit that it may belong to.
         if (isDequantize(node) && m_optimizations.groupsQuantized)
             return false;
-        return node.subgraphs().empty() && (isFolded(m_graph, node) || findSchema(node));
+        return node.subgraphs().empty() && (isFolded(m_graph, node) || findOnnxSchema(node));
     }
 
     bool isNoOp(const Node& node) const {

@@ -26,7 +26,7 @@ const Kernel* Profile::kernelAt(std::string_view domain, std::string_view op, in
     if (!support)
         return nullptr;
     // The later revisions of an operator that ONNX does not define are not known, so its oldest version decides.
-    const OperatorSchema* schema = findSchema(domain, op, opset);
+    const OperatorSchema* schema = findOnnxSchema(domain, op, opset);
     const auto found = std::ranges::find_if(support->kernels, [&](const Kernel& kernel) {
         return kernel.opsets.contains(opset) &&
                (schema ? kernel.versions.contains(schema->sinceVersion) : kernel.versions.oldest() <= opset);
