@@ -67,11 +67,16 @@ NodeOrder sortNodes(const Graph& graph) {
     return order;
 }
 
-std::vector<bool> nodesFeeding(const Graph& graph, const std::vector<ValueId>& values) {
+std::vector<bool> nodesFeeding(const Graph& graph, const std::vector<ValueId>& values,
+                               const std::vector<ValueId>& cuts) {
+    std::vector<bool> isCut(graph.values.size());
+    for (const ValueId cut : cuts)
+        isCut[cut] = true;
     std::vector<bool> marked(graph.nodes.size());
     std::vector<ValueId> pending = values;
     while (!pending.empty()) {
-        const NodeId producer = pending.back() == noId ? noId : graph.values[pending.back()].producer;
+        const NodeId producer =
+            pending.back() == noId || isCut[pending.back()] ? noId : graph.values[pending.back()].producer;
         pending.pop_back();
         if (producer == noId || marked[producer])
             continue;

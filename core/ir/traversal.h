@@ -29,8 +29,9 @@ struct NodeOrder {
 /// Control edges count.
 NodeOrder sortNodes(const Graph& graph);
 
-/// Marks the nodes that `values` are computed from.
-std::vector<bool> nodesFeeding(const Graph& graph, const std::vector<ValueId>& values);
+/// Marks the nodes that `values` are computed from when the values in `cuts` are given.
+std::vector<bool> nodesFeeding(const Graph& graph, const std::vector<ValueId>& values,
+                               const std::vector<ValueId>& cuts = {});
 /// Marks the nodes that are computed from `values`.
 std::vector<bool> nodesFedBy(const Graph& graph, const std::vector<ValueId>& values);
 

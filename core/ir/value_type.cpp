@@ -13,17 +13,18 @@ int64_t saturatedProduct(int64_t first, int64_t second) {
     return __builtin_mul_overflow(first, second, &product) ? largest : product;
 }
 
-std::string joined(const std::vector<Dim>& shape, const char* separator) {
-    std::string text;
+/// An expression is put in brackets, and cut short after `longest` letters.
+std::string crossed(const std::vector<Dim>& shape, size_t longest) {
+    std::string text = shape.empty() ? "scalar" : "";
     for (const Dim& dim : shape) {
-        if (!text.empty())
-            text += separator;
-        if (dim.isKnown())
-            text += std::to_string(dim.size);
-        else if (!dim.symbol.empty() && dim.symbol.find_first_not_of("0123456789") == std::string::npos)
-            text += '"' + dim.symbol + '"'; // Or it would pass for a size.
-        else
-            text += dim.symbol.empty() ? "?" : dim.symbol;
+        std::string size = dim.text();
+        if (!dim.expression.isUnknown()) {
+            const size_t end = size.size() > longest ? size.find_last_of(" (*", longest) : std::string::npos;
+            if (end != std::string::npos)
+                size.replace(end + 1, std::string::npos, "…");
+            size.insert(0, 1, '(').push_back(')');
+        }
+        text.append(text.empty() ? "" : "×").append(size);
     }
     return text;
 }
@@ -64,6 +65,38 @@ std::optional<Dims> broadcastDims(const Dims& first, const Dims& second) {
     return result;
 }
 
+Dim Dim::of(const SizeExpr& value) {
+    if (const std::optional<int64_t> number = value.number())
+        return {std::max<int64_t>(*number, -1)};
+    const std::string* name = value.loneSymbol();
+    return name ? Dim{.symbol = *name} : Dim{.expression = value};
+}
+
+Dim::operator SizeExpr() const {
+    return isKnown() ? SizeExpr(size) : symbol.empty() ? expression : SizeExpr::symbol(symbol);
+}
+
+std::string Dim::text() const {
+    if (isKnown())
+        return std::to_string(size);
+    if (symbol.empty())
+        return expression.text();
+    // Digits would pass for a size.
+    return symbol.find_first_not_of("0123456789") == std::string::npos ? '"' + symbol + '"' : symbol;
+}
+
+SizeExpr elementCountOf(const std::vector<Dim>& shape) {
+    SizeExpr numbers = 1;
+    SizeExpr others = 1;
+    for (const Dim& dim : shape) {
+        if (dim.size == 0)
+            return 0;
+        SizeExpr& product = dim.isKnown() ? numbers : others;
+        product = product * dim;
+    }
+    return numbers * others;
+}
+
 ValueType ValueType::tensor(ElementType element, const Dims& dims) {
     ValueType type{element, std::vector<Dim>(dims.size())};
     for (size_t axis = 0; axis < dims.size(); ++axis)
@@ -80,16 +113,24 @@ std::optional<Dims> ValueType::dims() const {
 }
 
 std::string ValueType::shapeText() const {
-    if (!shape)
-        return {};
-    return shape->empty() ? "scalar" : joined(*shape, "×");
+    return shape ? crossed(*shape, std::string::npos) : std::string();
+}
+
+std::string ValueType::shortShapeText() const {
+    constexpr size_t longestExpression = 40;
+    return shape ? crossed(*shape, longestExpression) : std::string();
 }
 
 std::string ValueType::text() const {
     if (other)
         return other->text;
-    const std::string name(elementName(element));
-    return shape ? name + '[' + joined(*shape, ", ") + ']' : name;
+    std::string name(elementName(element));
+    if (!shape)
+        return name;
+    std::string sizes;
+    for (const Dim& dim : *shape)
+        sizes.append(sizes.empty() ? "" : ", ").append(dim.text());
+    return name + '[' + sizes + ']';
 }
 
 } // namespace opscope

@@ -65,6 +65,7 @@ ProvedDocument makeDocument(std::shared_ptr<const Model> source, const Model& mo
                       .source = std::move(source),
                       .working = std::move(working.model),
                       .faults = std::move(working.faults),
+                      .symbols = std::move(working.symbols),
                       .assumedBatch = std::move(ports.assumedBatch),
                       .notes = std::move(ports.notes),
                       .warnings = std::move(working.warnings)};
@@ -75,7 +76,7 @@ ProvedDocument makeDocument(std::shared_ptr<const Model> source, const Model& mo
             known = standIn;
     }
     countCosts(document);
-    return {std::move(document), std::move(working.provedTypes)};
+    return {std::move(document), std::move(working.provedTypes), std::move(working.provedPartials)};
 }
 
 } // namespace
@@ -98,6 +99,14 @@ const ValueType* ProvedDocument::provedTypeOf(ValueRef sourceValue) const {
         return nullptr;
     const auto open = openTypes[standIn.graph].find(standIn.value);
     return open == openTypes[standIn.graph].end() ? &document.working.value(standIn).type : &open->second;
+}
+
+const Terms* ProvedDocument::provedTermsOf(ValueRef sourceValue) const {
+    const ValueRef standIn = document.workingValues[sourceValue.graph][sourceValue.value];
+    if (!standIn.isValid())
+        return nullptr;
+    const auto terms = partials[standIn.graph].find(standIn.value);
+    return terms == partials[standIn.graph].end() ? nullptr : &terms->second;
 }
 
 ProvedDocument analyzeWithProofs(std::shared_ptr<const Model> source, const ModelOptions& options,

@@ -35,6 +35,7 @@ struct ModelOptions {
     /// For options that several models share: a name that the model lacks is no error, and is left out of the
     /// document's options.
     bool dropsAbsentNames = false;
+    SymbolSizes symbolSizes; ///< For the open sizes of the inputs, by their symbols.
 };
 
 struct Cost {
@@ -56,6 +57,15 @@ struct SettledNode {
     Verdict verdict;
 };
 
+/// A symbol in the shapes of a working model, and the axis at which it first appears.
+struct OpenSymbol {
+    std::string name;
+    ValueRef value; ///< In the working model.
+    int64_t axis = 0;
+    /// Otherwise the size depends on the data, or inference cannot tell it.
+    bool isOfInput = false;
+};
+
 /// Immutable once made, so threads share it freely.
 struct Document {
     QString path; ///< Empty for a model that came from no file.
@@ -67,6 +77,7 @@ struct Document {
     /// inlined. Every value has its inferred type. A folded node stays, and its outputs have their `constant`.
     Model working;
     std::vector<NodeFault> faults;
+    std::vector<OpenSymbol> symbols; ///< Those of the inputs come first.
     /// If the frontend lists them, every source node that the outputs need. One without a translation has its refusal,
     /// and its working node, if any, keeps the source's domain. The others count as folded unless they have working
     /// nodes.

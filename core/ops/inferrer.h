@@ -20,6 +20,11 @@ public:
 
     /// Takes over what `outer` knows of a value that this graph captures.
     void capture(ValueId value, const Inferrer& outer, ValueId outerValue);
+    /// Takes over the elements of a value that was inferred elsewhere.
+    void assume(ValueId value, Terms terms) { m_partials[value] = std::move(terms); }
+    /// The elements of the values that are known in part.
+    const PartialValues& partials() const { return m_partials; }
+    PartialValues takePartials() { return std::move(m_partials); }
     /// Whether the value is a sequence of constants.
     bool knowsSequence(ValueId value) const { return m_sequences.contains(value); }
 

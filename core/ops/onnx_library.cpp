@@ -108,10 +108,10 @@ public:
         auto* proto = make<onnx::TensorShapeProto>();
         for (const Term& term : *terms) {
             auto* dim = proto->add_dim();
-            if (term.number)
-                dim->set_dim_value(*term.number);
-            else if (!term.symbol.empty())
-                dim->set_dim_param(term.symbol);
+            if (term.number())
+                dim->set_dim_value(*term.number());
+            else if (const std::string* symbol = term.value.loneSymbol())
+                dim->set_dim_param(*symbol);
         }
         return proto;
     }

@@ -44,13 +44,9 @@ std::optional<Terms> Operation::terms(size_t input) const {
     if (const Tensor* constant = known(input)) {
         const Dims numbers = constant->ints();
         for (size_t i = 0; i < all.size(); ++i)
-            all[i] = {.number = numbers[i], .isSize = numbers[i] >= 0};
+            all[i] = {numbers[i]};
     }
     return all;
-}
-
-Dim dimOf(const Term& term) {
-    return term.number ? Dim{std::max<int64_t>(*term.number, -1)} : Dim{-1, term.symbol};
 }
 
 } // namespace opscope

@@ -2,20 +2,10 @@
 #pragma once
 
 #include "ops/node_view.h"
-
-#include <unordered_map>
+#include "ops/terms.h"
 
 namespace opscope {
 
-/// One element of an integer tensor that is only partly known, such as the shape of a value with symbolic sizes.
-struct Term {
-    std::optional<int64_t> number;
-    std::string symbol;
-    bool isSize = false; ///< Known not to be negative, even without a number.
-};
-
-using Terms = std::vector<Term>;
-using PartialValues = std::unordered_map<ValueId, Terms>;
 using Types = std::vector<ValueType>;
 
 /// Analyses the subgraph in the named attribute for these input types. Asking again replaces the earlier result.
@@ -37,8 +27,5 @@ struct Operation : NodeView {
     /// What is known of the elements of a small integer or boolean input; nothing if not even their count is.
     std::optional<Terms> terms(size_t input) const;
 };
-
-/// A negative number gives an unknown size.
-Dim dimOf(const Term& term);
 
 } // namespace opscope

@@ -12,7 +12,7 @@ namespace opscope {
 namespace {
 
 Term numberTerm(int64_t number) {
-    return {.number = number, .isSize = number >= 0};
+    return {.value = number, .isSize = number >= 0};
 }
 
 Tensor counting(int64_t first, const Dims& dims) {
@@ -33,7 +33,7 @@ Terms shapeTerms(const Operation& operation) {
     const SliceRange axes = shapeAxes(operation.node, std::ssize(shape));
     Terms terms;
     for (const Dim& dim : std::span(shape).subspan(axes.start, axes.count))
-        terms.push_back(dim.isKnown() ? numberTerm(dim.size) : Term{.symbol = dim.symbol, .isSize = true});
+        terms.push_back({.value = dim, .isSize = true});
     return terms;
 }
 
@@ -63,28 +63,28 @@ std::vector<Terms> moved(const Operation& operation, const Types& types) {
 }
 
 Term equality(const Term& first, const Term& second) {
-    if (first.number && second.number)
-        return numberTerm(first.number == second.number);
-    if (!first.symbol.empty() && first.symbol == second.symbol)
+    if (first.number() && second.number())
+        return numberTerm(first.number() == second.number());
+    if (!first.value.isUnknown() && first.value == second.value)
         return numberTerm(1);
-    const bool differInSign =
-        (first.isSize && second.number.value_or(0) < 0) || (second.isSize && first.number.value_or(0) < 0);
+    const bool differInSign = (first.isNotNegative() && second.number().value_or(0) < 0) ||
+                              (second.isNotNegative() && first.number().value_or(0) < 0);
     return differInSign ? numberTerm(0) : Term();
 }
 
 Term combination(const NodeView& view, const Term& first, const Term& second) {
     const Node& node = view.node;
-    if (first.number && second.number) {
-        const auto operand = [](const Term& term) { return Tensor::fromInts({}, {&*term.number, 1}); };
+    if (first.number() && second.number()) {
+        const auto operand = [](const Term& term) { return Tensor::fromInts({}, Dims{*term.number()}); };
         const Types type = {ValueType::tensor(ElementType::Int64, {})};
         return numberTerm(evaluate(Evaluation{view, {operand(first), operand(second)}, type}).at(0).ints()[0]);
     }
     const int64_t neutral = node.is("Add") || node.is("Sub") ? 0 : 1;
-    if (second.number == neutral)
+    if (second.number() == neutral)
         return first;
-    if (first.number == neutral && (node.is("Add") || node.is("Mul")))
+    if (first.number() == neutral && (node.is("Add") || node.is("Mul")))
         return second;
-    return {.isSize = first.isSize && second.isSize && !node.is("Sub")};
+    return {.isSize = first.isNotNegative() && second.isNotNegative() && !node.is("Sub")};
 }
 
 Term computed(const NodeView& view, const Terms& operands, ElementType element) {
@@ -94,7 +94,7 @@ Term computed(const NodeView& view, const Terms& operands, ElementType element) 
         return keepsSizes ? operands[0] : Term();
     }
     if (node.is("Where"))
-        return operands[0].number ? operands[*operands[0].number != 0 ? 1 : 2] : Term();
+        return operands[0].number() ? operands[*operands[0].number() != 0 ? 1 : 2] : Term();
     return node.is("Equal") ? equality(operands[0], operands[1]) : combination(view, operands[0], operands[1]);
 }
 
@@ -148,11 +148,11 @@ std::vector<Terms> evaluatePartly(const Operation& operation, const Types& types
 }
 
 std::optional<Tensor> tensorOf(const Terms& terms, const ValueType& type) {
-    if (!std::ranges::all_of(terms, [](const Term& term) { return term.number.has_value(); }))
+    if (!std::ranges::all_of(terms, [](const Term& term) { return term.number().has_value(); }))
         return std::nullopt;
     Bytes bytes(byteCount(type.element, std::ssize(terms)), '\0');
     for (int64_t i = 0; i < std::ssize(terms); ++i)
-        store(type.element, bytes.data(), i, *terms[i].number);
+        store(type.element, bytes.data(), i, *terms[i].number());
     return Tensor::fromBytes(type.element, *type.dims(), std::move(bytes));
 }
 

@@ -100,7 +100,7 @@ void dropNeedlessInputs(Ports& ports, const Graph& graph) {
     cuts.reserve(ports.inputs.size());
     for (const InputPort& port : ports.inputs)
         cuts.push_back(port.value);
-    const std::vector<bool> needed = neededNodes(graph, ports.outputs, cuts);
+    const std::vector<bool> needed = nodesFeeding(graph, ports.outputs, cuts);
     std::vector<bool> isRead(graph.values.size());
     for (const ValueId output : ports.outputs)
         isRead[output] = true;
@@ -272,25 +272,6 @@ QString shapeExample(const std::string& name, const ValueType& type) {
     for (const Dim& dim : type.shape.value_or(std::vector<Dim>()))
         sizes << toText(std::max<int64_t>(dim.size, 1));
     return toText(name) + u':' + sizes.join(u',');
-}
-
-std::vector<bool> neededNodes(const Graph& graph, const std::vector<ValueId>& outputs,
-                              const std::vector<ValueId>& cuts) {
-    std::vector<bool> isCut(graph.values.size());
-    for (const ValueId cut : cuts)
-        isCut[cut] = true;
-    std::vector<bool> needed(graph.nodes.size());
-    std::vector<ValueId> pending = outputs;
-    while (!pending.empty()) {
-        const ValueId value = pending.back();
-        pending.pop_back();
-        const NodeId producer = value == noId || isCut[value] ? noId : graph.values[value].producer;
-        if (producer == noId || needed[producer])
-            continue;
-        needed[producer] = true;
-        forEachRead(graph.nodes[producer], [&](ValueId read) { pending.push_back(read); });
-    }
-    return needed;
 }
 
 void checkGivenRank(const std::string& name, size_t givenRank, const ValueType& found) {

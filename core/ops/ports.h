@@ -11,9 +11,6 @@ struct InputPort {
     std::optional<Tensor> constant; ///< The value that it was given; the working graph then has no such input.
 };
 
-/// Sizes by the symbols that stand for them.
-using SymbolSizes = std::map<std::string, int64_t, std::less<>>;
-
 /// Values of a model's main graph.
 struct Ports {
     std::vector<InputPort> inputs; ///< The model's own that are kept, then the cuts.
@@ -48,10 +45,6 @@ std::vector<ValueId> defaultedInputs(const Model& model);
 
 /// "x:1,3,8,8": an input's shape as the command line takes it, with 1 for each size that is open or 0.
 QString shapeExample(const std::string& name, const ValueType& type);
-
-/// Marks the nodes that `outputs` are computed from when the values in `cuts` are given.
-std::vector<bool> neededNodes(const Graph& graph, const std::vector<ValueId>& outputs,
-                              const std::vector<ValueId>& cuts = {});
 
 /// Throws Error unless a shape given for the named value has the rank of `found`, or that is unknown.
 void checkGivenRank(const std::string& name, size_t givenRank, const ValueType& found);

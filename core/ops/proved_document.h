@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ops/document.h"
+#include "ops/terms.h"
 
 #include <unordered_map>
 
@@ -14,9 +15,12 @@ using ProvedTypes = std::vector<std::unordered_map<ValueId, ValueType>>;
 struct ProvedDocument {
     Document document; ///< Its types have what the file declares in those gaps.
     ProvedTypes openTypes;
+    std::vector<PartialValues> partials; ///< By working graph, in the same symbols.
 
     /// Null for a value that the outputs do not need.
     const ValueType* provedTypeOf(ValueRef sourceValue) const;
+    /// The elements of a small value that is computed from shapes. Null for any other, and for a constant.
+    const Terms* provedTermsOf(ValueRef sourceValue) const;
 };
 
 /// As `analyze`.

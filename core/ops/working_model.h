@@ -13,6 +13,8 @@ struct WorkingModel {
     std::vector<std::pair<ValueRef, ValueRef>> standIns;
     QStringList warnings;
     ProvedTypes provedTypes;
+    std::vector<PartialValues> provedPartials;
+    std::vector<OpenSymbol> symbols;
 };
 
 /// Whether a model is the source itself, or a translation whose nodes and values point at the source.

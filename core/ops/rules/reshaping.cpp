@@ -54,7 +54,7 @@ std::optional<Terms> requestedShape(const Operation& operation) {
 [[noreturn]] void refuseReshape(const Operation& operation, const Terms& terms) {
     QStringList sizes;
     for (const Term& term : terms)
-        sizes << (term.number ? toText(*term.number) : QStringLiteral("?"));
+        sizes << (term.number() ? toText(*term.number()) : QStringLiteral("?"));
     throw Refusal("reshape-does-not-fit",
                   fill(Text::tr("%1 cannot be reshaped to [%2]."), operation.type(0).text(), sizes.join(u", ")));
 }
@@ -70,17 +70,17 @@ std::optional<Types> reshape(const Operation& operation) {
     std::optional<size_t> open;
     for (size_t axis = 0; axis < shape.size(); ++axis) {
         const Term& term = (*terms)[axis];
-        if (term.number == 0 && zeroCopies) {
+        if (term.number() == 0 && zeroCopies) {
             if (!operation.shape(0))
                 continue;
             if (axis >= rest.size())
                 refuseReshape(operation, *terms);
             // A copied size drops out of both counts, known or not.
             shape[axis] = std::exchange(rest[axis], Dim{1});
-        } else if (term.number.value_or(0) >= 0) {
+        } else if (term.number().value_or(0) >= 0) {
             shape[axis] = dimOf(term);
             given.multiply(shape[axis]);
-        } else if (term.number != -1 || std::exchange(open, axis)) {
+        } else if (term.number() != -1 || std::exchange(open, axis)) {
             refuseReshape(operation, *terms);
         }
     }
@@ -102,10 +102,10 @@ std::optional<Types> reshape(const Operation& operation) {
 }
 
 Dim slicedDim(const Dim& dim, const Term& start, const Term& end, int64_t step) {
-    if (dim.isKnown() && start.number && end.number)
-        return {sliceRange(dim.size, *start.number, *end.number, step).count};
-    const bool reachesEnd = end.number >= INT32_MAX || (!dim.symbol.empty() && end.symbol == dim.symbol);
-    return start.number == 0 && step == 1 && reachesEnd ? dim : Dim();
+    if (dim.isKnown() && start.number() && end.number())
+        return {sliceRange(dim.size, *start.number(), *end.number(), step).count};
+    const bool reachesEnd = end.number() >= INT32_MAX || (!dim.symbol.empty() && dimOf(end) == dim);
+    return start.number() == 0 && step == 1 && reachesEnd ? dim : Dim();
 }
 
 /// Unlike ONNX's rule, keeps the other axes when the bounds are not known.
@@ -144,7 +144,7 @@ Dim rangeLength(const Operation& operation) {
     if (const double length = std::ceil(distance / delta); length < 0x1p62)
         return {static_cast<int64_t>(std::max(length, 0.0))};
     const std::optional<Terms> end = operation.terms(1);
-    return start == 0 && delta == 1 && end && end->size() == 1 ? Dim{-1, end->front().symbol} : Dim();
+    return start == 0 && delta == 1 && end && end->size() == 1 ? dimOf(end->front()) : Dim();
 }
 
 std::optional<Types> range(const Operation& operation) {

@@ -50,6 +50,7 @@ WorkingModel ForwardPass::finish() {
         for (const auto& [outer, inner] : target.captured)
             target.graph.values[inner].name = working.graphs[target.graph.parent.graph].values[outer].name;
         working.graphs.push_back(std::move(target.graph));
+        m_result.provedPartials.push_back(target.inferrer.takePartials());
     }
     if (m_hasInlined)
         dropUnreadNodes(working, m_result.faults);
@@ -128,7 +129,7 @@ std::vector<ValueId> ForwardPass::copyGraph(Frame& frame, const std::vector<Valu
                                             const std::vector<ValueId>& cuts) {
     const Graph& source = sourceOf(frame);
     const std::vector<NodeId> order = m_inliner.orderOf(frame);
-    const std::vector<bool> needed = neededNodes(source, outputs, cuts);
+    const std::vector<bool> needed = nodesFeeding(source, outputs, cuts);
     for (size_t done = 0; done < order.size(); ++done) {
         if (frame.depth == 0 && done % 4096 == 0)
             m_progress.report(Text::tr("Inferring shapes"), double(done) / double(order.size()));
