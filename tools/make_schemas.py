@@ -17,7 +17,8 @@ from typing import Any
 import numpy as np
 import onnx
 import onnxruntime
-from onnxruntime.capi._pybind_state import get_all_operator_schema, schemadef
+from onnx import helper
+from onnxruntime.capi._pybind_state import InvalidGraph, get_all_operator_schema, schemadef
 
 FOLDER = Path(__file__).resolve().parent.parent / "resources" / "schemas"
 SUMMARIES = Path(__file__).with_name("schema_summaries.toml")
@@ -39,7 +40,7 @@ def attribute_facts(attribute: schemadef.OpSchema.Attribute) -> Facts:
     facts: Facts = {"name": attribute.name, "type": attribute.type.name}
     default = onnx.AttributeProto.FromString(attribute._default_value)
     if default.type != onnx.AttributeProto.UNDEFINED:
-        facts["default"] = plain(onnx.helper.get_attribute_value(default))
+        facts["default"] = plain(helper.get_attribute_value(default))
     if attribute.required:
         facts["required"] = True
     return facts
@@ -54,6 +55,35 @@ def parameter_facts(parameter: schemadef.OpSchema.FormalParameter) -> Facts:
     return facts
 
 
+def ignores_unknown_attributes(schema: schemadef.OpSchema) -> bool:
+    """The package does not say, so a node is loaded. Its inputs are of a type that is refused next in any case."""
+    if schema.deprecated:
+        return False
+    inputs = [f"x{place}" for place in range(max(schema.min_input, 1))]
+    outputs = [f"y{place}" for place in range(max(schema.min_output, 1))]
+    useless = helper.make_map_type_proto(
+        onnx.TensorProto.INT64, helper.make_tensor_type_proto(onnx.TensorProto.BOOL, [])
+    )
+    graph = helper.make_graph(
+        [helper.make_node(schema.name, inputs, outputs, domain=schema.domain, no_such_attribute=1)],
+        "probe",
+        [helper.make_value_info(name, useless) for name in inputs],
+        [helper.make_empty_tensor_value_info(name) for name in outputs],
+    )
+    imports = [
+        helper.make_opsetid(domain, version)
+        for domain, version in {"": 13, schema.domain: schema.since_version}.items()
+    ]
+    model = helper.make_model(graph, ir_version=10, opset_imports=imports)
+    try:
+        onnxruntime.InferenceSession(model.SerializeToString(), providers=["CPUExecutionProvider"])
+    except InvalidGraph as error:
+        if any(words in str(error) for words in ("Unrecognized attribute", "Required attribute", "Type Error")):
+            return "Unrecognized attribute" not in str(error)
+        raise
+    sys.exit(f"{schema.name} took an input of a type that it does not list.")
+
+
 def operator_facts(schema: schemadef.OpSchema, summary: str) -> Facts:
     facts = {
         "name": schema.name,
@@ -62,6 +92,7 @@ def operator_facts(schema: schemadef.OpSchema, summary: str) -> Facts:
         "deprecated": schema.deprecated,
         "experimental": schema.support_level.name == "EXPERIMENTAL",
         "inference": schema.has_type_and_shape_inference_function,
+        "ignoresUnknownAttributes": ignores_unknown_attributes(schema),
         "inputCount": [schema.min_input, schema.max_input],
         "outputCount": [schema.min_output, schema.max_output],
         "inputs": [parameter_facts(parameter) for parameter in schema.inputs],
@@ -110,6 +141,8 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--check", action="store_true")
     checks = parser.parse_args().check
+    onnxruntime.disable_telemetry_events()
+    onnxruntime.set_default_logger_severity(4)
     made = make_files()
     stored = {path.name: path.read_text(encoding="utf-8") for path in FOLDER.glob("*.json")}
     differing = sorted(name for name in made.keys() | stored.keys() if made.get(name) != stored.get(name))

@@ -7,7 +7,8 @@ namespace opscope::cli {
 namespace {
 
 Exit run(const Arguments& arguments, const Progress&) {
-    writeOutput(arguments, "json", schemasJson(), beginOutput());
+    writeOutput(arguments, "json", schemasJson(arguments.has("--contrib") ? SchemaSet::WithContrib : SchemaSet::Onnx),
+                beginOutput());
     return Exit::Good;
 }
 
@@ -16,7 +17,8 @@ Exit run(const Arguments& arguments, const Progress&) {
 Command schemasCommand() {
     return {.name = "schemas",
             .summary = Text::tr("Write every version of every ONNX operator as JSON"),
-            .optionGroups = {{{"-o", "FILE", Text::tr("Write to this file instead of standard output")}}},
+            .optionGroups = {{{.name = "--contrib", .help = Text::tr("Add the operators that ONNX Runtime defines")},
+                              {"-o", "FILE", Text::tr("Write to this file instead of standard output")}}},
             .run = run};
 }
 

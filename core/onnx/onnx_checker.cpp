@@ -63,8 +63,9 @@ CheckerSurvey surveyForChecker(const onnx::ModelProto& model) {
         indicesAreWhole &= std::ranges::all_of(graph.sparse_initializer(), hasWholeIndices);
     };
     enter(model.graph(), importedOnnxOpset(model.opset_import()));
+    // Inside a function the checker is right: ONNX Runtime cannot load these operators there, so none is in force.
     for (const onnx::FunctionProto& function : model.functions())
-        pending.emplace_back(&function.node(), importedOnnxOpset(function.opset_import()));
+        pending.emplace_back(&function.node(), 0);
     while (!pending.empty()) {
         const auto [nodes, opset] = pending.back();
         pending.pop_back();
@@ -93,12 +94,9 @@ onnx::ModelProto withContribNodesSetApart(onnx::ModelProto model) {
     constexpr const char* domain = "opscope.contrib";
     for (const onnx::NodeProto* node : surveyForChecker(model).contribNodes)
         const_cast<onnx::NodeProto*>(node)->set_domain(domain); // It lies in this copy.
-    onnx::OperatorSetIdProto opset;
+    onnx::OperatorSetIdProto& opset = *model.add_opset_import();
     opset.set_domain(domain);
     opset.set_version(1);
-    *model.add_opset_import() = opset;
-    for (onnx::FunctionProto& function : *model.mutable_functions())
-        *function.add_opset_import() = opset;
     return model;
 }
 

@@ -143,6 +143,25 @@ void checkInputs(const Operation& operation, const OperatorSchema& schema) {
     }
 }
 
+/// ONNX's checker and inference find these for ONNX's own operators.
+void checkContribSignature(const Operation& operation, const OperatorSchema& schema) {
+    const Node& node = operation.node;
+    for (const Attribute& attribute : node.attributes) {
+        if (!schema.attribute(attribute.name) && !schema.ignoresUnknownAttributes && !attribute.name.starts_with("__"))
+            throw Refusal("attribute-unknown",
+                          fill(Text::tr("%1 has no attribute `%2` in %3."), node.op, attribute.name, schema.provider));
+    }
+    for (size_t input = 0; input < node.inputs.size(); ++input) {
+        const SchemaParameter& formal = *parameterAt(schema.inputs, input);
+        const ElementType given = operation.type(input).element;
+        if (given != ElementType::Undefined &&
+            std::ranges::find(formal.types, given, elementOfSchemaType) == formal.types.end())
+            throw Refusal({"type-not-allowed", formal.name, elementName(given)},
+                          fill(Text::tr("The input `%1` is `%2`, which %3 does not take in %4."), formal.name,
+                               elementName(given), node.op, schema.provider));
+    }
+}
+
 void checkInputRanks(const Operation& operation, const OperatorSchema& schema) {
     // The ranks that the leading inputs of an operator may have.
     static const std::unordered_map<std::string_view, std::vector<Range>> inputRanks = {
@@ -224,6 +243,8 @@ void checkNode(const Operation& operation) {
     checkCounts(operation.node, *schema);
     checkAttributes(operation.node, *schema);
     checkInputs(operation, *schema);
+    if (schema->isContrib() && !schema->deprecated)
+        checkContribSignature(operation, *schema);
     checkInputRanks(operation, *schema);
     checkInputValues(operation);
     if (operation.node.is("Einsum"))

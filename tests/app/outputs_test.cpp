@@ -230,9 +230,9 @@ private slots:
     }
 
     void aComplaintAboutTheOriginalIsNoFinding() {
-        writeGraph("norm.onnx",
-                   "(float[1, 2] x) => (float[1, 2] y) <float[2] g = {2, 3}> { y = LayerNormalization(x, g) }", 12);
-        EXPECT("opscope-cli fix norm.onnx -o d/o.onnx", 0, "warning: d/o.onnx: ONNX's checker rejects");
+        // ONNX Runtime needs no import of its own domain.
+        writeGraph("gelu.onnx", "(float[1, 2] x) => (float[1, 2] y) { y = com.microsoft.Gelu(x) }");
+        EXPECT("opscope-cli fix gelu.onnx -o d/o.onnx", 0, "warning: d/o.onnx: ONNX's checker rejects");
     }
 
     void whatTheGivenShapesBreakIsNotSaved_data() {

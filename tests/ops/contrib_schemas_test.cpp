@@ -117,6 +117,10 @@ private slots:
                                    << "MultiHeadAttention needs the attribute `num_heads`.";
         QTest::newRow("kind") << "y = com.microsoft.QuickGelu <alpha = \"one\"> (x)" << "The attribute `alpha` is";
         QTest::newRow("types") << "y = com.microsoft.BiasGelu(x, h)" << "The inputs of BiasGelu must be of one type";
+        QTest::newRow("misspelt") << "y = com.microsoft.QuickGelu <alfa = 1.0> (x)"
+                                  << "QuickGelu has no attribute `alfa` in ONNX Runtime 1.26.";
+        QTest::newRow("type") << "y = com.microsoft.NhwcMaxPool <kernel_shape = [1]> (x)"
+                              << "The input `x` is `float32`, which NhwcMaxPool does not take";
         QTest::newRow("in ONNX's domain") << "y = SimplifiedLayerNormalization(x)"
                                           << "SimplifiedLayerNormalization needs the input `scale`.";
     }

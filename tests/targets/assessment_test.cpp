@@ -59,6 +59,20 @@ private slots:
         row("a foreign domain", "tensorrt", 18, "(float[2] x) => (z) {z = my.Magic(x)}", "?", "`my`");
         row("a domain that is spoken of", "ort-cpu", 18, "(float[2] x) => (z) {z = com.microsoft.Magic(x)}", "U");
         row("a contributed operator", "ort-cpu", 18, "(float[2] x) => (z) {z = com.microsoft.Gelu(x)}", "S");
+        row("a contributed operator elsewhere", "tensorrt", 18, "(float[2] x) => (z) {z = com.microsoft.Gelu(x)}", "U",
+            "does not list");
+        const QString scaler = "(float[1,1,2,2] x) => (z) {z = ImageScaler<bias=[1.0]>(x)}";
+        row("an experiment", "ort-cpu", 9, scaler, "S");
+        row("a withdrawn experiment", "ort-cpu", 10, scaler, "U");
+        const QString norm = "(float[1,2,2] x, float[2] s) => (z) {z = %1SimplifiedLayerNormalization%2(x, s)}";
+        row("a default of a contributed operator", "ort-qnn", 18, norm.arg("", ""), "S");
+        row("an attribute of one", "ort-qnn", 18, norm.arg("", "<axis=1>"), "U", "`axis` is 1");
+        row("one in the wrong domain", "ort-qnn", 18, norm.arg("com.microsoft.", ""), "U");
+        const QString pair = "(uint16[1,4] x) => (uint16[1,4] z) <float s = {0.5}, uint16 p = {0}, float[1,4] a, "
+                             "float[1,4] b> {a = com.microsoft.DequantizeLinear(x, s, p) b = %1(a) "
+                             "z = com.microsoft.QuantizeLinear(b, s, p)}";
+        row("a unit in the contributed pair", "ort-qnn", 18, pair.arg("Tanh"), "SSS");
+        row("a refused unit in it", "ort-qnn", 18, pair.arg("ReduceLogSumExp").replace("[1,4]", "[1,1]"), "UUU");
         row("a rank that is unknown", "ort-coreml", 18, "(float[2] x) => (z) {y = my.Magic(x) z = Relu(y)}", "??");
         row("a malformed node", "openvino", 18, "(float[2] x, float[3] y) => (z) {z = Add(x, y)}", "U");
 

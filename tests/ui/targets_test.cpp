@@ -145,6 +145,10 @@ private slots:
 
         m_user->named<QLineEdit>("Filter the operators").setText("max");
         QCOMPARE(m_user->named<QListWidget>("Operators").currentItem()->text(), "Max");
+        m_user->named<QLineEdit>("Filter the operators").setText("nbits");
+        QVERIFY2(page.toPlainText().startsWith("MatMulNBits\ncom.microsoft"), qPrintable(page.toPlainText()));
+        for (const char* words : {"ONNX Runtime 1.26 defines it", "packed at", "zero_points", "INT, default 4"})
+            QVERIFY2(page.toPlainText().contains(words), words);
         m_user->answerFileDialog(m_user->path("schemas.json"),
                                  [this] { m_user->action("Export All Schemas…").trigger(); });
         EVENTUALLY(fileContent(m_user->path("schemas.json")).contains("\"type_param_str\""));

@@ -37,15 +37,6 @@ QString dispositionText(Disposition disposition) {
     return {};
 }
 
-/// A variadic parameter is the last, and takes all the rest.
-const SchemaParameter* parameterAt(const std::vector<SchemaParameter>* parameters, int64_t index) {
-    if (!parameters || parameters->empty())
-        return nullptr;
-    if (index < std::ssize(*parameters))
-        return &(*parameters)[index];
-    return parameters->back().option == SchemaParameter::Option::Variadic ? &parameters->back() : nullptr;
-}
-
 class Describer {
 public:
     Describer(const Document& document, const Assessment* assessment, const QPalette& palette)
@@ -126,8 +117,9 @@ private:
         addMetadata(node.metadata);
         if (schema) {
             m_sheet.heading(Text::tr("Documentation"));
-            m_sheet.paragraph(
-                m_sheet.faint(fill(Text::tr("%1, as defined since opset %2"), node.op, schema->sinceVersion)));
+            m_sheet.paragraph(m_sheet.faint(
+                schema->isContrib() ? fill(Text::tr("%1, as %2 defines it"), node.op, schema->provider)
+                                    : fill(Text::tr("%1, as defined since opset %2"), node.op, schema->sinceVersion)));
             m_result.documentation = documentationOf(*schema);
         }
     }
@@ -188,7 +180,7 @@ private:
                   const std::vector<SchemaParameter>* parameters) {
         m_sheet.heading(heading);
         m_sheet.rows(std::ssize(values), [&](int64_t index) {
-            const SchemaParameter* parameter = parameterAt(parameters, index);
+            const SchemaParameter* parameter = parameters ? parameterAt(*parameters, index) : nullptr;
             m_sheet.row(parameter ? toText(parameter->name) : toText(index),
                         values[index] == noId ? m_sheet.faint(Text::tr("not given"))
                                               : valueHtml({graph, values[index]}),

@@ -24,7 +24,7 @@ QString versionLinks(const OperatorSchema& shown) {
 }
 
 QString entry(const Sheet& sheet, const QString& kind, const std::string& description) {
-    return sheet.faint(kind) + "<br>" + messageHtml(toText(description).trimmed());
+    return sheet.faint(kind) + (description.empty() ? QString() : "<br>" + messageHtml(toText(description).trimmed()));
 }
 
 QString attributeKind(const SchemaAttribute& attribute) {
@@ -96,9 +96,12 @@ void SchemaPage::write() {
         for (const QString& change : schemaChanges(*m_schema))
             sheet.paragraph(messageHtml(change));
         sheet.heading(tr("Documentation"));
-        sheet.paragraph(m_schema->hasFunction || m_schema->hasContextDependentFunction
-                            ? sheet.faint(tr("ONNX also defines it by a function body."))
-                            : sheet.faint(tr("It has no function body.")));
+        if (m_schema->isContrib())
+            sheet.paragraph(sheet.faint(fill(tr("It is not standard: %1 defines it."), m_schema->provider)));
+        else if (m_schema->hasFunction || m_schema->hasContextDependentFunction)
+            sheet.paragraph(sheet.faint(tr("ONNX also defines it by a function body.")));
+        else
+            sheet.paragraph(sheet.faint(tr("It has no function body.")));
     }
     setHtml(sheet.html());
     if (m_schema) {

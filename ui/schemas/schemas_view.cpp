@@ -1,4 +1,4 @@
-// The schema catalogue: every operator that ONNX defines, in every version.
+// The schema catalogue: every operator that ONNX or ONNX Runtime defines, in every version.
 #include "base/text.h"
 #include "jobs/outputs.h"
 #include "ops/schema/catalogue.h"
@@ -21,7 +21,7 @@ public:
     /// With a session, it turns to the operator of the selected node.
     explicit SchemasView(ModelSession* session)
         : m_session(session), m_filter(new QLineEdit), m_list(new QListWidget), m_page(new SchemaPage) {
-        for (const OperatorSchema* schema : allSchemas()) {
+        for (const OperatorSchema* schema : allSchemas(SchemaSet::WithContrib)) {
             if (schema == schemaVersions(schema->domain, schema->name).back()) {
                 m_newest.push_back(schema);
                 m_list->addItem(schema->domain.empty() ? toText(schema->name)

@@ -56,6 +56,7 @@ struct OperatorSchema {
     std::vector<SchemaAttribute> attributes; ///< Sorted by name.
     std::vector<TypeConstraint> typeConstraints;
 
+    bool ignoresUnknownAttributes = false; ///< Told only of a contrib operator.
     bool hasFunction = false;
     bool hasContextDependentFunction = false;
     bool hasDataPropagation = false;

@@ -88,6 +88,7 @@ std::vector<OperatorSchema> readContribSchemas(const std::string& domain) {
                               .maxOutputs = facts["outputCount"][1].toInt(),
                               .attributes = factList(facts["attributes"], attributeFromFacts),
                               .typeConstraints = factList(facts["constraints"], constraintFromFacts),
+                              .ignoresUnknownAttributes = facts["ignoresUnknownAttributes"].toBool(),
                               .hasInference = facts["inference"].toBool()};
         schema.inputs = parametersFromFacts(facts["inputs"], schema.minInputs, schema.typeConstraints);
         schema.outputs = parametersFromFacts(facts["outputs"], schema.minOutputs, schema.typeConstraints);

@@ -1,7 +1,6 @@
 #include "ops/schema/dump.h"
 
 #include "base/text.h"
-#include "ops/schema/catalogue.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -60,7 +59,7 @@ struct Json {
         QJsonObject attributes;
         for (const SchemaAttribute& attribute : schema.attributes)
             attributes.insert(toText(attribute.name), (*this)(attribute));
-        return QJsonObject{{"file", toText(schema.file)},
+        QJsonObject fields{{"file", toText(schema.file)},
                            {"line", schema.line},
                            {"support_level", schema.experimental ? "EXPERIMENTAL" : "COMMON"},
                            {"doc", toText(schema.doc)},
@@ -80,13 +79,16 @@ struct Json {
                            {"has_context_dependent_function", schema.hasContextDependentFunction},
                            {"has_data_propagation_function", schema.hasDataPropagation},
                            {"has_type_and_shape_inference_function", schema.hasInference}};
+        if (schema.isContrib())
+            fields.insert("provider", toText(schema.provider));
+        return fields;
     }
 };
 
 } // namespace
 
-QByteArray schemasJson() {
-    return QJsonDocument(Json()(allSchemas()).toArray()).toJson();
+QByteArray schemasJson(SchemaSet set) {
+    return QJsonDocument(Json()(allSchemas(set)).toArray()).toJson();
 }
 
 } // namespace opscope

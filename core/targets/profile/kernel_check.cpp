@@ -14,7 +14,7 @@ using rules::NodeFacts;
 
 Verdict unlisted(const Profile& profile, const NodeFacts& facts) {
     const Node& node = facts.node();
-    if (!profile.domains.contains(node.domain) && !newestOpsets().contains(node.domain)) {
+    if (!profile.domains.contains(node.domain) && !newestOpsets().contains(node.domain) && !findSchema(node)) {
         return {
             {{"unknown-domain", node.domain},
              fill(Text::tr("The profile of %1 does not speak of the domain `%2`."), profile.name, toText(node.domain)),
