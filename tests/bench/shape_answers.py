@@ -26,6 +26,9 @@ Stated = list[int | str | None] | None
 # The setting and the draw of each run. The first two pairs differ in their data alone.
 RUNS = ((0, 0), (0, 1), (1, 0), (1, 1), (2, 0))
 
+# symbolic_shape_infer starts again whenever it guesses that two symbols are one, which can go on for minutes.
+MOST_MERGE_ROUNDS = 10
+
 
 @dataclass(frozen=True)
 class Answers:
@@ -69,8 +72,9 @@ def by_symbolic_shape_infer(model: onnx.ModelProto) -> dict[str, Stated]:
     tool = SymbolicShapeInference(int_max=2**31 - 1, auto_merge=True, guess_output_rank=False, verbose=0)
     tool._preprocess(model)
     with contextlib.suppress(Exception):
-        while tool.run_:
-            tool._infer_impl()
+        for _ in range(MOST_MERGE_ROUNDS):
+            if tool.run_:
+                tool._infer_impl()
     return declarations(tool.out_mp_)
 
 

@@ -36,9 +36,11 @@ def dynamic(source: Path, out: Path) -> None:
 
 
 def nbits(source: Path, out: Path) -> None:
-    packer = MatMulNBitsQuantizer(
-        onnx.load(source), block_size=32, is_symmetric=True, op_types_to_quantize=("MatMul", "Gather")
-    )
+    model = onnx.load(source)
+    # For Gather the tool declares opset 21 and converts no node, which breaks an older model.
+    is_recent = any(not opset.domain and opset.version >= 20 for opset in model.opset_import)
+    operators = ("MatMul", "Gather") if is_recent else ("MatMul",)
+    packer = MatMulNBitsQuantizer(model, block_size=32, is_symmetric=True, op_types_to_quantize=operators)
     packer.process()
     packer.model.save_model_to_file(str(out))
 
