@@ -6,6 +6,13 @@
     <icon name="opscope"/>
     <glob pattern="*.onnx"/>
   </mime-type>
+  <mime-type type="application/x-ort">
+    <comment>ONNX Runtime model</comment>
+    <comment xml:lang="zh_CN">ONNX Runtime 模型</comment>
+    <icon name="opscope"/>
+    <glob pattern="*.ort"/>
+    <magic><match type="string" offset="4" value="ORTM"/></magic>
+  </mime-type>
   <mime-type type="application/x-daq">
     <comment>DNNLibrary model</comment>
     <comment xml:lang="zh_CN">DNNLibrary 模型</comment>

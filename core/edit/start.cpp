@@ -4,11 +4,19 @@
 #include "edit/cut.h"
 #include "ir/traversal.h"
 #include "onnx/ir_versions.h"
+#include "onnx/onnx_reader.h"
 
 #include <algorithm>
 
 namespace opscope::rewrite {
 namespace {
+
+Change changeOfFormat(const Model& before, const Model& after) {
+    const auto textOf = [](const Model& model) {
+        return fill(Text::tr("%1, %2 nodes"), model.format.name, model.main().nodes.size());
+    };
+    return {Text::tr("model"), "translate", textOf(before), textOf(after)};
+}
 
 Rewrite translation(const Document& document) {
     Model model = document.working;
@@ -23,11 +31,7 @@ Rewrite translation(const Document& document) {
         }
     }
     finishEdit(model, {});
-    Change change{
-        .where = Text::tr("model"),
-        .rule = "translate",
-        .before = fill(Text::tr("%1, %2 nodes"), document.source->format.name, document.source->main().nodes.size()),
-        .after = fill(Text::tr("%1, %2 nodes"), model.format.name, model.main().nodes.size())};
+    Change change = changeOfFormat(*document.source, model);
     Rewrite result{std::move(model), {std::move(change)}, Rewrite::Keeps::Nothing};
     for (GraphId id = 0; id < std::ssize(document.workingValues); ++id) {
         for (ValueId value = 0; value < std::ssize(document.workingValues[id]); ++value) {
@@ -114,7 +118,7 @@ void renewDeclarations(const Document& document, const Ports& ports, Model& mode
 bool startsUnchanged(const Document& document) {
     const ModelOptions& options = document.options;
     const auto isSorted = [](const Graph& graph) { return std::ranges::is_sorted(sortNodes(graph).nodes); };
-    return !document.source->format.needsTranslation && options.inputShapes.empty() && options.inputValues.empty() &&
+    return isOnnxFormat(*document.source) && options.inputShapes.empty() && options.inputValues.empty() &&
            options.outputs.empty() && document.assumedBatch.empty() &&
            std::ranges::all_of(document.source->graphs, isSorted);
 }
@@ -123,7 +127,11 @@ Rewrite startRewrite(const Document& document) {
     if (document.source->format.needsTranslation)
         return translation(document);
     Rewrite result{*document.source};
-    if (sortGraphs(result.model))
+    result.model.format = {};
+    const bool wasUnsorted = sortGraphs(result.model);
+    if (!isOnnxFormat(*document.source)) // Only ONNX asks for an order.
+        result.changes.push_back(changeOfFormat(*document.source, result.model));
+    else if (wasUnsorted)
         result.changes.push_back(
             {Text::tr("model"), "sort-nodes", Text::tr("nodes out of order"), Text::tr("producers first")});
     const size_t before = result.changes.size();

@@ -1,11 +1,14 @@
 opscope_layer(formats PUBLIC opscope_targets PRIVATE onnx_library Snappy::snappy absl::crc32c)
 
-set(daqHeader ${CMAKE_CURRENT_BINARY_DIR}/generated/daq_generated.h)
-add_custom_command(
-    OUTPUT ${daqHeader}
-    COMMAND flatbuffers::flatc --cpp --scoped-enums -o generated ${CMAKE_CURRENT_SOURCE_DIR}/daq/daq.fbs
-    DEPENDS daq/daq.fbs)
-target_sources(opscope_formats PRIVATE ${daqHeader})
+foreach(format IN ITEMS daq ort)
+    set(schema ${CMAKE_CURRENT_SOURCE_DIR}/${format}/${format}.fbs)
+    set(header ${CMAKE_CURRENT_BINARY_DIR}/generated/${format}_generated.h)
+    add_custom_command(
+        OUTPUT ${header}
+        COMMAND flatbuffers::flatc --cpp --scoped-enums -o generated ${schema}
+        DEPENDS ${schema})
+    target_sources(opscope_formats PRIVATE ${header})
+endforeach()
 target_include_directories(opscope_formats SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_link_libraries(opscope_formats PRIVATE flatbuffers::flatbuffers)
 

@@ -63,8 +63,8 @@ QString foreignFileText(std::string_view head) {
     if (hasAt(head, 4, "TFL3"))
         return Text::tr("It is a TensorFlow Lite (LiteRT) model. Open the SavedModel that it was made from, or export "
                         "it with `python -m tf2onnx.convert --tflite FILE --output OUT.onnx`.");
-    if (hasAt(head, 4, "ORTM"))
-        return Text::tr("It is in ONNX Runtime's own format. Open the ONNX model that it was made from.");
+    if (hasAt(head, 4, "ODTC"))
+        return Text::tr("It is a training checkpoint of ONNX Runtime, which has weights but no graph.");
     if (head.starts_with("GGUF") || hasAt(head, 4, "\0\0\0\0{\""sv))
         return Text::tr("It is a GGUF or safetensors file, which has weights but no graph. Export the model to ONNX.");
     if (text.startsWith("model_checkpoint_path"))
@@ -75,7 +75,7 @@ QString foreignFileText(std::string_view head) {
         return Text::tr("It is a Caffe network. Convert it to ONNX first.");
     if (head.find_first_not_of('\0') == std::string_view::npos)
         return Text::tr("It begins with nothing but zeros, like an unfinished download.");
-    return Text::tr("It is not an ONNX, daq or TensorFlow model.");
+    return Text::tr("It is not an ONNX, .ort, daq or TensorFlow model.");
 }
 
 [[noreturn]] void refuse(const QString& path, const QString& cause) {

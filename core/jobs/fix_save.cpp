@@ -2,21 +2,36 @@
 #include "formats/formats.h"
 #include "jobs/fix.h"
 #include "jobs/outputs.h"
+#include "onnx/onnx_reader.h"
 #include "onnx/onnx_writer.h"
 #include "run/verifier.h"
 
 #include <QFileInfo>
 
+#include <algorithm>
+
 namespace opscope {
 namespace {
+
+/// Whether ONNX's checker has nothing against the model as it came, so that a complaint is the fix's fault.
+bool wasValidOnnx(const Document& original, const Progress& progress) {
+    const Model& source = *original.source;
+    if (source.format.needsTranslation)
+        return true;
+    if (isOnnxFormat(source))
+        return readModel(original.path, progress).warnings.isEmpty();
+    // What a runtime has saved is valid but for this: the checker wants the rank of each port.
+    const Graph& graph = source.main();
+    const auto hasRank = [&](ValueId id) { return graph.values[id].type.shape || graph.values[id].type.other; };
+    return std::ranges::all_of(graph.inputs, hasRank) && std::ranges::all_of(graph.outputs, hasRank);
+}
 
 /// Fills in all of `saved` but its paths.
 void check(const Document& original, const QString& path, const SaveFixOptions& options, SavedFix& saved,
            const Progress& progress) {
     SourceModel written = readModel(path, progress);
     saved.warnings = written.warnings;
-    if (!saved.warnings.isEmpty() &&
-        (original.source->format.needsTranslation || readModel(original.path, progress).warnings.isEmpty())) {
+    if (!saved.warnings.isEmpty() && wasValidOnnx(original, progress)) {
         saved.failure = fill(Text::tr("The fixed model is not valid, and was not saved. %1"), saved.warnings.join(' '));
         return;
     }

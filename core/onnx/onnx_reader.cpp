@@ -192,16 +192,6 @@ private:
     int64_t m_loadedBytes = 0;
 };
 
-void warnOfNewerOpsets(SourceModel& source) {
-    for (const auto& [domain, newest] : newestOpsets()) {
-        const auto imported = source.model.opsets.find(domain);
-        if (imported != source.model.opsets.end() && imported->second > newest)
-            source.warnings << fill(Text::tr("The model uses opset %1 of `%2`, but the newest that Opscope knows is "
-                                             "%3. Its operators are read as they were then."),
-                                    imported->second, domain.empty() ? "ai.onnx" : domain, newest);
-    }
-}
-
 /// Takes the bytes, so that they are freed before the graph is built.
 void parseInto(onnx::ModelProto& proto, std::string&& message) {
     const std::string bytes = std::move(message);
@@ -251,6 +241,16 @@ SourceModel readOnnx(const QString& path, const Progress& progress) {
         return readFile(std::make_shared<const DataFile>(path), progress);
     } catch (const Error& error) {
         throw Error(Text::tr("Cannot open %1. %2"), path, error.message());
+    }
+}
+
+void warnOfNewerOpsets(SourceModel& source) {
+    for (const auto& [domain, newest] : newestOpsets()) {
+        const auto imported = source.model.opsets.find(domain);
+        if (imported != source.model.opsets.end() && imported->second > newest)
+            source.warnings << fill(Text::tr("The model uses opset %1 of `%2`, but the newest that Opscope knows is "
+                                             "%3. Its operators are read as they were then."),
+                                    imported->second, domain.empty() ? "ai.onnx" : domain, newest);
     }
 }
 

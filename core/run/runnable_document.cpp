@@ -3,6 +3,7 @@
 #include "base/data_file.h"
 #include "edit/cut.h"
 #include "onnx/ir_versions.h"
+#include "onnx/onnx_reader.h"
 #include "onnx/text_forms.h"
 #include "run/randomness.h"
 
@@ -107,7 +108,8 @@ Model RunnableDocument::model() const {
 
 void RunnableDocument::load(Worker& worker) const {
     const bool mustLoad = m_fallback == Fallback::None;
-    if (isOwnFile(m_document) && !m_wasFileRefused && (mustLoad || !isRandom())) {
+    const bool takesTaps = !worker.hasTaps() || isOnnxFormat(*m_document.source);
+    if (takesTaps && isOwnFile(m_document) && !m_wasFileRefused && (mustLoad || !isRandom())) {
         try {
             worker.loadFile(m_document.path);
             if (!isRandom())

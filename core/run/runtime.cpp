@@ -1,5 +1,7 @@
 #include "run/runtime.h"
 
+#include "onnx/onnx_reader.h"
+
 #include <onnx/shape_inference/implementation.h>
 #include <onnx/version_converter/convert.h>
 #include <onnxruntime/core/session/onnxruntime_cxx_api.h>
@@ -29,6 +31,12 @@ onnx::OperatorSetIdProto& ownOpset(onnx::ModelProto& model) {
     onnx::OperatorSetIdProto& added = *model.add_opset_import();
     added.set_version(1);
     return added;
+}
+
+bool isOrtFormatFile(const std::string& path) {
+    std::string head(8, '\0');
+    std::ifstream(path, std::ios::binary).read(head.data(), std::ssize(head));
+    return looksLikeOrtFormat(head);
 }
 
 onnx::ModelProto parsed(const WorkerMessage& request) {
@@ -102,6 +110,13 @@ public:
     void load(const WorkerMessage& request) {
         m_session = Ort::Session(nullptr);
         Ort::SessionOptions options = sessionOptions(request.options);
+        // ONNX Runtime would go by the file's ending.
+        const bool isOrtFormat = request.kind == Kind::LoadFile && isOrtFormatFile(request.data);
+        options.AddConfigEntry("session.load_model_format", isOrtFormat ? "ORT" : "ONNX");
+        if (isOrtFormat) {
+            m_session = Ort::Session(m_environment, request.data.c_str(), options);
+            return;
+        }
         const bool isFile = request.kind == Kind::LoadFile;
         const auto loadChanged = [&](onnx::ModelProto& model) {
             addOutputs(*model.mutable_graph(), request.names);

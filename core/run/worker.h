@@ -41,6 +41,8 @@ public:
     void load(const Model& model);
     /// False after a crash, and after a limit was passed.
     bool isAlive() const;
+    /// Whether a load makes outputs of inner values, which it can do only to an ONNX model.
+    bool hasTaps() const { return !m_taps.empty(); }
 
 private:
     friend class Runner;

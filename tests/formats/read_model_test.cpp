@@ -62,7 +62,8 @@ private slots:
         row("Keras file", "PK\3\4\0\0metadata.json{\"keras_version\""s);
         row("HDF5", "\x89HDF\r\n\x1a\n");
         row("TensorFlow Lite", "\x1c\0\0\0TFL3"s);
-        row("own format", "\x14\0\0\0ORTM"s);
+        row("like an .ort file, but it is damaged", "\x14\0\0\0ORTM"s);
+        row("training checkpoint", "\x14\0\0\0ODTC"s);
         row("safetensors", "\x08\1\0\0\0\0\0\0{\"a\""s);
         row("nothing but zeros", Bytes(100, '\0'));
         row("cut short, like an unfinished download", whole.substr(0, whole.size() / 2));

@@ -111,6 +111,23 @@ def daq_seeds() -> Seeds:
             yield daq.read_bytes()
 
 
+def ort_seeds() -> Seeds:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+
+    with tempfile.TemporaryDirectory() as folder:
+        options = onnxruntime.SessionOptions()
+        options.optimized_model_filepath = f"{folder}/model.ort"
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED
+        options.log_severity_level = 4
+        for model in text_models():
+            try:
+                onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+            except Exception:  # Some examples are of what the runtime refuses.
+                continue
+            yield Path(options.optimized_model_filepath).read_bytes()
+
+
 def table_seeds() -> Seeds:
     yield from files(EXAMPLES, "*.table")
     table = (EXAMPLES / "uint8.table").read_bytes()
@@ -138,6 +155,7 @@ SEEDS: dict[str, Callable[[], Seeds]] = {
     "tensorflow": tensorflow_seeds,
     "checkpoint": checkpoint_seeds,
     "daq": daq_seeds,
+    "ort": ort_seeds,
     "table": table_seeds,
     "profile": profile_seeds,
     "python": python_seeds,

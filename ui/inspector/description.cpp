@@ -59,10 +59,9 @@ public:
 private:
     void addModel() {
         const QString format = toText(m_model.format.name);
-        m_sheet.title(
-            QFileInfo(m_document.path).fileName(),
-            fill(m_model.format.needsTranslation ? Text::tr("%1, version %2") : Text::tr("ONNX, IR version %2"), format,
-                 m_model.formatVersion));
+        m_sheet.title(QFileInfo(m_document.path).fileName(),
+                      m_model.format.needsTranslation ? fill(Text::tr("%1, version %2"), format, m_model.formatVersion)
+                                                      : fill(Text::tr(m_model.format.title), m_model.formatVersion));
         m_sheet.paragraph(Sheet::plain(toText(m_model.doc).trimmed()));
         m_sheet.heading(Text::tr("Model"));
         textRow(Text::tr("Graph"), toText(m_model.main().name));
