@@ -41,7 +41,7 @@ def feeds(graph: onnx.GraphProto, sizes: Sizes, draw: int = 0) -> dict[str, np.n
         "token_type_ids": 0,
         "input_lengths": sizes["phonemes"] - draw,
         "scales": (0.667, 1e-12, 5) if draw else (0.667, 1, 0.8),  # Piper's noise, slowness, and noise of durations
-        "speed": 8 if draw else 3,
+        "speed": 20 if draw else 1,
     }
     for value in open_inputs(graph):
         tensor = value.type.tensor_type
