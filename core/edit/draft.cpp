@@ -1,8 +1,5 @@
 #include "edit/draft.h"
 
-#include "base/text.h"
-#include "ir/traversal.h"
-
 #include <algorithm>
 
 namespace opscope::rewrite {
@@ -34,23 +31,20 @@ bool addsComputedValues(const Model& before, const Model& after) {
 Draft::Draft(Model model, const Progress& progress) : Draft(asSource(std::move(model)), progress) {}
 
 Draft::Draft(std::shared_ptr<const Model> model, const Progress& progress)
-    : m_model(std::move(model)), m_progress(progress) {
+    : m_model(std::move(model)), m_progress(progress), m_nodes(nodesInUse(*m_model)) {
     analyzeModel();
     index();
 }
 
 Draft::Draft(Model model, const Draft& before, const ValueMap& map)
-    : m_model(asSource(std::move(model))), m_progress(before.m_progress) {
+    : m_model(asSource(std::move(model))), m_progress(before.m_progress), m_nodes(nodesInUse(*m_model)) {
     if (!before.document().faults.empty() || addsComputedValues(before.model(), *m_model)) {
         analyzeModel();
-        index();
-        return;
-    }
-    m_analysis = before.m_analysis;
-    m_isAnalyzed = before.m_isAnalyzed;
-    m_isSound = NodeTable<char>(*m_model);
-    for (const GraphId id : graphsInUse(*m_model)) {
-        for (NodeRef at{id, 0}; at.node < std::ssize(m_model->graphs[id].nodes); ++at.node)
+    } else {
+        m_analysis = before.m_analysis;
+        m_isAnalyzed = before.m_isAnalyzed;
+        m_isSound = NodeTable<char>(*m_model);
+        for (const NodeRef at : m_nodes)
             m_isSound[at] = std::ranges::any_of(map.originOf(at), [&](NodeRef old) { return before.isSound(old); });
     }
     index();
@@ -84,7 +78,7 @@ void Draft::index() {
         m_uses.emplace_back(graph.values.size());
     for (const GraphId id : graphsInUse(model()))
         noteUses(id);
-    m_steps = findSteps(*this);
+    m_steps = findSteps(model(), [this](ValueRef ref) -> auto& { return typeOf(ref); });
 }
 
 void Draft::noteUses(GraphId id) {
@@ -94,7 +88,6 @@ void Draft::noteUses(GraphId id) {
         ++m_uses[definition.graph][definition.value].count;
     };
     for (NodeId node = 0; node < std::ssize(graph.nodes); ++node) {
-        m_nodes.push_back({id, node});
         for (const ValueId input : graph.nodes[node].inputs) {
             if (input != noId) {
                 m_uses[id][input].lastReader = node;
@@ -115,11 +108,6 @@ void Draft::noteUses(GraphId id) {
                 shape.emplace(shape->size());
         }
     }
-}
-
-int32_t Draft::opset() const {
-    const auto found = model().opsets.find("");
-    return found == model().opsets.end() ? 0 : static_cast<int32_t>(std::min<int64_t>(found->second, INT32_MAX));
 }
 
 bool Draft::isInferred(ValueRef value) const {
@@ -177,12 +165,6 @@ bool Draft::isTied(ValueRef value) const {
 
 NodeId Draft::soleReader(ValueRef value) const {
     return readCount(value) == 1 ? m_uses[value.graph][value.value].lastReader : noId;
-}
-
-Change Draft::changeAt(NodeRef node, QString after) const {
-    return {.where = toText(displayName(model().graphs[node.graph], model().node(node))),
-            .before = nodeText(model().node(node)),
-            .after = std::move(after)};
 }
 
 } // namespace opscope::rewrite

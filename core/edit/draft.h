@@ -26,11 +26,10 @@ public:
     const Document& document() const { return m_analysis->document; }
     const std::shared_ptr<const ProvedDocument>& analysis() const { return m_analysis; }
     const Progress& progress() const { return m_progress; }
-    /// The nodes of graphsInUse(), in order.
+    /// As nodesInUse.
     const std::vector<NodeRef>& nodes() const { return m_nodes; }
     const ReadCounts& readCounts() const { return m_readCounts; }
-    /// Of ONNX's own domain; 0 if the model imports none.
-    int32_t opset() const;
+    int32_t opset() const { return opsetOf(model()); }
 
     /// Whether the outputs need the node, and inference found no fault with it.
     bool isSound(NodeRef node) const { return m_isAnalyzed[node.graph] && m_isSound[node]; }
@@ -55,9 +54,6 @@ public:
     bool isOutput(ValueRef value) const { return m_uses[value.graph][value.value].isOutput; }
     /// As findSteps.
     NodeRef stepAfter(ValueRef value) const { return m_steps[value.graph][value.value]; }
-
-    /// A change of this node, with its name and its text filled in.
-    Change changeAt(NodeRef node, QString after = {}) const;
 
 private:
     struct Uses {

@@ -46,8 +46,8 @@ void Editor::apply(const ApplyRule& edit) {
     // A rule that trades operators may give the one that it takes, so it has one turn.
     for (bool mayFit = true; mayFit;) {
         m_draft.progress().report(Text::tr("Simplifying"));
-        std::optional<Rewrite> rewrite = applyRule(m_draft, *rule, m_draft.progress());
-        mayFit = rewrite && rule->use == RewriteRule::Use::Always;
+        std::optional<Rewrite> rewrite = applyRule(m_draft, *rule);
+        mayFit = rewrite && !rule->needsTarget;
         if (rewrite)
             adopt(std::move(*rewrite));
     }
@@ -55,7 +55,7 @@ void Editor::apply(const ApplyRule& edit) {
 
 std::vector<Change> Editor::apply(const MoveToOpset& edit) {
     m_draft.progress().report(fill(Text::tr("Moving to opset %1"), edit.opset));
-    VersionMove move = moveToOpset(draft(), edit.opset, m_draft.progress());
+    VersionMove move = moveToOpset(draft(), edit.opset);
     if (move.rewrite)
         adopt(std::move(*move.rewrite));
     return std::move(move.obstacles);

@@ -41,6 +41,7 @@ class Editor {
 public:
     /// Starts from the document's ONNX form, with the ports that its options choose.
     explicit Editor(const Document& document, const Progress& progress = {});
+    explicit Editor(Draft draft) : m_draft(std::move(draft)) {}
 
     /// Throws Error if there is no such rule.
     void apply(const ApplyRule& edit);
@@ -52,6 +53,7 @@ public:
 
     /// With an analysis of its own.
     const Draft& draft();
+    const ValueMap& map() const { return m_map; }
     const std::vector<Change>& changes() const { return m_changes; }
     /// Its document has its open sizes left open, and its inputs with defaults left inputs.
     Edited finish() &&;

@@ -5,8 +5,6 @@
 
 #include <QStringList>
 
-#include <algorithm>
-
 namespace opscope::rewrite {
 namespace {
 
@@ -91,6 +89,20 @@ std::vector<GraphId> graphsInUse(const Model& model) {
     return graphs;
 }
 
+std::vector<NodeRef> nodesInUse(const Model& model) {
+    std::vector<NodeRef> nodes;
+    for (const GraphId id : graphsInUse(model)) {
+        for (NodeId node = 0; node < std::ssize(model.graphs[id].nodes); ++node)
+            nodes.push_back({id, node});
+    }
+    return nodes;
+}
+
+int32_t opsetOf(const Model& model) {
+    const auto found = model.opsets.find("");
+    return found == model.opsets.end() ? 0 : static_cast<int32_t>(std::min<int64_t>(found->second, INT32_MAX));
+}
+
 ReadCounts countReads(const Model& model) {
     ReadCounts counts;
     for (const Graph& graph : model.graphs) {
@@ -133,6 +145,12 @@ bool contradicts(const ValueType& first, const ValueType& second) {
            (first.shape && second.shape && !std::ranges::equal(*first.shape, *second.shape, agree));
 }
 
+Change changeAt(const Model& model, NodeRef at, Change change) {
+    change.where = toText(displayName(model.graphs[at.graph], model.node(at)));
+    change.before = nodeText(model.node(at));
+    return change;
+}
+
 QString nodeText(const Node& node) {
     constexpr int64_t maxItems = 8;
     QStringList settings;
@@ -146,8 +164,8 @@ QString nodeText(const Node& node) {
     return settings.isEmpty() ? toText(node.op) : fill("%1(%2)", node.op, settings.join(", "));
 }
 
-QString tensorTypeText(const Tensor& tensor) {
-    return toText(ValueType::tensor(tensor.type(), tensor.dims()).text());
+QString constantText(const Tensor& tensor) {
+    return fill(Text::tr("constant %1"), ValueType::tensor(tensor.type(), tensor.dims()).text());
 }
 
 } // namespace opscope::rewrite

@@ -1,12 +1,11 @@
 // What every edit of a model needs: fresh names, and putting ids right afterwards.
 #pragma once
 
+#include "ir/change.h"
 #include "ir/model.h"
 #include "ir/name_pool.h"
 
-#include <QString>
-
-#include <unordered_set>
+#include <algorithm>
 
 namespace opscope::rewrite {
 
@@ -15,6 +14,10 @@ NamePool namesInUse(const Model& model);
 
 /// The main graph and the subgraphs below it, each after the graph that holds it. Function bodies are left out.
 std::vector<GraphId> graphsInUse(const Model& model);
+/// Their nodes, in order.
+std::vector<NodeRef> nodesInUse(const Model& model);
+/// Of ONNX's own domain; 0 if the model imports none.
+int32_t opsetOf(const Model& model);
 
 /// By graph and value: how often it is read, by a node, a subgraph or as an output.
 using ReadCounts = std::vector<std::vector<int>>;
@@ -26,6 +29,20 @@ void finishEdit(Model& model, const ReadCounts& before);
 
 /// Puts producers first; false if they were.
 bool sortGraphs(Model& model);
+
+template <typename Operators = std::initializer_list<std::string_view>>
+bool isOneOf(const Node& node, const Operators& operators) {
+    return node.is(node.op) && std::ranges::find(operators, node.op) != operators.end();
+}
+
+/// Gives each input and output that is not omitted the id that `newId` has for it.
+template <typename NewId>
+void renumber(Node& node, NewId newId) {
+    for (std::vector<ValueId>* list : {&node.inputs, &node.outputs}) {
+        for (ValueId& value : *list)
+            value = value == noId ? noId : newId(value);
+    }
+}
 
 /// Calls `visit` with a reference to the id of each graph that the node's attributes hold.
 template <typename Visit>
@@ -43,9 +60,11 @@ void forEachSubgraph(Node& node, Visit visit) {
 /// Whether they differ in something that both state.
 bool contradicts(const ValueType& first, const ValueType& second);
 
+/// `change` with the name and the text of this node filled in.
+Change changeAt(const Model& model, NodeRef at, Change change = {});
 /// "MaxPool(ceil_mode=1, kernel_shape=[3, 3])".
 QString nodeText(const Node& node);
-/// "float32[64, 3]".
-QString tensorTypeText(const Tensor& tensor);
+/// "constant float32[64, 3]".
+QString constantText(const Tensor& tensor);
 
 } // namespace opscope::rewrite

@@ -10,30 +10,27 @@ namespace {
 
 /// The last node takes the name and the notes of the replaced one, unless the patch has a copy that keeps them.
 void nameNodes(std::vector<Node>& nodes, const Node& replaced, const std::string& stem, NamePool& names) {
+    const bool hasCopy = std::ranges::any_of(nodes, [](const Node& node) { return !node.origin.empty(); });
     std::set<NodeRef> copied;
-    std::vector<bool> keepsName;
-    keepsName.reserve(nodes.size());
-    for (const Node& node : nodes)
-        keepsName.push_back(!node.origin.empty() && copied.insert(node.origin.front()).second);
-    if (copied.empty()) {
-        nodes.back().name = replaced.name;
-        nodes.back().doc = replaced.doc;
-        nodes.back().metadata = replaced.metadata;
-        keepsName.back() = true;
-    }
-    for (size_t i = 0; i < nodes.size(); ++i) {
-        if (!keepsName[i])
-            nodes[i].name = names.make(stem + '/' + nodes[i].op);
+    for (Node& node : nodes) {
+        if (!hasCopy && &node == &nodes.back()) {
+            node.name = replaced.name;
+            node.doc = replaced.doc;
+            node.metadata = replaced.metadata;
+        } else if (node.origin.empty() || !copied.insert(node.origin.front()).second) {
+            node.name = names.make(stem + '/' + node.op);
+        }
     }
 }
 
 /// The replaced node, and those before it that the patch has left without a reader, unless another patch has them.
-Origin originOf(NodeRef at, const Graph& before, const Graph& after, NodeTable<char>& isTaken) {
+Origin replacedNodes(NodeRef at, const Model& before, const Model& after, NodeTable<char>& isTaken) {
     Origin origin = {at};
     for (size_t next = 0; next < origin.size(); ++next) {
-        forEachRead(before.nodes[origin[next].node], [&](ValueId value) {
-            const NodeRef producer{at.graph, before.values[value].producer};
-            if (producer.isValid() && after.values[value].producer == noId && !std::exchange(isTaken[producer], true))
+        forEachRead(before.node(origin[next]), [&](ValueId value) {
+            const NodeRef producer{at.graph, before.value({at.graph, value}).producer};
+            const bool isGone = after.value({at.graph, value}).producer == noId;
+            if (producer.isValid() && isGone && !std::exchange(isTaken[producer], true))
                 origin.push_back(producer);
         });
     }
@@ -46,20 +43,17 @@ std::vector<Node> splice(const Patch& patch, const std::string& stem, Graph& gra
                          const std::function<ValueId(ValueId)>& idOf) {
     std::vector<ValueId> ids(patch.values.size(), noId);
     std::vector<Node> nodes = patch.nodes;
-    for (Node& node : nodes) {
-        for (std::vector<ValueId>* list : {&node.inputs, &node.outputs}) {
-            for (ValueId& id : *list) {
-                if (id != noId && patch.standsFor[id] != noId) {
-                    ids[id] = idOf(patch.standsFor[id]);
-                } else if (id != noId && ids[id] == noId) {
-                    const Value& value = patch.values[id];
-                    ids[id] = graph.addValue({.name = names.make(stem + '/' + value.name),
-                                              .constant = list == &node.inputs ? value.constant : std::nullopt});
-                }
-                id = id == noId ? noId : ids[id];
-            }
-        }
-    }
+    const auto idInGraph = [&](ValueId id) {
+        const Value& value = patch.values[id];
+        if (value.source.isValid())
+            return idOf(value.source.value);
+        if (ids[id] == noId)
+            ids[id] = graph.addValue({.name = names.make(stem + '/' + value.name),
+                                      .constant = value.producer == noId ? value.constant : std::nullopt});
+        return ids[id];
+    };
+    for (Node& node : nodes)
+        renumber(node, idInGraph);
     return nodes;
 }
 
@@ -74,7 +68,7 @@ Patched applyPatches(const Draft& draft, const std::vector<Patch>& patches) {
         patchAt[patches[i].at] = i;
         result.rewrite.changes.push_back(patches[i].change);
         addedNodes[patches[i].at.graph] += patches[i].nodes.size();
-        addedValues[patches[i].at.graph] += std::ranges::count(patches[i].standsFor, noId);
+        addedValues[patches[i].at.graph] += std::ranges::count(patches[i].values, ValueRef(), &Value::source);
     }
 
     NamePool names = namesInUse(draft.model());
@@ -100,17 +94,14 @@ Patched applyPatches(const Draft& draft, const std::vector<Patch>& patches) {
     finishEdit(model, draft.readCounts());
 
     NodeTable<char> isTaken(draft.model());
-    for (const GraphId id : graphsInUse(model)) {
-        std::vector<Node>& nodes = model.graphs[id].nodes;
-        for (NodeId node = 0; node < std::ssize(nodes); ++node) {
-            Origin& origin = nodes[node].origin;
-            if (origin.empty())
-                continue;
-            std::vector<NodeRef>& placed = result.placed[patchAt[origin.front()]];
-            origin = placed.empty() ? originOf(origin.front(), draft.model().graphs[id], model.graphs[id], isTaken)
-                                    : model.node(placed.front()).origin;
-            placed.push_back({id, node});
-        }
+    for (const NodeRef at : nodesInUse(model)) {
+        Origin& origin = model.graphs[at.graph].nodes[at.node].origin;
+        if (origin.empty())
+            continue;
+        std::vector<NodeRef>& placed = result.placed[patchAt[origin.front()]];
+        origin = placed.empty() ? replacedNodes(origin.front(), draft.model(), model, isTaken)
+                                : model.node(placed.front()).origin;
+        placed.push_back(at);
     }
     return result;
 }

@@ -11,8 +11,8 @@ struct Patch {
     NodeRef at;
     /// Producers first. One with an origin is a changed copy of a node of the model, and keeps that one's name.
     std::vector<Node> nodes;
-    std::vector<Value> values;      ///< What the ids in `nodes` index.
-    std::vector<ValueId> standsFor; ///< By value: the one of the model's graph that it is, or noId for a new one.
+    /// What the ids in `nodes` index. One that the model has already names that as its `source`.
+    std::vector<Value> values;
     Change change;
 };
 

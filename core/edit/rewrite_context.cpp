@@ -1,5 +1,6 @@
 #include "edit/rewrite_context.h"
 
+#include "ir/float16.h"
 #include "ops/size_marks.h"
 
 #include <algorithm>
@@ -16,16 +17,17 @@ QString listText(QStringList operators) {
     return operators.join(", ");
 }
 
-QString nodesText(const std::vector<Node>& nodes) {
-    if (nodes.size() == 1)
-        return nodeText(nodes.front());
-    QStringList operators;
-    for (const Node& node : nodes)
-        operators << toText(node.op);
-    return listText(std::move(operators));
+} // namespace
+
+void declineOpenSize() {
+    throw Decline("size-open", Text::tr("The size of its input is not static."),
+                  {Text::tr("If that follows from an input of the model, give its shape, with %1."), {Means::Shape}});
 }
 
-} // namespace
+void declineHalfPrecision(ElementType type) {
+    if (isHalf(type))
+        throw Decline("overflow", Text::tr("In half precision, its replacement could overflow where it does not."));
+}
 
 RewriteContext::RewriteContext(const Draft& draft, NodeRef at, int32_t opset)
     : GraphBuilder(m_patch, {.opset = opset, .inferrer = &m_inferrer}), m_draft(draft), m_at(at) {
@@ -33,8 +35,6 @@ RewriteContext::RewriteContext(const Draft& draft, NodeRef at, int32_t opset)
 }
 
 ValueId RewriteContext::importValue(ValueId id) {
-    if (id == noId)
-        return noId;
     const auto [entry, isNew] = m_imported.try_emplace(id, std::ssize(m_patch.values));
     if (isNew) {
         const ValueRef ref{m_at.graph, id};
@@ -42,9 +42,8 @@ ValueId RewriteContext::importValue(ValueId id) {
         m_patch.addValue(
             {.name = m_draft.model().value(ref).name,
              .type = constant ? ValueType::tensor(constant->type(), constant->dims()) : m_draft.typeOf(ref),
-             .constant = constant ? std::optional(*constant) : std::nullopt});
-        m_standsFor.resize(m_patch.values.size(), noId);
-        m_standsFor.back() = id;
+             .constant = constant ? std::optional(*constant) : std::nullopt,
+             .source = ref});
     }
     return entry->second;
 }
@@ -53,23 +52,8 @@ Node RewriteContext::importNode(NodeId id) {
     Node node = m_draft.model().node({m_at.graph, id});
     node.origin = {{m_at.graph, id}};
     node.captures.clear();
-    for (std::vector<ValueId>* list : {&node.inputs, &node.outputs}) {
-        for (ValueId& value : *list)
-            value = importValue(value);
-    }
+    renumber(node, [this](ValueId value) { return importValue(value); });
     return node;
-}
-
-bool RewriteContext::isStored(ValueId value) const {
-    return isOfModel(value) && m_draft.isStored(modelValue(value));
-}
-
-bool RewriteContext::isOutput(ValueId value) const {
-    return isOfModel(value) && m_draft.isOutput(modelValue(value));
-}
-
-int RewriteContext::readCount(ValueId value) const {
-    return isOfModel(value) ? m_draft.readCount(modelValue(value)) : 0;
 }
 
 bool RewriteContext::isTied(ValueId value) const {
@@ -83,25 +67,26 @@ std::optional<Node> RewriteContext::soleReader(ValueId value, std::string_view o
     return importNode(reader.node);
 }
 
-std::optional<Node> RewriteContext::producer(ValueId value, std::string_view op) {
+std::optional<Node> RewriteContext::producer(ValueId value, std::initializer_list<std::string_view> ops) {
     const NodeId maker = isOfModel(value) ? m_draft.model().value(modelValue(value)).producer : noId;
-    if (maker == noId || !m_draft.model().node({m_at.graph, maker}).is(op))
+    if (maker == noId || !isOneOf(m_draft.model().node({m_at.graph, maker}), ops))
         return std::nullopt;
     return importNode(maker);
 }
 
-std::optional<Node> RewriteContext::takeProducer(ValueId value, std::string_view op) {
-    std::optional<Node> node = producer(value, op);
+std::optional<Node> RewriteContext::takeProducer(ValueId value, std::initializer_list<std::string_view> ops) {
+    std::optional<Node> node = producer(value, ops);
     if (node)
-        m_takenOperators.prepend(toText(op));
+        m_takenOperators.prepend(toText(node->op));
     return node;
 }
 
 void RewriteContext::roundOtherwise() const {
     const ValueId result = m_node.output(0);
     if (const NodeRef step = isOfModel(result) ? m_draft.stepAfter(modelValue(result)) : NodeRef(); step.isValid())
-        throw Inexact(Text::tr("Its replacement would round otherwise, which the %1 `%2` after it would show."),
-                      m_draft.model().node(step).op, m_draft.changeAt(step).where);
+        throw Decline("rounding",
+                      fill(Text::tr("Its replacement would round otherwise, which the %1 `%2` after it would show."),
+                           m_draft.model().node(step).op, changeAt(m_draft.model(), step).where));
 }
 
 Types RewriteContext::outputTypes(GraphId subgraph) const {
@@ -130,11 +115,14 @@ Patch RewriteContext::takePatch() {
     }
     if (m_patch.nodes.empty())
         throw Error(Text::tr("An input or output that it needs is omitted."));
-    Change change = m_draft.changeAt(m_at, nodesText(m_patch.nodes));
+    QStringList operators;
+    for (const Node& node : m_patch.nodes)
+        operators << toText(node.op);
+    Change change = changeAt(m_draft.model(), m_at);
+    change.after = operators.size() == 1 ? nodeText(m_patch.nodes.front()) : listText(std::move(operators));
     if (!m_takenOperators.isEmpty())
         change.before = listText(m_takenOperators) + ", " + toText(m_node.op);
-    m_standsFor.resize(m_patch.values.size(), noId);
-    return {m_at, std::move(m_patch.nodes), std::move(m_patch.values), std::move(m_standsFor), std::move(change)};
+    return {m_at, std::move(m_patch.nodes), std::move(m_patch.values), std::move(change)};
 }
 
 } // namespace opscope::rewrite

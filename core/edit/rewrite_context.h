@@ -3,14 +3,21 @@
 
 #include "edit/graph_builder.h"
 #include "edit/patch.h"
+#include "ir/refusal.h"
+
+#include <unordered_set>
 
 namespace opscope::rewrite {
 
-/// A form fits the node, but would not compute the same for every input. The report gives this reason.
-class Inexact : public Error {
-public:
-    using Error::Error;
+/// A form is made for the node, but cannot replace it. People are told this reason, and that of a ComputedInput. It may
+/// be told of all nodes of a kind, so it names none of their values.
+struct Decline : Refusal {
+    using Refusal::Refusal;
 };
+
+[[noreturn]] void declineOpenSize();
+/// For a form whose sums or products may pass the largest number of half precision.
+void declineHalfPrecision(ElementType type);
 
 /// Has value ids of its own, and computes no tied weight away. After an Error, the rule does not apply.
 class RewriteContext final : public GraphBuilder {
@@ -20,17 +27,17 @@ public:
     const Node& node() const { return m_node; }
 
     // What the model does with a value. An omitted one and a new one are neither stored nor read.
-    bool isStored(ValueId value) const;
-    bool isOutput(ValueId value) const;
-    int readCount(ValueId value) const override;
+    bool isStored(ValueId value) const { return isOfModel(value) && m_draft.isStored(modelValue(value)); }
+    bool isOutput(ValueId value) const { return isOfModel(value) && m_draft.isOutput(modelValue(value)); }
+    int readCount(ValueId value) const override { return isOfModel(value) ? m_draft.readCount(modelValue(value)) : 0; }
     bool isTied(ValueId value) const;
     /// The one node that reads the value, if it is this operator and is sound.
     std::optional<Node> soleReader(ValueId value, std::string_view op);
-    /// The node that makes the value, if it is this operator.
-    std::optional<Node> producer(ValueId value, std::string_view op);
+    /// The node that makes the value, if it is one of these operators.
+    std::optional<Node> producer(ValueId value, std::initializer_list<std::string_view> ops);
     /// The same, and the report counts it among what was replaced.
-    std::optional<Node> takeProducer(ValueId value, std::string_view op);
-    /// Throws Inexact.
+    std::optional<Node> takeProducer(ValueId value, std::initializer_list<std::string_view> ops);
+    /// Throws Decline.
     void roundOtherwise() const override;
     Types outputTypes(GraphId subgraph) const override;
 
@@ -40,19 +47,16 @@ public:
 private:
     ValueId importValue(ValueId id);
     Node importNode(NodeId id);
-    bool isOfModel(ValueId value) const override {
-        return value != noId && value < std::ssize(m_standsFor) && m_standsFor[value] != noId;
-    }
+    bool isOfModel(ValueId value) const override { return value != noId && modelValue(value).isValid(); }
     bool keeps(const Node& node) override;
     // Splicing puts the name of the replaced node before these.
     std::string valueName(const std::string& role) const override { return role; }
     std::string resultName(const Node& node) const override { return node.op + "_output"; }
-    ValueRef modelValue(ValueId value) const { return {m_at.graph, m_standsFor[value]}; }
+    ValueRef modelValue(ValueId value) const { return m_patch.values[value].source; }
 
     const Draft& m_draft;
     NodeRef m_at;
     Graph m_patch;
-    std::vector<ValueId> m_standsFor;
     std::unordered_map<ValueId, ValueId> m_imported;
     Inferrer m_inferrer;
     Node m_node;

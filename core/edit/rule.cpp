@@ -5,10 +5,9 @@
 namespace opscope::rewrite {
 
 std::optional<Patch> proposePatch(const Draft& draft, const RewriteRule& rule, const Replacement& form, NodeRef at,
-                                  QString* whyInexact) {
+                                  QString* whyNot) {
     const Node& node = draft.model().node(at);
-    const auto isOperator = [&](std::string_view op) { return node.is(op); };
-    if (rule.operators.empty() ? !node.is(node.op) : std::ranges::none_of(rule.operators, isOperator))
+    if (rule.operators.empty() ? !node.is(node.op) : !isOneOf(node, rule.operators))
         return std::nullopt;
     // Forms rely on what inference has checked: counts, ranks and the ranges of settings.
     if (!draft.isSound(at))
@@ -20,11 +19,9 @@ std::optional<Patch> proposePatch(const Draft& draft, const RewriteRule& rule, c
         Patch patch = context.takePatch();
         patch.change.rule = rule.id;
         return patch;
-    } catch (const Inexact& refusal) {
-        if (whyInexact)
-            *whyInexact = refusal.message();
-        return std::nullopt;
-    } catch (const Error&) {
+    } catch (const Error& error) {
+        if (whyNot && (dynamic_cast<const Decline*>(&error) || dynamic_cast<const ComputedInput*>(&error)))
+            *whyNot = verdictOf(error).text();
         return std::nullopt; // The node stays, and with it the target's reason against it.
     }
 }
@@ -41,29 +38,17 @@ const Rules& allRules() {
 }
 
 std::vector<Patch> proposePatches(const Draft& draft, const RewriteRule& rule, const Replacement& form,
-                                  const std::vector<NodeRef>& nodes, const Progress& progress) {
+                                  const std::vector<NodeRef>& nodes) {
     std::vector<Patch> patches;
     for (const NodeRef at : nodes) {
-        progress.throwIfCancelled();
+        draft.progress().throwIfCancelled();
         if (std::optional<Patch> patch = proposePatch(draft, rule, form, at))
             patches.push_back(std::move(*patch));
     }
     return patches;
 }
 
-std::optional<Change> findInexact(const Draft& draft, const RewriteRule& rule, NodeRef at) {
-    QString reason;
-    for (const Replacement& form : rule.forms)
-        proposePatch(draft, rule, form, at, &reason);
-    if (reason.isEmpty())
-        return std::nullopt;
-    Change change = draft.changeAt(at);
-    change.rule = rule.id;
-    change.attention = fill(Text::tr("The rule `%1` leaves it as it is. %2"), rule.id, reason);
-    return change;
-}
-
-std::optional<Rewrite> applyRule(const Draft& draft, const RewriteRule& rule, const Progress& progress) {
+std::optional<Rewrite> applyRule(const Draft& draft, const RewriteRule& rule) {
     if (rule.editModel) {
         std::optional<Rewrite> rewrite = rule.editModel(draft);
         for (Change& change : rewrite ? std::span(rewrite->changes) : std::span<Change>())
@@ -71,10 +56,9 @@ std::optional<Rewrite> applyRule(const Draft& draft, const RewriteRule& rule, co
         return rewrite;
     }
     for (const Replacement& form : rule.forms) {
-        const std::vector<Patch> patches = proposePatches(draft, rule, form, draft.nodes(), progress);
-        if (patches.empty())
-            continue;
-        return applyPatches(draft, patches).rewrite;
+        const std::vector<Patch> patches = proposePatches(draft, rule, form, draft.nodes());
+        if (!patches.empty())
+            return applyPatches(draft, patches).rewrite;
     }
     return std::nullopt;
 }

@@ -5,24 +5,22 @@
 
 namespace opscope::rewrite {
 
-/// Builds one replacement for `node` at the site. Returns false, or throws Error, if it does not fit the node.
+/// Builds one replacement for `node` at the site. Returns false, or throws Error, if it does not fit the node,
+/// and throws Decline to say why.
 using Replacement = std::function<bool(RewriteContext& context, const Node& node)>;
 
 struct RewriteRule {
-    enum class Use {
-        Always,    ///< It makes any model simpler.
-        WhereHelps ///< It trades an operator for others, which is a gain only for a target that lacks the first.
-    };
-
     const char* id;
     const char* summary; ///< To be translated.
-    Use use = Use::WhereHelps;
 
     /// A rule either edits the model as a whole, and gives nothing if there is nothing to do,
     std::optional<Rewrite> (*editModel)(const Draft&) = nullptr;
     /// or replaces nodes of these operators (of any, if there is none) in one of these forms, best first.
     std::vector<std::string_view> operators;
     std::vector<Replacement> forms;
+    /// Whether it trades an operator for others, which is a gain only for a target that lacks the first. Else it makes
+    /// any model simpler.
+    bool needsTarget = !editModel;
 };
 
 using Rules = std::vector<RewriteRule>;
@@ -30,16 +28,14 @@ using Rules = std::vector<RewriteRule>;
 /// In the order in which they are tried.
 const Rules& allRules();
 
-/// Nothing unless the form fits the node.
+/// Nothing unless the form fits the node. If it declines, `whyNot` gets the reason and the remedy.
 std::optional<Patch> proposePatch(const Draft& draft, const RewriteRule& rule, const Replacement& form, NodeRef at,
-                                  QString* whyInexact = nullptr);
+                                  QString* whyNot = nullptr);
 /// A patch for each of `nodes` that the form fits. Throws Cancelled.
 std::vector<Patch> proposePatches(const Draft& draft, const RewriteRule& rule, const Replacement& form,
-                                  const std::vector<NodeRef>& nodes, const Progress& progress = {});
-/// If a form of the rule fits the node but would not compute the same: the reason, for a person.
-std::optional<Change> findInexact(const Draft& draft, const RewriteRule& rule, NodeRef at);
+                                  const std::vector<NodeRef>& nodes);
 /// Applies the rule wherever it fits, in its first form that does. Nothing if that is nowhere.
-std::optional<Rewrite> applyRule(const Draft& draft, const RewriteRule& rule, const Progress& progress = {});
+std::optional<Rewrite> applyRule(const Draft& draft, const RewriteRule& rule);
 
 #define OPSCOPE_RULES(function) Rules function();
 #include "edit/rules.inc"

@@ -1,11 +1,13 @@
 #include "edit/shaping.h"
 
+#include "edit/rewrite_context.h"
+
 #include <algorithm>
 
 namespace opscope::rewrite {
 
 int64_t sizeOf(const Dims& sizes, int64_t first, int64_t end) {
-    const Dims part(sizes.begin() + first, sizes.begin() + end);
+    const Dims part(sizes.begin() + first, sizes.begin() + std::min<int64_t>(end, std::ssize(sizes)));
     return std::ranges::any_of(part, [](int64_t size) { return size < 0; }) ? -1 : elementCount(part);
 }
 
@@ -14,6 +16,8 @@ bool isPlainShape(const Dims& sizes) {
 }
 
 ValueId reshape(GraphBuilder& context, ValueId x, const Dims& sizes) {
+    if (std::ranges::count(sizes, -1) > 1)
+        declineOpenSize();
     if (!isPlainShape(sizes))
         throw Error(Text::tr("Reshape cannot state the shape %1."), sizes);
     return context.type(x).shape && context.sizes(x) == sizes ? x : context.reshape(x, sizes);

@@ -7,8 +7,8 @@
 
 namespace opscope::rewrite {
 
-/// The product of the sizes from `first` up to `end`; -1 if one of them is unknown.
-int64_t sizeOf(const Dims& sizes, int64_t first, int64_t end);
+/// The product of the sizes from `first` up to `end` or the last; -1 if one of them is unknown.
+int64_t sizeOf(const Dims& sizes, int64_t first, int64_t end = INT64_MAX);
 
 /// Whether Reshape takes the sizes as they are: at most one is unknown, and none is 0.
 bool isPlainShape(const Dims& sizes);

@@ -64,8 +64,7 @@ std::vector<InputPort> takeInputs(const Document& document, const Ports& ports, 
         const ValueType& type = document.typeOf({mainGraph, port.value});
         if (port.constant) {
             cuts.push_back({port.value, type, port.constant});
-            result.changes.push_back({toText(old.name), "pin-values", Text::tr("input"),
-                                      fill(Text::tr("constant %1"), tensorTypeText(*port.constant))});
+            result.changes.push_back({toText(old.name), "pin-values", Text::tr("input"), constantText(*port.constant)});
         } else if (old.producer != noId || (old.constant && !keepsDefault(port))) {
             cuts.push_back({port.value, type});
             result.changes.push_back(

@@ -3,13 +3,12 @@
 
 #include "ir/model.h"
 
-namespace opscope::rewrite {
+#include <functional>
 
-class Draft;
+namespace opscope::rewrite {
 
 /// By graph and value: a node whose result may jump when the value is rounded otherwise. Invalid if there is none.
 using Steps = std::vector<std::vector<NodeRef>>;
-Steps findSteps(const Draft& draft);
-Steps findSteps(const Model& working);
+Steps findSteps(const Model& model, const std::function<const ValueType&(ValueRef)>& typeOf);
 
 } // namespace opscope::rewrite

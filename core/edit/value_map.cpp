@@ -10,17 +10,14 @@ ValueMap::ValueMap(const Model& before, Rewrite& rewrite) {
     m_values.reserve(before.graphs.size());
     for (const Graph& graph : before.graphs)
         m_values.emplace_back(graph.values.size());
-    std::vector<std::vector<bool>> exists;
-    exists.reserve(rewrite.model.graphs.size());
-    for (const Graph& graph : rewrite.model.graphs)
-        exists.emplace_back(graph.values.size());
-
+    std::vector<std::vector<bool>> exists(rewrite.model.graphs.size());
     for (const GraphId id : graphsInUse(rewrite.model)) {
         Graph& graph = rewrite.model.graphs[id];
         const bool hasOldIds = rewrite.keeps != Rewrite::Keeps::Nothing && id < std::ssize(m_values);
         const auto isOld = [&](ValueId value) {
             return hasOldIds && value != noId && value < std::ssize(m_values[id]);
         };
+        exists[id].resize(graph.values.size());
         for (const ValueId input : graph.inputs)
             exists[id][input] = true;
         for (ValueId value = 0; value < std::ssize(graph.values); ++value) {
@@ -39,7 +36,7 @@ ValueMap::ValueMap(const Model& before, Rewrite& rewrite) {
         }
     }
     for (const auto& [from, to] : rewrite.moved) {
-        if (exists[to.graph][to.value])
+        if (!exists[to.graph].empty() && exists[to.graph][to.value])
             m_values[from.graph][from.value] = to;
     }
     sortLinks();

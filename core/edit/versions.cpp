@@ -25,42 +25,17 @@ Change modelChange(const QString& pattern, int64_t before, int64_t after) {
     return {Text::tr("model"), opsetRuleId, fill(pattern, before), fill(pattern, after)};
 }
 
-bool isRespelt(const Patch& patch, const Node& old) {
-    return patch.change.after != patch.change.before || patch.nodes.front().inputs.size() != old.inputs.size();
-}
-
-void setIrVersion(Rewrite& rewrite, int64_t version) {
-    const int64_t before = std::exchange(rewrite.model.formatVersion, version);
-    if (before != version)
-        rewrite.changes.push_back(modelChange(Text::tr("IR version %1"), before, version));
-    // They were constants, and may have been folded. Listed under the newer version, they could be fed.
-    Graph& graph = rewrite.model.main();
-    if (before < firstIrWithFreeInitializers)
-        std::erase_if(graph.inputs, [&](ValueId input) { return graph.values[input].constant.has_value(); });
-}
-
-void setOpset(Model& model, int32_t opset) {
-    model.opsets[""] = opset;
-    for (const GraphId id : graphsInUse(model)) {
-        for (Node& node : model.graphs[id].nodes)
-            node.opset = node.domain.empty() ? opset : node.opset;
-    }
-}
-
 } // namespace
 
-VersionMove moveToOpset(const Draft& draft, int32_t opset, const Progress& progress) {
+VersionMove moveToOpset(const Draft& draft, int32_t opset) {
     VersionMove result;
-    for (const Function& function : draft.model().functions)
-        result.obstacles.push_back(
-            {toText(function.name),
-             opsetRuleId,
-             Text::tr("function"),
-             {},
-             fill(Text::tr("A function must be inlined before the model can move to opset %1."), opset)});
+    for (const Function& function : draft.model().functions) {
+        const QString why = fill(Text::tr("A function must be inlined before the model can move to opset %1."), opset);
+        result.obstacles.push_back({toText(function.name), opsetRuleId, Text::tr("function"), {}, why});
+    }
     std::vector<Patch> patches;
     for (const NodeRef at : draft.nodes()) {
-        progress.throwIfCancelled();
+        draft.progress().throwIfCancelled();
         const Node& node = draft.model().node(at);
         if (!node.is(node.op) || fitsOpset(node, opset))
             continue;
@@ -69,21 +44,25 @@ VersionMove moveToOpset(const Draft& draft, int32_t opset, const Progress& progr
             context.put(context.node());
             patches.push_back(context.takePatch());
         } catch (const Error& error) {
-            Change& obstacle = result.obstacles.emplace_back(draft.changeAt(at));
-            obstacle.rule = opsetRuleId;
-            obstacle.attention = fill(Text::tr("It keeps the model from opset %1. %2"), opset, error.message());
+            const QString why = fill(Text::tr("It keeps the model from opset %1. %2"), opset, error.message());
+            result.obstacles.push_back(changeAt(draft.model(), at, {.rule = opsetRuleId, .attention = why}));
         }
     }
     if (!result.obstacles.empty())
         return result;
 
     Rewrite& rewrite = result.rewrite.emplace(applyPatches(draft, patches).rewrite.model);
-    setOpset(rewrite.model, opset);
+    rewrite.model.opsets[""] = opset;
+    for (const NodeRef at : nodesInUse(rewrite.model)) {
+        if (Node& node = rewrite.model.graphs[at.graph].nodes[at.node]; node.domain.empty())
+            node.opset = opset;
+    }
     rewrite.changes.push_back(modelChange(Text::tr("opset %1"), draft.opset(), opset));
     setIrVersion(rewrite, fittingIrVersion(draft, opset));
     for (Patch& patch : patches) {
         patch.change.rule = opsetRuleId;
-        if (isRespelt(patch, draft.model().node(patch.at)))
+        if (patch.change.after != patch.change.before ||
+            patch.nodes.front().inputs.size() != draft.model().node(patch.at).inputs.size())
             rewrite.changes.push_back(std::move(patch.change));
     }
     return result;
@@ -116,10 +95,14 @@ int64_t fittingIrVersion(const Draft& draft, int32_t opset) {
     return std::max(oldestIrVersion(opset), neededIrVersion(draft));
 }
 
-Rewrite withIrVersion(const Draft& draft, int64_t version) {
-    Rewrite result{draft.model()};
-    setIrVersion(result, version);
-    return result;
+void setIrVersion(Rewrite& rewrite, int64_t version) {
+    const int64_t before = std::exchange(rewrite.model.formatVersion, version);
+    if (before != version)
+        rewrite.changes.push_back(modelChange(Text::tr("IR version %1"), before, version));
+    // They were constants, and may have been folded. Listed under the newer version, they could be fed.
+    Graph& graph = rewrite.model.main();
+    if (before < firstIrWithFreeInitializers)
+        std::erase_if(graph.inputs, [&](ValueId input) { return graph.values[input].constant.has_value(); });
 }
 
 } // namespace opscope::rewrite

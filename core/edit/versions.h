@@ -15,12 +15,13 @@ struct VersionMove {
 };
 
 /// Also gives the model the oldest IR version that goes with the opset and with what it holds.
-VersionMove moveToOpset(const Draft& draft, int32_t opset, const Progress& progress = {});
+VersionMove moveToOpset(const Draft& draft, int32_t opset);
 
 /// The oldest IR version that has the model's element types and functions.
 int64_t neededIrVersion(const Draft& draft);
 /// The oldest that goes with this opset too.
 int64_t fittingIrVersion(const Draft& draft, int32_t opset);
-Rewrite withIrVersion(const Draft& draft, int64_t version);
+/// Notes the change, if it is one.
+void setIrVersion(Rewrite& rewrite, int64_t version);
 
 } // namespace opscope::rewrite

@@ -31,94 +31,75 @@ Weight& leaderOf(Weight& weight) {
     return *leader;
 }
 
-class Scales {
-public:
-    Scales(const Draft& draft, const NodeTable<char>& folds) : m_draft(draft), m_folds(folds) {}
+using Weights = std::map<ValueRef, Weight>; ///< By definition.
 
-    std::vector<NodeRef> run() {
-        for (const NodeRef at : m_draft.nodes()) {
-            if (m_folds[at])
-                join(at);
+/// Joins the weights that a folded node gives and reads. Returns one that it gives, or null.
+Weight* joinWeights(const Draft& draft, NodeRef at, Weights& weights) {
+    std::vector<Weight*> met;
+    const auto meet = [&](ValueId id, int copiers) {
+        if (const ValueRef value{at.graph, id}; draft.isWeight(value)) {
+            const Weight weight{draft.constantOf(value)->byteSize(), draft.isStored(value)};
+            met.push_back(&weights.try_emplace(draft.definitionOf(value), weight).first->second);
+            met.back()->copiers += copiers;
         }
-        if (m_copiers.empty())
-            return {};
-        markKept();
-        for (auto& [value, weight] : m_weights) {
-            Weight& leader = leaderOf(weight);
-            leader.growth += (int(weight.isKept) - int(weight.isStored)) * weight.bytes;
-            leader.hasStored = leader.hasStored || weight.isStored;
-            leader.hasShared = leader.hasShared || (weight.copiers > 0 && weight.copiers + int(weight.isKept) > 1);
-        }
-        std::vector<NodeRef> staying;
-        for (const auto& [at, result] : m_copiers) {
-            if (const Weight& leader = leaderOf(*result); leader.hasStored && leader.hasShared && leader.growth > 0)
-                staying.push_back(at);
-        }
-        return staying;
+    };
+    for (const ValueId output : draft.model().node(at).outputs)
+        meet(output, 0);
+    if (met.empty())
+        return nullptr;
+    forEachRead(draft.model().node(at), [&](ValueId input) { meet(input, 1); });
+    Weight& leader = leaderOf(*met.back());
+    for (Weight* weight : met) {
+        if (Weight& other = leaderOf(*weight); &other != &leader)
+            other.joined = &leader;
     }
+    return met.front();
+}
 
-private:
-    Weight* weightAt(ValueRef value) {
-        if (!m_draft.isWeight(value))
-            return nullptr;
-        const Weight weight{m_draft.constantOf(value)->byteSize(), m_draft.isStored(value)};
-        return &m_weights.try_emplace(m_draft.definitionOf(value), weight).first->second;
-    }
-
-    void join(NodeRef at) {
-        const Node& node = m_draft.model().node(at);
-        std::vector<Weight*> met;
-        for (const ValueId output : node.outputs) {
-            if (Weight* result = weightAt({at.graph, output}))
-                met.push_back(result);
+void markKept(const Draft& draft, const NodeTable<char>& folds, Weights& weights) {
+    std::vector<bool> isFoldedAway(draft.model().graphs.size());
+    for (const GraphId id : graphsInUse(draft.model())) {
+        const Graph& graph = draft.model().graphs[id];
+        isFoldedAway[id] = id != mainGraph && (isFoldedAway[graph.parent.graph] || folds[graph.parent]);
+        if (isFoldedAway[id])
+            continue;
+        const auto keep = [&](ValueId value) {
+            const auto found = value == noId ? weights.end() : weights.find(draft.definitionOf({id, value}));
+            if (found != weights.end())
+                found->second.isKept = true;
+        };
+        for (NodeId node = 0; node < std::ssize(graph.nodes); ++node) {
+            if (!folds[{id, node}])
+                std::ranges::for_each(graph.nodes[node].inputs, keep);
         }
-        if (met.empty())
-            return;
-        m_copiers.emplace_back(at, met.front());
-        forEachRead(node, [&](ValueId input) {
-            if (Weight* weight = weightAt({at.graph, input})) {
-                met.push_back(weight);
-                ++weight->copiers;
-            }
-        });
-        Weight& leader = leaderOf(*met.back());
-        for (Weight* weight : met) {
-            if (Weight& other = leaderOf(*weight); &other != &leader)
-                other.joined = &leader;
-        }
+        std::ranges::for_each(graph.outputs, keep);
     }
-
-    void markKept() {
-        const Model& model = m_draft.model();
-        std::vector<bool> isFoldedAway(model.graphs.size());
-        for (const GraphId id : graphsInUse(model)) {
-            const Graph& graph = model.graphs[id];
-            isFoldedAway[id] = id != mainGraph && (isFoldedAway[graph.parent.graph] || m_folds[graph.parent]);
-            if (isFoldedAway[id])
-                continue;
-            const auto keep = [&](ValueId value) {
-                const auto found = value == noId ? m_weights.end() : m_weights.find(m_draft.definitionOf({id, value}));
-                if (found != m_weights.end())
-                    found->second.isKept = true;
-            };
-            for (NodeId node = 0; node < std::ssize(graph.nodes); ++node) {
-                if (!m_folds[{id, node}])
-                    std::ranges::for_each(graph.nodes[node].inputs, keep);
-            }
-            std::ranges::for_each(graph.outputs, keep);
-        }
-    }
-
-    const Draft& m_draft;
-    const NodeTable<char>& m_folds;
-    std::map<ValueRef, Weight> m_weights;               ///< By definition.
-    std::vector<std::pair<NodeRef, Weight*>> m_copiers; ///< Each with one of its results.
-};
+}
 
 } // namespace
 
-std::vector<NodeRef> foldsThatCopyWeights(const Draft& draft, const NodeTable<char>& folds) {
-    return Scales(draft, folds).run();
+std::set<NodeRef> foldsThatCopyWeights(const Draft& draft, const NodeTable<char>& folds) {
+    Weights weights;
+    std::vector<std::pair<NodeRef, Weight*>> copiers; // Each with one of its results.
+    for (const NodeRef at : draft.nodes()) {
+        if (Weight* result = folds[at] ? joinWeights(draft, at, weights) : nullptr)
+            copiers.emplace_back(at, result);
+    }
+    if (copiers.empty())
+        return {};
+    markKept(draft, folds, weights);
+    for (auto& [value, weight] : weights) {
+        Weight& leader = leaderOf(weight);
+        leader.growth += (int(weight.isKept) - int(weight.isStored)) * weight.bytes;
+        leader.hasStored = leader.hasStored || weight.isStored;
+        leader.hasShared = leader.hasShared || (weight.copiers > 0 && weight.copiers + int(weight.isKept) > 1);
+    }
+    std::set<NodeRef> staying;
+    for (const auto& [at, result] : copiers) {
+        if (const Weight& leader = leaderOf(*result); leader.hasStored && leader.hasShared && leader.growth > 0)
+            staying.insert(at);
+    }
+    return staying;
 }
 
 } // namespace opscope::rewrite

@@ -3,10 +3,12 @@
 
 #include "edit/draft.h"
 
+#include <set>
+
 namespace opscope::rewrite {
 
 /// Of the nodes that `folds` marks, those that must stay: their results would take more room than the weights that
 /// they free, since such a weight has several readers. Nodes that are joined by a weight are weighed together.
-std::vector<NodeRef> foldsThatCopyWeights(const Draft& draft, const NodeTable<char>& folds);
+std::set<NodeRef> foldsThatCopyWeights(const Draft& draft, const NodeTable<char>& folds);
 
 } // namespace opscope::rewrite

@@ -2,7 +2,6 @@
 
 #include "edit/rule.h"
 #include "edit/versions.h"
-#include "ir/traversal.h"
 #include "jobs/broken_nodes.h"
 #include "jobs/open.h"
 #include "ops/ports.h"
@@ -29,27 +28,8 @@ void checkRequest(const FixRequest& request) {
     }
 }
 
-/// A fixed model keeps its open batch unless the target cannot.
-std::shared_ptr<const Document> startingPoint(const std::shared_ptr<const Document>& document,
-                                              const FixRequest& request, const Progress& progress) {
-    return request.target && request.target->needsStaticShapes ? withBatchOne(document)
-                                                               : withOpenBatch(document, progress);
-}
-
-/// While sizes are open, a runtime that needs static ones takes no node, so no replacement would be seen to help.
-/// This target judges the nodes as they will be once the sizes are given.
-std::optional<Target> targetOfRules(std::optional<Target> target) {
-    if (target)
-        target->needsStaticShapes = false;
-    return target;
-}
-
 Change leftAt(const Model& model, NodeRef at, const QString& rule, const Diagnostic& verdict) {
-    return {toText(displayName(model.graphs[at.graph], model.node(at))),
-            rule,
-            rewrite::nodeText(model.node(at)),
-            {},
-            verdict.text()};
+    return rewrite::changeAt(model, at, {.rule = rule, .attention = verdict.text()});
 }
 
 std::vector<Change> untranslated(const Document& document) {
@@ -123,7 +103,7 @@ void addBreakage(FixPlan& plan, const Progress& progress) {
 std::vector<FixRule> fixRules() {
     std::vector<FixRule> rules;
     for (const rewrite::RewriteRule& rule : rewrite::allRules())
-        rules.push_back({rule.id, Text::tr(rule.summary), rule.use == rewrite::RewriteRule::Use::WhereHelps});
+        rules.push_back({rule.id, Text::tr(rule.summary), rule.needsTarget});
     rules.insert(std::ranges::find(rules, true, &FixRule::needsTarget),
                  {rewrite::opsetRuleId, Text::tr("Move to an opset and an IR version that the target reads"), true});
     return rules;
@@ -139,10 +119,17 @@ bool FixPlan::leavesWork() const {
 
 FixPlan planFix(const std::shared_ptr<const Document>& document, const FixRequest& request, const Progress& progress) {
     checkRequest(request);
-    FixPlan plan{.original = startingPoint(document, request, progress), .changes = untranslated(*document)};
+    // A fixed model keeps its open batch unless the target cannot.
+    const bool pinsBatch = request.target && request.target->needsStaticShapes;
+    FixPlan plan{.original = pinsBatch ? withBatchOne(document) : withOpenBatch(document, progress),
+                 .changes = untranslated(*document)};
     if (!plan.changes.empty())
         return plan;
-    const std::optional<Target> target = targetOfRules(request.target);
+    // While sizes are open, a runtime that needs static ones takes no node, so no replacement would be seen to help.
+    // This target judges the nodes as they will be once the sizes are given.
+    std::optional<Target> target = request.target;
+    if (target)
+        target->needsStaticShapes = false;
     FixedModel result =
         fixModel(*plan.original, target ? &*target : nullptr, request.opset, request.skippedRules, progress);
     plan.changes = std::move(result.edited.changes);

@@ -49,6 +49,52 @@ private slots:
         QCOMPARE(after.count(R"("status":"unsupported")"), left);
     }
 
+    void aRuleSaysWhyItDeclines_data() {
+        QTest::addColumn<QString>("target");
+        QTest::addColumn<QString>("graph");
+        QTest::addColumn<QString>("words");
+        QTest::newRow("a computed operand")
+            << "ort-nnapi"
+            << "(float[1, 2, 4, 4] x, float[2, 2, 2, 2] w) => (float[1, 2, 5, 5] y) { y = ConvTranspose(x, w) }"
+            << "The rule `conv-transpose` leaves it as it is. `W` is not constant.";
+        QTest::newRow("an open size")
+            << "ort-coreml" << "(float[1, 2, H, W] x) => (float[1, 8, ?, ?] y) { y = SpaceToDepth<blocksize = 2>(x) }"
+            << "is not static. If that follows from an input of the model, give its shape, with `--input-shape`.";
+        QTest::newRow("a mode without an exact form")
+            << "daq" << R"((float[1, 1, 2, 2] x) => (float[1, 1, 4, 4] y) <float[4] s = {1, 1, 2, 2}> {
+                y = Resize<mode = "cubic">(x, , s) })"
+            << "The rule `resize-gather` leaves it as it is. It has no exact form for a cubic mode";
+    }
+
+    void aRuleSaysWhyItDeclines() {
+        QFETCH(QString, target);
+        QFETCH(QString, graph);
+        QFETCH(QString, words);
+        m_here.writeModel("model.onnx", R"(<ir_version: 8, opset_import: ["" : 17]> g )" + graph.toUtf8());
+        EXPECT("opscope-cli check model.onnx --target " + target, 1, words.toUtf8());
+        EXPECT("opscope-cli fix model.onnx --dry-run --target " + target, 1, words.toUtf8());
+    }
+
+    void offerFixForAnotherOpset_data() {
+        QTest::addColumn<QString>("target");
+        QTest::addColumn<int>("opset");
+        QTest::addColumn<QString>("node");
+        QTest::newRow("an old operator") << "ort-coreml" << 9 << "Slice<starts = [0], ends = [2], axes = [1]>";
+        QTest::newRow("a new model") << "ascend-atc" << 19 << "Relu";
+    }
+
+    void offerFixForAnotherOpset() {
+        QFETCH(QString, target);
+        QFETCH(int, opset);
+        QFETCH(QString, node);
+        const QString text =
+            R"(<ir_version: 7, opset_import: ["" : %1]> g (float[1, 4] x) => (float[1, ?] y) { y = %2(x) })";
+        m_here.writeModel("model.onnx", text.arg(opset).arg(node).toUtf8());
+        EXPECT("opscope-cli check model.onnx --target " + target, 1, "`opscope-cli fix` moves the model to an opset");
+        m_here.run("rm -f fixed.onnx; opscope-cli fix model.onnx -o fixed.onnx --no-verify --target " + target);
+        EXPECT("opscope-cli check fixed.onnx --target " + target, 0, "Yes");
+    }
+
     void nameFlags() {
         write("y = Cos(x)");
         EXPECT("opscope-cli check model.onnx", 1, "before this node (`--output`)");

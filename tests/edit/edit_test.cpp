@@ -130,6 +130,18 @@ private slots:
         QCOMPARE(originsOf(original, edited, edited.document->source->main().nodes[2].subgraphs()[0]), "Abs<y");
     }
 
+    void callsWithinCallsTakeNoAnalysisOfTheirOwn() {
+        const Document original = documentOf(R"(g (float[2] x) => (float[2] y) { r = Relu(x) y = local.Outer(r) }
+            <domain: "local", opset_import: ["": 17, "local": 1]> Outer (a) => (b) { n = Neg(a) b = local.Inner(n) }
+            <domain: "local", opset_import: ["": 17]> Inner (a) => (b) { b = Abs(a) })");
+        int analyses = 0;
+        const Progress progress([&](const QString& stage, double) { analyses += stage == "Inferring shapes"; });
+        const Edited edited = applyEdit(original, ApplyRule{"inline-functions"}, progress);
+        QCOMPARE(analyses, 2);
+        QCOMPARE(originsOf(original, edited), "Relu<r Neg<y Abs<y");
+        QVERIFY(edited.document->source->functions.empty());
+    }
+
     void anotherOpsetKeepsOrigins() {
         const Document original = documentOf("g (float[2, 3] x) => (float[2, 3] y) { r = Relu(x) y = HardSwish(r) }");
         const Edited edited = applyEdit(original, MoveToOpset{13});

@@ -116,6 +116,19 @@ private slots:
         QCOMPARE(report["changes"][1]["needs_person"], true);
     }
 
+    /// Dropping the Identity calls for a second round, which finds the model as the failed try left it.
+    void aFormThatDoesNotHelpIsTriedOnce() {
+        const QString model = write(R"(<ir_version: 9, opset_import: ["" : 20]>
+            g (float[2, 3] x) => (float[2, 3] y) { i = Identity(x) y = Gelu(i) })");
+        const auto judgements = [&](const QStringList& skipped) {
+            int count = 0;
+            const Progress progress([&](const QString& stage, double) { count += stage == "Trying replacements"; });
+            planFix(openDocument(model), {findTarget("ort-nnapi"), 0, skipped}, progress);
+            return count;
+        };
+        QCOMPARE(judgements({}) - judgements({"gelu"}), 1);
+    }
+
     void aSkippedRuleIsNotApplied() {
         const FixPlan plan =
             planFix(openDocument(write(mobileModel)), {findTarget("ort-nnapi"), 0, {"ceil-mode", "drop-no-ops"}});

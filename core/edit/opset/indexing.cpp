@@ -114,10 +114,10 @@ void countFromStart(const Move& move) {
 }
 
 /// Without `allowzero`, a 0 in the shape copies the input's size. Only an empty tensor can tell the difference.
-Moved adaptReshape(const Move& move) {
+void adaptReshape(const Move& move) {
     auto& [context, node] = move;
     if (!move.fallsBelow(14) || node.intOr("allowzero", 0) == 0)
-        return Moved::InPlace;
+        return;
     const ValueType input = context.type(node.input(0));
     const bool hasNoZero = context.isConstant(node.input(1))
                                ? std::ranges::count(context.constant(node.input(1)).ints(), 0) == 0
@@ -134,7 +134,6 @@ Moved adaptReshape(const Move& move) {
             move.refuse("allowzero");
     }
     removeAttribute(node, "allowzero");
-    return Moved::InPlace;
 }
 
 } // namespace opscope::rewrite

@@ -4,21 +4,19 @@
 #include "ops/schema/catalogue.h"
 
 #include <algorithm>
+#include <set>
 
 namespace opscope::rewrite {
 namespace {
 
-/// Attributes of the first opsets that never changed a result.
-bool isHint(std::string_view name) {
-    return name == "consumed_inputs" || name == "is_test" || name == "output_sequence" || name == "broadcast";
-}
-
 bool isNeutral(const Attribute& attribute, const OperatorSchema& schema) {
+    // Attributes of the first opsets that never changed a result.
+    static const std::set<std::string_view> hints = {"broadcast", "consumed_inputs", "is_test", "output_sequence"};
     if (const auto* steps = std::get_if<Dims>(&attribute.value); steps && attribute.name == "dilations")
         return std::ranges::count(*steps, 1) == std::ssize(*steps);
     const SchemaAttribute* formal = schema.attribute(attribute.name);
-    return isHint(attribute.name) || (formal && formal->defaultValue.index() == attribute.value.index() &&
-                                      attributeText(formal->defaultValue) == attributeText(attribute.value));
+    return hints.contains(attribute.name) || (formal && formal->defaultValue.index() == attribute.value.index() &&
+                                              attributeText(formal->defaultValue) == attributeText(attribute.value));
 }
 
 void dropForeignAttributes(const Move& move, const OperatorSchema& from, const OperatorSchema& to) {
@@ -60,10 +58,9 @@ void checkValues(const GraphBuilder& context, std::vector<ValueId>& values, cons
 
 } // namespace
 
-Moved decompose(const Move& move) {
+void decompose(const Move& move) {
     if (!expandFunction(move.context, move.node))
         throw Error(Text::tr("Opset %1 has no such operator, and ONNX does not define it by others."), move.to());
-    return Moved::Replaced;
 }
 
 void Move::refuse(std::string_view setting) const {
@@ -86,14 +83,12 @@ void moveNode(GraphBuilder& context, Node node) {
         throw Error(Text::tr("ONNX does not define it at opset %1."), node.opset);
     if (!fitsOpset(node, context.opset())) {
         const Move move{context, node};
-        if (adaptMeaning(move) == Moved::Replaced)
+        if (adaptMeaning(move))
             return;
         const OperatorSchema* to = findSchema("", node.op, context.opset());
         // GroupNormalization's scale was one for each group, and became one for each channel.
-        if (!to || to->deprecated || (node.is("GroupNormalization") && move.crosses(21))) {
-            decompose(move);
-            return;
-        }
+        if (!to || to->deprecated || (node.is("GroupNormalization") && move.crosses(21)))
+            return decompose(move);
         moveSettings(move);
         if (node.stringOr("auto_pad", "NOTSET").empty())
             removeAttribute(node, "auto_pad"); // Later opsets do not take an empty one beside `pads`.

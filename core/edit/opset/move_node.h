@@ -10,6 +10,8 @@ bool fitsOpset(const Node& node, int32_t opset);
 /// Puts at the site what computes the same as `node` in the site's opset. Throws Error with the reason if nothing can.
 void moveNode(GraphBuilder& context, Node node);
 
+constexpr const char* coordinatesSetting = "coordinate_transformation_mode";
+
 /// One node on its way. It keeps its old `opset` until the end.
 struct Move {
     GraphBuilder& context;
@@ -24,18 +26,17 @@ struct Move {
     [[noreturn]] void refuse(std::string_view setting) const;
 };
 
-enum class Moved { InPlace, Replaced };
-
 /// Sees to what ONNX's schemas do not show: a change of meaning, or a setting that the other opset spells otherwise.
-Moved adaptMeaning(const Move& move);
+/// Returns whether it has replaced the node.
+bool adaptMeaning(const Move& move);
 /// Its part for Resize and Upsample.
-Moved adaptResize(const Move& move);
+void adaptResize(const Move& move);
 /// Its part for Reshape.
-Moved adaptReshape(const Move& move);
+void adaptReshape(const Move& move);
 /// For a move below opset 11: makes negative axes and indices count from the start.
 void countFromStart(const Move& move);
 /// Replaces the node by the operators that define it.
-Moved decompose(const Move& move);
+void decompose(const Move& move);
 /// Turns the attributes that later opsets take as inputs into these, or back.
 void moveSettings(const Move& move);
 

@@ -9,8 +9,6 @@
 namespace opscope::rewrite {
 namespace {
 
-constexpr const char* coordinates = "coordinate_transformation_mode";
-
 bool isEmpty(const GraphBuilder& context, ValueId value) {
     return value == noId || (context.isConstant(value) && context.constant(value).count() == 0);
 }
@@ -41,7 +39,7 @@ void upsampleToResize(const Move& move) {
 
 void gainModes(const Move& move, bool mayShrink) {
     auto& [context, node] = move;
-    node.setAttribute(coordinates, std::string("asymmetric"));
+    node.setAttribute(coordinatesSetting, std::string("asymmetric"));
     if (readResizeModes(node).isNearest()) {
         if (mayShrink)
             refuseShrinking(move, node.input(1));
@@ -70,23 +68,23 @@ void loseModes(const Move& move) {
     if (modes.interpolation == "cubic")
         move.refuse("mode");
     if (modes.coordinates != "asymmetric")
-        move.refuse(coordinates);
+        move.refuse(coordinatesSetting);
     if (modes.isNearest() && modes.rounding != "floor")
         move.refuse("nearest_mode");
     if (modes.isNearest())
         refuseShrinking(move, scales);
-    for (const char* name : {coordinates, "nearest_mode", "cubic_coeff_a", "extrapolation_value"})
+    for (const char* name : {coordinatesSetting, "nearest_mode", "cubic_coeff_a", "extrapolation_value"})
         removeAttribute(node, name);
     node.inputs = {node.input(0), scales};
 }
 
 } // namespace
 
-Moved adaptResize(const Move& move) {
+void adaptResize(const Move& move) {
     auto& [context, node] = move;
-    const std::string mode = node.stringOr(coordinates, "");
+    const std::string mode = node.stringOr(coordinatesSetting, "");
     if ((move.fallsBelow(19) && mode == "half_pixel_symmetric") || (move.risesTo(13) && mode == "tf_half_pixel_for_nn"))
-        move.refuse(coordinates);
+        move.refuse(coordinatesSetting);
     if (move.fallsBelow(18))
         resizeAllAxes(context, node);
     const bool isUpsample = node.is("Upsample");
@@ -106,7 +104,6 @@ Moved adaptResize(const Move& move) {
         if (isEmpty(context, node.input(input)))
             setInput(node, input, move.to() >= 13 ? noId : context.store(Tensor::fromFloats({0}, {}), "empty"));
     }
-    return Moved::InPlace;
 }
 
 } // namespace opscope::rewrite

@@ -28,16 +28,13 @@ ValueId hardSigmoidByMinMax(GraphBuilder& context, ValueId x, float alpha, float
 constexpr float hardSwishAlpha = 1.0F / 6;
 constexpr float hardSwishBeta = 0.5F;
 
+/// For HardSigmoid and HardSwish.
 template <auto hardSigmoid>
-bool expandHardSigmoid(GraphBuilder& context, const Node& node) {
-    return context.finish(node,
-                          hardSigmoid(context, node.input(0), node.floatOr("alpha", 0.2F), node.floatOr("beta", 0.5F)));
-}
-
-template <auto hardSigmoid>
-bool expandHardSwish(GraphBuilder& context, const Node& node) {
+bool expandHard(GraphBuilder& context, const Node& node) {
     const ValueId x = node.input(0);
-    return context.finish(node, context.add("Mul", {x, hardSigmoid(context, x, hardSwishAlpha, hardSwishBeta)}));
+    if (node.is("HardSwish"))
+        return context.finish(node, context.add("Mul", {x, hardSigmoid(context, x, hardSwishAlpha, hardSwishBeta)}));
+    return context.finish(node, hardSigmoid(context, x, node.floatOr("alpha", 0.2F), node.floatOr("beta", 0.5F)));
 }
 
 bool clipByMinMax(GraphBuilder& context, const Node& node) {
@@ -54,14 +51,14 @@ bool inPairs(GraphBuilder& context, const Node& node) {
     const bool adds = node.is("Sum") || node.is("Mean");
     if (!adds && node.inputs.size() <= 2)
         return false;
-    if (node.is("Mean") && isHalf(context.element(node.input(0))))
-        throw Inexact(Text::tr("In half precision, its replacement could overflow where it does not."));
+    if (node.is("Mean"))
+        declineHalfPrecision(context.element(node.input(0)));
     // A runtime may divide or multiply by the reciprocal, which is the same only for a power of two.
     if (node.is("Mean") && !std::has_single_bit(node.inputs.size()))
         context.roundOtherwise();
     ValueId result = node.input(0);
     for (size_t i = 1; i < node.inputs.size(); ++i)
-        result = context.add(adds ? "Add" : node.op.c_str(), {result, node.inputs[i]});
+        result = context.add(adds ? "Add" : node.op, {result, node.inputs[i]});
     return context.finish(node, node.is("Mean") ? with(context, "Div", result, double(node.inputs.size())) : result);
 }
 
@@ -71,7 +68,7 @@ bool byArithmetic(GraphBuilder& context, const Node& node) {
         return context.finish(node, context.add("Div", {context.number(1, x), x}));
     if (node.is("Neg"))
         return context.finish(node, scale(context, x, -1));
-    const Tensor exponent = context.constant(node.input(1));
+    const Tensor exponent = context.view(node).constant(1, "Y");
     const bool addsAxes = !exponent.dims().empty() && std::ssize(exponent.dims()) > context.rank(x);
     return exponent.count() == 1 && exponent.doubles()[0] == 2 && !addsAxes &&
            context.finish(node, context.add("Mul", {x, x}));
@@ -139,11 +136,11 @@ Rules activationRules() {
         {.id = "hard-sigmoid",
          .summary = QT_TRANSLATE_NOOP("opscope::Text", "HardSigmoid as arithmetic around ReLU6, or around Min and Max"),
          .operators = {"HardSigmoid"},
-         .forms = {expandHardSigmoid<hardSigmoidByRelu6>, expandHardSigmoid<hardSigmoidByMinMax>}},
+         .forms = {expandHard<hardSigmoidByRelu6>, expandHard<hardSigmoidByMinMax>}},
         {.id = "hard-swish",
          .summary = QT_TRANSLATE_NOOP("opscope::Text", "HardSwish as its input times a hard sigmoid"),
          .operators = {"HardSwish"},
-         .forms = {hardSwishByHardSigmoid, expandHardSwish<hardSigmoidByRelu6>, expandHardSwish<hardSigmoidByMinMax>}},
+         .forms = {hardSwishByHardSigmoid, expandHard<hardSigmoidByRelu6>, expandHard<hardSigmoidByMinMax>}},
         {.id = "gelu",
          .summary = QT_TRANSLATE_NOOP("opscope::Text", "Gelu as arithmetic around Erf or Tanh"),
          .operators = {"Gelu"},

@@ -80,7 +80,7 @@ std::optional<Rewrite> correctCasts(const Draft& draft) {
         for (const NodeRef at : nodes) {
             Node& node = result.model.graphs[at.graph].nodes[at.node];
             giveType(draft, at, node, draft.model().value({at.graph, node.output(0)}).type.element);
-            result.changes.push_back(draft.changeAt(at, nodeText(node)));
+            result.changes.push_back(changeAt(draft.model(), at, {.after = nodeText(node)}));
         }
     } catch (const Error&) {
         return std::nullopt;
@@ -96,7 +96,6 @@ std::optional<Rewrite> correctCasts(const Draft& draft) {
 Rules castRules() {
     return {{.id = "correct-casts",
              .summary = QT_TRANSLATE_NOOP("opscope::Text", "Cast to the declared type where the readers need that one"),
-             .use = RewriteRule::Use::Always,
              .editModel = correctCasts}};
 }
 

@@ -12,192 +12,136 @@ namespace {
 
 /// Ends an edit that takes out the marked nodes.
 void dropMarked(const Draft& draft, const NodeTable<char>& isMarked, Rewrite& rewrite) {
-    Model& model = rewrite.model;
     rewrite.keeps = Rewrite::Keeps::Facts;
+    std::vector<Graph>& graphs = rewrite.model.graphs;
     for (const GraphId id : graphsInUse(draft.model())) {
-        std::vector<Node> old = std::exchange(model.graphs[id].nodes, {});
-        for (NodeId node = 0; node < std::ssize(old); ++node) {
-            if (!isMarked[{id, node}])
-                model.graphs[id].nodes.push_back(std::move(old[node]));
-        }
+        const Node* first = graphs[id].nodes.data();
+        std::erase_if(graphs[id].nodes, [&](const Node& node) { return isMarked.ofGraph(id)[&node - first]; });
     }
-    finishEdit(model, draft.readCounts());
+    finishEdit(rewrite.model, draft.readCounts());
 }
 
-class Folder {
-public:
-    explicit Folder(const Draft& draft) : m_draft(draft) {}
-
-    /// Nodes must come in order.
-    bool takes(NodeRef at) {
-        const Node& node = m_draft.model().node(at);
-        // Quantized weights stay quantized.
-        if (node.is("Constant") || node.op == "DequantizeLinear" || node.outputs.empty())
+/// `folds` must be settled for the nodes before this one.
+bool mayFold(const Draft& draft, NodeRef at, const NodeTable<char>& folds) {
+    const Node& node = draft.model().node(at);
+    // Quantized weights stay quantized.
+    if (node.is("Constant") || node.op == "DequantizeLinear" || node.outputs.empty())
+        return false;
+    int64_t growth = 0;
+    bool isSmall = true;
+    for (const ValueId output : node.outputs) {
+        const Tensor* result = output == noId ? nullptr : draft.constantOf({at.graph, output});
+        if (!result || (node.outputs.size() > 1 && draft.isOutput({at.graph, output})))
             return false;
-        int64_t bytes = 0;
-        bool isSmall = true;
-        for (const ValueId output : node.outputs) {
-            const Tensor* result = output == noId ? nullptr : m_draft.constantOf({at.graph, output});
-            if (!result || (node.outputs.size() > 1 && m_draft.isOutput({at.graph, output})))
-                return false;
-            bytes += result->byteSize();
-            isSmall = isSmall && result->isSmall();
+        growth += result->byteSize();
+        isSmall = isSmall && result->isSmall();
+    }
+    bool readsComputed = false; // A constant that is left to be computed.
+    forEachRead(node, [&](ValueId input) {
+        if (const Tensor* constant = draft.constantOf({at.graph, input})) {
+            const ValueRef definition = draft.definitionOf({at.graph, input});
+            const NodeRef producer{definition.graph, draft.model().value(definition).producer};
+            readsComputed = readsComputed || !(draft.isStored(definition) || (producer.isValid() && folds[producer]));
+            growth -= constant->byteSize();
         }
-        const std::optional<int64_t> stored = storedBytes(at);
-        if (!node.is("Shape") && !node.is("Size") && (!stored || (!isSmall && bytes > *stored)))
-            return false;
-        for (const ValueId output : node.outputs)
-            m_folded.insert({at.graph, output});
-        return true;
-    }
-
-private:
-    /// What the node's constant inputs take in the file. Nothing if one of them is left to be computed.
-    std::optional<int64_t> storedBytes(NodeRef at) const {
-        std::optional<int64_t> bytes = 0;
-        forEachRead(m_draft.model().node(at), [&](ValueId input) {
-            const ValueRef ref{at.graph, input};
-            const Tensor* constant = m_draft.constantOf(ref);
-            if (constant && !m_draft.isStored(ref) && !m_folded.contains(m_draft.definitionOf(ref)))
-                bytes.reset();
-            else if (constant && bytes)
-                *bytes += constant->byteSize();
-        });
-        return bytes;
-    }
-
-    const Draft& m_draft;
-    std::set<ValueRef> m_folded;
-};
+    });
+    return isOneOf(node, {"Shape", "Size"}) || (!readsComputed && (isSmall || growth <= 0));
+}
 
 NodeTable<char> nodesToFold(const Draft& draft) {
-    NodeTable<char> folds(draft.model(), true);
-    const auto narrow = [&] {
-        Folder folder(draft);
-        for (const NodeRef at : draft.nodes())
-            folds[at] = folds[at] && folder.takes(at);
-    };
-    narrow();
-    const std::vector<NodeRef> staying = foldsThatCopyWeights(draft, folds);
-    for (const NodeRef at : staying)
-        folds[at] = false;
-    if (!staying.empty())
-        narrow();
+    NodeTable<char> folds(draft.model());
+    for (const NodeRef at : draft.nodes())
+        folds[at] = mayFold(draft, at, folds);
+    const std::set<NodeRef> staying = foldsThatCopyWeights(draft, folds);
+    for (const NodeRef at : staying.empty() ? std::span<const NodeRef>() : draft.nodes())
+        folds[at] = folds[at] && !staying.contains(at) && mayFold(draft, at, folds);
     return folds;
 }
 
 std::optional<Rewrite> foldConstants(const Draft& draft) {
-    std::optional<Rewrite> result;
-    NodeTable<char> isDropped(draft.model());
-    const NodeTable<char> folds = nodesToFold(draft);
+    NodeTable<char> isDropped = nodesToFold(draft);
+    if (std::ranges::none_of(draft.nodes(), [&](NodeRef at) { return isDropped[at]; }))
+        return std::nullopt;
+    Rewrite result{draft.model()};
     for (const NodeRef at : draft.nodes()) {
-        if (!folds[at])
+        if (!isDropped[at])
             continue;
-        if (!result)
-            result.emplace(draft.model());
-        Graph& graph = result->model.graphs[at.graph];
+        Graph& graph = result.model.graphs[at.graph];
         Node& node = graph.nodes[at.node];
         const Tensor& first = *draft.constantOf({at.graph, node.outputs[0]});
-        result->changes.push_back(draft.changeAt(at, fill(Text::tr("constant %1"), tensorTypeText(first))));
+        result.changes.push_back(changeAt(draft.model(), at, {.after = constantText(first)}));
         if (draft.isOutput({at.graph, node.outputs[0]})) { // Many runtimes want a node for each output.
             node = {.name = node.name,
                     .op = "Constant",
                     .opset = draft.opset(),
                     .outputs = node.outputs,
                     .attributes = {{"value", first}}};
+            isDropped[at] = false;
             continue;
         }
         for (const ValueId output : node.outputs)
             graph.values[output].constant = *draft.constantOf({at.graph, output});
-        isDropped[at] = true;
     }
-    if (result)
-        dropMarked(draft, isDropped, *result);
+    dropMarked(draft, isDropped, result);
     return result;
 }
 
-class NoOpFinder {
-public:
-    NoOpFinder(const Draft& draft, NodeRef at) : m_draft(draft), m_graph(at.graph), m_node(draft.model().node(at)) {}
-
-    bool givesItsFirstInput() const {
-        const Node& node = m_node;
-        if (node.input(0) == noId || node.output(0) == noId)
-            return false;
-        if (isOneOf({"Identity", "Concat", "Sum", "Mean", "Max", "Min"}))
-            return node.inputs.size() == 1;
-        if (isOneOf({"Cast", "CastLike"}))
-            return input().element != ElementType::Undefined && input().element == output().element;
-        if (node.is("Dropout"))
-            return (node.output(1) == noId || m_draft.readCount({m_graph, node.output(1)}) == 0) &&
-                   (node.input(2) == noId || isAll(2, 0)) && node.intOr("is_test", node.opset >= 7) != 0;
-        if (node.is("Transpose"))
-            return node.attribute("perm") && std::ranges::is_sorted(node.intsOr("perm"));
-        if (node.is("Pad"))
-            return isAll(1, 0) ||
-                   (node.attribute("pads") && std::ranges::all_of(node.intsOr("pads"), std::logical_not()));
-        if (isOneOf({"Reshape", "Flatten"}))
-            return keepsShape(1); // The count of elements settles one size.
-        if (isOneOf({"Expand", "Tile", "Slice"}))
-            return keepsShape(0) && (node.input(4) == noId || isAll(4, 1));
-        if (isOneOf({"Add", "Sub", "Mul", "Div"}))
-            return isAll(1, isOneOf({"Add", "Sub"}) ? 0 : 1) && staysUnbroadcast();
+bool givesItsFirstInput(const Draft& draft, NodeRef at) {
+    const Node& node = draft.model().node(at);
+    if (node.input(0) == noId || node.output(0) == noId)
         return false;
-    }
-
-private:
-    const ValueType& input() const { return m_draft.typeOf({m_graph, m_node.input(0)}); }
-    const ValueType& output() const { return m_draft.typeOf({m_graph, m_node.output(0)}); }
-
-    bool isOneOf(std::initializer_list<std::string_view> operators) const {
-        return std::ranges::any_of(operators, [this](std::string_view op) { return m_node.is(op); });
-    }
-
-    bool isAll(size_t index, double number) const {
-        const Tensor* constant =
-            m_node.input(index) == noId ? nullptr : m_draft.constantOf({m_graph, m_node.input(index)});
+    const ValueType& input = draft.typeOf({at.graph, node.input(0)});
+    const ValueType& output = draft.typeOf({at.graph, node.output(0)});
+    const auto isAll = [&](size_t index, double number) {
+        const Tensor* constant = node.input(index) == noId ? nullptr : draft.constantOf({at.graph, node.input(index)});
         return constant && constant->isSmall() && constant->type() != ElementType::Complex64 &&
                std::ranges::all_of(constant->doubles(), [number](double each) { return each == number; });
-    }
-
-    bool keepsShape(int64_t maxUnknown) const {
-        return input().shape && output().shape &&
-               std::ranges::equal(*input().shape, *output().shape, {}, &Dim::size, &Dim::size) &&
-               std::ranges::count(*input().shape, false, &Dim::isKnown) <= maxUnknown;
-    }
-
-    bool staysUnbroadcast() const {
-        const Tensor& other = *m_draft.constantOf({m_graph, m_node.input(1)});
-        return other.dims().empty() || keepsShape(0);
-    }
-
-    const Draft& m_draft;
-    GraphId m_graph;
-    const Node& m_node;
-};
+    };
+    const auto keepsShape = [&](int64_t maxUnknown) {
+        return input.shape && output.shape &&
+               std::ranges::equal(*input.shape, *output.shape, {}, &Dim::size, &Dim::size) &&
+               std::ranges::count(*input.shape, false, &Dim::isKnown) <= maxUnknown;
+    };
+    if (isOneOf(node, {"Identity", "Concat", "Sum", "Mean", "Max", "Min"}))
+        return node.inputs.size() == 1;
+    if (isOneOf(node, {"Cast", "CastLike"}))
+        return input.element != ElementType::Undefined && input.element == output.element;
+    if (node.is("Dropout"))
+        return (node.output(1) == noId || draft.readCount({at.graph, node.output(1)}) == 0) &&
+               (node.input(2) == noId || isAll(2, 0)) && node.intOr("is_test", node.opset >= 7) != 0;
+    if (node.is("Transpose"))
+        return node.attribute("perm") && std::ranges::is_sorted(node.intsOr("perm"));
+    if (node.is("Pad"))
+        return isAll(1, 0) || (node.attribute("pads") && std::ranges::all_of(node.intsOr("pads"), std::logical_not()));
+    if (isOneOf(node, {"Reshape", "Flatten"}))
+        return keepsShape(1); // The count of elements settles one size.
+    if (isOneOf(node, {"Expand", "Tile", "Slice"}))
+        return keepsShape(0) && (node.input(4) == noId || isAll(4, 1));
+    // Arithmetic must not broadcast its input either.
+    return isOneOf(node, {"Add", "Sub", "Mul", "Div"}) && isAll(1, isOneOf(node, {"Add", "Sub"}) ? 0 : 1) &&
+           (draft.constantOf({at.graph, node.input(1)})->dims().empty() || keepsShape(0));
+}
 
 /// Makes every node, and every subgraph, use `standIns[v]` where it used `v`.
 void substitute(Rewrite& rewrite, GraphId id, const std::vector<ValueId>& standIns) {
     Model& model = rewrite.model;
-    const auto replace = [&](ValueId& value) {
+    const auto standInFor = [&](ValueId value) {
         while (value != noId && standIns[value] != value)
             value = standIns[value];
+        return value;
     };
     for (ValueId value = 0; value < std::ssize(standIns); ++value) {
-        ValueId standIn = value;
-        replace(standIn);
-        if (standIn == value)
+        if (standIns[value] == value)
             continue;
-        rewrite.moved.push_back({{id, value}, {id, standIn}});
+        rewrite.moved.push_back({{id, value}, {id, standInFor(value)}});
         if (const NodeId producer = model.graphs[id].values[value].producer; producer != noId)
             model.graphs[id].nodes[producer].origin = {{id, producer}};
     }
     for (Node& node : model.graphs[id].nodes) {
-        std::ranges::for_each(node.inputs, replace);
-        std::ranges::for_each(node.outputs, replace);
+        renumber(node, standInFor);
         for (const GraphId subgraph : node.subgraphs()) {
             for (Value& value : model.graphs[subgraph].values)
-                replace(value.outer);
+                value.outer = standInFor(value.outer);
         }
     }
 }
@@ -227,7 +171,7 @@ std::optional<Rewrite> dropNoOps(const Draft& draft) {
     NodeTable<char> isDropped(model);
     std::map<GraphId, std::vector<ValueId>> standInsByGraph;
     for (const NodeRef at : draft.nodes()) {
-        if (!draft.isSound(at) || !NoOpFinder(draft, at).givesItsFirstInput())
+        if (!draft.isSound(at) || !givesItsFirstInput(draft, at))
             continue;
         const Graph& graph = model.graphs[at.graph];
         std::vector<ValueId>& standIns = standInsByGraph[at.graph];
@@ -246,7 +190,7 @@ std::optional<Rewrite> dropNoOps(const Draft& draft) {
         else
             continue;
         isDropped[at] = true;
-        changes.push_back(draft.changeAt(at));
+        changes.push_back(changeAt(model, at));
     }
     if (changes.empty())
         return std::nullopt;
@@ -286,9 +230,9 @@ std::optional<Rewrite> dropUnused(const Draft& draft) {
             const Value& old = before.values[value];
             if (old.constant && !after.values[value].constant)
                 result.changes.push_back(
-                    {.where = toText(old.name), .before = fill(Text::tr("weight %1"), tensorTypeText(*old.constant))});
+                    {.where = toText(old.name), .before = fill(Text::tr("weight %1"), tensorText(*old.constant, -1))});
             if (old.producer != noId && after.values[value].producer == noId && dropped.insert(old.producer).second)
-                result.changes.push_back(draft.changeAt({id, old.producer}));
+                result.changes.push_back(changeAt(draft.model(), {id, old.producer}));
         }
     }
     return result.changes.empty() ? std::nullopt : std::optional(std::move(result));
@@ -299,15 +243,12 @@ std::optional<Rewrite> dropUnused(const Draft& draft) {
 Rules cleanupRules() {
     return {{.id = "drop-unused",
              .summary = QT_TRANSLATE_NOOP("opscope::Text", "Drop the nodes and weights that no output needs"),
-             .use = RewriteRule::Use::Always,
              .editModel = dropUnused},
             {.id = "fold-constants",
              .summary = QT_TRANSLATE_NOOP("opscope::Text", "Compute constants and shape arithmetic beforehand"),
-             .use = RewriteRule::Use::Always,
              .editModel = foldConstants},
             {.id = "drop-no-ops",
              .summary = QT_TRANSLATE_NOOP("opscope::Text", "Drop the nodes that give their input unchanged"),
-             .use = RewriteRule::Use::Always,
              .editModel = dropNoOps}};
 }
 

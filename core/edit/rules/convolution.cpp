@@ -53,7 +53,7 @@ bool withFilledKernel(RewriteContext& context, const Node& node) {
     if (std::ranges::count(dilations, 1) == std::ssize(dilations) ||
         std::ranges::any_of(window.axes, [](const SweptAxis& axis) { return axis.outputPadding >= axis.stride; }))
         return false;
-    const Tensor weight = dilated(context.constant(node.input(1)), dilations);
+    const Tensor weight = dilated(context.view(node).constant(1, "W"), dilations);
     Node conv = node;
     conv.inputs[1] = context.store(weight, "weight");
     removeAttribute(conv, "dilations");
@@ -67,8 +67,7 @@ ValueId spread(RewriteContext& context, ValueId x, int64_t axis, int64_t stride)
     if (stride == 1)
         return x;
     Dims sizes = context.sizes(x);
-    const ValueId rows =
-        reshape(context, x, {sizeOf(sizes, 0, axis + 1), 1, sizeOf(sizes, axis + 1, std::ssize(sizes))});
+    const ValueId rows = reshape(context, x, {sizeOf(sizes, 0, axis + 1), 1, sizeOf(sizes, axis + 1)});
     sizes[axis] *= stride;
     return reshape(context, context.add("Pad", {rows, context.integers({0, 0, 0, 0, stride - 1, 0})}), sizes);
 }
@@ -80,15 +79,17 @@ Tensor convolutionWeight(Tensor weight, int64_t groups) {
         throw Error(Text::tr("Its weights do not fit %1 groups."), groups);
     for (int64_t axis = 2; axis < std::ssize(dims); ++axis)
         weight = sliced(weight, axis, dims[axis] - 1, dims[axis], -1);
-    const Dims grouped = {groups, dims[0] / groups, dims[1], sizeOf(dims, 2, std::ssize(dims))};
+    const Dims grouped = {groups, dims[0] / groups, dims[1], sizeOf(dims, 2)};
     dims[0] = groups * grouped[2];
     dims[1] = grouped[1];
     return transposed(weight.reshaped(grouped), {0, 2, 1, 3}).reshaped(dims);
 }
 
 bool transposedByConv(RewriteContext& context, const Node& node) {
-    const Tensor weight = convolutionWeight(context.constant(node.input(1)), node.intOr("group", 1));
+    const Tensor weight = convolutionWeight(context.view(node).constant(1, "W"), node.intOr("group", 1));
     WindowGeometry window = readWindow(context.view(node));
+    if (!std::ranges::all_of(window.axes, &SweptAxis::isStatic))
+        declineOpenSize();
     if (std::ranges::any_of(window.axes, [](const SweptAxis& axis) { return axis.size < 1 || axis.count < 1; }))
         return false;
 

@@ -1,6 +1,7 @@
 // What a model declares about its inputs and values.
 #include "edit/rule.h"
 #include "edit/stale_sizes.h"
+#include "edit/versions.h"
 #include "onnx/ir_versions.h"
 
 #include <algorithm>
@@ -24,12 +25,8 @@ std::optional<Rewrite> takeInitializersOutOfInputs(const Draft& draft) {
                                       .after = Text::tr("weight")});
     }
     std::erase_if(result.model.main().inputs, isWeight);
-    if (needsNewerIr) {
-        result.model.formatVersion = firstIrWithFreeInitializers;
-        result.changes.push_back({.where = Text::tr("model"),
-                                  .before = fill(Text::tr("IR version %1"), draft.model().formatVersion),
-                                  .after = fill(Text::tr("IR version %1"), firstIrWithFreeInitializers)});
-    }
+    if (needsNewerIr)
+        setIrVersion(result, firstIrWithFreeInitializers);
     return result;
 }
 
@@ -98,12 +95,10 @@ std::optional<Rewrite> correctDeclarations(const Draft& draft) {
 Rules declarationRules() {
     return {{.id = "free-initializers",
              .summary = QT_TRANSLATE_NOOP("opscope::Text", "Take initializers out of the inputs"),
-             .use = RewriteRule::Use::Always,
              .editModel = takeInitializersOutOfInputs},
             {.id = "correct-types",
              .summary =
                  QT_TRANSLATE_NOOP("opscope::Text", "Correct declared types and sizes that are not the computed ones"),
-             .use = RewriteRule::Use::Always,
              .editModel = correctDeclarations}};
 }
 

@@ -17,8 +17,7 @@ bool storeResult(RewriteContext& context, const Node& node) {
 }
 
 bool castsToItsOwnType(const Graph& body, const Node& node) {
-    return (node.is("Cast") || node.is("CastLike")) &&
-           body.values[node.input(0)].type.element != ElementType::Undefined &&
+    return isOneOf(node, {"Cast", "CastLike"}) && body.values[node.input(0)].type.element != ElementType::Undefined &&
            body.values[node.input(0)].type.element == body.values[node.output(0)].type.element;
 }
 
@@ -67,9 +66,10 @@ bool expandClip(GraphBuilder& context, const Node& node) {
 /// ONNX's body adds minus infinity for what a boolean mask hides, so a row that is hidden whole would give no numbers.
 bool expandAttention(GraphBuilder& context, const Node& node) {
     if (node.input(3) != noId && node.intOr("is_causal", 0) != 0)
-        throw Inexact(Text::tr("Runtimes disagree on a row that its mask and `is_causal` hide whole."));
+        throw Decline("runtimes-disagree",
+                      Text::tr("Runtimes disagree on a row that its mask and `is_causal` hide whole."));
     if (node.floatOr("softcap", 0) != 0 && (node.input(3) != noId || node.intOr("is_causal", 0) != 0))
-        throw Inexact(Text::tr("Runtimes disagree on whether `softcap` comes before its mask."));
+        throw Decline("runtimes-disagree", Text::tr("Runtimes disagree on whether `softcap` comes before its mask."));
     Node attention = node;
     if (const ValueId mask = node.input(3); mask != noId && context.element(mask) == ElementType::Bool) {
         const ValueId query = node.input(0);
@@ -88,15 +88,16 @@ bool expandSoftsign(GraphBuilder& context, const Node& node) {
 /// For a body that computes in float32 whatever the type.
 bool byBodyOfFloats(GraphBuilder& context, const Node& node) {
     if (context.element(node.input(0)) != ElementType::Float32)
-        throw Inexact(Text::tr("ONNX's definition of it computes in float32, which cannot hold every %1."),
-                      elementName(context.element(node.input(0))));
+        throw Decline("no-exact-form",
+                      fill(Text::tr("ONNX's definition of it computes in float32, which cannot hold every %1."),
+                           elementName(context.element(node.input(0)))));
     return byOnnxBody(context, node);
 }
 
 /// Bernoulli's body draws with the opposite probability, DynamicQuantizeLinear's divides by 0 for a tensor of zeros,
 /// and Range's counts in float32.
 bool refuseBody(GraphBuilder& /*context*/, const Node& /*node*/) {
-    throw Inexact(Text::tr("ONNX's definition of it by other operators is wrong for some inputs."));
+    throw Decline("no-exact-form", Text::tr("ONNX's definition of it by other operators is wrong for some inputs."));
 }
 
 /// Kernels keep their sums in float32, since those of half precision overflow from 65,504 on.
@@ -122,30 +123,24 @@ bool withWideSums(GraphBuilder& context, const Node& node) {
 } // namespace
 
 bool expandFunction(GraphBuilder& context, const Node& node) {
-    static const std::map<std::string_view, bool (*)(GraphBuilder&, const Node&)> ownForms = {
-        {"Attention", expandAttention},
-        {"Bernoulli", refuseBody},
-        {"Celu", expandCelu},
-        {"Clip", expandClip},
-        {"DynamicQuantizeLinear", refuseBody},
-        {"Gelu", expandGelu},
-        {"GroupNormalization", withWideSums<expandGroupNorm>},
-        {"HardSwish", hardSwishByHardSigmoid},
-        {"LayerNormalization", withWideSums<expandLayerNorm>},
-        {"LogSoftmax", withWideSums<byOnnxBody>},
-        {"MeanVarianceNormalization", withWideSums<expandMeanVarianceNorm>},
-        {"NegativeLogLikelihoodLoss", withWideSums<byOnnxBody>},
-        {"RMSNormalization", withWideSums<byBodyOfFloats>},
-        {"Range", refuseBody},
-        {"ReduceL2", withWideSums<byBodyOfFloats>},
-        {"ReduceLogSum", withWideSums<byOnnxBody>},
-        {"ReduceLogSumExp", withWideSums<expandLogSumExp>},
-        {"Softmax", withWideSums<byOnnxBody>},
-        {"SoftmaxCrossEntropyLoss", withWideSums<byOnnxBody>},
-        {"Softplus", expandSoftplus},
-        {"Softsign", expandSoftsign}};
-    const auto own = ownForms.find(node.op);
-    return own == ownForms.end() ? byOnnxBody(context, node) : own->second(context, node);
+    static const std::pair<std::vector<std::string_view>, bool (*)(GraphBuilder&, const Node&)> ownForms[] = {
+        {{"Attention"}, expandAttention},
+        {{"Bernoulli", "DynamicQuantizeLinear", "Range"}, refuseBody},
+        {{"Celu"}, expandCelu},
+        {{"Clip"}, expandClip},
+        {{"Gelu"}, expandGelu},
+        {{"GroupNormalization"}, withWideSums<expandGroupNorm>},
+        {{"HardSwish"}, hardSwishByHardSigmoid},
+        {{"LayerNormalization"}, withWideSums<expandLayerNorm>},
+        {{"LogSoftmax", "ReduceLogSum", "Softmax"}, withWideSums<byOnnxBody>},
+        {{"MeanVarianceNormalization"}, withWideSums<expandMeanVarianceNorm>},
+        {{"NegativeLogLikelihoodLoss", "SoftmaxCrossEntropyLoss"}, withWideSums<byOnnxBody>},
+        {{"RMSNormalization", "ReduceL2"}, withWideSums<byBodyOfFloats>},
+        {{"ReduceLogSumExp"}, withWideSums<expandLogSumExp>},
+        {{"Softplus"}, expandSoftplus},
+        {{"Softsign"}, expandSoftsign}};
+    const auto own = std::ranges::find_if(ownForms, [&](const auto& each) { return isOneOf(node, each.first); });
+    return own == std::end(ownForms) ? byOnnxBody(context, node) : own->second(context, node);
 }
 
 Rules expansionRules() {

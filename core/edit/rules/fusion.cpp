@@ -20,11 +20,6 @@ bool isFoldable(const RewriteContext& context, const Node& norm) {
     return isPlainBatchNorm(norm) && storesInputsFromSecond(context, norm);
 }
 
-std::optional<Node> takeConvolution(RewriteContext& context, ValueId result) {
-    std::optional<Node> conv = context.takeProducer(result, "Conv");
-    return conv ? conv : context.takeProducer(result, "ConvTranspose");
-}
-
 /// The factor and the shift of batch norms in a row, which are given from the last to the first.
 std::pair<ValueId, ValueId> chainTerms(RewriteContext& context, const std::vector<Node>& norms) {
     auto [factor, shift] = batchNormTerms(context, norms.back());
@@ -49,10 +44,10 @@ bool foldBatchNorm(RewriteContext& context, const Node& node) {
         const ValueId input = norms.back().input(0);
         if (!context.soleReader(input, "BatchNormalization"))
             return false;
-        if (std::optional<Node> norm = context.takeProducer(input, "BatchNormalization");
+        if (std::optional<Node> norm = context.takeProducer(input, {"BatchNormalization"});
             norm && isFoldable(context, *norm))
             norms.push_back(std::move(*norm));
-        else if (conv = takeConvolution(context, input); !conv)
+        else if (conv = context.takeProducer(input, {"Conv", "ConvTranspose"}); !conv)
             return false;
     }
     if (!storesInputsFromSecond(context, *conv) || context.isTied(conv->input(1)) ||
@@ -85,11 +80,11 @@ std::optional<Padding> spatialPadding(const RewriteContext& context, const Node&
 }
 
 bool foldPad(RewriteContext& context, const Node& node) {
-    if (!context.producer(node.input(0), "Pad"))
+    if (!context.producer(node.input(0), {"Pad"}))
         return false;
     WindowGeometry window = readWindow(context.view(node));
     Node conv = node;
-    while (const std::optional<Node> pad = context.producer(conv.input(0), "Pad")) {
+    while (const std::optional<Node> pad = context.producer(conv.input(0), {"Pad"})) {
         const std::optional<Padding> added = window.padsToSame() ? std::nullopt : spatialPadding(context, *pad);
         if (!added || added->rank != std::ssize(window.axes) + 2)
             break;
@@ -99,7 +94,7 @@ bool foldPad(RewriteContext& context, const Node& node) {
                 window.axes[axis - 2].padAfter += after;
             }
         }
-        conv.inputs[0] = context.takeProducer(conv.input(0), "Pad")->input(0);
+        conv.inputs[0] = context.takeProducer(conv.input(0), {"Pad"})->input(0);
     }
     if (conv.input(0) == node.input(0))
         return false;
@@ -113,14 +108,14 @@ bool foldPad(RewriteContext& context, const Node& node) {
 Rules fusionRules() {
     return {{.id = "fold-batch-norm",
              .summary = QT_TRANSLATE_NOOP("opscope::Text", "Fold a batch norm into the convolution before it"),
-             .use = RewriteRule::Use::Always,
              .operators = {"BatchNormalization"},
-             .forms = {foldBatchNorm}},
+             .forms = {foldBatchNorm},
+             .needsTarget = false},
             {.id = "fold-pad",
              .summary = QT_TRANSLATE_NOOP("opscope::Text", "Fold a Pad of zeros into the convolution after it"),
-             .use = RewriteRule::Use::Always,
              .operators = {"Conv"},
-             .forms = {foldPad}}};
+             .forms = {foldPad},
+             .needsTarget = false}};
 }
 
 } // namespace opscope::rewrite

@@ -4,6 +4,7 @@
 #include "ops/inliner.h"
 
 #include <algorithm>
+#include <set>
 
 namespace opscope::rewrite {
 namespace {
@@ -22,7 +23,8 @@ public:
         const Node& site = m_source.node(at);
         const Graph& body = m_source.graphs[bodyId];
         InlineFrame around{.source = at.graph, .target = at.graph};
-        InlineFrame frame = m_inliner.enterInPlace(around, site, {at}, {bodyId, &around});
+        const Origin origin = site.origin.empty() ? Origin{at} : site.origin; // The call may have been inlined itself.
+        InlineFrame frame = m_inliner.enterInPlace(around, site, origin, {bodyId, &around});
         frame.scope = displayName(m_source.graphs[at.graph], site) + '/';
         mapValues(frame, site);
         for (const NodeId node : m_inliner.orderOf(frame)) {
@@ -72,10 +74,7 @@ private:
         Node copy = node;
         copy.origin = frame.callSites;
         copy.opset = node.opset > 0 ? importedOpset(node.domain, node.opset) : node.opset;
-        for (std::vector<ValueId>* list : {&copy.inputs, &copy.outputs}) {
-            for (ValueId& value : *list)
-                value = value == noId ? noId : *ids[value];
-        }
+        renumber(copy, [&](ValueId value) { return *ids[value]; });
         copy.attributes.clear();
         for (const Attribute& attribute : node.attributes) {
             if (const AttributeValue* bound = m_inliner.bind(frame, attribute).value)
@@ -87,11 +86,8 @@ private:
 
     GraphId copySubgraph(InlineFrame& frame, GraphId id, const CopiedIds& outerIds) {
         Graph graph = m_source.graphs[id];
-        std::vector<bool> isPort(graph.values.size());
-        for (const auto* ports : {&graph.inputs, &graph.outputs}) {
-            for (const ValueId port : *ports)
-                isPort[port] = true;
-        }
+        std::set<ValueId> ports(graph.inputs.begin(), graph.inputs.end());
+        ports.insert(graph.outputs.begin(), graph.outputs.end());
         CopiedIds ids;
         for (Value& value : graph.values) {
             const auto own = static_cast<ValueId>(ids.size());
@@ -99,7 +95,7 @@ private:
             if (isCaptured)
                 value.outer = *outerIds[value.outer];
             // A function's names were apart from the caller's. Those of ports may matter to the operator.
-            if (!isCaptured && frame.call && !isPort[own])
+            if (!isCaptured && frame.call && !ports.contains(own))
                 value.name = m_names.make(value.name);
             ids.emplace_back(isCaptured && value.outer == noId ? noId : own);
         }
@@ -118,62 +114,70 @@ private:
     NamePool m_names;
 };
 
-std::optional<bool> conditionOf(const Draft& draft, NodeRef at) {
-    const ValueId input = draft.model().node(at).input(0);
-    const Tensor* condition = input == noId ? nullptr : draft.constantOf({at.graph, input});
-    if (!condition || condition->count() != 1 || condition->type() != ElementType::Bool)
-        return std::nullopt;
-    return condition->ints()[0] != 0;
-}
-
-std::optional<Rewrite> inlineGraphs(const Draft& draft, bool (*isSite)(const Node&)) {
-    const Model& source = draft.model();
+/// One round, at the nodes for which `bodyAt` gives a graph that fits. Nothing if there is no such node.
+std::optional<Model> inlineBodies(const Model& source, const std::function<GraphId(const Inliner&, NodeRef)>& bodyAt,
+                                  std::vector<Change>& changes) {
     Inliner inliner(source);
-    const auto bodyAt = [&](NodeRef at) {
-        const Node& site = source.node(at);
-        if (!isSite(site))
-            return noId;
-        InlineFrame frame;
-        const GraphId body = inliner.bodyOf(frame, site, site.is("If") ? conditionOf(draft, at) : std::nullopt).graph;
-        return body != noId && inliner.fits(site, body) ? body : noId;
+    const auto isSite = [&](NodeRef at) {
+        const GraphId body = bodyAt(inliner, at);
+        return body != noId && inliner.fits(source.node(at), body);
     };
-    if (std::ranges::all_of(draft.nodes(), [&](NodeRef at) { return bodyAt(at) == noId; }))
+    const std::vector<NodeRef> nodes = nodesInUse(source);
+    if (std::ranges::none_of(nodes, isSite))
         return std::nullopt;
-    Rewrite result{source};
-    BodyCopier copier(source, result.model, inliner);
+    Model model = source;
+    BodyCopier copier(source, model, inliner);
     for (const GraphId id : graphsInUse(source))
-        result.model.graphs[id].nodes.clear();
-    for (const NodeRef at : draft.nodes()) {
-        const GraphId body = bodyAt(at);
-        if (body == noId) {
-            result.model.graphs[at.graph].nodes.push_back(source.node(at));
+        model.graphs[id].nodes.clear();
+    for (const NodeRef at : nodes) {
+        if (!isSite(at)) {
+            model.graphs[at.graph].nodes.push_back(source.node(at));
             continue;
         }
+        const GraphId body = bodyAt(inliner, at);
         copier.append(at, body);
-        result.changes.push_back(
-            draft.changeAt(at, fill(Text::tr("its body; nodes: %1"), source.graphs[body].nodes.size())));
+        changes.push_back(
+            changeAt(source, at, {.after = fill(Text::tr("its body; nodes: %1"), source.graphs[body].nodes.size())}));
     }
-    finishEdit(result.model, draft.readCounts());
-    return result;
+    finishEdit(model, countReads(source));
+    return model;
 }
 
+/// It needs no analysis, so it goes on to the calls within calls at once.
 std::optional<Rewrite> inlineFunctions(const Draft& draft) {
-    // A graph that is handed to a function would have to capture values through the body's own subgraphs.
-    const auto isPlainCall = [](const Node& node) { return node.function != noId && node.subgraphs().empty(); };
-    if (std::optional<Rewrite> result = inlineGraphs(draft, isPlainCall))
-        return result;
-    const Model& model = draft.model();
-    if (model.functions.empty() ||
-        std::ranges::any_of(draft.nodes(), [&](NodeRef at) { return model.node(at).function != noId; }))
+    if (draft.model().functions.empty())
         return std::nullopt;
-    Rewrite result{model};
-    for (const Function& function : std::exchange(result.model.functions, {}))
-        result.changes.push_back({.where = toText(function.name), .before = Text::tr("function")});
-    return result;
+    Rewrite result{draft.model()};
+    Model& model = result.model;
+    // A graph that is handed to a function would have to capture values through the body's own subgraphs.
+    const auto bodyAt = [&](const Inliner&, NodeRef at) {
+        return model.node(at).subgraphs().empty() ? model.node(at).function : noId;
+    };
+    for (int depth = 0; std::optional<Model> inlined = inlineBodies(model, bodyAt, result.changes); ++depth) {
+        Inliner::checkNesting(depth);
+        draft.progress().throwIfCancelled();
+        model = std::move(*inlined);
+    }
+    if (std::ranges::all_of(nodesInUse(model), [&](NodeRef at) { return model.node(at).function == noId; })) {
+        for (const Function& function : std::exchange(model.functions, {}))
+            result.changes.push_back({.where = toText(function.name), .before = Text::tr("function")});
+    }
+    return result.changes.empty() ? std::nullopt : std::optional(std::move(result));
 }
 
 std::optional<Rewrite> inlineBranches(const Draft& draft) {
-    return inlineGraphs(draft, [](const Node& node) { return node.is("If"); });
+    const auto takenBranch = [&](const Inliner& inliner, NodeRef at) {
+        const Node& node = draft.model().node(at);
+        const Tensor* condition =
+            node.is("If") && node.input(0) != noId ? draft.constantOf({at.graph, node.input(0)}) : nullptr;
+        if (!condition || condition->count() != 1 || condition->type() != ElementType::Bool)
+            return noId;
+        InlineFrame frame;
+        return inliner.bodyOf(frame, node, condition->ints()[0] != 0).graph;
+    };
+    std::vector<Change> changes;
+    std::optional<Model> model = inlineBodies(draft.model(), takenBranch, changes);
+    return model ? std::optional(Rewrite{std::move(*model), std::move(changes)}) : std::nullopt;
 }
 
 } // namespace
@@ -181,11 +185,9 @@ std::optional<Rewrite> inlineBranches(const Draft& draft) {
 Rules inliningRules() {
     return {{.id = "inline-functions",
              .summary = QT_TRANSLATE_NOOP("opscope::Text", "Put the body of each local function in place of its calls"),
-             .use = RewriteRule::Use::Always,
              .editModel = inlineFunctions},
             {.id = "inline-branches",
              .summary = QT_TRANSLATE_NOOP("opscope::Text", "Replace an If on a constant by the branch that it takes"),
-             .use = RewriteRule::Use::Always,
              .editModel = inlineBranches}};
 }
 

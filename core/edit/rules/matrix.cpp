@@ -15,9 +15,7 @@ ValueId fullyConnected(RewriteContext& context, ValueId rows, ValueId columns, V
     const ValueId zeros = context.store(Tensor::splat(context.constant(context.number(0, columns)), {outputs}), "bias");
     const bool isPerOutput = bias != noId && (context.rank(bias) < 2 || context.sizes(bias)[0] == 1);
     const ValueId own =
-        isPerOutput
-            ? context.add("Add", {reshape(context, bias, {sizeOf(context.sizes(bias), 0, context.rank(bias))}), zeros})
-            : zeros;
+        isPerOutput ? context.add("Add", {reshape(context, bias, {sizeOf(context.sizes(bias), 0)}), zeros}) : zeros;
     const ValueId product =
         context.add("Gemm", {rows, transpose(context, columns, {1, 0}), own}, {{"transB", int64_t{1}}});
     return bias == noId || isPerOutput ? product : context.add("Add", {product, bias});
@@ -29,28 +27,28 @@ ValueId scaledBias(RewriteContext& context, const Node& gemm) {
 }
 
 /// Both forms apply `alpha` and `beta` at another point of the sum than Gemm does.
-void moveFactors(const RewriteContext& context, const Node& gemm) {
+bool mayMoveFactors(const RewriteContext& context, const Node& gemm) {
+    if (!isFloating(context.element(gemm.input(0))))
+        return false;
     const float beta = gemm.floatOr("beta", 1);
-    if (gemm.floatOr("alpha", 1) == 1 && (beta == 0 || beta == 1 || gemm.input(2) == noId))
-        return;
-    if (isHalf(context.element(gemm.input(0))))
-        throw Inexact(Text::tr("In half precision, its replacement could overflow where it does not."));
-    context.roundOtherwise();
+    if (gemm.floatOr("alpha", 1) != 1 || (beta != 0 && beta != 1 && gemm.input(2) != noId)) {
+        declineHalfPrecision(context.element(gemm.input(0)));
+        context.roundOtherwise();
+    }
+    return true;
 }
 
 bool plainGemm(RewriteContext& context, const Node& node) {
-    if (!isFloating(context.element(node.input(0))))
+    if (!mayMoveFactors(context, node))
         return false;
-    moveFactors(context, node);
     const ValueId rows = operand(context, node, 0, "transA");
     const ValueId columns = scale(context, operand(context, node, 1, "transB"), node.floatOr("alpha", 1));
     return context.finish(node, fullyConnected(context, rows, columns, scaledBias(context, node)));
 }
 
 bool gemmByMatMul(RewriteContext& context, const Node& node) {
-    if (!isFloating(context.element(node.input(0))))
+    if (!mayMoveFactors(context, node))
         return false;
-    moveFactors(context, node);
     const ValueId product =
         context.add("MatMul", {operand(context, node, 0, "transA"), operand(context, node, 1, "transB")});
     const ValueId scaled = scale(context, product, node.floatOr("alpha", 1));

@@ -43,8 +43,7 @@ ValueId permute(RewriteContext& context, ValueId x, Permutation wanted) {
         auto& [sizes, order] = wanted;
         const int64_t place = order[0] == 0 ? 1 : 0;
         const int64_t axis = order[place];
-        const Dims parts = {sizeOf(sizes, 0, place), sizeOf(sizes, place, axis), sizes[axis],
-                            sizeOf(sizes, axis + 1, std::ssize(sizes))};
+        const Dims parts = {sizeOf(sizes, 0, place), sizeOf(sizes, place, axis), sizes[axis], sizeOf(sizes, axis + 1)};
         x = transpose(context, reshape(context, x, parts), {0, 2, 1, 3});
         std::rotate(sizes.begin() + place, sizes.begin() + axis, sizes.begin() + axis + 1);
         for (int64_t& each : order)
@@ -57,7 +56,7 @@ ValueId permute(RewriteContext& context, ValueId x, Permutation wanted) {
 ValueId beforeReshapes(RewriteContext& context, ValueId x) {
     constexpr int maxReshapes = 8;
     for (int count = 0; count < maxReshapes && context.sizes(x).size() > maxAxes; ++count) {
-        const std::optional<Node> before = context.takeProducer(x, "Reshape");
+        const std::optional<Node> before = context.takeProducer(x, {"Reshape"});
         if (!before)
             break;
         x = before->input(0);
@@ -84,7 +83,7 @@ bool withFewerAxes(RewriteContext& context, const Node& node) {
         x = permuteAs(context, node);
     } else {
         x = beforeReshapes(context, node.input(0));
-        if (const std::optional<Node> before = context.takeProducer(x, "Transpose"))
+        if (const std::optional<Node> before = context.takeProducer(x, {"Transpose"}))
             x = permuteAs(context, *before);
     }
     return x != node.input(0) && context.finish(node, reshape(context, x, context.sizes(node.output(0))));
@@ -93,8 +92,10 @@ bool withFewerAxes(RewriteContext& context, const Node& node) {
 bool blocksByTranspose(RewriteContext& context, const Node& node) {
     const Dims sizes = context.sizes(node.input(0));
     const int64_t block = node.intOr("blocksize", 0);
-    if (sizes.size() != 4 || block < 1 || sizeOf(sizes, 1, 4) < 1)
+    if (sizes.size() != 4 || block < 1 || sizeOf(sizes, 1, 4) == 0)
         return false;
+    if (sizeOf(sizes, 1, 4) < 0)
+        declineOpenSize();
     const auto [batch, channels, height, width] = std::array{sizes[0], sizes[1], sizes[2], sizes[3]};
     const int64_t depth = channels / block / block;
     const Permutation wanted =
@@ -143,7 +144,7 @@ Dims splitLengths(const GraphBuilder& context, const Node& split) {
     const Dims sizes = context.sizes(split.input(0));
     const int64_t size = sizes[checkedAxis(split.intOr("axis", 0), std::ssize(sizes))];
     if (size < 0 || count == 0)
-        throw Error(Text::tr("The size of the axis that it splits is not static."));
+        throw Decline("size-open", Text::tr("The size of the axis that it splits is not static."));
     Dims lengths(count, (size + count - 1) / count);
     lengths.back() = size - (count - 1) * lengths.front();
     return lengths;

@@ -7,12 +7,6 @@
 namespace opscope::rewrite {
 namespace {
 
-constexpr float usualEpsilon = 1e-5F;
-
-bool hasOneOutput(const Node& node) {
-    return std::ranges::count(node.outputs, noId) + 1 == std::ssize(node.outputs) && node.output(0) != noId;
-}
-
 struct Standardized {
     ValueId result; ///< With mean 0 and variance 1.
     ValueId mean;
@@ -31,7 +25,7 @@ Standardized standardize(GraphBuilder& context, ValueId x, const Dims& axes, dou
 }
 
 double epsilonOf(const Node& node) {
-    return node.floatOr("epsilon", usualEpsilon);
+    return node.floatOr("epsilon", 1e-5F);
 }
 
 ValueId scaleChannels(GraphBuilder& context, ValueId x, ValueId factor, ValueId shift) {
@@ -45,8 +39,7 @@ bool expandInstanceNorm(GraphBuilder& context, const Node& node) {
     const ValueId x = node.input(0);
     if (context.rank(x) <= 2)
         return false;
-    if (isHalf(context.element(x)))
-        throw Inexact(Text::tr("In half precision, its replacement could overflow where it does not."));
+    declineHalfPrecision(context.element(x));
     const ValueId standard = standardize(context, x, axesFrom(2, context.rank(x)), epsilonOf(node)).result;
     return context.finish(node, scaleChannels(context, standard, node.input(1), node.input(2)));
 }
@@ -61,13 +54,14 @@ bool expandBatchNorm(GraphBuilder& context, const Node& node) {
 } // namespace
 
 bool isPlainBatchNorm(const Node& node) {
-    return hasOneOutput(node) && node.intOr("training_mode", 0) == 0 && node.intOr("spatial", 1) == 1 &&
+    const bool hasOneOutput =
+        node.output(0) != noId && std::ranges::count(node.outputs, noId) + 1 == std::ssize(node.outputs);
+    return hasOneOutput && node.intOr("training_mode", 0) == 0 && node.intOr("spatial", 1) == 1 &&
            node.intOr("is_test", node.opset >= 7) != 0;
 }
 
 std::pair<ValueId, ValueId> batchNormTerms(GraphBuilder& context, const Node& node) {
-    if (isHalf(context.element(node.input(0))))
-        throw Inexact(Text::tr("In half precision, its replacement could overflow where it does not."));
+    declineHalfPrecision(context.element(node.input(0)));
     context.roundOtherwise();
     const ValueId variance = node.input(4);
     const ValueId epsilon = context.number(epsilonOf(node), variance);
@@ -99,7 +93,7 @@ bool expandGroupNorm(GraphBuilder& context, const Node& node) {
     const int64_t groups = node.intOr("num_groups", 0);
     if (groups < 1 || context.rank(x) < 2)
         return false;
-    const int64_t sample = sizeOf(context.sizes(x), 1, context.rank(x));
+    const int64_t sample = sizeOf(context.sizes(x), 1);
     const ValueId grouped =
         context.add("Reshape", {x, context.integers({0, groups, sample < 0 ? -1 : sample / groups})});
     const ValueId standard = standardize(context, grouped, {2}, epsilonOf(node)).result;

@@ -23,11 +23,11 @@ bool reduceByGlobalPool(RewriteContext& context, const Node& node) {
     ValueId x = node.input(0);
     if (const Dims sizes = context.sizes(x); sizes.size() != 4 || axes != Dims{2, 3}) {
         const int64_t end = axes.back() + 1;
-        const int64_t after = sizeOf(sizes, end, std::ssize(sizes));
+        const int64_t after = sizeOf(sizes, end);
         const Dims parts = {sizeOf(sizes, 0, axes.front()), sizeOf(sizes, axes.front(), end), 1, after};
         // A pool takes an empty tensor only if its first axis is the empty one, so only that may be open.
         if (parts[1] < 0 || after < 0)
-            return false;
+            declineOpenSize();
         x = after == 1 ? reshape(context, x, parts[0] < 0 ? Dims{-1, 1, parts[1], 1} : Dims{1, parts[0], parts[1], 1})
                        : transpose(context, reshape(context, x, parts), {0, 3, 1, 2});
     }
@@ -41,7 +41,7 @@ bool meanBySum(RewriteContext& context, const Node& node) {
     Dims reduced;
     for (const int64_t axis : axes)
         reduced.push_back(sizes[axis]);
-    const int64_t count = sizeOf(reduced, 0, std::ssize(reduced));
+    const int64_t count = sizeOf(reduced, 0);
     if (!node.is("ReduceMean") || axes.empty() || count < 1 || context.element(node.input(0)) != ElementType::Float32)
         return false;
     const ValueId sum =
@@ -58,7 +58,7 @@ bool globalPoolByReduction(RewriteContext& context, const Node& node) {
 
 bool globalPoolByWindow(RewriteContext& context, const Node& node) {
     const Dims sizes = context.sizes(node.input(0));
-    if (sizes.size() < 3 || sizeOf(sizes, 2, std::ssize(sizes)) < 1)
+    if (sizes.size() < 3 || sizeOf(sizes, 2) < 1)
         return false;
     return context.finish(node, context.add(node.is("GlobalMaxPool") ? "MaxPool" : "AveragePool", {node.input(0)},
                                             {{"kernel_shape", Dims(sizes.begin() + 2, sizes.end())}}));

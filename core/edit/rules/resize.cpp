@@ -2,7 +2,6 @@
 #include "ops/readers/resize.h"
 
 #include "edit/rules/forms.h"
-#include "edit/shaping.h"
 
 #include <algorithm>
 #include <cmath>
@@ -11,12 +10,6 @@ namespace opscope::rewrite {
 namespace {
 
 constexpr int64_t longestAxis = 1 << 20;
-
-/// `rounding` is empty unless the mode is `nearest`.
-struct Sampling {
-    std::string coordinates;
-    std::string rounding;
-};
 
 /// Whether only its sampling says what a Resize computes.
 bool isPlain(const Node& node) {
@@ -29,11 +22,13 @@ std::vector<ResizedAxis> resizedAxes(const RewriteContext& context, const Node& 
     std::vector<ResizedAxis> axes = readResize(context.view(node)).axes;
     std::erase_if(axes, [](const ResizedAxis& axis) { return axis.scale == 1 && axis.size == axis.newSize; });
     for (const ResizedAxis& axis : axes) {
+        if (axis.size < 0)
+            declineOpenSize();
         if (axis.size < 1 || axis.newSize < 1 || axis.newSize > longestAxis)
             throw Error(Text::tr("The size of its input is not static."));
         // Runtimes disagree on which of the two counts.
         if (!axis.isWhole())
-            throw Inexact(Text::tr("Its scale does not give a whole size."));
+            throw Decline("runtimes-disagree", Text::tr("Its scale does not give a whole size."));
     }
     return axes;
 }
@@ -51,36 +46,25 @@ std::vector<float> sourcesOf(const ResizeModes& modes, const ResizedAxis& axis) 
     return sources;
 }
 
-bool resample(RewriteContext& context, const Node& node, const Sampling& wanted) {
-    const ResizeModes modes = readResizeModes(node);
-    if (!isPlain(node) || wanted.rounding.empty() == modes.isNearest() ||
-        (wanted.coordinates == modes.coordinates && wanted.rounding == modes.rounding && !node.attribute("axes")))
-        return false;
-    Node resize = node;
-    resizeAllAxes(context, resize);
-    resize.setAttribute("coordinate_transformation_mode", wanted.coordinates);
-    if (modes.isNearest())
-        resize.setAttribute("nearest_mode", wanted.rounding);
-    for (const ResizedAxis& axis : resizedAxes(context, resize)) {
-        if (sourcesOf(readResizeModes(resize), axis) != sourcesOf(modes, axis))
+/// `rounding` is empty unless the mode is `nearest`.
+Replacement resampled(std::string_view coordinates, std::string_view rounding = {}) {
+    return [=](RewriteContext& context, const Node& node) {
+        const ResizeModes modes = readResizeModes(node);
+        if (!isPlain(node) || rounding.empty() == modes.isNearest() ||
+            (coordinates == modes.coordinates && rounding == modes.rounding && !node.attribute("axes")))
             return false;
-    }
-    context.put(std::move(resize));
-    return true;
-}
-
-std::vector<Replacement> resamplings() {
-    std::vector<Replacement> forms;
-    for (const Sampling& wanted : std::vector<Sampling>{{"half_pixel", ""},
-                                                        {"asymmetric", ""},
-                                                        {"align_corners", ""},
-                                                        {"asymmetric", "floor"},
-                                                        {"half_pixel", "round_prefer_floor"},
-                                                        {"half_pixel", "round_prefer_ceil"},
-                                                        {"align_corners", "round_prefer_ceil"}})
-        forms.emplace_back(
-            [wanted](RewriteContext& context, const Node& node) { return resample(context, node, wanted); });
-    return forms;
+        Node resize = node;
+        resizeAllAxes(context, resize);
+        resize.setAttribute("coordinate_transformation_mode", std::string(coordinates));
+        if (modes.isNearest())
+            resize.setAttribute("nearest_mode", std::string(rounding));
+        for (const ResizedAxis& axis : resizedAxes(context, resize)) {
+            if (sourcesOf(readResizeModes(resize), axis) != sourcesOf(modes, axis))
+                return false;
+        }
+        context.put(std::move(resize));
+        return true;
+    };
 }
 
 ValueId gatherAxis(RewriteContext& context, const ResizeModes& modes, ValueId x, const ResizedAxis& axis) {
@@ -112,8 +96,12 @@ ValueId gatherAxis(RewriteContext& context, const ResizeModes& modes, ValueId x,
 
 bool resizeByGather(RewriteContext& context, const Node& node) {
     const ResizeModes modes = readResizeModes(node);
-    if (!isPlain(node) || (!modes.isNearest() && modes.interpolation != "linear"))
+    if (node.opset < 11)
         return false;
+    if (!isPlain(node) || (!modes.isNearest() && modes.interpolation != "linear"))
+        throw Decline(
+            "no-exact-form",
+            Text::tr("It has no exact form for a cubic mode, antialiasing, cropping or a kept aspect ratio."));
     Node resize = node;
     resizeAllAxes(context, resize);
     ValueId x = node.input(0);
@@ -143,7 +131,9 @@ Rules resizeRules() {
     return {{.id = "resize-mode",
              .summary = QT_TRANSLATE_NOOP("opscope::Text", "Resize under other modes that sample the same places"),
              .operators = {"Resize"},
-             .forms = resamplings()},
+             .forms = {resampled("half_pixel"), resampled("asymmetric"), resampled("align_corners"),
+                       resampled("asymmetric", "floor"), resampled("half_pixel", "round_prefer_floor"),
+                       resampled("half_pixel", "round_prefer_ceil"), resampled("align_corners", "round_prefer_ceil")}},
             {.id = "resize-gather",
              .summary = QT_TRANSLATE_NOOP("opscope::Text", "A nearest or linear Resize as Gather and arithmetic"),
              .operators = {"Resize"},

@@ -27,7 +27,7 @@ bool roundsUp(const Node& node) {
 /// ONNX Runtime pads such a pool as if it had no dilation.
 void refuseDilatedSame(const Node& node, const WindowGeometry& window) {
     if (!node.is("Conv") && std::ranges::any_of(window.axes, &SweptAxis::isDilated))
-        throw Inexact(Text::tr("Runtimes disagree on where its windows lie."));
+        throw Decline("runtimes-disagree", Text::tr("Runtimes disagree on where its windows lie."));
 }
 
 /// Replaces the `auto_pad` of a Conv or a pool by `pads`.
@@ -38,9 +38,9 @@ Node withExplicitPads(const GraphBuilder& context, Node node) {
         const WindowGeometry window = readWindow(context.view(node));
         refuseDilatedSame(node, window);
         if (!std::ranges::all_of(window.axes, &SweptAxis::isStatic))
-            throw Error(Text::tr("The size of its input is not static."));
+            declineOpenSize();
         if (window.cropsToSame())
-            throw Inexact(Text::tr("Runtimes disagree on where its windows lie."));
+            throw Decline("runtimes-disagree", Text::tr("Runtimes disagree on where its windows lie."));
         node.setAttribute("pads", window.pads());
         removeAttribute(node, "ceil_mode");
     }
@@ -83,25 +83,22 @@ bool explicitPads(GraphBuilder& context, const Node& node) {
     return true;
 }
 
-bool withoutCeilMode(GraphBuilder& context, const Node& node) {
-    if (!roundsUp(node))
-        return false;
-    Node pool = withExplicitPads(context, node);
+bool putRoundedDown(GraphBuilder& context, Node pool) {
     roundDown(context, pool);
     context.put(std::move(pool));
     return true;
+}
+
+bool withoutCeilMode(GraphBuilder& context, const Node& node) {
+    return roundsUp(node) && putRoundedDown(context, withExplicitPads(context, node));
 }
 
 /// Before opset 22, ONNX infers a size that no runtime gives, and its checker rejects a file that declares the true
 /// one.
 bool withTrueCount(GraphBuilder& context, const Node& node) {
     const auto overshoots = [](const SweptAxis& axis) { return axis.isStatic() && mayOvershoot(axis); };
-    if (node.opset >= 22 || !roundsUp(node) || std::ranges::none_of(readWindow(context.view(node)).axes, overshoots))
-        return false;
-    Node pool = node;
-    roundDown(context, pool);
-    context.put(std::move(pool));
-    return true;
+    return node.opset < 22 && roundsUp(node) && std::ranges::any_of(readWindow(context.view(node)).axes, overshoots) &&
+           putRoundedDown(context, node);
 }
 
 bool withoutCountedPads(GraphBuilder& context, const Node& node) {
@@ -143,9 +140,9 @@ Rules windowRules() {
     return {{.id = "last-window",
              .summary = QT_TRANSLATE_NOOP("opscope::Text",
                                           "Restate a pool whose last window ONNX counts and no runtime computes"),
-             .use = RewriteRule::Use::Always,
              .operators = {"MaxPool", "AveragePool", "LpPool"},
-             .forms = {withTrueCount}},
+             .forms = {withTrueCount},
+             .needsTarget = false},
             {.id = "auto-pad",
              .summary = QT_TRANSLATE_NOOP("opscope::Text", "auto_pad as explicit pads"),
              .operators = {"Conv", "MaxPool", "AveragePool"},

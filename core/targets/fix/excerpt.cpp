@@ -1,9 +1,7 @@
 #include "targets/fix/excerpt.h"
 
-#include "base/text.h"
 #include "edit/cut.h"
 
-#include <algorithm>
 #include <set>
 
 namespace opscope {
@@ -17,8 +15,8 @@ std::set<NodeId> neighboursOf(const Draft& draft, const Patch& patch) {
     std::set<NodeId> neighbours = {patch.at.node};
     for (const Node& node : patch.nodes) {
         for (const ValueId input : node.inputs) {
-            if (input != noId && patch.standsFor[input] != noId)
-                neighbours.insert(graph.values[patch.standsFor[input]].producer);
+            if (input != noId && patch.values[input].source.isValid())
+                neighbours.insert(draft.model().value(patch.values[input].source).producer);
         }
     }
     for (const ValueId output : graph.nodes[patch.at.node].outputs) {

@@ -27,8 +27,13 @@ bool faresBetter(const std::vector<NodeRef>& added, const NodeTable<Verdict>& ve
 
 class Fixer {
 public:
-    Fixer(const Document& document, const Target* target, const QStringList& skipped, const Progress& progress)
-        : m_target(target), m_skipped(skipped), m_progress(progress), m_editor(document, progress) {}
+    Fixer(Editor editor, const Target* target, QStringList skipped, const Progress& progress)
+        : m_target(target), m_skipped(std::move(skipped)), m_progress(progress), m_editor(std::move(editor)) {
+        for (const RewriteRule& rule : allRules()) {
+            for (size_t form = 0; form < rule.forms.size() && rule.needsTarget && !m_skipped.contains(rule.id); ++form)
+                m_forms.emplace_back(&rule, &rule.forms[form]);
+        }
+    }
 
     const Draft& draft() { return m_editor.draft(); }
 
@@ -43,7 +48,7 @@ public:
         // What a target's rules leave may fold, and may be free to move to an opset that the model was not.
         for (size_t count = SIZE_MAX; std::exchange(count, m_editor.changes().size()) != m_editor.changes().size();) {
             for (const RewriteRule& rule : allRules()) {
-                if (isWanted(rule, RewriteRule::Use::Always))
+                if (!rule.needsTarget && !m_skipped.contains(rule.id))
                     m_editor.apply(ApplyRule{rule.id});
             }
             obstacles = moveOpset(opset);
@@ -51,19 +56,29 @@ public:
             if (m_target)
                 helpTarget();
         }
-        if (m_target)
-            nameInexactRules(obstacles);
+        for (const NodeRef at : m_target ? flaggedNodes() : std::vector<NodeRef>()) {
+            if (Change left = declineOf(at); left.needsPerson())
+                obstacles.push_back(std::move(left));
+        }
         FixedModel result{std::move(m_editor).finish(), std::move(m_assessment)};
         std::ranges::move(obstacles, std::back_inserter(result.edited.changes));
         return result;
     }
 
+    std::vector<RuleTrial> trials() {
+        std::vector<RuleTrial> trials;
+        for (const Verdict& before : assessment().verdicts.ofGraph(mainGraph))
+            trials.push_back({before});
+        helpTarget();
+        for (const NodeRef at : flaggedNodes()) {
+            for (const NodeRef origin : assessment().verdicts[at].blocks() ? m_editor.map().originOf(at) : Origin())
+                trials[origin.node] = {trials[origin.node].before, true, declineOf(at).attention};
+        }
+        return trials;
+    }
+
 private:
     using FormHelps = std::map<const Replacement*, bool>;
-
-    bool isWanted(const RewriteRule& rule, RewriteRule::Use use) const {
-        return rule.use == use && !m_skipped.contains(rule.id);
-    }
 
     void keepAssessment(Assessment assessment) {
         m_assessment = std::move(assessment);
@@ -76,7 +91,7 @@ private:
         if (asked != 0 && asked != draft().opset())
             opsets = {asked};
         else if (asked == 0 && m_target && !m_skipped.contains(opsetRuleId) && !assessment().passes())
-            opsets = betterOpsets(draft(), *m_target);
+            opsets = betterOpsets(draft().model(), *m_target);
         std::vector<Change> obstacles;
         for (const int32_t opset : opsets) {
             std::vector<Change> found = m_editor.apply(MoveToOpset{opset});
@@ -96,8 +111,11 @@ private:
         const int64_t newest = m_target && !m_skipped.contains(opsetRuleId) ? m_target->newestIr : 0;
         if (newest != 0 && version > newest && neededIrVersion(draft()) <= newest)
             version = newest;
-        if (version != draft().model().formatVersion)
-            m_editor.adopt(withIrVersion(draft(), version));
+        if (version == draft().model().formatVersion)
+            return;
+        Rewrite lowered{draft().model()};
+        setIrVersion(lowered, version);
+        m_editor.adopt(std::move(lowered));
     }
 
     Assessment judge(const Draft& judged) const {
@@ -113,33 +131,25 @@ private:
         return flagged;
     }
 
-    std::vector<std::pair<const RewriteRule*, const Replacement*>> targetForms() const {
-        std::vector<std::pair<const RewriteRule*, const Replacement*>> forms;
-        for (const RewriteRule& rule : allRules()) {
-            for (const Replacement& form :
-                 isWanted(rule, RewriteRule::Use::WhereHelps) ? std::span(rule.forms) : std::span<const Replacement>())
-                forms.emplace_back(&rule, &form);
-        }
-        return forms;
-    }
-
     void helpTarget() {
         if (draft().nodes().size() > maxNodesTriedWhole)
             return helpByExcerpts();
-        for (const auto& [rule, form] : targetForms())
-            keepWhatHelps(proposePatches(draft(), *rule, *form, flaggedNodes(), m_progress));
+        for (const auto& [rule, form] : m_forms) {
+            // A try takes an analysis, so none is repeated on the same model.
+            if (m_tried.emplace(form, m_editor.changes().size()).second)
+                keepWhatHelps(proposePatches(draft(), *rule, *form, flaggedNodes()));
+        }
     }
 
     /// A large model repeats a few kinds of node. Each kind's form is chosen on an excerpt, and all are then tried in
     /// the model at once. A form that disappoints there makes way for the next.
     void helpByExcerpts() {
-        const auto forms = targetForms();
         for (bool isSettled = false; !std::exchange(isSettled, true);) {
             std::vector<Patch> patches;
             std::vector<bool*> expectations;
             for (const NodeRef at : flaggedNodes()) {
                 FormHelps& known = m_helpsByKind[kindOf(draft(), at)];
-                for (const auto& [rule, form] : forms) {
+                for (const auto& [rule, form] : m_forms) {
                     auto helps = known.find(form);
                     if (helps != known.end() && !helps->second)
                         continue;
@@ -199,42 +209,42 @@ private:
     }
 
     /// Says why a node stays red although a rule is made for it. A kind with no reason is tried only once.
-    void nameInexactRules(std::vector<Change>& left) {
-        std::set<std::string> kindsWithoutReason;
-        for (const NodeRef at : flaggedNodes()) {
-            if (!assessment().verdicts[at].blocks())
+    Change declineOf(NodeRef at) {
+        if (!assessment().verdicts[at].blocks())
+            return {};
+        const ValueId result = draft().model().node(at).output(0);
+        const bool feedsStep = result != noId && draft().stepAfter({at.graph, result}).isValid();
+        const std::string kind = kindOf(draft(), at) + (feedsStep ? " step" : "");
+        if (m_kindsWithoutReason.contains(kind))
+            return {};
+        QString reason;
+        for (const auto& [rule, form] : m_forms) {
+            if (proposePatch(draft(), *rule, *form, at, &reason) || reason.isEmpty())
                 continue;
-            const ValueId result = draft().model().node(at).output(0);
-            const bool feedsStep = result != noId && draft().stepAfter({at.graph, result}).isValid();
-            const std::string kind = kindOf(draft(), at) + (feedsStep ? " step" : "");
-            if (kindsWithoutReason.contains(kind))
-                continue;
-            std::optional<Change> reason;
-            for (const RewriteRule& rule : allRules()) {
-                if (!reason && isWanted(rule, RewriteRule::Use::WhereHelps))
-                    reason = findInexact(draft(), rule, at);
-            }
-            if (reason)
-                left.push_back(std::move(*reason));
-            else
-                kindsWithoutReason.insert(kind);
+            reason = fill(Text::tr("The rule `%1` leaves it as it is. %2"), rule->id, reason);
+            return changeAt(draft().model(), at, {.rule = rule->id, .attention = reason});
         }
+        m_kindsWithoutReason.insert(kind);
+        return {};
     }
 
     const Target* m_target;
-    const QStringList& m_skipped;
+    QStringList m_skipped;
     const Progress& m_progress;
     Editor m_editor;
+    std::vector<std::pair<const RewriteRule*, const Replacement*>> m_forms; ///< Those that may help a target.
     std::optional<Assessment> m_assessment;
     std::weak_ptr<const Model> m_judged; ///< What that is of.
     std::unordered_map<std::string, FormHelps> m_helpsByKind;
+    std::set<std::pair<const Replacement*, size_t>> m_tried; ///< Each after so many changes.
+    std::set<std::string> m_kindsWithoutReason;
 };
 
 } // namespace
 
 FixedModel fixModel(const Document& document, const Target* target, int32_t opset, const QStringList& skipped,
                     const Progress& progress) {
-    Fixer fixer(document, target, skipped, progress);
+    Fixer fixer(Editor(document, progress), target, skipped, progress);
     std::optional<Assessment> before;
     if (target && fixer.draft().source() == document.source && defaultedInputs(*document.source).empty() &&
         !hasOpenInputs(document))
@@ -242,6 +252,10 @@ FixedModel fixModel(const Document& document, const Target* target, int32_t opse
     FixedModel result = fixer.run(opset);
     result.before = std::move(before);
     return result;
+}
+
+std::vector<RuleTrial> tryRules(Model sample, const Target& target, const Progress& progress) {
+    return Fixer(Editor(Draft(std::move(sample), progress)), &target, {}, progress).trials();
 }
 
 } // namespace opscope

@@ -19,4 +19,14 @@ struct FixedModel {
 FixedModel fixModel(const Document& document, const Target* target, int32_t opset, const QStringList& skipped,
                     const Progress& progress = {});
 
+/// What the rules for a target make of a node.
+struct RuleTrial {
+    Verdict before;
+    bool blocksAfter = false;
+    QString whyLeft; ///< If a rule has declined it.
+};
+
+/// By node of the main graph, which must be sorted and the only one. Each form has one turn. Throws Error or Cancelled.
+std::vector<RuleTrial> tryRules(Model sample, const Target& target, const Progress& progress);
+
 } // namespace opscope

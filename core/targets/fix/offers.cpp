@@ -1,13 +1,12 @@
 #include "targets/fix/offers.h"
 
-#include "base/error.h"
 #include "edit/cut.h"
-#include "edit/editing.h"
 #include "edit/rule.h"
-#include "edit/versions.h"
 #include "ops/schema/catalogue.h"
 #include "targets/fix/excerpt.h"
 #include "targets/fix/fixer.h"
+#include "targets/fix/opset_choice.h"
+#include "targets/profile/profile.h"
 
 #include <algorithm>
 #include <unordered_map>
@@ -21,77 +20,76 @@ using namespace rewrite;
 constexpr size_t maxKinds = 64;
 
 bool hasRule(const Node& node) {
-    const auto namesIt = [&](const RewriteRule& rule) {
-        return std::ranges::find(rule.operators, node.op) != rule.operators.end();
-    };
+    const auto namesIt = [&](const RewriteRule& rule) { return isOneOf(node, rule.operators); };
     const OperatorSchema* schema = findSchema(node);
     return schema && node.subgraphs().empty() &&
            (schema->hasFunction || schema->hasContextDependentFunction || std::ranges::any_of(allRules(), namesIt));
 }
 
-/// What becomes of a node of the sample.
-struct Trial {
-    Verdict before;
-    bool blocksAfter = false;
+using Offers = std::map<NodeRef, Remedy>; ///< By source node.
+
+/// What `fix` can do comes first, and why it cannot comes last.
+void addOffer(Diagnostic& diagnostic, const Remedy& offer) {
+    std::vector<Remedy> remedies(diagnostic.remedies().begin(), diagnostic.remedies().end());
+    remedies.insert(offer.means.empty() ? remedies.end() : remedies.begin(), offer);
+    diagnostic.setRemedies(std::move(remedies));
+}
+
+/// Parts each finding's nodes by what they are offered.
+void addOffers(Assessment& assessment, const Offers& offers) {
+    for (const Finding& finding : std::exchange(assessment.findings, {})) {
+        std::map<std::pair<bool, QString>, Finding> parts;
+        for (const NodeRef at : finding.nodes) {
+            const Remedy offer = offers.contains(at) ? offers.at(at) : Remedy();
+            Finding& part =
+                parts.try_emplace({offer.means.empty(), offer.sentence}, finding.op, finding.verdict).first->second;
+            if (offers.contains(at) && part.nodes.empty())
+                addOffer(part.verdict, offer);
+            if (offers.contains(at))
+                assessment.verdicts[at] = part.verdict;
+            part.nodes.push_back(at);
+        }
+        for (auto& [offer, part] : parts)
+            assessment.findings.push_back(std::move(part));
+    }
+}
+
+/// Whether every node can move is not tried, since that would take as long as judging.
+void offerOpset(const Document& document, Assessment& assessment, Offers& offers) {
+    const Remedy offer{Text::tr("%1 moves the model to an opset that suits this target, if all its nodes can move."),
+                       {Means::Fix}};
+    for (Problem& problem : assessment.problems) {
+        if (problem.cause() == Cause("opset-too-new", "") && !betterOpsets(document.working, assessment.target).empty())
+            addOffer(problem, offer);
+    }
+    for (const Finding& finding : assessment.findings) {
+        if (finding.verdict.cause().code != "version-not-supported")
+            continue;
+        const std::vector<int32_t> opsets = betterOpsets(document.working, assessment.target);
+        for (const NodeRef at : finding.nodes) {
+            if (!opsets.empty() && assessment.target.profile->kernelAt("", finding.op, opsets.front()))
+                offers[at] = offer;
+        }
+    }
+}
+
+/// One node of each kind that is refused, and that a rule may fit.
+struct KindSample {
+    Model model;
+    std::vector<NodeId> examples; ///< By working node: the one here of its kind, or noId.
 };
 
-void tryFixing(const Model& working, const Target& target, std::map<NodeId, Trial>& trials, const Progress& progress) {
-    Model sample{.formatVersion = working.formatVersion, .opsets = working.opsets, .files = working.files};
-    Extraction extraction(working, sample, [&](ValueRef ref) {
+KindSample sampleOf(const Model& working, const Assessment& assessment) {
+    const Graph& graph = working.main();
+    KindSample sample{{.formatVersion = working.formatVersion, .opsets = working.opsets, .files = working.files},
+                      std::vector(graph.nodes.size(), noId)};
+    Extraction extraction(working, sample.model, [&](ValueRef ref) {
         const Value& value = working.value(ref);
         return Value{.name = 'v' + std::to_string(ref.value), .type = value.type, .constant = value.constant};
     });
-    std::vector<Trial*> inOrder;
-    for (auto& [id, trial] : trials) {
-        extraction.addNode({mainGraph, id});
-        sample.main().nodes.back().origin.clear();
-        inOrder.push_back(&trial);
-    }
-    extraction.addPorts([](ValueRef, int) { return true; });
-
-    // Whether the opset can move, and what is simplified away, depends on the whole model.
-    QStringList skipped{opsetRuleId};
-    for (const RewriteRule& rule : allRules()) {
-        if (rule.use == RewriteRule::Use::Always)
-            skipped << rule.id;
-    }
-    const Document document = analyze(std::make_shared<const Model>(std::move(sample)), {.keepSymbolicBatch = true});
-    FixedModel fixed = fixModel(document, &target, 0, skipped, progress);
-    const Assessment before = fixed.before ? std::move(*fixed.before) : assess(document, target);
-    for (NodeId id = 0; id < std::ssize(inOrder); ++id)
-        inOrder[id]->before = before.verdicts[{mainGraph, id}];
-    for (NodeRef at{mainGraph, 0}; at.node < std::ssize(fixed.edited.document->source->main().nodes); ++at.node) {
-        for (const NodeRef origin : fixed.assessment->verdicts[at].blocks() ? fixed.edited.map.originOf(at) : Origin())
-            inOrder[origin.node]->blocksAfter = true;
-    }
-}
-
-/// Parts each finding's mended nodes from the others.
-void offerFor(Assessment& assessment, const std::function<bool(NodeRef)>& isMended) {
-    std::vector<Finding> findings;
-    for (Finding& finding : assessment.findings) {
-        Finding mended{finding.op, finding.verdict};
-        std::vector<Remedy> remedies{{Text::tr("%1 mends it for this target."), {Means::Fix}}};
-        std::ranges::copy(finding.verdict.remedies(), std::back_inserter(remedies));
-        mended.verdict.setRemedies(std::move(remedies));
-        std::ranges::copy_if(finding.nodes, std::back_inserter(mended.nodes), isMended);
-        std::erase_if(finding.nodes, isMended);
-        for (const NodeRef node : mended.nodes)
-            assessment.verdicts[node] = mended.verdict;
-        for (Finding* part : {&mended, &finding}) {
-            if (!part->nodes.empty())
-                findings.push_back(std::move(*part));
-        }
-    }
-    assessment.findings = std::move(findings);
-}
-
-/// By node: the first of its kind if it is refused and a rule may fit it, or else noId.
-std::vector<NodeId> examplesFor(const Graph& graph, const Assessment& assessment) {
-    std::vector<NodeId> examples(graph.nodes.size(), noId);
     std::unordered_map<std::string_view, bool> hasRules;
-    std::unordered_map<std::string, NodeId> firstOfKind;
-    for (NodeId id = 0; id < std::ssize(graph.nodes) && firstOfKind.size() < maxKinds; ++id) {
+    std::unordered_map<std::string, NodeId> places;
+    for (NodeId id = 0; id < std::ssize(graph.nodes) && places.size() < maxKinds; ++id) {
         const Node& node = graph.nodes[id];
         // Arithmetic on sizes and indices is plentiful, and what becomes of it depends on folding the whole model.
         if (node.origin.empty() || assessment.verdicts[node.origin.front()].status != Status::Unsupported ||
@@ -100,23 +98,50 @@ std::vector<NodeId> examplesFor(const Graph& graph, const Assessment& assessment
         if (!hasRules.contains(node.op))
             hasRules[node.op] = hasRule(node);
         if (hasRules[node.op])
-            examples[id] = firstOfKind.try_emplace(kindOf(graph, node), id).first->second;
+            sample.examples[id] = places.try_emplace(kindOf(graph, node), places.size()).first->second;
+        if (places.size() > sample.model.main().nodes.size())
+            extraction.addNode({mainGraph, id});
     }
-    return examples;
+    extraction.addPorts([](ValueRef, int) { return true; });
+    return sample;
 }
 
-/// Rules hold back where a later node would show their rounding, or they would copy a shared weight.
-void dropWhereRulesHoldBack(const Model& working, std::vector<NodeId>& examples) {
+void offerRules(const Document& document, const Assessment& assessment, Offers& offers, const Progress& progress) {
+    const Model& working = (assessment.target.needsStaticShapes ? document.costed() : document).working;
     const Graph& graph = working.main();
-    const std::vector<NodeRef> steps = findSteps(working).front();
+    KindSample sample = sampleOf(working, assessment);
+    if (sample.model.main().nodes.empty())
+        return;
+    const std::vector<RuleTrial> trials = tryRules(std::move(sample.model), assessment.target, progress);
+    if (std::ranges::all_of(trials, [](const RuleTrial& each) { return each.blocksAfter && each.whyLeft.isEmpty(); }))
+        return;
+
+    // Rules hold back where a later node would show their rounding, or they would copy a shared weight.
+    const auto steps = findSteps(working, [&](ValueRef ref) -> auto& { return working.value(ref).type; }).front();
     const std::vector<int> reads = countReads(working).front();
     const auto isTied = [&](ValueId id) {
         return id != noId && reads[id] > 1 && graph.values[id].constant && graph.values[id].constant->dims().size() > 1;
     };
-    for (NodeId id = 0; id < std::ssize(examples); ++id) {
+    // A source node is mended if the sample shows its own refusal, and none of its working nodes is left refused.
+    std::vector<NodeRef> shown;
+    NodeTable<char> isLeft(*document.source);
+    for (NodeId id = 0; id < std::ssize(graph.nodes); ++id) {
         const Node& node = graph.nodes[id];
-        if (examples[id] != noId && (steps[node.output(0)].isValid() || std::ranges::any_of(node.inputs, isTied)))
-            examples[id] = noId;
+        const bool isTried = sample.examples[id] != noId && !steps[node.output(0)].isValid() &&
+                             std::ranges::none_of(node.inputs, isTied);
+        const RuleTrial* trial = isTried ? &trials[sample.examples[id]] : nullptr;
+        for (const NodeRef at : node.origin) {
+            isLeft[at] = isLeft[at] || !trial || trial->blocksAfter;
+            if (trial && trial->before.blocks() && trial->before.cause().code == assessment.verdicts[at].cause().code)
+                shown.push_back(at);
+            if (trial && !trial->whyLeft.isEmpty())
+                offers.try_emplace(at, trial->whyLeft);
+        }
+    }
+    const Remedy mends{Text::tr("%1 mends it for this target."), {Means::Fix}};
+    for (const NodeRef at : shown) {
+        if (!isLeft[at])
+            offers[at] = mends;
     }
 }
 
@@ -126,39 +151,15 @@ void offerFixes(const Document& document, Assessment& assessment, const Progress
     // A model with a node that has no translation cannot be saved.
     if (assessment.passes() || std::ranges::any_of(document.settled, &Verdict::blocks, &SettledNode::verdict))
         return;
-    const Model& working = (assessment.target.needsStaticShapes ? document.costed() : document).working;
-    std::vector<NodeId> examples = examplesFor(working.main(), assessment);
-    std::map<NodeId, Trial> trials;
-    for (const NodeId example : examples) {
-        if (example != noId)
-            trials.try_emplace(example);
-    }
-    if (trials.empty())
-        return;
+    Offers offers;
+    offerOpset(document, assessment, offers);
     try {
-        tryFixing(working, assessment.target, trials, progress);
+        offerRules(document, assessment, offers, progress);
     } catch (const Error&) {
         return; // Nor would `fix` get through.
     }
-
-    const auto isMended = [](const auto& trial) { return trial.second.before.blocks() && !trial.second.blocksAfter; };
-    if (std::ranges::none_of(trials, isMended))
-        return;
-    dropWhereRulesHoldBack(working, examples);
-
-    // A source node is mended if the sample shows its own refusal, and none of its working nodes is left refused.
-    NodeTable<char> isShown(*document.source);
-    NodeTable<char> isLeft(*document.source);
-    for (NodeId id = 0; id < std::ssize(examples); ++id) {
-        const auto trial = trials.find(examples[id]);
-        for (const NodeRef at : working.main().nodes[id].origin) {
-            if (trial == trials.end() || trial->second.blocksAfter)
-                isLeft[at] = true;
-            else if (const Verdict& before = trial->second.before; before.blocks())
-                isShown[at] = isShown[at] || before.cause().code == assessment.verdicts[at].cause().code;
-        }
-    }
-    offerFor(assessment, [&](NodeRef at) { return isShown[at] && !isLeft[at]; });
+    if (!offers.empty())
+        addOffers(assessment, offers);
 }
 
 } // namespace opscope

@@ -21,29 +21,27 @@ int64_t countLacking(const std::set<std::string_view>& operators, const Profile&
 
 } // namespace
 
-std::vector<int32_t> betterOpsets(const rewrite::Draft& draft, const Target& target) {
-    if (!target.profile || draft.opset() == 0)
+std::vector<int32_t> betterOpsets(const Model& model, const Target& target) {
+    const int32_t own = rewrite::opsetOf(model);
+    if (!target.profile || own == 0)
         return {};
     const Profile& profile = *target.profile;
     std::set<std::string_view> operators;
-    for (const NodeRef at : draft.nodes()) {
-        if (const Node& node = draft.model().node(at); node.is(node.op) && !node.is("Constant"))
+    for (const NodeRef at : rewrite::nodesInUse(model)) {
+        if (const Node& node = model.node(at); node.is(node.op) && !node.is("Constant"))
             operators.insert(node.op);
     }
-    const int32_t own = draft.opset();
     const int64_t lackingNow = own > profile.readsUpTo("") ? INT64_MAX : countLacking(operators, profile, own);
     const int64_t newest = std::min(newestOpsets().at(""), target.newestOpset == 0 ? INT64_MAX : target.newestOpset);
 
-    std::vector<std::tuple<int64_t, int32_t, int32_t>> ranked;
-    for (int32_t opset = rewrite::oldestReachableOpset; opset <= newest; ++opset) {
-        if (const int64_t lacking = countLacking(operators, profile, opset); lacking < lackingNow)
-            ranked.emplace_back(lacking, std::abs(opset - own), opset);
-    }
-    std::ranges::sort(ranked);
     std::vector<int32_t> opsets;
-    opsets.reserve(ranked.size());
-    for (const auto& [lacking, distance, opset] : ranked)
-        opsets.push_back(opset);
+    std::map<int32_t, std::pair<int64_t, int32_t>> ranks;
+    for (int32_t opset = rewrite::oldestReachableOpset; opset <= newest; ++opset) {
+        ranks[opset] = {countLacking(operators, profile, opset), std::abs(opset - own)};
+        if (ranks[opset].first < lackingNow)
+            opsets.push_back(opset);
+    }
+    std::ranges::stable_sort(opsets, {}, [&](int32_t opset) { return ranks[opset]; });
     return opsets;
 }
 
