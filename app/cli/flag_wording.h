@@ -8,7 +8,7 @@
 namespace opscope::cli {
 
 inline QString flagFor(Means means, const QString& argument) {
-    if (means == Means::Target)
+    if (means == Means::Target && !argument.isEmpty())
         return fill("`%1` (`--target`)", argument);
     constexpr std::array flags = {"--target", "--input-shape", "--value",        "--input-shape",
                                   "--output", "--float",       "opscope-cli fix"};

@@ -24,10 +24,10 @@ bool mentions(std::string_view head, std::string_view text) {
 QString foreignJsonText(const QString& text) {
     const auto hasKey = [&](const char* key) { return text.contains(QRegularExpression(fill(R"("%1"\s*:)", key))); };
     if (hasKey("profile"))
-        return Text::tr("It is a target profile, not a model. Give it with `--target`.");
+        return fill(Text::tr("It is a target profile, not a model. Give it with %1."), meansText(Means::Target));
     if (hasKey("opscope_version"))
-        return Text::tr(
-            "It is a report, not a model. To compare a model with it, give it to `check` with `--baseline`.");
+        return Text::tr("It is a report, not a model. To compare a model with it, give it to `opscope-cli check` with "
+                        "`--baseline`.");
     if (hasKey("cell_type"))
         return Text::tr("It is a notebook, not a model. `migrate` upgrades one.");
     return Text::tr("It is JSON, but not an ONNX model.");

@@ -98,6 +98,8 @@ private slots:
     void nameFlags() {
         write("y = Cos(x)");
         EXPECT("opscope-cli check model.onnx", 1, "before this node (`--output`)");
+        m_here.write("chip.json", R"({"profile": 1})");
+        EXPECT("opscope-cli info chip.json", 2, "Give it with `--target`.");
     }
 };
 

@@ -26,7 +26,7 @@ QString statusLetters(const Assessment& assessment) {
 QString operatorTable() {
     QString table = "| Operator | From API level | Limits |\n| --- | --- | --- |\n";
     for (const convert::Operator& entry : convert::allOperators())
-        table += fill("| %1 | %2 | %3 |\n", entry.op, entry.minimumApi, entry.limits ? entry.limits : "");
+        table += fill("| %1 | %2 | %3 |\n", entry.op, entry.minimumApi, fill(entry.limits, "`--float`"));
     return table;
 }
 

@@ -36,6 +36,13 @@ class MatrixTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void wordsARemedyAsTheProgramDoes() {
+        useMeansWording([](Means means, const QString&) { return QString(means == Means::Float ? "that box" : ""); });
+        const Matrix matrix = makeMatrix(findTarget(defaultTargetId));
+        const auto row = std::ranges::find(matrix.rows, "QuantizeLinear", &MatrixRow::op);
+        QVERIFY2(row->footnote.endsWith("or else that box."), qPrintable(row->footnote));
+    }
+
     void rowsEqualThoseOfOnnxTensorflow() {
         SKIP_WITHOUT_SHARED();
         const QStringList theirs =

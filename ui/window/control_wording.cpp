@@ -5,7 +5,8 @@ namespace opscope {
 QString controlFor(Means means, const QString& argument) {
     switch (means) {
     case Means::Target:
-        return fill(Text::tr("`%1` in the tool bar"), argument);
+        return argument.isEmpty() ? Text::tr("“Open a Target Profile”")
+                                  : fill(Text::tr("`%1` in the tool bar"), argument);
     case Means::Shape:
         return argument.isEmpty() ? Text::tr("“Input Shapes”") : fill(Text::tr("`%1` under “Input Shapes”"), argument);
     case Means::Value:

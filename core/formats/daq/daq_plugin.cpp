@@ -80,7 +80,9 @@ std::optional<LoweringSupport> supportAt(int api, std::string_view op) {
         return std::nullopt;
     if (lowering->minimumApi > api)
         return LoweringSupport{Status::Unsupported};
-    return lowering->limits ? LoweringSupport{Status::Partial, Text::tr(lowering->limits)} : LoweringSupport();
+    if (!lowering->limits)
+        return LoweringSupport();
+    return LoweringSupport{Status::Partial, fill(Text::tr(lowering->limits), meansText(Means::Float))};
 }
 
 /// Without a level, it judges at the newest and writes for the oldest that loses nothing.

@@ -14,7 +14,7 @@ struct Operator {
     std::string_view op;
     void (*lower)(LoweringContext& call) = nullptr;
     /// When a node of this operator is refused or approximated, for the docs and the opset matrix; null if it never
-    /// is but for its types and shapes. To be translated with Text::tr.
+    /// is but for its types and shapes. For Text::tr, with %1 for Means::Float.
     const char* limits = nullptr;
     /// Below this API level every node of it is refused.
     int minimumApi = daq::oldestApi;

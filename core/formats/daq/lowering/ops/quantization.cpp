@@ -104,7 +104,7 @@ void lowerDequantize(LoweringContext& call) {
 
 Operators quantizationOperators() {
     const char* perTensor =
-        QT_TRANSLATE_NOOP("opscope::Text", "8 bits and one scale for the whole tensor, or else `--float`.");
+        QT_TRANSLATE_NOOP("opscope::Text", "8 bits and one scale for the whole tensor, or else %1.");
     return {{"DequantizeLinear", lowerDequantize, perTensor}, {"QuantizeLinear", lowerQuantize, perTensor}};
 }
 
