@@ -1,6 +1,6 @@
 #include "run/integer_inputs.h"
 
-#include "ir/traversal.h"
+#include "ops/node_view.h"
 
 #include <algorithm>
 #include <unordered_set>
@@ -21,35 +21,30 @@ bool passesOn(const Node& node, ValueId value) {
                                                      "Slice", "Split", "Squeeze", "Tile", "Transpose", "Unsqueeze"}));
 }
 
-std::optional<int64_t> numberIn(const Graph& graph, ValueId id) {
-    if (id == noId)
-        return std::nullopt;
-    const std::optional<Tensor>& constant = graph.values[id].constant;
+std::optional<int64_t> numberIn(const NodeView& view, size_t input) {
+    const Tensor* constant = view.known(input);
     if (!constant || constant->count() != 1 || elementBits(constant->type()) == 0)
         return std::nullopt;
     return constant->ints().front();
 }
 
-std::optional<int64_t> itemsPicked(const Graph& graph, const Node& node, ValueId value) {
+/// Below 1 if the node does not pick by `value`, or the count is not known.
+int64_t itemsPicked(const NodeView& view, ValueId value) {
+    const Node& node = view.node;
     if (node.is("OneHot") && node.input(0) == value)
-        return numberIn(graph, node.input(1));
+        return numberIn(view, 1).value_or(0);
     const bool picks =
         isAnyOf(node, {"Gather", "GatherElements", "ScatterElements"}) || node.op == "GatherBlockQuantized";
-    if (!picks || node.input(1) != value || node.input(0) == noId)
-        return std::nullopt;
-    const std::optional<std::vector<Dim>>& shape = graph.values[node.input(0)].type.shape;
-    const auto* given = node.find<int64_t>("axis");
-    const int64_t rank = shape ? std::ssize(*shape) : 0;
-    const int64_t axis = !given ? 0 : *given < 0 ? *given + rank : *given;
-    if (axis < 0 || axis >= rank || !(*shape)[axis].isKnown())
-        return std::nullopt;
-    return (*shape)[axis].size;
+    if (!picks || node.input(1) != value || !view.shape(0))
+        return 0;
+    const auto* axis = node.find<int64_t>("axis");
+    return view.sizeOf(0, !axis ? 0 : *axis < 0 ? *axis + view.rankOf(0) : *axis);
 }
 
 void addChoices(IntegerUse& use, const Graph& graph, const Node& node, ValueId value) {
     if (!isAnyOf(node, {"Equal", "Greater", "GreaterOrEqual", "Less", "LessOrEqual"}))
         return;
-    const std::optional<int64_t> bound = numberIn(graph, node.input(node.input(0) == value ? 1 : 0));
+    const std::optional<int64_t> bound = numberIn({graph, node}, node.input(0) == value ? 1 : 0);
     if (!bound || *bound > std::numeric_limits<int32_t>::max() || *bound < std::numeric_limits<int32_t>::min())
         return;
     // Half is the other sample rate, and a fair guess at any other setting.
@@ -62,7 +57,9 @@ void addChoices(IntegerUse& use, const Graph& graph, const Node& node, ValueId v
     }
 }
 
-IntegerUse useOf(const Graph& graph, const std::vector<std::vector<NodeId>>& readers, ValueId input) {
+} // namespace
+
+IntegerUse integerUseOf(const Graph& graph, const std::vector<std::vector<NodeId>>& readers, ValueId input) {
     const ValueType& type = graph.values[input].type;
     const bool isSingle = elementCount(type.dims().value_or(Dims{0})) == 1;
     IntegerUse use;
@@ -77,8 +74,8 @@ IntegerUse useOf(const Graph& graph, const std::vector<std::vector<NodeId>>& rea
         pending.pop_back();
         for (const NodeId reader : readers[value]) {
             const Node& node = graph.nodes[reader];
-            if (const std::optional<int64_t> items = itemsPicked(graph, node, value); items && *items > 0)
-                use.itemCount = std::min(use.itemCount.value_or(*items), *items);
+            if (const int64_t items = itemsPicked({graph, node}, value); items > 0)
+                use.itemCount = std::min(use.itemCount.value_or(items), items);
             if (isSingle)
                 addChoices(use, graph, node, value);
             if (passesOn(node, value))
@@ -87,15 +84,6 @@ IntegerUse useOf(const Graph& graph, const std::vector<std::vector<NodeId>>& rea
         }
     }
     return use;
-}
-
-} // namespace
-
-std::vector<IntegerUse> integerUses(const Graph& graph) {
-    const std::vector<std::vector<NodeId>> readers = readersOf(graph);
-    std::vector<IntegerUse> uses(graph.inputs.size());
-    std::ranges::transform(graph.inputs, uses.begin(), [&](ValueId input) { return useOf(graph, readers, input); });
-    return uses;
 }
 
 } // namespace opscope

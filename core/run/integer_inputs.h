@@ -12,7 +12,7 @@ struct IntegerUse {
     std::vector<int64_t> choices;
 };
 
-/// One for each input of a working graph; empty for an input of floats.
-std::vector<IntegerUse> integerUses(const Graph& graph);
+/// Empty for an input of floats. `readers` are the working graph's, as `readersOf` gives them.
+IntegerUse integerUseOf(const Graph& graph, const std::vector<std::vector<NodeId>>& readers, ValueId input);
 
 } // namespace opscope

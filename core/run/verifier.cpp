@@ -1,6 +1,8 @@
 #include "run/verifier.h"
 
 #include "base/data_file.h"
+#include "edit/edit.h"
+#include "ir/float16.h"
 #include "ir/traversal.h"
 #include "run/changed_regions.h"
 #include "run/runnable_document.h"
@@ -16,16 +18,14 @@ using Outcome = Verification::Outcome;
 constexpr double halfFloatTolerance = 1e-2;
 constexpr double dequantizedTolerance = 0.1;
 /// The elements of an input such as a voice's `speed` or `scales`.
-constexpr int64_t maxSettingElements = 4;
+constexpr int64_t maxSettingInputElements = 4;
 /// Of a model whose runs cost next to nothing.
 constexpr int64_t maxLightParameters = 1 << 20;
 constexpr int64_t maxLightNodes = 1000;
 
 bool usesHalfFloats(const Graph& graph) {
-    return std::ranges::any_of(graph.values, [](const Value& value) {
-        return !value.constant &&
-               (value.type.element == ElementType::Float16 || value.type.element == ElementType::BFloat16);
-    });
+    return std::ranges::any_of(graph.values,
+                               [](const Value& value) { return !value.constant && isHalf(value.type.element); });
 }
 
 bool roundsAtRunTime(const Graph& graph) {
@@ -64,11 +64,11 @@ std::vector<OutputRule> outputRules(const Graph& graph, const VerifyOptions& opt
 }
 
 std::vector<InputSpec> inputSpecs(const Graph& graph) {
-    std::vector<IntegerUse> uses = integerUses(graph);
+    const std::vector<std::vector<NodeId>> readers = readersOf(graph);
     std::vector<InputSpec> specs;
-    specs.reserve(uses.size());
+    specs.reserve(graph.inputs.size());
     for (const ValueId input : graph.inputs)
-        specs.push_back({graph.values[input].name, graph.values[input].type, std::move(uses[specs.size()])});
+        specs.push_back({graph.values[input].name, graph.values[input].type, integerUseOf(graph, readers, input)});
     return specs;
 }
 
@@ -131,7 +131,7 @@ Verification compareWhole(const Document& model, const Document& rewritten, cons
                                  });
     for (size_t i = 0; i < specs.size(); ++i) {
         const std::optional<Dims> dims = specs[i].type.dims();
-        specs[i].isSetting = mayHaveSettings && dims && elementCount(*dims) <= maxSettingElements;
+        specs[i].isSetting = mayHaveSettings && dims && elementCount(*dims) <= maxSettingInputElements;
         specs[i].type = narrowed(specs[i].type, other.values[other.inputs[i]].type);
     }
     const RunnableDocument source(model);
@@ -167,11 +167,9 @@ Verification compareRegions(const Document& model, const Document& rewritten, co
     return result;
 }
 
-/// Whether the model runs with its own inputs, in place of the shapes and values that were given for them.
 bool runsAsItIs(const Document& model, const VerifyOptions& options, const Progress& progress) {
-    const Document plain =
-        analyze(model.source, {.outputs = model.options.outputs, .keepSymbolicBatch = true}, progress);
-    return !outcomeOf([&] { return compareWhole(plain, plain, options, progress); }).outputs.empty();
+    const std::optional<Document> plain = withOwnInputs(model, progress);
+    return plain && !outcomeOf([&] { return compareWhole(*plain, *plain, options, progress); }).outputs.empty();
 }
 
 Verification compareRewrite(const Document& model, const Document& rewritten, const VerifyOptions& options,
@@ -212,6 +210,16 @@ Verification concluded(const Document& model, const VerifyOptions& options, Veri
 }
 
 } // namespace
+
+std::optional<Document> withOwnInputs(const Document& model, const Progress& progress) {
+    const ModelOptions options{
+        .outputs = model.options.outputs, .keepSymbolicBatch = true, .sideFiles = model.options.sideFiles};
+    try {
+        return rewrite::withOptions(model, options, progress);
+    } catch (const Error&) {
+        return std::nullopt;
+    }
+}
 
 void requireSamePortCounts(const Graph& model, size_t inputs, size_t outputs) {
     if (inputs != model.inputs.size())

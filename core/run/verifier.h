@@ -23,6 +23,9 @@ public:
     virtual void fitOutput(size_t output, OutputRule& rule) const = 0;
 };
 
+/// Without the shapes and values that were given for its inputs. Nothing if it opens only with those.
+std::optional<Document> withOwnInputs(const Document& model, const Progress& progress);
+
 /// Throws Misfit unless the model has so many.
 void requireSamePortCounts(const Graph& model, size_t inputs, size_t outputs);
 

@@ -70,6 +70,15 @@ private slots:
         QCOMPARE(resultOfSaved({Tensor::fromInts({2}, Dims{2, 0})}), Floats({4, 5, 0, 1}));
     }
 
+    void refusesAShapeThatFailsOnlyWhenItRuns() {
+        m_here.write("pick.pbtxt", (placeholder("x", {1, -1}) + constant("at", "INT32", {1}, "int_val: 5") +
+                                    constant("axis", "INT32", {}, "int_val: 1") + node("y", "GatherV2", "x,at,axis"))
+                                       .toUtf8());
+        EXPECT("opscope-cli fix pick.pbtxt -o o.onnx --input-shape x:1,4", 1, "but not with the shapes and values");
+        EXPECT("test -e o.onnx", 1, "");
+        EXPECT("opscope-cli fix pick.pbtxt -o o.onnx --input-shape x:1,6", 0, "");
+    }
+
     void turnsDropoutOff() {
         m_here.write("dropout.pbtxt",
                      (placeholder("x", {-1, 4}) + placeholder("keep_prob", {}) + node("shape", "Shape", "x") +
