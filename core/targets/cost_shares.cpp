@@ -2,17 +2,13 @@
 
 #include "base/text.h"
 #include "ir/traversal.h"
+#include "targets/partitions.h"
 
 #include <algorithm>
 #include <numeric>
 
 namespace opscope {
 namespace {
-
-/// The cost of a node with absurd shapes is saturated, and so is any sum that has it.
-int64_t saturatedSum(int64_t first, int64_t second) {
-    return first + std::min(second, std::numeric_limits<int64_t>::max() - first);
-}
 
 struct Adder {
     const Document& document;

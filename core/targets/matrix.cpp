@@ -75,74 +75,63 @@ std::optional<Graph> ordinaryBody(const OperatorSchema& schema, int64_t opset, c
     return expandFunctionBody(graph, graph.nodes[id]);
 }
 
-/// The operators that remain of that body after folding. Nothing if there is no body to be had.
-std::optional<std::set<std::string>> bodyOperators(const OperatorSchema& schema, int64_t opset) {
+/// With the first shapes that give one.
+std::optional<Graph> ordinaryBody(const OperatorSchema& schema, int64_t opset) {
     const Dims image{2, 2, 2, 2};
-    std::optional<Graph> body;
     for (const Dims& others : {image, Dims{2}, Dims{2, 2, 2}, Dims{2, 2, 1}}) {
-        if (!body)
-            body = ordinaryBody(schema, opset, image, others);
+        if (std::optional<Graph> body = ordinaryBody(schema, opset, image, others))
+            return body;
     }
+    return ordinaryBody(schema, opset, {}, {});
+}
+
+Support supportOf(const Target& target, const OperatorSchema& schema, int64_t opset);
+
+Support bodySupport(const Target& target, const OperatorSchema& schema, int64_t opset) {
+    const std::optional<Graph> body = ordinaryBody(schema, opset);
+    if (!body && target.profile && !target.profile->find(schema.domain, schema.name))
+        return {State::Partial, Text::tr("Expanded from its function body, which depends on the node.")};
     if (!body)
-        body = ordinaryBody(schema, opset, {}, {});
-    if (!body)
-        return std::nullopt;
+        return {};
     std::set<std::string> ops;
     for (const Node& inner : body->nodes) {
         if (!isFolded(*body, inner))
             ops.insert(inner.op);
     }
-    return ops;
+    QStringList limited;
+    for (const std::string& op : ops) {
+        const OperatorSchema* inner = findSchema({}, op, opset);
+        const State state = inner ? supportOf(target, *inner, opset).state : State::Unsupported;
+        if (state == State::Unsupported)
+            return {};
+        if (state == State::Partial)
+            limited << fill("`%1`", op);
+    }
+    if (limited.isEmpty())
+        return {State::Supported};
+    return {State::Partial,
+            fill(Text::tr("Expanded from its function body, within the limits of %1."), limited.join(", "))};
 }
 
-class Assessor {
-public:
-    explicit Assessor(const Target& target) : m_target(target), m_profile(target.profile.get()) {}
+Support supportOf(const Target& target, const OperatorSchema& schema, int64_t opset) {
+    const Profile* profile = target.profile.get();
+    Support own = profile ? profileSupport(*profile, schema, opset) : exporterSupport(*target.exporter, schema);
+    if (own.state != State::Unsupported || (profile && opset > profile->readsUpTo(schema.domain)))
+        return own;
+    // It needs no kernel, so most tables leave it out.
+    if (schema.domain.empty() && schema.name == "Constant" && !(profile && profile->find({}, "Constant")))
+        return {State::Supported};
+    const bool expands =
+        profile ? profile->expands(schema.domain, schema.name) : !target.exporter->supportOf(schema.name);
+    return expands && (schema.hasFunction || schema.hasContextDependentFunction) ? bodySupport(target, schema, opset)
+                                                                                 : own;
+}
 
-    Support supportOf(const OperatorSchema& schema, int64_t opset) const {
-        Support own =
-            m_profile ? profileSupport(*m_profile, schema, opset) : exporterSupport(*m_target.exporter, schema);
-        if (own.state != State::Unsupported || (m_profile && opset > m_profile->readsUpTo(schema.domain)))
-            return own;
-        // It needs no kernel, so most tables leave it out.
-        if (schema.domain.empty() && schema.name == "Constant" && !(m_profile && m_profile->find({}, "Constant")))
-            return {State::Supported};
-        const bool expands = m_profile ? m_profile->domains.contains(schema.domain) && m_profile->expands(schema.name)
-                                       : !m_target.exporter->supportOf(schema.name);
-        return expands && (schema.hasFunction || schema.hasContextDependentFunction) ? bodySupport(schema, opset) : own;
-    }
-
-private:
-    Support bodySupport(const OperatorSchema& schema, int64_t opset) const {
-        const std::optional<std::set<std::string>> ops = bodyOperators(schema, opset);
-        if (!ops && m_profile && !m_profile->find(schema.domain, schema.name))
-            return {State::Partial, Text::tr("Expanded from its function body, which depends on the node.")};
-        if (!ops)
-            return {};
-        QStringList limited;
-        for (const std::string& op : *ops) {
-            const OperatorSchema* inner = findSchema({}, op, opset);
-            const State state = inner ? supportOf(*inner, opset).state : State::Unsupported;
-            if (state == State::Unsupported)
-                return {};
-            if (state == State::Partial)
-                limited << fill("`%1`", op);
-        }
-        if (limited.isEmpty())
-            return {State::Supported};
-        return {State::Partial,
-                fill(Text::tr("Expanded from its function body, within the limits of %1."), limited.join(", "))};
-    }
-
-    const Target& m_target;
-    const Profile* m_profile;
-};
-
-MatrixRow rowOf(const Assessor& assessor, const OperatorSchema& first, int64_t width) {
+MatrixRow rowOf(const Target& target, const OperatorSchema& first, int64_t width) {
     MatrixRow row{first.domain, first.name, std::vector<MatrixCell>(width)};
     for (int64_t opset = first.sinceVersion; opset <= width; ++opset) {
         const OperatorSchema& schema = *findSchema(row.domain, row.op, opset);
-        const Support support = schema.deprecated ? Support{State::Deprecated} : assessor.supportOf(schema, opset);
+        const Support support = schema.deprecated ? Support{State::Deprecated} : supportOf(target, schema, opset);
         row.cells[opset - 1] = {support.state, schema.sinceVersion, schema.sinceVersion == opset};
         if (support.state == State::Partial)
             row.footnote = support.footnote;
@@ -189,14 +178,13 @@ MatrixTotal Matrix::total(std::string_view domain) const {
 
 Matrix makeMatrix(const Target& target, int64_t lastOpset) {
     Matrix matrix{target};
-    const Assessor assessor(target);
     const OperatorSchema* previous = nullptr;
     for (const OperatorSchema* schema : allSchemas()) {
         const bool isFirst = !previous || previous->name != schema->name || previous->domain != schema->domain;
         const int64_t newest = newestOpsets().at(schema->domain);
         const int64_t width = lastOpset > 0 ? std::min(newest, lastOpset) : newest;
         if (isFirst && schema->sinceVersion <= width)
-            matrix.rows.push_back(rowOf(assessor, *schema, width));
+            matrix.rows.push_back(rowOf(target, *schema, width));
         previous = schema;
     }
     return matrix;

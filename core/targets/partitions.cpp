@@ -67,7 +67,7 @@ public:
             m_isFolded.push_back(isFolded(graph, node));
     }
 
-    int64_t count(const Sides& sides) const { return std::ranges::count(usedTurns(turnsOf(sides)), true); }
+    int64_t count(const Sides& sides) const { return countOf(turnsOf(sides)); }
 
     Partitions partitions(const Sides& sides) const {
         std::vector<int32_t> turns = turnsOf(sides);
@@ -77,7 +77,7 @@ public:
             forEachOwner(m_graph.nodes[id],
                          [&](NodeId owner) { sourceTurns[owner] = std::max(sourceTurns[owner], turns[id]); });
         }
-        Partitions groups(usedTurns(turns).size());
+        Partitions groups(countOf(turns));
         for (NodeId id = 0; id < std::ssize(sourceTurns); ++id) {
             if (sourceTurns[id] != noPartition)
                 groups[sourceTurns[id]].push_back(id);
@@ -93,13 +93,9 @@ private:
         int32_t target = 0;
     };
 
-    static std::vector<bool> usedTurns(const std::vector<int32_t>& turns) {
-        std::vector<bool> used(turns.empty() ? 0 : std::ranges::max(turns) + 1);
-        for (const int32_t turn : turns) {
-            if (turn != noPartition)
-                used[turn] = true;
-        }
-        return used;
+    /// None is left out: a node has to wait for a turn only because another ran in the turn before.
+    static int64_t countOf(const std::vector<int32_t>& turns) {
+        return turns.empty() ? 0 : std::ranges::max(turns) + 1;
     }
 
     Side sideOf(NodeId id, const Sides& sides) const {

@@ -125,6 +125,15 @@ private slots:
         QCOMPARE(verdict.remedy().isEmpty(), letter != "U");
     }
 
+    void anAxisMayBeAnAttributeOrAnInput() {
+        const Target target = targetOf(profileWith(R"("operators": [{"ops": "Softmax CumSum"}],
+            "limits": [{"ops": "Softmax CumSum", "rules": ["shape(inputs[0])[axis] <= 4"]}])"));
+        const Document document = documentOf("(float[2,8] x) => (a, b, c, d) <int64 first = {0}, int64 last = {-1}> {"
+                                             "a = Softmax<axis=0>(x) b = Softmax(x)"
+                                             "c = CumSum(x, first) d = CumSum(x, last)}");
+        QCOMPARE(lettersOf(assess(document, target)), "SUSU");
+    }
+
     void everyBrokenRuleIsNamed() {
         const Target target = targetOf(
             convProfile("\"group == 1\", {\"rule\": \"strides == 1\", \"remedy\": \"Pool.\"}, {\"text\": \"Slow.\"}"));

@@ -82,13 +82,12 @@ private:
     Verdict judgeNode(const rules::NodeFacts& facts) {
         Verdict own = checkKernel(m_profile, facts);
         const OperatorSchema* schema = facts.schema();
-        if (own.status != Status::Unsupported || !schema || schema->deprecated || !m_profile.expands(schema->name) ||
+        if (own.status != Status::Unsupported || !schema || schema->deprecated ||
+            !m_profile.expands(schema->domain, schema->name) ||
             !(schema->hasFunction || schema->hasContextDependentFunction))
             return own;
-        if (!m_profile.domains.contains(schema->domain))
-            return own; // A runtime has no bodies for a domain that it does not register.
         const bool isListed = m_profile.find(schema->domain, schema->name);
-        const std::optional<Graph> body = expandFunctionBody(facts.graph(), facts.node());
+        const std::optional<Graph> body = expandFunctionBody(facts.graph, facts.node);
         if (!body && !isListed) {
             return {{"body-not-judged",
                      fill(Text::tr("%1 expands its function body, which could not be judged."), m_profile.name)},

@@ -12,8 +12,20 @@ namespace {
 using rules::addVerdict;
 using rules::NodeFacts;
 
-Verdict unlisted(const Profile& profile, const NodeFacts& facts) {
-    const Node& node = facts.node();
+/// "`float16` or `float32`".
+QString typesText(const TypeSet& types) {
+    QStringList names;
+    for (size_t number = 1; number < types.size(); ++number) {
+        const ElementType type = elementTypeFromOnnx(static_cast<int64_t>(number));
+        if (types.test(number) && type != ElementType::Undefined)
+            names << fill("`%1`", elementName(type));
+    }
+    if (types.test(static_cast<size_t>(ElementType::Undefined)))
+        names << Text::tr("a container");
+    return rules::alternatives(names);
+}
+
+Verdict unlisted(const Profile& profile, const Node& node) {
     if (!profile.domains.contains(node.domain) && !newestOpsets().contains(node.domain)) {
         return {
             {{"unknown-domain", node.domain},
@@ -39,7 +51,7 @@ int64_t nearestOpset(const Profile& profile, const Node& node) {
 }
 
 Verdict wrongVersion(const Profile& profile, const NodeFacts& facts) {
-    const Node& node = facts.node();
+    const Node& node = facts.node;
     const int64_t nearest = nearestOpset(profile, node);
     return {{"version-not-supported",
              facts.schema() ? fill(Text::tr("%1 does not have version %2 of it at opset %3."), profile.name,
@@ -74,7 +86,7 @@ Verdict checkTypes(const Profile& profile, const TypeLimit& limit, const NodeFac
     for (const rules::Part& part : facts.parts(limit.operand)) {
         if (part.attribute || limit.allowed.all())
             continue;
-        const ValueType& type = facts.graph().values[part.value].type;
+        const ValueType& type = facts.graph.values[part.value].type;
         if (type.other || type.element != ElementType::Undefined) {
             Verdict own = checkType(profile, limit.allowed, part, type);
             if (!verdict || own.status > verdict->status)
@@ -95,10 +107,10 @@ Verdict checkTypes(const Profile& profile, const TypeLimit& limit, const NodeFac
 
 Verdict checkKernel(const Profile& profile, const NodeFacts& facts) {
     static const rules::Constraint staticShapes = rules::parseRule("inputs is static");
-    const Node& node = facts.node();
+    const Node& node = facts.node;
     const OperatorSupport* support = profile.find(node.domain, node.op);
     if (!support)
-        return unlisted(profile, facts);
+        return unlisted(profile, node);
     const Kernel* kernel = profile.kernelAt(node.domain, node.op, node.opset);
     if (const int64_t newest = profile.readsUpTo(node.domain); !kernel && node.opset > newest)
         kernel = profile.kernelAt(node.domain, node.op, newest);
@@ -115,18 +127,6 @@ Verdict checkKernel(const Profile& profile, const NodeFacts& facts) {
             addVerdict(verdict, rules::checkRule(rule, facts, profile.name));
     }
     return verdict;
-}
-
-QString typesText(const TypeSet& types) {
-    QStringList names;
-    for (size_t number = 1; number < types.size(); ++number) {
-        const ElementType type = elementTypeFromOnnx(static_cast<int64_t>(number));
-        if (types.test(number) && type != ElementType::Undefined)
-            names << fill("`%1`", elementName(type));
-    }
-    if (types.test(static_cast<size_t>(ElementType::Undefined)))
-        names << Text::tr("a container");
-    return rules::alternatives(names);
 }
 
 } // namespace opscope

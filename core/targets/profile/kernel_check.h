@@ -11,7 +11,4 @@ namespace opscope {
 /// of the model, not one of each node.
 Verdict checkKernel(const Profile& profile, const rules::NodeFacts& node);
 
-/// "`float16` or `float32`".
-QString typesText(const TypeSet& types);
-
 } // namespace opscope

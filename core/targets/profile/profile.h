@@ -25,7 +25,6 @@ struct Versions {
 
 /// By ElementType. The bit of Undefined stands for sequences, maps and optionals.
 using TypeSet = std::bitset<64>;
-constexpr const char* containerTypeName = "container";
 
 struct TypeLimit {
     rules::Operand operand;
@@ -79,7 +78,10 @@ struct Profile {
     const Kernel* kernelAt(std::string_view domain, std::string_view op, int64_t opset) const;
     /// The newest opset of the domain that the runtime reads; Versions::endless if it refuses none.
     int64_t readsUpTo(std::string_view domain) const;
-    bool expands(std::string_view op) const { return expandsAll || expanded.contains(op); }
+    /// A runtime has no bodies for a domain that it does not register.
+    bool expands(std::string_view domain, std::string_view op) const {
+        return domains.contains(domain) && (expandsAll || expanded.contains(op));
+    }
     /// The newest opset of ONNX's own domain that the runtime reads or its table names; 0 if there is no such bound.
     int64_t newestOpset() const;
 };

@@ -137,7 +137,7 @@ private:
         for (const QString& word : field.words()) {
             if (word == "any")
                 types.set();
-            else if (word == containerTypeName)
+            else if (word == "container")
                 types.set(static_cast<size_t>(ElementType::Undefined));
             else if (takesSets && m_typeSets.contains(word))
                 types |= m_typeSets.at(word);

@@ -11,8 +11,6 @@
 namespace opscope::rules {
 namespace {
 
-using State = Reading::State;
-
 /// From best to worst. A test of something that the node does not have is Void: it breaks no rule and meets no
 /// condition.
 enum class Truth : uint8_t { Void, Holds, Open, NoShape, Fails };
@@ -25,18 +23,9 @@ struct Outcome {
 
 /// The code of a node that fails the test: "rank-too-high".
 QString codeOf(const Test& test) {
-    static constexpr std::array measures = {"value", "opset", "value",          "rank",     "size",  "element-count",
-                                            "count", "type",  "quantized-type", "producer", "reader"};
-    static constexpr std::array relations = {
-        "not-supported", "not-supported", "not-supported",  "not-supported",     "too-high",      "too-high",
-        "too-low",       "too-low",       "not-a-multiple", "not-uniform",       "not-symmetric", "not-known",
-        "not-odd",       "not-constant",  "not-static",     "operand-quantized", "operand-given", "operand-absent"};
-    static_assert(measures.size() == static_cast<size_t>(Measure::Reader) + 1 &&
-                  relations.size() == static_cast<size_t>(Relation::Present) + 1);
-    const char* relation = relations[static_cast<size_t>(test.relation)];
-    return test.relation >= Relation::Constant
-               ? relation
-               : fill("%1-%2", measures[static_cast<size_t>(test.subject.measure)], relation);
+    const char* relation = spellingOf(test.relation).code;
+    return test.relation >= Relation::Constant ? relation
+                                               : fill("%1-%2", spellingOf(test.subject.measure).code, relation);
 }
 
 /// A term, as one part of the node has it.
@@ -53,13 +42,13 @@ std::vector<Sample> samplesOf(const Term& term, const NodeFacts& node) {
     if (term.measure == Measure::Literal)
         return {{&term, {}, {.values = term.literals}}};
     if (term.measure == Measure::Opset)
-        return {{&term, {}, {.values = {static_cast<double>(node.node().opset)}}}};
+        return {{&term, {}, {.values = {static_cast<double>(node.node.opset)}}}};
     const std::vector<Part> parts = node.parts(term.operand);
     if (term.measure == Measure::Count && term.operand.kind != Operand::Kind::Named)
         return {{&term, {}, {.values = {static_cast<double>(parts.size())}}}};
     std::vector<Sample> samples;
     for (const Part& part : parts) {
-        if (Reading reading = node.read(term, part); reading.state != State::Absent)
+        if (Reading reading = node.read(term, part); reading.state != Reading::State::Absent)
             samples.push_back({&term, part, std::move(reading)});
     }
     return samples;
@@ -75,11 +64,11 @@ QString notConstantFact(const Part& part) {
 
 Outcome unread(const Sample& sample) {
     switch (sample.reading.state) {
-    case State::NoShape:
+    case Reading::State::NoShape:
         return noShape(sample.part);
-    case State::NotConstant:
+    case Reading::State::NotConstant:
         return {Truth::Open, notConstantFact(sample.part)};
-    case State::TooLarge:
+    case Reading::State::TooLarge:
         return {Truth::Open, fill(Text::tr("%1 is too large to look through"), partText(sample.part))};
     default:
         return {Truth::Open, fill(Text::tr("%1 is unknown"), sample.name())};
@@ -146,7 +135,7 @@ Truth selfCompare(const Scalars& values, Relation relation) {
 }
 
 Outcome checkSample(const Test& test, const Sample& sample, const NodeFacts& node) {
-    if (sample.reading.state != State::Known)
+    if (sample.reading.state != Reading::State::Known)
         return unread(sample);
     if (test.relation >= Relation::Uniform) {
         const Truth truth = selfCompare(sample.reading.values, test.relation);
@@ -156,7 +145,7 @@ Outcome checkSample(const Test& test, const Sample& sample, const NodeFacts& nod
     if (others.empty())
         return {Truth::Void};
     const Sample& other = others.front();
-    if (other.reading.state != State::Known)
+    if (other.reading.state != Reading::State::Known)
         return unread(other);
     const bool isLiteral = test.other.measure == Measure::Literal;
     const Truth truth = compare(sample.reading.values, test.relation, other.reading.values);
@@ -168,7 +157,7 @@ Outcome checkSample(const Test& test, const Sample& sample, const NodeFacts& nod
 Outcome checkStatic(const Part& part, const NodeFacts& node) {
     if (part.attribute || node.awaitsShapes())
         return {};
-    const ValueType& type = node.graph().values[part.value].type;
+    const ValueType& type = node.graph.values[part.value].type;
     if (!type.shape && !type.other)
         return noShape(part);
     if (type.dims())

@@ -4,45 +4,51 @@
 
 #include <QRegularExpression>
 
+#include <algorithm>
 #include <array>
 
 namespace opscope::rules {
 namespace {
 
-template <typename Meaning>
-using Word = std::pair<const char*, Meaning>;
-
-constexpr auto measures = std::to_array<Word<Measure>>({
-    {"rank", Measure::Rank},
-    {"shape", Measure::Shape},
-    {"size", Measure::Size},
-    {"count", Measure::Count},
-    {"type", Measure::Type},
-    {"quantized", Measure::Quantized},
-    {"producer", Measure::Producer},
-    {"reader", Measure::Reader},
+constexpr auto measures = std::to_array<Spelling<Measure>>({
+    {Measure::Opset, nullptr, "opset", QT_TRANSLATE_NOOP("opscope::Text", "the opset")},
+    {Measure::Value, nullptr, "value", "%1"},
+    {Measure::Rank, "rank", "rank", QT_TRANSLATE_NOOP("opscope::Text", "the rank of %1")},
+    {Measure::Shape, "shape", "size", QT_TRANSLATE_NOOP("opscope::Text", "the shape of %1")},
+    {Measure::Size, "size", "element-count", QT_TRANSLATE_NOOP("opscope::Text", "the number of elements of %1")},
+    {Measure::Count, "count", "count", QT_TRANSLATE_NOOP("opscope::Text", "the length of %1")},
+    {Measure::Type, "type", "type", QT_TRANSLATE_NOOP("opscope::Text", "the type of %1")},
+    {Measure::Quantized, "quantized", "quantized-type", QT_TRANSLATE_NOOP("opscope::Text", "the quantized type of %1")},
+    {Measure::Producer, "producer", "producer", QT_TRANSLATE_NOOP("opscope::Text", "the operator that gives %1")},
+    {Measure::Reader, "reader", "reader", QT_TRANSLATE_NOOP("opscope::Text", "the operator that reads %1")},
 });
 
-constexpr auto comparisons = std::to_array<Word<Relation>>({
-    {"==", Relation::Equal},
-    {"!=", Relation::NotEqual},
-    {"<", Relation::Less},
-    {"<=", Relation::AtMost},
-    {">", Relation::Greater},
-    {">=", Relation::AtLeast},
+constexpr auto comparisons = std::to_array<Spelling<Relation>>({
+    {Relation::Equal, "==", "not-supported", QT_TRANSLATE_NOOP("opscope::Text", "the same as %1")},
+    {Relation::NotEqual, "!=", "not-supported", QT_TRANSLATE_NOOP("opscope::Text", "other than %1")},
+    {Relation::Less, "<", "too-high", QT_TRANSLATE_NOOP("opscope::Text", "below %1")},
+    {Relation::AtMost, "<=", "too-high", QT_TRANSLATE_NOOP("opscope::Text", "at most %1")},
+    {Relation::Greater, ">", "too-low", QT_TRANSLATE_NOOP("opscope::Text", "above %1")},
+    {Relation::AtLeast, ">=", "too-low", QT_TRANSLATE_NOOP("opscope::Text", "at least %1")},
+    {Relation::In, "in", "not-supported", QT_TRANSLATE_NOOP("opscope::Text", "the same as %1")},
+    {Relation::NotIn, "not in", "not-supported", QT_TRANSLATE_NOOP("opscope::Text", "other than %1")},
+    {Relation::MultipleOf, "multiple of", "not-a-multiple", QT_TRANSLATE_NOOP("opscope::Text", "a multiple of %1")},
 });
 
-constexpr auto qualities = std::to_array<Word<Relation>>({
-    {"uniform", Relation::Uniform},
-    {"mirrored", Relation::Mirrored},
-    {"constant", Relation::Constant},
-    {"static", Relation::Static},
-    {"unquantized", Relation::Unquantized},
-    {"absent", Relation::Absent},
-    {"present", Relation::Present},
-    {"known", Relation::Known},
-    {"odd", Relation::Odd},
+constexpr auto qualities = std::to_array<Spelling<Relation>>({
+    {Relation::Uniform, "uniform", "not-uniform", QT_TRANSLATE_NOOP("opscope::Text", "the same throughout")},
+    {Relation::Mirrored, "mirrored", "not-symmetric", QT_TRANSLATE_NOOP("opscope::Text", "the same in both halves")},
+    {Relation::Constant, "constant", "not-constant", QT_TRANSLATE_NOOP("opscope::Text", "constant")},
+    {Relation::Static, "static", "not-static", QT_TRANSLATE_NOOP("opscope::Text", "static")},
+    {Relation::Unquantized, "unquantized", "operand-quantized", QT_TRANSLATE_NOOP("opscope::Text", "unquantized")},
+    {Relation::Absent, "absent", "operand-given", QT_TRANSLATE_NOOP("opscope::Text", "absent")},
+    {Relation::Present, "present", "operand-absent", QT_TRANSLATE_NOOP("opscope::Text", "given")},
+    {Relation::Known, "known", "not-known", QT_TRANSLATE_NOOP("opscope::Text", "known")},
+    {Relation::Odd, "odd", "not-odd", QT_TRANSLATE_NOOP("opscope::Text", "odd")},
 });
+
+static_assert(measures.size() == static_cast<size_t>(Measure::Reader) &&
+              comparisons.size() + qualities.size() == static_cast<size_t>(Relation::Present) + 1);
 
 class Parser {
 public:
@@ -101,14 +107,15 @@ private:
 
     /// Takes one of the table's words. `others` are those that the caller would have taken instead.
     template <typename Meaning, size_t Count>
-    Meaning oneOf(const std::array<Word<Meaning>, Count>& table, const QStringList& others = {}) {
-        for (const auto& [word, meaning] : table) {
-            if (take(word))
-                return meaning;
+    Meaning oneOf(const std::array<Spelling<Meaning>, Count>& table, const QStringList& others = {}) {
+        for (const Spelling<Meaning>& each : table) {
+            if (each.word && take(each.word))
+                return each.meaning;
         }
         QStringList words;
-        for (const auto& [word, meaning] : table)
-            words << word;
+        for (const Spelling<Meaning>& each : table)
+            words << each.word;
+        words.removeAll(QString());
         fail('`' + (words + others).join("`, `") + '`');
     }
 
@@ -188,9 +195,7 @@ private:
             expect("in");
             return Relation::NotIn;
         }
-        if (take("in"))
-            return Relation::In;
-        return oneOf(comparisons, {"in", "not in", "multiple of", "is"});
+        return oneOf(comparisons, {"is"});
     }
 
     Test test() {
@@ -226,6 +231,15 @@ private:
 };
 
 } // namespace
+
+const Spelling<Measure>& spellingOf(Measure measure) {
+    return *std::ranges::find(measures, measure, &Spelling<Measure>::meaning);
+}
+
+const Spelling<Relation>& spellingOf(Relation relation) {
+    return *std::ranges::find(relation < Relation::Uniform ? comparisons : qualities, relation,
+                              &Spelling<Relation>::meaning);
+}
 
 Constraint parseRule(const QString& text) {
     Parser parser(text);

@@ -67,6 +67,19 @@ enum class Relation : uint8_t {
     Present,
 };
 
+/// How a measure or a relation is written: in a rule, in the code of a diagnostic, and for people.
+template <typename Meaning>
+struct Spelling {
+    Meaning meaning;
+    const char* word; ///< Null for a measure that is not written as a call.
+    const char* code;
+    const char* text; ///< For Text::tr, with %1 for the operand or for the second term.
+};
+
+/// A literal has none.
+const Spelling<Measure>& spellingOf(Measure measure);
+const Spelling<Relation>& spellingOf(Relation relation);
+
 struct Test {
     Term subject;
     Relation relation = Relation::Equal;

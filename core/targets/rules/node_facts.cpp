@@ -3,7 +3,6 @@
 #include "base/error.h"
 
 #include <algorithm>
-#include <cmath>
 #include <limits>
 
 namespace opscope::rules {
@@ -28,7 +27,7 @@ template <typename Item>
 concept IsScalar = std::same_as<Item, int64_t> || std::same_as<Item, float> || std::same_as<Item, std::string>;
 
 /// The elements of each kind of attribute value.
-struct Elements {
+struct ElementReader {
     template <IsScalar Item>
     Reading operator()(const Item& item) const {
         return {.values = {scalarOf(item)}};
@@ -108,12 +107,12 @@ Part NodeFacts::port(Part::Kind kind, size_t place) const {
     const bool isNamed = parameter && parameter->option != SchemaParameter::Option::Variadic;
     return {.kind = kind,
             .place = place,
-            .value = kind == Part::Kind::Input ? node().input(place) : node().output(place),
+            .value = kind == Part::Kind::Input ? node.input(place) : node.output(place),
             .name = isNamed ? std::string_view(parameter->name) : std::string_view()};
 }
 
 std::vector<Part> NodeFacts::namedParts(const std::string& name) const {
-    if (const Attribute* own = node().attribute(name))
+    if (const Attribute* own = node.attribute(name))
         return {{.kind = Part::Kind::Attribute, .attribute = &own->value, .name = own->name}};
     if (const SchemaAttribute* known = m_schema ? m_schema->attribute(name) : nullptr) {
         if (std::holds_alternative<std::monostate>(known->defaultValue))
@@ -123,7 +122,7 @@ std::vector<Part> NodeFacts::namedParts(const std::string& name) const {
     }
     std::vector<Part> found;
     for (const Part::Kind kind : {Part::Kind::Input, Part::Kind::Output}) {
-        const std::vector<ValueId>& values = kind == Part::Kind::Input ? node().inputs : node().outputs;
+        const std::vector<ValueId>& values = kind == Part::Kind::Input ? node.inputs : node.outputs;
         for (size_t place = 0; place < values.size(); ++place) {
             const SchemaParameter* parameter = formal(kind, place);
             if (values[place] != noId && parameter && (parameter->name == name || parameter->typeName == name))
@@ -137,7 +136,7 @@ std::vector<Part> NodeFacts::parts(const Operand& operand) const {
     if (operand.kind == Operand::Kind::Named)
         return namedParts(operand.name);
     const bool isInputs = operand.kind == Operand::Kind::Inputs;
-    const std::vector<ValueId>& values = isInputs ? node().inputs : node().outputs;
+    const std::vector<ValueId>& values = isInputs ? node.inputs : node.outputs;
     const auto [first, end] = span(operand.places, values.size());
     std::vector<Part> found;
     for (size_t place = first; place < end; ++place) {
@@ -147,6 +146,17 @@ std::vector<Part> NodeFacts::parts(const Operand& operand) const {
     return found;
 }
 
+std::optional<int64_t> NodeFacts::integerNamed(const std::string& name) const {
+    for (const Part& part : namedParts(name)) {
+        if (const int64_t* held = std::get_if<int64_t>(part.attribute))
+            return *held;
+        const Tensor* given = part.kind == Part::Kind::Input ? known(part.place) : nullptr;
+        if (given && given->count() == 1 && isInteger(given->type()))
+            return given->ints().front();
+    }
+    return std::nullopt;
+}
+
 std::pair<size_t, size_t> NodeFacts::span(const Selection& selection, size_t count) const {
     const auto size = static_cast<int64_t>(count);
     const auto fromStart = [size](int64_t place) { return place < 0 ? place + size : place; };
@@ -154,12 +164,7 @@ std::pair<size_t, size_t> NodeFacts::span(const Selection& selection, size_t cou
         const int64_t first = std::clamp<int64_t>(fromStart(selection.first.value_or(0)), 0, size);
         return {first, std::clamp(fromStart(selection.end.value_or(size)), first, size)};
     }
-    std::optional<int64_t> place = selection.first;
-    if (!selection.attribute.empty()) {
-        const std::vector<Part> holders = namedParts(selection.attribute);
-        if (const int64_t* held = holders.empty() ? nullptr : std::get_if<int64_t>(holders.front().attribute))
-            place = *held;
-    }
+    const std::optional<int64_t> place = selection.first ? selection.first : integerNamed(selection.attribute);
     if (!place || *place < -size || *place >= size)
         return {0, 0};
     return {fromStart(*place), fromStart(*place) + 1};
@@ -170,12 +175,11 @@ ValueId NodeFacts::quantizedValue(const Part& part) const {
         return noId;
     if (part.kind == Part::Kind::Output) {
         const std::span<const NodeId> readers = m_facts.readers[part.value];
-        const bool isQuantized = !readers.empty() && m_graph.nodes[readers.front()].op == "QuantizeLinear";
-        return isQuantized ? m_graph.nodes[readers.front()].output(0) : noId;
+        const bool isQuantized = !readers.empty() && graph.nodes[readers.front()].op == "QuantizeLinear";
+        return isQuantized ? graph.nodes[readers.front()].output(0) : noId;
     }
-    const NodeId producer = m_graph.values[part.value].producer;
-    return producer != noId && m_graph.nodes[producer].op == "DequantizeLinear" ? m_graph.nodes[producer].input(0)
-                                                                                : noId;
+    const NodeId producer = graph.values[part.value].producer;
+    return producer != noId && graph.nodes[producer].op == "DequantizeLinear" ? graph.nodes[producer].input(0) : noId;
 }
 
 bool NodeFacts::isConstant(const Part& part) const {
@@ -184,10 +188,10 @@ bool NodeFacts::isConstant(const Part& part) const {
 }
 
 Reading NodeFacts::neighbours(Measure measure, ValueId value) const {
-    const std::span producer(&m_graph.values[value].producer, 1);
+    const std::span producer(&graph.values[value].producer, 1);
     Reading reading;
     for (const NodeId id : measure == Measure::Producer ? producer : m_facts.readers[value])
-        reading.values.emplace_back(id == noId ? "none" : m_graph.nodes[id].op);
+        reading.values.emplace_back(id == noId ? "none" : graph.nodes[id].op);
     if (reading.values.empty())
         reading.values.emplace_back("none");
     return reading;
@@ -195,20 +199,20 @@ Reading NodeFacts::neighbours(Measure measure, ValueId value) const {
 
 Reading NodeFacts::measure(Measure measure, const Part& part) const {
     if (part.attribute) {
-        Reading elements = std::visit(Elements(), *part.attribute);
+        Reading elements = std::visit(ElementReader(), *part.attribute);
         if (measure == Measure::Count && elements.state == State::Known)
             return {.values = {static_cast<double>(elements.values.size())}};
         return measure == Measure::Value ? elements : Reading{State::Absent};
     }
-    const Value& value = m_graph.values[part.value];
+    const Value& value = graph.values[part.value];
     switch (measure) {
     case Measure::Value:
-        return value.constant ? Elements()(*value.constant) : Reading{State::NotConstant};
+        return value.constant ? ElementReader()(*value.constant) : Reading{State::NotConstant};
     case Measure::Type:
         return typeReading(value.type);
     case Measure::Quantized: {
         const ValueId quantized = quantizedValue(part);
-        return quantized == noId ? Reading{State::Absent} : typeReading(m_graph.values[quantized].type);
+        return quantized == noId ? Reading{State::Absent} : typeReading(graph.values[quantized].type);
     }
     case Measure::Producer:
     case Measure::Reader:

@@ -1,6 +1,7 @@
 // What a rule can learn about one node.
 #pragma once
 
+#include "ops/node_view.h"
 #include "ops/schema/catalogue.h"
 #include "targets/id_lists.h"
 #include "targets/rules/constraint.h"
@@ -40,13 +41,12 @@ struct Reading {
 /// The tensor in memory. Nothing if it is large, or damaged, or in a file that is missing: the model is judged anyway.
 std::optional<Tensor> readIfSmall(const Tensor& tensor);
 
-class NodeFacts {
+/// Finds the parts of a node by the names in its schema.
+class NodeFacts : public NodeView {
 public:
     NodeFacts(const Graph& graph, const GraphFacts& facts, NodeId id, const OperatorSchema* schema)
-        : m_graph(graph), m_facts(facts), m_id(id), m_schema(schema) {}
+        : NodeView{graph, graph.nodes[id]}, m_facts(facts), m_id(id), m_schema(schema) {}
 
-    const Graph& graph() const { return m_graph; }
-    const Node& node() const { return m_graph.nodes[m_id]; }
     /// Null for an operator that ONNX does not define at the node's opset.
     const OperatorSchema* schema() const { return m_schema; }
     bool awaitsShapes() const { return m_facts.awaitsShapes; }
@@ -65,9 +65,9 @@ private:
     std::vector<Part> namedParts(const std::string& name) const;
     Reading measure(Measure measure, const Part& part) const;
     Reading neighbours(Measure measure, ValueId value) const;
+    std::optional<int64_t> integerNamed(const std::string& name) const;
     std::pair<size_t, size_t> span(const Selection& selection, size_t count) const;
 
-    const Graph& m_graph;
     const GraphFacts& m_facts;
     NodeId m_id;
     const OperatorSchema* m_schema;

@@ -84,7 +84,7 @@ private:
 };
 
 void signPorts(Signer& sign, const NodeFacts& facts, Part::Kind kind, const std::vector<ValueId>& ports) {
-    const std::vector<Value>& values = facts.graph().values;
+    const std::vector<Value>& values = facts.graph.values;
     sign.count(ports.size());
     for (const ValueId id : ports) {
         sign(id == noId);
@@ -102,7 +102,7 @@ void signPorts(Signer& sign, const NodeFacts& facts, Part::Kind kind, const std:
 } // namespace
 
 std::string signatureOf(const NodeFacts& facts) {
-    const Node& node = facts.node();
+    const Node& node = facts.node;
     Signer sign;
     sign(node.op);
     sign(node.domain);

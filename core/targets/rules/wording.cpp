@@ -45,34 +45,20 @@ QString operandText(const Operand& operand) {
 }
 
 QString measureText(const Term& term, const QString& operand) {
-    switch (term.measure) {
-    case Measure::Literal:
+    if (term.measure == Measure::Literal)
         return alternatives(scalarTexts(term.literals, term.literals.size()));
-    case Measure::Opset:
-        return Text::tr("the opset");
-    case Measure::Value:
-        return operand;
-    case Measure::Rank:
-        return fill(Text::tr("the rank of %1"), operand);
-    case Measure::Shape:
-        return fill(Text::tr("the shape of %1"), operand);
-    case Measure::Size:
-        return fill(Text::tr("the number of elements of %1"), operand);
-    case Measure::Count:
-        if (term.operand.kind == Operand::Kind::Named)
-            return fill(Text::tr("the length of %1"), operand);
+    if (term.measure == Measure::Count && term.operand.kind != Operand::Kind::Named)
         return term.operand.kind == Operand::Kind::Inputs ? Text::tr("the number of inputs")
                                                           : Text::tr("the number of outputs");
-    case Measure::Type:
-        return fill(Text::tr("the type of %1"), operand);
-    case Measure::Quantized:
-        return fill(Text::tr("the quantized type of %1"), operand);
-    case Measure::Producer:
-        return fill(Text::tr("the operator that gives %1"), operand);
-    case Measure::Reader:
-        return fill(Text::tr("the operator that reads %1"), operand);
-    }
-    return {};
+    return fill(Text::tr(spellingOf(term.measure).text), operand);
+}
+
+/// What the subject has to be: "at most 4", "constant".
+QString demandText(const Test& test) {
+    const bool isLiteral = test.other.measure == Measure::Literal;
+    if (isLiteral && (test.relation == Relation::In || test.relation == Relation::Equal))
+        return termText(test.other);
+    return fill(Text::tr(spellingOf(test.relation).text), termText(test.other));
 }
 
 QString statementText(const Test& test) {
@@ -128,47 +114,6 @@ QString termText(const Term& term, const QString& operand) {
 
 QString termText(const Term& term) {
     return termText(term, operandText(term.operand));
-}
-
-QString demandText(const Test& test) {
-    const QString other = termText(test.other);
-    switch (test.relation) {
-    case Relation::In:
-    case Relation::Equal:
-        return test.other.measure == Measure::Literal ? other : fill(Text::tr("the same as %1"), other);
-    case Relation::NotIn:
-    case Relation::NotEqual:
-        return fill(Text::tr("other than %1"), other);
-    case Relation::Less:
-        return fill(Text::tr("below %1"), other);
-    case Relation::AtMost:
-        return fill(Text::tr("at most %1"), other);
-    case Relation::Greater:
-        return fill(Text::tr("above %1"), other);
-    case Relation::AtLeast:
-        return fill(Text::tr("at least %1"), other);
-    case Relation::MultipleOf:
-        return fill(Text::tr("a multiple of %1"), other);
-    case Relation::Uniform:
-        return Text::tr("the same throughout");
-    case Relation::Mirrored:
-        return Text::tr("the same in both halves");
-    case Relation::Known:
-        return Text::tr("known");
-    case Relation::Odd:
-        return Text::tr("odd");
-    case Relation::Constant:
-        return Text::tr("constant");
-    case Relation::Static:
-        return Text::tr("static");
-    case Relation::Unquantized:
-        return Text::tr("unquantized");
-    case Relation::Absent:
-        return Text::tr("absent");
-    case Relation::Present:
-        return Text::tr("given");
-    }
-    return {};
 }
 
 QString requirementText(const Constraint& rule, const QString& subject) {

@@ -16,8 +16,6 @@ QString partKey(const Part& part);
 /// "the rank of `X`", where `operand` is "`X`".
 QString termText(const Term& term, const QString& operand);
 QString termText(const Term& term);
-/// What the subject has to be: "at most 4", "constant".
-QString demandText(const Test& test);
 /// "the rank of `X` to be at most 4 when `mode` is `linear`". With `subject`, that stands for the first term.
 QString requirementText(const Constraint& rule, const QString& subject = {});
 /// The rule as a sentence of its own, for a footnote.
