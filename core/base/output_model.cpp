@@ -17,26 +17,19 @@ namespace {
 using Kind = OutputPlace::Kind;
 
 /// The folders in which a reader looks for a model's data: that of its file, and that of a link to it.
-class DataFolders {
-public:
-    explicit DataFolders(const OutputPlace& model) : m_folders{QFileInfo(model.path).path()} {
-        if (const QString ofLink = QFileInfo(entryPath(model.name)).path(); ofLink != m_folders.front())
-            m_folders << ofLink;
-    }
+QStringList dataFolders(const OutputPlace& model) {
+    QStringList folders = {QFileInfo(model.path).path(), QFileInfo(entryPath(model.name)).path()};
+    folders.removeDuplicates();
+    return folders;
+}
 
-    const QStringList& all() const { return m_folders; }
-
-    /// The file itself, and then the link to it, if one is needed.
-    QStringList pathsOf(const QString& name) const {
-        QStringList paths;
-        for (const QString& folder : m_folders)
-            paths << QDir(folder).filePath(name);
-        return paths;
-    }
-
-private:
-    QStringList m_folders;
-};
+/// The file itself, and then the link to it, if one is needed.
+QStringList dataPaths(const OutputPlace& model, const QString& name) {
+    QStringList paths;
+    for (const QString& folder : dataFolders(model))
+        paths << QDir(folder).filePath(name);
+    return paths;
+}
 
 bool isThere(const QString& path) {
     const QFileInfo entry(path);
@@ -48,12 +41,12 @@ class DataNames {
 public:
     DataNames(const OutputPlace& model, const OutputTransaction::DataLister& dataFilesOf,
               std::function<bool(const OutputPlace&)> isAnothers)
-        : m_folders(model), m_modelName(QFileInfo(model.path).fileName()), m_isAnothers(std::move(isAnothers)) {
+        : m_model(model), m_modelName(QFileInfo(model.path).fileName()), m_isAnothers(std::move(isAnothers)) {
         const QRegularExpression ours(
             QRegularExpression::anchoredPattern(QRegularExpression::escape(m_modelName) + R"((\.\d+)?\.data)"));
         for (const QString& path : model.kind == Kind::File ? dataFilesOf(model.path) : QStringList()) {
             const QFileInfo file(QDir::cleanPath(path));
-            if (file.path() == m_folders.all().front() && ours.match(file.fileName()).hasMatch())
+            if (file.path() == QFileInfo(model.path).path() && ours.match(file.fileName()).hasMatch())
                 m_older << file.fileName();
         }
         m_older.removeDuplicates();
@@ -63,8 +56,8 @@ public:
 
     /// The file whose permissions the new data takes.
     QString modeSource() const {
-        const QString older = m_folders.pathsOf(usual()).front();
-        return m_older.contains(usual()) && isThere(older) ? older : m_folders.pathsOf(m_modelName).front();
+        const QString older = dataPaths(m_model, usual()).front();
+        return m_older.contains(usual()) && isThere(older) ? older : dataPaths(m_model, m_modelName).front();
     }
 
     QString firstFree() const {
@@ -78,7 +71,7 @@ public:
     QStringList released() const {
         QStringList names = m_older;
         names.removeIf([&](const QString& name) {
-            const QStringList paths = m_folders.pathsOf(name);
+            const QStringList paths = dataPaths(m_model, name);
             return std::ranges::any_of(paths, [&](const QString& path) {
                 const OutputPlace place(path);
                 const bool isOwnFile =
@@ -92,12 +85,12 @@ public:
 private:
     /// A name whose file is missing is not free while a model names it: that model would get the new weights.
     bool isFree(const QString& name) const {
-        return !m_older.contains(name) && std::ranges::none_of(m_folders.pathsOf(name), [&](const QString& path) {
+        return !m_older.contains(name) && std::ranges::none_of(dataPaths(m_model, name), [&](const QString& path) {
             return isThere(path) || m_isAnothers(OutputPlace(path));
         });
     }
 
-    DataFolders m_folders;
+    const OutputPlace& m_model;
     QString m_modelName;
     std::function<bool(const OutputPlace&)> m_isAnothers;
     QStringList m_older;
@@ -115,7 +108,7 @@ public:
 
     /// Returns where it is staged, as does the next.
     QString addData(const QString& name, const QString& modeFrom, const std::function<void(QFileDevice&)>& content) {
-        const QStringList paths = DataFolders(m_model).pathsOf(name);
+        const QStringList paths = dataPaths(m_model, name);
         add(name, paths.front(), shownPath(name), modeFrom, content);
         m_steps.back().awaitsModel = true;
         for (const QString& link : paths.mid(1)) {
@@ -132,7 +125,7 @@ public:
     }
 
     void addRemoval(const QString& dataName) {
-        for (const QString& path : DataFolders(m_model).pathsOf(dataName))
+        for (const QString& path : dataPaths(m_model, dataName))
             m_steps.push_back({.shownName = shownPath(dataName), .destination = path});
     }
 
@@ -171,7 +164,7 @@ std::optional<QString> OutputTransaction::writeModel(const OutputFile& file, con
     const DataNames names(place, state.dataFilesOf, [&](const OutputPlace& data) {
         if (!used) {
             used.emplace();
-            for (const DataFolders folders(place); const QString& folder : folders.all())
+            for (const QString& folder : dataFolders(place))
                 used->push_back(state.dataInUse(folder, place.path));
         }
         return state.expected.find(data) || (!replacesInput && state.inputs.find(data)) ||

@@ -13,8 +13,6 @@
 namespace opscope {
 namespace {
 
-using Kind = OutputPlace::Kind;
-
 constexpr qint64 pieceBytes = 1 << 20;
 
 void pourInto(const OutputPlace& stream, StagedFile& content) {
@@ -81,7 +79,7 @@ void copyContent(const QString& from, QFileDevice& to, const Progress& progress)
 }
 
 void FileSet::add(const OutputPlace& place, const QString& note) {
-    if (place.kind == Kind::Stream && !place.identity)
+    if (place.kind == OutputPlace::Kind::Stream && !place.identity)
         return;
     m_byPath.insert_or_assign(place.path, note);
     if (place.identity)
@@ -129,7 +127,8 @@ OutputPlace OutputTransaction::State::expect(const OutputFile& file) {
     place.requireEndingFor(file.format);
     place.requireWritable();
     // Reading every model of a folder is slow, and a file whose ending fits its new content holds no weights.
-    const bool mayHoldWeights = place.kind == Kind::File && (file.format.isEmpty() || !place.hasKnownEnding());
+    const bool mayHoldWeights =
+        place.kind == OutputPlace::Kind::File && (file.format.isEmpty() || !place.hasKnownEnding());
     if (dataFilesOf && mayHoldWeights && !expected.find(place)) {
         for (const QString& path : {place.path, entryPath(place.name)}) {
             const FileSet used = dataInUse(QFileInfo(path).path(), place.path);
@@ -145,7 +144,7 @@ void OutputTransaction::State::claim(const OutputPlace& place) const {
     // Two hard links to one file part when they are replaced, so only the path counts.
     OutputPlace entry = place;
     entry.identity.reset();
-    if (place.kind != Kind::Stream && written.find(entry))
+    if (place.kind != OutputPlace::Kind::Stream && written.find(entry))
         throw Error(Text::tr("Cannot write two results to %1."), place.name);
 }
 
@@ -192,9 +191,10 @@ void OutputTransaction::write(const OutputFile& file, const std::function<void(Q
     const OutputPlace place = m_state->expect(file);
     m_state->claim(place);
     // What goes into a pipe cannot be taken back, so it waits for the commit too.
-    const bool isStream = place.kind == Kind::Stream;
+    const bool isStream = place.kind == OutputPlace::Kind::Stream;
     auto staged = std::make_unique<StagedFile>(isStream ? QDir::tempPath() : QFileInfo(place.path).path(), place.name);
-    staged->takeModeOf(place.kind == Kind::File ? place.path : file.modeFrom, place.kind == Kind::File);
+    staged->takeModeOf(place.kind == OutputPlace::Kind::File ? place.path : file.modeFrom,
+                       place.kind == OutputPlace::Kind::File);
     staged->fill(content);
     if (isStream) {
         m_state->streams.emplace_back(place, std::move(staged));
@@ -216,7 +216,7 @@ void OutputTransaction::copy(const QString& from, const QString& to, const Progr
 
 void OutputTransaction::link(const QString& target, const QString& path) {
     const QFileInfo entry(entryPath(path));
-    if (!entry.isSymLink() && m_state->expect({path}).kind == Kind::Stream)
+    if (!entry.isSymLink() && m_state->expect({path}).kind == OutputPlace::Kind::Stream)
         failToWrite(path, EEXIST);
     m_state->settleNewest();
     m_state->steps.push_back(linkStep(target, entry.filePath(), path));

@@ -3,6 +3,8 @@
 #include "base/error.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cstring>
 #include <utility>
 
@@ -61,20 +63,8 @@ void copyStrided(const char* from, char* to, const Dims& dims, const Dims& strid
     }
 }
 
-auto stridedCopier(int64_t size) {
-    switch (size) {
-    case 1:
-        return copyStrided<1>;
-    case 2:
-        return copyStrided<2>;
-    case 4:
-        return copyStrided<4>;
-    case 8:
-        return copyStrided<8>;
-    default:
-        return copyStrided<16>;
-    }
-}
+/// By the logarithm of an element's size, which is a power of two.
+constexpr std::array stridedCopiers = {copyStrided<1>, copyStrided<2>, copyStrided<4>, copyStrided<8>, copyStrided<16>};
 
 /// The lowest and the highest source element that a walk touches, counted from its start.
 std::pair<int64_t, int64_t> reachOf(const Dims& sizes, const Dims& strides) {
@@ -98,6 +88,7 @@ int64_t slabsPerRead(const Tensor& source, Dims sizes, const Dims& strides) {
 void readStrided(const Tensor& source, Dims sizes, const Dims& strides, int64_t offset, char* to) {
     const int64_t size = elementSize(source);
     const int64_t atOnce = slabsPerRead(source, sizes, strides);
+    const auto copy = stridedCopiers[std::countr_zero(static_cast<uint64_t>(size))];
     std::unique_ptr<char[]> part;
     for (int64_t left = sizes[0]; left > 0; left -= sizes[0]) {
         sizes[0] = std::min(left, atOnce);
@@ -106,7 +97,7 @@ void readStrided(const Tensor& source, Dims sizes, const Dims& strides, int64_t 
         if (!part) // No later part is longer.
             part = std::make_unique_for_overwrite<char[]>(length);
         source.read((offset + first) * size, {part.get(), length});
-        stridedCopier(size)(part.get() - first * size, to, sizes, strides);
+        copy(part.get() - first * size, to, sizes, strides);
         to += elementCount(sizes) * size;
         offset += sizes[0] * strides[0];
     }

@@ -23,27 +23,6 @@ ModelOptions withValuesRead(ModelOptions options, Model& source) {
     return options;
 }
 
-Document analyzeFile(const QString& path, const ModelOptions& options, const Progress& progress) {
-    SourceModel source = readModel(path, progress);
-    try {
-        for (const FormatOption& option : formatOptions()) {
-            if (const auto given = options.sideFiles.find(option.name); given != options.sideFiles.end()) {
-                source.model.files.push_back(std::make_shared<const DataFile>(given->second));
-                option.amend(source, given->second);
-            }
-        }
-        const ModelOptions complete = withValuesRead(options, source.model);
-        const Frontend& frontend = frontendOf(source.model);
-        Document document = frontend.analyze(std::move(source.model), complete, progress);
-        document.path = path;
-        document.fileWarnings = source.warnings;
-        document.warnings = source.warnings + document.warnings;
-        return document;
-    } catch (const Error& error) {
-        throw Error(Text::tr("Cannot open %1. %2"), path, error.message());
-    }
-}
-
 /// Those that are read with the model, and are then among its source's files.
 bool namesSameFiles(const ModelOptions& first, const ModelOptions& second) {
     const auto paths = [](const ModelOptions& options) {
@@ -59,7 +38,24 @@ bool namesSameFiles(const ModelOptions& first, const ModelOptions& second) {
 
 std::shared_ptr<const Document> openDocument(const QString& path, const ModelOptions& options,
                                              const Progress& progress) {
-    return std::make_shared<const Document>(analyzeFile(path, options, progress));
+    SourceModel source = readModel(path, progress);
+    try {
+        for (const FormatOption& option : formatOptions()) {
+            if (const auto given = options.sideFiles.find(option.name); given != options.sideFiles.end()) {
+                source.model.files.push_back(std::make_shared<const DataFile>(given->second));
+                option.amend(source, given->second);
+            }
+        }
+        const ModelOptions complete = withValuesRead(options, source.model);
+        const Frontend& frontend = frontendOf(source.model);
+        Document document = frontend.analyze(std::move(source.model), complete, progress);
+        document.path = path;
+        document.fileWarnings = source.warnings;
+        document.warnings = source.warnings + document.warnings;
+        return std::make_shared<const Document>(std::move(document));
+    } catch (const Error& error) {
+        throw Error(Text::tr("Cannot open %1. %2"), path, error.message());
+    }
 }
 
 std::shared_ptr<const Document> reopenDocument(const Document& document, ModelOptions options,

@@ -31,9 +31,9 @@ Opsets opsetsOf(const RepeatedPtrField<onnx::OperatorSetIdProto>& imports) {
 }
 
 /// A graph that is being read, and the names in it.
-struct Scope {
+struct ReadScope {
     GraphId id = noId;
-    Scope* outer = nullptr;
+    ReadScope* outer = nullptr;
     const Opsets* opsets = nullptr;
     Graph graph;
     NodeId current = noId; ///< The node whose attributes are being read.
@@ -65,9 +65,11 @@ struct Scope {
     }
 };
 
-/// Gives the value its declared type unless it has a shape already, and returns the rest of the declaration.
+/// Gives the value its declared type unless it has a shape already, and keeps the rest of the declaration.
 /// A value's opaque bytes are a GraphProto that holds this rest in each list where the value is declared.
-ValueInfoProto declare(Value& value, const ValueInfoProto& info) {
+/// `addToList` is the list that `info` is from. An empty rest is kept only if `keepsEmpty`.
+void declare(Value& value, const ValueInfoProto& info, ValueInfoProto* (GraphProto::*addToList)(),
+             bool keepsEmpty = false) {
     if (const int rank = info.type().tensor_type().shape().dim_size(); rank > highestRank)
         throw Error(Text::tr("`%1` has %2 dimensions; the limit is %3."), info.name(), rank, highestRank);
     if (!value.type.shape && info.has_type())
@@ -80,22 +82,15 @@ ValueInfoProto declare(Value& value, const ValueInfoProto& info) {
     *rest.mutable_metadata_props() = info.metadata_props();
     if (!info.unknown_fields().empty())
         rest.mutable_unknown_fields()->MergeFrom(info.unknown_fields());
-    return rest;
-}
-
-void keepDeclaration(Value& value, ValueInfoProto* (GraphProto::*addToList)(), ValueInfoProto rest) {
-    GraphProto holder;
-    *(holder.*addToList)() = std::move(rest);
-    value.opaque += holder.SerializeAsString();
-}
-
-void declarePort(Value& value, const ValueInfoProto& info, ValueInfoProto* (GraphProto::*addToList)()) {
-    if (ValueInfoProto rest = declare(value, info); rest.ByteSizeLong() > 0)
-        keepDeclaration(value, addToList, std::move(rest));
+    if (keepsEmpty || rest.ByteSizeLong() > 0) {
+        GraphProto holder;
+        *(holder.*addToList)() = std::move(rest);
+        value.opaque += holder.SerializeAsString();
+    }
 }
 
 /// Declarations of names that the graph does not have go to `strays`.
-void declareInner(Scope& scope, const RepeatedPtrField<ValueInfoProto>& infos,
+void declareInner(ReadScope& scope, const RepeatedPtrField<ValueInfoProto>& infos,
                   RepeatedPtrField<ValueInfoProto>& strays) {
     std::vector<bool> isOutput(scope.graph.values.size());
     for (const ValueId output : scope.graph.outputs)
@@ -109,19 +104,7 @@ void declareInner(Scope& scope, const RepeatedPtrField<ValueInfoProto>& infos,
         Value& value = scope.graph.values[found->second];
         // The writer declares the results of inner nodes by itself, and other values only if the file did.
         const bool isInner = value.producer != noId && !isOutput[found->second];
-        if (ValueInfoProto rest = declare(value, info); !isInner || rest.ByteSizeLong() > 0)
-            keepDeclaration(value, &GraphProto::add_value_info, std::move(rest));
-    }
-}
-
-void initialize(Value& value, Tensor tensor, const onnx::TensorProto& proto) {
-    if (!value.type.shape)
-        value.type = ValueType::tensor(tensor.type(), tensor.dims());
-    value.constant = std::move(tensor);
-    if (const std::string notes = tensorNotes(proto); !notes.empty()) {
-        GraphProto holder;
-        std::ignore = holder.add_initializer()->ParseFromString(notes);
-        value.opaque += holder.SerializeAsString();
+        declare(value, info, &GraphProto::add_value_info, !isInner);
     }
 }
 
@@ -144,7 +127,7 @@ public:
     void readFunction(const onnx::FunctionProto& proto, Function& function) {
         Opsets opsets = function.opsets;
         opsets.insert(m_model.opsets.begin(), m_model.opsets.end());
-        Scope scope{.id = function.body, .opsets = &opsets};
+        ReadScope scope{.id = function.body, .opsets = &opsets};
         scope.graph = {.name = proto.name(), .doc = proto.doc_string(), .metadata = metadataOf(proto.metadata_props())};
         for (const std::string& input : proto.input())
             scope.graph.inputs.push_back(scope.named(input));
@@ -165,8 +148,8 @@ public:
         m_model.graphs[function.body] = std::move(scope.graph);
     }
 
-    GraphId readGraph(const GraphProto& proto, GraphId id, const Opsets& opsets, Scope* outer = nullptr) {
-        Scope scope{.id = id, .outer = outer, .opsets = &opsets};
+    GraphId readGraph(const GraphProto& proto, GraphId id, const Opsets& opsets, ReadScope* outer = nullptr) {
+        ReadScope scope{.id = id, .outer = outer, .opsets = &opsets};
         Graph& graph = scope.graph;
         graph = {.name = proto.name(), .doc = proto.doc_string(), .metadata = metadataOf(proto.metadata_props())};
         if (outer)
@@ -179,17 +162,16 @@ public:
 
         for (const ValueInfoProto& input : proto.input()) {
             graph.inputs.push_back(scope.named(input.name()));
-            declarePort(graph.values[graph.inputs.back()], input, &GraphProto::add_input);
+            declare(graph.values[graph.inputs.back()], input, &GraphProto::add_input);
         }
         for (const onnx::TensorProto& tensor : proto.initializer())
-            initialize(initializer(scope, tensor.name()), m_readTensor(tensor), tensor);
+            initialize(scope, m_readTensor(tensor), tensor);
         for (const onnx::SparseTensorProto& sparse : proto.sparse_initializer())
-            initialize(initializer(scope, sparse.values().name()), tensorFromSparse(sparse, m_readTensor),
-                       sparse.values());
+            initialize(scope, tensorFromSparse(sparse, m_readTensor), sparse.values());
         readNodes(scope, proto.node());
         for (const ValueInfoProto& output : proto.output()) {
             graph.outputs.push_back(scope.resolve(output.name()));
-            declarePort(graph.values[graph.outputs.back()], output, &GraphProto::add_output);
+            declare(graph.values[graph.outputs.back()], output, &GraphProto::add_output);
         }
 
         GraphProto rest;
@@ -209,14 +191,21 @@ private:
         return static_cast<GraphId>(m_model.graphs.size() - 1);
     }
 
-    Value& initializer(Scope& scope, const std::string& name) {
-        Value& value = scope.graph.values[scope.named(name)];
+    void initialize(ReadScope& scope, Tensor tensor, const onnx::TensorProto& proto) {
+        Value& value = scope.graph.values[scope.named(proto.name())];
         if (value.constant && !m_redefinedName)
-            m_redefinedName = name;
-        return value;
+            m_redefinedName = proto.name();
+        if (!value.type.shape)
+            value.type = ValueType::tensor(tensor.type(), tensor.dims());
+        value.constant = std::move(tensor);
+        if (const std::string notes = tensorNotes(proto); !notes.empty()) {
+            GraphProto holder;
+            std::ignore = holder.add_initializer()->ParseFromString(notes);
+            value.opaque += holder.SerializeAsString();
+        }
     }
 
-    void readNodes(Scope& scope, const RepeatedPtrField<onnx::NodeProto>& protos) {
+    void readNodes(ReadScope& scope, const RepeatedPtrField<onnx::NodeProto>& protos) {
         // All outputs come first, because nodes may be in any order.
         Graph& graph = scope.graph;
         std::vector<bool> redefines(protos.size());
@@ -243,7 +232,7 @@ private:
     }
 
     /// Exporters that come from frameworks with in-place operators reuse names; later nodes mean the later value.
-    void redefine(Scope& scope, const onnx::NodeProto& proto) {
+    void redefine(ReadScope& scope, const onnx::NodeProto& proto) {
         for (int i = 0; i < proto.output_size(); ++i) {
             const ValueId output = scope.graph.nodes[scope.current].outputs[i];
             if (output != noId && std::exchange(scope.names[proto.output(i)], output) != output && !m_redefinedName)
@@ -251,7 +240,7 @@ private:
         }
     }
 
-    void readNode(Scope& scope, const onnx::NodeProto& proto) {
+    void readNode(ReadScope& scope, const onnx::NodeProto& proto) {
         Node& node = scope.graph.nodes[scope.current];
         node.name = proto.name();
         node.op = proto.op_type();

@@ -1,6 +1,7 @@
 #include "onnx/lazy_message.h"
 
 #include "base/text.h"
+#include "onnx/wire_copier.h"
 
 #include <algorithm>
 
@@ -13,14 +14,19 @@ constexpr int64_t maxBytes = int64_t{1} << 61;
 
 } // namespace
 
-int64_t LazyMessage::size() const {
-    return std::ssize(m_bytes) + m_insertedBytes;
+void writeElements(const Tensor& tensor, const ByteSink& sink) {
+    // A recipe would run again for each piece.
+    const Tensor data = tensor.fileRange() ? tensor : tensor.loaded();
+    Bytes piece;
+    for (int64_t done = 0; done < data.byteSize(); done += pieceBytes) {
+        piece.resize(std::min(pieceBytes, data.byteSize() - done));
+        data.read(done, piece);
+        sink(piece);
+    }
 }
 
-void LazyMessage::addVarint(uint64_t number) {
-    for (; number >= 0x80; number >>= 7)
-        m_bytes.push_back(static_cast<char>(number | 0x80));
-    m_bytes.push_back(static_cast<char>(number));
+int64_t LazyMessage::size() const {
+    return std::ssize(m_bytes) + m_insertedBytes;
 }
 
 void LazyMessage::addElements(const Tensor& tensor) {
@@ -29,33 +35,27 @@ void LazyMessage::addElements(const Tensor& tensor) {
 }
 
 void LazyMessage::addField(int number, const LazyMessage& content) {
-    constexpr int lengthDelimited = 2;
-    addVarint(number << 3 | lengthDelimited);
-    addVarint(content.size());
+    appendVarint(m_bytes, tagOf(number, Delimited));
+    appendVarint(m_bytes, content.size());
     for (const Insertion& insertion : content.m_insertions)
         m_insertions.push_back({m_bytes.size() + insertion.offset, insertion.tensor});
     m_insertedBytes = std::min(m_insertedBytes + content.m_insertedBytes, maxBytes);
     m_bytes += content.m_bytes;
 }
 
-void LazyMessage::write(const Sink& sink, const Progress& progress) const {
+void LazyMessage::write(const ByteSink& sink, const Progress& progress) const {
     const QString stage = Text::tr("Writing");
     const std::string_view bytes = m_bytes;
     size_t start = 0;
     int64_t inserted = 0;
-    Bytes piece;
-    for (const auto& [offset, lazy] : m_insertions) {
+    for (const auto& [offset, tensor] : m_insertions) {
         sink(bytes.substr(start, offset - start));
         start = offset;
-        // A recipe would run again for each piece.
-        const Tensor tensor = lazy.fileRange() ? lazy : lazy.loaded();
-        for (int64_t done = 0; done < tensor.byteSize(); done += pieceBytes) {
-            progress.report(stage, static_cast<double>(inserted + done) / static_cast<double>(m_insertedBytes));
-            piece.resize(std::min(pieceBytes, tensor.byteSize() - done));
-            tensor.read(done, piece);
+        writeElements(tensor, [&](std::span<const char> piece) {
+            progress.report(stage, static_cast<double>(inserted) / static_cast<double>(m_insertedBytes));
             sink(piece);
-        }
-        inserted += tensor.byteSize();
+            inserted += std::ssize(piece);
+        });
     }
     sink(bytes.substr(start));
 }

@@ -8,10 +8,13 @@
 
 namespace opscope {
 
+using ByteSink = std::function<void(std::span<const char>)>;
+
+/// Gives the elements in pieces, so that there is no second copy of them all. Throws Error when they cannot be read.
+void writeElements(const Tensor& tensor, const ByteSink& sink);
+
 class LazyMessage {
 public:
-    using Sink = std::function<void(std::string_view bytes)>;
-
     /// Starts with fields that are serialized already.
     explicit LazyMessage(Bytes fields = {}) : m_bytes(std::move(fields)) {}
 
@@ -24,15 +27,13 @@ public:
     void addField(int number, const LazyMessage& content);
 
     /// Holds one tensor at a time in memory, or a piece of one. Throws Error when a tensor cannot be read.
-    void write(const Sink& sink, const Progress& progress) const;
+    void write(const ByteSink& sink, const Progress& progress) const;
 
 private:
     struct Insertion {
         size_t offset = 0; ///< In m_bytes.
         Tensor tensor;
     };
-
-    void addVarint(uint64_t number);
 
     Bytes m_bytes;
     std::vector<Insertion> m_insertions;

@@ -2,10 +2,8 @@
 
 #include "base/error.h"
 #include "onnx/ir_versions.h"
-#include "onnx/onnx_text.h"
 #include "onnx/proto_parts.h"
 #include "onnx/read_limits.h"
-#include "onnx/text_parsers.h"
 #include "onnx/wire_skim.h"
 
 #include <QDir>
@@ -259,8 +257,7 @@ void parseInto(onnx::ModelProto& proto, std::string&& message) {
     const std::string bytes = std::move(message);
     google::protobuf::io::CodedInputStream input(reinterpret_cast<const uint8_t*>(bytes.data()),
                                                  static_cast<int>(std::min<size_t>(bytes.size(), maxMessageBytes)));
-    // A subgraph lies three messages below its holder, and the innermost has types and tensors in it.
-    input.SetRecursionLimit(3 * deepestNesting + 32);
+    input.SetRecursionLimit(deepestMessages);
     // A field may be given again after the graph. A copy of the model would begin with it, and not be recognised.
     if (!proto.ParseFromCodedStream(&input) || !isPlausibleIrVersion(proto.ir_version()) ||
         !isPlausibleProducer(proto.producer_name()))
@@ -304,13 +301,6 @@ SourceModel readOnnx(const QString& path, const Progress& progress) {
     } catch (const Error& error) {
         throw Error(Text::tr("Cannot open %1. %2"), path, error.message());
     }
-}
-
-Model parseOnnxText(std::string_view text) {
-    onnx::ModelProto proto;
-    parseSyntax(std::string(text), proto);
-    QStringList warnings;
-    return modelFromProto(proto, tensorFromProto, warnings, {});
 }
 
 } // namespace opscope

@@ -31,15 +31,19 @@ Message fromOpaque(const std::string& opaque) {
     return message;
 }
 
+void addEntries(RepeatedPtrField<onnx::StringStringEntryProto>& entries, const Metadata& pairs) {
+    for (const auto& [key, value] : pairs) {
+        auto& entry = *entries.Add();
+        entry.set_key(key);
+        entry.set_value(value);
+    }
+}
+
 template <typename Message, typename Described>
 void setDocAndMetadata(Message& message, const Described& described) {
     if (!described.doc.empty())
         message.set_doc_string(described.doc);
-    for (const auto& [key, value] : described.metadata) {
-        auto& entry = *message.add_metadata_props();
-        entry.set_key(key);
-        entry.set_value(value);
-    }
+    addEntries(*message.mutable_metadata_props(), described.metadata);
 }
 
 template <typename Message>
@@ -77,15 +81,15 @@ int64_t irVersion(const Model& model, const Opsets& opsets) {
 /// A graph that is being written, and the names that its values get. ONNX lets a subgraph's inputs and initializers
 /// shadow names of the graphs around it, and its nodes reuse those that are defined only later. Some operators find a
 /// subgraph's ports by name.
-struct Scope {
+struct WrittenScope {
     const Graph& graph;
-    const Scope* outer;
+    const WrittenScope* outer;
     NamePool pool;                  ///< A name's owner is its producer.
     std::vector<std::string> names; ///< Empty for a value that nothing uses.
     std::vector<NodeId> producers;
     NodeId reached = 0; ///< The node whose subgraphs are written next.
 
-    Scope(const Graph& written, const Scope* around)
+    WrittenScope(const Graph& written, const WrittenScope* around)
         : graph(written), outer(around), names(graph.values.size()), producers(graph.values.size(), noId) {
         pool.reserve(graph.values.size());
         std::vector<ValueId> used = graph.inputs;
@@ -218,19 +222,15 @@ private:
         }
         m_data.addBytes(Bytes((pageBytes - m_data.size() % pageBytes) % pageBytes, '\0'));
         proto.set_data_location(TensorProto::EXTERNAL);
-        for (const auto& [key, value] : Metadata{{"location", m_dataName},
-                                                 {"offset", std::to_string(m_data.size())},
-                                                 {"length", std::to_string(tensor.byteSize())}}) {
-            auto& entry = *proto.add_external_data();
-            entry.set_key(key);
-            entry.set_value(value);
-        }
+        addEntries(*proto.mutable_external_data(), {{"location", m_dataName},
+                                                    {"offset", std::to_string(m_data.size())},
+                                                    {"length", std::to_string(tensor.byteSize())}});
         m_data.addElements(tensor);
         return LazyMessage(proto.SerializeAsString());
     }
 
     /// The bridge leaves a hollow message for each subgraph and large tensor; these are filled in.
-    LazyMessage attributeMessage(const Attribute& attribute, const Scope* scope) {
+    LazyMessage attributeMessage(const Attribute& attribute, const WrittenScope* scope) {
         AttributeProto proto;
         attributeToProto(attribute, proto);
         LazyMessage message;
@@ -256,7 +256,7 @@ private:
         return message;
     }
 
-    LazyMessage nodeMessage(const Node& node, const std::string& name, const Scope& scope) {
+    LazyMessage nodeMessage(const Node& node, const std::string& name, const WrittenScope& scope) {
         m_progress.throwIfCancelled();
         auto proto = fromOpaque<onnx::NodeProto>(node.opaque);
         for (const ValueId input : node.inputs)
@@ -275,7 +275,7 @@ private:
         return message;
     }
 
-    void addNodes(LazyMessage& message, int field, Scope& scope) {
+    void addNodes(LazyMessage& message, int field, WrittenScope& scope) {
         // A node needs no name, but ONNX Runtime refuses two with the same.
         NamePool pool;
         pool.reserve(scope.graph.nodes.size());
@@ -290,9 +290,9 @@ private:
         }
     }
 
-    LazyMessage graphMessage(GraphId id, const Scope* outer) {
+    LazyMessage graphMessage(GraphId id, const WrittenScope* outer) {
         const Graph& graph = m_model.graphs[id];
-        Scope scope(graph, outer);
+        WrittenScope scope(graph, outer);
         LazyMessage message;
         addNodes(message, GraphProto::kNodeFieldNumber, scope);
 
@@ -328,7 +328,7 @@ private:
 
     LazyMessage functionMessage(const Function& function) {
         const Graph& body = m_model.graphs[function.body];
-        Scope scope(body, nullptr);
+        WrittenScope scope(body, nullptr);
         LazyMessage message;
         addNodes(message, FunctionProto::kNodeFieldNumber, scope);
 
@@ -368,7 +368,7 @@ void requireFit(const LazyMessage& message) {
 
 void writeInto(QFileDevice& file, const LazyMessage& message, const Progress& progress) {
     message.write(
-        [&](std::string_view bytes) {
+        [&](std::span<const char> bytes) {
             if (file.write(bytes.data(), static_cast<qint64>(bytes.size())) < 0)
                 throw Error(Text::tr("Cannot write %1: %2"), file.fileName(), file.errorString());
         },
@@ -404,7 +404,7 @@ Bytes serializeOnnx(const Model& model, const Progress& progress) {
     requireFit(writer.message());
     Bytes all;
     all.reserve(writer.message().size());
-    writer.message().write([&](std::string_view bytes) { all += bytes; }, progress);
+    writer.message().write([&](std::span<const char> bytes) { all.append(bytes.data(), bytes.size()); }, progress);
     return all;
 }
 

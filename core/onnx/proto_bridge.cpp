@@ -3,6 +3,7 @@
 #include "onnx/read_limits.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstring>
 
@@ -181,6 +182,14 @@ std::string attributeNotes(const AttributeProto& proto) {
     return opaqueBytes(rest, proto);
 }
 
+/// By the place of the value's kind in AttributeValue. A reference has its type among its opaque fields.
+constexpr std::array attributeTypes = {AttributeProto::UNDEFINED,   AttributeProto::INT,      AttributeProto::FLOAT,
+                                       AttributeProto::STRING,      AttributeProto::TENSOR,   AttributeProto::GRAPH,
+                                       AttributeProto::TYPE_PROTO,  AttributeProto::INTS,     AttributeProto::FLOATS,
+                                       AttributeProto::STRINGS,     AttributeProto::TENSORS,  AttributeProto::GRAPHS,
+                                       AttributeProto::TYPE_PROTOS, AttributeProto::UNDEFINED};
+static_assert(attributeTypes.size() == std::variant_size_v<AttributeValue>);
+
 /// Sets the value of an attribute whose message already holds its opaque fields.
 struct ValueWriter {
     AttributeProto& proto;
@@ -194,57 +203,37 @@ struct ValueWriter {
 
     void operator()(std::monostate) const {}
     void operator()(const AttributeReference& reference) const { proto.set_ref_attr_name(reference.name); }
-    void operator()(int64_t number) const {
-        proto.set_type(AttributeProto::INT);
-        proto.set_i(number);
-    }
-    void operator()(float number) const {
-        proto.set_type(AttributeProto::FLOAT);
-        proto.set_f(number);
-    }
-    void operator()(const std::string& text) const {
-        proto.set_type(AttributeProto::STRING);
-        proto.set_s(text);
-    }
+    void operator()(int64_t number) const { proto.set_i(number); }
+    void operator()(float number) const { proto.set_f(number); }
+    void operator()(const std::string& text) const { proto.set_s(text); }
     void operator()(const Tensor& tensor) const {
-        proto.set_type(proto.has_sparse_tensor() ? AttributeProto::SPARSE_TENSOR : AttributeProto::TENSOR);
-        if (!proto.has_sparse_tensor())
+        if (proto.has_sparse_tensor())
+            proto.set_type(AttributeProto::SPARSE_TENSOR);
+        else
             addTensor(tensor, *proto.mutable_t());
     }
-    void operator()(Subgraph) const {
-        proto.set_type(AttributeProto::GRAPH);
-        proto.mutable_g();
-    }
-    void operator()(const ValueType& type) const {
-        proto.set_type(AttributeProto::TYPE_PROTO);
-        typeToProto(type, *proto.mutable_tp());
-    }
+    void operator()(Subgraph) const { proto.mutable_g(); }
+    void operator()(const ValueType& type) const { typeToProto(type, *proto.mutable_tp()); }
     void operator()(const std::vector<int64_t>& numbers) const {
-        proto.set_type(AttributeProto::INTS);
         proto.mutable_ints()->Add(numbers.begin(), numbers.end());
     }
     void operator()(const std::vector<float>& numbers) const {
-        proto.set_type(AttributeProto::FLOATS);
         proto.mutable_floats()->Add(numbers.begin(), numbers.end());
     }
     void operator()(const std::vector<std::string>& texts) const {
-        proto.set_type(AttributeProto::STRINGS);
         proto.mutable_strings()->Add(texts.begin(), texts.end());
     }
     void operator()(const std::vector<Tensor>& tensors) const {
-        proto.set_type(proto.sparse_tensors().empty() ? AttributeProto::TENSORS : AttributeProto::SPARSE_TENSORS);
         if (!proto.sparse_tensors().empty())
-            return;
+            return proto.set_type(AttributeProto::SPARSE_TENSORS);
         for (const Tensor& tensor : tensors)
             addTensor(tensor, *proto.add_tensors());
     }
     void operator()(const std::vector<Subgraph>& graphs) const {
-        proto.set_type(AttributeProto::GRAPHS);
         for (size_t i = 0; i < graphs.size(); ++i)
             proto.add_graphs();
     }
     void operator()(const std::vector<ValueType>& types) const {
-        proto.set_type(AttributeProto::TYPE_PROTOS);
         for (const ValueType& type : types)
             typeToProto(type, *proto.add_type_protos());
     }
@@ -349,10 +338,6 @@ Attribute attributeFromProto(const AttributeProto& proto, const TensorReader& re
     return {proto.name(), valueOf(proto, readTensor, readSubgraph), attributeNotes(proto)};
 }
 
-Attribute attributeFromProto(const AttributeProto& proto) {
-    return attributeFromProto(proto, tensorFromProto, [](const onnx::GraphProto&) { return noId; });
-}
-
 void attributeToProto(const Attribute& attribute, AttributeProto& proto) {
     if (!attribute.opaque.empty()) {
         std::ignore = proto.ParseFromString(attribute.opaque);
@@ -360,6 +345,8 @@ void attributeToProto(const Attribute& attribute, AttributeProto& proto) {
             proto.clear_t();
     }
     proto.set_name(attribute.name);
+    if (const auto type = attributeTypes[attribute.value.index()]; type != AttributeProto::UNDEFINED)
+        proto.set_type(type);
     std::visit(ValueWriter{proto}, attribute.value);
 }
 

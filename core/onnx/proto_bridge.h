@@ -25,8 +25,6 @@ Tensor tensorFromProto(const onnx::TensorProto& proto);
 /// Reads all the elements, so it may throw Error.
 void tensorToProto(const Tensor& tensor, onnx::TensorProto& proto);
 
-/// A subgraph gets noId. Throws Error as tensorFromProto does.
-Attribute attributeFromProto(const onnx::AttributeProto& proto);
 /// Reads no file and runs no recipe: a tensor that is large or not in memory gives only its type and shape, and a
 /// subgraph gives an empty graph.
 void attributeToProto(const Attribute& attribute, onnx::AttributeProto& proto);

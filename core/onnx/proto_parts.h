@@ -16,7 +16,7 @@ constexpr int64_t firstIrWithOpsets = 3;
 using TensorReader = std::function<Tensor(const onnx::TensorProto&)>;
 using SubgraphReader = std::function<GraphId(const onnx::GraphProto&)>;
 
-/// As the bridge's, but the caller says what tensors and subgraphs become.
+/// The caller says what tensors and subgraphs become.
 Attribute attributeFromProto(const onnx::AttributeProto& proto, const TensorReader& readTensor,
                              const SubgraphReader& readSubgraph);
 

@@ -4,7 +4,6 @@
 #include "onnx/read_limits.h"
 
 #include <algorithm>
-#include <array>
 
 namespace opscope {
 namespace {
@@ -21,6 +20,12 @@ int openedDescriptor(QFile& file) {
 }
 
 } // namespace
+
+void appendVarint(std::string& bytes, uint64_t number) {
+    for (; number >= 0x80; number >>= 7)
+        bytes.push_back(static_cast<char>(number | 0x80));
+    bytes.push_back(static_cast<char>(number));
+}
 
 WireCopier::WireCopier(const DataFile& file)
     : m_file(file.path()),
@@ -53,9 +58,9 @@ WireCopier::Field WireCopier::nextField(int64_t end) {
 }
 
 void WireCopier::copy(const Field& field) {
-    addVarint(field.tag);
+    appendVarint(m_copy, field.tag);
     if (const uint32_t type = field.tag & 7; type == Varint || type == Delimited)
-        addVarint(field.number);
+        appendVarint(m_copy, field.number);
     readOnto(m_copy, field);
 }
 
@@ -72,13 +77,13 @@ void WireCopier::readOnto(std::string& text, const Field& field) {
 }
 
 void WireCopier::addNumber(uint32_t field, uint64_t number) {
-    addVarint(tagOf(field, Varint));
-    addVarint(number);
+    appendVarint(m_copy, tagOf(field, Varint));
+    appendVarint(m_copy, number);
 }
 
 void WireCopier::addBytes(uint32_t field, std::string_view bytes) {
-    addVarint(tagOf(field, Delimited));
-    addVarint(bytes.size());
+    appendVarint(m_copy, tagOf(field, Delimited));
+    appendVarint(m_copy, bytes.size());
     m_copy += bytes;
 }
 
@@ -98,15 +103,8 @@ void WireCopier::failAsDamaged() const {
     throw Error(Text::tr("It is damaged near byte %1 of %2."), position(), m_size);
 }
 
-void WireCopier::addVarint(uint64_t number) {
-    std::array<uint8_t, 10> bytes{};
-    const uint8_t* end = google::protobuf::io::CodedOutputStream::WriteVarint64ToArray(number, bytes.data());
-    for (const uint8_t* byte = bytes.data(); byte != end; ++byte)
-        m_copy.push_back(static_cast<char>(*byte));
-}
-
 size_t WireCopier::beginMessage(uint32_t field) {
-    addVarint(tagOf(field, Delimited));
+    appendVarint(m_copy, tagOf(field, Delimited));
     m_copy.append(lengthBytes, '\0');
     return m_copy.size();
 }

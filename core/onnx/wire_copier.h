@@ -20,6 +20,8 @@ constexpr uint32_t tagOf(uint32_t field, WireType type) {
     return field << 3 | type;
 }
 
+void appendVarint(std::string& bytes, uint64_t number);
+
 /// A tensor's message up to this size is copied whole, which is cheaper than coming back for it.
 constexpr int64_t copiedTensorBytes = 4096;
 
@@ -67,7 +69,6 @@ protected:
 
 private:
     [[noreturn]] void failAsDamaged() const;
-    void addVarint(uint64_t number);
     size_t beginMessage(uint32_t field);
     void endMessage(size_t start);
 

@@ -5,7 +5,6 @@
 #include "run/model_match.h"
 #include "run/runnable_document.h"
 
-#include <algorithm>
 #include <unordered_map>
 
 namespace opscope {

@@ -23,17 +23,13 @@ constexpr double quantizedResponseFactor = 4;
 constexpr int64_t minChannelValues = 8;
 constexpr int64_t maxSampleElements = 1 << 18;
 
-bool isExact(const Tensor& tensor) {
-    return !isFloating(tensor.type());
-}
-
 /// Evenly spread elements, enough to tell whether an output moves.
 Tensor sampleOf(const Tensor& tensor) {
     if (tensor.count() <= maxSampleElements || elementBits(tensor.type()) < 8)
         return tensor;
     const int64_t stride = (tensor.count() / maxSampleElements + 1) | 1;
     const int64_t width = byteCount(tensor.type(), 1);
-    const Tensor loaded = tensor.isInMemory() ? tensor : tensor.loaded();
+    const Tensor loaded = tensor.loaded();
     Bytes bytes(tensor.count() / stride * width, '\0');
     for (int64_t at = 0; at < std::ssize(bytes); at += width)
         loaded.read(at * stride, {&bytes[at], static_cast<size_t>(width)});
@@ -87,7 +83,8 @@ size_t Comparison::add(Label label, const std::vector<Tensor>& expected, const s
         if (!seen.isNumeric)
             continue;
         seen.error = differenceOf(expected[i], actual[i]);
-        seen.isExact = isExact(expected[i]) && isExact(actual[i]) && output.rule.step == 0 && !output.rule.isGiven;
+        seen.isExact = !isFloating(expected[i].type()) && !isFloating(actual[i].type()) && output.rule.step == 0 &&
+                       !output.rule.isGiven;
         const Tensor sample = sampleOf(expected[i]);
         // At other sizes the same values lie at other places. Only a length responds to sizes.
         if (output.lastSample && (seen.isExact || m_labels[output.lastSampled].sizes == m_labels[trial].sizes)) {

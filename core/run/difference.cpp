@@ -19,7 +19,7 @@ bool isCoarse(double value, double gap) {
 /// Gives a tensor's elements one by one, and holds a part of them at a time.
 class Reader {
 public:
-    explicit Reader(const Tensor& tensor) : m_tensor(tensor.isInMemory() ? tensor : tensor.loaded()) {}
+    explicit Reader(const Tensor& tensor) : m_tensor(tensor.loaded()) {}
 
     double next() {
         if (m_at == m_numbers.size())

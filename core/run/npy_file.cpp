@@ -3,6 +3,7 @@
 #include "base/data_file.h"
 #include "base/error.h"
 #include "ir/tensor_moves.h"
+#include "onnx/lazy_message.h"
 
 #include <QIODevice>
 #include <QRegularExpression>
@@ -37,14 +38,6 @@ constexpr auto descriptors = std::to_array<Descriptor>({
     {"<c8", ElementType::Complex64},
     {"<c16", ElementType::Complex128},
 });
-
-ElementType elementTypeOf(const QString& descriptor, const QString& path) {
-    const auto found = std::ranges::find(descriptors, descriptor.toStdString(), &Descriptor::first);
-    if (found == descriptors.end())
-        throw Error(Text::tr("%1 has the type `%2`. Save it as little-endian numbers, such as float32."), path,
-                    descriptor);
-    return found->second;
-}
 
 /// In version 1, and padded as NumPy pads it.
 QByteArray headerOf(std::string_view descriptor, const Dims& dims) {
@@ -85,7 +78,11 @@ Tensor readNpy(const QString& path) {
     if (!fields.hasMatch())
         throw Error(notNpy);
 
-    const ElementType type = elementTypeOf(fields.captured(1), path);
+    const auto found = std::ranges::find(descriptors, fields.captured(1).toStdString(), &Descriptor::first);
+    if (found == descriptors.end())
+        throw Error(Text::tr("%1 has the type `%2`. Save it as little-endian numbers, such as float32."), path,
+                    fields.captured(1));
+    const ElementType type = found->second;
     Dims dims;
     for (const QString& size : fields.captured(3).remove(' ').split(',', Qt::SkipEmptyParts))
         dims.push_back(size.toLongLong());
@@ -105,18 +102,13 @@ void writeNpy(const Tensor& tensor, const QString& path, const Progress& progres
         writeNpy(asFloat32(tensor), path, progress, std::move(output));
         return;
     }
-    // A recipe would be run again for each chunk.
-    const Tensor data = tensor.fileRange() ? tensor : tensor.loaded();
     output.write({path, "npy"}, [&](QIODevice& file) {
-        constexpr int64_t chunkBytes = 4 << 20;
-        file.write(headerOf(own->first, data.dims()));
-        QByteArray chunk;
-        for (int64_t done = 0; done < data.byteSize(); done += chunk.size()) {
-            progress.report(Text::tr("Saving"), static_cast<double>(done) / static_cast<double>(data.byteSize()));
-            chunk.resize(std::min(chunkBytes, data.byteSize() - done));
-            data.read(done, {chunk.data(), static_cast<size_t>(chunk.size())});
-            file.write(chunk);
-        }
+        file.write(headerOf(own->first, tensor.dims()));
+        double done = 0;
+        writeElements(tensor, [&](std::span<const char> piece) {
+            progress.report(Text::tr("Saving"), done / static_cast<double>(tensor.byteSize()));
+            done += file.write(piece.data(), std::ssize(piece));
+        });
     });
     output.commit();
 }

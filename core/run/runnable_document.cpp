@@ -4,9 +4,9 @@
 #include "edit/cut.h"
 #include "onnx/ir_versions.h"
 #include "onnx/text_forms.h"
-#include "run/randomness.h"
 
 #include <algorithm>
+#include <array>
 
 namespace opscope {
 namespace {
@@ -99,6 +99,26 @@ Model cutCopy(const Document& document) {
     return copy;
 }
 
+bool drawsNumbers(const Node& node) {
+    constexpr std::array ops = {"Bernoulli",        "Multinomial",   "RandomNormal",
+                                "RandomNormalLike", "RandomUniform", "RandomUniformLike"};
+    // Dropout draws only in training mode, which is its third input.
+    return (node.is("Dropout") && node.input(2) != noId) ||
+           std::ranges::any_of(ops, [&](const char* op) { return node.is(op); });
+}
+
+/// Gives each random node that lacks one the same seed. ONNX Runtime would derive it from the time and from the node's
+/// place in the graph, which a rewrite changes.
+Model withSeeds(Model model) {
+    for (Graph& graph : model.graphs) {
+        for (Node& node : graph.nodes) {
+            if (drawsNumbers(node) && !node.attribute("seed"))
+                node.setAttribute("seed", node.is("Dropout") ? AttributeValue(int64_t{1}) : AttributeValue(1.0F));
+        }
+    }
+    return model;
+}
+
 } // namespace
 
 Model RunnableDocument::model() const {
@@ -126,7 +146,8 @@ void RunnableDocument::load(Worker& worker) const {
 }
 
 bool RunnableDocument::isRandom() const {
-    return drawsRandomNumbers(m_document.working);
+    return std::ranges::any_of(m_document.working.graphs,
+                               [](const Graph& graph) { return std::ranges::any_of(graph.nodes, drawsNumbers); });
 }
 
 } // namespace opscope

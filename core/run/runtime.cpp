@@ -43,14 +43,6 @@ onnx::ModelProto parsed(const WorkerMessage& request) {
     throw std::runtime_error("Protobuf parsing failed");
 }
 
-void convertOpset(onnx::ModelProto& model, int64_t opset) {
-    if (ownOpset(model).version() == opset)
-        return;
-    // Several of the converter's steps need shapes.
-    onnx::shape_inference::InferShapes(model);
-    model = onnx::version_conversion::ConvertVersion(model, static_cast<int>(opset));
-}
-
 /// Brings the model within the versions that ONNX Runtime takes; false if it was there already.
 bool adaptVersions(onnx::ModelProto& model) {
     const int64_t opset = std::clamp(ownOpset(model).version(), oldestOpset, newestOpset);
@@ -58,7 +50,11 @@ bool adaptVersions(onnx::ModelProto& model) {
     if (opset == ownOpset(model).version() && irVersion == model.ir_version())
         return false;
     model.set_ir_version(irVersion);
-    convertOpset(model, opset);
+    if (opset != ownOpset(model).version()) {
+        // Several of the converter's steps need shapes.
+        onnx::shape_inference::InferShapes(model);
+        model = onnx::version_conversion::ConvertVersion(model, static_cast<int>(opset));
+    }
     return true;
 }
 
@@ -103,7 +99,7 @@ public:
         m_session = Ort::Session(nullptr);
         Ort::SessionOptions options = sessionOptions(request.options);
         const bool isFile = request.kind == Kind::LoadFile;
-        const auto loadChanged = [&](onnx::ModelProto& model) {
+        const auto loadChanged = [&](onnx::ModelProto model) {
             addOutputs(*model.mutable_graph(), request.names);
             if (isFile)
                 options.AddConfigEntry("session.model_external_initializers_file_folder_path",
@@ -112,18 +108,17 @@ public:
             m_session = Ort::Session(m_environment, bytes.data(), bytes.size(), options);
         };
         try {
-            if (request.names.empty()) {
-                m_session = isFile ? Ort::Session(m_environment, request.data.c_str(), options)
-                                   : Ort::Session(m_environment, request.data.data(), request.data.size(), options);
-            } else {
-                onnx::ModelProto model = parsed(request);
-                loadChanged(model);
-            }
+            if (!request.names.empty())
+                loadChanged(parsed(request));
+            else if (isFile)
+                m_session = Ort::Session(m_environment, request.data.c_str(), options);
+            else
+                m_session = Ort::Session(m_environment, request.data.data(), request.data.size(), options);
         } catch (const Ort::Exception&) {
             onnx::ModelProto model = parsed(request);
             if (!adaptVersions(model))
                 throw;
-            loadChanged(model);
+            loadChanged(std::move(model));
         }
     }
 
@@ -158,18 +153,14 @@ private:
     Ort::Session m_session{nullptr};
 };
 
-Runtime& runtime() {
-    static Runtime instance;
-    return instance;
-}
-
 } // namespace
 
 WorkerMessage answer(WorkerMessage request) {
     try {
+        static Runtime runtime;
         if (request.kind == Kind::Run)
-            return {.tensors = runtime().run(std::move(request))};
-        runtime().load(request);
+            return {.tensors = runtime.run(std::move(request))};
+        runtime.load(request);
         return {};
     } catch (const std::exception& error) {
         return {Kind::Failed, error.what()};

@@ -1,11 +1,10 @@
 #include "run/test_values.h"
 
-#include "ir/float16.h"
+#include "ops/evaluate/elements.h"
 #include "run/worker.h"
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 
 namespace opscope {
 namespace {
@@ -90,97 +89,46 @@ Range integerRange(const InputSpec& input, const Dims& dims, const TrialInputs& 
 
 /// Noise alone averages out in a deep network, and leaves its output almost the same for every seed. So anything like
 /// an image is half noise and half coarse patches, a few along each axis.
-class Texture {
-public:
-    Texture(const Dims& dims, UnitRandom& random) : m_dims(dims), m_random(random) {
-        if (dims.size() >= 3 && dims.size() <= maxRank) {
-            m_patches.resize(static_cast<size_t>(std::pow(patchesPerAxis, dims.size())));
-            std::ranges::generate(m_patches, std::ref(random));
+/// Calls `take` with a number from 0 to 1 for each element, in order.
+template <typename Take>
+void generateTexture(const Dims& dims, UnitRandom& random, Take take) {
+    constexpr int64_t patchesPerAxis = 3;
+    constexpr size_t maxRank = 8;
+    const int64_t count = elementCount(dims);
+    if (dims.size() < 3 || dims.size() > maxRank) {
+        for (int64_t i = 0; i < count; ++i)
+            take(random());
+        return;
+    }
+    std::vector<double> patches(static_cast<size_t>(std::pow(patchesPerAxis, dims.size())));
+    std::ranges::generate(patches, std::ref(random));
+    const int64_t width = dims.back();
+    for (int64_t row = 0; row * width < count; ++row) {
+        int64_t first = 0; // Of the patches that the row crosses.
+        for (int64_t axis = std::ssize(dims) - 1, rest = row; axis-- > 0; rest /= dims[axis])
+            first = (first + rest % dims[axis] * patchesPerAxis / dims[axis]) * patchesPerAxis;
+        for (int64_t patch = 0, i = 0; patch < patchesPerAxis; ++patch) {
+            for (; i * patchesPerAxis < (patch + 1) * width; ++i)
+                take((random() + patches[first + patch]) / 2);
         }
     }
-
-    /// Calls `take` with a number from 0 to 1 for each element, in order.
-    template <typename Take>
-    void generate(Take take) {
-        const int64_t count = elementCount(m_dims);
-        if (m_patches.empty()) {
-            for (int64_t i = 0; i < count; ++i)
-                take(m_random());
-            return;
-        }
-        const int64_t width = m_dims.back();
-        for (int64_t row = 0; row * width < count; ++row) {
-            const double* patches = &m_patches[firstPatchOf(row)];
-            for (int64_t patch = 0, i = 0; patch < patchesPerAxis; ++patch) {
-                for (; i * patchesPerAxis < (patch + 1) * width; ++i)
-                    take((m_random() + patches[patch]) / 2);
-            }
-        }
-    }
-
-private:
-    static constexpr int64_t patchesPerAxis = 3;
-    static constexpr size_t maxRank = 8;
-
-    int64_t firstPatchOf(int64_t row) const {
-        int64_t patch = 0;
-        for (size_t axis = m_dims.size() - 1; axis-- > 0; row /= m_dims[axis])
-            patch = (patch + row % m_dims[axis] * patchesPerAxis / m_dims[axis]) * patchesPerAxis;
-        return patch;
-    }
-
-    const Dims& m_dims;
-    UnitRandom& m_random;
-    std::vector<double> m_patches;
-};
-
-template <typename Convert>
-Tensor filled(ElementType type, const Dims& dims, Range range, UnitRandom& random, Convert convert) {
-    Bytes bytes(byteCount(type, elementCount(dims)), '\0');
-    char* next = bytes.data();
-    Texture(dims, random).generate([&](double unit) {
-        const auto number = convert(range.at(unit));
-        std::memcpy(next, &number, sizeof number);
-        next += sizeof number;
-    });
-    return Tensor::fromBytes(type, dims, std::move(bytes));
-}
-
-template <typename Number, typename Through = int64_t>
-Number as(double value) {
-    return static_cast<Number>(static_cast<Through>(value));
 }
 
 Tensor testValue(const ValueType& type, const Dims& dims, Range range, UnitRandom& random) {
+    const ElementType element = type.element;
     if (elementCount(dims) >= maxInputElements)
         throw RunFailure(Text::tr("an input of shape %1 is too large"), dims);
-    const auto of = [&](auto convert) { return filled(type.element, dims, range, random, convert); };
-    switch (type.element) {
-    case ElementType::Float32:
-        return of([](double value) { return static_cast<float>(value); });
-    case ElementType::Float64:
-        return of([](double value) { return value; });
-    case ElementType::Float16:
-        return of(as<Float16, double>);
-    case ElementType::BFloat16:
-        return of(as<BFloat16, double>);
-    case ElementType::Bool:
-    case ElementType::UInt8:
-    case ElementType::Int8:
-        return of(as<uint8_t>);
-    case ElementType::UInt16:
-    case ElementType::Int16:
-        return of(as<uint16_t>);
-    case ElementType::UInt32:
-    case ElementType::Int32:
-        return of(as<uint32_t>);
-    case ElementType::UInt64:
-    case ElementType::Int64:
-        return of(as<int64_t>);
-    default:
+    if (!canStore(element) || !canMove(element))
         throw RunFailure(Text::tr("no test values can be made for a %1 input"),
-                         type.other ? type.other->text : std::string(elementName(type.element)));
-    }
+                         type.other ? type.other->text : std::string(elementName(element)));
+    Bytes bytes(byteCount(element, elementCount(dims)), '\0');
+    generateTexture(dims, random, [&, index = int64_t{0}](double unit) mutable {
+        if (element == ElementType::Float32) // Most inputs are, and `store` would take longer than all the rest.
+            reinterpret_cast<float*>(bytes.data())[index++] = static_cast<float>(range.at(unit));
+        else
+            store(element, bytes.data(), index++, range.at(unit));
+    });
+    return Tensor::fromBytes(element, dims, std::move(bytes));
 }
 
 QString kindText(ValueKind kind) {

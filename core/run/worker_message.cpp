@@ -27,19 +27,6 @@ Array receiveArray(const ByteSource& source) {
     return array;
 }
 
-/// As sendArray would send its bytes, but without a second copy of them all.
-void sendElements(const Tensor& tensor, const ByteSink& sink) {
-    constexpr int64_t chunkBytes = 1 << 20;
-    const Tensor loaded = tensor.isInMemory() ? tensor : tensor.loaded();
-    sendNumber(loaded.byteSize(), sink);
-    Bytes chunk;
-    for (int64_t done = 0; done < loaded.byteSize(); done += chunkBytes) {
-        chunk.resize(std::min(chunkBytes, loaded.byteSize() - done));
-        loaded.read(done, chunk);
-        sink(chunk);
-    }
-}
-
 } // namespace
 
 void sendMessage(const WorkerMessage& message, const ByteSink& sink) {
@@ -50,7 +37,8 @@ void sendMessage(const WorkerMessage& message, const ByteSink& sink) {
         sendArray(name, sink);
         sendNumber(static_cast<int64_t>(tensor.type()), sink);
         sendArray(tensor.dims(), sink);
-        sendElements(tensor, sink);
+        sendNumber(tensor.byteSize(), sink);
+        writeElements(tensor, sink);
     }
     sendNumber(std::ssize(message.names), sink);
     for (const std::string& name : message.names)

@@ -1,7 +1,7 @@
 // What passes through the pipes between a program and its opscope-worker. Each request gets one reply.
 #pragma once
 
-#include "ir/tensor.h"
+#include "onnx/lazy_message.h"
 
 namespace opscope {
 
@@ -32,8 +32,7 @@ struct WorkerMessage {
     SessionOptions options;
 };
 
-// Both move all of the bytes, or do not return.
-using ByteSink = std::function<void(std::span<const char>)>;
+/// Like the sink of a message, it moves all of the bytes, or does not return.
 using ByteSource = std::function<void(std::span<char>)>;
 
 void sendMessage(const WorkerMessage& message, const ByteSink& sink);
