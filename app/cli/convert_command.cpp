@@ -12,7 +12,7 @@ namespace opscope::cli {
 namespace {
 
 bool reportPaints(const Arguments& arguments) {
-    return readReportFormat(arguments, report::conversionFormats()) == "pdf";
+    return readReportFormat(arguments, report::resultFormats()) == "pdf";
 }
 
 Exit convert(const Arguments& arguments, const Progress& progress) {
@@ -22,7 +22,7 @@ Exit convert(const Arguments& arguments, const Progress& progress) {
                                  .options = readExportOptions(arguments),
                                  .verify = !arguments.has("--no-verify"),
                                  .tolerance = readTolerance(arguments)};
-    const QString reportFormat = readReportFormat(arguments, report::conversionFormats());
+    const QString reportFormat = readReportFormat(arguments, report::resultFormats());
     const std::shared_ptr<const Document> document = openModel(arguments, progress);
     OutputTransaction output = beginOutput(*document);
     const OutputFile reportFile{arguments.value("--report"), reportFormat};

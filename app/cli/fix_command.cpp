@@ -51,7 +51,7 @@ Exit fix(const Arguments& arguments, const Progress& progress) {
         throw Error(Text::tr("Give -o, or --dry-run to see the changes without saving them."));
     const FixRequest request = readRequest(arguments);
     const SaveFixOptions saving{!arguments.has("--no-verify"), readTolerance(arguments), arguments.has("--overwrite")};
-    const OutputFile reportFile{arguments.value("--report"), readReportFormat(arguments, report::changeFormats())};
+    const OutputFile reportFile{arguments.value("--report"), readReportFormat(arguments, report::resultFormats())};
     const std::shared_ptr<const Document> document =
         openDocument(arguments.value("MODEL"), readModelOptions(arguments), progress);
     printWarnings(*document);
@@ -114,7 +114,7 @@ Command fixCommand() {
         .optionGroups = {modelArgument(), own, modelOptions(), toleranceOption()},
         .run = fix,
         .paints =
-            [](const Arguments& arguments) { return readReportFormat(arguments, report::changeFormats()) == "pdf"; },
+            [](const Arguments& arguments) { return readReportFormat(arguments, report::resultFormats()) == "pdf"; },
         .showsProgress = true};
 }
 

@@ -1,11 +1,11 @@
 // getsupportednodes MODEL: the runs of nodes that daq takes, printed as DNNLibrary's tool of that name prints them.
 #include "../cli/flag_wording.h"
 #include "base/language.h"
+#include "base/printable.h"
 #include "base/text.h"
 #include "base/version.h"
 #include "formats/known_targets.h"
 #include "jobs/open.h"
-#include "report/report.h"
 #include "targets/assessment.h"
 
 #include <QCoreApplication>
@@ -21,7 +21,7 @@ namespace {
 void logValue(const char* name, const QString& value) {
     std::fprintf(stderr, "I%s %5lld getsupportednodes.cpp:%d] %s = %s, \n",
                  qUtf8Printable(QDateTime::currentDateTime().toString("MMdd HH:mm:ss.zzz000")),
-                 QCoreApplication::applicationPid(), __LINE__, name, qUtf8Printable(report::printable(value)));
+                 QCoreApplication::applicationPid(), __LINE__, name, qUtf8Printable(printable(value)));
 }
 
 void printUsage(std::FILE* stream, const char* program) {

@@ -1,13 +1,13 @@
 // onnx2daq MODEL OUT.daq [TABLE]: Opscope's converter behind the command line of DNNLibrary's.
 #include "../cli/flag_wording.h"
 #include "base/language.h"
+#include "base/printable.h"
 #include "base/staging.h"
 #include "base/text.h"
 #include "base/version.h"
 #include "formats/known_targets.h"
 #include "jobs/convert.h"
 #include "jobs/open.h"
-#include "report/report.h"
 
 #include <QCoreApplication>
 
@@ -18,7 +18,7 @@ using namespace opscope;
 namespace {
 
 void printMessage(const QString& message) {
-    std::fprintf(stderr, "onnx2daq: %s\n", qUtf8Printable(report::printable(message)));
+    std::fprintf(stderr, "onnx2daq: %s\n", qUtf8Printable(printable(message)));
 }
 
 int convert(const QStringList& arguments) {

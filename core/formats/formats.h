@@ -21,6 +21,8 @@ struct Frontend {
     /// By value of the working main graph, how it would lie as a port of a file whose images are NHWC. The values in
     /// `channelsLast` are NHWC already. Null for a format in which all are.
     std::vector<PortLayout> (*portLayouts)(const Graph&, const std::vector<std::string>& channelsLast) = nullptr;
+    /// By ONNX operator, its own that are of the same broad kind and have another name. They are coloured alike.
+    std::map<std::string_view, std::vector<std::string_view>> kindredOperators;
 };
 
 /// A choice that a format offers. The command line and the window make their controls from it.

@@ -62,9 +62,9 @@ CheckOutcome checkModels(const CheckRequest& request, const report::SupportOutpu
         baseline.emplace(request.baselinePath);
     if (request.modelPaths.size() > 1)
         requireEachNameSomewhere(request, output.progress);
-    const auto writer = report::makeSupportWriter(output);
     CheckOutcome outcome;
-    for (const QString& path : request.modelPaths) {
+    report::writeSupportReport(output, request.modelPaths.size(), [&](size_t place) {
+        const QString& path = request.modelPaths[place];
         report::CheckedModel model;
         try {
             model = checkModel(path, request, baseline, output.progress);
@@ -80,10 +80,8 @@ CheckOutcome checkModels(const CheckRequest& request, const report::SupportOutpu
             outcome.failed += !target.passes();
         if (request.onChecked)
             request.onChecked(model);
-        writer->add(model);
-    }
-    writer->finish();
-    output.progress.throwIfCancelled();
+        return model;
+    });
     return outcome;
 }
 

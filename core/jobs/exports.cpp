@@ -35,11 +35,9 @@ void exportReport(const QString& path, const std::shared_ptr<const Document>& do
         model.targets.push_back({assessment});
     }
     output.write({path, format}, [&](QIODevice& file) {
-        const auto writer = report::makeSupportWriter(
-            {format, assessments.size() > 1, [&](const QByteArray& bytes) { file.write(bytes); }, progress});
-        writer->add(model);
-        writer->finish();
-        progress.throwIfCancelled();
+        const auto sink = [&](const QByteArray& bytes) { file.write(bytes); };
+        report::writeSupportReport({format, assessments.size() > 1, sink, progress}, 1,
+                                   [&](size_t) { return std::move(model); });
     });
     output.commit();
 }

@@ -17,19 +17,23 @@ namespace {
 namespace fs = std::filesystem;
 using Mode = MigrateRequest::Mode;
 
-fs::path pathOf(const QString& text) {
+fs::path fsPathOf(const QString& text) {
     return QFile::encodeName(text).toStdString();
 }
 
-QString textOf(const fs::path& path) {
+QString fsText(const fs::path& path) {
     return QFile::decodeName(path.c_str());
 }
 
-/// Whether `path` is `outer` or lies below it, once links are followed. Neither has to exist.
-bool isWithin(const fs::path& path, const fs::path& outer) {
-    const fs::path way =
-        fs::weakly_canonical(fs::absolute(path)).lexically_relative(fs::weakly_canonical(fs::absolute(outer)));
+/// Whether `path` is `outer` or lies below it, by their names alone.
+bool isNamedWithin(const fs::path& path, const fs::path& outer) {
+    const fs::path way = path.lexically_relative(outer);
     return !way.empty() && *way.begin() != "..";
+}
+
+/// The same once links are followed. Neither has to exist.
+bool isWithin(const fs::path& path, const fs::path& outer) {
+    return isNamedWithin(fs::weakly_canonical(fs::absolute(path)), fs::weakly_canonical(fs::absolute(outer)));
 }
 
 bool isNotebookPath(const QString& path) {
@@ -73,12 +77,12 @@ ScriptUpgrade upgradeAs(const QString& path, const QString& name, const Progress
     return script;
 }
 
-OutputFile outputOf(const ScriptUpgrade& script, const QString& path) {
+OutputFile scriptOutput(const ScriptUpgrade& script, const QString& path) {
     return {.path = path, .format = script.isNotebook ? "ipynb" : "py", .modeFrom = script.path};
 }
 
 /// Whether the file has just what `content`, which is open, has left to read.
-bool holds(const QString& path, QIODevice& content, const Progress& progress) {
+bool fileHolds(const QString& path, QIODevice& content, const Progress& progress) {
     constexpr qint64 pieceBytes = 1 << 20;
     QFile file(path);
     if (!file.open(QIODevice::ReadOnly) || file.size() != content.size())
@@ -93,9 +97,9 @@ bool holds(const QString& path, QIODevice& content, const Progress& progress) {
 }
 
 /// Stages the results, and spares what is at their places already: it may have been edited since an earlier run.
-class Results {
+class MigrationResults {
 public:
-    Results(const MigrateRequest& request, OutputTransaction& output, const Progress& progress)
+    MigrationResults(const MigrateRequest& request, OutputTransaction& output, const Progress& progress)
         : m_request(request), m_output(output), m_progress(progress) {}
 
     void addScript(const ScriptUpgrade& script, const OutputFile& file) {
@@ -120,8 +124,8 @@ public:
         if (fs::is_symlink(path) && fs::read_symlink(path) == target)
             return;
         if (fs::exists(fs::symlink_status(path)))
-            requireLeave(textOf(path));
-        m_output.link(textOf(target), textOf(path));
+            requireLeave(fsText(path));
+        m_output.link(fsText(target), fsText(path));
     }
 
 private:
@@ -129,7 +133,7 @@ private:
         const QFileInfo present(path);
         if (!present.isFile() || present.size() == 0)
             return true;
-        if (holds(path, content, m_progress))
+        if (fileHolds(path, content, m_progress))
             return false;
         requireLeave(path);
         return true;
@@ -150,10 +154,10 @@ private:
 void requireApart(const fs::path& input, const fs::path& output) {
     if (isWithin(output, input) || isWithin(input, output))
         throw Error(Text::tr("Cannot write %1: it overlaps the input. Choose another place, or give --in-place."),
-                    textOf(output));
+                    fsText(output));
 }
 
-report::ChangeReport reportOf(const QString& input, int scripts, int changedScripts, std::vector<Change> changes) {
+report::ChangeReport upgradeReport(const QString& input, int scripts, int changedScripts, std::vector<Change> changes) {
     const QString summary = fill(Text::tr("Scripts read: %1. With changes: %2."), scripts, changedScripts);
     return {.title = Text::tr("Upgrade to TensorFlow 1.0"),
             .subtitle = input,
@@ -167,33 +171,28 @@ class FolderMigration {
 public:
     FolderMigration(const MigrateRequest& request, OutputTransaction& transaction, const Progress& progress)
         : m_request(request), m_transaction(transaction), m_results(request, transaction, progress),
-          m_progress(progress), m_input(pathOf(request.input)), m_output(pathOf(request.output)) {}
+          m_progress(progress), m_input(fsPathOf(request.input)), m_output(fsPathOf(request.output)) {}
 
     report::ChangeReport run() {
         enter({});
         while (!m_pending.empty()) {
             const fs::path name = std::move(m_pending.back());
             m_pending.pop_back();
-            m_progress.report(textOf(name));
+            m_progress.report(fsText(name));
             try {
                 visit(name);
             } catch (const fs::filesystem_error& error) {
-                if (!isWithinInput(error.path1()))
+                if (!isNamedWithin(error.path1(), m_input))
                     throw;
                 leaveUnread(name, toText(error.code().message()));
             }
         }
-        return reportOf(m_request.input, m_scripts, m_changedScripts, std::move(m_changes));
+        return upgradeReport(m_request.input, m_scripts, m_changedScripts, std::move(m_changes));
     }
 
 private:
-    bool isWithinInput(const fs::path& path) const {
-        const fs::path way = path.lexically_relative(m_input);
-        return !way.empty() && *way.begin() != "..";
-    }
-
     void leave(const fs::path& name, const QString& why) {
-        m_changes.push_back({.where = textOf(name), .rule = "file", .attention = why});
+        m_changes.push_back({.where = fsText(name), .rule = "file", .attention = why});
     }
 
     void leaveUnread(const fs::path& name, const QString& cause) {
@@ -209,7 +208,7 @@ private:
             return;
         // A link that is in the output already might lead back into the input.
         requireApart(m_input, m_output / folder);
-        m_transaction.makeFolder(textOf(m_output / folder));
+        m_transaction.makeFolder(fsText(m_output / folder));
     }
 
     /// Links are copied as links and never followed, so the walk stays inside the folder and ends.
@@ -218,8 +217,8 @@ private:
         if (fs::is_directory(status)) {
             enter(name);
         } else if (fs::is_regular_file(status)) {
-            m_transaction.addInput(textOf(m_input / name));
-            if (!isScriptPath(textOf(name)) || !upgrade(name))
+            m_transaction.addInput(fsText(m_input / name));
+            if (!isScriptPath(fsText(name)) || !upgrade(name))
                 copy(name);
         } else if (m_request.mode == Mode::Copy && fs::is_symlink(status)) {
             m_results.addLink(fs::read_symlink(m_input / name), m_output / name);
@@ -231,12 +230,12 @@ private:
     bool upgrade(const fs::path& name) {
         ScriptUpgrade script;
         try {
-            script = upgradeAs(textOf(m_input / name), textOf(name), m_progress);
+            script = upgradeAs(fsText(m_input / name), fsText(name), m_progress);
         } catch (const Error& error) {
             leave(name, fill(Text::tr("Not upgraded. %1"), error.message()));
             return false;
         }
-        m_results.addScript(script, {.path = textOf(m_output / name), .modeFrom = script.path});
+        m_results.addScript(script, {.path = fsText(m_output / name), .modeFrom = script.path});
         ++m_scripts;
         m_changedScripts += script.upgraded != script.original ? 1 : 0;
         std::ranges::move(script.changes, std::back_inserter(m_changes));
@@ -246,15 +245,15 @@ private:
     void copy(const fs::path& name) {
         if (m_request.mode != Mode::Copy)
             return;
-        if (QFile file(textOf(m_input / name)); file.open(QIODevice::ReadOnly))
-            m_results.addCopy(file, textOf(m_output / name));
+        if (QFile file(fsText(m_input / name)); file.open(QIODevice::ReadOnly))
+            m_results.addCopy(file, fsText(m_output / name));
         else
             leaveUnread(name, file.errorString());
     }
 
     const MigrateRequest& m_request;
     OutputTransaction& m_transaction;
-    Results m_results;
+    MigrationResults m_results;
     const Progress& m_progress;
     fs::path m_input;
     fs::path m_output;
@@ -265,14 +264,14 @@ private:
 };
 
 void requireSafePaths(const MigrateRequest& request) {
-    const fs::path input = pathOf(request.input);
-    const fs::path output = pathOf(request.output);
+    const fs::path input = fsPathOf(request.input);
+    const fs::path output = fsPathOf(request.output);
     if (request.mode == Mode::Copy)
         requireApart(input, output);
     if (request.reportPath.isEmpty())
         return;
     // Under --in-place, the transaction would let the report replace a script.
-    const fs::path reportPath = pathOf(request.reportPath);
+    const fs::path reportPath = fsPathOf(request.reportPath);
     if (fs::exists(reportPath) && isWithin(reportPath, input))
         throw Error(Text::tr("Cannot write %1: it is a file of the input."), request.reportPath);
     if (request.mode == Mode::Copy && isWithin(output, reportPath))
@@ -284,8 +283,8 @@ report::ChangeReport migrateFile(const MigrateRequest& request, OutputTransactio
     const ScriptUpgrade script = upgradeScript(request.input, progress);
     // First, so that --overwrite is not suggested for a file that it would not replace either.
     if (request.mode == Mode::Copy)
-        output.expect(outputOf(script, request.output));
-    Results(request, output, progress).addScript(script, outputOf(script, request.output));
+        output.expect(scriptOutput(script, request.output));
+    MigrationResults(request, output, progress).addScript(script, scriptOutput(script, request.output));
     return scriptReport(script);
 }
 
@@ -309,12 +308,12 @@ void saveScript(const ScriptUpgrade& upgrade, const QString& path) {
         own.exists() && own == QFileInfo(path) && readScript(path) != upgrade.original)
         throw Error(Text::tr("Cannot write %1: it has changed since it was opened. Open it again."), path);
     OutputTransaction output = beginOutput();
-    output.write(outputOf(upgrade, path), upgrade.upgraded);
+    output.write(scriptOutput(upgrade, path), upgrade.upgraded);
     output.commit();
 }
 
 report::ChangeReport scriptReport(const ScriptUpgrade& upgrade) {
-    return reportOf(upgrade.path, 1, upgrade.upgraded != upgrade.original ? 1 : 0, upgrade.changes);
+    return upgradeReport(upgrade.path, 1, upgrade.upgraded != upgrade.original ? 1 : 0, upgrade.changes);
 }
 
 report::ChangeReport migrateScripts(const MigrateRequest& request, const Progress& progress) {
@@ -325,7 +324,7 @@ report::ChangeReport migrateScripts(const MigrateRequest& request, const Progres
         OutputTransaction output = isFolder ? OutputTransaction() : beginOutput();
         OutputFile reportFile{request.reportPath};
         if (!reportFile.path.isEmpty())
-            reportFile.format = report::formatOfPath(reportFile.path, report::changeFormats());
+            reportFile.format = report::formatOfPath(reportFile.path, report::resultFormats());
         report::ChangeReport result =
             isFolder ? FolderMigration(request, output, progress).run() : migrateFile(request, output, progress);
         if (!reportFile.path.isEmpty())
@@ -333,7 +332,7 @@ report::ChangeReport migrateScripts(const MigrateRequest& request, const Progres
         output.commit();
         return result;
     } catch (const fs::filesystem_error& error) {
-        throw Error(Text::tr("Cannot use %1: %2."), error.path1().empty() ? request.input : textOf(error.path1()),
+        throw Error(Text::tr("Cannot use %1: %2."), error.path1().empty() ? request.input : fsText(error.path1()),
                     error.code().message().c_str());
     }
 }

@@ -1,6 +1,6 @@
 #include "layout/columns.h"
 
-#include "layout/buckets.h"
+#include "base/id_lists.h"
 
 #include <algorithm>
 #include <map>
@@ -143,9 +143,9 @@ private:
     }
 
     const Level& m_level;
-    Buckets m_starting;
-    Buckets m_ending;
-    Buckets m_hops;                    ///< Those that lead down, by channel.
+    IdLists m_starting;
+    IdLists m_ending;
+    IdLists m_hops;                    ///< Those that lead down, by channel.
     std::vector<int32_t> m_stepsAbove; ///< On the longest path to each cell.
     std::vector<int32_t> m_stepsBelow;
     std::map<int32_t, CellId> m_row;       ///< By order.

@@ -85,29 +85,18 @@ std::vector<Item> bundled(std::vector<Item> items) {
     return result;
 }
 
-class Grouping {
-public:
-    Grouping(const ScopedNodes& scoped, const Progress& progress)
-        : m_scoped(scoped), m_progress(progress), m_cutter(scoped) {}
-
-    Item itemFor(const Piece& piece) {
-        m_progress.throwIfCancelled();
-        if (piece.nodes.size() == 1)
-            return {.node = m_scoped.nodes[piece.nodes.front()]};
-        Item group{.name = std::string(m_scoped.scopes[piece.scope].name)};
-        for (const Piece& inner : m_cutter.cut(piece))
-            group.items.push_back(itemFor(inner));
-        if (group.items.size() == 1)
-            return {.name = group.name + '/' + group.items.front().name, .items = std::move(group.items.front().items)};
-        group.items = bundled(std::move(group.items));
-        return group;
-    }
-
-private:
-    const ScopedNodes& m_scoped;
-    const Progress& m_progress;
-    PieceCutter m_cutter;
-};
+Item itemFor(const Piece& piece, const ScopedNodes& scoped, PieceCutter& cutter, const Progress& progress) {
+    progress.throwIfCancelled();
+    if (piece.nodes.size() == 1)
+        return {.node = scoped.nodes[piece.nodes.front()]};
+    Item group{.name = std::string(scoped.scopes[piece.scope].name)};
+    for (const Piece& inner : cutter.cut(piece))
+        group.items.push_back(itemFor(inner, scoped, cutter, progress));
+    if (group.items.size() == 1)
+        return {.name = group.name + '/' + group.items.front().name, .items = std::move(group.items.front().items)};
+    group.items = bundled(std::move(group.items));
+    return group;
+}
 
 /// Returns the number of nodes.
 int32_t addItems(std::vector<Item>& items, GroupId parent, Groups& result) {
@@ -134,8 +123,9 @@ Groups findGroups(const Graph& graph, const std::vector<bool>& hasBox, const Pro
     const ScopedNodes scoped = findScopes(graph, hasBox, progress);
     Piece all{rootScope, std::vector<int32_t>(scoped.nodes.size())};
     std::iota(all.nodes.begin(), all.nodes.end(), 0);
+    PieceCutter cutter(scoped);
     // A scope around everything says nothing, and is merged into this item, which is not a group.
-    Item root = Grouping(scoped, progress).itemFor(all);
+    Item root = itemFor(all, scoped, cutter, progress);
     Groups result{.groupOf = std::vector<GroupId>(graph.nodes.size(), noId)};
     addItems(root.items, noId, result);
     return result;

@@ -1,5 +1,5 @@
 // Breaks cycles, puts cells in layers, and gives the nets that skip layers a lane.
-#include "layout/buckets.h"
+#include "base/id_lists.h"
 #include "layout/level.h"
 
 #include <algorithm>
@@ -127,8 +127,8 @@ private:
     }
 
     Level& m_level;
-    Buckets m_out; ///< Wires by source.
-    Buckets m_in;  ///< Wires by reader.
+    IdLists m_out; ///< Wires by source.
+    IdLists m_in;  ///< Wires by reader.
     std::vector<CellId> m_sorted;
     std::vector<int32_t> m_layer;
 };

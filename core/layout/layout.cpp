@@ -2,7 +2,7 @@
 #include "layout/layout.h"
 
 #include "base/text.h"
-#include "layout/level_order.h"
+#include "layout/nesting.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,10 +1,11 @@
-#include "layout/level_order.h"
+// Runs the stages that need no sizes on every level, from the outermost inwards.
+#include "layout/nesting.h"
 
 namespace opscope::layered {
 namespace {
 
 /// The work, shared among the levels, that goes into fewer crossings beyond the near-linear minimum.
-constexpr int64_t spareSteps = 600000;
+constexpr int64_t sharedSpareSteps = 600000;
 
 /// A second trunk for a tensor is one more line to follow, so it has to save a tenth of the crossings.
 void orderLevel(Level& level, int64_t steps, const Progress& progress) {
@@ -55,7 +56,7 @@ void orderLevels(Nesting& nesting, const Progress& progress) {
         cellCount += std::ssize(level.cells);
     const auto order = [&](Level& level) {
         progress.throwIfCancelled();
-        orderLevel(level, spareSteps * std::ssize(level.cells) / cellCount, progress);
+        orderLevel(level, sharedSpareSteps * std::ssize(level.cells) / cellCount, progress);
         addOpenings(nesting, level);
     };
     order(nesting.levels.back());

@@ -1,6 +1,6 @@
 #include "layout/nesting.h"
 
-#include "layout/buckets.h"
+#include "base/id_lists.h"
 
 #include <algorithm>
 #include <cmath>
@@ -28,7 +28,7 @@ public:
         for (const Diagram::Box& box : m_diagram.boxes)
             addBox(box);
         const auto& edges = m_diagram.edges;
-        const Buckets leaving(m_diagram.boxes.size(), edges.size(), [&](int32_t id) { return edges[id].from; });
+        const IdLists leaving(m_diagram.boxes.size(), edges.size(), [&](int32_t id) { return edges[id].from; });
         std::vector<int32_t> sorted;
         for (BoxId box = 0; box < std::ssize(m_diagram.boxes); ++box) {
             progress.throwIfCancelled();

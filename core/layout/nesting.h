@@ -28,5 +28,7 @@ inline QSizeF inFlow(const QSizeF& size, Direction direction) {
 
 /// The cells of frames have no size yet.
 Nesting nest(const Diagram& diagram, const Progress& progress);
+/// Afterwards each level has its layers, lanes, hops and order.
+void orderLevels(Nesting& nesting, const Progress& progress);
 
 } // namespace opscope::layered

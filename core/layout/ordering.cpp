@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <optional>
+#include <numeric>
 #include <random>
 #include <tuple>
 
@@ -21,6 +21,8 @@ constexpr int64_t sweepStepsPerItem = 16;
 /// A graph so wide that sifting would compare more pairs is only swept.
 constexpr int64_t siftedPairsPerItem = 24;
 
+/// Goes through the layers, and puts each strand that begins in one at the mean position of those that it is linked
+/// to in the layer before. `order` settles ties.
 class Sweep {
 public:
     Sweep(const StrandGraph& graph, const Order& order, bool downwards)
@@ -123,83 +125,58 @@ Order firstOrder(const StrandGraph& graph) {
     return order;
 }
 
-class Search {
-public:
-    Search(const StrandGraph& graph, int64_t spareSteps, const Progress& progress)
-        : m_graph(graph), m_progress(progress), m_spareSteps(spareSteps), m_best(firstOrder(graph)),
-          m_fewest(countCrossings(graph, m_best)) {}
+/// std::shuffle differs between standard libraries.
+void shuffleOrder(Order& order, std::minstd_rand& random) {
+    for (size_t index = 1; index < order.size(); ++index)
+        std::swap(order[index], order[random() % (index + 1)]);
+}
 
-    void run() {
-        if (m_fewest == 0)
-            return;
-        const int64_t size = std::ssize(m_graph.strands) + std::ssize(m_graph.links) + m_graph.layerCount;
-        const int64_t pairs = siftingCost(m_graph);
-        const bool sifts = pairs <= siftedPairsPerItem * size + m_spareSteps / 4;
-        const int64_t affordableSweeps = m_spareSteps / (sweepStepsPerItem * size + (sifts ? pairs : 0));
-        // A large graph is sifted only once, at the end.
-        const bool siftsEach = sifts && affordableSweeps > 0;
-        Order order = m_best;
-        if (siftsEach)
-            siftBest();
-        const int64_t sweeps = std::clamp(affordableSweeps, sweepsPerStart, maxSweeps);
-        for (int64_t done = 0; done < sweeps && m_fewest > 0; ++done) {
-            if (done > 0 && done % sweepsPerStart == 0)
-                shuffle(order);
-            order = sweep(m_graph, order, done % 2 == 0);
-            if (siftsEach)
-                sift(m_graph, order, m_progress);
-            consider(order);
+/// Returns the crossings that are left.
+int64_t improveOrder(const StrandGraph& graph, Order& best, int64_t spareSteps, const Progress& progress) {
+    int64_t fewest = countCrossings(graph, best);
+    if (fewest == 0)
+        return 0;
+    const auto consider = [&](Order order, bool isSifted) {
+        progress.throwIfCancelled();
+        if (isSifted)
+            sift(graph, order, progress);
+        if (const int64_t crossings = countCrossings(graph, order); crossings < fewest) {
+            fewest = crossings;
+            best = order;
         }
-        if (sifts && !siftsEach && m_fewest > 0)
-            siftBest();
+        return order;
+    };
+    const int64_t size = std::ssize(graph.strands) + std::ssize(graph.links) + graph.layerCount;
+    const int64_t pairs = siftingCost(graph);
+    const bool sifts = pairs <= siftedPairsPerItem * size + spareSteps / 4;
+    const int64_t affordableSweeps = spareSteps / (sweepStepsPerItem * size + (sifts ? pairs : 0));
+    // A large graph is sifted only once, at the end.
+    const bool siftsEach = sifts && affordableSweeps > 0;
+    Order order = best;
+    if (siftsEach)
+        consider(best, true);
+    std::minstd_rand random(static_cast<uint32_t>(best.size()));
+    const int64_t sweeps = std::clamp(affordableSweeps, sweepsPerStart, maxSweeps);
+    for (int64_t done = 0; done < sweeps && fewest > 0; ++done) {
+        if (done > 0 && done % sweepsPerStart == 0)
+            shuffleOrder(order, random);
+        Order swept = Sweep(graph, order, done % 2 == 0).run();
+        order = consider(std::move(swept), siftsEach);
     }
-
-    const Order& best() const { return m_best; }
-    int64_t crossings() const { return m_fewest; }
-
-private:
-    void siftBest() {
-        Order order = m_best;
-        sift(m_graph, order, m_progress);
-        consider(order);
-    }
-
-    void consider(const Order& order) {
-        m_progress.throwIfCancelled();
-        const int64_t crossings = countCrossings(m_graph, order);
-        if (crossings < m_fewest) {
-            m_fewest = crossings;
-            m_best = order;
-        }
-    }
-
-    /// std::shuffle differs between standard libraries.
-    void shuffle(Order& order) {
-        for (size_t index = 1; index < order.size(); ++index)
-            std::swap(order[index], order[m_random() % (index + 1)]);
-    }
-
-    const StrandGraph& m_graph;
-    const Progress& m_progress;
-    int64_t m_spareSteps;
-    Order m_best;
-    int64_t m_fewest;
-    std::minstd_rand m_random{static_cast<uint32_t>(m_best.size())};
-};
+    if (sifts && !siftsEach && fewest > 0)
+        consider(best, true);
+    return fewest;
+}
 
 } // namespace
 
-Order sweep(const StrandGraph& graph, const Order& order, bool downwards) {
-    return Sweep(graph, order, downwards).run();
-}
-
 int64_t orderCells(Level& level, int64_t spareSteps, const Progress& progress) {
     const StrandGraph graph(level);
-    Search search(graph, spareSteps, progress);
-    search.run();
+    Order order = firstOrder(graph);
+    const int64_t crossings = improveOrder(graph, order, spareSteps, progress);
     for (CellId cell = 0; cell < std::ssize(level.cells); ++cell)
-        level.cells[cell].order = search.best()[graph.strandOf[cell]];
-    return search.crossings();
+        level.cells[cell].order = order[graph.strandOf[cell]];
+    return crossings;
 }
 
 } // namespace opscope::layered

@@ -1,6 +1,6 @@
 // Gives the columns their x: packed against the longest one from both sides, then eased towards what they are joined
 // to.
-#include "layout/buckets.h"
+#include "base/id_lists.h"
 #include "layout/columns.h"
 
 #include <algorithm>
@@ -134,9 +134,9 @@ private:
     Level& m_level;
     const Columns& m_columns;
     std::vector<double> m_x;
-    Buckets m_toRight; ///< Pairs of neighbours by the column of the left one.
-    Buckets m_toLeft;
-    Buckets m_hopEnds; ///< Of the hops between two columns.
+    IdLists m_toRight; ///< Pairs of neighbours by the column of the left one.
+    IdLists m_toLeft;
+    IdLists m_hopEnds; ///< Of the hops between two columns.
     std::vector<ColumnId> m_sorted;
     ColumnId m_spine = noId;
     std::vector<double> m_wishes;

@@ -1,5 +1,5 @@
 // Spreads the edges that meet a box along its top and bottom.
-#include "layout/buckets.h"
+#include "base/id_lists.h"
 #include "layout/level.h"
 
 #include <algorithm>
@@ -68,8 +68,8 @@ void spreadPorts(Level& level) {
     const auto boxAt = [&](const Port& port) {
         return level.cells[port.cell].kind == Cell::Kind::Box ? port.cell : noId;
     };
-    const Buckets leaving(level.cells.size(), level.hops.size(), [&](HopId id) { return boxAt(level.hops[id].from); });
-    const Buckets arriving(level.cells.size(), level.hops.size(), [&](HopId id) { return boxAt(level.hops[id].to); });
+    const IdLists leaving(level.cells.size(), level.hops.size(), [&](HopId id) { return boxAt(level.hops[id].from); });
+    const IdLists arriving(level.cells.size(), level.hops.size(), [&](HopId id) { return boxAt(level.hops[id].to); });
     std::vector<Plug> plugs;
     for (CellId id = 0; id < std::ssize(level.cells); ++id) {
         findOutputs(level, level.cells[id], leaving[id], plugs);

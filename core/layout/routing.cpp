@@ -1,6 +1,6 @@
 // Routes the hops at right angles. In a channel, the hops of one net share one sideways run, a bus; buses that would
 // overlap get different tracks, and the channel grows to hold them.
-#include "layout/buckets.h"
+#include "base/id_lists.h"
 #include "layout/level.h"
 
 #include <algorithm>
@@ -150,7 +150,7 @@ std::vector<Band> measureBands(const Level& level) {
 
 void routeHops(Level& level, const Progress& progress) {
     const std::vector<Band> bands = measureBands(level);
-    const Buckets hops(level.layerCount + 1, level.hops.size(), [&](HopId id) { return level.hops[id].channel; });
+    const IdLists hops(level.layerCount + 1, level.hops.size(), [&](HopId id) { return level.hops[id].channel; });
     Channel channel(level);
     double top = 0;
     for (int32_t layer = 0; layer <= level.layerCount; ++layer) {

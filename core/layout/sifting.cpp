@@ -7,7 +7,7 @@
 namespace opscope::layered {
 namespace {
 
-constexpr int32_t maxPasses = 4;
+constexpr int32_t maxSiftingPasses = 4;
 
 class Sifter {
 public:
@@ -162,7 +162,7 @@ int64_t siftingCost(const StrandGraph& graph) {
 
 void sift(const StrandGraph& graph, Order& order, const Progress& progress) {
     Sifter sifter(graph);
-    for (int32_t pass = 0; pass < maxPasses; ++pass) {
+    for (int32_t pass = 0; pass < maxSiftingPasses; ++pass) {
         if (!sifter.pass(order, progress))
             break;
     }

@@ -5,29 +5,21 @@
 namespace opscope::layered {
 namespace {
 
-/// For each cell, the next one down its chain, or noId.
-std::vector<CellId> chainCells(const Level& level) {
+/// Numbers the strands in the order of their top cells.
+std::vector<StrandId> numberStrands(const Level& level) {
     std::vector<int32_t> hopsAbove(level.cells.size());
     std::vector<int32_t> hopsBelow(level.cells.size());
     for (const Hop& hop : level.hops) {
         ++(hop.kind == Hop::Kind::TurnDown ? hopsAbove : hopsBelow)[hop.from.cell];
         ++(hop.kind == Hop::Kind::TurnUp ? hopsBelow : hopsAbove)[hop.to.cell];
     }
-    std::vector<CellId> next(level.cells.size(), noId);
-    for (const Hop& hop : level.hops) {
-        if (hop.kind == Hop::Kind::Down && hopsBelow[hop.from.cell] == 1 && hopsAbove[hop.to.cell] == 1)
-            next[hop.from.cell] = hop.to.cell;
-    }
-    return next;
-}
-
-/// Numbers the strands in the order of their top cells.
-std::vector<StrandId> numberStrands(const Level& level) {
-    const std::vector<CellId> next = chainCells(level);
+    std::vector<CellId> next(level.cells.size(), noId); // Down each cell's chain.
     std::vector<bool> isTop(next.size(), true);
-    for (const CellId cell : next) {
-        if (cell != noId)
-            isTop[cell] = false;
+    for (const Hop& hop : level.hops) {
+        if (hop.kind == Hop::Kind::Down && hopsBelow[hop.from.cell] == 1 && hopsAbove[hop.to.cell] == 1) {
+            next[hop.from.cell] = hop.to.cell;
+            isTop[hop.to.cell] = false;
+        }
     }
     std::vector<StrandId> strandOf(next.size());
     StrandId count = 0;

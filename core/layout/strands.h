@@ -2,7 +2,7 @@
 // and it moves as one. All strands stand in one left-to-right order, so two of them never cross; only links do.
 #pragma once
 
-#include "layout/buckets.h"
+#include "base/id_lists.h"
 #include "layout/level.h"
 
 namespace opscope::layered {
@@ -49,20 +49,16 @@ struct StrandGraph {
     std::vector<Strand> strands;
     std::vector<Link> links;
     std::vector<LoadChange> loadChanges;
-    Buckets loadChangesByChannel;
-    Buckets starting; ///< Strands by first layer.
-    Buckets ending;   ///< Strands by last layer.
-    Buckets linksByChannel;
-    Buckets linksByUpper;
-    Buckets linksByLower;
+    IdLists loadChangesByChannel;
+    IdLists starting; ///< Strands by first layer.
+    IdLists ending;   ///< Strands by last layer.
+    IdLists linksByChannel;
+    IdLists linksByUpper;
+    IdLists linksByLower;
 };
 
 /// Pairs of wires; the turns of those that lead back are not counted.
 int64_t countCrossings(const StrandGraph& graph, const Order& order);
-
-/// Goes through the layers, and puts each strand that begins in one at the mean position of those that it is linked
-/// to in the layer before. `order` settles ties.
-Order sweep(const StrandGraph& graph, const Order& order, bool downwards);
 
 /// How many pairs one pass of sifting compares: quadratic in the graph's width.
 int64_t siftingCost(const StrandGraph& graph);

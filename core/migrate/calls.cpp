@@ -1,22 +1,13 @@
-#include "migrate/calls.h"
-
+// Upgrading the arguments of one call.
 #include "base/text.h"
+#include "migrate/plan.h"
 #include "migrate/readings.h"
-#include "migrate/values.h"
 
 #include <algorithm>
 #include <ranges>
 
 namespace opscope::migrate {
 namespace {
-
-/// "(values, axis, name)".
-QString signatureText(const Signature& signature) {
-    QStringList names;
-    for (const Parameter& parameter : signature)
-        names << toText(parameter.name);
-    return '(' + names.join(", ") + ')';
-}
 
 class CallSite {
 public:
@@ -41,9 +32,12 @@ public:
 private:
     bool has(Argument::Kind kind) const { return std::ranges::count(m_arguments, kind, &Argument::kind) > 0; }
 
+    /// "tf.concat(values, axis, name)".
     QString newForm() const {
-        return toText(m_rule.newName) +
-               signatureText(m_rule.changesPositions() ? m_rule.newSignature : m_rule.oldSignatures.front());
+        QStringList names;
+        for (const Parameter& each : m_rule.changesPositions() ? m_rule.newSignature : m_rule.oldSignatures.front())
+            names << toText(each.name);
+        return fill("%1(%2)", m_rule.newName, names.join(", "));
     }
 
     Plan unpackedDoubt() const {
@@ -58,8 +52,7 @@ private:
             if (argument.kind != Argument::Kind::Keyword)
                 continue;
             const std::string_view keyword = m_tokens[argument.begin].text;
-            const auto change = m_rule.keywords.find(keyword);
-            const std::string_view name = change == m_rule.keywords.end() ? keyword : change->second.newName;
+            const std::string_view name = m_rule.newKeyword(keyword);
             if (name.empty())
                 return Plan::doubtful("keyword", fill(Text::tr("The argument `%1` has no counterpart in `%2`."),
                                                       keyword, m_rule.newName));

@@ -41,10 +41,6 @@ bool hasRulesAtOrBelow(const std::string& path) {
 Names::Names(const Tokens& tokens)
     : m_tokens(tokens), m_scopes{{.span = {0, tokens.size()}}}, m_openScopes{0}, m_scopeOf(tokens.size()),
       m_isBinding(tokens.size()) {
-    walk();
-}
-
-void Names::walk() {
     int depth = 0;
     int statement = 0; // Where the targets of an assignment would start.
     for (int at = 0; at < m_tokens.size(); ++at) {
@@ -97,10 +93,7 @@ void Names::readKeyword(int at) {
     } else if (m_tokens.is(at, "lambda")) {
         openLambda(at);
     } else if (m_tokens.is(at, "for")) {
-        int end = at + 1;
-        while (!m_tokens.isEnd(end) && !m_tokens.is(end, "in") && !m_tokens.is(end, "for"))
-            end = m_tokens.after(end);
-        bindTargets({at + 1, end}, scope);
+        bindTargets({at + 1, m_tokens.find(at + 1, "in", "for")}, scope);
     } else if (m_tokens.is(at, "as")) {
         bindTargets({at + 1, m_tokens.after(at + 1)}, scope);
     } else if (m_tokens.is(at + 1, ":=")) {
@@ -128,10 +121,7 @@ void Names::openDefinition(int at) {
 
 void Names::openLambda(int at) {
     const int colon = m_tokens.find(at, ":");
-    int end = colon;
-    while (!m_tokens.isEnd(end) && !m_tokens.is(end, ",") && !m_tokens.is(end, ";"))
-        end = m_tokens.after(end);
-    bindParameters({at + 1, colon}, openScope(at, {colon, end}));
+    bindParameters({at + 1, colon}, openScope(at, {colon, m_tokens.find(colon, ",", ";")}));
 }
 
 void Names::bind(int name, int scope, const Meaning& meaning) {

@@ -37,7 +37,6 @@ private:
         std::string_view packageName;
     };
 
-    void walk();
     int bindImports(int at);
     void readKeyword(int at);
     int openScope(int at, Span span);

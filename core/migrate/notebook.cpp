@@ -29,65 +29,48 @@ QStringList placesIn(const CodeCell& cell) {
     return places;
 }
 
-/// The cells that can be read, as one script.
-class JoinedCells {
-public:
-    explicit JoinedCells(QString name) : m_name(std::move(name)) {}
-
-    void add(CodeCell& cell, const QStringList& places) {
-        try {
-            [[maybe_unused]] const Tokens balanced(cell.code, Dialect::Notebook);
-        } catch (const Error& error) {
-            m_unread.push_back({.where = m_name + ':' + places.front(),
-                                .rule = "cell",
-                                .attention = fill(Text::tr("Not upgraded. %1"), error.message())});
-            return;
-        }
-        // The empty line keeps a last backslash from reaching into the next cell.
-        m_script += cell.code + "\n\n";
-        m_places << places << places.back();
-        m_cells.push_back(&cell);
-    }
-
-    /// Gives each cell its new code.
-    std::vector<Change> upgrade(const Progress& progress) {
-        const auto placeOfLine = [&](int line) { return m_name + ':' + m_places[line - 1]; };
-        Upgrade upgrade = upgradeTokens(Tokens(m_script, Dialect::Notebook), placeOfLine, progress);
-        std::string_view rest = upgrade.text;
-        for (CodeCell* cell : m_cells) {
-            const std::string_view lines = takeLines(rest, std::ranges::count(cell->code, '\n') + 2);
-            cell->code = lines.substr(0, lines.size() - 2);
-        }
-        std::ranges::copy(m_unread, std::back_inserter(upgrade.changes));
-        return std::move(upgrade.changes);
-    }
-
-private:
-    QString m_name;
-    std::string m_script;
-    QStringList m_places; ///< By line of the script.
-    std::vector<CodeCell*> m_cells;
-    std::vector<Change> m_unread;
-};
-
 } // namespace
 
 NotebookUpgrade upgradeNotebook(std::string_view file, const QString& name, int64_t maxCodeBytes,
                                 const Progress& progress) {
     std::vector<CodeCell> cells = readCodeCells(file);
     NotebookUpgrade result;
-    JoinedCells joined(name);
+    // The cells that can be read are upgraded as one script.
+    std::string script;
+    QStringList places; // By line of the script.
+    std::vector<CodeCell*> joined;
+    std::vector<Change> unread;
     for (CodeCell& cell : cells) {
         progress.throwIfCancelled();
         result.codeBefore += cell.code + '\n';
         if (std::ssize(result.codeBefore) > maxCodeBytes)
             throw Error(Text::tr("Its code is larger than %1, the limit for a script."), bytesText(maxCodeBytes));
-        const QStringList places = placesIn(cell);
-        result.places << places;
-        if (isPython(cell.code))
-            joined.add(cell, places);
+        const QStringList own = placesIn(cell);
+        result.places << own;
+        if (!isPython(cell.code))
+            continue;
+        try {
+            [[maybe_unused]] const Tokens balanced(cell.code, Dialect::Notebook);
+        } catch (const Error& error) {
+            unread.push_back({.where = name + ':' + own.front(),
+                              .rule = "cell",
+                              .attention = fill(Text::tr("Not upgraded. %1"), error.message())});
+            continue;
+        }
+        // The empty line keeps a last backslash from reaching into the next cell.
+        script += cell.code + "\n\n";
+        places << own << own.back();
+        joined.push_back(&cell);
     }
-    result.file.changes = joined.upgrade(progress);
+
+    const auto placeOfLine = [&](int line) { return name + ':' + places[line - 1]; };
+    result.file = upgradeTokens(Tokens(script, Dialect::Notebook), placeOfLine, progress);
+    std::ranges::copy(unread, std::back_inserter(result.file.changes));
+    std::string_view rest = result.file.text;
+    for (CodeCell* cell : joined) {
+        const std::string_view lines = takeLines(rest, std::ranges::count(cell->code, '\n') + 2);
+        cell->code = lines.substr(0, lines.size() - 2);
+    }
     result.file.text = withCodeCells(file, cells);
     for (const CodeCell& cell : cells)
         result.codeAfter += cell.code + '\n';

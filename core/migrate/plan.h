@@ -2,6 +2,7 @@
 #pragma once
 
 #include "migrate/edited_text.h"
+#include "migrate/rules.h"
 
 #include <QStringList>
 
@@ -27,5 +28,12 @@ struct Plan {
         }
     }
 };
+
+/// For the call whose bracket opens at `open`. The plan is empty if the call is in the new form already.
+Plan planArguments(const EditedText& text, int open, const UpgradeRule& rule);
+/// For tf.reverse: `[False, True]` becomes `[1]`.
+Plan planMaskToAxes(const Tokens& tokens, const Argument& mask);
+/// For tf.image.resize_images: `h, w` becomes `size=[h, w]`.
+Plan planSize(const EditedText& text, const Argument& height, const Argument& width);
 
 } // namespace opscope::migrate

@@ -1,7 +1,8 @@
 #include "migrate/readings.h"
 
+#include <QByteArray>
+
 #include <algorithm>
-#include <cctype>
 #include <optional>
 
 namespace opscope::migrate {
@@ -23,57 +24,41 @@ bool accepts(const Parameter& parameter, Form form) {
     return parameter.forms.empty() || form == Form::Unknown || std::ranges::count(parameter.forms, form) > 0;
 }
 
-class Binder {
-public:
-    Binder(const Tokens& tokens, const std::vector<Argument>& arguments, const UpgradeRule& rule)
-        : m_tokens(tokens), m_arguments(arguments), m_rule(rule) {}
-
-    std::optional<Reading> bind(const Signature& signature, bool isOld) const {
-        Reading reading{.isOld = isOld};
-        bool mayHaveMore = false;
-        for (size_t index = 0; index < m_arguments.size(); ++index) {
-            const Argument& argument = m_arguments[index];
-            const bool isUnpacked = argument.kind == Argument::Kind::DoubleStar;
-            mayHaveMore = mayHaveMore || isUnpacked;
-            if (isUnpacked || (!isOld && argument.kind == Argument::Kind::Keyword &&
-                               isLaterKeyword(m_rule, m_tokens[argument.begin].text))) {
-                reading.parameters.emplace_back();
-                continue;
-            }
-            const Parameter* parameter = parameterFor(index, signature, isOld);
-            if (!parameter || reading.argumentFor(parameter->name) >= 0 ||
-                !accepts(*parameter, formOf(m_tokens, argument.value)))
-                return std::nullopt;
-            reading.parameters.push_back(parameter->name);
+/// Nothing if the arguments do not fit the signature.
+std::optional<Reading> readAs(const Signature& signature, bool isOld, const Tokens& tokens,
+                              const std::vector<Argument>& arguments, const UpgradeRule& rule) {
+    Reading reading{.isOld = isOld};
+    bool mayHaveMore = false;
+    for (size_t index = 0; index < arguments.size(); ++index) {
+        const Argument& argument = arguments[index];
+        const std::string_view keyword = tokens[argument.begin].text;
+        const bool isUnpacked = argument.kind == Argument::Kind::DoubleStar;
+        mayHaveMore = mayHaveMore || isUnpacked;
+        if (isUnpacked || (!isOld && argument.kind == Argument::Kind::Keyword && isLaterKeyword(rule, keyword))) {
+            reading.parameters.emplace_back();
+            continue;
         }
-        const auto isMissing = [&](const Parameter& each) {
-            return !each.isOptional && reading.argumentFor(each.name) < 0;
-        };
-        if (!mayHaveMore && std::ranges::any_of(signature, isMissing))
+        const Parameter* parameter = nullptr;
+        if (argument.kind == Argument::Kind::Keyword)
+            parameter = findParameter(signature, isOld ? rule.newKeyword(keyword) : keyword);
+        else if (index < signature.size() && !signature[index].isKeywordOnly)
+            parameter = &signature[index];
+        if (!parameter || reading.argumentFor(parameter->name) >= 0 ||
+            !accepts(*parameter, formOf(tokens, argument.value)))
             return std::nullopt;
-        return reading;
+        reading.parameters.push_back(parameter->name);
     }
-
-private:
-    const Parameter* parameterFor(size_t index, const Signature& signature, bool isOld) const {
-        const Argument& argument = m_arguments[index];
-        if (argument.kind == Argument::Kind::Positional)
-            return index < signature.size() && !signature[index].isKeywordOnly ? &signature[index] : nullptr;
-        const std::string_view keyword = m_tokens[argument.begin].text;
-        const auto change = m_rule.keywords.find(keyword);
-        return findParameter(signature, isOld && change != m_rule.keywords.end() ? change->second.newName : keyword);
-    }
-
-    const Tokens& m_tokens;
-    const std::vector<Argument>& m_arguments;
-    const UpgradeRule& m_rule;
-};
+    const auto isMissing = [&](const Parameter& each) {
+        return !each.isOptional && reading.argumentFor(each.name) < 0;
+    };
+    if (!mayHaveMore && std::ranges::any_of(signature, isMissing))
+        return std::nullopt;
+    return reading;
+}
 
 /// The last token of an argument in lower case, after an underscore: "_labels" for `self.Labels`.
 std::string lastWordOf(const Tokens& tokens, Span value) {
-    std::string word = '_' + std::string(tokens[value.end - 1].text);
-    std::ranges::transform(word, word.begin(), [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
-    return word;
+    return '_' + QByteArrayView(tokens[value.end - 1].text).toByteArray().toLower().toStdString();
 }
 
 /// In `resize_images(image, a, b)`, `b` is no method if it is called a width, or is spelled just as `a` is.
@@ -119,17 +104,16 @@ int Reading::argumentFor(std::string_view parameter) const {
 }
 
 std::vector<Reading> readingsOf(const Tokens& tokens, const std::vector<Argument>& arguments, const UpgradeRule& rule) {
-    const Binder binder(tokens, arguments, rule);
     std::vector<Reading> readings;
     for (const Signature& signature : rule.oldSignatures) {
-        if (auto reading = binder.bind(signature, true))
+        if (auto reading = readAs(signature, true, tokens, arguments, rule))
             readings.push_back(std::move(*reading));
     }
     const bool isSurelyOld = rule.isRename() || (rule.special == UpgradeRule::Special::Size && !readings.empty() &&
                                                  endsInWidth(tokens, arguments));
     if (isSurelyOld || !rule.changesPositions())
         return readings;
-    if (auto reading = binder.bind(rule.newSignature, false))
+    if (auto reading = readAs(rule.newSignature, false, tokens, arguments, rule))
         readings.push_back(std::move(*reading));
     chooseByLabels(readings, tokens, arguments);
     return readings;

@@ -120,6 +120,11 @@ UpgradeRules readRules() {
 
 } // namespace
 
+std::string_view UpgradeRule::newKeyword(std::string_view keyword) const {
+    const auto change = keywords.find(keyword);
+    return change == keywords.end() ? keyword : change->second.newName;
+}
+
 bool UpgradeRule::changesUnseenCalls() const {
     if (special != Special::None)
         return special != Special::Module;

@@ -33,6 +33,8 @@ struct UpgradeRule {
 
     bool isRename() const { return newName != name; }
     bool changesPositions() const { return !newSignature.empty(); }
+    /// Empty if 1.0 has no counterpart.
+    std::string_view newKeyword(std::string_view keyword) const;
     /// Whether a call whose arguments cannot be seen may mean something else in 1.0. An operation's `name` that moves
     /// behind a new last argument does not count: hardly a call reaches it without its keyword.
     bool changesUnseenCalls() const;

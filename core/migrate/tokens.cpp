@@ -198,8 +198,8 @@ Tokens::Tokens(std::string_view source, Dialect dialect) : m_source(source) {
     m_tokens = Scanner(source, dialect).scan();
 }
 
-int Tokens::find(int from, std::string_view text) const {
-    while (!isEnd(from) && !is(from, text))
+int Tokens::find(int from, std::string_view text, std::string_view other) const {
+    while (!isEnd(from) && !is(from, text) && !is(from, other))
         from = after(from);
     return from;
 }

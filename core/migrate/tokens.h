@@ -37,7 +37,6 @@ public:
     /// `source` must outlive this. Throws Error, naming the line, unless strings and brackets are closed.
     explicit Tokens(std::string_view source, Dialect dialect = Dialect::Script);
 
-    std::string_view source() const { return m_source; }
     int size() const { return static_cast<int>(m_tokens.size()); }
     /// Beyond either end there is a LineEnd, so that looking around needs no checks.
     const Token& operator[](int at) const { return at >= 0 && at < size() ? m_tokens[at] : m_tokens.back(); }
@@ -48,8 +47,8 @@ public:
     int after(int at) const { return (is(at, TokenKind::Open) ? (*this)[at].partner : at) + 1; }
     /// Whether the enclosing bracket or logical line ends here.
     bool isEnd(int at) const { return is(at, TokenKind::Close) || is(at, TokenKind::LineEnd); }
-    /// The first token with this text from `from` on, outside inner brackets; failing that, the one that `isEnd`.
-    int find(int from, std::string_view text) const;
+    /// The first token with either text from `from` on, outside inner brackets; failing that, the one that `isEnd`.
+    int find(int from, std::string_view text, std::string_view other = {}) const;
     /// The longest `a.b.c` that starts at `at`; empty if no name does.
     Span dottedName(int at) const;
 

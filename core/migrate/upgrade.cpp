@@ -1,8 +1,8 @@
 #include "migrate/upgrade.h"
 
 #include "base/text.h"
-#include "migrate/calls.h"
 #include "migrate/names.h"
+#include "migrate/plan.h"
 
 #include <QRegularExpression>
 
@@ -39,7 +39,7 @@ std::string_view contentOf(std::string_view literal) {
 }
 
 /// Part for part, so that a name which spans lines keeps its line breaks.
-Edits convertOpset(Span name, std::string_view spelling) {
+Edits respelled(Span name, std::string_view spelling) {
     Edits edits;
     for (int at = name.begin; at < name.end; at += 2) {
         const size_t length = at + 1 == name.end ? spelling.size() : std::min(spelling.find('.'), spelling.size());
@@ -180,7 +180,7 @@ private:
         const std::string spelling = newSpelling(use);
         if (spelling.empty())
             return unreachable(*use.rule);
-        return {convertOpset(use.name, spelling), {"rename"}};
+        return {respelled(use.name, spelling), {"rename"}};
     }
 
     Plan planLookup(const Use& use) const {
@@ -247,7 +247,7 @@ private:
                 Span span = each->spelled;
                 if (each == first && !module.empty()) {
                     plan = {plan.edits, {"rename"}};
-                    std::ranges::copy(convertOpset(each->module, module), std::back_inserter(plan.edits));
+                    std::ranges::copy(respelled(each->module, module), std::back_inserter(plan.edits));
                     span.begin = each->module.begin;
                 }
                 carryOut(plan, span);

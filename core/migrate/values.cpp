@@ -1,6 +1,6 @@
-#include "migrate/values.h"
-
+// The two upgrades that change the values of arguments, and not merely their names.
 #include "base/text.h"
+#include "migrate/plan.h"
 
 #include <algorithm>
 

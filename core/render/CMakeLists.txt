@@ -1,1 +1,1 @@
-opscope_layer(render PUBLIC Qt6::Gui opscope_layout opscope_targets PRIVATE Qt6::Svg)
+opscope_layer(render PUBLIC Qt6::Gui opscope_layout opscope_targets PRIVATE opscope_formats Qt6::Svg)

@@ -75,7 +75,7 @@ std::string shortValue(const Tensor* tensor) {
 
 CardWriter::CardWriter(const Document& document, Scene& scene)
     : m_document(document), m_scene(scene), m_graph(scene.outline->graph()),
-      m_labels(m_graph.values.size(), notWorded) {}
+      m_labels(m_graph.values.size(), scene.options.showsShapes ? notWorded : noId) {}
 
 std::pair<SceneBox, QSizeF> CardWriter::write(Item item) {
     SceneBox box{.item = item, .firstRow = static_cast<int32_t>(m_scene.rows.size())};
@@ -114,13 +114,9 @@ TextId CardWriter::label(const SceneEdge& edge) {
         return m_scene.texts.add(fill(Text::tr("%1 tensors"), edge.tensorCount).toStdString(), TextStyle::Edge);
     TextId& label = m_labels[edge.value];
     if (label == notWorded) {
-        std::string text;
-        if (m_scene.options.showsShapes) {
-            const ValueType& type = m_document.typeOf({m_scene.outline->graphId, edge.value});
-            text = shortValue(constantOf(edge.value));
-            if (text.empty())
-                text = shapeOf(type);
-        }
+        std::string text = shortValue(constantOf(edge.value));
+        if (text.empty())
+            text = shapeOf(m_document.typeOf({m_scene.outline->graphId, edge.value}));
         label = text.empty() ? noId : m_scene.texts.add(text, TextStyle::Edge);
     }
     return label;
@@ -158,19 +154,16 @@ void CardWriter::addConstantRows(const Node& node) {
     const auto isRow = [this](ValueId id) { return id != noId && m_scene.outline->isRow[id]; };
     const OperatorSchema* schema = std::ranges::any_of(node.inputs, isRow) ? findSchema(node) : nullptr;
     for (size_t index = 0; index < node.inputs.size(); ++index) {
-        if (const ValueId id = node.inputs[index]; isRow(id))
-            addConstantRow(inputKey(schema, index, m_graph, id), id);
+        const ValueId id = node.inputs[index];
+        if (!isRow(id))
+            continue;
+        const Tensor* tensor = constantOf(id);
+        std::string text = shortValue(tensor);
+        if (text.empty())
+            text = shapeOf(tensor ? ValueType::tensor(tensor->type(), tensor->dims())
+                                  : m_document.typeOf({m_scene.outline->graphId, id}));
+        addRow(inputKey(schema, index, m_graph, id), text, id);
     }
-}
-
-void CardWriter::addConstantRow(const std::string& key, ValueId value) {
-    const Tensor* tensor = constantOf(value);
-    std::string text = shortValue(tensor);
-    if (text.empty()) {
-        text = shapeOf(tensor ? ValueType::tensor(tensor->type(), tensor->dims())
-                              : m_document.typeOf({m_scene.outline->graphId, value}));
-    }
-    addRow(key, text, value);
 }
 
 const Tensor* CardWriter::constantOf(ValueId value) const {

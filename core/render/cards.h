@@ -18,7 +18,6 @@ private:
     void addRow(const std::string& key, const std::string& value, ValueId constant = noId, GraphId body = noId);
     void addNodeRows(const Node& node);
     void addConstantRows(const Node& node);
-    void addConstantRow(const std::string& key, ValueId value);
     const Tensor* constantOf(ValueId value) const;
 
     const Document& m_document;

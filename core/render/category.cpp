@@ -1,70 +1,61 @@
-#include "render/category.h"
+// The colouring by broad kinds of operators.
+#include "formats/formats.h"
+#include "render/overlay.h"
 
-#include "base/text.h"
-
-#include <array>
 #include <unordered_map>
 
 namespace opscope {
 namespace {
 
-struct Family {
+struct Category {
     const char* name;
-    std::string_view operators; ///< Each is followed by a space.
+    std::string_view operators; ///< ONNX's, each followed by a space.
 };
 
-/// In the order of Category.
-constexpr std::array<Family, 9> families = {{
+constexpr auto categories = std::to_array<Category>({
     {QT_TRANSLATE_NOOP("opscope::Text", "layer"),
      "Attention Conv ConvInteger ConvTranspose DeformConv Einsum GRU Gemm LSTM MatMul MatMulInteger QLinearConv "
-     "QLinearMatMul RNN BatchMatMul BatchMatMulV2 Conv2D Conv2DBackpropInput Conv3D DepthwiseConv2dNative CONV_2D "
-     "DEPTHWISE_CONV_2D FULLY_CONNECTED "},
+     "QLinearMatMul RNN "},
     {QT_TRANSLATE_NOOP("opscope::Text", "activation"),
      "Celu Clip Elu Gelu HardSigmoid HardSwish Hardmax LeakyRelu LogSoftmax Mish PRelu Relu Selu Sigmoid Softmax "
-     "Softplus Softsign Swish Tanh ThresholdedRelu Relu6 LOGISTIC PRELU RELU SOFTMAX TANH "},
+     "Softplus Softsign Swish Tanh ThresholdedRelu "},
     {QT_TRANSLATE_NOOP("opscope::Text", "normalization"),
      "BatchNormalization Dropout GroupNormalization InstanceNormalization LRN LayerNormalization LpNormalization "
-     "MeanVarianceNormalization RMSNormalization FusedBatchNorm FusedBatchNormV2 FusedBatchNormV3 "
-     "LOCAL_RESPONSE_NORMALIZATION "},
+     "MeanVarianceNormalization RMSNormalization "},
     {QT_TRANSLATE_NOOP("opscope::Text", "pooling"),
      "ArgMax ArgMin AveragePool GlobalAveragePool GlobalLpPool GlobalMaxPool LpPool MaxPool MaxUnpool ReduceL1 "
      "ReduceL2 ReduceLogSum ReduceLogSumExp ReduceMax ReduceMean ReduceMin ReduceProd ReduceSum ReduceSumSquare "
-     "RoiAlign TopK AvgPool Mean AVERAGE_POOL_2D MAX_POOL_2D MEAN "},
+     "RoiAlign TopK "},
     {QT_TRANSLATE_NOOP("opscope::Text", "shape and data"),
      "Cast CastLike Concat Constant ConstantOfShape DepthToSpace Expand Flatten Gather GatherElements GatherND "
      "Identity Pad Range Reshape Resize ScatterElements ScatterND Shape Size Slice SpaceToDepth Split Squeeze Tile "
-     "Transpose Trilu Unsqueeze Upsample ConcatV2 Const ExpandDims Fill GatherV2 Pack ResizeBilinear StridedSlice "
-     "Unpack BATCH_TO_SPACE_ND CONCATENATION SPACE_TO_BATCH_ND STRIDED_SLICE "},
-    {QT_TRANSLATE_NOOP("opscope::Text", "control flow"),
-     "If Loop Scan SequenceMap Enter Exit LoopCond Merge NextIteration NoOp PartitionedCall StatefulPartitionedCall "
-     "StatelessIf StatelessWhile Switch While "},
+     "Transpose Trilu Unsqueeze Upsample "},
+    {QT_TRANSLATE_NOOP("opscope::Text", "control flow"), "If Loop Scan SequenceMap "},
     {QT_TRANSLATE_NOOP("opscope::Text", "arithmetic"),
-     "Abs Add And Ceil Cos CumSum Div Equal Erf Exp Floor Greater GreaterOrEqual Less LessOrEqual Log Max Min Mod Mul "
-     "Neg Not Or Pow Reciprocal Round Sign Sin Sqrt Sub Sum Where Xor AddN AddV2 BiasAdd Maximum Minimum RealDiv "
-     "Rsqrt Square ABS ADD EXP FLOOR LOG MAXIMUM MINIMUM MUL NEG SIN SUB "},
-    {QT_TRANSLATE_NOOP("opscope::Text", "quantization"),
-     "DequantizeLinear DynamicQuantizeLinear QuantizeLinear FakeQuantWithMinMaxVars DEQUANTIZE "},
-    {QT_TRANSLATE_NOOP("opscope::Text", "other"), ""},
-}};
+     "Abs Add And Ceil Cos CumSum Div Equal Erf Exp Floor Greater GreaterOrEqual Less LessOrEqual Log Max Mean Min "
+     "Mod Mul Neg Not Or Pow Reciprocal Round Sign Sin Sqrt Sub Sum Where Xor "},
+    {QT_TRANSLATE_NOOP("opscope::Text", "quantization"), "DequantizeLinear DynamicQuantizeLinear QuantizeLinear "},
+});
 
 } // namespace
 
-Category categoryOf(std::string_view op) {
-    static const auto known = [] {
-        std::unordered_map<std::string_view, Category> categories;
-        for (size_t index = 0; index < families.size(); ++index) {
-            for (std::string_view rest = families[index].operators; !rest.empty();
-                 rest.remove_prefix(rest.find(' ') + 1))
-                categories.emplace(rest.substr(0, rest.find(' ')), static_cast<Category>(index));
-        }
-        return categories;
-    }();
-    const auto found = known.find(op);
-    return found == known.end() ? Category::Other : found->second;
-}
-
-QString categoryText(Category category) {
-    return Text::tr(families[static_cast<size_t>(category)].name);
+NodeOverlay categoryOverlay(const Document& document, const Assessment*, GraphId graph) {
+    NodeOverlay overlay;
+    std::unordered_map<std::string_view, size_t> classOfOp;
+    for (size_t index = 0; index < categories.size(); ++index) {
+        overlay.classes.push_back(
+            {{Shade::Family::Series, static_cast<uint8_t>(index)}, Text::tr(categories[index].name)});
+        for (std::string_view rest = categories[index].operators; !rest.empty(); rest.remove_prefix(rest.find(' ') + 1))
+            classOfOp[rest.substr(0, rest.find(' '))] = index;
+    }
+    overlay.classes.push_back({{Shade::Family::Plain}, Text::tr("other")});
+    for (const auto& [onnxOp, ownOps] : frontendOf(*document.source).kindredOperators) {
+        for (const std::string_view op : ownOps)
+            classOfOp[op] = classOfOp.at(onnxOp);
+    }
+    for (const Node& node : document.source->graphs[graph].nodes)
+        overlay.classOf.push_back(classOfOp.try_emplace(node.op, categories.size()).first->second);
+    return overlay;
 }
 
 } // namespace opscope

@@ -1,6 +1,5 @@
 #include "render/colouring.h"
 
-#include "base/text.h"
 #include "targets/assessment.h"
 
 #include <algorithm>

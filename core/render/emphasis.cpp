@@ -2,66 +2,54 @@
 
 #include "ir/traversal.h"
 
+#include <algorithm>
+
 namespace opscope {
 namespace {
 
-/// The nodes and values that the selection reaches. It follows the graph, not the boxes: a path into a collapsed
-/// group does not come out at each of the group's edges.
-struct Reach {
-    std::vector<bool> nodes;
-    std::vector<bool> values;
-    std::vector<bool> starts; ///< The selected nodes.
-};
-
-Reach reachOf(const Outline& outline, const Highlights& highlights) {
-    const Graph& graph = outline.graph();
+/// It follows the graph, not the boxes: a path into a collapsed group does not come out at each of the group's edges.
+void trace(const Scene& scene, const Highlights& highlights, Emphasis& emphasis) {
+    const Graph& graph = scene.outline->graph();
     const bool isUpstream = highlights.trace == Trace::Upstream;
-    Reach reach{.values = std::vector<bool>(graph.values.size()), .starts = std::vector<bool>(graph.nodes.size())};
     std::vector<ValueId> values;
-    const auto passOn = [&](const Node& node, auto visit) {
+    const auto passOn = [&](const Node& node) {
         if (isUpstream)
-            forEachRead(node, visit);
-        for (const ValueId output : node.outputs) {
-            if (!isUpstream && output != noId)
-                visit(output);
-        }
+            forEachRead(node, [&](ValueId id) { values.push_back(id); });
+        else
+            std::ranges::remove_copy(node.outputs, std::back_inserter(values), noId);
     };
+    std::vector<bool> isStart(graph.nodes.size());
     for (const Item& item : highlights.selected) {
         if (item.kind == Item::Kind::Node) {
-            reach.starts[item.id] = true;
-            passOn(graph.nodes[item.id], [&](ValueId id) { values.push_back(id); });
+            isStart[item.id] = true;
+            passOn(graph.nodes[item.id]);
         } else if (item.kind != Item::Kind::Group) {
             values.push_back(item.id);
         }
     }
-    reach.nodes = isUpstream ? nodesFeeding(graph, values) : nodesFedBy(graph, values);
-    for (const ValueId id : values)
-        reach.values[id] = true;
-    for (size_t node = 0; node < graph.nodes.size(); ++node) {
-        if (reach.nodes[node])
-            passOn(graph.nodes[node], [&](ValueId id) { reach.values[id] = true; });
-    }
-    return reach;
-}
+    const std::vector<bool> isTraced = isUpstream ? nodesFeeding(graph, values) : nodesFedBy(graph, values);
 
-void trace(const Scene& scene, const Highlights& highlights, Emphasis& emphasis) {
-    const Reach reach = reachOf(*scene.outline, highlights);
     emphasis.isTracing = true;
     for (Emphasis::Marks& marks : emphasis.boxes)
         marks.isDimmed = !marks.isSelected;
-    for (size_t node = 0; node < reach.nodes.size(); ++node) {
-        if (reach.nodes[node] && scene.boxOfNode[node] != noId) {
+    for (size_t node = 0; node < graph.nodes.size(); ++node) {
+        if (!isTraced[node])
+            continue;
+        passOn(graph.nodes[node]);
+        if (scene.boxOfNode[node] != noId) {
             emphasis.boxes[scene.boxOfNode[node]].isDimmed = false;
-            emphasis.tracedNodes += reach.starts[node] ? 0 : 1;
+            emphasis.tracedNodes += isStart[node] ? 0 : 1;
         }
     }
-    for (const auto& [value, box] : highlights.trace == Trace::Upstream ? scene.boxOfInput : scene.boxOfOutput) {
-        if (reach.values[value])
-            emphasis.boxes[box].isDimmed = false;
+    std::vector<bool> isReached(graph.values.size());
+    for (const ValueId id : values) {
+        isReached[id] = true;
+        if (const BoxId port = (isUpstream ? scene.boxOfInput : scene.boxOfOutput)[id]; port != noId)
+            emphasis.boxes[port].isDimmed = false;
     }
     for (size_t id = 0; id < scene.edges.size(); ++id) {
         const SceneEdge& edge = scene.edges[id];
-        emphasis.isLit[id] = !edge.isControl() && (reach.values[edge.value] || edge.tensorCount > 1) &&
+        emphasis.isLit[id] = !edge.isControl() && (isReached[edge.value] || edge.tensorCount > 1) &&
                              !emphasis.boxes[edge.from].isDimmed && !emphasis.boxes[edge.to].isDimmed;
     }
 }
@@ -96,13 +84,7 @@ std::shared_ptr<const Emphasis> makeEmphasis(const Scene& scene, const Highlight
         trace(scene, highlights, *emphasis);
     else
         lightSelection(scene, *emphasis);
-
-    std::vector<Route> routes;
-    for (EdgeId id = 0; id < std::ssize(scene.edges); ++id) {
-        if (emphasis->isLit[id])
-            routes.push_back(scene.routeOf(id));
-    }
-    emphasis->litWires = makeWires(std::move(routes));
+    emphasis->litWires = scene.wiresOf(emphasis->isLit);
     return emphasis;
 }
 

@@ -2,8 +2,6 @@
 
 #include "ir/traversal.h"
 
-#include <algorithm>
-
 namespace opscope {
 namespace {
 

@@ -1,7 +1,5 @@
 #include "render/overlay.h"
 
-#include "base/text.h"
-#include "render/category.h"
 #include "render/theme.h"
 #include "targets/assessment.h"
 
@@ -21,16 +19,6 @@ constexpr double heatRatio = 4;
 
 Shade shadeOf(Family family, auto step) {
     return {family, static_cast<uint8_t>(step)};
-}
-
-NodeOverlay categoryOverlay(const Document& document, const Assessment*, GraphId graph) {
-    NodeOverlay overlay;
-    for (size_t index = 0; index < static_cast<size_t>(Category::Other); ++index)
-        overlay.classes.push_back({shadeOf(Family::Series, index), categoryText(static_cast<Category>(index))});
-    overlay.classes.push_back({{Family::Plain}, categoryText(Category::Other)});
-    for (const Node& node : document.source->graphs[graph].nodes)
-        overlay.classOf.push_back(static_cast<size_t>(categoryOf(node.op)));
-    return overlay;
 }
 
 NodeOverlay partitionOverlay(const Document& document, const Assessment* assessment, GraphId graph) {

@@ -56,6 +56,7 @@ struct OverlaySource {
 };
 
 NodeOverlay verdictOverlay(const Document& document, const Assessment* assessment, GraphId graph);
+NodeOverlay categoryOverlay(const Document& document, const Assessment* assessment, GraphId graph);
 /// Those that need only a document and its assessment; the one by verdict is first.
 std::vector<OverlaySource> standardOverlays();
 

@@ -36,10 +36,11 @@ public:
         : m_pass(pass), m_painter(pass.painter), m_scene(pass.subject.scene), m_theme(pass.subject.theme) {}
 
     void paintHalo(const Card& card) {
-        if (card.marks.isSelected)
-            fillAround(card, selectionWidth, m_theme.selection);
-        else if (card.marks.isFound)
-            fillAround(card, matchWidth, m_theme.match);
+        if (!card.marks.isSelected && !card.marks.isFound)
+            return;
+        const double by = (card.marks.isSelected ? selectionWidth : matchWidth) / std::min(m_pass.zoom, 1.0);
+        use(Qt::NoPen, card.marks.isSelected ? m_theme.selection : m_theme.match);
+        m_painter.drawRoundedRect(card.rect.adjusted(-by, -by, by, by), card.radius() + by, card.radius() + by);
     }
 
     /// A second card behind a collapsed group says that there is more inside.
@@ -121,12 +122,6 @@ private:
     void use(const QPen& pen, const QBrush& brush) {
         m_painter.setPen(pen);
         m_painter.setBrush(brush);
-    }
-
-    void fillAround(const Card& card, double onScreen, const QColor& fill) {
-        const double by = onScreen / std::min(m_pass.zoom, 1.0);
-        use(Qt::NoPen, fill);
-        m_painter.drawRoundedRect(card.rect.adjusted(-by, -by, by, by), card.radius() + by, card.radius() + by);
     }
 
     void paintCounts(const Card& card) {

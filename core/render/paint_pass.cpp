@@ -15,7 +15,8 @@ QColor Subject::dimmed(const QColor& colour, bool isDimmed) const {
 }
 
 void TextBatch::add(QPointF start, const QString& text, TextStyle style, const QColor& colour) {
-    m_lines[{style, colour.rgb()}].emplace_back(start + QPointF(0, baselineDrop(style)), text);
+    const double baselineDrop = std::round(fontOf(style).pixelSize() * 0.36);
+    m_lines[{style, colour.rgb()}].emplace_back(start + QPointF(0, baselineDrop), text);
 }
 
 void TextBatch::paint(QPainter& painter) const {

@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "ops/document.h"
 #include "render/painting.h"
-#include "render/scene_json.h"
 #include "render/theme.h"
 
 #include <QBuffer>
@@ -196,7 +195,7 @@ QString Picture::save(const QString& path, const QString& format, const Progress
         else if (format == "pdf")
             note = writePdf(device, progress);
         else
-            writeSceneJson(device, *m_scene, *m_colouring);
+            writeJson(device);
     });
     output.commit();
     return note;

@@ -3,7 +3,6 @@
 
 #include "base/output_transaction.h"
 
-#include <QByteArray>
 #include <QRectF>
 
 #include <memory>
@@ -50,6 +49,7 @@ public:
 private:
     QSizeF legendRoom() const;
     void writeSvg(QIODevice& device, const Progress& progress) const;
+    void writeJson(QIODevice& device) const;
     QString writePng(QIODevice& device, const Progress& progress) const;
     QString writePdf(QIODevice& device, const Progress& progress) const;
 

@@ -13,8 +13,8 @@ namespace {
 /// More tensors than this between two boxes, one of them a group, are drawn as one edge.
 constexpr int maxParallelEdges = 3;
 
-uint64_t pairKey(int32_t first, int32_t second) {
-    return uint64_t{static_cast<uint32_t>(first)} << 32 | static_cast<uint32_t>(second);
+int64_t pairKey(int32_t first, int32_t second) {
+    return int64_t{first} << 32 | static_cast<uint32_t>(second);
 }
 
 /// Lists what the scene shows, and beside it the sizes that the layout needs.
@@ -69,13 +69,14 @@ private:
     }
 
     BoxId inputBox(ValueId value) {
-        const auto [entry, isNew] = m_scene.boxOfInput.try_emplace(value);
-        if (isNew)
-            entry->second = addBox({Item::Kind::Input, value});
-        return entry->second;
+        BoxId& box = m_scene.boxOfInput[value];
+        if (box == noId)
+            box = addBox({Item::Kind::Input, value});
+        return box;
     }
 
     void addInputs() {
+        m_scene.boxOfInput = m_scene.boxOfOutput = std::vector(m_graph.values.size(), noId);
         for (const ValueId id : m_graph.inputs) {
             if (id != noId && m_graph.values[id].producer == noId && !m_graph.values[id].constant)
                 inputBox(id);
@@ -134,7 +135,7 @@ private:
 
     void addOutputs() {
         for (const ValueId id : m_graph.outputs) {
-            if (id == noId || m_scene.boxOfOutput.contains(id))
+            if (id == noId || m_scene.boxOfOutput[id] != noId)
                 continue;
             const BoxId source = sourceOf(id);
             link(source, m_scene.boxOfOutput[id] = addBox({Item::Kind::Output, id}), id);
@@ -184,9 +185,9 @@ private:
     std::vector<GroupId> m_hiddenIn; ///< By group: the outermost collapsed group that it is or lies in.
 };
 
-void index(Scene& scene) {
-    scene.incoming = Adjacency(scene.boxes.size(), scene.edges, &SceneEdge::to);
-    scene.outgoing = Adjacency(scene.boxes.size(), scene.edges, &SceneEdge::from);
+void indexScene(Scene& scene) {
+    scene.incoming = {scene.boxes.size(), scene.edges.size(), [&](EdgeId id) { return scene.edges[id].to; }};
+    scene.outgoing = {scene.boxes.size(), scene.edges.size(), [&](EdgeId id) { return scene.edges[id].from; }};
     scene.boxIndex = SpatialIndex(scene.layout.boxes);
 
     std::vector<QRectF> rects;
@@ -196,43 +197,26 @@ void index(Scene& scene) {
     scene.frameIndex = SpatialIndex(rects);
 
     rects.clear();
-    std::vector<Route> routes;
-    routes.reserve(scene.edges.size());
     for (EdgeId id = 0; id < std::ssize(scene.edges); ++id) {
-        routes.push_back(scene.routeOf(id));
         if (scene.edges[id].label != noId && !scene.layout.edges[id].label.isNull()) {
             scene.labelledEdges.push_back(id);
             rects.push_back(scene.layout.edges[id].label);
         }
     }
     scene.labelIndex = SpatialIndex(rects);
-    scene.wires = makeWires(std::move(routes));
-}
-
-BoxId boxIn(const std::unordered_map<ValueId, BoxId>& boxes, ValueId value) {
-    const auto found = boxes.find(value);
-    return found == boxes.end() ? noId : found->second;
+    scene.wires = scene.wiresOf(std::vector(scene.edges.size(), true));
 }
 
 } // namespace
-
-Adjacency::Adjacency(size_t boxCount, const std::vector<SceneEdge>& edges, BoxId SceneEdge::* end)
-    : m_starts(boxCount + 1), m_edges(edges.size()) {
-    for (const SceneEdge& edge : edges)
-        ++m_starts[edge.*end];
-    std::partial_sum(m_starts.begin(), m_starts.end(), m_starts.begin());
-    for (EdgeId id = std::ssize(edges) - 1; id >= 0; --id)
-        m_edges[--m_starts[edges[id].*end]] = id;
-}
 
 BoxId Scene::boxOf(Item item) const {
     if (item.kind == Item::Kind::Group)
         return boxOfGroup[item.id];
     if (item.kind == Item::Kind::Output)
-        return boxIn(boxOfOutput, item.id);
+        return boxOfOutput[item.id];
     if (const NodeId node = outline->nodeShowing(item); node != noId)
         return boxOfNode[node];
-    return item.kind == Item::Kind::Input || item.kind == Item::Kind::Value ? boxIn(boxOfInput, item.id) : noId;
+    return item.kind == Item::Kind::Input || item.kind == Item::Kind::Value ? boxOfInput[item.id] : noId;
 }
 
 QRectF Scene::rectOf(Item item) const {
@@ -242,9 +226,13 @@ QRectF Scene::rectOf(Item item) const {
     return box == noId ? QRectF() : layout.boxes[box];
 }
 
-Route Scene::routeOf(EdgeId edge) const {
-    const SceneEdge& each = edges[edge];
-    return {layout.edges[edge].points, edge, static_cast<int64_t>(pairKey(each.from, each.value)), each.isControl()};
+Wires Scene::wiresOf(const std::vector<bool>& isChosen) const {
+    std::vector<Route> routes;
+    for (EdgeId id = 0; id < std::ssize(edges); ++id) {
+        if (const SceneEdge& edge = edges[id]; isChosen[id])
+            routes.push_back({layout.edges[id].points, id, pairKey(edge.from, edge.value), edge.isControl()});
+    }
+    return makeWires(std::move(routes));
 }
 
 std::shared_ptr<const Scene> makeScene(const Document& document, std::shared_ptr<const Outline> outline,
@@ -257,7 +245,7 @@ std::shared_ptr<const Scene> makeScene(const Document& document, std::shared_ptr
     scene->options = options;
     scene->layout = layOut(SceneBuilder(document, *scene, progress).build(), progress);
     progress.throwIfCancelled();
-    index(*scene);
+    indexScene(*scene);
     return scene;
 }
 

@@ -1,6 +1,7 @@
 // One graph, worded, measured and laid out: all that is needed to paint it, except the colours.
 #pragma once
 
+#include "base/id_lists.h"
 #include "layout/layout.h"
 #include "render/outline.h"
 #include "render/text_table.h"
@@ -53,21 +54,6 @@ struct SceneFrame {
     int32_t depth = 0;
 };
 
-/// The edges at one end of each box.
-class Adjacency {
-public:
-    Adjacency() = default;
-    Adjacency(size_t boxCount, const std::vector<SceneEdge>& edges, BoxId SceneEdge::* end);
-
-    std::span<const EdgeId> operator[](BoxId box) const {
-        return {m_edges.data() + m_starts[box], m_edges.data() + m_starts[box + 1]};
-    }
-
-private:
-    std::vector<int32_t> m_starts;
-    std::vector<EdgeId> m_edges;
-};
-
 /// Immutable once made, so threads share it freely.
 struct Scene {
     std::shared_ptr<const Outline> outline;
@@ -84,10 +70,10 @@ struct Scene {
     std::vector<BoxId> boxOfNode;      ///< Its own, its collapsed group's, or noId if it is folded into a row.
     std::vector<BoxId> boxOfGroup;     ///< Its own, that of a collapsed group around it, or noId.
     std::vector<FrameId> frameOfGroup; ///< noId unless it is open and in view.
-    std::unordered_map<ValueId, BoxId> boxOfInput;
-    std::unordered_map<ValueId, BoxId> boxOfOutput;
-    Adjacency incoming;
-    Adjacency outgoing;
+    std::vector<BoxId> boxOfInput;     ///< By value, and noId for most.
+    std::vector<BoxId> boxOfOutput;
+    IdLists incoming; ///< Edges, by box.
+    IdLists outgoing;
 
     Wires wires;
     SpatialIndex boxIndex;
@@ -103,7 +89,8 @@ struct Scene {
     BoxId boxOf(Item item) const;
     /// That box, or the frame of an open group. Null for what is not drawn.
     QRectF rectOf(Item item) const;
-    Route routeOf(EdgeId edge) const;
+    /// `isChosen` is by edge.
+    Wires wiresOf(const std::vector<bool>& isChosen) const;
 };
 
 /// `isExpanded` is by group; if it is empty, the graph is shown as it first opens.

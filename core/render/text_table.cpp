@@ -6,8 +6,6 @@
 #include <QFontMetricsF>
 #include <QGuiApplication>
 
-#include <cmath>
-
 namespace opscope {
 namespace {
 
@@ -40,15 +38,9 @@ QString shortLine(const std::string& utf8) {
     QString text = printable(QString::fromStdString(utf8));
     if (text.size() > metrics::maxCharacters) {
         // The end of a scoped name says most.
-        QList<uint> letters = text.toUcs4();
-        const qsizetype excess = letters.size() - metrics::maxCharacters;
-        if (excess > 0) {
-            letters.remove(metrics::maxCharacters / 3, excess);
-            letters[metrics::maxCharacters / 3] = U'…';
-        }
-        text.clear();
-        for (const uint letter : letters)
-            text += QStringView(QChar::fromUcs4(letter));
+        std::u32string letters = text.toStdU32String();
+        if (const int64_t excess = std::ssize(letters) - metrics::maxCharacters; excess > 0)
+            text = QString::fromStdU32String(letters.replace(metrics::maxCharacters / 3, excess + 1, U"…"));
     }
     for (QChar& letter : text) {
         if (!letter.isPrint() && !letter.isSurrogate())
@@ -61,10 +53,6 @@ QString shortLine(const std::string& utf8) {
 
 const QFont& fontOf(TextStyle style) {
     return faceOf(style).font;
-}
-
-double baselineDrop(TextStyle style) {
-    return std::round(fontOf(style).pixelSize() * 0.36);
 }
 
 double textWidth(const QString& text, TextStyle style) {
@@ -85,7 +73,7 @@ TextId TextTable::add(const std::string& utf8, TextStyle style) {
     const auto [entry, isNew] = m_known[static_cast<size_t>(style)].try_emplace(utf8, m_lines.size());
     if (isNew) {
         const QString text = shortLine(utf8);
-        m_lines.push_back({text, textWidth(text, style), style});
+        m_lines.push_back({text, textWidth(text, style)});
     }
     return entry->second;
 }

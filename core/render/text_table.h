@@ -15,14 +15,11 @@ enum class TextStyle : uint8_t { Title, Row, Edge };
 
 /// Unhinted and unkerned, so that a line's width is the sum of its letters' and grows evenly with the zoom.
 const QFont& fontOf(TextStyle style);
-/// How far the baseline lies below the middle of a line.
-double baselineDrop(TextStyle style);
 double textWidth(const QString& text, TextStyle style);
 
 struct TextLine {
     QString text;
     double width = 0;
-    TextStyle style = TextStyle::Row;
 };
 
 using TextId = int32_t;

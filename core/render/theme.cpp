@@ -1,10 +1,8 @@
 #include "render/theme.h"
 
-#include <QIcon>
 #include <QPainter>
 #include <QPainterPath>
 #include <QPalette>
-#include <QPixmap>
 
 namespace opscope {
 namespace {
@@ -117,21 +115,6 @@ void paintBadge(QPainter& painter, Status status, const QRectF& square, const Th
     const double inset = square.width() * 0.22;
     paintGlyph(painter, status, square.adjusted(inset, inset, -inset, -inset),
                status == Status::Supported ? QColor(Qt::white) : tint.text);
-}
-
-QIcon statusIcon(Status status, const Theme& theme) {
-    QIcon icon;
-    for (const int side : {16, 24, 32, 48}) {
-        QPixmap pixmap(side, side);
-        pixmap.fill(Qt::transparent);
-        QPainter painter(&pixmap);
-        painter.setRenderHint(QPainter::Antialiasing);
-        const double inset = side / 16.0;
-        paintBadge(painter, status, QRectF(pixmap.rect()).adjusted(inset, inset, -inset, -inset), theme);
-        painter.end();
-        icon.addPixmap(pixmap);
-    }
-    return icon;
 }
 
 } // namespace opscope

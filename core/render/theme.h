@@ -7,7 +7,6 @@
 
 #include <array>
 
-class QIcon;
 class QPainter;
 class QPalette;
 class QRectF;
@@ -58,8 +57,6 @@ QColor mixed(const QColor& from, const QColor& to, float share);
 void paintGlyph(QPainter& painter, Status status, const QRectF& square, const QColor& colour);
 /// The glyph on a disc of the status's strong colour.
 void paintBadge(QPainter& painter, Status status, const QRectF& square, const Theme& theme);
-/// The badge, sharp at the usual scale factors.
-QIcon statusIcon(Status status, const Theme& theme);
 
 /// Sizes in pixels at 100%.
 namespace metrics {

@@ -52,7 +52,7 @@ void addStrokes(const Route& route, std::vector<Stroke>& strokes) {
 }
 
 /// Strokes on one straight line come together, in the order of their starts.
-auto sortKey(const Stroke& stroke) {
+auto strokeOrder(const Stroke& stroke) {
     const auto& [from, to, edge, shape, isDashed] = stroke;
     if (shape == Stroke::Shape::Line && isHorizontal(from, to))
         return std::tuple(0, from.y(), from.x(), to.x(), 0.0, edge);
@@ -80,7 +80,7 @@ bool absorb(Stroke& kept, const Stroke& next) {
 void mergeFrom(size_t first, std::vector<Stroke>& strokes) {
     if (first >= strokes.size())
         return;
-    std::ranges::sort(strokes.begin() + first, strokes.end(), {}, sortKey);
+    std::ranges::sort(strokes.begin() + first, strokes.end(), {}, strokeOrder);
     size_t last = first;
     for (size_t index = first + 1; index < strokes.size(); ++index) {
         if (!absorb(strokes[last], strokes[index]))

@@ -31,10 +31,6 @@ bool blocks(const QJsonObject& node) {
     return status == statusKey(Status::Unsupported) || status == statusKey(Status::Unknown);
 }
 
-QString fileNameOf(const QString& path) {
-    return QFileInfo(path).fileName();
-}
-
 Cause causeOf(const QJsonObject& object) {
     Cause cause;
     cause.code = object["code"].toString();
@@ -56,17 +52,15 @@ Baseline::Baseline(const QString& path) {
         Entry entry{.notes = object["notes"].toVariant().toStringList(),
                     .partitions = object["partitions"].toArray().size()};
         const QJsonArray causes = object["problem_codes"].toArray();
-        for (const QString& problem : object["problems"].toVariant().toStringList())
-            entry.known.push_back({{}, causeOf(causes.at(std::ssize(entry.known)).toObject()), problem});
-        std::map<std::tuple<QString, Cause, QString>, int64_t> counts;
+        const QStringList problems = object["problems"].toVariant().toStringList();
+        for (qsizetype place = 0; place < problems.size(); ++place)
+            ++entry.counts[{QString(), causeOf(causes.at(place).toObject()), problems[place]}];
         for (const char* key : {"nodes", "inner_nodes"}) {
             for (const auto& item : object[key].toArray()) {
                 if (const QJsonObject node = item.toObject(); blocks(node))
-                    ++counts[{node["op"].toString(), causeOf(node), node["reason"].toString()}];
+                    ++entry.counts[{node["op"].toString(), causeOf(node), node["reason"].toString()}];
             }
         }
-        for (const auto& [key, count] : counts)
-            entry.known.push_back({std::get<0>(key), std::get<1>(key), std::get<2>(key), count});
         targets[object["target"].toString()] = std::move(entry);
     }
 }
@@ -76,7 +70,7 @@ const Baseline::Targets* Baseline::findModel(const QString& modelPath, bool isOn
         return &exact->second;
     std::vector<const Targets*> candidates;
     for (const auto& [path, targets] : m_models) {
-        if (fileNameOf(path) == fileNameOf(modelPath) || (isOnlyModel && m_models.size() == 1))
+        if (QFileInfo(path).fileName() == QFileInfo(modelPath).fileName() || (isOnlyModel && m_models.size() == 1))
             candidates.push_back(&targets);
     }
     return candidates.size() == 1 ? candidates.front() : nullptr;
@@ -88,15 +82,13 @@ QStringList Baseline::regressions(const QString& modelPath, bool isOnlyModel, co
     const bool isKnown = targets && targets->contains(assessment.target.id);
     const Entry old = isKnown ? targets->at(assessment.target.id) : Entry();
     const UncodedReasons uncoded(document, assessment);
-    const auto causeNow = [&](const Known& known) {
-        if (!known.cause.code.isEmpty())
-            return known.cause;
-        return known.op.isEmpty() ? uncoded.causeOfProblem(known.reason)
-                                  : uncoded.causeOfFinding(known.op, known.reason);
-    };
     std::map<std::pair<QString, Cause>, int64_t> allowed;
-    for (const Known& known : old.known)
-        allowed[{known.op, causeNow(known)}] += known.count;
+    for (const auto& [known, count] : old.counts) {
+        auto [op, cause, reason] = known;
+        if (cause.code.isEmpty())
+            cause = op.isEmpty() ? uncoded.causeOfProblem(reason) : uncoded.causeOfFinding(op, reason);
+        allowed[{op, cause}] += count;
+    }
     const bool awaitedSizes = allowed.contains({{}, openSizesCode});
     if (uncoded.notesOpenBatch(old.notes) && !hasOpenInputs(document.costed()))
         ++allowed[{{}, openSizesCode}];

@@ -21,14 +21,10 @@ public:
 
 private:
     /// A problem, or the nodes of one operator with one reason. Names and places would change with every export.
-    struct Known {
-        QString op;  ///< Empty for a problem.
-        Cause cause; ///< Without a code in a report of Opscope 0.1.
-        QString reason;
-        int64_t count = 1;
-    };
+    /// The operator is empty for a problem, and the cause has no code in a report of Opscope 0.1.
+    using Known = std::tuple<QString, Cause, QString>;
     struct Entry {
-        std::vector<Known> known;
+        std::map<Known, int64_t> counts;
         QStringList notes;
         std::optional<int64_t> partitions;
     };

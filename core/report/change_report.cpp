@@ -1,11 +1,9 @@
 #include "report/change_report.h"
 
 #include "base/printable_json.h"
-#include "base/text.h"
 #include "report/formats.h"
 
 #include <QJsonArray>
-#include <QJsonDocument>
 
 #include <algorithm>
 
@@ -21,41 +19,26 @@ Phrase excerpt(const QString& text) {
     return code(text.contains('\n') ? text.simplified() : text);
 }
 
-Table attentionTable(const std::vector<Change>& changes) {
-    Table table{.columns = {{Text::tr("Where")}, {Text::tr("Rule")}, {Text::tr("Found")}, {Text::tr("What to do")}}};
-    for (const Change& change : changes) {
-        if (change.needsPerson())
-            table.rows.push_back(
-                {code(change.where), plain(change.rule), excerpt(change.before), prose(change.attention)});
-    }
-    return table;
-}
-
-Table changeTable(const std::vector<Change>& changes) {
-    Table table{.columns = {{Text::tr("Where")}, {Text::tr("Rule")}, {Text::tr("Before")}, {Text::tr("After")}}};
-    for (const Change& change : changes) {
-        if (wasMade(change))
-            table.rows.push_back({code(change.where), plain(change.rule), excerpt(change.before),
-                                  change.after.isEmpty() ? plain(Text::tr("removed")) : excerpt(change.after)});
-    }
-    return table;
-}
-
 Report blocksOf(const ChangeReport& changes) {
+    Table left{.columns = {{Text::tr("Where")}, {Text::tr("Rule")}, {Text::tr("Found")}, {Text::tr("What to do")}}};
+    Table made{.columns = {{Text::tr("Where")}, {Text::tr("Rule")}, {Text::tr("Before")}, {Text::tr("After")}}};
+    for (const Change& change : changes.changes) {
+        const auto rowWith = [&](const Phrase& last) {
+            return std::vector{code(change.where), plain(change.rule), excerpt(change.before), last};
+        };
+        if (change.needsPerson())
+            left.rows.push_back(rowWith(prose(change.attention)));
+        if (wasMade(change))
+            made.rows.push_back(rowWith(change.after.isEmpty() ? plain(Text::tr("removed")) : excerpt(change.after)));
+    }
     Report report{.title = changes.title, .subtitle = changes.subtitle, .blocks = changes.summary};
     report.add(Paragraph{plain(changeCountText(changes.changes))});
-    const auto addTable = [&](const QString& heading, Table table) {
-        if (table.rows.empty())
-            return;
-        report.add(Heading{heading});
-        report.add(std::move(table));
-    };
-    addTable(Text::tr("Needs a person"), attentionTable(changes.changes));
-    addTable(Text::tr("Changes"), changeTable(changes.changes));
+    report.addSection(Text::tr("Needs a person"), std::move(left));
+    report.addSection(Text::tr("Changes"), std::move(made));
     return report;
 }
 
-QJsonObject jsonOf(const ChangeReport& report) {
+QJsonObject changesJson(const ChangeReport& report) {
     QJsonArray changes;
     for (const Change& change : report.changes)
         changes.append(QJsonObject{{"where", change.where},
@@ -71,16 +54,13 @@ QJsonObject jsonOf(const ChangeReport& report) {
 
 } // namespace
 
-QStringList changeFormats() {
-    return reportFormats() << "json";
-}
-
 QByteArray writeChangeReport(const ChangeReport& report, const QString& format) {
-    return format == "json" ? printableJson(QJsonDocument(jsonOf(report))) : writerOf(format).write(blocksOf(report));
+    return format == "json" ? printableJson(QJsonDocument(changesJson(report)))
+                            : writerOf(format).write(blocksOf(report));
 }
 
 void saveChangeReport(const ChangeReport& report, const QString& path, OutputTransaction output) {
-    const QString format = formatOfPath(path, changeFormats());
+    const QString format = formatOfPath(path, resultFormats());
     output.write({path, format}, writeChangeReport(report, format));
     output.commit();
 }

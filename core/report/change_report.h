@@ -5,7 +5,6 @@
 #include "ir/change.h"
 #include "report/report.h"
 
-#include <QByteArray>
 #include <QJsonObject>
 
 namespace opscope::report {
@@ -18,8 +17,7 @@ struct ChangeReport {
     std::vector<Change> changes;
 };
 
-/// Those of reportFormats(), then "json".
-QStringList changeFormats();
+/// In one of resultFormats().
 QByteArray writeChangeReport(const ChangeReport& report, const QString& format);
 /// Replaces the file, in the format of its ending, and commits `output`. Throws Error.
 void saveChangeReport(const ChangeReport& report, const QString& path, OutputTransaction output);

@@ -1,6 +1,7 @@
 #include "report/constant_roles.h"
 
 #include "ops/schema/catalogue.h"
+#include "run/integer_inputs.h"
 
 #include <algorithm>
 #include <ranges>
@@ -59,20 +60,6 @@ bool readsWeights(const Node& node) {
                           "RNN"});
 }
 
-/// 1 where the size is not known.
-int64_t indexedSize(const Graph& graph, const Node& node) {
-    if (node.input(0) == noId || !isAnyOf(node, {"Gather", "GatherElements", "Scatter", "ScatterElements"}))
-        return 1;
-    const auto& shape = graph.values[node.input(0)].type.shape;
-    const auto* given = node.find<int64_t>("axis");
-    const int64_t rank = shape ? std::ssize(*shape) : 0;
-    const int64_t axis = given ? *given : 0;
-    if (axis < -rank || axis >= rank)
-        return 1;
-    const Dim& dim = (*shape)[axis < 0 ? axis + rank : axis];
-    return dim.isKnown() ? std::max<int64_t>(dim.size, 1) : 1;
-}
-
 } // namespace
 
 ConstantRoles::ConstantRoles(const Model& model) {
@@ -99,7 +86,7 @@ void ConstantRoles::note(const Model& model, GraphId graph, const Node& node, si
         m_quantization.insert(ref);
     } else if (role == "indices") {
         m_steering.insert(ref);
-        const int64_t size = indexedSize(model.graphs[graph], node);
+        const int64_t size = std::max<int64_t>(itemsPicked({model.graphs[graph], node}, node.inputs[index]), 1);
         m_indexBounds[ref] = std::min(size, indexBound(ref).value_or(size));
     } else if (readsWeights(node)) {
         m_learned.insert(ref);

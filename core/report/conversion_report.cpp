@@ -1,16 +1,14 @@
 #include "report/conversion_report.h"
 
-#include "base/data_file.h"
 #include "base/printable_json.h"
-#include "base/text.h"
 #include "ir/traversal.h"
 #include "report/formats.h"
+#include "report/model_summary.h"
 #include "report/support_report.h"
 #include "run/comparison.h"
 
 #include <QFileInfo>
 #include <QJsonArray>
-#include <QJsonDocument>
 #include <QJsonObject>
 
 namespace opscope::report {
@@ -23,10 +21,7 @@ struct Size {
 };
 
 Size sizeBefore(const Document& document) {
-    Size size{std::ssize(document.source->main().nodes), document.totalCost.macs};
-    for (const auto& file : document.source->files)
-        size.bytes += file->size();
-    return size;
+    return {std::ssize(document.source->main().nodes), document.totalCost.macs, fileBytes(*document.source)};
 }
 
 Size sizeAfter(const ConvertedModel& converted) {
@@ -82,7 +77,7 @@ QString typeText(const ExportedPort& port) {
                 QString::number(port.quantParams->scale, 'g', 9), port.quantParams->zeroPoint);
 }
 
-Table portTable(const ConvertedModel& converted) {
+Table exportedPortTable(const ConvertedModel& converted) {
     const QString& format = converted.assessment.target.exporter->format;
     Table table{.columns = {{},
                             {fill(Text::tr("Name in the %1"), format)},
@@ -122,13 +117,6 @@ Table changeTable(const ConvertedModel& converted) {
     return table;
 }
 
-void addTable(Report& report, const QString& heading, Table table) {
-    if (table.rows.empty())
-        return;
-    report.add(Heading{heading});
-    report.add(std::move(table));
-}
-
 QStringList notesOf(const ConvertedModel& converted) {
     return converted.summary.warnings + converted.document.notes + converted.document.warnings;
 }
@@ -140,35 +128,28 @@ Report conversionReport(const ConvertedModel& converted) {
     for (const QString& note : notesOf(converted))
         report.add(Paragraph{prose(note)});
     if (converted.fileBytes > 0) {
-        addTable(report, Text::tr("Size"), sizeTable(converted));
-        addTable(report, Text::tr("Inputs and outputs"), portTable(converted));
-        addTable(report, Text::tr("Nodes without a layer of their own"), changeTable(converted));
+        report.addSection(Text::tr("Size"), sizeTable(converted));
+        report.addSection(Text::tr("Inputs and outputs"), exportedPortTable(converted));
+        report.addSection(Text::tr("Nodes without a layer of their own"), changeTable(converted));
     }
-    addTable(report, Text::tr("Errors, as fractions of the largest value"), errorTable(converted.verification));
+    report.addSection(Text::tr("Errors, as fractions of the largest value"), errorTable(converted.verification));
     addFindings(report, converted.document, converted.assessment);
     return report;
-}
-
-QJsonArray dimsJson(const Dims& dims) {
-    QJsonArray sizes;
-    for (const qint64 size : dims)
-        sizes.append(size);
-    return sizes;
 }
 
 QJsonObject sizeJson(const Size& size) {
     return {{"layers", size.layers}, {"macs", size.macs}, {"bytes", size.bytes}};
 }
 
-QJsonArray portsJson(const std::vector<ExportedPort>& ports) {
+QJsonArray exportedPortsJson(const std::vector<ExportedPort>& ports) {
     QJsonArray all;
     for (const ExportedPort& port : ports) {
         QJsonObject json{{"name", toText(port.name)},
-                         {"shape", dimsJson(port.shape)},
+                         {"shape", shapeJson(ValueType::tensor(port.type, port.shape))},
                          {"layout", port.layout == PortLayout::Nhwc ? "nhwc" : "flat"},
                          {"type", toText(elementName(port.type))},
                          {"source_name", toText(port.sourceName)},
-                         {"source_shape", dimsJson(port.sourceShape)}};
+                         {"source_shape", shapeJson(ValueType::tensor(port.type, port.sourceShape))}};
         if (port.quantParams) {
             json["scale"] = port.quantParams->scale;
             json["zero_point"] = port.quantParams->zeroPoint;
@@ -207,8 +188,8 @@ QJsonObject conversionJson(const ConvertedModel& converted) {
         json["after"] = sizeJson(sizeAfter(converted));
         for (const auto& [key, value] : converted.summary.facts)
             json[key] = qint64{value};
-        json["inputs"] = portsJson(converted.summary.inputs);
-        json["outputs"] = portsJson(converted.summary.outputs);
+        json["inputs"] = exportedPortsJson(converted.summary.inputs);
+        json["outputs"] = exportedPortsJson(converted.summary.outputs);
         json["fused"] = nodesJson(converted, nodesOfDisposition(converted, Disposition::Fused));
         json["folded"] = nodesJson(converted, nodesOfDisposition(converted, Disposition::Folded));
     }
@@ -216,10 +197,6 @@ QJsonObject conversionJson(const ConvertedModel& converted) {
 }
 
 } // namespace
-
-QStringList conversionFormats() {
-    return reportFormats() << "json";
-}
 
 QByteArray writeConversionReport(const ConvertedModel& converted, const QString& format) {
     return format == "json" ? printableJson(QJsonDocument(conversionJson(converted)))

@@ -5,8 +5,6 @@
 #include "targets/assessment.h"
 #include "targets/exporter.h"
 
-#include <QByteArray>
-
 class QJsonObject;
 
 namespace opscope::report {
@@ -21,8 +19,7 @@ struct ConvertedModel {
     int64_t fileBytes = 0; ///< 0 if no file was written.
 };
 
-/// Those of reportFormats(), then "json".
-QStringList conversionFormats();
+/// In one of resultFormats().
 QByteArray writeConversionReport(const ConvertedModel& converted, const QString& format);
 
 /// For each output, its error and that of its worst channel.

@@ -1,6 +1,6 @@
 #include "report/csv.h"
 
-#include "report/report.h"
+#include "base/printable.h"
 
 namespace opscope::report {
 namespace {

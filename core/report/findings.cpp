@@ -3,7 +3,7 @@
 #include "ir/traversal.h"
 #include "report/support_report.h"
 
-#include <span>
+#include <ranges>
 
 namespace opscope::report {
 namespace {
@@ -15,15 +15,10 @@ constexpr size_t maxNames = 4;
 constexpr size_t maxOperands = 6;
 
 /// Findings of one operator with one cause and remedy. Their reasons may differ in the nodes' own sizes.
-using Group = std::vector<const Finding*>;
+using CauseGroup = std::vector<const Finding*>;
 
-template <typename Item>
-std::span<const Item> firstOf(const std::vector<Item>& items, size_t most) {
-    return std::span(items).first(std::min(items.size(), most));
-}
-
-std::vector<Group> causesOf(const Assessment& assessment) {
-    std::vector<Group> causes;
+std::vector<CauseGroup> causesOf(const Assessment& assessment) {
+    std::vector<CauseGroup> causes;
     std::map<std::tuple<std::string, Status, Cause, QString>, size_t> places;
     for (const Finding& finding : assessment.findings) {
         const auto [place, isNew] = places.try_emplace(
@@ -37,7 +32,7 @@ std::vector<Group> causesOf(const Assessment& assessment) {
 
 Phrase nodeNames(const Model& model, const std::vector<NodeRef>& nodes) {
     Phrase phrase = strong(Text::tr("At:"));
-    for (const NodeRef ref : firstOf(nodes, maxNames)) {
+    for (const NodeRef ref : nodes | std::views::take(maxNames)) {
         const std::string& name = displayName(model.graphs[ref.graph], model.node(ref));
         phrase = phrase + plain(ref == nodes.front() ? " " : ", ") +
                  code(name.empty() ? fill("#%1", ref.node) : toText(name));
@@ -49,7 +44,7 @@ Phrase nodeNames(const Model& model, const std::vector<NodeRef>& nodes) {
 
 QStringList operandTexts(const Document& document, GraphId graph, const std::vector<ValueId>& values) {
     QStringList texts;
-    for (const ValueId value : firstOf(values, maxOperands)) {
+    for (const ValueId value : values | std::views::take(maxOperands)) {
         if (value == noId)
             texts << "none";
         else
@@ -77,18 +72,20 @@ QString signatureOf(const Document& document, NodeRef ref) {
                 operandTexts(document, ref.graph, node.outputs).join(", "));
 }
 
-Phrase remedyLine(const QString& remedy) {
-    return strong(Text::tr("Remedy:")) + plain(" ") + prose(remedy);
+Callout withRemedy(Callout callout, const Diagnostic& finding) {
+    if (const QString remedy = finding.remedy(); !remedy.isEmpty())
+        callout.lines.push_back(strong(Text::tr("Remedy:")) + plain(" ") + prose(remedy));
+    return callout;
 }
 
-Callout calloutOf(const Document& document, const Group& cause) {
+Callout calloutOf(const Document& document, const CauseGroup& cause) {
     const Finding& first = *cause.front();
     size_t count = 0;
     for (const Finding* finding : cause)
         count += finding->nodes.size();
     const QString title = count == 1 ? Text::tr("%1: 1 node, %3") : Text::tr("%1: %2 nodes, %3");
     Callout callout{first.verdict.status, plain(fill(title, first.op, count, statusText(first.verdict.status)))};
-    for (const Finding* finding : firstOf(cause, maxReasons)) {
+    for (const Finding* finding : cause | std::views::take(maxReasons)) {
         callout.lines.push_back(prose(finding->verdict.reason));
         callout.lines.push_back(nodeNames(*document.source, finding->nodes));
     }
@@ -96,22 +93,18 @@ Callout calloutOf(const Document& document, const Group& cause) {
         callout.lines.push_back(plain(fill(Text::tr("Further reasons not shown: %1."), cause.size() - maxReasons)));
     callout.lines.push_back(strong(Text::tr("Example:")) + plain(" ") +
                             code(signatureOf(document, first.nodes.front())));
-    if (!first.verdict.remedy().isEmpty())
-        callout.lines.push_back(remedyLine(first.verdict.remedy()));
-    return callout;
+    return withRemedy(std::move(callout), first.verdict);
 }
 
 } // namespace
 
 void addFindings(Report& report, const Document& document, const Assessment& assessment) {
     for (const Problem& problem : assessment.problems) {
-        Callout callout{Status::Unsupported, plain(Text::tr("The model as a whole")), {prose(problem.reason)}};
-        if (!problem.remedy().isEmpty())
-            callout.lines.push_back(remedyLine(problem.remedy()));
-        report.add(callout);
+        report.add(withRemedy({Status::Unsupported, plain(Text::tr("The model as a whole")), {prose(problem.reason)}},
+                              problem));
     }
-    const std::vector<Group> causes = causesOf(assessment);
-    for (const Group& cause : firstOf(causes, maxCauses))
+    const std::vector<CauseGroup> causes = causesOf(assessment);
+    for (const CauseGroup& cause : causes | std::views::take(maxCauses))
         report.add(calloutOf(document, cause));
     if (causes.size() > maxCauses) {
         report.add(

@@ -6,21 +6,10 @@
 #include <QFileInfo>
 
 namespace opscope::report {
-
-#define OPSCOPE_WRITER(format, paints, function) QByteArray function(const Report&);
-#include "report/writers.inc"
-#undef OPSCOPE_WRITER
-
 namespace {
 
-const std::vector<Writer>& writers() {
-    static const std::vector<Writer> all = {
-#define OPSCOPE_WRITER(format, paints, function) {format, paints, function},
-#include "report/writers.inc" // NOLINT(readability-duplicate-include): the list is expanded twice.
-#undef OPSCOPE_WRITER
-    };
-    return all;
-}
+constexpr auto writers = std::to_array<Writer>(
+    {{"text", false, writeText}, {"md", false, writeMarkdown}, {"html", true, writeHtml}, {"pdf", true, writePdf}});
 
 QString endingOf(const QString& format) {
     return format == "text" ? "txt" : format;
@@ -30,14 +19,18 @@ QString endingOf(const QString& format) {
 
 QStringList reportFormats() {
     QStringList formats;
-    for (const Writer& writer : writers())
+    for (const Writer& writer : writers)
         formats << writer.format;
     return formats;
 }
 
+QStringList resultFormats() {
+    return reportFormats() << "json";
+}
+
 const Writer& writerOf(const QString& format) {
-    for (const Writer& writer : writers()) {
-        if (writer.format == format)
+    for (const Writer& writer : writers) {
+        if (format == writer.format)
             return writer;
     }
     throw Error(Text::tr("There is no report format `%1`. Choose from: %2."), format, reportFormats().join(", "));

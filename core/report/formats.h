@@ -3,12 +3,15 @@
 
 #include "report/report.h"
 
-#include <QByteArray>
-
 namespace opscope::report {
 
+QByteArray writeText(const Report& report);
+QByteArray writeMarkdown(const Report& report);
+QByteArray writeHtml(const Report& report);
+QByteArray writePdf(const Report& report);
+
 struct Writer {
-    QString format; ///< "html": the value of --format, and the ending of a file.
+    const char* format; ///< "html": the value of --format, and the ending of a file.
     /// Whether it shows figures. Writing it may then need a QGuiApplication.
     bool paints = false;
     QByteArray (*write)(const Report&) = nullptr;
@@ -16,6 +19,8 @@ struct Writer {
 
 /// "text", "md", "html", "pdf".
 QStringList reportFormats();
+/// Those, then "json": for the report on a conversion, a fix or an upgrade.
+QStringList resultFormats();
 /// Throws Error unless the format is one of reportFormats().
 const Writer& writerOf(const QString& format);
 

@@ -1,8 +1,8 @@
 // A report as one HTML page that has no script and fetches nothing.
 #include "base/language.h"
-#include "base/text.h"
 #include "render/picture.h"
 #include "render/theme.h"
+#include "report/formats.h"
 #include "report/markup.h"
 
 namespace opscope::report {
@@ -64,36 +64,33 @@ QString colourRules() {
     return rules;
 }
 
-struct BlockHtml {
-    template <typename Shared>
-    QString operator()(const Shared& block) const {
-        return htmlOf(block);
+QString barHtml(const Tally& tally) {
+    QString parts;
+    for (const auto& [status, count] : tally.counts) {
+        if (count > 0)
+            parts += fill(R"(<div class="%1" style="flex: %2"></div>)", classOf(status), count);
     }
+    return "<div class=\"bar\">" + parts + "</div>\n";
+}
 
-    QString operator()(const Table& table) const { return "<div class=\"wide\">" + htmlOf(table) + "</div>\n"; }
+QString figureHtml(const Figure& figure) {
+    const QByteArray svg = figure.picture->svg();
+    return htmlOf(Heading{figure.heading}) +
+           fill("<div><input type=\"checkbox\" id=\"fit\"> <label for=\"fit\">%1</label>\n"
+                "<div class=\"graph\" style=\"--width: %2px\">%3</div></div>\n",
+                escapedHtml(Text::tr("Show the whole graph at once")), qRound(figure.picture->size().width()),
+                QString::fromUtf8(svg.mid(svg.indexOf("<svg"))));
+}
 
-    QString operator()(const Callout& callout) const {
-        return fill("<div class=\"callout %1\">%2</div>\n", classOf(callout.status), calloutContent(callout));
-    }
-
-    QString operator()(const Tally& tally) const {
-        QString parts;
-        for (const auto& [status, count] : tally.counts) {
-            if (count > 0)
-                parts += fill(R"(<div class="%1" style="flex: %2"></div>)", classOf(status), count);
-        }
-        return "<div class=\"bar\">" + parts + "</div>\n" + tallyLegend(tally);
-    }
-
-    QString operator()(const Figure& figure) const {
-        const QByteArray svg = figure.picture->svg();
-        return htmlOf(Heading{figure.heading}) +
-               fill("<div><input type=\"checkbox\" id=\"fit\"> <label for=\"fit\">%1</label>\n"
-                    "<div class=\"graph\" style=\"--width: %2px\">%3</div></div>\n",
-                    escapedHtml(Text::tr("Show the whole graph at once")), qRound(figure.picture->size().width()),
-                    QString::fromUtf8(svg.mid(svg.indexOf("<svg"))));
-    }
-};
+QString browserHtml(const Block& block) {
+    if (const auto* figure = std::get_if<Figure>(&block))
+        return figureHtml(*figure);
+    if (const auto* tally = std::get_if<Tally>(&block))
+        return barHtml(*tally) + htmlOf(block);
+    if (const auto* callout = std::get_if<Callout>(&block))
+        return fill("<div class=\"callout %1\">%2</div>\n", classOf(callout->status), htmlOf(block));
+    return std::holds_alternative<Table>(block) ? "<div class=\"wide\">" + htmlOf(block) + "</div>\n" : htmlOf(block);
+}
 
 } // namespace
 
@@ -102,7 +99,7 @@ QByteArray writeHtml(const Report& report) {
                                                         escapedHtml(report.title), colourRules(), pageStyle);
     page += titleHtml(report);
     for (const Block& block : report.blocks)
-        page += std::visit(BlockHtml(), block);
+        page += browserHtml(block);
     return (page + "</body>\n</html>\n").toUtf8();
 }
 

@@ -1,5 +1,5 @@
 // A report as GitHub-flavoured Markdown, for an issue or a pull request.
-#include "report/report.h"
+#include "report/formats.h"
 
 namespace opscope::report {
 namespace {
@@ -39,6 +39,13 @@ QString markdownOf(const Phrase& phrase) {
     return text;
 }
 
+QString markdownLines(const char* lead, const std::vector<Phrase>& lines) {
+    QString text;
+    for (const Phrase& line : lines)
+        text += lead + markdownOf(line) + '\n';
+    return text;
+}
+
 QString tableRow(const QStringList& cells) {
     return "| " + cells.join(" | ") + " |\n";
 }
@@ -48,19 +55,10 @@ struct BlockMarkdown {
     QString operator()(const Paragraph& paragraph) const { return markdownOf(paragraph.text) + '\n'; }
     QString operator()(const Tally& tally) const { return tallyText(tally) + '\n'; }
     QString operator()(const Figure&) const { return {}; }
+    QString operator()(const List& list) const { return markdownLines("- ", list.items); }
 
     QString operator()(const Callout& callout) const {
-        QString text = "> **" + markdownOf(callout.title) + "**\n";
-        for (const Phrase& line : callout.lines)
-            text += ">\n> " + markdownOf(line) + '\n';
-        return text;
-    }
-
-    QString operator()(const List& list) const {
-        QString text;
-        for (const Phrase& item : list.items)
-            text += "- " + markdownOf(item) + '\n';
-        return text;
+        return "> **" + markdownOf(callout.title) + "**\n" + markdownLines(">\n> ", callout.lines);
     }
 
     QString operator()(const Facts& facts) const {

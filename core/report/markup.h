@@ -10,15 +10,8 @@ QString escapedHtml(const QString& text);
 QString classOf(Status status);
 
 QString htmlOf(const Phrase& phrase);
-QString htmlOf(const Heading& heading);
-QString htmlOf(const Paragraph& paragraph);
-QString htmlOf(const List& list);
-QString htmlOf(const Facts& facts);
-QString htmlOf(const Table& table);
-/// The title and the lines, without the box.
-QString calloutContent(const Callout& callout);
-/// The counts that are not zero, each in its colours.
-QString tallyLegend(const Tally& tally);
+/// A callout without its box, a tally without its bar, and nothing of a figure: each writer draws those its own way.
+QString htmlOf(const Block& block);
 /// The report's title and subtitle.
 QString titleHtml(const Report& report);
 

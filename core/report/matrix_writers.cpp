@@ -2,15 +2,14 @@
 
 #include "base/language.h"
 #include "base/printable_json.h"
-#include "base/text.h"
 #include "base/version.h"
 #include "render/theme.h"
 #include "report/csv.h"
 #include "report/formats.h"
+#include "report/markup.h"
 #include "targets/profile/profile.h"
 
 #include <QJsonArray>
-#include <QJsonDocument>
 #include <QJsonObject>
 
 #include <ranges>
@@ -20,7 +19,7 @@ namespace {
 
 using State = MatrixCell::State;
 
-auto rowsOf(const Matrix& matrix, const std::string& domain) {
+auto rowsOfDomain(const Matrix& matrix, const std::string& domain) {
     return matrix.rows | std::views::filter([&domain](const MatrixRow& row) { return row.domain == domain; });
 }
 
@@ -28,17 +27,16 @@ QString titleOf(const Matrix& matrix) {
     return fill(Text::tr("Operator support: %1"), matrix.target.name);
 }
 
-std::vector<std::pair<QString, QString>> factsOf(const Matrix& matrix) {
+Facts factsOf(const Matrix& matrix) {
     const Target& target = matrix.target;
     const int64_t opset = matrix.modelOpset("");
-    std::vector<std::pair<QString, QString>> facts{
-        {Text::tr("Source"), target.source},
-        {Text::tr("Version"), target.version},
-        {Text::tr("Date"), target.date},
-        {Text::tr("Credit"), target.credit},
-        {Text::tr("The model's opset"), opset > 0 ? toText(opset) : QString()},
-        {"Opscope", toText(opscopeVersion())}};
-    std::erase_if(facts, [](const auto& fact) { return fact.second.isEmpty(); });
+    Facts facts{{{Text::tr("Source"), plain(target.source)},
+                 {Text::tr("Version"), plain(target.version)},
+                 {Text::tr("Date"), plain(target.date)},
+                 {Text::tr("Credit"), plain(target.credit)},
+                 {Text::tr("The model's opset"), plain(opset > 0 ? toText(opset) : QString())},
+                 {"Opscope", plain(toText(opscopeVersion()))}}};
+    facts.dropBlanks();
     return facts;
 }
 
@@ -58,7 +56,7 @@ QString markdownDomain(const Matrix& matrix, const std::string& domain) {
     text += corner + "|\n" + QString("|:-:").repeated(width + 2) + "|\n";
     QString notes;
     int noteCount = 0;
-    for (const MatrixRow& row : rowsOf(matrix, domain)) {
+    for (const MatrixRow& row : rowsOfDomain(matrix, domain)) {
         text += '|' + toText(row.op);
         for (const MatrixCell& cell : row.cells)
             text += '|' + markdownCell(cell);
@@ -69,10 +67,7 @@ QString markdownDomain(const Matrix& matrix, const std::string& domain) {
     return text + '\n' + totalText(matrix.total(domain)) + '\n' + (notes.isEmpty() ? notes : '\n' + notes);
 }
 
-QByteArray markdownOf(const Matrix& matrix) {
-    Facts facts;
-    for (const auto& [name, value] : factsOf(matrix))
-        facts.rows.emplace_back(name, plain(value));
+QByteArray matrixMarkdown(const Matrix& matrix) {
     QString text =
         fill("\n%1\n\n* %2\n* `-`: %3\n* \\*: %4\n* :small_red_triangle:: %5\n* :small_orange_diamond:: %6\n",
              Text::tr("A cell holds the version of the operator that is in force at that opset."),
@@ -80,7 +75,7 @@ QByteArray markdownOf(const Matrix& matrix) {
              stateText(State::Unsupported), stateText(State::Partial));
     for (const std::string& domain : matrix.domains())
         text += markdownDomain(matrix, domain);
-    return writerOf("md").write({.title = titleOf(matrix), .blocks = {facts}}) + text.toUtf8();
+    return writeMarkdown({.title = titleOf(matrix), .blocks = {factsOf(matrix)}}) + text.toUtf8();
 }
 
 // A page of its own, since a table this wide needs the whole window and frozen headers.
@@ -106,13 +101,6 @@ th.model { color: %3; background: %5; }
 <h1>%1</h1>
 )";
 
-QString htmlProse(const QString& sentence) {
-    QString html;
-    for (const Span& span : prose(sentence).spans)
-        html += fill(span.style == Span::Style::Code ? "<code>%1</code>" : "%1", span.text.toHtmlEscaped());
-    return html;
-}
-
 QString htmlDomain(const Matrix& matrix, const std::string& domain) {
     QString html = fill("<h2>%1</h2>\n<p>%2</p>\n<table>\n<thead><tr><th>%3</th>", domainText(domain),
                         totalText(matrix.total(domain)), Text::tr("Opset"));
@@ -121,10 +109,10 @@ QString htmlDomain(const Matrix& matrix, const std::string& domain) {
     html += "</tr></thead>\n<tbody>\n";
     QString notes;
     int noteCount = 0;
-    for (const MatrixRow& row : rowsOf(matrix, domain)) {
+    for (const MatrixRow& row : rowsOfDomain(matrix, domain)) {
         QString name = toText(row.op);
         if (!row.footnote.isEmpty()) {
-            notes += fill("<li id=\"%1\"><b>%1</b>: %2</li>\n", row.op, htmlProse(row.footnote));
+            notes += fill("<li id=\"%1\"><b>%1</b>: %2</li>\n", row.op, htmlOf(prose(row.footnote)));
             name += fill(" <sup><a href=\"#%1\">%2</a></sup>", row.op, ++noteCount);
         }
         html += "<tr><th>" + name + "</th>";
@@ -136,15 +124,15 @@ QString htmlDomain(const Matrix& matrix, const std::string& domain) {
     return html + "</tbody>\n</table>\n" + (notes.isEmpty() ? notes : "<ol>\n" + notes + "</ol>\n");
 }
 
-QByteArray htmlOf(const Matrix& matrix) {
+QByteArray matrixHtml(const Matrix& matrix) {
     const Theme& theme = lightTheme();
     const auto wash = [&](Status status) { return fill("background: %1;", theme.of(status).strong.name() + "55"); };
     QString html = fill(htmlHead, titleOf(matrix).toHtmlEscaped(), theme.text.name(), theme.card.name(),
                         theme.frameFill.name(), theme.selection.name(), wash(Status::Partial),
                         wash(Status::Unsupported), theme.faintText.name(), languageTag());
     QStringList facts;
-    for (const auto& [name, value] : factsOf(matrix))
-        facts << fill("<b>%1:</b> %2", name.toHtmlEscaped(), value.toHtmlEscaped());
+    for (const auto& [name, value] : factsOf(matrix).rows)
+        facts << fill("<b>%1:</b> %2", escapedHtml(name), htmlOf(value));
     html += fill("<p>%1</p>\n<p>%2</p>\n", facts.join("<br>\n"), cellLegend().toHtmlEscaped());
     for (const std::string& domain : matrix.domains())
         html += htmlDomain(matrix, domain);
@@ -152,7 +140,7 @@ QByteArray htmlOf(const Matrix& matrix) {
 }
 
 /// One line for each defined cell, which a spreadsheet can filter and pivot.
-QByteArray csvOf(const Matrix& matrix) {
+QByteArray matrixCsv(const Matrix& matrix) {
     QByteArray csv = csvLine({"domain", "op", "opset", "since_version", "status", "footnote"});
     for (const MatrixRow& row : matrix.rows) {
         for (int64_t opset = 1; opset <= std::ssize(row.cells); ++opset) {
@@ -176,11 +164,11 @@ QJsonObject jsonRow(const MatrixRow& row) {
     return {{"op", toText(row.op)}, {"cells", cells}, {"footnote", row.footnote}, {"nodes", qint64(row.nodes.size())}};
 }
 
-QByteArray jsonOf(const Matrix& matrix) {
+QByteArray matrixJson(const Matrix& matrix) {
     QJsonArray domains;
     for (const std::string& domain : matrix.domains()) {
         QJsonArray operators;
-        for (const MatrixRow& row : rowsOf(matrix, domain))
+        for (const MatrixRow& row : rowsOfDomain(matrix, domain))
             operators.append(jsonRow(row));
         const MatrixTotal total = matrix.total(domain);
         const qint64 modelOpset = matrix.modelOpset(domain);
@@ -207,7 +195,7 @@ QStringList matrixFormats() {
 }
 
 QByteArray writeMatrix(const Matrix& matrix, const QString& format) {
-    constexpr std::array writers = {markdownOf, htmlOf, csvOf, jsonOf};
+    constexpr std::array writers = {matrixMarkdown, matrixHtml, matrixCsv, matrixJson};
     return writers.at(matrixFormats().indexOf(format))(matrix);
 }
 

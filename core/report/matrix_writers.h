@@ -3,7 +3,6 @@
 
 #include "targets/matrix.h"
 
-#include <QByteArray>
 #include <QStringList>
 
 namespace opscope::report {

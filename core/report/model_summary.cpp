@@ -2,14 +2,13 @@
 
 #include "base/data_file.h"
 #include "base/printable_json.h"
-#include "base/text.h"
 #include "ops/costs.h"
 #include "ops/ports.h"
-#include "targets/partitions.h"
+#include "targets/cost_shares.h"
+#include "targets/profile/profile.h"
 
 #include <QFileInfo>
 #include <QJsonArray>
-#include <QJsonDocument>
 #include <QJsonObject>
 
 #include <algorithm>
@@ -19,23 +18,8 @@ namespace {
 
 constexpr size_t maxPorts = 200;
 
-QString domainText(const std::string& domain) {
-    return domain.empty() ? "ai.onnx" : toText(domain);
-}
-
-QString formatText(const Model& model) {
-    return fill(Text::tr(model.format.title), model.formatVersion);
-}
-
 QString producerText(const Model& model) {
     return toText(model.producer + ' ' + model.producerVersion).trimmed();
-}
-
-int64_t fileBytes(const Model& model) {
-    int64_t bytes = 0;
-    for (const auto& file : model.files)
-        bytes += std::max<int64_t>(file->size(), 0);
-    return bytes;
 }
 
 int64_t innerNodeCount(const Model& model) {
@@ -62,6 +46,37 @@ Phrase macsText(const Document& document) {
                            : fill(Text::tr("at least %1; not all of the inputs' shapes are given"), countText(macs)));
 }
 
+QJsonObject portJson(const Value& value) {
+    return {{"name", toText(value.name)},
+            {"type", value.type.other ? toText(value.type.other->text) : toText(elementName(value.type.element))},
+            {"shape", shapeJson(value.type)}};
+}
+
+QJsonArray portsJson(const Document& document, const std::vector<ValueId>& ports) {
+    QJsonArray array;
+    for (const ValueId port : ports) {
+        const Value& value = document.working.main().values[port];
+        QJsonObject json = portJson(value);
+        json["declared_shape"] =
+            shapeJson(value.source.isValid() ? document.source->value(value.source).type : ValueType());
+        array << json;
+    }
+    return array;
+}
+
+} // namespace
+
+QString modelName(const Document& document) {
+    return document.path.isEmpty() ? toText(document.source->main().name) : QFileInfo(document.path).fileName();
+}
+
+int64_t fileBytes(const Model& model) {
+    int64_t bytes = 0;
+    for (const auto& file : model.files)
+        bytes += std::max<int64_t>(file->size(), 0);
+    return bytes;
+}
+
 QJsonValue shapeJson(const ValueType& type) {
     if (!type.shape)
         return {};
@@ -75,58 +90,23 @@ QJsonValue shapeJson(const ValueType& type) {
     return sizes;
 }
 
-QJsonArray portsJson(const Document& document, const std::vector<ValueId>& ports) {
-    QJsonArray array;
-    for (const ValueId port : ports) {
-        const Value& value = document.working.main().values[port];
-        array << QJsonObject{
-            {"name", toText(value.name)},
-            {"type", value.type.other ? toText(value.type.other->text) : toText(elementName(value.type.element))},
-            {"shape", shapeJson(value.type)},
-            {"declared_shape",
-             value.source.isValid() ? shapeJson(document.source->value(value.source).type) : QJsonValue()}};
-    }
-    return array;
-}
-
-QJsonArray defaultsJson(const Model& model) {
-    QJsonArray array;
-    for (const ValueId input : defaultedInputs(model)) {
-        const Value& value = model.main().values[input];
-        array << QJsonObject{{"name", toText(value.name)},
-                             {"type", toText(elementName(value.type.element))},
-                             {"shape", shapeJson(value.type)}};
-    }
-    return array;
-}
-
-} // namespace
-
-QString modelName(const Document& document) {
-    return document.path.isEmpty() ? toText(document.source->main().name) : QFileInfo(document.path).fileName();
-}
-
 Facts modelFacts(const Document& document, const QString& sha256) {
     const Model& model = *document.source;
     QStringList opsets;
     for (const auto& [domain, version] : model.opsets)
         opsets << fill("%1 %2", domainText(domain), version);
-    Facts facts;
-    const auto addIfAny = [&](const QString& name, const QString& text, Phrase (*style)(const QString&)) {
-        if (!text.isEmpty())
-            facts.rows.emplace_back(name, style(text));
-    };
-    addIfAny(Text::tr("Model"), modelName(document), code);
-    addIfAny(Text::tr("SHA-256"), sha256, code);
-    addIfAny(Text::tr("Size"), model.files.empty() ? QString() : bytesText(fileBytes(model)), plain);
-    addIfAny(Text::tr("Format"), formatText(model), plain);
-    addIfAny(Text::tr("Opsets"), opsets.join(", "), plain);
-    addIfAny(Text::tr("Producer"), producerText(model), plain);
-    facts.rows.emplace_back(Text::tr("Nodes"), number(std::ssize(model.main().nodes)));
-    if (const int64_t inner = innerNodeCount(model))
-        facts.rows.emplace_back(Text::tr("Nodes in subgraphs and functions"), number(inner));
-    facts.rows.emplace_back(Text::tr("Parameters"), largeNumber(document.totalCost.parameters));
-    facts.rows.emplace_back(Text::tr("MACs"), macsText(document.costed()));
+    const int64_t inner = innerNodeCount(model);
+    Facts facts{{{Text::tr("Model"), code(modelName(document))},
+                 {Text::tr("SHA-256"), code(sha256)},
+                 {Text::tr("Size"), model.files.empty() ? Phrase() : plain(bytesText(fileBytes(model)))},
+                 {Text::tr("Format"), plain(fill(Text::tr(model.format.title), model.formatVersion))},
+                 {Text::tr("Opsets"), plain(opsets.join(", "))},
+                 {Text::tr("Producer"), plain(producerText(model))},
+                 {Text::tr("Nodes"), number(std::ssize(model.main().nodes))},
+                 {Text::tr("Nodes in subgraphs and functions"), inner == 0 ? Phrase() : number(inner)},
+                 {Text::tr("Parameters"), largeNumber(document.totalCost.parameters)},
+                 {Text::tr("MACs"), macsText(document.costed())}}};
+    facts.dropBlanks();
     return facts;
 }
 
@@ -149,21 +129,16 @@ Table portTable(const Document& document) {
 
 std::vector<OperatorUse> operatorUses(const Document& document) {
     const Model& model = *document.source;
-    std::map<std::string, OperatorUse> byName;
+    std::map<std::string, std::vector<NodeRef>> nodesByName;
     for (NodeId id = 0; id < std::ssize(model.main().nodes); ++id) {
         const Node& node = model.main().nodes[id];
         const bool isOwn = node.domain.empty() || model.format.needsTranslation;
-        OperatorUse& use = byName[isOwn ? node.op : node.domain + '.' + node.op];
-        use.nodes.push_back(id);
-        const Cost& cost = document.costs[{mainGraph, id}];
-        use.cost.macs = saturatedSum(use.cost.macs, cost.macs);
-        use.cost.parameters = saturatedSum(use.cost.parameters, cost.parameters);
+        nodesByName[isOwn ? node.op : node.domain + '.' + node.op].push_back({mainGraph, id});
     }
     std::vector<OperatorUse> uses;
-    for (auto& [name, use] : byName) {
-        use.name = toText(name);
-        uses.push_back(std::move(use));
-    }
+    uses.reserve(nodesByName.size());
+    for (const auto& [name, nodes] : nodesByName)
+        uses.push_back({toText(name), nodes, costOf(document, nodes)});
     std::ranges::stable_sort(uses, std::greater(), [](const OperatorUse& use) { return use.nodes.size(); });
     return uses;
 }
@@ -191,6 +166,9 @@ QByteArray infoJson(const Document& document) {
     QJsonObject operators;
     for (const OperatorUse& use : operatorUses(document))
         operators[use.name] = qint64{std::ssize(use.nodes)};
+    QJsonArray defaulted;
+    for (const ValueId input : defaultedInputs(model))
+        defaulted << portJson(model.main().values[input]);
     const QJsonObject info{{"format", toText(model.format.name)},
                            {"format_version", qint64{model.formatVersion}},
                            {"producer", producerText(model)},
@@ -199,7 +177,7 @@ QByteArray infoJson(const Document& document) {
                            {"inner_nodes", qint64{innerNodeCount(model)}},
                            {"operators", operators},
                            {"inputs", portsJson(document, document.working.main().inputs)},
-                           {"defaulted_inputs", defaultsJson(model)},
+                           {"defaulted_inputs", defaulted},
                            {"outputs", portsJson(document, document.working.main().outputs)},
                            {"parameters", qint64{document.totalCost.parameters}},
                            {"macs", qint64{document.totalCost.macs}},

@@ -4,10 +4,16 @@
 #include "ops/document.h"
 #include "report/report.h"
 
+class QJsonValue;
+
 namespace opscope::report {
 
 /// The file's name without its folder, which is nobody else's business.
 QString modelName(const Document& document);
+/// Of its own file and of those that it names, if they are there.
+int64_t fileBytes(const Model& model);
+/// Sizes and symbols, with null for what is not known.
+QJsonValue shapeJson(const ValueType& type);
 /// Its file, format, size and cost. An empty `sha256` is left out.
 Facts modelFacts(const Document& document, const QString& sha256 = {});
 /// The inputs and outputs, with their inferred types.
@@ -16,7 +22,7 @@ Table portTable(const Document& document);
 /// The nodes of the main graph that have one operator.
 struct OperatorUse {
     QString name; ///< With its domain in front, unless that is the format's own.
-    std::vector<NodeId> nodes;
+    std::vector<NodeRef> nodes;
     Cost cost;
 };
 

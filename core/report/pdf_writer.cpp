@@ -1,8 +1,8 @@
 // A report as A4 pages. Qt's rich text sets the words; a long figure is cut into columns.
-#include "base/text.h"
 #include "base/version.h"
 #include "render/picture.h"
 #include "render/theme.h"
+#include "report/formats.h"
 #include "report/markup.h"
 
 #include <QAbstractTextDocumentLayout>
@@ -27,7 +27,7 @@ constexpr double bestScale = 0.6;
 constexpr double readableScale = 0.4;
 constexpr int maxFigurePages = 6;
 
-constexpr const char* pageStyle = R"(
+constexpr const char* printStyle = R"(
 h1 { font-size: 20px; margin: 0; }
 h2 { font-size: 15px; margin: 20px 0 6px 0; }
 h3 { font-size: 12px; margin: 0; }
@@ -41,7 +41,7 @@ code { font-family: monospace; font-size: 10px; }
 .name { white-space: nowrap; }
 )";
 
-QString colourRules() {
+QString printColourRules() {
     const Theme& theme = lightTheme();
     QString rules = fill(".subtitle, .name, th { color: %1; }\n"
                          ".data th { border-bottom: 1px solid %1; }\n"
@@ -53,22 +53,11 @@ QString colourRules() {
     return rules;
 }
 
-struct BlockRichText {
-    template <typename Shared>
-    QString operator()(const Shared& block) const {
-        return htmlOf(block);
-    }
-
-    QString operator()(const Figure&) const { return {}; }
-    QString operator()(const Tally& tally) const { return tallyLegend(tally); }
-
-    QString operator()(const Callout& callout) const {
-        return fill(R"(<table class="callout" width="100%" cellspacing="0"><tr><td width="4" bgcolor="%1"></td>)"
-                    R"(<td bgcolor="%2" style="padding: 6px 9px">%3</td></tr></table>)",
-                    lightTheme().of(callout.status).strong.name(), lightTheme().background.name(),
-                    calloutContent(callout));
-    }
-};
+QString richTextBox(Status status, const QString& content) {
+    return fill(R"(<table class="callout" width="100%" cellspacing="0"><tr><td width="4" bgcolor="%1"></td>)"
+                R"(<td bgcolor="%2" style="padding: 6px 9px">%3</td></tr></table>)",
+                lightTheme().of(status).strong.name(), lightTheme().background.name(), content);
+}
 
 QFont fontOf(int pixels, QFont::Weight weight = QFont::Normal) {
     QFont font("sans-serif");
@@ -111,7 +100,7 @@ public:
         QTextDocument document;
         document.documentLayout()->setPaintDevice(&m_writer);
         document.setDefaultFont(fontOf(11));
-        document.setDefaultStyleSheet(pageStyle + colourRules());
+        document.setDefaultStyleSheet(printStyle + printColourRules());
         document.setDocumentMargin(0);
         document.setHtml(html);
         document.setPageSize(m_body);
@@ -182,7 +171,8 @@ void paintReport(const Report& report, QPdfWriter& writer) {
     Pages pages(writer, printable(report.title));
     QString html = titleHtml(report);
     for (const Block& block : report.blocks) {
-        html += std::visit(BlockRichText(), block);
+        const auto* callout = std::get_if<Callout>(&block);
+        html += callout ? richTextBox(callout->status, htmlOf(block)) : htmlOf(block);
         if (const auto* figure = std::get_if<Figure>(&block)) {
             pages.addText(std::exchange(html, {}));
             pages.addFigure(*figure);

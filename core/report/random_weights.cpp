@@ -1,14 +1,15 @@
 // Replacing a model's weights with random ones.
 #include "base/text.h"
-#include "ir/float16.h"
 #include "ir/traversal.h"
+#include "ops/evaluate/elements.h"
+#include "ops/evaluate/evaluator.h"
 #include "ops/schema/catalogue.h"
 #include "report/constant_roles.h"
 #include "report/reproducer.h"
+#include "run/test_values.h"
 
+#include <algorithm>
 #include <cmath>
-#include <cstring>
-#include <random>
 
 namespace opscope::report {
 namespace {
@@ -18,60 +19,36 @@ constexpr size_t maxSettingCharacters = 64;
 /// Random integers stay below this, so that each type holds them and sums of them do not overflow.
 constexpr int64_t integerBound = 128;
 
-template <typename Number, typename Draw>
-void fillWith(std::span<char> into, Draw draw) {
-    for (size_t offset = 0; offset < into.size(); offset += sizeof(Number)) {
-        const auto number = static_cast<Number>(draw());
-        std::memcpy(into.data() + offset, &number, sizeof number);
-    }
-}
-
 /// A vector is positive, as a variance or a divisor must be. Other tensors keep the size of what flows through them.
-std::uniform_real_distribution<float> rangeFor(const Dims& dims) {
+std::pair<double, double> rangeFor(const Dims& dims) {
     const int64_t count = elementCount(dims);
     if (dims.empty() || std::ranges::max(dims) == count)
-        return std::uniform_real_distribution(0.5F, 1.5F);
-    const float bound = std::sqrt(3.0F * dims.front() / count);
-    return std::uniform_real_distribution(-bound, bound);
+        return {0.5, 1.5};
+    const double bound = std::sqrt(3.0 * dims.front() / count);
+    return {-bound, bound};
 }
 
-struct RandomElements {
-    ElementType type;
-    Dims dims;
-    uint32_t seed;
-    std::optional<int64_t> indexBound;
-
-    void operator()(std::span<char> into) const {
-        std::mt19937 engine(seed);
-        auto range = rangeFor(dims);
-        const auto real = [&] { return range(engine); };
+void fillRandomly(ElementType type, const Dims& dims, UnitRandom random, std::optional<int64_t> indexBound,
+                  std::span<char> into) {
+    const auto below = [&](int64_t bound) { return static_cast<int64_t>(random() * bound); };
+    if (type == ElementType::Complex64 || type == ElementType::Complex128)
+        type = type == ElementType::Complex64 ? ElementType::Float32 : ElementType::Float64;
+    const int width = elementBits(type) / 8;
+    if (isFloating(type) && width >= 2) {
+        const auto [low, high] = rangeFor(dims);
+        for (int64_t index = 0; index * width < std::ssize(into); ++index)
+            store(type, into.data(), index, low + random() * (high - low));
+    } else if (width >= 4) {
         // An integer that is no index may be a divisor.
-        const auto whole = [&] { return indexBound ? engine() % *indexBound : 1 + engine() % (integerBound - 1); };
-        switch (type) {
-        case ElementType::Float32:
-        case ElementType::Complex64:
-            return fillWith<float>(into, real);
-        case ElementType::Float64:
-        case ElementType::Complex128:
-            return fillWith<double>(into, real);
-        case ElementType::Float16:
-            return fillWith<Float16>(into, real);
-        case ElementType::BFloat16:
-            return fillWith<BFloat16>(into, real);
-        case ElementType::Int32:
-        case ElementType::UInt32:
-            return fillWith<int32_t>(into, whole);
-        case ElementType::Int64:
-        case ElementType::UInt64:
-            return fillWith<int64_t>(into, whole);
-        case ElementType::Bool:
-            return fillWith<uint8_t>(into, [&] { return engine() & 1; });
-        default:
-            // These bits make a small number, and never a NaN, in each of the narrow floating types.
-            return fillWith<uint8_t>(into, [&] { return isFloating(type) ? (engine() & 0xB7) | 1 : engine(); });
-        }
+        for (int64_t index = 0; index * width < std::ssize(into); ++index)
+            store(type, into.data(), index, indexBound ? below(*indexBound) : 1 + below(integerBound - 1));
+    } else if (isFloating(type)) {
+        // These bits make a small number, and never a NaN, in each of the narrow floating types.
+        std::ranges::generate(into, [&] { return static_cast<char>((below(256) & 0xB7) | 1); });
+    } else {
+        std::ranges::generate(into, [&] { return static_cast<char>(below(type == ElementType::Bool ? 2 : 256)); });
     }
-};
+}
 
 std::vector<std::string> numberedTexts(size_t count) {
     std::vector<std::string> texts(count);
@@ -82,21 +59,9 @@ std::vector<std::string> numberedTexts(size_t count) {
 
 /// What a Constant gives, in whichever attribute it has it.
 std::optional<Tensor> tensorOf(const AttributeValue& value) {
-    if (const auto* tensor = std::get_if<Tensor>(&value))
-        return *tensor;
-    if (const auto* list = std::get_if<std::vector<float>>(&value))
-        return Tensor::fromFloats({std::ssize(*list)}, *list);
-    if (const auto* list = std::get_if<std::vector<int64_t>>(&value))
-        return Tensor::fromInts({std::ssize(*list)}, *list);
-    if (const auto* list = std::get_if<std::vector<std::string>>(&value))
-        return Tensor::fromStrings({std::ssize(*list)}, *list);
-    if (const auto* number = std::get_if<float>(&value))
-        return Tensor::fromFloats({}, {number, 1});
-    if (const auto* number = std::get_if<int64_t>(&value))
-        return Tensor::fromInts({}, {number, 1});
-    if (const auto* text = std::get_if<std::string>(&value))
-        return Tensor::fromStrings({}, {*text});
-    return std::nullopt;
+    const Node constant{.op = "Constant", .opset = 13, .attributes = {{"value", value}}};
+    const Results given = evaluate(Evaluation{{Graph(), constant}, {}, Types()});
+    return given.empty() ? std::nullopt : std::optional(given.front());
 }
 
 class Randomizer {
@@ -130,8 +95,9 @@ private:
     Tensor randomLike(const Tensor& tensor, std::optional<int64_t> indexBound = {}) {
         if (tensor.type() == ElementType::String)
             return Tensor::fromStrings(tensor.dims(), numberedTexts(tensor.count()));
-        return Tensor::deferred(tensor.type(), tensor.dims(),
-                                RandomElements{tensor.type(), tensor.dims(), ++m_seed, indexBound});
+        return Tensor::deferred(
+            tensor.type(), tensor.dims(),
+            std::bind_front(fillRandomly, tensor.type(), tensor.dims(), UnitRandom(++m_seed), indexBound));
     }
 
     void keep(const Tensor& tensor, const QString& name) {

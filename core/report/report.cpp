@@ -1,8 +1,8 @@
 #include "report/report.h"
 
-#include "base/text.h"
-
 #include <QLocale>
+
+#include <algorithm>
 
 namespace opscope::report {
 
@@ -45,6 +45,24 @@ Phrase number(int64_t value) {
 Phrase operator+(Phrase first, const Phrase& second) {
     first.spans.insert(first.spans.end(), second.spans.begin(), second.spans.end());
     return first;
+}
+
+void Facts::dropBlanks() {
+    std::erase_if(
+        rows, [](const auto& row) { return std::ranges::all_of(row.second.spans, &QString::isEmpty, &Span::text); });
+}
+
+void Table::dropColumn(size_t column) {
+    columns.erase(columns.begin() + column);
+    for (std::vector<Phrase>& row : rows)
+        row.erase(row.begin() + column);
+}
+
+void Report::addSection(const QString& heading, Table table) {
+    if (table.rows.empty())
+        return;
+    add(Heading{heading});
+    add(std::move(table));
 }
 
 QString tallyText(const Tally& tally) {

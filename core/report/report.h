@@ -4,8 +4,6 @@
 #include "base/printable.h"
 #include "ir/verdict.h"
 
-#include <QStringList>
-
 #include <memory>
 #include <optional>
 #include <variant>
@@ -65,6 +63,9 @@ struct List {
 /// Names and their values.
 struct Facts {
     std::vector<std::pair<QString, Phrase>> rows;
+
+    /// Drops the rows whose value has no text.
+    void dropBlanks();
 };
 
 struct Column {
@@ -75,6 +76,8 @@ struct Column {
 struct Table {
     std::vector<Column> columns;
     std::vector<std::vector<Phrase>> rows; ///< Each has a cell for every column.
+
+    void dropColumn(size_t column);
 };
 
 /// How many things have each status: a bar where the format can draw one, else a line of counts.
@@ -96,9 +99,9 @@ struct Report {
     std::vector<Block> blocks;
 
     void add(Block block) { blocks.push_back(std::move(block)); }
+    /// Adds nothing for a table without rows.
+    void addSection(const QString& heading, Table table);
 };
-
-using opscope::printable;
 
 /// "212 supported, 4 unsupported".
 QString tallyText(const Tally& tally);

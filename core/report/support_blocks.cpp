@@ -1,11 +1,9 @@
 // The support report for people: the answer first, then what is wrong, then the details.
-#include "base/error.h"
 #include "base/version.h"
 #include "render/picture.h"
 #include "report/formats.h"
 #include "report/model_summary.h"
-#include "report/support_tables.h"
-#include "report/support_writers.h"
+#include "report/support_parts.h"
 #include "targets/notes.h"
 
 #include <algorithm>
@@ -81,52 +79,31 @@ QString subtitle() {
 }
 
 /// One model on one target, in full.
-class SingleBlocks : public SupportWriter {
-public:
-    explicit SingleBlocks(SupportOutput output) : m_output(std::move(output)), m_writer(writerOf(m_output.format)) {}
-
-    void add(const CheckedModel& model) override {
-        const Assessment& assessment = model.targets.front().assessment;
-        const Document& document = judgedBy(*model.document, assessment.target);
-        m_report = {fill(Text::tr("%1 on %2"), modelName(document), assessment.target.name), subtitle()};
-        addAnswer(m_report, document, model.targets.front());
-        if (overallStatus(assessment) != Status::Supported)
-            m_report.add(Heading{Text::tr("Problems")});
-        addFindings(m_report, document, assessment);
-        addGains(m_report, document, assessment);
-        if (m_writer.paints) {
-            m_report.add(Figure{Text::tr("Graph"),
-                                std::make_shared<Picture>(document, assessment, PictureOptions(), m_output.progress)});
-        }
-        addPartitions(m_report, document, assessment);
-        addOperators(m_report, document, assessment);
-        addModelFacts(document);
-        addTargetFacts(m_report, assessment.target);
-    }
-
-    void finish() override {
-        m_output.progress.report(Text::tr("Writing the report"));
-        m_output.sink(m_writer.write(m_report));
-    }
-
-private:
-    void addModelFacts(const Document& document) {
-        m_report.add(Heading{Text::tr("The model")});
-        m_report.add(modelFacts(document, sha256For(m_output, document)));
-        m_report.add(portTable(document));
-    }
-
-    SupportOutput m_output;
-    const Writer& m_writer;
-    Report m_report;
-};
+Report singleReport(const CheckedModel& model, const SupportOutput& output) {
+    const Assessment& assessment = model.targets.front().assessment;
+    const Document& document = judgedBy(*model.document, assessment.target);
+    Report report{fill(Text::tr("%1 on %2"), modelName(document), assessment.target.name), subtitle()};
+    addAnswer(report, document, model.targets.front());
+    if (overallStatus(assessment) != Status::Supported)
+        report.add(Heading{Text::tr("Problems")});
+    addFindings(report, document, assessment);
+    addGains(report, document, assessment);
+    if (showsGraph(output.format))
+        report.add(Figure{Text::tr("Graph"),
+                          std::make_shared<Picture>(document, assessment, PictureOptions(), output.progress)});
+    addPartitions(report, document, assessment);
+    addOperators(report, document, assessment);
+    report.add(Heading{Text::tr("The model")});
+    report.add(modelFacts(document, sha256For(output, document)));
+    report.add(portTable(document));
+    addTargetFacts(report, assessment.target);
+    return report;
+}
 
 /// An overview of several models or targets, then what is wrong in each pair.
-class BatchBlocks : public SupportWriter {
+class Batch {
 public:
-    explicit BatchBlocks(SupportOutput output) : m_output(std::move(output)), m_writer(writerOf(m_output.format)) {}
-
-    void add(const CheckedModel& model) override {
+    void add(const CheckedModel& model, const SupportOutput& output) {
         m_title = m_models.rows.empty() && model.document ? modelName(*model.document)
                                                           : fill(Text::tr("%1 models"), m_models.rows.size() + 1);
         if (!model.document) {
@@ -139,17 +116,17 @@ public:
                 Callout{Status::Unsupported, plain(Text::tr("It could not be checked")), {prose(model.error)}});
             return;
         }
-        m_models.rows.push_back({code(model.path), code(sha256For(m_output, *model.document))});
+        m_models.rows.push_back({code(model.path), code(sha256For(output, *model.document))});
         addNotes(model);
         for (const CheckedTarget& checked : model.targets)
             addPair(model, checked);
     }
 
-    void finish() override {
+    Report finish() {
         Report report{m_title, subtitle()};
         report.add(answer());
         if (m_models.rows.size() == 1)
-            dropFirstColumn(m_overview);
+            m_overview.dropColumn(0);
         report.add(m_overview);
         if (!m_notes.items.empty())
             report.add(m_notes);
@@ -158,16 +135,10 @@ public:
         if (std::ranges::any_of(m_models.rows, [](const auto& row) { return !row.back().spans.empty(); }))
             report.add(m_models);
         report.add(m_targets);
-        m_output.sink(m_writer.write(report));
+        return report;
     }
 
 private:
-    static void dropFirstColumn(Table& table) {
-        table.columns.erase(table.columns.begin());
-        for (std::vector<Phrase>& row : table.rows)
-            row.erase(row.begin());
-    }
-
     /// Each once. One that does not hold for every target says for which it does.
     void addNotes(const CheckedModel& model) {
         QStringList notes;
@@ -219,8 +190,6 @@ private:
         return callout;
     }
 
-    SupportOutput m_output;
-    const Writer& m_writer;
     QString m_title;
     Table m_overview{.columns = {{Text::tr("Model")},
                                  {Text::tr("Target")},
@@ -240,10 +209,14 @@ private:
 
 } // namespace
 
-std::unique_ptr<SupportWriter> makeSupportBlocks(const SupportOutput& output) {
-    if (output.isBatch)
-        return std::make_unique<BatchBlocks>(output);
-    return std::make_unique<SingleBlocks>(output);
+void writeSupportBlocks(const SupportOutput& output, size_t modelCount, const ModelAt& modelAt) {
+    const Writer& writer = writerOf(output.format);
+    Batch batch;
+    for (size_t place = 0; output.isBatch && place < modelCount; ++place)
+        batch.add(modelAt(place), output);
+    const Report report = output.isBatch ? batch.finish() : singleReport(modelAt(0), output);
+    output.progress.report(Text::tr("Writing the report"));
+    output.sink(writer.write(report));
 }
 
 } // namespace opscope::report

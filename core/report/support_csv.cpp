@@ -1,7 +1,7 @@
 // The support report as one table: a row for each node on each target, and for each problem of a whole model.
 #include "base/text.h"
 #include "report/csv.h"
-#include "report/support_writers.h"
+#include "report/support_parts.h"
 
 namespace opscope::report {
 namespace {
@@ -16,7 +16,7 @@ QStringList partitionNumbers(const Graph& graph, const Assessment& assessment) {
     return numbers;
 }
 
-struct Row {
+struct CsvRow {
     QString model, target, graph, index, name, op, status, reason, remedy, partition, macs, targetVersion, sha256;
 
     QByteArray line() const {
@@ -28,67 +28,47 @@ struct Row {
 QByteArray rowsOf(const CheckedModel& model, const Assessment& assessment, const QString& sha256) {
     const Model& source = *model.document->source;
     const QStringList partitions = partitionNumbers(source.main(), assessment);
+    const Target& target = assessment.target;
+    CsvRow row{.model = model.path, .target = target.id, .targetVersion = target.version, .sha256 = sha256};
     QByteArray rows;
-    for (const Problem& problem : assessment.problems) {
-        const Row row{.model = model.path,
-                      .target = assessment.target.id,
-                      .status = "problem",
-                      .reason = problem.reason,
-                      .remedy = problem.remedy(),
-                      .targetVersion = assessment.target.version,
-                      .sha256 = sha256};
+    const auto addRow = [&](const QString& status, const Diagnostic& finding) {
+        row.status = status;
+        row.reason = finding.reason;
+        row.remedy = finding.remedy();
         rows += row.line();
-    }
+    };
+    for (const Problem& problem : assessment.problems)
+        addRow("problem", problem);
     for (GraphId graph = 0; graph < std::ssize(source.graphs); ++graph) {
+        row.graph = toText(graph);
         for (NodeRef ref{graph, 0}; ref.node < std::ssize(source.graphs[graph].nodes); ++ref.node) {
-            const Verdict& verdict = assessment.verdicts[ref];
-            const Row row{.model = model.path,
-                          .target = assessment.target.id,
-                          .graph = toText(graph),
-                          .index = toText(ref.node),
-                          .name = toText(source.node(ref).name),
-                          .op = toText(source.node(ref).op),
-                          .status = toText(statusKey(verdict.status)),
-                          .reason = verdict.reason,
-                          .remedy = verdict.remedy(),
-                          .partition = graph == mainGraph ? partitions[ref.node] : QString(),
-                          .macs = toText(model.document->costs[ref].macs),
-                          .targetVersion = assessment.target.version,
-                          .sha256 = sha256};
-            rows += row.line();
+            row.index = toText(ref.node);
+            row.name = toText(source.node(ref).name);
+            row.op = toText(source.node(ref).op);
+            row.partition = graph == mainGraph ? partitions[ref.node] : QString();
+            row.macs = toText(model.document->costs[ref].macs);
+            addRow(toText(statusKey(assessment.verdicts[ref].status)), assessment.verdicts[ref]);
         }
     }
     return rows;
 }
 
-class SupportCsv : public SupportWriter {
-public:
-    explicit SupportCsv(SupportOutput output) : m_output(std::move(output)) {}
-
-    void add(const CheckedModel& model) override {
-        if (std::exchange(m_isFirst, false))
-            m_output.sink(
-                "model,target,graph,index,name,op,status,reason,remedy,partition,macs,target_version,sha256\r\n");
-        if (!model.document) {
-            m_output.sink(Row{.model = model.path, .status = "error", .reason = model.error}.line());
-            return;
-        }
-        const QString sha256 = sha256For(m_output, *model.document);
-        for (const CheckedTarget& target : model.targets)
-            m_output.sink(rowsOf(model, target.assessment, sha256));
-    }
-
-    void finish() override {}
-
-private:
-    SupportOutput m_output;
-    bool m_isFirst = true;
-};
-
 } // namespace
 
-std::unique_ptr<SupportWriter> makeSupportCsv(const SupportOutput& output) {
-    return std::make_unique<SupportCsv>(output);
+void writeSupportCsv(const SupportOutput& output, size_t modelCount, const ModelAt& modelAt) {
+    for (size_t place = 0; place < modelCount; ++place) {
+        const CheckedModel model = modelAt(place);
+        if (place == 0)
+            output.sink(
+                "model,target,graph,index,name,op,status,reason,remedy,partition,macs,target_version,sha256\r\n");
+        if (!model.document) {
+            output.sink(CsvRow{.model = model.path, .status = "error", .reason = model.error}.line());
+            continue;
+        }
+        const QString sha256 = sha256For(output, *model.document);
+        for (const CheckedTarget& target : model.targets)
+            output.sink(rowsOf(model, target.assessment, sha256));
+    }
 }
 
 } // namespace opscope::report

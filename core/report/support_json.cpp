@@ -3,11 +3,10 @@
 #include "base/printable_json.h"
 #include "base/text.h"
 #include "base/version.h"
-#include "report/support_writers.h"
+#include "report/support_parts.h"
 #include "targets/notes.h"
 
 #include <QJsonArray>
-#include <QJsonDocument>
 #include <QJsonObject>
 
 namespace opscope::report {
@@ -120,18 +119,22 @@ QByteArray partitionsOf(const Assessment& assessment) {
     return json.append(']');
 }
 
-class SupportJson : public SupportWriter {
-public:
-    explicit SupportJson(SupportOutput output) : m_output(std::move(output)) {}
+} // namespace
 
-    void add(const CheckedModel& model) override {
+void writeSupportJson(const SupportOutput& output, size_t modelCount, const ModelAt& modelAt) {
+    const char* before = output.isBatch ? "[{\n  " : "{\n  ";
+    const auto startEntry = [&](const QJsonObject& first) {
+        output.sink(std::exchange(before, ",\n{\n  ") + memberLines(first));
+    };
+    for (size_t place = 0; place < modelCount; ++place) {
+        const CheckedModel model = modelAt(place);
         if (!model.document) {
             startEntry({{"model", model.path}, {"error", model.error}});
-            m_output.sink("\n}");
-            return;
+            output.sink("\n}");
+            continue;
         }
         const Model& source = *model.document->source;
-        const QString sha256 = sha256For(m_output, *model.document);
+        const QString sha256 = sha256For(output, *model.document);
         NodeLines lines(source);
         for (const CheckedTarget& checked : model.targets) {
             const Assessment& assessment = checked.assessment;
@@ -140,30 +143,14 @@ public:
                         {"target", assessment.target.id},
                         {"target_version", assessment.target.version},
                         {"opscope_version", opscopeVersion()}});
-            m_output.sink(",\n  " + memberLines(answerOf(*model.document, checked)));
-            m_output.sink(",\n  \"partitions\":" + partitionsOf(assessment) + ",\n  \"nodes\":");
-            m_output.sink(lines.array(assessment, mainGraph, mainGraph + 1));
-            m_output.sink(",\n  \"inner_nodes\":");
-            m_output.sink(lines.array(assessment, mainGraph + 1, std::ssize(source.graphs)).append("\n}"));
+            output.sink(",\n  " + memberLines(answerOf(*model.document, checked)));
+            output.sink(",\n  \"partitions\":" + partitionsOf(assessment) + ",\n  \"nodes\":");
+            output.sink(lines.array(assessment, mainGraph, mainGraph + 1));
+            output.sink(",\n  \"inner_nodes\":");
+            output.sink(lines.array(assessment, mainGraph + 1, std::ssize(source.graphs)).append("\n}"));
         }
     }
-
-    void finish() override { m_output.sink(m_output.isBatch ? "]\n" : "\n"); }
-
-private:
-    void startEntry(const QJsonObject& first) {
-        const char* before = std::exchange(m_isFirst, false) ? "[" : ",\n";
-        m_output.sink(QByteArray(m_output.isBatch ? before : "") + "{\n  " + memberLines(first));
-    }
-
-    SupportOutput m_output;
-    bool m_isFirst = true;
-};
-
-} // namespace
-
-std::unique_ptr<SupportWriter> makeSupportJson(const SupportOutput& output) {
-    return std::make_unique<SupportJson>(output);
+    output.sink(output.isBatch ? "]\n" : "\n");
 }
 
 } // namespace opscope::report

@@ -1,7 +1,7 @@
 #include "base/data_file.h"
 #include "base/text.h"
 #include "report/formats.h"
-#include "report/support_writers.h"
+#include "report/support_parts.h"
 
 #include <QCryptographicHash>
 
@@ -25,14 +25,16 @@ QString sha256Of(const DataFile& file, const Progress& progress) {
 
 } // namespace
 
-std::unique_ptr<SupportWriter> makeSupportWriter(const SupportOutput& output) {
-    if (output.format == "json")
-        return makeSupportJson(output);
-    return output.format == "csv" ? makeSupportCsv(output) : makeSupportBlocks(output);
+void writeSupportReport(const SupportOutput& output, size_t modelCount, const ModelAt& modelAt) {
+    const auto write = output.format == "json"  ? writeSupportJson
+                       : output.format == "csv" ? writeSupportCsv
+                                                : writeSupportBlocks;
+    write(output, modelCount, modelAt);
+    output.progress.throwIfCancelled();
 }
 
 QStringList supportFormats() {
-    return reportFormats() << "json" << "csv";
+    return resultFormats() << "csv";
 }
 
 bool showsGraph(const QString& format) {

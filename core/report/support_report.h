@@ -4,8 +4,6 @@
 #include "report/report.h"
 #include "targets/assessment.h"
 
-#include <QByteArray>
-
 namespace opscope::report {
 
 struct CheckedTarget {
@@ -35,17 +33,12 @@ struct SupportOutput {
     Progress progress;
 };
 
-/// Takes one model at a time and keeps none, so that any number of them fit in memory.
-class SupportWriter {
-public:
-    virtual ~SupportWriter() = default;
+/// Checks the model at a place in the list.
+using ModelAt = std::function<CheckedModel(size_t place)>;
 
-    virtual void add(const CheckedModel& model) = 0;
-    virtual void finish() = 0;
-};
-
-/// Throws Error for an unknown format. Unless it is a batch, add one readable model with one target.
-std::unique_ptr<SupportWriter> makeSupportWriter(const SupportOutput& output);
+/// Asks for one model at a time and keeps none, so that any number of them fit in memory. Unless it is a batch, there
+/// is one readable model with one target. Throws Error for an unknown format.
+void writeSupportReport(const SupportOutput& output, size_t modelCount, const ModelAt& modelAt);
 
 /// Those of reportFormats(), then "json" and "csv".
 QStringList supportFormats();

@@ -1,8 +1,8 @@
-#include "report/support_tables.h"
-
+// The tables of a support report on one model and one target.
 #include "base/text.h"
 #include "ir/traversal.h"
 #include "report/model_summary.h"
+#include "report/support_parts.h"
 #include "targets/partitions.h"
 
 #include <algorithm>
@@ -49,8 +49,7 @@ void addGains(Report& report, const Document& document, const Assessment& assess
     for (const Gain& gain : gains)
         table.rows.push_back({plain(toText(gain.op)), number(gain.nodes), shareOf(gain.macs, document.totalCost.macs),
                               number(gain.partitionsAfter)});
-    report.add(Heading{Text::tr("What to fix first")});
-    report.add(table);
+    report.addSection(Text::tr("What to fix first"), std::move(table));
 }
 
 void addPartitions(Report& report, const Document& document, const Assessment& assessment) {
@@ -86,24 +85,18 @@ void addOperators(Report& report, const Document& document, const Assessment& as
     bool isAnyMixed = false;
     for (const OperatorUse& use : operatorUses(document)) {
         std::map<Status, int64_t> counts;
-        for (const NodeId node : use.nodes)
-            ++counts[assessment.verdicts[{mainGraph, node}].status];
+        for (const NodeRef node : use.nodes)
+            ++counts[assessment.verdicts[node].status];
         isAnyMixed |= counts.size() > 1;
         table.rows.push_back({plain(use.name), number(std::ssize(use.nodes)), number(use.cost.parameters),
                               shareOf(use.cost.macs, document.totalCost.macs), label(counts.rbegin()->first),
                               counts.size() > 1 ? plain(tallyText({{counts.begin(), counts.end()}})) : Phrase()});
     }
-    if (table.rows.empty())
-        return;
     constexpr size_t verdictColumn = 4;
     std::ranges::stable_sort(table.rows, std::greater(), [](const auto& row) { return *row[verdictColumn].status; });
-    if (!isAnyMixed) {
-        table.columns.pop_back();
-        for (std::vector<Phrase>& row : table.rows)
-            row.pop_back();
-    }
-    report.add(Heading{Text::tr("Operators")});
-    report.add(table);
+    if (!isAnyMixed)
+        table.dropColumn(verdictColumn + 1);
+    report.addSection(Text::tr("Operators"), std::move(table));
 }
 
 } // namespace opscope::report

@@ -1,5 +1,5 @@
 // A report as plain text, for a terminal or a log.
-#include "report/report.h"
+#include "report/formats.h"
 
 #include <algorithm>
 
@@ -15,6 +15,13 @@ QString textOf(const Phrase& phrase) {
     for (const Span& span : phrase.spans)
         text += span.style == Span::Style::Code && phrase.spans.size() > 1 ? '`' + span.text + '`' : span.text;
     return printable(text);
+}
+
+QString textLines(const char* lead, const std::vector<Phrase>& lines) {
+    QString text;
+    for (const Phrase& line : lines)
+        text += lead + textOf(line) + '\n';
+    return text;
 }
 
 /// Chinese characters and their punctuation take two cells of a terminal. `wcwidth` would need an installed locale.
@@ -57,20 +64,10 @@ struct BlockText {
     QString operator()(const Paragraph& paragraph) const { return textOf(paragraph.text) + '\n'; }
     QString operator()(const Tally& tally) const { return tallyText(tally) + '\n'; }
     QString operator()(const Figure&) const { return {}; }
-
     QString operator()(const Callout& callout) const {
-        QString text = textOf(callout.title) + '\n';
-        for (const Phrase& line : callout.lines)
-            text += "  " + textOf(line) + '\n';
-        return text;
+        return textOf(callout.title) + '\n' + textLines("  ", callout.lines);
     }
-
-    QString operator()(const List& list) const {
-        QString text;
-        for (const Phrase& item : list.items)
-            text += "- " + textOf(item) + '\n';
-        return text;
-    }
+    QString operator()(const List& list) const { return textLines("- ", list.items); }
 
     QString operator()(const Facts& facts) const {
         std::vector<QStringList> rows;

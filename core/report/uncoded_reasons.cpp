@@ -41,11 +41,6 @@ QRegularExpression sizePattern() {
     return QRegularExpression(fill(R"((?:%1)(*SKIP)(*FAIL)|\[[^\[\]]*\]|%2)", places.join('|'), number));
 }
 
-/// What stands between each pair of backticks is at the odd places.
-QStringList partsOf(const QString& reason) {
-    return reason.split('`');
-}
-
 void removeNames(QSet<QString>& words, const Model& model) {
     for (const Graph& graph : model.graphs) {
         if (words.isEmpty())
@@ -63,7 +58,7 @@ UncodedReasons::UncodedReasons(const Document& document, const Assessment& asses
     : m_assessment(assessment), m_size(sizePattern()) {
     QSet<QString> quoted;
     for (const Finding& finding : assessment.findings) {
-        const QStringList parts = partsOf(finding.verdict.reason);
+        const QStringList parts = finding.verdict.reason.split('`'); // What is quoted is at the odd places.
         for (qsizetype place = 1; place < parts.size(); place += 2)
             quoted << parts[place];
     }
@@ -107,7 +102,7 @@ QString UncodedReasons::withoutSizes(QString text) const {
 }
 
 QString UncodedReasons::kindOfFinding(const QString& reason) const {
-    QStringList parts = partsOf(reason);
+    QStringList parts = reason.split('`');
     for (qsizetype place = 0; place < parts.size(); ++place) {
         parts[place] = withoutSizes(parts[place]);
         if (place % 2 == 1 && !m_terms.contains(parts[place]))

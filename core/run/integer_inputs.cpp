@@ -1,7 +1,5 @@
 #include "run/integer_inputs.h"
 
-#include "ops/node_view.h"
-
 #include <algorithm>
 #include <unordered_set>
 
@@ -28,19 +26,6 @@ std::optional<int64_t> numberIn(const NodeView& view, size_t input) {
     return constant->ints().front();
 }
 
-/// Below 1 if the node does not pick by `value`, or the count is not known.
-int64_t itemsPicked(const NodeView& view, ValueId value) {
-    const Node& node = view.node;
-    if (node.is("OneHot") && node.input(0) == value)
-        return numberIn(view, 1).value_or(0);
-    const bool picks =
-        isAnyOf(node, {"Gather", "GatherElements", "ScatterElements"}) || node.op == "GatherBlockQuantized";
-    if (!picks || node.input(1) != value || !view.shape(0))
-        return 0;
-    const auto* axis = node.find<int64_t>("axis");
-    return view.sizeOf(0, !axis ? 0 : *axis < 0 ? *axis + view.rankOf(0) : *axis);
-}
-
 void addChoices(IntegerUse& use, const Graph& graph, const Node& node, ValueId value) {
     if (!isAnyOf(node, {"Equal", "Greater", "GreaterOrEqual", "Less", "LessOrEqual"}))
         return;
@@ -58,6 +43,18 @@ void addChoices(IntegerUse& use, const Graph& graph, const Node& node, ValueId v
 }
 
 } // namespace
+
+int64_t itemsPicked(const NodeView& view, ValueId value) {
+    const Node& node = view.node;
+    if (node.is("OneHot") && node.input(0) == value)
+        return numberIn(view, 1).value_or(0);
+    const bool picks =
+        isAnyOf(node, {"Gather", "GatherElements", "Scatter", "ScatterElements"}) || node.op == "GatherBlockQuantized";
+    if (!picks || node.input(1) != value || !view.shape(0))
+        return 0;
+    const auto* axis = node.find<int64_t>("axis");
+    return view.sizeOf(0, !axis ? 0 : *axis < 0 ? *axis + view.rankOf(0) : *axis);
+}
 
 IntegerUse integerUseOf(const Graph& graph, const std::vector<std::vector<NodeId>>& readers, ValueId input) {
     const ValueType& type = graph.values[input].type;

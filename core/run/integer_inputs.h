@@ -1,7 +1,7 @@
 // Which values an integer input may take, as far as the nodes that read it say.
 #pragma once
 
-#include "ir/model.h"
+#include "ops/node_view.h"
 
 namespace opscope {
 
@@ -12,6 +12,8 @@ struct IntegerUse {
     std::vector<int64_t> choices;
 };
 
+/// How many items the node picks from by the indices in `value`. Below 1 if it does not, or the count is not known.
+int64_t itemsPicked(const NodeView& view, ValueId value);
 /// Empty for an input of floats. `readers` are the working graph's, as `readersOf` gives them.
 IntegerUse integerUseOf(const Graph& graph, const std::vector<std::vector<NodeId>>& readers, ValueId input);
 

@@ -1,7 +1,7 @@
 #include "targets/partitions.h"
 
+#include "base/id_lists.h"
 #include "ir/traversal.h"
-#include "targets/id_lists.h"
 
 #include <algorithm>
 

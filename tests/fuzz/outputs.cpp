@@ -37,11 +37,9 @@ void describe(const std::shared_ptr<const Document>& document, const Target& tar
     const report::CheckedModel checked{"model", document, {}, {{assess(*document, target)}}};
     costByOperator(*document, checked.targets[0].assessment, &Cost::macs, 2);
     costAlongGraph(*document, checked.targets[0].assessment, &Cost::macs, 2);
-    for (const char* format : {"text", "html", "json", "csv"}) {
-        const auto writer = report::makeSupportWriter({format, false, [](const QByteArray&) {}});
-        writer->add(checked);
-        writer->finish();
-    }
+    for (const char* format : {"text", "html", "json", "csv"})
+        report::writeSupportReport({format, false, [](const QByteArray&) {}}, 1,
+                                   [&](size_t) -> const auto& { return checked; });
 }
 
 void inspectWeights(const Model& model) {

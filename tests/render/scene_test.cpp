@@ -170,6 +170,22 @@ private slots:
         }
     }
 
+    void aFormatSaysWhichCategoryItsOperatorsHave() {
+        const auto categoryOf = [](std::string_view format, const char* op) {
+            Model model{.format = {.name = format}};
+            model.main().nodes.push_back({.op = op});
+            const NodeOverlay overlay = categoryOverlay({.source = std::make_shared<Model>(model)}, nullptr, mainGraph);
+            return overlay.classes.at(overlay.classOf.at(0)).text;
+        };
+        QCOMPARE(categoryOf("daq", "CONV_2D"), "layer");
+        QCOMPARE(categoryOf("onnx", "CONV_2D"), "other");
+        QCOMPARE(categoryOf("tensorflow", "Switch"), "control flow");
+        QCOMPARE(categoryOf("tensorflow", "Relu"), "activation");
+        // One name with two meanings: over axes, and over inputs.
+        QCOMPARE(categoryOf("tensorflow", "Mean"), "pooling");
+        QCOMPARE(categoryOf("onnx", "Mean"), "arithmetic");
+    }
+
     void eachVerdictHasItsOwnShade() {
         const auto document = documentOf(convModel);
         for (const Status status : allStatuses) {

@@ -216,7 +216,7 @@ void FixDialog::updateEnabled() {
 
 void FixDialog::exportReport() {
     QStringList filters;
-    for (const QString& format : report::changeFormats())
+    for (const QString& format : report::resultFormats())
         filters.insert(format == "html" ? 0 : filters.size(), report::fileFilter(format));
     const QString path =
         askWhereToSave(this, tr("Export Report"), pathBeside(m_document->path, "-changes.html"), filters);

@@ -238,7 +238,7 @@ Highlights Navigator::highlights() const {
             lights.selected.push_back({Item::Kind::Node, ref.node});
     }
     if (const ValueRef value = m_state.selection.value; value.isValid() && value.graph == graph) {
-        const bool isInput = scene()->boxOfInput.contains(value.value);
+        const bool isInput = scene()->boxOfInput[value.value] != noId;
         lights.selected.push_back({isInput ? Item::Kind::Input : Item::Kind::Value, value.value});
     }
     if (m_cursor.kind == Item::Kind::Group || m_cursor.kind == Item::Kind::Output)

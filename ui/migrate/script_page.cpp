@@ -100,7 +100,7 @@ void saveUpgraded(Workspace& workspace, const SharedUpgrade& upgrade) {
 
 void exportChanges(Workspace& workspace, const SharedUpgrade& upgrade) {
     QStringList filters;
-    for (const QString& format : report::changeFormats())
+    for (const QString& format : report::resultFormats())
         filters.insert(format == "html" ? 0 : filters.size(), report::fileFilter(format));
     const QString path =
         askWhereToSave(&workspace, Text::tr("Export Report"), pathBeside(upgrade->path, "-changes.html"), filters);

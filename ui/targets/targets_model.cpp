@@ -2,13 +2,10 @@
 
 #include "base/text.h"
 #include "jobs/open.h"
-#include "render/theme.h"
+#include "ui/common/icons.h"
 #include "ui/common/markup.h"
 
 #include <QFont>
-#include <QGuiApplication>
-#include <QIcon>
-#include <QPalette>
 
 namespace opscope {
 namespace {
@@ -117,7 +114,7 @@ QVariant TargetsModel::data(const QModelIndex& index, int role) const {
     if (role == Qt::TextAlignmentRole && !isName && index.column() != FixFirst)
         return QVariant::fromValue(Qt::AlignRight | Qt::AlignVCenter);
     if (role == Qt::DecorationRole && isName)
-        return statusIcon(overallStatus(assessment), themeFor(QGuiApplication::palette()));
+        return verdictIcon(overallStatus(assessment));
     if (role == Qt::AccessibleDescriptionRole && isName)
         return statusText(overallStatus(assessment));
     if (role == Qt::FontRole && isName && assessment.target.id == m_chosenId) {

@@ -153,7 +153,15 @@ Frontend daqFrontend() {
             .patterns = "*.daq *.DAQ",
             .recognises = looksLikeDaq,
             .read = readDaq,
-            .analyze = analyzeDaq};
+            .analyze = analyzeDaq,
+            .kindredOperators = {
+                {"Conv", {"CONV_2D", "DEPTHWISE_CONV_2D", "FULLY_CONNECTED"}},
+                {"Relu", {"LOGISTIC", "PRELU", "RELU", "SOFTMAX", "TANH"}},
+                {"LRN", {"LOCAL_RESPONSE_NORMALIZATION"}},
+                {"AveragePool", {"AVERAGE_POOL_2D", "MAX_POOL_2D", "MEAN"}},
+                {"Reshape", {"BATCH_TO_SPACE_ND", "CONCATENATION", "SPACE_TO_BATCH_ND", "STRIDED_SLICE"}},
+                {"Add", {"ABS", "ADD", "EXP", "FLOOR", "LOG", "MAXIMUM", "MINIMUM", "MUL", "NEG", "SIN", "SUB"}},
+                {"DequantizeLinear", {"DEQUANTIZE"}}}};
 }
 
 } // namespace opscope

@@ -30,7 +30,21 @@ FormatPlugin tensorFlowPlugin() {
              .recognises = looksLikeTensorFlow,
              .read = readTensorFlow,
              .analyze = analyzeTensorFlow,
-             .findValue = tf::findTensor}};
+             .findValue = tf::findTensor,
+             .kindredOperators = {
+                 {"Conv",
+                  {"BatchMatMul", "BatchMatMulV2", "Conv2D", "Conv2DBackpropInput", "Conv3D", "DepthwiseConv2dNative"}},
+                 {"Relu", {"Relu6"}},
+                 {"BatchNormalization", {"FusedBatchNorm", "FusedBatchNormV2", "FusedBatchNormV3"}},
+                 {"AveragePool", {"AvgPool", "Mean"}},
+                 {"Reshape",
+                  {"ConcatV2", "Const", "ExpandDims", "Fill", "GatherV2", "Pack", "ResizeBilinear", "StridedSlice",
+                   "Unpack"}},
+                 {"If",
+                  {"Enter", "Exit", "LoopCond", "Merge", "NextIteration", "NoOp", "PartitionedCall",
+                   "StatefulPartitionedCall", "StatelessIf", "StatelessWhile", "Switch", "While"}},
+                 {"Add", {"AddN", "AddV2", "BiasAdd", "Maximum", "Minimum", "RealDiv", "Rsqrt", "Square"}},
+                 {"QuantizeLinear", {"FakeQuantWithMinMaxVars"}}}}};
 }
 
 } // namespace opscope

@@ -1,9 +1,9 @@
 // What a rule can learn about one node.
 #pragma once
 
+#include "base/id_lists.h"
 #include "ops/node_view.h"
 #include "ops/schema/catalogue.h"
-#include "targets/id_lists.h"
 #include "targets/rules/constraint.h"
 
 namespace opscope::rules {

@@ -1,5 +1,5 @@
-// Many short lists of ids in one block of memory. Judging against every target builds such lists for each of them,
-// and a vector for each node would cost more than the judging.
+// Many short lists of ids in one block of memory: adjacency lists without a vector for each node, which would cost
+// more than the judging or the layout that they serve.
 #pragma once
 
 #include <cstdint>
@@ -23,12 +23,22 @@ public:
         forEach([this](int32_t list, int32_t id) { m_ids[m_starts[list + 1]++] = id; });
     }
 
+    /// Sorts the ids below `count` into the lists that `listOf` gives, in rising order. A negative list leaves one out.
+    template <typename ListOf>
+    IdLists(size_t lists, size_t count, ListOf listOf)
+        : IdLists(lists, [&](auto add) {
+              for (int32_t id = 0; id < static_cast<int32_t>(count); ++id) {
+                  if (const int32_t list = listOf(id); list >= 0)
+                      add(list, id);
+              }
+          }) {}
+
     std::span<const int32_t> operator[](int32_t list) const {
-        return std::span(m_ids).subspan(m_starts[list], m_starts[list + 1] - m_starts[list]);
+        return {m_ids.data() + m_starts[list], m_ids.data() + m_starts[list + 1]};
     }
 
 private:
-    std::vector<size_t> m_starts;
+    std::vector<uint32_t> m_starts;
     std::vector<int32_t> m_ids;
 };
 

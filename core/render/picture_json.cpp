@@ -1,13 +1,12 @@
-#include "render/scene_json.h"
-
+// The coordinates of a picture's boxes, edges and frames as JSON.
 #include "base/printable_json.h"
 #include "base/text.h"
 #include "render/colouring.h"
+#include "render/picture.h"
 #include "render/scene.h"
 
 #include <QIODevice>
 #include <QJsonArray>
-#include <QJsonDocument>
 #include <QJsonObject>
 
 namespace opscope {
@@ -68,9 +67,10 @@ void writeArray(QIODevice& device, int32_t count, auto object) {
 
 } // namespace
 
-void writeSceneJson(QIODevice& device, const Scene& scene, const Colouring& colouring) {
+void Picture::writeJson(QIODevice& device) const {
+    const Scene& scene = *m_scene;
     device.write("{\"nodes\":");
-    writeArray(device, std::ssize(scene.boxes), [&](BoxId id) { return boxJson(scene, colouring, id); });
+    writeArray(device, std::ssize(scene.boxes), [&](BoxId id) { return boxJson(scene, *m_colouring, id); });
     device.write(",\n\"edges\":");
     writeArray(device, std::ssize(scene.edges), [&](EdgeId id) { return edgeJson(scene, id); });
     device.write(",\n\"frames\":");
