@@ -57,18 +57,14 @@ struct Registry {
             targets.push_back(profileTarget(id, builtInProfile(id)));
         for (const QFileInfo& file : userProfiles()) {
             try {
-                requireNewId(file);
+                const QString id = file.completeBaseName();
+                if (id.toLower() == "all" || std::ranges::find(targets, id, &Target::id) != targets.end())
+                    throw Error(Text::tr("%1: The id `%2` is taken; rename the file."), file.filePath(), id);
                 targets.push_back(fileTarget(file));
             } catch (const Error& error) {
                 warnings << error.message();
             }
         }
-    }
-
-    void requireNewId(const QFileInfo& file) const {
-        const QString id = file.completeBaseName();
-        if (id.toLower() == "all" || std::ranges::find(targets, id, &Target::id) != targets.end())
-            throw Error(Text::tr("%1: The id `%2` is taken; rename the file."), file.filePath(), id);
     }
 };
 

@@ -78,23 +78,24 @@ QString foreignFileText(std::string_view head) {
     return Text::tr("It is not an ONNX, daq or TensorFlow model.");
 }
 
-[[noreturn]] void refuse(const QString& path, const QString& cause) {
+[[noreturn]] void refuseToOpen(const QString& path, const QString& cause) {
     throw Error(Text::tr("Cannot open %1. %2"), path, cause);
 }
 
 std::string headOf(const QString& path) {
     const QFileInfo info(path);
     if (!info.exists())
-        refuse(path, info.isSymLink() ? Text::tr("It is a link to a file that does not exist.")
-                                      : Text::tr("There is no such file."));
+        refuseToOpen(path, info.isSymLink() ? Text::tr("It is a link to a file that does not exist.")
+                                            : Text::tr("There is no such file."));
     if (info.isDir())
-        refuse(path, Text::tr("It is a folder, but not a SavedModel or one checkpoint. Open a model file in it."));
+        refuseToOpen(path,
+                     Text::tr("It is a folder, but not a SavedModel or one checkpoint. Open a model file in it."));
     // Opening a pipe would wait for its writer, and weights could not be read from it later.
     if (!info.isFile())
-        refuse(path, Text::tr("It is not a regular file."));
+        refuseToOpen(path, Text::tr("It is not a regular file."));
     QFile file(path);
     if (!file.open(QIODevice::ReadOnly))
-        refuse(path, file.errorString() + '.');
+        refuseToOpen(path, file.errorString() + '.');
     return file.read(headBytes).toStdString();
 }
 
@@ -113,7 +114,7 @@ SourceModel readModel(const QString& path, const Progress& progress) {
         requireDataNearModel(source.model);
         return source;
     }
-    refuse(file, foreignFileText(head));
+    refuseToOpen(file, foreignFileText(head));
 }
 
 } // namespace opscope

@@ -13,9 +13,9 @@ constexpr int64_t maxNodes = 2'000'000;
 /// Nodes, attributes, tensors, declarations and the names in them, together.
 constexpr int64_t maxParts = 20'000'000;
 /// Graphs inside graphs.
-constexpr int deepestNesting = 64;
+constexpr int deepestFileNesting = 64;
 /// A subgraph lies three messages, or brackets, below its holder, and the innermost has types and tensors in it.
-constexpr int deepestMessages = 3 * deepestNesting + 32;
+constexpr int deepestMessages = 3 * deepestFileNesting + 32;
 constexpr int64_t highestRank = 64;
 /// The most that one protobuf message holds, and so the most for a tensor that is not in a data file.
 constexpr int64_t maxMessageBytes = (int64_t{1} << 31) - 1;

@@ -3,9 +3,9 @@
 #include "base/error.h"
 #include "common/environment.h"
 #include "common/replace_file.h"
+#include "formats/daq/daq_model.h"
 #include "formats/daq/daq_reader.h"
 #include "formats/daq/quantization_table.h"
-#include "formats/daq/to_onnx.h"
 #include "formats/formats.h"
 #include "sketch.h"
 

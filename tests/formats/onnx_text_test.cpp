@@ -108,7 +108,9 @@ private slots:
         QCOMPARE(source.model.files.size(), 2U);
     }
 
-    void opensAtTheLimitOfNesting() { QCOMPARE(read(nested(deepestNesting)).model.graphs.size(), deepestNesting + 1); }
+    void opensAtTheLimitOfNesting() {
+        QCOMPARE(read(nested(deepestFileNesting)).model.graphs.size(), deepestFileNesting + 1);
+    }
 
     void namesTheCause_data() {
         QTest::addColumn<QByteArray>("text");
@@ -120,7 +122,7 @@ private slots:
         row("line 4, column", with(textproto, "name: \"g\"", "nmae: \"g\""));
         row("line 5, column", with(json, "\"g\",", "g,"));
         row("no graph", "ir_version: 8\n");
-        row("subgraphs are nested more than 64 deep", nested(deepestNesting + 1));
+        row("subgraphs are nested more than 64 deep", nested(deepestFileNesting + 1));
         row("Brackets are nested", nested(100'000));
         row("`../w.bin`, which is not", withExternalWeight("../w.bin"));
         row("JSON, but not an ONNX model", R"({"name": "a"})");

@@ -71,7 +71,7 @@ private slots:
         row("damaged near byte", reluFile() + "\x0f" + reluFile());
         row("but it is damaged", reluFile() + field(2, "\2\x08"));
         row("it is damaged", reluFile() + numberField(1, 1001));
-        row("nested more than 64 deep", nested(deepestNesting + 1));
+        row("nested more than 64 deep", nested(deepestFileNesting + 1));
         row("65 dimensions", reluFile() + initializer(tensorHead("w", ElementType::Float32, Dims(65, 1))));
         row("negative size", reluFile() + initializer(tensorHead("w", ElementType::Float32, {-1})));
         row("`w` is damaged", reluFile() + initializer(tensorHead("w", ElementType::Float32, {1 << 30, 1 << 30})));
@@ -97,7 +97,7 @@ private slots:
     }
 
     void opensAtTheLimitOfNesting() {
-        QCOMPARE(m_folder.read(nested(deepestNesting)).model.graphs.size(), deepestNesting + 1);
+        QCOMPARE(m_folder.read(nested(deepestFileNesting)).model.graphs.size(), deepestFileNesting + 1);
     }
 
     void refusesAFileOverTwoGibibytes() {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "formats/onnx_files.h"
-#include "formats/tensorflow/checksum.h"
+#include "formats/tensorflow/index_table.h"
 
 #include <bit>
 

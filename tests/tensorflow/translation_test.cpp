@@ -4,7 +4,7 @@
 #include "formats/daq/runnable_program.h"
 #include "formats/known_targets.h"
 #include "formats/onnx_files.h"
-#include "formats/tensorflow/translation/tensorflow_document.h"
+#include "formats/tensorflow/tensorflow_frontend.h"
 #include "render/picture.h"
 #include "run/npy_file.h"
 #include "run/verifier.h"
@@ -65,7 +65,7 @@ class TensorFlowTest : public QObject {
     Runner m_runner;
 
     Document open(const QString& text, const ModelOptions& options = {}) const {
-        return analyzeTensorFlow(readModel(m_folder.put("graph.pbtxt", text.toStdString())).model, options);
+        return tf::analyzeTensorFlow(readModel(m_folder.put("graph.pbtxt", text.toStdString())).model, options);
     }
 
     /// The saved translation passes ONNX's checker, and ONNX Runtime computes the trial with it.
@@ -120,7 +120,7 @@ private slots:
         ModelOptions options{{{columns[1].toStdString(), trial.inputs[0].dims()}}, {columns[4].toStdString()}};
         if (file.endsWith("savedmodel"))
             options = {};
-        const Document document = analyzeTensorFlow(source.model, options);
+        const Document document = tf::analyzeTensorFlow(source.model, options);
         const Assessment assessment = assess(document, findTarget("daq"));
         QVERIFY(Picture(document, assessment).svg().contains(">Placeholder<"));
 
@@ -133,7 +133,7 @@ private slots:
         if (columns[1] != "input:0")
             return;
         // With the inputs and outputs as guessed, and the batch size left open, as `fix` leaves it.
-        compareAsOnnx(analyzeTensorFlow(source.model, {.keepSymbolicBatch = true}), trial);
+        compareAsOnnx(tf::analyzeTensorFlow(source.model, {.keepSymbolicBatch = true}), trial);
     }
 
     /// The input `x` counts from 0. Each result was worked out from TensorFlow's definition of the operator.

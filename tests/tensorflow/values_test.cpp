@@ -2,7 +2,7 @@
 #include "common/run_model.h"
 #include "edit/edit.h"
 #include "formats/onnx_files.h"
-#include "formats/tensorflow/translation/tensorflow_document.h"
+#include "formats/tensorflow/tensorflow_frontend.h"
 #include "tensorflow/tensorflow_text.h"
 
 #include <QTest>
@@ -65,7 +65,7 @@ class TensorFlowValuesTest : public QObject {
             if (areConstants)
                 options.inputValues.push_back({.name = name.toStdString(), .value = inputs[place]});
         }
-        return analyzeTensorFlow(m_folder.read(nodes.toStdString()).model, options);
+        return tf::analyzeTensorFlow(m_folder.read(nodes.toStdString()).model, options);
     }
 
     static QString refusalsOf(const Document& document) {
@@ -90,11 +90,11 @@ private slots:
                 facts << toText(document.typeOf(ref).text()) + (document.constantOf(ref) ? " constant" : "");
             return facts;
         };
-        Document document = analyzeTensorFlow(source, {.inputShapes = {{"a", {2, 3}}}, .outputs = {"y"}});
+        Document document = tf::analyzeTensorFlow(source, {.inputShapes = {{"a", {2, 3}}}, .outputs = {"y"}});
         for (const ModelOptions& options : {ModelOptions{.outputs = {"z"}}, ModelOptions{.keepSymbolicBatch = true},
                                             ModelOptions{.inputShapes = {{"m", {4, 5}}, {"a", {5, 4}}}}}) {
             document = *rewrite::applyEdit(document, rewrite::ChoosePorts{options}).document;
-            QCOMPARE(describe(document), describe(analyzeTensorFlow(source, options)));
+            QCOMPARE(describe(document), describe(tf::analyzeTensorFlow(source, options)));
         }
     }
 

@@ -2,69 +2,31 @@
 
 #include "base/data_file.h"
 #include "formats/daq/daq_reader.h"
-#include "formats/daq/to_onnx.h"
 
 #include <QtEndian>
 
 #include <algorithm>
 #include <array>
 
-namespace opscope {
+namespace opscope::daq {
 namespace {
-
-using namespace daq;
 
 constexpr const char* layerDomain = "daq";
 
-void addWindow(Node& node, const Layer& layer) {
-    node.setAttribute("kernel_shape", Dims{layer.y.kernel, layer.x.kernel});
-    node.setAttribute("strides", Dims{layer.y.stride, layer.x.stride});
-    node.setAttribute("pads", Dims{layer.y.padBefore, layer.x.padBefore, layer.y.padAfter, layer.x.padAfter});
-}
-
 /// Windows are given as ONNX gives them, which is how the other models beside this one show theirs.
 void addSettings(Node& node, const Layer& layer) {
-    using enum LayerType;
-    switch (layer.type) {
-    case Conv2d:
-        addWindow(node, layer);
+    if (isConvolution(layer.type) || isPool(layer.type))
+        node.attributes = windowAttributes(layer);
+    if (layer.type == LayerType::Conv2d)
         node.setAttribute("dilations", Dims{layer.y.dilation, layer.x.dilation});
-        break;
-    case DepthwiseConv2d:
-        addWindow(node, layer);
-        node.setAttribute("depth_multiplier", layer.depthMultiplier);
-        break;
-    case AveragePool2d:
-    case MaxPool2d:
-        addWindow(node, layer);
-        break;
-    case Softmax:
-        node.setAttribute("beta", layer.beta);
-        break;
-    case Concatenation:
-        node.setAttribute("axis", layer.axis);
-        break;
-    case SpaceToBatch:
+    if (layer.type == LayerType::SpaceToBatch) // Its pads too come before its own settings.
         node.setAttribute("pads", layer.blockPads);
-        [[fallthrough]];
-    case BatchToSpace:
-        node.setAttribute("block_sizes", layer.blockSizes);
-        break;
-    case StridedSlice:
-        node.attributes = {{"starts", layer.starts},
-                           {"ends", layer.ends},
-                           {"strides", layer.strides},
-                           {"begin_mask", int64_t{layer.beginMask}},
-                           {"end_mask", int64_t{layer.endMask}},
-                           {"shrink_axis_mask", int64_t{layer.shrinkMask}}};
-        break;
-    case LocalResponseNormalization:
-        node.attributes = {
-            {"radius", layer.radius}, {"bias", layer.bias}, {"alpha", layer.alpha}, {"beta", layer.beta}};
-        break;
-    default:
-        break;
-    }
+    forEachSetting(layer, [&]<typename Setting>(const Setting& setting, std::string_view name) {
+        if constexpr (std::convertible_to<Setting, AttributeValue>) {
+            if (!name.empty())
+                node.setAttribute(std::string(name), setting);
+        }
+    });
     constexpr std::array fuseNames = {"None", "Relu", "Relu1", "Relu6"};
     if (layer.fuse != FuseCode::None)
         node.setAttribute("fuse_code", std::string(fuseNames[static_cast<size_t>(layer.fuse)]));
@@ -127,7 +89,7 @@ SourceModel readDaq(const QString& path, const Progress& progress) {
     if (const std::vector<Violation> broken = file.violations(lastDistinctApi); !broken.empty()) {
         warnings << fill(Text::tr("The runtime would not run this file. %1"), violationText(file.program, broken[0]));
     } else {
-        model.metadata.emplace_back("minimum API level", std::to_string(*minimumApi(file.program)));
+        model.metadata.emplace_back("minimum API level", std::to_string(*file.minimumApi()));
     }
     return {std::move(model), warnings};
 }
@@ -164,4 +126,4 @@ Frontend daqFrontend() {
                 {"DequantizeLinear", {"DEQUANTIZE"}}}};
 }
 
-} // namespace opscope
+} // namespace opscope::daq

@@ -1,13 +1,11 @@
 // daq as a format: its options, and a target with an exporter for each API level.
-#include "base/text.h"
-#include "formats/daq/daq_file_target.h"
 #include "formats/daq/daq_model.h"
 #include "formats/daq/daq_reader.h"
 #include "formats/daq/daq_target.h"
 #include "formats/daq/daq_writer.h"
 #include "formats/daq/lowering/operators.h"
+#include "formats/daq/quantization_table.h"
 #include "formats/daq/runnable_program.h"
-#include "formats/daq/table_model.h"
 
 namespace opscope {
 namespace {
@@ -89,7 +87,7 @@ std::optional<LoweringSupport> supportAt(int api, std::string_view op) {
 Target daqTarget(QString name, std::optional<int> level) {
     const int api = level.value_or(daq::newestApi);
     const auto judge = [api](const Document& document, const ExportOptions& given, const Progress& progress) {
-        if (document.source->format.name == daqFormat)
+        if (document.source->format.name == daq::daqFormat)
             return judgeDaqFile(document, api);
         return daqJudgement(document, api, lowerToDaq(document, api, convertOptions(given), progress));
     };
@@ -109,7 +107,7 @@ Target daqTarget(QString name, std::optional<int> level) {
             .partitioning = Partitioning::RunsInFileOrder,
             .needsStaticShapes = true,
             .exporter = std::make_shared<const Exporter>(
-                Exporter{.format = toText(daqFormat),
+                Exporter{.format = toText(daq::daqFormat),
                          .lower = lower,
                          .read = [api](const std::shared_ptr<const DataFile>& file) { return exportedFile(file, api); },
                          .supportOf = std::bind_front(supportAt, api)})};
@@ -125,7 +123,7 @@ std::vector<Target> daqTargets() {
 } // namespace
 
 FormatPlugin daqPlugin() {
-    return {daqFrontend(), daqTargets, daqOptions};
+    return {daq::daqFrontend(), daqTargets, daqOptions};
 }
 
 } // namespace opscope

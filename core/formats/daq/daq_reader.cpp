@@ -1,26 +1,28 @@
 #include "formats/daq/daq_reader.h"
 
 #include "base/data_file.h"
-#include "formats/daq/table_image.h"
+#include "formats/daq/wire.h"
+#include "formats/mapped.h"
 
 #include <unordered_map>
 
 namespace opscope::daq {
 namespace {
 
-using Name = flatbuffers::String;
+using WireName = flatbuffers::String;
+using WireNames = flatbuffers::Vector<flatbuffers::Offset<WireName>>;
 
-std::string textOf(const Name* name) {
+std::string textOf(const WireName* name) {
     return name ? name->str() : std::string();
 }
 
 /// Builds the program from verified tables, any of whose fields may still be absent.
 class Decoder {
 public:
-    explicit Decoder(const std::shared_ptr<const DataFile>& file) : m_file(file), m_image(*file) {}
+    explicit Decoder(const std::shared_ptr<const DataFile>& file) : m_file(file), m_image(readTables(*file)) {}
 
     ProgramFile run() && {
-        const wire::Model& model = m_image.model();
+        const wire::Model& model = *wire::GetModel(m_image.get());
         m_result.version = model.version();
         if (model.version() != modelVersion)
             m_log.add("F2", Text::tr("The model version is %1, and the runtime reads only %2."), model.version(),
@@ -71,16 +73,18 @@ private:
     }
 
     OperandId define(Operand operand) {
-        const auto id = static_cast<OperandId>(program().operands.size());
-        if (!m_byName.insert_or_assign(operand.name, id).second)
+        if (!m_byName.insert_or_assign(operand.name, std::ssize(program().operands)).second)
             m_result.warnings << fill(Text::tr("`%1` is defined more than once."), operand.name);
-        program().operands.push_back(std::move(operand));
-        return id;
+        return program().addOperand(std::move(operand));
     }
 
-    OperandId find(const Name* name) {
+    OperandId find(const WireName* name) {
         const auto found = m_byName.find(textOf(name));
         return found == m_byName.end() ? define({textOf(name)}) : found->second;
+    }
+
+    std::vector<OperandId> findAll(const WireNames& names) {
+        return mapped(names, [this](const WireName* name) { return find(name); });
     }
 
     const wire::QuantInfo* quantInfo(const Operand& operand) const {
@@ -134,7 +138,7 @@ private:
             return;
         }
         operand.type = storage.element;
-        operand.data = Tensor::inFile(operand.type, operand.shape, {m_file, m_image.positionOf(data->Data())});
+        operand.data = Tensor::inFile(operand.type, operand.shape, {m_file, data->Data() - m_image.get()});
         if (operand.type != ElementType::Float32)
             readScale(operand);
     }
@@ -145,134 +149,42 @@ private:
         program().inputs.push_back(define(std::move(operand)));
     }
 
-    template <typename Table>
-    void readFuse(const Table& table, Layer& layer) {
-        if (table.fuse_code() < 0 || table.fuse_code() > static_cast<int8_t>(FuseCode::Relu6))
-            m_log.add("F4", Text::tr("The fuse code %1 is unknown."), int{table.fuse_code()});
-        else
-            layer.fuse = static_cast<FuseCode>(table.fuse_code());
+    FuseCode checkedFuse(int8_t code) {
+        if (code >= 0 && code <= static_cast<int8_t>(FuseCode::Relu6))
+            return static_cast<FuseCode>(code);
+        m_log.add("F4", Text::tr("The fuse code %1 is unknown."), int{code});
+        return FuseCode::None;
     }
 
-    template <typename Table>
-    static void readWindow(const Table& table, Layer& layer) {
-        layer.y = {.stride = table.stride_y(), .padBefore = table.padding_top(), .padAfter = table.padding_bottom()};
-        layer.x = {.stride = table.stride_x(), .padBefore = table.padding_left(), .padAfter = table.padding_right()};
-    }
-
-    template <typename Table>
-    void readWeighted(const Table& table, Layer& layer) {
-        layer.inputs = {find(table.input()), find(table.weight())};
-        if (table.bias() && table.bias()->size() > 0)
-            layer.inputs.push_back(find(table.bias()));
-        readFuse(table, layer);
-    }
-
-    template <typename Table>
-    void readConvolution(const Table& table, Layer& layer) {
-        readWeighted(table, layer);
-        readWindow(table, layer);
+    /// `table` was verified as the input table that the schema gives for the layer's type.
+    void readFields(const flatbuffers::Table& table, Layer& layer) {
+        size_t field = 0;
+        if (layer.type == LayerType::Concatenation) {
+            const auto* names = table.GetPointer<const WireNames*>(slotOf(field++));
+            if (isPresent(names, "inputs"))
+                layer.inputs = findAll(*names);
+        }
+        for (; field < traitsOf(layer.type).operandFields; ++field) {
+            const auto* name = table.GetPointer<const WireName*>(slotOf(field));
+            if (field < 2 || !textOf(name).empty()) // A bias may be left off.
+                layer.inputs.push_back(find(name));
+        }
+        forEachSetting(layer, [&]<typename Setting>(Setting& setting, [[maybe_unused]] const char* name) {
+            const flatbuffers::voffset_t slot = slotOf(field++);
+            if constexpr (std::same_as<Setting, Dims>)
+                setting = numbers(table.GetPointer<const flatbuffers::Vector<int32_t>*>(slot), name);
+            else if constexpr (std::same_as<Setting, FuseCode>)
+                setting = checkedFuse(table.GetField<int8_t>(slot, 0));
+            else if constexpr (std::same_as<Setting, bool>)
+                setting = table.GetField<uint8_t>(slot, 0) != 0;
+            else
+                setting = table.GetField<std::conditional_t<std::same_as<Setting, float>, float, int32_t>>(slot, 0);
+        });
+        if (!isConvolution(layer.type))
+            return;
         if (const Dims& weight = program().operands[layer.inputs[1]].shape; weight.size() == 4) {
             layer.y.kernel = weight[1];
             layer.x.kernel = weight[2];
-        }
-    }
-
-    template <typename Table>
-    const Table& readUnary(const void* fields, Layer& layer) {
-        const auto& table = *static_cast<const Table*>(fields);
-        layer.inputs = {find(table.input())};
-        return table;
-    }
-
-    template <typename Table>
-    const Table& readBinary(const void* fields, Layer& layer) {
-        const auto& table = *static_cast<const Table*>(fields);
-        layer.inputs = {find(table.input1()), find(table.input2())};
-        return table;
-    }
-
-    /// `fields` was verified as the input table that the schema gives for the layer's type.
-    void readFields(const void* fields, Layer& layer) {
-        using enum LayerType;
-        switch (layer.type) {
-        case Conv2d: {
-            const auto& table = *static_cast<const wire::ConvInput*>(fields);
-            readConvolution(table, layer);
-            layer.nchw = table.nchw();
-            layer.y.dilation = table.dilation_y();
-            layer.x.dilation = table.dilation_x();
-            break;
-        }
-        case DepthwiseConv2d: {
-            const auto& table = *static_cast<const wire::DepthwiseInput*>(fields);
-            readConvolution(table, layer);
-            layer.depthMultiplier = table.depth_multiplier();
-            break;
-        }
-        case AveragePool2d:
-        case MaxPool2d: {
-            const auto& table = readUnary<wire::PoolInput>(fields, layer);
-            readWindow(table, layer);
-            readFuse(table, layer);
-            layer.y.kernel = table.kernel_height();
-            layer.x.kernel = table.kernel_width();
-            break;
-        }
-        case FullyConnected:
-            readWeighted(*static_cast<const wire::DenseInput*>(fields), layer);
-            break;
-        case Softmax:
-            layer.beta = readUnary<wire::SoftmaxInput>(fields, layer).beta();
-            break;
-        case Add:
-        case Mul:
-        case Sub:
-            readFuse(readBinary<wire::ArithmeticInput>(fields, layer), layer);
-            break;
-        case Prelu:
-        case Pow:
-        case Minimum:
-        case Maximum:
-            readBinary<wire::BinaryInput>(fields, layer);
-            break;
-        case Concatenation: {
-            const auto& table = *static_cast<const wire::ConcatInput*>(fields);
-            layer.axis = table.axis();
-            if (isPresent(table.inputs(), "inputs")) {
-                for (const Name* name : *table.inputs())
-                    layer.inputs.push_back(find(name));
-            }
-            break;
-        }
-        case BatchToSpace:
-            layer.blockSizes = numbers(readUnary<wire::BatchToSpaceInput>(fields, layer).block_sizes(), "block_sizes");
-            break;
-        case SpaceToBatch: {
-            const auto& table = readUnary<wire::SpaceToBatchInput>(fields, layer);
-            layer.blockSizes = numbers(table.block_sizes(), "block_sizes");
-            layer.blockPads = numbers(table.pads(), "pads");
-            break;
-        }
-        case StridedSlice: {
-            const auto& table = readUnary<wire::SliceInput>(fields, layer);
-            layer.starts = numbers(table.starts(), "starts");
-            layer.ends = numbers(table.ends(), "ends");
-            layer.strides = numbers(table.strides(), "strides");
-            layer.beginMask = table.begin_mask();
-            layer.endMask = table.end_mask();
-            layer.shrinkMask = table.shrink_axis_mask();
-            break;
-        }
-        case LocalResponseNormalization: {
-            const auto& table = readUnary<wire::NormalizationInput>(fields, layer);
-            layer.radius = table.radius();
-            layer.bias = table.bias();
-            layer.alpha = table.alpha();
-            layer.beta = table.beta();
-            break;
-        }
-        default:
-            readUnary<wire::UnaryInput>(fields, layer);
         }
     }
 
@@ -291,7 +203,7 @@ private:
             return;
         }
         m_log.layer = static_cast<int>(program().layers.size());
-        readFields(parameters->input(), layer);
+        readFields(*reinterpret_cast<const flatbuffers::Table*>(parameters->input()), layer);
 
         ViolationLog leftToCheckRules;
         Operand result{textOf(parameters->output()->output()), resultShape(program(), layer, leftToCheckRules)};
@@ -306,18 +218,13 @@ private:
 
     void readOutputs(const wire::Model& model) {
         if (model.outputs() && model.outputs()->size() > 0) {
-            for (const Name* name : *model.outputs())
-                program().outputs.push_back(find(name));
+            program().outputs = findAll(*model.outputs());
             return;
         }
         // Rule G6.
-        std::vector<bool> isRead(program().operands.size());
+        const std::vector<int> readers = program().readerCounts();
         for (const Layer& layer : program().layers) {
-            for (const OperandId input : layer.inputs)
-                isRead[input] = true;
-        }
-        for (const Layer& layer : program().layers) {
-            if (!isRead[layer.output])
+            if (readers[layer.output] == 0)
                 program().outputs.push_back(layer.output);
         }
         std::ranges::sort(program().outputs, {}, [&](OperandId id) { return program().operands[id].name; });

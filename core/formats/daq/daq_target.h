@@ -1,4 +1,5 @@
-// What the daq targets make of a model: the outcome of the real lowering.
+// What the daq targets make of a model: the outcome of the real lowering or, for a .daq file, the runtime's rules
+// that it breaks.
 #pragma once
 
 #include "formats/daq/lowering/lowering.h"
@@ -11,5 +12,8 @@ Lowering lowerForOldestApi(const Document& document, const ConvertOptions& optio
 
 /// The verdicts of a lowering that has been run, and those of the subgraphs, which it does not enter.
 Judgement daqJudgement(const Document& document, int api, const Lowering& lowering);
+
+/// The document must be that of a .daq file. Throws Error if its file has changed since it was opened.
+Judgement judgeDaqFile(const Document& document, int api);
 
 } // namespace opscope

@@ -3,19 +3,20 @@
 #include "base/error.h"
 #include "base/platform.h"
 #include "formats/daq/wire.h"
+#include "formats/mapped.h"
 
 #include <QFileDevice>
+#include <QVarLengthArray>
 
 #include <future>
 #include <mutex>
+#include <variant>
 
 namespace opscope::daq {
 namespace {
 
 using flatbuffers::Offset;
 using flatbuffers::uoffset_t;
-
-constexpr int64_t wordBytes = sizeof(uoffset_t);
 
 /// An initializer's data vector: a count, then the elements. All of them follow the tables.
 struct Payload {
@@ -43,7 +44,33 @@ const Storage& storageOf(const Operand& operand) {
 /// All of the file but the initializers' data.
 class Tables {
 public:
-    explicit Tables(const Program& program);
+    explicit Tables(const Program& program) : m_program(program), m_names(program.operands.size()) {
+        const auto layers = mapped(program.layers, [this](const Layer& layer) { return layerTable(layer); });
+
+        std::vector<Offset<wire::Tensor>> initializers;
+        std::vector<Offset<wire::QuantInfo>> quantInfos;
+        for (OperandId id = 0; id < std::ssize(program.operands); ++id) {
+            const Operand& operand = program.operands[id];
+            if (operand.data)
+                initializers.push_back(tensorTable(id));
+            if (operand.quantization) {
+                const auto scales = m_builder.CreateVector(&operand.quantization->scale, 1);
+                quantInfos.push_back(wire::CreateQuantInfo(m_builder, name(id), storageOf(operand).type, scales,
+                                                           operand.quantization->zeroPoint));
+            }
+        }
+
+        std::vector<Offset<wire::Input>> inputs;
+        for (const OperandId id : program.inputs) {
+            const auto shape = numbers<uint32_t>(program.operands[id].shape);
+            inputs.push_back(wire::CreateInput(m_builder, shape, name(id)));
+        }
+        const std::vector<Name> outputs = names(program.outputs);
+
+        m_builder.Finish(
+            wire::CreateModelDirect(m_builder, &layers, &initializers, &inputs, &quantInfos, &outputs, modelVersion));
+        placePayloads();
+    }
 
     std::span<const char> bytes() const {
         return {reinterpret_cast<const char*>(m_builder.GetBufferPointer()), m_builder.GetSize()};
@@ -54,14 +81,89 @@ public:
 private:
     using Name = Offset<flatbuffers::String>;
 
-    Name name(OperandId operand);
-    Offset<flatbuffers::Vector<Name>> names(const std::vector<OperandId>& operands);
+    Name name(OperandId operand) {
+        if (m_names[operand].IsNull())
+            m_names[operand] = m_builder.CreateString(m_program.operands[operand].name);
+        return m_names[operand];
+    }
+
+    std::vector<Name> names(const std::vector<OperandId>& operands) {
+        return mapped(operands, [this](OperandId id) { return name(id); });
+    }
+
     template <typename Number>
-    Offset<flatbuffers::Vector<Number>> numbers(const Dims& values);
-    Offset<void> inputTable(const Layer& layer);
-    Offset<wire::Layer> layerTable(const Layer& layer);
-    Offset<wire::Tensor> tensorTable(OperandId id);
-    void placePayloads();
+    Offset<flatbuffers::Vector<Number>> numbers(const Dims& values) {
+        return m_builder.CreateVector(
+            mapped(values, [](int64_t value) { return static_cast<Number>(narrowed(value)); }));
+    }
+
+    Offset<wire::UnaryInput> inputTable(const Layer& layer) {
+        QVarLengthArray<std::variant<Offset<void>, int32_t, float, int8_t>, 16> fields;
+        if (layer.type == LayerType::Concatenation)
+            fields.emplace_back(m_builder.CreateVector(names(layer.inputs)).Union());
+        for (size_t i = 0; i < traitsOf(layer.type).operandFields; ++i)
+            fields.emplace_back(i < layer.inputs.size() ? name(layer.inputs[i]).Union() : Offset<void>());
+        forEachSetting(layer, [&]<typename Setting>(const Setting& setting, const char* /*name*/) {
+            if constexpr (std::same_as<Setting, Dims>)
+                fields.emplace_back(numbers<int32_t>(setting).Union());
+            else if constexpr (std::same_as<Setting, int64_t>)
+                fields.emplace_back(narrowed(setting));
+            else
+                fields.emplace_back(
+                    static_cast<std::conditional_t<std::same_as<Setting, float>, float, int8_t>>(setting));
+        });
+
+        // As flatc's own builders do it: from the last field to the first, and the bytes after the words.
+        const uoffset_t start = m_builder.StartTable();
+        for (const bool isByte : {false, true}) {
+            for (qsizetype i = fields.size(); i-- > 0;) {
+                if (std::holds_alternative<int8_t>(fields[i]) == isByte)
+                    std::visit([&](auto value) { addField(slotOf(i), value); }, fields[i]);
+            }
+        }
+        return m_builder.EndTable(start);
+    }
+
+    void addField(flatbuffers::voffset_t slot, Offset<void> offset) { m_builder.AddOffset(slot, offset); }
+    void addField(flatbuffers::voffset_t slot, auto number) { m_builder.AddElement(slot, number, {}); }
+
+    Offset<wire::Layer> layerTable(const Layer& layer) {
+        // The parameter tables of all types have the same two slots, so that of one stands for any.
+        const Offset<wire::UnaryInput> input = inputTable(layer);
+        const auto parameters = wire::CreateUnary(m_builder, input, wire::CreateOutput(m_builder, name(layer.output)));
+        wire::LayerBuilder table(m_builder);
+        m_builder.AddOffset(parameterSlot(layer.type), parameters);
+        table.add_type(static_cast<int8_t>(layer.type));
+        return table.Finish();
+    }
+
+    Offset<wire::Tensor> tensorTable(OperandId id) {
+        const Operand& operand = m_program.operands[id];
+        const Storage& storage = storageOf(operand);
+        const Name tensorName = name(id);
+        const auto shape = numbers<uint32_t>(operand.shape);
+        wire::TensorBuilder table(m_builder);
+        table.add_name(tensorName);
+        table.add_shape(shape);
+        // Any number but the default reserves the field; placePayloads fills it in.
+        m_builder.AddElement<uoffset_t>(storage.dataSlot, 1, 0);
+        m_payloads.push_back({*operand.data, m_builder.GetSize()});
+        table.add_data_type(storage.type);
+        return table.Finish();
+    }
+
+    void placePayloads() {
+        m_fileBytes = m_builder.GetSize();
+        for (Payload& payload : m_payloads) {
+            payload.position = m_fileBytes;
+            if (payload.data.byteSize() >= int64_t{FLATBUFFERS_MAX_BUFFER_SIZE} - m_fileBytes - 2 * wordBytes)
+                throw Error(Text::tr("The weights do not fit a .daq file, which must be under 2 GiB."));
+            m_fileBytes += payload.bytes();
+            const uoffset_t field = m_builder.GetSize() - payload.fieldFromEnd;
+            flatbuffers::WriteScalar(m_builder.GetBufferPointer() + field,
+                                     static_cast<uoffset_t>(payload.position - field));
+        }
+    }
 
     const Program& m_program;
     flatbuffers::FlatBufferBuilder m_builder;
@@ -69,156 +171,6 @@ private:
     std::vector<Payload> m_payloads;
     int64_t m_fileBytes = 0;
 };
-
-Tables::Tables(const Program& program) : m_program(program), m_names(program.operands.size()) {
-    std::vector<Offset<wire::Layer>> layers;
-    layers.reserve(program.layers.size());
-    for (const Layer& layer : program.layers)
-        layers.push_back(layerTable(layer));
-
-    std::vector<Offset<wire::Tensor>> initializers;
-    std::vector<Offset<wire::QuantInfo>> quantInfos;
-    for (OperandId id = 0; id < std::ssize(program.operands); ++id) {
-        const Operand& operand = program.operands[id];
-        if (operand.data)
-            initializers.push_back(tensorTable(id));
-        if (operand.quantization) {
-            const auto scales = m_builder.CreateVector(&operand.quantization->scale, 1);
-            quantInfos.push_back(wire::CreateQuantInfo(m_builder, name(id), storageOf(operand).type, scales,
-                                                       operand.quantization->zeroPoint));
-        }
-    }
-
-    std::vector<Offset<wire::Input>> inputs;
-    for (const OperandId id : program.inputs) {
-        const auto shape = numbers<uint32_t>(program.operands[id].shape);
-        inputs.push_back(wire::CreateInput(m_builder, shape, name(id)));
-    }
-    std::vector<Name> outputs(program.outputs.size());
-    std::ranges::transform(program.outputs, outputs.begin(), [&](OperandId id) { return name(id); });
-
-    m_builder.Finish(
-        wire::CreateModelDirect(m_builder, &layers, &initializers, &inputs, &quantInfos, &outputs, modelVersion));
-    placePayloads();
-}
-
-Tables::Name Tables::name(OperandId operand) {
-    if (m_names[operand].IsNull())
-        m_names[operand] = m_builder.CreateString(m_program.operands[operand].name);
-    return m_names[operand];
-}
-
-Offset<flatbuffers::Vector<Tables::Name>> Tables::names(const std::vector<OperandId>& operands) {
-    std::vector<Name> all(operands.size());
-    std::ranges::transform(operands, all.begin(), [&](OperandId id) { return name(id); });
-    return m_builder.CreateVector(all);
-}
-
-template <typename Number>
-Offset<flatbuffers::Vector<Number>> Tables::numbers(const Dims& values) {
-    std::vector<Number> all(values.size());
-    std::ranges::transform(values, all.begin(), narrowed);
-    return m_builder.CreateVector(all);
-}
-
-Offset<void> Tables::inputTable(const Layer& layer) {
-    std::array<Name, 3> in;
-    for (size_t i = 0; i < std::min(in.size(), layer.inputs.size()); ++i)
-        in[i] = name(layer.inputs[i]);
-    const auto fuse = static_cast<int8_t>(layer.fuse);
-    const auto windowed = [&](auto create, auto... before) {
-        return [=, this, &layer](auto... after) {
-            return create(m_builder, before..., narrowed(layer.x.padBefore), narrowed(layer.x.padAfter),
-                          narrowed(layer.y.padBefore), narrowed(layer.y.padAfter), narrowed(layer.x.stride),
-                          narrowed(layer.y.stride), after...)
-                .Union();
-        };
-    };
-
-    using enum LayerType;
-    switch (layer.type) {
-    case Conv2d:
-        return windowed(wire::CreateConvInput, in[0], in[1], in[2])(fuse, layer.nchw, narrowed(layer.x.dilation),
-                                                                    narrowed(layer.y.dilation));
-    case DepthwiseConv2d:
-        return windowed(wire::CreateDepthwiseInput, in[0], in[1], in[2])(narrowed(layer.depthMultiplier), fuse);
-    case AveragePool2d:
-    case MaxPool2d:
-        return windowed(wire::CreatePoolInput, in[0])(narrowed(layer.x.kernel), narrowed(layer.y.kernel), fuse);
-    case Softmax:
-        return wire::CreateSoftmaxInput(m_builder, in[0], layer.beta).Union();
-    case FullyConnected:
-        return wire::CreateDenseInput(m_builder, in[0], in[1], in[2], fuse).Union();
-    case Add:
-    case Mul:
-    case Sub:
-        return wire::CreateArithmeticInput(m_builder, in[0], in[1], fuse).Union();
-    case Prelu:
-    case Pow:
-    case Minimum:
-    case Maximum:
-        return wire::CreateBinaryInput(m_builder, in[0], in[1]).Union();
-    case Concatenation:
-        return wire::CreateConcatInput(m_builder, names(layer.inputs), narrowed(layer.axis)).Union();
-    case BatchToSpace:
-        return wire::CreateBatchToSpaceInput(m_builder, in[0], numbers<int32_t>(layer.blockSizes)).Union();
-    case SpaceToBatch: {
-        const auto blockSizes = numbers<int32_t>(layer.blockSizes);
-        return wire::CreateSpaceToBatchInput(m_builder, in[0], blockSizes, numbers<int32_t>(layer.blockPads)).Union();
-    }
-    case StridedSlice: {
-        const auto starts = numbers<int32_t>(layer.starts);
-        const auto ends = numbers<int32_t>(layer.ends);
-        return wire::CreateSliceInput(m_builder, in[0], starts, ends, numbers<int32_t>(layer.strides), layer.beginMask,
-                                      layer.endMask, layer.shrinkMask)
-            .Union();
-    }
-    case LocalResponseNormalization:
-        return wire::CreateNormalizationInput(m_builder, in[0], narrowed(layer.radius), layer.bias, layer.alpha,
-                                              layer.beta)
-            .Union();
-    default:
-        return wire::CreateUnaryInput(m_builder, in[0]).Union();
-    }
-}
-
-Offset<wire::Layer> Tables::layerTable(const Layer& layer) {
-    // The parameter tables of all types have the same two slots, so that of one stands for any.
-    const Offset<wire::UnaryInput> input(inputTable(layer).o);
-    const auto parameters = wire::CreateUnary(m_builder, input, wire::CreateOutput(m_builder, name(layer.output)));
-    wire::LayerBuilder table(m_builder);
-    m_builder.AddOffset(parameterSlot(layer.type), parameters);
-    table.add_type(static_cast<int8_t>(layer.type));
-    return table.Finish();
-}
-
-Offset<wire::Tensor> Tables::tensorTable(OperandId id) {
-    const Operand& operand = m_program.operands[id];
-    const Storage& storage = storageOf(operand);
-    const Name tensorName = name(id);
-    const auto shape = numbers<uint32_t>(operand.shape);
-    wire::TensorBuilder table(m_builder);
-    table.add_name(tensorName);
-    table.add_shape(shape);
-    // Any number but the default reserves the field; placePayloads fills it in.
-    m_builder.AddElement<uoffset_t>(storage.dataSlot, 1, 0);
-    m_payloads.push_back({*operand.data, m_builder.GetSize()});
-    table.add_data_type(storage.type);
-    return table.Finish();
-}
-
-void Tables::placePayloads() {
-    m_fileBytes = m_builder.GetSize();
-    for (Payload& payload : m_payloads) {
-        payload.position = m_fileBytes;
-        if (payload.data.byteSize() >= int64_t{FLATBUFFERS_MAX_BUFFER_SIZE} - m_fileBytes - 2 * wordBytes)
-            throw Error(Text::tr("The weights do not fit a .daq file, which must be under 2 GiB."));
-        m_fileBytes += payload.bytes();
-        const uoffset_t field = m_builder.GetSize() - payload.fieldFromEnd;
-        flatbuffers::WriteScalar(m_builder.GetBufferPointer() + field,
-                                 static_cast<uoffset_t>(payload.position - field));
-    }
-}
 
 /// Hands out runs of neighbouring payloads to the threads that evaluate and write them.
 class PayloadWriter {

@@ -1,4 +1,5 @@
-#include "formats/daq/kernel_limits.h"
+// Rules K1 to K5, of NNAPI's CPU kernels.
+#include "formats/daq/rules.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -7,25 +8,19 @@
 namespace opscope::daq {
 namespace {
 
-using enum LayerType;
-
 constexpr int64_t unlimited = std::numeric_limits<int64_t>::max();
 constexpr int64_t maxJoinedInputs = 65535;
 
-int64_t maxQuantizedPoolChannels(int api) {
-    return api < 29 ? 2048 : unlimited;
-}
-
 /// The largest magnitude among the settings that the layer's kernel takes in 16 bits.
 int64_t largestShortSetting(const Layer& layer) {
-    if (layer.type == Conv2d || layer.type == DepthwiseConv2d)
+    if (isConvolution(layer.type))
         return std::max({layer.y.padBefore, layer.x.padBefore, layer.y.stride, layer.x.stride, layer.depthMultiplier});
-    if (layer.type == AveragePool2d || layer.type == MaxPool2d)
+    if (isPool(layer.type))
         return std::max(layer.y.padBefore, layer.x.padBefore);
     int64_t largest = 0;
-    const auto take = [&](const Dims& numbers, int32_t openMask) {
+    const auto take = [&](const Dims& numbers, int64_t openMask) {
         for (size_t axis = 0; axis < numbers.size(); ++axis) {
-            if ((static_cast<uint32_t>(openMask) >> axis & 1U) == 0)
+            if (!hasBit(openMask, axis))
                 largest = std::max(largest, std::abs(numbers[axis]));
         }
     };
@@ -36,11 +31,11 @@ int64_t largestShortSetting(const Layer& layer) {
 }
 
 void checkQuantizedPool(const Layer& layer, const Dims& image, int api, ViolationLog& log) {
-    if (const int64_t most = maxQuantizedPoolChannels(api); image[3] > most)
+    if (const int64_t most = api < 29 ? 2048 : unlimited; image[3] > most)
         log.add("K2", Text::tr("It pools %1 quantized channels; at API level %2 Android's CPU kernel has room for %3."),
                 image[3], api, most);
-    const int64_t cells = cellsInWindow(layer.y, image[1]) * cellsInWindow(layer.x, image[2]);
-    if (layer.type == AveragePool2d && cells > maxAveragedCells && api < 30)
+    const int64_t cells = elementCount(cellsInWindow(layer, image));
+    if (layer.type == LayerType::AveragePool2d && cells > maxAveragedCells && api < 30)
         log.add("K3", Text::tr("It averages %1 quantized cells; Android's CPU kernel sums in 16 bits, which hold %2."),
                 cells, maxAveragedCells);
 }
@@ -55,8 +50,8 @@ int64_t maxDepthwiseChannels(bool quantized, int api) {
     return api == 29 && !quantized ? 4832 : 2048;
 }
 
-int64_t cellsInWindow(const WindowAxis& window, int64_t size) {
-    return std::min(window.kernel, size);
+Dims cellsInWindow(const Layer& pool, const Dims& image) {
+    return {std::min(pool.y.kernel, image[1]), std::min(pool.x.kernel, image[2])};
 }
 
 bool dropsRows(int64_t rows, int64_t columns, int api) {
@@ -67,14 +62,15 @@ void checkKernelLimits(const Program& program, const Layer& layer, int api, Viol
     const Operand& input = program.operands[layer.inputs[0]];
     const bool quantized = input.type == ElementType::UInt8;
     const int64_t channels = program.operands[layer.output].shape.back();
-    if (const int64_t most = maxDepthwiseChannels(quantized, api); layer.type == DepthwiseConv2d && channels > most)
+    if (const int64_t most = maxDepthwiseChannels(quantized, api);
+        layer.type == LayerType::DepthwiseConv2d && channels > most)
         log.add("K1",
                 Text::tr("It is a depthwise convolution of %1 channels; at API level %2 Android's CPU kernel never "
                          "returns above %3."),
                 channels, api, most);
-    if (quantized && (layer.type == AveragePool2d || layer.type == MaxPool2d))
+    if (quantized && isPool(layer.type))
         checkQuantizedPool(layer, input.shape, api, log);
-    if (!quantized && layer.type == FullyConnected &&
+    if (!quantized && layer.type == LayerType::FullyConnected &&
         dropsRows(input.shape[0], elementCount(input.shape) / input.shape[0], api))
         log.add("K4",
                 Text::tr("Its input has %1 rows of as many columns; at API level %2 Android's CPU kernel then "
@@ -90,7 +86,7 @@ void checkKernelLimits(const Program& program, const Layer& layer, int api, Viol
 
 Diagnostic driverOnlyLimit(const Program& program, const Layer& layer) {
     const Operand& result = program.operands[layer.output];
-    if (layer.type != Conv2d || result.shape.size() != 4)
+    if (layer.type != LayerType::Conv2d || result.shape.size() != 4)
         return {};
     const Dims& weight = program.operands[layer.inputs[1]].shape;
     if (weight.size() != 4)

@@ -1,6 +1,7 @@
 // The contents of a .daq file as plain structs: what the converter builds, and what is read and written.
 #pragma once
 
+#include "ir/ids.h"
 #include "ir/quant_params.h"
 #include "ir/tensor.h"
 
@@ -46,11 +47,35 @@ enum class LayerType : int8_t {
 /// Clamps a layer's result to nothing, [0, inf), [-1, 1] or [0, 6].
 enum class FuseCode : int8_t { None, Relu, Relu1, Relu6 };
 
-/// "CONV_2D".
-std::string_view layerName(LayerType type);
-/// The first API level at which the stock runtime loads the type.
-int minimumApi(LayerType type);
-bool hasFuseCode(LayerType type);
+struct LayerTraits {
+    std::string_view name; ///< "CONV_2D"
+    int minimumApi;        ///< The first API level at which the stock runtime loads the type.
+    size_t operandFields;  ///< 0 if its operands are one list.
+    bool hasFuseCode;
+    const char* onnxOp; ///< That computes it, but for the layout and the settings; null if none does.
+};
+
+const LayerTraits& traitsOf(LayerType type);
+
+inline std::string_view layerName(LayerType type) {
+    return traitsOf(type).name;
+}
+
+inline int minimumApi(LayerType type) {
+    return traitsOf(type).minimumApi;
+}
+
+inline bool isPool(LayerType type) {
+    return type == LayerType::AveragePool2d || type == LayerType::MaxPool2d;
+}
+
+inline bool isConvolution(LayerType type) {
+    return type == LayerType::Conv2d || type == LayerType::DepthwiseConv2d;
+}
+
+inline bool hasWeights(LayerType type) {
+    return isConvolution(type) || type == LayerType::FullyConnected;
+}
 
 using OperandId = int32_t; ///< In Program::operands.
 
@@ -96,16 +121,65 @@ struct Layer {
     Dims starts; ///< Strided slice.
     Dims ends;
     Dims strides;
-    int32_t beginMask = 0;
-    int32_t endMask = 0;
-    int32_t shrinkMask = 0;
+    int64_t beginMask = 0;
+    int64_t endMask = 0;
+    int64_t shrinkMask = 0;
+
+    NodeId owner = noId; ///< While converting, the working node that it was made for. No file holds it.
 };
+
+/// Calls `visit(setting, name)` for each field that follows the operands in the layer's table, in the order of daq.fbs.
+/// The parts of a window and the fuse code are given no name.
+template <typename AnyLayer, typename Visit>
+void forEachSetting(AnyLayer& layer, Visit visit) {
+    const auto unnamed = [&](auto&... settings) { (visit(settings, ""), ...); };
+    if (isConvolution(layer.type) || isPool(layer.type))
+        unnamed(layer.x.padBefore, layer.x.padAfter, layer.y.padBefore, layer.y.padAfter, layer.x.stride,
+                layer.y.stride);
+    if (isPool(layer.type))
+        unnamed(layer.x.kernel, layer.y.kernel);
+    if (layer.type == LayerType::DepthwiseConv2d)
+        visit(layer.depthMultiplier, "depth_multiplier");
+    if (traitsOf(layer.type).hasFuseCode)
+        unnamed(layer.fuse);
+
+    if (layer.type == LayerType::Conv2d) {
+        unnamed(layer.nchw, layer.x.dilation, layer.y.dilation);
+    } else if (layer.type == LayerType::Softmax) {
+        visit(layer.beta, "beta");
+    } else if (layer.type == LayerType::Concatenation) {
+        visit(layer.axis, "axis");
+    } else if (layer.type == LayerType::BatchToSpace) {
+        visit(layer.blockSizes, "block_sizes");
+    } else if (layer.type == LayerType::SpaceToBatch) {
+        visit(layer.blockSizes, "block_sizes");
+        visit(layer.blockPads, "pads");
+    } else if (layer.type == LayerType::StridedSlice) {
+        visit(layer.starts, "starts");
+        visit(layer.ends, "ends");
+        visit(layer.strides, "strides");
+        visit(layer.beginMask, "begin_mask");
+        visit(layer.endMask, "end_mask");
+        visit(layer.shrinkMask, "shrink_axis_mask");
+    } else if (layer.type == LayerType::LocalResponseNormalization) {
+        visit(layer.radius, "radius");
+        visit(layer.bias, "bias");
+        visit(layer.alpha, "alpha");
+        visit(layer.beta, "beta");
+    }
+}
 
 struct Program {
     std::vector<Operand> operands;
     std::vector<Layer> layers;
     std::vector<OperandId> inputs;
     std::vector<OperandId> outputs;
+
+    OperandId addOperand(Operand operand);
+    /// By operand: the index of the layer that gives it, or noId.
+    std::vector<int> producers() const;
+    /// By operand: how often layers read it, plus how often it is an output.
+    std::vector<int> readerCounts() const;
 };
 
 /// Multiply-accumulates of the convolutions and FULLY_CONNECTED layers.

@@ -7,7 +7,6 @@
 #include <QTextStream>
 
 #include <cmath>
-#include <utility>
 
 namespace opscope::daq {
 namespace {

@@ -5,10 +5,6 @@
 namespace opscope::daq {
 namespace {
 
-bool hasBit(int32_t mask, size_t axis) {
-    return (static_cast<uint32_t>(mask) >> axis & 1U) != 0;
-}
-
 /// Works out the result of one layer. Each function returns an empty shape where there is no result.
 class ShapeFinder {
 public:

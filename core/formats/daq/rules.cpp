@@ -1,7 +1,5 @@
 #include "formats/daq/rules.h"
 
-#include "formats/daq/kernel_limits.h"
-
 #include <algorithm>
 #include <cmath>
 #include <unordered_map>
@@ -10,40 +8,13 @@
 namespace opscope::daq {
 namespace {
 
-using enum LayerType;
-
 constexpr int64_t elementLimit = int64_t{1} << 29;
 
-bool hasWeights(LayerType type) {
-    return type == Conv2d || type == DepthwiseConv2d || type == FullyConnected;
-}
-
-bool isPool(LayerType type) {
-    return type == AveragePool2d || type == MaxPool2d;
-}
-
-/// The endings of the tensors that the runtime adds for a layer which it expands at this API level.
-std::vector<const char*> expansionEndings(LayerType type, int api) {
-    if (type == Prelu && api < 29)
-        return {"_neg1", "_imm1", "_imm2", "_imm3", "_imm4", "_imm5"};
-    if (type == Sub && api < 28)
-        return {"_neg1", "_imm1"};
-    return {};
-}
-
-/// The fields that the runtime passes to NNAPI as tensors.
-std::vector<const char*> tensorFields(LayerType type) {
-    if (type == StridedSlice)
-        return {"starts", "ends", "strides"};
-    if (type == BatchToSpace)
-        return {"block_sizes"};
-    return {};
-}
-
 class RuleChecker {
+    using enum LayerType;
+
 public:
-    RuleChecker(const Program& program, int api)
-        : m_program(program), m_api(api), m_defined(program.operands.size()), m_produced(program.operands.size()) {
+    RuleChecker(const Program& program, int api) : m_program(program), m_api(api), m_defined(program.operands.size()) {
         for (const Operand& each : program.operands)
             m_firstOfName.emplace(each.name, &each);
     }
@@ -114,7 +85,6 @@ private:
         else if (inputsDefined && !layer.inputs.empty() && checkTypes(layer))
             checkScales(layer);
         define(layer.output);
-        m_produced[layer.output] = true;
     }
 
     /// Rules whose limits are lifted at a later API level.
@@ -139,10 +109,17 @@ private:
         const std::string& output = operand(layer.output).name;
         if (hasWeights(layer.type) && layer.inputs.size() == 2)
             check(operand(layer.inputs[1]).name + "_b");
-        for (const char* ending : expansionEndings(layer.type, m_api))
+        // Below some API level the runtime expands these two into other layers.
+        constexpr std::array endings = {"_neg1", "_imm1", "_imm2", "_imm3", "_imm4", "_imm5"};
+        const size_t added = layer.type == Prelu && m_api < 29 ? 6 : layer.type == Sub && m_api < 28 ? 2 : 0;
+        for (const char* ending : std::span(endings).first(added))
             check(output + ending);
-        for (const char* field : tensorFields(layer.type))
-            check(std::string("input_") + field + "_of_" + output);
+        // It passes their lists to NNAPI as tensors.
+        if (layer.type == StridedSlice || layer.type == BatchToSpace)
+            forEachSetting(layer, [&]<typename Setting>(const Setting&, [[maybe_unused]] const char* field) {
+                if constexpr (std::same_as<Setting, Dims>)
+                    check(std::string("input_") + field + "_of_" + output);
+            });
     }
 
     bool checkTypes(const Layer& layer) {
@@ -195,11 +172,12 @@ private:
         std::unordered_map<std::string_view, int64_t> inputSizes;
         for (const OperandId input : m_program.inputs)
             inputSizes.emplace(operand(input).name, elementCount(operand(input).shape));
+        const std::vector<int> producers = m_program.producers();
         std::unordered_set<OperandId> listed;
         for (const OperandId id : m_program.outputs) {
             const Operand& output = operand(id);
             const auto namesake = inputSizes.find(output.name);
-            if (!m_produced[id])
+            if (producers[id] == noId)
                 m_log.add("G5", Text::tr("The output `%1` is not the result of a layer."), output.name);
             else if (!listed.insert(id).second)
                 m_log.add("G5", Text::tr("The output `%1` is listed twice."), output.name);
@@ -213,7 +191,6 @@ private:
     const Program& m_program;
     int m_api;
     std::vector<bool> m_defined;
-    std::vector<bool> m_produced;
     std::unordered_map<std::string_view, const Operand*> m_firstOfName;
     ViolationLog m_log;
 };
@@ -226,7 +203,7 @@ bool fitsRuntime(const Dims& shape) {
 }
 
 bool takesQuantization(LayerType type) {
-    return hasWeights(type) || isPool(type) || type == Add || type == Mul;
+    return hasWeights(type) || isPool(type) || type == LayerType::Add || type == LayerType::Mul;
 }
 
 std::vector<Violation> checkRules(const Program& program, int api) {

@@ -3,6 +3,7 @@
 
 #include "formats/daq/program.h"
 #include "ir/diagnostic.h"
+#include "ops/slice_range.h"
 
 namespace opscope::daq {
 
@@ -43,14 +44,12 @@ inline ValueType operandType(const Operand& operand) {
     return operand.shape.empty() ? ValueType{operand.type} : ValueType::tensor(operand.type, operand.shape);
 }
 
-/// The positions that a STRIDED_SLICE takes along one axis.
-struct SliceRange {
-    int64_t start = 0;
-    int64_t count = 0;
-    int64_t step = 1;
-};
+/// Whether a mask of a STRIDED_SLICE is set for the axis.
+inline bool hasBit(int64_t mask, size_t axis) {
+    return (mask >> axis & 1) != 0;
+}
 
-/// The layer must have a start, an end and a stride other than 0 for the axis.
+/// The positions that a STRIDED_SLICE takes along an axis, for which it has a start, an end and a stride other than 0.
 SliceRange sliceRange(const Layer& layer, size_t axis, int64_t size);
 
 /// Every rule that the program breaks at this API level. Layer results must have the shapes that resultShape gives.
@@ -60,5 +59,26 @@ std::optional<int> minimumApi(const Program& program);
 
 /// "Rule L4, layer 3 (CONV_2D `y`): ...".
 QString violationText(const Program& program, const Violation& violation);
+
+// The limits of NNAPI's CPU kernels, which run whatever no driver takes. A file for one API level also runs on later
+// ones, so each limit is the tightest from that level on. docs/daq-rules.md has them by release.
+
+/// K3: the most cells of 255 whose sum fits 16 bits.
+constexpr int64_t maxAveragedCells = 257;
+/// K5: some settings reach the kernels as 16-bit numbers.
+constexpr int64_t largestKernelSetting = 32767;
+
+/// K1: of the result of a depthwise convolution.
+int64_t maxDepthwiseChannels(bool quantized, int api);
+/// K3: the most cells of the image that a window covers down, and across.
+Dims cellsInWindow(const Layer& pool, const Dims& image);
+/// K4: whether a float FULLY_CONNECTED computes only its first row.
+bool dropsRows(int64_t rows, int64_t columns, int api);
+
+/// Rules K1 to K5, for a layer whose operands fit it.
+void checkKernelLimits(const Program& program, const Layer& layer, int api, ViolationLog& log);
+
+/// Why only a vendor's driver can run the layer; empty if the CPU kernel can too.
+Diagnostic driverOnlyLimit(const Program& program, const Layer& layer);
 
 } // namespace opscope::daq

@@ -1,16 +1,14 @@
-#include "formats/daq/table_model.h"
-
+// A model in the stock converter's quantized form, as the QDQ model that means the same.
 #include "base/error.h"
 #include "edit/graph_builder.h"
+#include "formats/daq/quantization_table.h"
 #include "ir/traversal.h"
 
 #include <algorithm>
 #include <set>
 
-namespace opscope {
+namespace opscope::daq {
 namespace {
-
-using daq::TableEntry;
 
 /// The first with QuantizeLinear. The operators that daq can quantize mean the same in it as in those before.
 constexpr int64_t firstQdqOpset = 10;
@@ -23,7 +21,7 @@ bool keepsScale(const Node& node) {
 
 class TableApplier {
 public:
-    TableApplier(SourceModel& source, const daq::QuantizationTable& table)
+    TableApplier(SourceModel& source, const QuantizationTable& table)
         : m_source(source), m_graph(source.model.main()), m_table(table), m_readers(readersOf(m_graph)),
           m_entries(m_graph.values.size()) {}
 
@@ -128,17 +126,17 @@ private:
 
     SourceModel& m_source;
     Graph& m_graph;
-    const daq::QuantizationTable& m_table;
+    const QuantizationTable& m_table;
     std::vector<std::vector<NodeId>> m_readers;
     std::vector<std::optional<TableEntry>> m_entries; ///< By value of the file.
 };
 
 } // namespace
 
-void applyQuantizationTable(SourceModel& source, const daq::QuantizationTable& table) {
+void applyQuantizationTable(SourceModel& source, const QuantizationTable& table) {
     if (source.model.format.needsTranslation)
         throw Error(Text::tr("A quantization table belongs to an ONNX model."));
     TableApplier(source, table).run();
 }
 
-} // namespace opscope
+} // namespace opscope::daq

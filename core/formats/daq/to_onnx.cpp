@@ -1,29 +1,16 @@
-#include "formats/daq/to_onnx.h"
-
+// A daq program in ONNX operators, computing what the runtime computes.
 #include "edit/graph_builder.h"
+#include "formats/daq/daq_model.h"
 #include "formats/daq/rules.h"
+#include "formats/mapped.h"
 
 #include <algorithm>
 
-namespace opscope {
+namespace opscope::daq {
 namespace {
-
-using namespace daq;
 
 constexpr int32_t translatedOpset = 17;
 constexpr int64_t translatedIrVersion = 8;
-
-/// The ONNX operator of a layer type that has the same operands and no settings.
-const char* plainOperator(LayerType type) {
-    using enum LayerType;
-    static const std::map<LayerType, const char*> operators = {
-        {Relu, "Relu"}, {Add, "Add"},     {Mul, "Mul"},          {Sub, "Sub"},
-        {Tanh, "Tanh"}, {Floor, "Floor"}, {Logistic, "Sigmoid"}, {Prelu, "PRelu"},
-        {Pow, "Pow"},   {Neg, "Neg"},     {Minimum, "Min"},      {Maximum, "Max"},
-        {Log, "Log"},   {Abs, "Abs"},     {Exp, "Exp"},          {Dequantize, "Identity"},
-    };
-    return operators.at(type);
-}
 
 /// Infers nothing: a layer keeps its nodes even if they fold or do not fit, so that it can be judged.
 class LayerTranslator final : public GraphBuilder {
@@ -43,15 +30,15 @@ public:
                  .outputs = {m_layer->output}});
             return;
         }
-        std::vector<ValueId> inputs;
-        inputs.reserve(m_layer->inputs.size());
-        for (const OperandId input : m_layer->inputs)
-            inputs.push_back(throughScale("DequantizeLinear", input, m_program.operands[input]));
+        std::vector<ValueId> inputs = mapped(m_layer->inputs, [this](OperandId input) {
+            return throughScale("DequantizeLinear", input, m_program.operands[input]);
+        });
         bind(m_layer->output, throughScale("QuantizeLinear", clamp(compute(std::move(inputs))), result()));
     }
 
 private:
     const Dims& inputShape(size_t input) const { return m_program.operands[m_layer->inputs[input]].shape; }
+    const char* op() const { return traitsOf(m_layer->type).onnxOp; }
     const Operand& result() const { return m_program.operands[m_layer->output]; }
     std::string valueName(const std::string& /*role*/) const override { return result().name; }
     std::string resultName(const Node& /*node*/) const override { return result().name; }
@@ -86,21 +73,21 @@ private:
         switch (m_layer->type) {
         case Conv2d:
             inputs[1] = transpose(inputs[1], {0, 3, 1, 2});
-            return window("Conv", std::move(inputs), {{"dilations", Dims{m_layer->y.dilation, m_layer->x.dilation}}});
+            return window(std::move(inputs), {{"dilations", Dims{m_layer->y.dilation, m_layer->x.dilation}}});
         case DepthwiseConv2d:
             inputs[1] = transpose(inputs[1], {3, 0, 1, 2});
-            return window("Conv", std::move(inputs), {{"group", inputShape(0)[3]}});
+            return window(std::move(inputs), {{"group", inputShape(0)[3]}});
         case AveragePool2d:
-            return window("AveragePool", std::move(inputs), {{"count_include_pad", int64_t{0}}});
+            return window(std::move(inputs), {{"count_include_pad", int64_t{0}}});
         case MaxPool2d:
-            return window("MaxPool", std::move(inputs), {});
+            return window(std::move(inputs), {});
         case FullyConnected:
             inputs[0] = add("Flatten", {inputs[0]});
-            return add("Gemm", std::move(inputs), {{"transB", int64_t{1}}});
+            return add(op(), std::move(inputs), {{"transB", int64_t{1}}});
         case Softmax:
-            return add("Softmax", {m_layer->beta == 1 ? inputs[0] : add("Mul", {inputs[0], float32(m_layer->beta)})});
+            return add(op(), {m_layer->beta == 1 ? inputs[0] : add("Mul", {inputs[0], float32(m_layer->beta)})});
         case Concatenation:
-            return add("Concat", std::move(inputs), {{"axis", m_layer->axis}});
+            return add(op(), std::move(inputs), {{"axis", m_layer->axis}});
         case LocalResponseNormalization:
             return normalize(inputs[0]);
         case BatchToSpace:
@@ -108,19 +95,16 @@ private:
         case StridedSlice:
             return slice(inputs[0]);
         default:
-            return add(plainOperator(m_layer->type), std::move(inputs));
+            return add(op(), std::move(inputs));
         }
     }
 
-    ValueId window(const char* op, std::vector<ValueId> inputs, std::vector<Attribute> attributes) {
-        const WindowAxis& y = m_layer->y;
-        const WindowAxis& x = m_layer->x;
-        if (inputs.size() == 1)
-            attributes.push_back({"kernel_shape", Dims{y.kernel, x.kernel}});
-        attributes.push_back({"strides", Dims{y.stride, x.stride}});
-        attributes.push_back({"pads", Dims{y.padBefore, x.padBefore, y.padAfter, x.padAfter}});
+    ValueId window(std::vector<ValueId> inputs, std::vector<Attribute> attributes) {
+        // A convolution's weights give its `kernel_shape`.
+        const std::vector<Attribute> sweep = windowAttributes(*m_layer);
+        attributes.insert(attributes.end(), sweep.begin() + (isPool(m_layer->type) ? 0 : 1), sweep.end());
         inputs[0] = transpose(inputs[0], {0, 3, 1, 2});
-        return transpose(add(op, std::move(inputs), std::move(attributes)), {0, 2, 3, 1});
+        return transpose(add(op(), std::move(inputs), std::move(attributes)), {0, 2, 3, 1});
     }
 
     /// Not ONNX's LRN: ONNX Runtime slides its sum by subtracting, which loses a small channel beside a large one.
@@ -149,17 +133,15 @@ private:
         const Dims& from = inputShape(0);
         Dims starts;
         Dims ends;
-        Dims axes;
         for (size_t axis = 0; axis < from.size(); ++axis) {
-            const daq::SliceRange range = sliceRange(*m_layer, axis, from[axis]);
+            const SliceRange range = sliceRange(*m_layer, axis, from[axis]);
             const int64_t end = range.start + range.count * range.step;
             starts.push_back(range.start);
             // ONNX adds the size to a negative end.
             ends.push_back(end < 0 ? end - from[axis] : end);
-            axes.push_back(std::ssize(axes));
         }
-        const ValueId part =
-            add("Slice", {input, integers(starts), integers(ends), integers(axes), integers(m_layer->strides)});
+        const ValueId part = add(op(), {input, integers(starts), integers(ends),
+                                        integers(axesFrom(0, std::ssize(from))), integers(m_layer->strides)});
         return result().shape.size() == from.size() ? part : reshape(part, result().shape);
     }
 
@@ -168,6 +150,12 @@ private:
 };
 
 } // namespace
+
+std::vector<Attribute> windowAttributes(const Layer& layer) {
+    return {{"kernel_shape", Dims{layer.y.kernel, layer.x.kernel}},
+            {"strides", Dims{layer.y.stride, layer.x.stride}},
+            {"pads", Dims{layer.y.padBefore, layer.x.padBefore, layer.y.padAfter, layer.x.padAfter}}};
+}
 
 Model daqToOnnx(const Program& program) {
     Model model{.formatVersion = translatedIrVersion, .opsets = {{"", translatedOpset}}};
@@ -194,4 +182,4 @@ Model daqToOnnx(const Program& program) {
     return model;
 }
 
-} // namespace opscope
+} // namespace opscope::daq

@@ -7,10 +7,15 @@
 namespace opscope::daq {
 
 constexpr uint32_t modelVersion = 2;
+constexpr int64_t wordBytes = sizeof(flatbuffers::uoffset_t);
+
+inline flatbuffers::voffset_t slotOf(size_t field) {
+    return flatbuffers::FieldIndexToOffset(static_cast<flatbuffers::voffset_t>(field));
+}
 
 /// The slot of a Layer table that holds the parameters of a type.
 inline flatbuffers::voffset_t parameterSlot(LayerType type) {
-    return flatbuffers::FieldIndexToOffset(static_cast<flatbuffers::voffset_t>(static_cast<int>(type) + 1));
+    return slotOf(static_cast<size_t>(type) + 1);
 }
 
 /// How the initializers of one element type are stored.
@@ -26,5 +31,10 @@ inline constexpr std::array storages = {
     Storage{ElementType::UInt8, wire::DataType::Quant8Asymm, wire::Tensor::VT_INT8_DATA},
     Storage{ElementType::Int32, wire::DataType::Int32, wire::Tensor::VT_INT32_DATA},
 };
+
+using TableImage = std::unique_ptr<uint8_t, void (*)(void*)>;
+
+/// The file in memory, but for the pages that hold nothing except weights. Throws Error unless the verifier accepts it.
+TableImage readTables(const DataFile& file);
 
 } // namespace opscope::daq

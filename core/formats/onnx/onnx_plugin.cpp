@@ -12,12 +12,12 @@
 namespace opscope {
 namespace {
 
-using Names = std::set<std::string_view>;
+using NameSet = std::set<std::string_view>;
 
 /// Whether each axis of the results means what it means in the operands of rank 4.
 bool keepsAxes(const Node& node) {
     // clang-format off
-    static const Names operators = {
+    static const NameSet operators = {
         "Abs", "Add", "Cast", "CastLike", "Ceil", "Celu", "Clip", "Concat", "DequantizeLinear", "Div", "Dropout", "Elu",
         "Erf", "Exp", "Expand", "Floor", "Gather", "Gelu", "HardSigmoid", "HardSwish", "Identity", "LayerNormalization",
         "LeakyRelu", "Log", "LogSoftmax", "LpNormalization", "MatMul", "Max", "Mean", "Min", "Mish", "Mul", "Neg",
@@ -32,7 +32,7 @@ bool keepsAxes(const Node& node) {
 /// Whether ONNX defines the first input and the first output as NCHW.
 bool needsChannelsFirst(const Node& node) {
     // clang-format off
-    static const Names operators = {
+    static const NameSet operators = {
         "AveragePool", "BatchNormalization", "Conv", "ConvTranspose", "DepthToSpace", "GlobalAveragePool",
         "GlobalLpPool", "GlobalMaxPool", "GroupNormalization", "InstanceNormalization", "LRN", "LpPool", "MaxPool",
         "SpaceToDepth"};
@@ -129,7 +129,7 @@ private:
 std::vector<PortLayout> findLayouts(const Graph& graph, const std::vector<std::string>& channelsLast) {
     std::vector<PortLayout> layouts(graph.values.size(), PortLayout::Flat);
     ImageRegions regions(graph);
-    const Names named(channelsLast.begin(), channelsLast.end());
+    const NameSet named(channelsLast.begin(), channelsLast.end());
     for (ValueId id = 0; id < std::ssize(layouts); ++id) {
         if (regions.isImage(id) && !regions.hasChannelsLast(id) && !named.contains(graph.values[id].name))
             layouts[id] = PortLayout::Nhwc;

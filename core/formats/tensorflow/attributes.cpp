@@ -1,9 +1,9 @@
 #include "formats/tensorflow/attributes.h"
 
+#include "formats/mapped.h"
 #include "formats/tensorflow/data_types.h"
 #include "ir/refusal.h"
 
-#include <algorithm>
 #include <array>
 
 namespace opscope::tf {
@@ -97,16 +97,14 @@ bool hasKind(const Attribute& attribute, Kind kind) {
     return held == kind || (kind >= Kind::StringList && (held == Kind::Missing || held == Kind::EmptyList));
 }
 
-void addAttribute(Node& node, Attribute attribute) {
-    if (!node.attribute(attribute.name))
-        node.attributes.push_back(std::move(attribute));
-}
-
 void addDefaults(Node& node) {
     static const Defaults defaults = makeDefaults();
-    if (const auto found = defaults.find(node.op); found != defaults.end()) {
-        for (const Attribute& attribute : found->second)
-            addAttribute(node, attribute);
+    const auto found = defaults.find(node.op);
+    if (found == defaults.end())
+        return;
+    for (const Attribute& attribute : found->second) {
+        if (!node.attribute(attribute.name))
+            node.attributes.push_back(attribute);
     }
 }
 
@@ -132,10 +130,8 @@ GraphId Attributes::function(std::string_view name) const {
 }
 
 std::vector<ValueType> Attributes::types(std::string_view name) const {
-    std::vector<ValueType> all;
-    for (const std::string& typeName : get<std::vector<std::string>>(name, Kind::TypeList))
-        all.push_back(parsed(name, typeName));
-    return all;
+    return mapped(get<std::vector<std::string>>(name, Kind::TypeList),
+                  [&](const std::string& typeName) { return parsed(name, typeName); });
 }
 
 ValueType Attributes::parsed(std::string_view name, const std::string& typeName) const {

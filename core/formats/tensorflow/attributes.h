@@ -44,8 +44,6 @@ Kind kindOf(const Attribute& attribute);
 /// Whether the attribute passes for that kind. An empty list, or no value at all, passes for any list.
 bool hasKind(const Attribute& attribute, Kind kind);
 
-/// Leaves an attribute of that name as it is.
-void addAttribute(Node& node, Attribute attribute);
 /// Adds what TensorFlow strips from a file, or did not have when the file was written.
 void addDefaults(Node& node);
 

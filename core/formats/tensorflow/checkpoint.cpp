@@ -1,34 +1,40 @@
 #include "formats/tensorflow/checkpoint.h"
 
-#include "base/data_file.h"
 #include "base/missing_data.h"
 #include "formats/tensorflow/attributes.h"
-#include "formats/tensorflow/checksum.h"
+#include "formats/tensorflow/data_types.h"
 #include "formats/tensorflow/index_table.h"
 #include "formats/tensorflow/linking.h"
 #include "formats/tensorflow/tensor_messages.h"
 #include "onnx/read_limits.h"
+
+#include <tensorflow.pb.h>
 
 #include <algorithm>
 
 namespace opscope::tf {
 namespace {
 
+void requireSound(bool isSound) {
+    if (!isSound)
+        throw Error(Text::tr("An entry of the checkpoint's index is damaged."));
+}
+
 /// Its elements are read only as a whole, and none gets out unless the checksum holds.
-Tensor checkedTensor(const std::string& key, const BundleEntry& entry, const std::shared_ptr<const DataFile>& shard) {
-    return Tensor::deferred(
-        entry.type, entry.dims, [key, shard, offset = entry.offset, checksum = entry.checksum](std::span<char> into) {
-            shard->read(offset, into);
-            if (checksumOf({into.data(), into.size()}) != checksum)
-                throw DamagedCheckpoint(Text::tr("The weights `%1` are damaged: they do not match their checksum. Copy "
-                                                 "or download %2 again, with its index."),
-                                        key, shard->path());
-        });
+Tensor::Recipe checkedRead(const std::string& key, const proto::BundleEntry& entry,
+                           const std::shared_ptr<const DataFile>& shard) {
+    return [key, shard, offset = entry.offset(), checksum = entry.crc32c()](std::span<char> into) {
+        shard->read(offset, into);
+        if (checksumOf({into.data(), into.size()}) != checksum)
+            throw DamagedCheckpoint(Text::tr("The weights `%1` are damaged: they do not match their checksum. Copy "
+                                             "or download %2 again, with its index."),
+                                    key, shard->path());
+    };
 }
 
 /// The value before any identities. A chain of them in a damaged file may be a ring, hence the bound.
 ValueId originOf(const Graph& graph, ValueId value) {
-    for (int step = 0; step < deepestNesting; ++step) {
+    for (int step = 0; step < deepestFileNesting; ++step) {
         const NodeId producer = graph.values[value].producer;
         if (producer == noId || !isIdentity(graph.nodes[producer]))
             break;
@@ -87,30 +93,40 @@ bool fits(const ValueType& type, const Tensor& tensor) {
 Checkpoint readCheckpoint(const QString& indexPath) {
     Checkpoint checkpoint{.files = {std::make_shared<const DataFile>(indexPath)}};
     const IndexEntries entries = readIndexTable(*checkpoint.files[0]);
-    const int32_t shardCount = shardCountOf(entries[0].second);
+    proto::BundleHeader header;
+    requireSound(header.ParseFromString(entries[0].second));
+    if (header.is_big_endian())
+        throw Error(Text::tr("The checkpoint was written on a big-endian machine."));
     std::map<int32_t, std::shared_ptr<const DataFile>> shards;
     int64_t loadedBytes = 0;
     for (const auto& [key, bytes] : std::span(entries).subspan(1)) {
         // A key that starts with a zero holds a slice of a partitioned variable.
-        const std::optional<BundleEntry> entry = key.starts_with('\0') ? std::nullopt : parseBundleEntry(bytes);
-        if (!entry)
+        if (key.starts_with('\0'))
             continue;
-        std::shared_ptr<const DataFile>& shard = shards[entry->shard];
+        proto::BundleEntry entry;
+        requireSound(entry.ParseFromString(bytes));
+        const ElementType type = checkedDataType(entry.dtype()).element;
+        const Dims dims = fixedDims(entry.shape());
+        if (elementBits(type) == 0 || !entry.slices().empty()) // Not one whole array of numbers.
+            continue;
+        requireSound(entry.offset() >= 0 && entry.size() == byteCount(type, elementCount(dims)));
+        std::shared_ptr<const DataFile>& shard = shards[entry.shard_id()];
         if (!shard) {
-            shard = std::make_shared<const DataFile>(indexPath.left(indexPath.lastIndexOf('.')) +
-                                                     QString::asprintf(".data-%05d-of-%05d", entry->shard, shardCount));
+            shard = std::make_shared<const DataFile>(
+                indexPath.left(indexPath.lastIndexOf('.')) +
+                QString::asprintf(".data-%05d-of-%05d", entry.shard_id(), header.num_shards()));
             checkpoint.files.push_back(shard);
         }
-        Tensor tensor = checkedTensor(key, *entry, shard);
+        Tensor tensor = Tensor::deferred(type, dims, checkedRead(key, entry, shard));
         try {
-            shard->requireRange(entry->offset, tensor.byteSize());
+            shard->requireRange(entry.offset(), tensor.byteSize());
             if (tensor.isSmall() && loadedBytes <= maxLoadedBytes) {
                 tensor = tensor.loaded();
                 loadedBytes += tensor.byteSize();
             }
         } catch (const MissingData& error) {
             // It then fails its readers before they make room for it.
-            tensor = Tensor::inFile(entry->type, entry->dims, {shard, entry->offset});
+            tensor = Tensor::inFile(type, dims, {shard, entry.offset()});
             if (checkpoint.warnings.isEmpty())
                 checkpoint.warnings << error.message();
         }

@@ -1,7 +1,6 @@
 // The weights of a checkpoint or a SavedModel, which lie beside the graph.
 #pragma once
 
-#include "base/progress.h"
 #include "ir/source_model.h"
 
 namespace opscope::tf {

@@ -9,46 +9,44 @@
 namespace opscope::tf {
 namespace {
 
-using enum ElementType;
-
-struct DataType {
+struct NamedType {
     std::string_view name;
     ElementType element;
 };
 
 /// From number 1 on.
-constexpr auto dataTypes = std::to_array<DataType>({
-    {"float32", Float32},
-    {"float64", Float64},
-    {"int32", Int32},
-    {"uint8", UInt8},
-    {"int16", Int16},
-    {"int8", Int8},
-    {"string", String},
-    {"complex64", Complex64},
-    {"int64", Int64},
-    {"bool", Bool},
-    {"qint8", Int8},
-    {"quint8", UInt8},
-    {"qint32", Int32},
-    {"bfloat16", BFloat16},
-    {"qint16", Int16},
-    {"quint16", UInt16},
-    {"uint16", UInt16},
-    {"complex128", Complex128},
-    {"float16", Float16},
-    {"resource", Undefined},
-    {"variant", Undefined},
-    {"uint32", UInt32},
-    {"uint64", UInt64},
-    {"float8_e5m2", Float8E5M2},
-    {"float8_e4m3fn", Float8E4M3FN},
-    {"float8_e4m3fnuz", Float8E4M3FNUZ},
-    {"float8_e4m3b11fnuz", Undefined},
-    {"float8_e5m2fnuz", Float8E5M2FNUZ},
+constexpr auto dataTypes = std::to_array<NamedType>({
+    {"float32", ElementType::Float32},
+    {"float64", ElementType::Float64},
+    {"int32", ElementType::Int32},
+    {"uint8", ElementType::UInt8},
+    {"int16", ElementType::Int16},
+    {"int8", ElementType::Int8},
+    {"string", ElementType::String},
+    {"complex64", ElementType::Complex64},
+    {"int64", ElementType::Int64},
+    {"bool", ElementType::Bool},
+    {"qint8", ElementType::Int8},
+    {"quint8", ElementType::UInt8},
+    {"qint32", ElementType::Int32},
+    {"bfloat16", ElementType::BFloat16},
+    {"qint16", ElementType::Int16},
+    {"quint16", ElementType::UInt16},
+    {"uint16", ElementType::UInt16},
+    {"complex128", ElementType::Complex128},
+    {"float16", ElementType::Float16},
+    {"resource", ElementType::Undefined},
+    {"variant", ElementType::Undefined},
+    {"uint32", ElementType::UInt32},
+    {"uint64", ElementType::UInt64},
+    {"float8_e5m2", ElementType::Float8E5M2},
+    {"float8_e4m3fn", ElementType::Float8E4M3FN},
+    {"float8_e4m3fnuz", ElementType::Float8E4M3FNUZ},
+    {"float8_e4m3b11fnuz", ElementType::Undefined},
+    {"float8_e5m2fnuz", ElementType::Float8E5M2FNUZ},
     // TensorFlow gives each of these a whole byte.
-    {"int4", Int8},
-    {"uint4", UInt8},
+    {"int4", ElementType::Int8},
+    {"uint4", ElementType::UInt8},
 });
 
 constexpr int64_t referenceOffset = 100;
@@ -67,16 +65,18 @@ std::string dataTypeName(int64_t number) {
 std::optional<ValueType> parseDataType(std::string_view name) {
     if (name.ends_with(referenceEnding))
         name.remove_suffix(referenceEnding.size());
-    const auto found = std::ranges::find(dataTypes, name, &DataType::name);
+    const auto found = std::ranges::find(dataTypes, name, &NamedType::name);
     if (found == dataTypes.end())
         return std::nullopt;
-    if (found->element == Undefined)
+    if (found->element == ElementType::Undefined)
         return ValueType{.other = std::make_shared<const OtherType>(OtherType{std::string(name)})};
     return ValueType{found->element};
 }
 
-std::optional<ValueType> parseDataType(int64_t number) {
-    return parseDataType(dataTypeName(number));
+ValueType checkedDataType(int64_t number) {
+    if (const std::optional<ValueType> type = parseDataType(dataTypeName(number)))
+        return *type;
+    throw Error(Text::tr("A tensor is of the type `%1`, which is not a data type."), dataTypeName(number));
 }
 
 std::vector<Dim> checkedShape(const std::vector<int64_t>& sizes) {

@@ -10,7 +10,8 @@ std::string dataTypeName(int64_t number);
 
 /// A type without a shape. A quantized type is its storage type, and a handle is no tensor. Nothing for an invalid one.
 std::optional<ValueType> parseDataType(std::string_view name);
-std::optional<ValueType> parseDataType(int64_t number);
+/// Likewise, but throws Error for an invalid one.
+ValueType checkedDataType(int64_t number);
 
 /// -1 is an unknown size. Throws Error for an absurd shape.
 std::vector<Dim> checkedShape(const std::vector<int64_t>& sizes);

@@ -30,16 +30,14 @@ bool isLeftOver(const Graph& graph, const Node& node) {
 
 std::vector<ValueId> guessOutputs(const Graph& graph) {
     std::vector<bool> isRead(graph.nodes.size());
-    for (const Node& node : graph.nodes) {
-        if (isBookkeeping(node))
-            continue;
-        for (const ValueId input : node.inputs)
-            isRead[graph.values[input].producer] = true;
-    }
     std::vector<bool> isAwaited(graph.nodes.size());
     for (const Node& node : graph.nodes) {
         for (const NodeId control : node.controlInputs)
             isAwaited[control] = true;
+        if (isBookkeeping(node))
+            continue;
+        for (const ValueId input : node.inputs)
+            isRead[graph.values[input].producer] = true;
     }
     const std::vector<bool> isFed = nodesFedBy(graph, graph.inputs);
 
@@ -71,7 +69,7 @@ void guessEndpoints(Graph& graph) {
     graph.outputs = guessOutputs(graph);
 }
 
-std::vector<ValueId> valuesOf(const Graph& graph, const Signature& signature, const Metadata& ports) {
+std::vector<ValueId> portValues(const Graph& graph, const Signature& signature, const Metadata& ports) {
     std::vector<ValueId> values;
     for (const auto& [key, tensor] : ports) {
         if (tensor.empty()) // A sparse or ragged tensor, whose parts become inputs if they are needed.
@@ -112,8 +110,8 @@ void chooseEndpoints(Model& model, const std::vector<Signature>& signatures) {
         return;
     }
     model.metadata.emplace_back(signatureKey, chosen->name);
-    graph.inputs = valuesOf(graph, *chosen, chosen->inputs);
-    graph.outputs = valuesOf(graph, *chosen, chosen->outputs);
+    graph.inputs = portValues(graph, *chosen, chosen->inputs);
+    graph.outputs = portValues(graph, *chosen, chosen->outputs);
     graph.metadata = chosen->inputs;
     graph.metadata.insert(graph.metadata.end(), chosen->outputs.begin(), chosen->outputs.end());
 }

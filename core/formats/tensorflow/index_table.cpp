@@ -1,15 +1,15 @@
 #include "formats/tensorflow/index_table.h"
 
-#include "base/data_file.h"
-#include "formats/tensorflow/checksum.h"
 #include "onnx/read_limits.h"
 
 #include <QtEndian>
 
+#include <absl/crc/crc32c.h>
 #include <google/protobuf/io/coded_stream.h>
 #include <snappy.h>
 
 #include <algorithm>
+#include <bit>
 
 namespace opscope::tf {
 namespace {
@@ -111,6 +111,11 @@ private:
 };
 
 } // namespace
+
+uint32_t checksumOf(std::string_view bytes) {
+    constexpr uint32_t shift = 0xa282ead8;
+    return std::rotr(static_cast<uint32_t>(absl::ComputeCrc32c(bytes)), 15) + shift;
+}
 
 IndexEntries readIndexTable(const DataFile& index) {
     if (index.size() > maxIndexBytes)

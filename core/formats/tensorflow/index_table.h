@@ -1,14 +1,19 @@
 // The sorted table of LevelDB, which is the form of a checkpoint's index.
 #pragma once
 
-#include <string>
-#include <vector>
-
-namespace opscope {
-class DataFile;
-}
+#include "base/data_file.h"
+#include "base/error.h"
 
 namespace opscope::tf {
+
+/// The checkpoint no longer holds what was saved, so nothing may be made of it.
+class DamagedCheckpoint : public Error {
+public:
+    using Error::Error;
+};
+
+/// CRC-32C, rotated and shifted as LevelDB stores it. It guards each block of the index, and each tensor.
+uint32_t checksumOf(std::string_view bytes);
 
 using IndexEntries = std::vector<std::pair<std::string, std::string>>;
 

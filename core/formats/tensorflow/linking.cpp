@@ -16,10 +16,10 @@ namespace {
 /// Before this producer, a placeholder's empty shape may mean an unknown one.
 constexpr int64_t firstProducerWithScalarShapes = 22;
 
-using Names = std::vector<std::string>;
+using OutputNames = std::vector<std::string>;
 
 /// The named outputs of the operators that have several and that are translated, or common in functions.
-Names outputNamesOf(const std::string& op) {
+OutputNames outputNamesOf(const std::string& op) {
     if (op.starts_with("FusedBatchNorm") && op.find("Grad") == std::string::npos)
         return {"y", "batch_mean", "batch_variance", "reserve_space_1", "reserve_space_2", "reserve_space_3"};
     if (op == "Switch" || op == "RefSwitch")
@@ -159,7 +159,7 @@ private:
     int32_t firstOutputNamed(NodeId id, std::string_view name) {
         const Node& node = m_graph.nodes[id];
         const auto [entry, isNew] = m_outputNames.try_emplace(id, outputNamesOf(node.op));
-        Names& names = entry->second;
+        OutputNames& names = entry->second;
         if (isNew && node.function != noId && m_graphs[node.function].graph.name == node.op) {
             for (const auto& [result, giver] : m_graphs[node.function].results)
                 names.push_back(result);
@@ -178,7 +178,7 @@ private:
     std::vector<bool> m_isComplete; ///< Whether the node is known to have no further outputs.
     std::unordered_map<std::string_view, NodeId> m_nodes;
     std::map<std::string, ValueId, std::less<>> m_arguments;
-    std::map<NodeId, Names> m_outputNames;
+    std::map<NodeId, OutputNames> m_outputNames;
 };
 
 /// What a source of data says of its own output.

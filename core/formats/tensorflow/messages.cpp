@@ -1,6 +1,7 @@
 #include "formats/tensorflow/messages.h"
 
 #include "base/error.h"
+#include "formats/mapped.h"
 #include "formats/tensorflow/attributes.h"
 #include "formats/tensorflow/data_types.h"
 #include "formats/tensorflow/tensor_messages.h"
@@ -17,15 +18,6 @@ namespace {
 
 using google::protobuf::RepeatedPtrField;
 
-template <typename Range, typename Convert>
-auto mapped(const Range& items, Convert convert) {
-    std::vector<decltype(convert(*items.begin()))> converted;
-    converted.reserve(items.size());
-    for (const auto& item : items)
-        converted.push_back(convert(item));
-    return converted;
-}
-
 std::string boolText(bool flag) {
     return flag ? "true" : "false";
 }
@@ -37,7 +29,7 @@ ValueType shapeOnly(const proto::TensorShape& shape) {
 /// Turns messages into nodes without edges.
 class NodeReader {
 public:
-    NodeReader(const proto::GraphDef& graph, std::shared_ptr<const DataFile> file, std::vector<SkippedTensor> skipped,
+    NodeReader(const proto::GraphDef& graph, std::shared_ptr<const DataFile> file, std::vector<TakenTensor> skipped,
                Progress progress)
         : m_file(std::move(file)), m_skipped(std::move(skipped)), m_progress(std::move(progress)) {
         GraphId body = mainGraph;
@@ -60,8 +52,8 @@ public:
         UnlinkedGraph body = graphOf(function.node_def());
         body.graph.name = function.signature().name();
         for (const proto::OpDef::Arg& argument : function.signature().input_arg())
-            body.graph.inputs.push_back(
-                body.graph.addValue({argument.name(), parseDataType(argument.type()).value_or(ValueType())}));
+            body.graph.inputs.push_back(body.graph.addValue(
+                {argument.name(), parseDataType(dataTypeName(argument.type())).value_or(ValueType())}));
         std::map<std::string_view, std::string_view> givers;
         for (const proto::FunctionDef::Result& result : function.ret())
             givers[result.key()] = result.value();
@@ -168,17 +160,14 @@ private:
         };
         if (!checked("serialize_datatype", Kind::Int))
             throw Error(Text::tr("A descriptor lacks its `serialize_datatype`."));
-        const int64_t number = Attributes(fields).integer("serialize_datatype");
-        std::optional<ValueType> type = parseDataType(number);
-        if (!type)
-            throw Error(Text::tr("A tensor is of the type `%1`, which is not a data type."), dataTypeName(number));
-        if (checked("serialize_shape", Kind::IntList) && !type->other) {
+        ValueType type = checkedDataType(Attributes(fields).integer("serialize_datatype"));
+        if (checked("serialize_shape", Kind::IntList) && !type.other) {
             const std::vector<int64_t> sizes = Attributes(fields).ints("serialize_shape");
             constexpr int64_t unknownRank = -2;
             if (sizes != std::vector{unknownRank})
-                type->shape = checkedShape(sizes);
+                type.shape = checkedShape(sizes);
         }
-        return *type;
+        return type;
     }
 
     Tensor tensorOf(const proto::Tensor& message) const { return tensorFromProto(message, m_file, m_skipped); }
@@ -186,7 +175,7 @@ private:
     Subgraph bodyNamedBy(const proto::NameAttrList& function) const { return {m_bodies.at(function.name())}; }
 
     std::shared_ptr<const DataFile> m_file;
-    std::vector<SkippedTensor> m_skipped;
+    std::vector<TakenTensor> m_skipped;
     Progress m_progress;
     std::map<std::string, GraphId> m_bodies;
     int64_t m_nodeCount = 0;
@@ -215,19 +204,19 @@ void parseText(const DataFile& file, google::protobuf::Message& message) {
     FirstComplaint complaint;
     google::protobuf::TextFormat::Parser parser;
     parser.RecordErrorsTo(&complaint);
-    parser.SetRecursionLimit(deepestNesting);
+    parser.SetRecursionLimit(deepestFileNesting);
     if (!parser.ParseFromString(withoutByteOrderMark(text), &message))
         throw Error("%1", complaint.words);
 }
 
-std::vector<SkippedTensor> parseBinary(const DataFile& file, Container container, google::protobuf::Message& message,
-                                       const Progress& progress) {
+std::vector<TakenTensor> parseBinary(const DataFile& file, Container container, google::protobuf::Message& message,
+                                     const Progress& progress) {
     if (file.size() > maxMessageBytes)
         throw Error(Text::tr("It has %1, but a TensorFlow graph holds less than 2 GiB."), bytesText(file.size()));
-    SkimmedFile skimmed = skimFile(file, container, progress);
+    SkimmedModel skimmed = skimFile(file, container, progress);
     if (!message.ParseFromString(skimmed.message))
         throw Error(Text::tr("It begins like a TensorFlow model, but it is damaged."));
-    return std::move(skimmed.skipped);
+    return std::move(skimmed.taken);
 }
 
 /// The message of `saved` that a file of this kind is.
@@ -259,7 +248,7 @@ Metadata portsOf(const RepeatedPtrField<proto::SignatureDef::Port>& ports) {
 GraphFile readGraphFile(const std::shared_ptr<const DataFile>& file, FileForm form, const Progress& progress) {
     google::protobuf::Arena arena;
     auto& saved = *google::protobuf::Arena::Create<proto::SavedModel>(&arena);
-    std::vector<SkippedTensor> skipped;
+    std::vector<TakenTensor> skipped;
     if (form.isText)
         parseText(*file, partFor(form.container, saved));
     else

@@ -1,6 +1,7 @@
 #include "formats/tensorflow/tensor_messages.h"
 
 #include "base/error.h"
+#include "formats/mapped.h"
 #include "formats/tensorflow/data_types.h"
 #include "onnx/read_limits.h"
 
@@ -10,19 +11,6 @@
 
 namespace opscope::tf {
 namespace {
-
-Dims fixedDims(const proto::TensorShape& shape) {
-    const ValueType type{.shape = shapeFromProto(shape)};
-    if (const std::optional<Dims> dims = type.dims())
-        return *dims;
-    throw Error(Text::tr("A constant has an unknown size."));
-}
-
-ElementType elementOf(proto::DataType number) {
-    if (const std::optional<ValueType> type = parseDataType(number))
-        return type->element;
-    throw Error(Text::tr("A tensor is of the type `%1`, which is not a data type."), dataTypeName(number));
-}
 
 /// The low `width` bytes of each number.
 template <typename Number>
@@ -93,31 +81,23 @@ Tensor stringsOf(const proto::Tensor& message, const Dims& dims) {
 }
 
 Tensor leftInFile(ElementType type, const Dims& dims, const std::shared_ptr<const DataFile>& file,
-                  const SkippedTensor& place) {
-    Tensor plain = Tensor::inFile(type, dims, {file, place.dataOffset});
+                  const TakenTensor& place) {
+    Tensor plain = Tensor::inFile(type, dims, {file, place.data.offset});
     const bool isContent = place.dataField == proto::Tensor::kTensorContentFieldNumber;
-    if (isContent && place.dataLength != plain.byteSize())
+    if (isContent && place.data.length != plain.byteSize())
         throw Error(Text::tr("A %1 tensor of shape %2 needs %3 bytes but has %4."), elementName(type), dims,
-                    plain.byteSize(), place.dataLength);
+                    plain.byteSize(), place.data.length);
     const bool isFloatList = place.dataField == proto::Tensor::kFloatValFieldNumber && type == ElementType::Float32;
-    if (isContent || (isFloatList && place.dataLength == plain.byteSize()))
+    if (isContent || (isFloatList && place.data.length == plain.byteSize()))
         return plain;
     return Tensor::deferred(type, dims, [=](std::span<char> into) {
-        Bytes bytes(place.messageLength, '\0');
-        file->read(place.messageOffset, bytes);
+        Bytes bytes(place.message.length, '\0');
+        file->read(place.message.offset, bytes);
         proto::Tensor whole;
         if (!whole.ParseFromString(bytes))
-            throw Error(Text::tr("%1 is damaged near byte %2."), file->path(), place.messageOffset);
+            throw Error(Text::tr("%1 is damaged near byte %2."), file->path(), place.message.offset);
         numbersOf(whole, type, dims).read(0, into);
     });
-}
-
-template <typename Message>
-Message indexMessage(std::string_view bytes) {
-    Message message;
-    if (!message.ParseFromString(bytes))
-        throw Error(Text::tr("An entry of the checkpoint's index is damaged."));
-    return message;
 }
 
 } // namespace
@@ -125,15 +105,19 @@ Message indexMessage(std::string_view bytes) {
 std::optional<std::vector<Dim>> shapeFromProto(const proto::TensorShape& shape) {
     if (shape.unknown_rank())
         return std::nullopt;
-    std::vector<int64_t> sizes;
-    for (const proto::TensorShape::Dim& dim : shape.dim())
-        sizes.push_back(dim.size());
-    return checkedShape(sizes);
+    return checkedShape(mapped(shape.dim(), [](const proto::TensorShape::Dim& dim) { return dim.size(); }));
+}
+
+Dims fixedDims(const proto::TensorShape& shape) {
+    const ValueType type{.shape = shapeFromProto(shape)};
+    if (const std::optional<Dims> dims = type.dims())
+        return *dims;
+    throw Error(Text::tr("A constant has an unknown size."));
 }
 
 Tensor tensorFromProto(const proto::Tensor& message, const std::shared_ptr<const DataFile>& file,
-                       const std::vector<SkippedTensor>& skipped) {
-    const ElementType type = elementOf(message.dtype());
+                       const std::vector<TakenTensor>& skipped) {
+    const ElementType type = checkedDataType(message.dtype()).element;
     const Dims dims = fixedDims(message.tensor_shape());
     if (type == ElementType::Undefined)
         return {};
@@ -143,24 +127,6 @@ Tensor tensorFromProto(const proto::Tensor& message, const std::shared_ptr<const
         return numbersOf(message, type, dims);
     const Tensor tensor = leftInFile(type, dims, file, skipped[message.skipped() - 1]);
     return tensor.isSmall() ? tensor.loaded() : tensor;
-}
-
-int32_t shardCountOf(std::string_view bundleHeader) {
-    const auto header = indexMessage<proto::BundleHeader>(bundleHeader);
-    if (header.is_big_endian())
-        throw Error(Text::tr("The checkpoint was written on a big-endian machine."));
-    return header.num_shards();
-}
-
-std::optional<BundleEntry> parseBundleEntry(std::string_view bytes) {
-    const auto message = indexMessage<proto::BundleEntry>(bytes);
-    BundleEntry entry{elementOf(message.dtype()), fixedDims(message.shape()), message.shard_id(), message.offset(),
-                      message.crc32c()};
-    if (elementBits(entry.type) == 0 || !message.slices().empty())
-        return std::nullopt;
-    if (entry.offset < 0 || message.size() != byteCount(entry.type, elementCount(entry.dims)))
-        throw Error(Text::tr("An entry of the checkpoint's index is damaged."));
-    return entry;
 }
 
 } // namespace opscope::tf

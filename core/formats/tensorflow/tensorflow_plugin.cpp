@@ -2,8 +2,7 @@
 #include "formats/formats.h"
 #include "formats/tensorflow/attributes.h"
 #include "formats/tensorflow/endpoints.h"
-#include "formats/tensorflow/tensorflow_reader.h"
-#include "formats/tensorflow/translation/tensorflow_document.h"
+#include "formats/tensorflow/tensorflow_frontend.h"
 
 namespace opscope {
 namespace {
@@ -26,10 +25,10 @@ const FormatFacts tf::formatFacts{
 FormatPlugin tensorFlowPlugin() {
     return {{.format = tf::formatFacts.name,
              .patterns = "*.pb *.pbtxt *.meta *.index *.PB",
-             .fileOf = tensorFlowGraphPath,
-             .recognises = looksLikeTensorFlow,
-             .read = readTensorFlow,
-             .analyze = analyzeTensorFlow,
+             .fileOf = tf::tensorFlowGraphPath,
+             .recognises = tf::looksLikeTensorFlow,
+             .read = tf::readTensorFlow,
+             .analyze = tf::analyzeTensorFlow,
              .findValue = tf::findTensor,
              .kindredOperators = {
                  {"Conv",

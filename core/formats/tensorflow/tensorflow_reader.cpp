@@ -1,11 +1,8 @@
-#include "formats/tensorflow/tensorflow_reader.h"
-
-#include "base/data_file.h"
-#include "base/error.h"
 #include "formats/tensorflow/checkpoint.h"
-#include "formats/tensorflow/checksum.h"
 #include "formats/tensorflow/endpoints.h"
+#include "formats/tensorflow/index_table.h"
 #include "formats/tensorflow/linking.h"
+#include "formats/tensorflow/tensorflow_frontend.h"
 #include "onnx/read_limits.h"
 
 #include <QDir>
@@ -14,10 +11,8 @@
 
 #include <algorithm>
 
-namespace opscope {
+namespace opscope::tf {
 namespace {
-
-using namespace tf;
 
 FileForm formOfFile(const DataFile& file) {
     std::string head(std::clamp<int64_t>(file.size(), 0, headBytes), '\0');
@@ -118,4 +113,4 @@ SourceModel readTensorFlow(const QString& path, const Progress& progress) {
     }
 }
 
-} // namespace opscope
+} // namespace opscope::tf

@@ -1,5 +1,5 @@
-#include "formats/tensorflow/wire_skim.h"
-
+// A pass over a binary TensorFlow file that copies the graph and leaves out the weights.
+#include "formats/tensorflow/tensor_messages.h"
 #include "onnx/wire_copier.h"
 
 namespace opscope::tf {
@@ -56,7 +56,7 @@ class Skimmer : WireCopier {
 public:
     Skimmer(const DataFile& file, Progress progress) : WireCopier(file), m_progress(std::move(progress)) {}
 
-    SkimmedFile run(Part top) && {
+    SkimmedModel run(Part top) && {
         copyFields(top, size());
         return {takeCopy(), std::move(m_skipped)};
     }
@@ -84,7 +84,7 @@ private:
     }
 
     void copyTensor(int64_t length) {
-        SkippedTensor tensor{position(), length};
+        TakenTensor tensor{.message = {position(), length}};
         const int64_t end = position() + length;
         int pieces = 0;
         while (position() < end) {
@@ -93,9 +93,8 @@ private:
                 copy(field);
                 continue;
             }
-            tensor.dataField = ++pieces == 1 && field.isDelimited() ? field.id() : 0;
-            tensor.dataOffset = position();
-            tensor.dataLength = field.length;
+            tensor.dataField = ++pieces == 1 && field.isDelimited() ? static_cast<int>(field.id()) : 0;
+            tensor.data = {position(), field.length};
             skip(field);
         }
         if (pieces > 0) {
@@ -105,12 +104,12 @@ private:
     }
 
     Progress m_progress;
-    std::vector<SkippedTensor> m_skipped;
+    std::vector<TakenTensor> m_skipped;
 };
 
 } // namespace
 
-SkimmedFile skimFile(const DataFile& file, Container container, const Progress& progress) {
+SkimmedModel skimFile(const DataFile& file, Container container, const Progress& progress) {
     const Part top = container == Container::SavedModel     ? Part::SavedModel
                      : container == Container::MetaGraphDef ? Part::MetaGraph
                                                             : Part::Graph;

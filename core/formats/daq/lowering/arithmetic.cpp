@@ -1,9 +1,7 @@
 #include "formats/daq/lowering/arithmetic.h"
 
 #include "formats/daq/lowering/arrange.h"
-#include "formats/daq/lowering/limits.h"
 #include "formats/daq/lowering/movement.h"
-#include "formats/daq/lowering/refusal.h"
 #include "ir/tensor_moves.h"
 
 #include <algorithm>
@@ -13,10 +11,10 @@
 namespace opscope::convert {
 namespace {
 
-using Operation = float (*)(float, float);
+using FloatOperation = float (*)(float, float);
 
 /// Null for the layers that no operator applies to two constants on purpose.
-Operation operationOf(LayerType type) {
+FloatOperation operationOf(LayerType type) {
     switch (type) {
     case LayerType::Add:
         return [](float a, float b) { return a + b; };
@@ -31,7 +29,7 @@ Operation operationOf(LayerType type) {
     }
 }
 
-View fold(Operation operation, const View& first, const View& second, const Dims& dims) {
+View fold(FloatOperation operation, const View& first, const View& second, const Dims& dims) {
     const Tensor a = broadcastTo(*first.constant, dims);
     const Tensor b = broadcastTo(*second.constant, dims);
     if (a.splatValue() && b.splatValue())
@@ -68,10 +66,6 @@ OperandId storeAlong(const View& x, const Dims& resultDims, Layout layout) {
     for (Pieces& pile : layout)
         std::erase_if(pile, [&](const Piece& piece) { return dims[piece.axis] == 1; });
     return store(expand(x, dims, &layout), layout);
-}
-
-bool hasLayer(const View& x, LayerType type) {
-    return x.builder->api() >= daq::minimumApi(type);
 }
 
 /// x / (bias + x^2)^beta, which is a power of x where there is no POW layer.
@@ -119,7 +113,7 @@ View combine(LayerType type, View first, View second) {
     first = withLeadingOnes(std::move(first), std::ssize(*dims));
     second = withLeadingOnes(std::move(second), std::ssize(*dims));
     const bool canFold = first.constant && second.constant && first.recipeSteps + second.recipeSteps < maxRecipeSteps;
-    if (const Operation operation = operationOf(type); operation && canFold)
+    if (const FloatOperation operation = operationOf(type); operation && canFold)
         return fold(operation, first, second, *dims);
 
     const bool firstLeads = leads(first, second);
@@ -185,11 +179,12 @@ View relu(const View& x) {
 View clip(const View& x, float low, float high) {
     constexpr float largest = std::numeric_limits<float>::max();
     // Exporters write the largest float for "no bound". It matters only to an infinite element.
-    const bool keepsLargest = x.builder->hazards().infinity != InfinitySource::None && hasLayer(x, LayerType::Minimum);
+    const bool keepsLargest =
+        x.builder->hazards().infinity != InfinitySource::None && x.builder->hasLayer(LayerType::Minimum);
     const bool hasLow = low > -largest || (keepsLargest && low == -largest);
     const bool hasHigh = high < largest || (keepsLargest && high == largest);
     // Scaling to the range of a fuse code rounds, so it is done only where it must be, and at moderate scales.
-    const bool mayScale = !hasLayer(x, LayerType::Minimum) && high >= 1e-6F && high <= 1e6F;
+    const bool mayScale = !x.builder->hasLayer(LayerType::Minimum) && high >= 1e-6F && high <= 1e6F;
     const auto clampScaled = [&](FuseCode code, float top) {
         if (high != top)
             x.builder->noteRounding();
@@ -210,7 +205,8 @@ View clip(const View& x, float low, float high) {
 }
 
 View absolute(const View& x) {
-    return hasLayer(x, LayerType::Abs) ? applyLayer(LayerType::Abs, x) : combine(LayerType::Prelu, x, scalar(x, -1));
+    return x.builder->hasLayer(LayerType::Abs) ? applyLayer(LayerType::Abs, x)
+                                               : combine(LayerType::Prelu, x, scalar(x, -1));
 }
 
 View sigmoid(const View& x) {
@@ -222,11 +218,11 @@ View hyperbolicTangent(const View& x) {
 }
 
 View decay(const View& x) {
-    return hasLayer(x, LayerType::Exp) ? applyLayer(LayerType::Exp, x) : ratioOfSigmoids(x);
+    return x.builder->hasLayer(LayerType::Exp) ? applyLayer(LayerType::Exp, x) : ratioOfSigmoids(x);
 }
 
 View exponential(const View& x) {
-    if (hasLayer(x, LayerType::Exp))
+    if (x.builder->hasLayer(LayerType::Exp))
         return applyLayer(LayerType::Exp, x);
     x.builder->approximate(
         {"exp-approximated",
@@ -252,7 +248,7 @@ View power(const View& x, float exponent) {
     if (exponent == 4)
         return power(x * x, 2);
     const bool isRoot = std::abs(exponent) == 0.5F;
-    if (x.constant || hasLayer(x, LayerType::Pow) || (!isRoot && exponent != -1))
+    if (x.constant || x.builder->hasLayer(LayerType::Pow) || (!isRoot && exponent != -1))
         return combine(LayerType::Pow, x, scalar(x, exponent));
     x.builder->approximate(
         {"root-approximated", Text::tr("Below API level 29 a root or a quotient is taken by normalization, which holds "

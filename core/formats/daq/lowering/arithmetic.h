@@ -1,4 +1,4 @@
-// Elementwise arithmetic on views, with NumPy's broadcasting. Results keep the layout of their largest operand, and
+// Arithmetic on views, with NumPy's broadcasting. Results keep the layout of their largest operand, and
 // arithmetic on constants stays a recipe.
 #pragma once
 
@@ -20,6 +20,9 @@ View combine(LayerType type, View first, View second);
 View operator+(const View& first, const View& second);
 View operator-(const View& first, const View& second);
 View operator*(const View& first, const View& second);
+/// A product with the reciprocal, scaled where that would overflow. Where a Floor would show its last digit, it is
+/// corrected to that of a true division.
+View operator/(const View& dividend, const View& divisor);
 /// These refuse a number that is not finite.
 View operator+(const View& x, float value);
 View operator-(const View& x, float value);
@@ -40,5 +43,10 @@ View logarithm(const View& x);
 View power(const View& x, float exponent);
 /// |x| to the power of `exponent`.
 View powerOfMagnitude(const View& x, float exponent);
+
+enum class Reduction { Sum, Mean, Max, Product };
+
+/// The `axes`, which are distinct and not negative, stay with size 1.
+View reduce(Reduction kind, View x, const std::vector<int64_t>& axes);
 
 } // namespace opscope::convert

@@ -1,6 +1,7 @@
 #include "formats/daq/lowering/arrange.h"
 
-#include "formats/daq/lowering/refusal.h"
+#include "formats/mapped.h"
+#include "ops/node_view.h"
 
 #include <algorithm>
 
@@ -16,11 +17,9 @@ constexpr size_t maxSpreadFactors = 8;
 /// The parts of `x` for each value of a factor at one end of an axis.
 std::vector<OperandId> slicesByFactor(DaqProgramBuilder& builder, OperandId x, int axis, int64_t size, bool fastest) {
     const int64_t count = builder.shape(x)[axis] / size;
-    std::vector<OperandId> parts;
-    parts.reserve(size);
-    for (int64_t i = 0; i < size; ++i)
-        parts.push_back(builder.slice(x, axis, fastest ? Range{i, count, size} : Range{i * count, count}));
-    return parts;
+    return mapped(axesFrom(0, size), [&](int64_t i) {
+        return builder.slice(x, axis, fastest ? Range{i, count, size} : Range{i * count, count});
+    });
 }
 
 OperandId interleave(DaqProgramBuilder& builder, OperandId x, const Move& move) {
@@ -85,55 +84,40 @@ std::vector<Piles> spreads(size_t count) {
     return ways;
 }
 
-/// The factors that the present arrangement and all the wanted ones have in common, numbered in flat order.
-class CommonFactors {
-public:
-    /// Splits the arrangements into those factors. Nothing if they have none.
-    static std::optional<CommonFactors> find(Factors& present, std::vector<Factors>& wanted) {
-        Dims strides;
-        const auto collect = [&](const Factors& factors) {
-            for (const auto& pile : factors)
-                std::ranges::transform(pile, std::back_inserter(strides), &Factor::stride);
-        };
-        collect(present);
-        std::ranges::for_each(wanted, collect);
-        if (!splitAt(present, strides) ||
-            !std::ranges::all_of(wanted, [&](Factors& each) { return splitAt(each, strides); }))
-            return std::nullopt;
-        CommonFactors common;
-        for (const auto& pile : present)
-            common.m_factors.insert(common.m_factors.end(), pile.begin(), pile.end());
-        std::ranges::sort(common.m_factors, std::greater(), &Factor::stride);
-        return common;
-    }
+/// The factors that the present arrangement and all the wanted ones have in common, in flat order. Splits the
+/// arrangements into those. Nothing if they have none.
+std::optional<std::vector<Factor>> commonFactors(Factors& present, std::vector<Factors>& wanted) {
+    Dims strides;
+    const auto collect = [&](const Factors& factors) {
+        for (const auto& pile : factors)
+            std::ranges::transform(pile, std::back_inserter(strides), &Factor::stride);
+    };
+    collect(present);
+    std::ranges::for_each(wanted, collect);
+    if (!splitAt(present, strides) ||
+        !std::ranges::all_of(wanted, [&](Factors& each) { return splitAt(each, strides); }))
+        return std::nullopt;
+    std::vector<Factor> common;
+    for (const auto& pile : present)
+        common.insert(common.end(), pile.begin(), pile.end());
+    std::ranges::sort(common, std::greater(), &Factor::stride);
+    return common;
+}
 
-    Dims sizes() const {
-        Dims all(m_factors.size());
-        std::ranges::transform(m_factors, all.begin(), &Factor::size);
-        return all;
+Piles numbered(const Factors& factors, const std::vector<Factor>& common) {
+    Piles piles;
+    for (size_t axis = 0; axis < 4; ++axis) {
+        for (const Factor& factor : factors[axis])
+            piles[axis] += static_cast<char>(std::ranges::find(common, factor) - common.begin());
     }
+    return piles;
+}
 
-    Piles numbered(const Factors& factors) const {
-        Piles piles;
-        for (size_t axis = 0; axis < 4; ++axis) {
-            for (const Factor& factor : factors[axis])
-                piles[axis] += static_cast<char>(std::ranges::find(m_factors, factor) - m_factors.begin());
-        }
-        return piles;
-    }
-
-    Dims shapeOf(const Piles& piles) const {
-        Dims shape(4, 1);
-        for (size_t axis = 0; axis < 4; ++axis) {
-            for (const char factor : piles[axis])
-                shape[axis] *= m_factors[factor].size;
-        }
-        return shape;
-    }
-
-private:
-    std::vector<Factor> m_factors;
-};
+Dims shapeOfPiles(const Piles& piles, const Dims& sizes) {
+    return mapped(piles, [&](const std::string& pile) {
+        return elementCount(mapped(pile, [&](char factor) { return sizes[factor]; }));
+    });
+}
 
 /// The value in flat order as one row, by FULLY_CONNECTED with a permutation matrix.
 OperandId permuteByMatrix(const View& view) {
@@ -167,7 +151,7 @@ size_t rearrange(View& view, const std::vector<Factors>& wanted) {
         return same - wanted.begin();
 
     std::vector<Factors> goals = wanted;
-    const std::optional<CommonFactors> common = CommonFactors::find(present, goals);
+    const std::optional<std::vector<Factor>> common = commonFactors(present, goals);
     if (!common) {
         // One long axis can be split anywhere.
         if (builder.hasOpenShape(view.operand) && view.order.size() == 1)
@@ -176,14 +160,14 @@ size_t rearrange(View& view, const std::vector<Factors>& wanted) {
         return rearrange(view, {wanted.front()});
     }
 
-    MoveTask task{common->sizes(), {common->numbered(present)}, {}, 4 - builder.rank(view.operand)};
+    const auto number = [&](const Factors& factors) { return numbered(factors, *common); };
+    MoveTask task{
+        mapped(*common, &Factor::size), {number(present)}, mapped(goals, number), 4 - builder.rank(view.operand)};
     const bool choosesShape = builder.hasOpenShape(view.operand) && view.order.size() == 1;
     if (choosesShape) {
         std::ranges::copy(spreads(task.sizes.size()), std::back_inserter(task.starts));
         task.firstAxis = 0;
     }
-    for (const Factors& goal : goals)
-        task.goals.push_back(common->numbered(goal));
     if (goals.empty())
         task.goals = spreads(task.sizes.size());
 
@@ -197,7 +181,7 @@ size_t rearrange(View& view, const std::vector<Factors>& wanted) {
                       fill(Text::tr("Reordering its %1 tensor would take about %2 layers."), view.dims, plan.cost),
                       cutRemedy());
     if (choosesShape)
-        builder.chooseShape(view.operand, common->shapeOf(task.starts[plan.start]));
+        builder.chooseShape(view.operand, shapeOfPiles(task.starts[plan.start], task.sizes));
     view = storedView(builder, perform(builder, view.operand, plan.moves), view.dims,
                       wanted.empty() ? flatOnAxis(view, 3) : wanted[plan.goal]);
     return plan.goal;
@@ -254,10 +238,7 @@ Layout arrange(View& view, const std::vector<Layout>& choices) {
         view = storedView(*view.builder, storeConstant(view, choices.front()), view.dims, choices.front());
         return choices.front();
     }
-    std::vector<Factors> wanted;
-    wanted.reserve(choices.size());
-    for (const Layout& choice : choices)
-        wanted.push_back(factorsOf(choice, view.dims));
+    const auto wanted = mapped(choices, [&](const Layout& choice) { return factorsOf(choice, view.dims); });
     return choices[materialise(view, wanted)];
 }
 

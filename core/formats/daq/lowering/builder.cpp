@@ -1,8 +1,6 @@
 #include "formats/daq/lowering/builder.h"
 
-#include "formats/daq/kernel_limits.h"
-#include "formats/daq/lowering/limits.h"
-#include "formats/daq/lowering/refusal.h"
+#include "formats/daq/rules.h"
 #include "ir/tensor_moves.h"
 
 #include <algorithm>
@@ -17,11 +15,6 @@ constexpr int64_t maxStoredZeros = 16384;
 
 Dims lastAxes(const Dims& dims, int rank) {
     return {dims.end() - rank, dims.end()};
-}
-
-Dims withoutLeadingOnes(Dims dims) {
-    dims.erase(dims.begin(), std::ranges::find_if(dims, [](int64_t size) { return size != 1; }));
-    return dims.empty() ? Dims{1} : dims;
 }
 
 void append(std::vector<int64_t>& key, const Dims& numbers) {
@@ -70,6 +63,12 @@ Dims DaqProgramBuilder::shape(OperandId x) const {
     Dims dims(4, 1);
     std::ranges::copy_backward(m_draft.operands[x].shape, dims.end());
     return dims;
+}
+
+int DaqProgramBuilder::lowestRank(OperandId x) const {
+    const Dims dims = shape(x);
+    return static_cast<int>(dims.end() -
+                            std::find_if(dims.begin(), dims.end() - 1, [](int64_t size) { return size != 1; }));
 }
 
 OperandId DaqProgramBuilder::input(const Dims& dims, bool onlyOrderIsFixed) {
@@ -165,7 +164,8 @@ OperandId DaqProgramBuilder::addLayer(daq::Layer layer, Dims dims) {
     const OperandId output = layer.output = m_draft.addOperand({.shape = std::move(dims)});
     m_producers.resize(output + 1, noId);
     m_producers[output] = static_cast<int>(m_draft.layers.size());
-    m_draft.addLayer(std::move(layer), m_owner);
+    layer.owner = m_owner;
+    m_draft.layers.push_back(std::move(layer));
     return output;
 }
 
@@ -193,23 +193,19 @@ OperandId DaqProgramBuilder::clamp(OperandId x, FuseCode code) {
     return addLayer({.type = LayerType::Add, .inputs = {x, zero}, .fuse = code}, m_draft.operands[x].shape);
 }
 
-OperandId DaqProgramBuilder::stretched(OperandId x, const Dims& dims) {
-    for (int axis = 3; axis >= 0; --axis)
-        x = repeat(x, axis, dims[axis] / shape(x)[axis]);
-    return x;
-}
-
 OperandId DaqProgramBuilder::binary(LayerType type, OperandId first, OperandId second) {
     // Constants go at their lowest rank, so that they never decide the declared shape.
     for (OperandId* side : {&first, &second}) {
         if (m_draft.operands[*side].data)
-            *side = withRank(*side, static_cast<int>(withoutLeadingOnes(shape(*side)).size()));
+            *side = withRank(*side, lowestRank(*side));
     }
     // L3: the runtime declares the shape of the operand of higher rank, or of the first. That must be the result's.
     const Dims result = *broadcastDims(shape(first), shape(second));
     const bool firstDecides = type == LayerType::Pow || type == LayerType::Prelu;
-    if (shape(first) != result && (firstDecides || shape(second) != result))
-        first = stretched(first, result);
+    if (shape(first) != result && (firstDecides || shape(second) != result)) {
+        for (int axis = 3; axis >= 0; --axis)
+            first = repeat(first, axis, result[axis] / shape(first)[axis]);
+    }
     const int resultRank = std::max(rank(first), rank(second));
     if (shape(first) == result) {
         if (firstDecides || shape(second) != result)
@@ -306,8 +302,7 @@ OperandId DaqProgramBuilder::slice(OperandId x, std::array<Range, 4> ranges, uns
     }
     const int missing = 4 - rank(x);
     const Dims dims = shape(x);
-    daq::Layer layer{
-        .type = LayerType::StridedSlice, .inputs = {x}, .shrinkMask = static_cast<int32_t>(dropped >> missing)};
+    daq::Layer layer{.type = LayerType::StridedSlice, .inputs = {x}, .shrinkMask = dropped >> missing};
     if (layer.shrinkMask == 0 && ranges == wholeRanges(x))
         return x;
     Dims result;
@@ -346,7 +341,7 @@ OperandId DaqProgramBuilder::concat(std::vector<OperandId> parts, int axis) {
     for (const OperandId part : parts) {
         if (!m_draft.operands[part].data)
             common = std::max(common, rank(part));
-        common = std::max(common, static_cast<int>(withoutLeadingOnes(shape(part)).size()));
+        common = std::max(common, lowestRank(part));
         result[axis] += shape(part)[axis];
     }
     // A block of zeros that raises a rank has to keep its own.

@@ -6,11 +6,8 @@
 #pragma once
 
 #include "formats/daq/lowering/draft.h"
-#include "formats/daq/lowering/hazards.h"
+#include "formats/daq/lowering/limits.h"
 #include "formats/daq/lowering/move_plan.h"
-#include "ir/diagnostic.h"
-
-#include <QString>
 
 #include <array>
 #include <map>
@@ -36,8 +33,9 @@ public:
 
     int api() const { return m_api; }
     bool isQuantized() const { return m_quantized; }
+    bool hasLayer(LayerType type) const { return m_api >= daq::minimumApi(type); }
     /// Whether slices, and so all the general moves, are to be had.
-    bool canSlice() const { return m_api >= daq::minimumApi(LayerType::StridedSlice) && !m_quantized; }
+    bool canSlice() const { return hasLayer(LayerType::StridedSlice) && !m_quantized; }
     UnfinishedProgram& draft() { return m_draft; }
     MovePlanner& planner() { return m_planner; }
 
@@ -118,7 +116,8 @@ private:
     /// For layers that only move data: the same one is never emitted twice.
     OperandId addLayerOnce(daq::Layer layer, Dims dims);
     OperandId sweep(daq::Layer layer, int64_t channels);
-    OperandId stretched(OperandId x, const Dims& dims);
+    /// Without its leading axes of size 1.
+    int lowestRank(OperandId x) const;
     OperandId zeros(const Dims& dims);
     std::array<Range, 4> wholeRanges(OperandId x) const;
 

@@ -1,6 +1,6 @@
 // The builder's forms of the layers that NNAPI's CPU kernels cannot run whole (rules K1, K4 and K5).
-#include "formats/daq/kernel_limits.h"
 #include "formats/daq/lowering/builder.h"
+#include "formats/daq/rules.h"
 #include "ir/tensor_moves.h"
 
 #include <algorithm>
@@ -68,7 +68,7 @@ OperandId DaqProgramBuilder::recomputeChannels(OperandId x, Range range) {
     Dims dims = m_draft.operands[x].shape;
     dims.back() = range.count;
     const OperandId part = addLayer(std::move(layer), std::move(dims));
-    m_draft.owners.back() = m_draft.owners[m_producers[x]];
+    m_draft.layers.back().owner = m_draft.layers[m_producers[x]].owner;
     return m_channelParts[key] = part;
 }
 

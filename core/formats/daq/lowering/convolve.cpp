@@ -1,7 +1,8 @@
-#include "formats/daq/lowering/convolve.h"
-
+// Convolution of views, with any groups and any sweep.
 #include "formats/daq/lowering/arrange.h"
 #include "formats/daq/lowering/movement.h"
+#include "formats/daq/lowering/window.h"
+#include "formats/mapped.h"
 #include "ir/tensor_moves.h"
 
 namespace opscope::convert {
@@ -56,14 +57,6 @@ daq::WindowAxis prepareAxis(View& image, int64_t axis, const SweptAxis& window) 
     return {window.kernel, window.stride};
 }
 
-View imageResult(DaqProgramBuilder& builder, OperandId result, const Pieces& channels) {
-    const Dims stored = builder.shape(result);
-    const Dims dims = {stored[0], stored[3], stored[1], stored[2]};
-    Layout layout = imageLayout(dims);
-    layout[3] = channels.empty() ? layout[3] : channels;
-    return storedView(builder, result, dims, layout);
-}
-
 /// The weights follow the order in which the channels lie.
 View convolveDense(View image, const View& weight, const Sweep& sweep) {
     const Pieces channels = moveToImage(image)[3];
@@ -99,9 +92,8 @@ View convolve(View image, View weight, int64_t groups, Windows windows) {
                            image.dims[1], groups));
     const bool isDepthwise = groups > 1 && weight.dims[1] == 1;
     if (!isDepthwise && groups > maxGroups)
-        LoweringContext::refuseSetting("group", toText(groups),
-                                       fill(Text::tr("each takes layers of its own, and the limit is %1."), maxGroups),
-                                       cutRemedy());
+        refuseSetting("group", toText(groups),
+                      fill(Text::tr("each takes layers of its own, and the limit is %1."), maxGroups), cutRemedy());
     if (weight.constant && !image.builder->canSlice()) {
         fillDilationWithZeros(weight, windows);
         if (!isDepthwise && groups > 1 && groups <= maxZeroFilling)
@@ -120,12 +112,11 @@ View convolve(View image, View weight, int64_t groups, Windows windows) {
     arrange(image, {imageLayout(image.dims)});
     const int64_t inputs = weight.dims[1];
     const int64_t outputs = weight.dims[0] / groups;
-    std::vector<View> parts;
-    parts.reserve(groups);
-    for (int64_t group = 0; group < groups; ++group)
-        parts.push_back(convolveDense(takeRange(image, 1, {group * inputs, inputs}),
-                                      takeRange(weight, 0, {group * outputs, outputs}), sweep));
-    return concat(std::move(parts), 1);
+    const auto ofGroup = [&](int64_t group) {
+        return convolveDense(takeRange(image, 1, {group * inputs, inputs}),
+                             takeRange(weight, 0, {group * outputs, outputs}), sweep);
+    };
+    return concat(mapped(axesFrom(0, groups), ofGroup), 1);
 }
 
 } // namespace opscope::convert

@@ -1,6 +1,7 @@
-#include "formats/daq/lowering/division.h"
+// Dividing, for which daq has no layer.
 
 #include "formats/daq/lowering/arithmetic.h"
+#include "formats/mapped.h"
 
 #include <algorithm>
 #include <cmath>
@@ -51,7 +52,7 @@ View stepAt(const View& x, float limit, float below, float above) {
 
 View divideByComputed(const View& dividend, const View& divisor) {
     DaqProgramBuilder& builder = *dividend.builder;
-    const bool hasPower = builder.api() >= daq::minimumApi(LayerType::Pow);
+    const bool hasPower = builder.hasLayer(LayerType::Pow);
     if (hasPower && builder.hazards().showsRounding) {
         const View scale = stepAt(divisor, 1 / shift, shift, 1) * stepAt(divisor, shift, 1, 1 / shift);
         const View scaled = divisor * scale;
@@ -72,8 +73,7 @@ View divideByNumbers(View dividend, View divisor, const std::vector<float>& numb
     if (all([](float number) { return std::isnormal(number) && fitsBits(number, 1); }))
         return dividend * power(divisor, -1);
 
-    std::vector<float> scales(numbers.size());
-    std::ranges::transform(numbers, scales.begin(), [](float number) {
+    const std::vector<float> scales = mapped(numbers, [](float number) {
         return std::abs(number) < 1 / shift ? shift : (std::abs(number) > shift ? 1 / shift : 1);
     });
     if (std::ranges::count(scales, 1.0F) < std::ssize(scales)) {

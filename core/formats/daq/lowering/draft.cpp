@@ -2,11 +2,6 @@
 
 namespace opscope::convert {
 
-OperandId UnfinishedProgram::addOperand(daq::Operand operand) {
-    operands.push_back(std::move(operand));
-    return static_cast<OperandId>(operands.size() - 1);
-}
-
 OperandId UnfinishedProgram::addConstant(Tensor data, std::optional<QuantParams> quantization) {
     return addOperand(
         {.shape = data.dims(), .type = data.type(), .quantization = quantization, .data = std::move(data)});
@@ -19,25 +14,9 @@ OperandId UnfinishedProgram::addZero(std::optional<QuantParams> quantParams) {
                        quantParams);
 }
 
-void UnfinishedProgram::addLayer(daq::Layer layer, NodeId owner) {
-    layers.push_back(std::move(layer));
-    owners.push_back(owner);
-}
-
 bool UnfinishedProgram::isZero(OperandId id) const {
     const std::optional<Tensor> value = operands[id].data ? operands[id].data->splatValue() : std::nullopt;
     return value && value->floats()[0] == 0;
-}
-
-std::vector<int> UnfinishedProgram::readerCounts() const {
-    std::vector<int> counts(operands.size());
-    for (const daq::Layer& layer : layers) {
-        for (const OperandId input : layer.inputs)
-            ++counts[input];
-    }
-    for (const OperandId output : outputs)
-        ++counts[output];
-    return counts;
 }
 
 void UnfinishedProgram::dropDeadLayers() {
@@ -49,20 +28,7 @@ void UnfinishedProgram::dropDeadLayers() {
                 --readers[input];
         }
     }
-    size_t kept = 0;
-    for (size_t index = 0; index < layers.size(); ++index) {
-        if (isDead(layers[index]))
-            continue;
-        if (kept != index)
-            layers[kept] = std::move(layers[index]);
-        owners[kept++] = owners[index];
-    }
-    layers.resize(kept);
-    owners.resize(kept);
-}
-
-bool hasWeights(LayerType type) {
-    return type == LayerType::Conv2d || type == LayerType::DepthwiseConv2d || type == LayerType::FullyConnected;
+    std::erase_if(layers, isDead);
 }
 
 } // namespace opscope::convert

@@ -1,7 +1,6 @@
-#include "formats/daq/lowering/finishing.h"
-
+// The last steps from a draft to a program that can be written.
+#include "formats/daq/lowering/draft.h"
 #include "ir/name_pool.h"
-#include "ir/traversal.h"
 
 #include <algorithm>
 #include <utility>
@@ -38,20 +37,16 @@ const char* constantEnding(const daq::Layer& reader, size_t position) {
 } // namespace
 
 void copySharedOutputs(UnfinishedProgram& draft) {
-    std::vector<bool> isFree(draft.operands.size());
-    for (const daq::Layer& layer : draft.layers)
-        isFree[layer.output] = true;
+    std::vector<int> unclaimed = draft.producers();
     for (OperandId& output : draft.outputs) {
-        if (isFree[output]) {
-            isFree[output] = false;
+        if (std::exchange(unclaimed[output], noId) != noId)
             continue;
-        }
         const daq::Operand original = draft.operands[output];
         const bool isQuantized = original.type == ElementType::UInt8;
         const OperandId zero = draft.addZero(isQuantized ? original.quantization : std::nullopt);
         const OperandId copy =
             draft.addOperand({.shape = original.shape, .type = original.type, .quantization = original.quantization});
-        draft.addLayer({.type = LayerType::Add, .inputs = {output, zero}, .output = copy}, noId);
+        draft.layers.push_back({.type = LayerType::Add, .inputs = {output, zero}, .output = copy});
         output = copy;
     }
 }
@@ -94,7 +89,7 @@ void nameOperands(UnfinishedProgram& draft, const Graph& graph) {
     // Backwards, so that the last layer of a node gets the plain name.
     for (size_t index = draft.layers.size(); index-- > 0;) {
         const daq::Layer& layer = draft.layers[index];
-        name(layer.output, resultName(graph, draft.owners[index]));
+        name(layer.output, resultName(graph, layer.owner));
         for (size_t position = 0; position < layer.inputs.size(); ++position) {
             if (const daq::Operand& input = draft.operands[layer.inputs[position]]; input.data && input.name.empty())
                 name(layer.inputs[position], draft.operands[layer.output].name + constantEnding(layer, position));

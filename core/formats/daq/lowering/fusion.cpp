@@ -1,5 +1,5 @@
-#include "formats/daq/lowering/fusion.h"
-
+// Merging layers of a draft into their neighbours. Operators emit the plain steps, and this makes the result lean.
+#include "formats/daq/lowering/draft.h"
 #include "ir/tensor_moves.h"
 
 #include <algorithm>
@@ -13,14 +13,6 @@ namespace {
 constexpr int deepestReach = 4;
 /// Each fold wraps the recipes once more, and recipes run recursively.
 constexpr int maxFoldsPerLayer = 16;
-
-/// By operand: the index of the layer that gives it, or noId.
-std::vector<int> producersOf(const UnfinishedProgram& draft) {
-    std::vector<int> producers(draft.operands.size(), noId);
-    for (int index = 0; index < std::ssize(draft.layers); ++index)
-        producers[draft.layers[index].output] = index;
-    return producers;
-}
 
 /// Makes the zeros that `join` puts around an image the convolution's own padding, if L4 allows that much.
 bool absorbPadding(const UnfinishedProgram& draft, const daq::Layer& join, daq::Layer& convolution) {
@@ -43,9 +35,9 @@ bool absorbPadding(const UnfinishedProgram& draft, const daq::Layer& join, daq::
 }
 
 void absorbPaddings(UnfinishedProgram& draft) {
-    const std::vector<int> producers = producersOf(draft);
+    const std::vector<int> producers = draft.producers();
     for (daq::Layer& layer : draft.layers) {
-        if (layer.type != LayerType::Conv2d && layer.type != LayerType::DepthwiseConv2d)
+        if (!isConvolution(layer.type))
             continue;
         for (int before = producers[layer.inputs[0]];
              before != noId && absorbPadding(draft, draft.layers[before], layer);)
@@ -70,17 +62,16 @@ Tensor combined(const Tensor& data, const Tensor& numbers, int64_t run, Operatio
 class Fuser {
 public:
     explicit Fuser(UnfinishedProgram& draft)
-        : m_draft(draft), m_producers(producersOf(draft)), m_readers(draft.readerCounts()),
-          m_folds(draft.layers.size()), m_replacements(draft.operands.size()) {
+        : m_draft(draft), m_producers(draft.producers()), m_readers(draft.readerCounts()), m_folds(draft.layers.size()),
+          m_replacements(draft.operands.size()) {
         std::iota(m_replacements.begin(), m_replacements.end(), 0);
     }
 
     void run(const std::vector<Hazards>& hazards) {
-        for (size_t index = 0; index < m_draft.layers.size(); ++index) {
-            daq::Layer& layer = m_draft.layers[index];
+        for (daq::Layer& layer : m_draft.layers) {
             for (OperandId& input : layer.inputs)
                 input = m_replacements[input];
-            const NodeId owner = m_draft.owners[index];
+            const NodeId owner = layer.owner;
             if (const OperandId merged = merge(layer, owner == noId ? Hazards() : hazards[owner]); merged != noId) {
                 m_replacements[layer.output] = merged;
                 m_readers[merged] = m_readers[layer.output];
@@ -112,7 +103,7 @@ private:
         if (m_producers[x] == noId || m_readers[x] != 1)
             return false;
         const daq::Layer& layer = m_draft.layers[m_producers[x]];
-        if (daq::hasFuseCode(layer.type)) {
+        if (traitsOf(layer.type).hasFuseCode) {
             sources.push_back({m_producers[x], firstChannel});
             return layer.fuse == FuseCode::None;
         }

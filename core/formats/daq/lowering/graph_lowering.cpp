@@ -13,25 +13,24 @@ namespace {
 
 constexpr int deepestFunction = 8;
 
+bool runs(const Node& node, const std::vector<bool>& needed) {
+    return std::ranges::any_of(node.outputs, [&](ValueId id) { return id != noId && needed[id]; });
+}
+
 /// By value: whether it is needed when the model runs. What only folded nodes read, such as Shape, is not, nor is
 /// an empty tensor: Concat leaves it out, and other readers refuse it.
 std::vector<bool> neededValues(const Graph& graph) {
     std::vector<bool> needed(graph.values.size());
     const auto need = [&](ValueId id) { needed[id] = !graph.values[id].constant && !isEmpty(graph.values[id]); };
-    const auto isNeeded = [&](ValueId id) { return id != noId && needed[id]; };
     for (const ValueId output : graph.outputs) {
         if (output != noId)
             need(output);
     }
     for (size_t id = graph.nodes.size(); id-- > 0;) {
-        if (std::ranges::any_of(graph.nodes[id].outputs, isNeeded))
+        if (runs(graph.nodes[id], needed))
             forEachRead(graph.nodes[id], need);
     }
     return needed;
-}
-
-bool runs(const Node& node, const std::vector<bool>& needed) {
-    return std::ranges::any_of(node.outputs, [&](ValueId id) { return id != noId && needed[id]; });
 }
 
 /// By node: whether all that can be said of it is that shapes are unknown. Arithmetic on such shapes is among these,
@@ -53,10 +52,7 @@ std::vector<bool> nodesAwaitingShapes(const Graph& graph) {
             node.is("Shape") || node.is("Size") || (readsShapes && std::ranges::none_of(node.inputs, isData));
         awaiting[id] =
             wouldFold || ((readsShapes || std::ranges::any_of(node.inputs, lacksShape)) && findOperator(node.op));
-        for (const ValueId output : node.outputs) {
-            if (output != noId)
-                fromShapes[output] = wouldFold;
-        }
+        setForOutputs(node, fromShapes, wouldFold);
     }
     return awaiting;
 }
@@ -192,10 +188,8 @@ std::optional<Verdict> GraphLowering::attemptNode(NodeId id) {
     const Node& node = m_graph.nodes[id];
     std::optional<Verdict> refusal =
         attempt(id, m_hazards[id], [&] { lowerCall(m_builder, m_graph, node, m_views, m_needed, 0); });
-    for (const ValueId output : node.outputs) {
-        if (refusal && output != noId)
-            m_views[output].reset();
-    }
+    if (refusal)
+        setForOutputs(node, m_views, std::nullopt);
     return refusal;
 }
 
@@ -227,10 +221,7 @@ void GraphLowering::traceRounding(NodeId id) {
                                fill(Text::tr("Its input comes from `%1`, which daq may round differently in the last "
                                              "digit; next to a whole number, the result is then off by 1."),
                                     m_graph.nodes[cause].op)});
-    for (const ValueId output : node.outputs) {
-        if (output != noId)
-            m_roundedAt[output] = roundsToWhole(node) ? noId : cause;
-    }
+    setForOutputs(node, m_roundedAt, roundsToWhole(node) ? noId : cause);
 }
 
 bool GraphLowering::retryOnFreshInputs(NodeId id, const Verdict& refusal) {
@@ -256,8 +247,6 @@ void GraphLowering::blameView(NodeId maker, const Verdict& refusal) {
 
 OperandId GraphLowering::storeOutput(ValueId output, const std::function<OperandId(const View&)>& store) {
     const NodeId producer = m_graph.values[output].producer;
-    if (producer != noId && m_verdicts[producer].blocks())
-        return noId;
     const View view = viewOf(m_builder, m_graph, output, m_views);
     const NodeId owner = view.maker != noId ? view.maker : producer;
     OperandId operand = noId;

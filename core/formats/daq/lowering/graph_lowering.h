@@ -14,8 +14,8 @@ public:
 
     void bindInput(ValueId input, View view) { m_views[input] = std::move(view); }
     void lowerNodes(const Progress& progress);
-    /// Gives an output's view to `store` and returns its operand; noId if a node is refused over it, now or earlier.
-    /// Throws Refusal if no node is at fault.
+    /// Gives an output's view to `store` and returns its operand; noId if a node is refused over it.
+    /// Throws Refusal if no node is at fault. The output's own node must not have been refused.
     OperandId storeOutput(ValueId output, const std::function<OperandId(const View&)>& store);
 
     std::vector<Verdict>& verdicts() { return m_verdicts; }

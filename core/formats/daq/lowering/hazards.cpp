@@ -1,28 +1,102 @@
 #include "formats/daq/lowering/hazards.h"
 
-#include "formats/daq/lowering/value_bounds.h"
 #include "ir/traversal.h"
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <set>
 
 namespace opscope::convert {
 namespace {
 
-using Names = std::set<std::string_view>;
+using OperatorNames = std::set<std::string_view>;
 
 /// The reciprocal of a divisor above this is far from overflowing.
 constexpr float smallestSafeDivisor = 0x1p-100F;
 constexpr float largestOrdinaryFactor = 0x1p40F;
+constexpr float unbounded = -std::numeric_limits<float>::infinity();
+
+bool isComputed(const Graph& graph, ValueId id) {
+    return id != noId && !graph.values[id].constant;
+}
+
+/// The elements of a float32 constant that is in memory, a repeated one only once. Empty for any other value.
+std::vector<float> knownNumbers(const Graph& graph, ValueId id) {
+    if (id == noId)
+        return {};
+    const std::optional<Tensor>& data = graph.values[id].constant;
+    if (!data || data->type() != ElementType::Float32)
+        return {};
+    if (const std::optional<Tensor> repeated = data->splatValue())
+        return repeated->floats();
+    return data->isInMemory() ? data->floats() : std::vector<float>();
+}
+
+/// Follows the patterns with which models keep a divisor away from zero, such as `sqrt(mean(x * x) + epsilon)`.
+class LowerBounds {
+public:
+    /// The graph is sorted, and must outlive this.
+    explicit LowerBounds(const Graph& graph) : m_graph(graph), m_bounds(graph.values.size(), unbounded) {
+        for (const Node& node : graph.nodes) {
+            if (node.domain.empty() && isComputed(graph, node.output(0)))
+                m_bounds[node.outputs[0]] = std::fmax(ofResult(node), unbounded); // Which takes a NaN for no bound.
+        }
+    }
+
+    /// No element of the value is below this. Minus infinity if nothing is known.
+    float of(ValueId id) const {
+        if (const std::vector<float> numbers = knownNumbers(m_graph, id); !numbers.empty())
+            return std::ranges::min(numbers);
+        return id == noId ? unbounded : m_bounds[id];
+    }
+
+private:
+    float ofPower(const Node& node) const {
+        const std::vector<float> exponents = knownNumbers(m_graph, node.input(1));
+        if (exponents.size() != 1 || !(exponents[0] > 0))
+            return unbounded;
+        if (const float base = of(node.input(0)); base >= 0)
+            return std::pow(base, exponents[0]);
+        return std::fmod(exponents[0], 2.0F) == 0 ? 0 : unbounded;
+    }
+
+    float ofResult(const Node& node) const {
+        static const OperatorNames neverNegative = {"Abs",  "Exp",     "ReduceL1", "ReduceL2", "ReduceSumSquare",
+                                                    "Relu", "Sigmoid", "Softmax",  "Softplus"};
+        static const OperatorNames neverLower = {"Expand",    "Flatten",    "GlobalAveragePool", "Identity",
+                                                 "ReduceMax", "ReduceMean", "ReduceSum",         "Reshape",
+                                                 "Squeeze",   "Transpose",  "Unsqueeze"};
+        if (neverNegative.contains(node.op))
+            return 0;
+        if (neverLower.contains(node.op))
+            return of(node.input(0)) >= 0 ? of(node.input(0)) : unbounded;
+        if (node.is("Sqrt"))
+            return std::sqrt(std::max(of(node.input(0)), 0.0F));
+        if (node.is("Pow"))
+            return ofPower(node);
+        if (node.is("Add"))
+            return of(node.input(0)) + of(node.input(1));
+        if (node.is("Max"))
+            return std::max(of(node.input(0)), of(node.input(1)));
+        if (node.is("Mul") && node.input(0) == node.input(1))
+            return 0;
+        if (node.is("Clip")) {
+            const float* given = node.find<float>("min");
+            const float* top = node.find<float>("max");
+            const float low = std::max(of(node.input(0)), given ? *given : of(node.input(1)));
+            return top ? std::min(low, *top) : (node.input(2) == noId ? low : std::min(low, of(node.input(2))));
+        }
+        return unbounded;
+    }
+
+    const Graph& m_graph;
+    std::vector<float> m_bounds; ///< By computed value.
+};
 
 template <typename Holds>
 bool hasNumber(const Graph& graph, ValueId id, Holds holds) {
     return std::ranges::any_of(knownNumbers(graph, id), holds);
-}
-
-bool isComputed(const Graph& graph, ValueId id) {
-    return id != noId && !graph.values[id].constant;
 }
 
 bool makesInfinity(const Graph& graph, const Node& node, const LowerBounds& bounds) {
@@ -43,7 +117,7 @@ bool makesInfinity(const Graph& graph, const Node& node, const LowerBounds& boun
 /// Its result is bounded, or it mixes elements so that the model itself has no use for an infinite one.
 bool endsInfinity(const Node& node) {
     // clang-format off
-    static const Names operators = {
+    static const OperatorNames operators = {
         "Attention", "Conv", "ConvTranspose", "Erf", "Gemm", "GroupNormalization", "HardSigmoid",
         "InstanceNormalization", "LayerNormalization", "MatMul", "QuantizeLinear", "Sigmoid", "Softmax", "Tanh"};
     // clang-format on
@@ -70,10 +144,7 @@ void markInfinities(const Graph& graph, const LowerBounds& bounds, std::vector<H
             source = std::max(source, holdsOne ? InfinitySource::Model : sources[input]);
         });
         hazards[id].infinity = source;
-        for (const ValueId output : node.outputs) {
-            if (output != noId)
-                sources[output] = ends ? InfinitySource::None : source;
-        }
+        setForOutputs(node, sources, ends ? InfinitySource::None : source);
     }
 }
 
@@ -114,7 +185,7 @@ bool roundsToWhole(const Node& node) {
 
 bool isExactOperator(const Node& node) {
     // clang-format off
-    static const Names operators = {
+    static const OperatorNames operators = {
         "Abs", "Add", "Cast", "CastLike", "Ceil", "Clip", "Concat", "DepthToSpace", "DequantizeLinear", "Div",
         "Dropout", "Expand", "Flatten", "Floor", "Gather", "GlobalMaxPool", "Identity", "LeakyRelu", "Max", "MaxPool",
         "Min", "Mul", "Neg", "PRelu", "Pad", "ReduceMax", "ReduceMin", "Relu", "Reshape", "Slice", "SpaceToDepth",

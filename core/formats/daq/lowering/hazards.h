@@ -21,6 +21,15 @@ struct Hazards {
     bool hasExtremeFactor = false; ///< It scales by a constant that could take weights out of float32's range.
 };
 
+/// Passes what is known of a node on to its outputs.
+template <typename Item>
+void setForOutputs(const Node& node, std::vector<Item>& byValue, const std::type_identity_t<Item>& item) {
+    for (const ValueId output : node.outputs) {
+        if (output != noId)
+            byValue[output] = item;
+    }
+}
+
 bool roundsToWhole(const Node& node);
 /// Whether its layers give the very bits that ONNX defines, unless the lowering notes otherwise.
 bool isExactOperator(const Node& node);

@@ -1,7 +1,7 @@
-// What the converter takes on, so that no model can exhaust the machine.
+// What the converter takes on, so that no model can exhaust the machine, and the remedies for what it does not.
 #pragma once
 
-#include <cstdint>
+#include "ir/refusal.h"
 
 namespace opscope::convert {
 
@@ -14,5 +14,21 @@ constexpr int64_t keptNumberWork = 32;
 
 /// The operations behind one constant, which run recursively. Further ones become layers.
 constexpr int64_t maxRecipeSteps = 64;
+
+/// The remedy for what no rewriting of the model would help.
+inline Remedy cutRemedy() {
+    return {Text::tr("Cut the model before this node (%1) and do the rest in the app."), {Means::End}};
+}
+
+/// The remedy for what the rules for quantized files cannot hold.
+inline Remedy floatRemedy() {
+    return {Text::tr("Convert with %1, which writes the model with float32 weights and arithmetic."), {Means::Float}};
+}
+
+/// The remedy for integers and other types at the ends of a model.
+inline Remedy castRemedy() {
+    return {Text::tr("Cut the model where it turns to float32 (%1, %2) and do this part in the app."),
+            {Means::Start, Means::End}};
+}
 
 } // namespace opscope::convert

@@ -1,21 +1,15 @@
 #include "formats/daq/lowering/lowering.h"
 
-#include "base/error.h"
-#include "formats/daq/kernel_limits.h"
 #include "formats/daq/lowering/arrange.h"
-#include "formats/daq/lowering/finishing.h"
-#include "formats/daq/lowering/fusion.h"
 #include "formats/daq/lowering/graph_lowering.h"
-#include "formats/daq/lowering/quantizing.h"
+#include "formats/daq/rules.h"
 #include "formats/formats.h"
 #include "ir/traversal.h"
 
 #include <algorithm>
 
-namespace opscope {
+namespace opscope::convert {
 namespace {
-
-using namespace convert;
 
 constexpr int64_t largestFile = (int64_t{1} << 31) - 1; // F1
 
@@ -99,8 +93,7 @@ private:
         if (type != ElementType::Float32 && !isQuantized)
             throw Refusal("port-not-float32",
                           fill(Text::tr("It is `%1`; daq's inputs and outputs are float32."), value.type.text()),
-                          {Text::tr("Cut the model where it turns to float32 (%1, %2) and do this part in the app."),
-                           {Means::Start, Means::End}});
+                          castRemedy());
         if (!value.type.dims())
             throw Refusal("port-not-static", fill(Text::tr("It is `%1`; daq needs fixed shapes."), value.type.text()),
                           {Text::tr("Give the inputs fixed shapes (%1)."), {Means::Shape}});
@@ -166,15 +159,15 @@ private:
             for (const auto& [owner, verdict] : quantizeDraft(draft, m_builder.api()))
                 charge(owner, verdict);
         }
-        for (size_t index = 0; index < draft.layers.size(); ++index)
-            charge(draft.owners[index], kernelVerdict(draft, draft.layers[index], m_builder.api()));
+        for (const daq::Layer& layer : draft.layers)
+            charge(layer.owner, kernelVerdict(draft, layer, m_builder.api()));
         for (Verdict& verdict : m_result.verdicts) {
             if (verdict.disposition == Disposition::Runs && !verdict.blocks())
                 verdict.disposition = Disposition::Fused;
         }
-        for (const NodeId owner : draft.owners) {
-            if (owner != noId)
-                m_result.verdicts[owner].disposition = Disposition::Runs;
+        for (const daq::Layer& layer : draft.layers) {
+            if (layer.owner != noId)
+                m_result.verdicts[layer.owner].disposition = Disposition::Runs;
         }
     }
 
@@ -215,19 +208,22 @@ private:
 };
 
 } // namespace
+} // namespace opscope::convert
+
+namespace opscope {
 
 bool Lowering::succeeded() const {
     return problems.empty() && std::ranges::none_of(verdicts, &Verdict::blocks);
 }
 
 Lowering lowerToDaq(const Document& document, int api, const ConvertOptions& options, const Progress& progress) {
-    checkChannelsLast(document.working.main(), options.channelsLast);
-    return ModelLowering(document, api, options).run(progress);
+    convert::checkChannelsLast(document.working.main(), options.channelsLast);
+    return convert::ModelLowering(document, api, options).run(progress);
 }
 
 std::vector<Verdict> lowerSubgraph(const Document& document, GraphId graph, int api) {
-    DaqProgramBuilder builder(api, false);
-    GraphLowering nodes(builder, document, graph);
+    convert::DaqProgramBuilder builder(api, false);
+    convert::GraphLowering nodes(builder, document, graph);
     nodes.lowerNodes({});
     return std::move(nodes.verdicts());
 }

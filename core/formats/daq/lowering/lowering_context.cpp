@@ -1,7 +1,6 @@
 #include "formats/daq/lowering/lowering_context.h"
 
 #include "formats/daq/lowering/arrange.h"
-#include "formats/daq/lowering/limits.h"
 #include "ir/tensor_moves.h"
 
 #include <algorithm>
@@ -66,14 +65,9 @@ View viewOf(DaqProgramBuilder& builder, const Graph& graph, ValueId id, Views& v
 View LoweringContext::input(size_t index) const {
     const ElementType type = inputValue(index).type.element;
     if (isFloating(type) && type != ElementType::Float32)
-        throw Refusal({"type-not-supported", elementName(type)},
-                      fill(Text::tr("It works on `%1`; daq computes in float32."), elementName(type)),
-                      Text::tr("Export the model in float32."));
+        refuseType(type);
     if (type != ElementType::Float32 && type != ElementType::Undefined)
-        throw Refusal({"type-not-supported", elementName(type)},
-                      fill(Text::tr("It works on `%1`; daq computes in float32."), elementName(type)),
-                      {Text::tr("Cut the model where it turns to float32 (%1, %2) and do this part in the app."),
-                       {Means::Start, Means::End}});
+        refuseType(type, castRemedy());
     return inputOfAnyType(index);
 }
 
@@ -86,7 +80,7 @@ float LoweringContext::normOrder() const {
     const float* real = node.find<float>("p");
     const float order = real ? *real : static_cast<float>(node.intOr("p", 2));
     if (!(order > 0))
-        refuseSetting("p", toText(order), Text::tr("it must be positive."), {});
+        refuseSetting("p", toText(order), Text::tr("it must be positive."));
     return order;
 }
 
@@ -113,11 +107,19 @@ void LoweringContext::setView(View result) {
     set(std::move(result));
 }
 
-void LoweringContext::refuseSetting(const char* name, const QString& value, const QString& limit,
-                                    const Remedy& remedy) {
+void refuseSetting(const char* name, const QString& value, const QString& limit, const Remedy& remedy) {
     const bool isWord = !value.isEmpty() && value.front().isLetter();
     throw Refusal(isWord ? Cause("setting-not-supported", name, value) : Cause("setting-not-supported", name),
                   fill(Text::tr("`%1` is `%2`; %3"), name, value, limit), remedy);
+}
+
+void refuseForInput(const char* name, const QString& value, const View& input) {
+    refuseSetting(name, value, fill(Text::tr("that does not fit an input of shape %1."), input.dims));
+}
+
+void refuseType(ElementType type, const Remedy& remedy) {
+    throw Refusal({"type-not-supported", elementName(type)},
+                  fill(Text::tr("It works on `%1`; daq computes in float32."), elementName(type)), remedy);
 }
 
 std::optional<QuantParams> quantParamsOf(const Graph& graph, const Node& node) {

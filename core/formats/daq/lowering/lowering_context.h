@@ -1,7 +1,6 @@
 // One node being lowered, as an operator's code sees it. Whatever it cannot provide, it refuses with a reason.
 #pragma once
 
-#include "formats/daq/lowering/refusal.h"
 #include "formats/daq/lowering/view.h"
 #include "ops/node_view.h"
 
@@ -18,6 +17,13 @@ Dims requireDims(const Value& value);
 /// A value of any element type, as the real numbers that it holds. What a refused node would have given becomes a
 /// fresh input.
 View viewOf(DaqProgramBuilder& builder, const Graph& graph, ValueId id, Views& views);
+
+/// Refuses a setting: "`mode` is `cubic`; " and then `limit`.
+[[noreturn]] void refuseSetting(const char* name, const QString& value, const QString& limit,
+                                const Remedy& remedy = {});
+/// Likewise, for one that does not fit the shape of `input`.
+[[noreturn]] void refuseForInput(const char* name, const QString& value, const View& input);
+[[noreturn]] void refuseType(ElementType type, const Remedy& remedy = Text::tr("Export the model in float32."));
 
 class LoweringContext : public NodeView {
 public:
@@ -39,10 +45,6 @@ public:
     void set(View result, size_t index = 0);
     /// For a result that is only another view of the input: this node answers for materialising it.
     void setView(View result);
-
-    /// Refuses a setting: "`mode` is `cubic`; " and then `limit`.
-    [[noreturn]] static void refuseSetting(const char* name, const QString& value, const QString& limit,
-                                           const Remedy& remedy);
 
 private:
     Views& m_views;

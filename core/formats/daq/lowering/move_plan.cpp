@@ -1,8 +1,11 @@
 #include "formats/daq/lowering/move_plan.h"
 
+#include "formats/mapped.h"
+
 #include <queue>
 
 #include <algorithm>
+#include <numeric>
 #include <unordered_map>
 
 namespace opscope::convert {
@@ -14,6 +17,12 @@ constexpr int64_t rankChangeCost = 4;
 constexpr int64_t largestInterleave = 16;
 /// Past this many arrangements the search gives way to planByUnstacking.
 constexpr size_t maxVisits = 60'000;
+
+/// Of taking a factor from the bottom of its pile.
+int64_t stackingCost(int64_t size) {
+    const Dims steps = stackingSteps(size);
+    return std::reduce(steps.begin(), steps.end(), std::ssize(steps) * (1 + passCost));
+}
 
 std::string keyOf(const Piles& piles) {
     constexpr char separator = 127;
@@ -35,13 +44,8 @@ void apply(const Move& move, Piles& piles) {
 
 class Search {
 public:
-    explicit Search(const MoveTask& task) : m_task(task), m_lastGoalAxis(task.sizes.size()) {
-        for (const int64_t size : task.sizes) {
-            int64_t cost = 0;
-            for (const int64_t step : stackingSteps(size))
-                cost += step + 1 + passCost;
-            m_stackingCosts.push_back(cost);
-        }
+    explicit Search(const MoveTask& task)
+        : m_task(task), m_stackingCosts(mapped(task.sizes, stackingCost)), m_lastGoalAxis(task.sizes.size()) {
         for (size_t goal = 0; goal < task.goals.size(); ++goal) {
             m_goals.try_emplace(keyOf(task.goals[goal]), goal);
             for (int axis = 0; axis < 4; ++axis) {
@@ -154,8 +158,7 @@ MovePlan planByUnstacking(const MoveTask& task) {
     Piles piles = task.starts.front();
     const auto moveTop = [&](int from, int to) {
         const Move move{Move::Kind::Stack, from, to, piles[from].size() == 1, task.sizes[piles[from].front()]};
-        for (const int64_t step : move.fastest ? stackingSteps(move.size) : Dims{move.size})
-            plan.cost += step + 1 + passCost;
+        plan.cost += move.fastest ? stackingCost(move.size) : move.size + 1 + passCost;
         plan.moves.push_back(move);
         apply(move, piles);
     };

@@ -1,8 +1,7 @@
 #include "formats/daq/lowering/movement.h"
 
 #include "formats/daq/lowering/arrange.h"
-#include "formats/daq/lowering/limits.h"
-#include "formats/daq/lowering/refusal.h"
+#include "formats/mapped.h"
 #include "ir/tensor_moves.h"
 
 #include <algorithm>
@@ -92,9 +91,7 @@ View transpose(View x, const std::vector<int64_t>& order) {
     if (x.constant)
         return withConstant(x, transposed(*x.constant, order));
     Layout layout = layoutOf(x);
-    Dims dims;
-    for (const int64_t axis : order)
-        dims.push_back(x.dims[axis]);
+    Dims dims = mapped(order, [&](int64_t axis) { return x.dims[axis]; });
     for (Pieces& pile : layout) {
         for (Piece& piece : pile)
             piece.axis = std::ranges::find(order, piece.axis) - order.begin();

@@ -1,14 +1,9 @@
 // The operators that have a lowering of their own. Others convert if ONNX defines them through these.
 #pragma once
 
-#include "formats/daq/program.h"
-
-#include <string_view>
-#include <vector>
+#include "formats/daq/lowering/lowering_context.h"
 
 namespace opscope::convert {
-
-class LoweringContext;
 
 struct Operator {
     std::string_view op;

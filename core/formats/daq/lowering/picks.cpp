@@ -1,7 +1,7 @@
 #include "formats/daq/lowering/picks.h"
 
-#include "formats/daq/lowering/limits.h"
-#include "formats/daq/lowering/refusal.h"
+#include "formats/mapped.h"
+#include "ops/node_view.h"
 
 #include <limits>
 #include <set>
@@ -119,10 +119,9 @@ OperandId pick(DaqProgramBuilder& builder, OperandId x, int axis, const Position
     }
     if (period == 1)
         return pickRuns(builder, x, axis, positions, filler);
-    std::vector<OperandId> phases;
-    phases.reserve(period);
-    for (int64_t phase = 0; phase < period; ++phase)
-        phases.push_back(pickRuns(builder, x, axis, phaseOf(positions, period, phase), filler));
+    std::vector<OperandId> phases = mapped(axesFrom(0, period), [&](int64_t phase) {
+        return pickRuns(builder, x, axis, phaseOf(positions, period, phase), filler);
+    });
     return builder.batchToSpace(builder.concat(std::move(phases), 0), axis == 1 ? period : 1, axis == 2 ? period : 1);
 }
 

@@ -1,8 +1,7 @@
-#include "formats/daq/lowering/quantizing.h"
-
-#include "base/error.h"
-#include "formats/daq/kernel_limits.h"
-#include "formats/daq/lowering/refusal.h"
+// Turning a float draft with rounding marks into a program that is uint8 from its inputs to its outputs.
+#include "formats/daq/lowering/draft.h"
+#include "formats/daq/lowering/limits.h"
+#include "formats/daq/rules.h"
 
 #include <algorithm>
 #include <cmath>
@@ -16,7 +15,7 @@ namespace {
 /// For what a refused node or layer gives: so fine that it breaks no rule further on.
 constexpr QuantParams harmlessGrid = {1e-12F, 0};
 
-[[noreturn]] void refuse(const Cause& cause, const QString& reason) {
+[[noreturn]] void refuseQuantized(const Cause& cause, const QString& reason) {
     throw Refusal(cause, reason, floatRemedy());
 }
 
@@ -57,21 +56,17 @@ public:
     std::vector<std::pair<NodeId, Verdict>> run() {
         findWantedGrids();
         quantizeInputs();
-        std::vector<daq::Layer> layers = std::exchange(m_draft.layers, {});
-        const std::vector<NodeId> owners = std::exchange(m_draft.owners, {});
-        for (size_t index = 0; index < layers.size(); ++index) {
-            daq::Layer& layer = layers[index];
-            m_owner = owners[index];
+        for (daq::Layer& layer : std::exchange(m_draft.layers, {})) {
             for (OperandId& input : layer.inputs)
                 input = m_replacements[input];
             try {
                 quantizeLayer(layer);
             } catch (const Refusal& refusal) {
-                m_verdicts.emplace_back(m_owner, refusal.verdict);
+                m_verdicts.emplace_back(layer.owner, refusal.verdict);
                 setGrid(layer.output, m_wanted[layer.output].value_or(
                                           m_draft.operands[layer.output].quantization.value_or(harmlessGrid)));
             }
-            m_draft.addLayer(std::move(layer), m_owner);
+            m_draft.layers.push_back(std::move(layer));
         }
         for (OperandId& output : m_draft.outputs)
             output = m_replacements[output];
@@ -129,14 +124,15 @@ private:
         if (operand.type == ElementType::UInt8)
             return *operand.quantization;
         if (!operand.data)
-            refuse("input-not-quantized",
-                   Text::tr("It reads a float32 value that is not quantized in one way for all its readers; a "
-                            "quantized daq is uint8 throughout."));
+            refuseQuantized("input-not-quantized",
+                            Text::tr("It reads a float32 value that is not quantized in one way for all its readers; a "
+                                     "quantized daq is uint8 throughout."));
         const std::optional<Tensor> repeated = operand.data->splatValue();
         if (!operand.quantization && !repeated)
-            refuse("constant-not-quantized", fill(Text::tr("Its constant of shape %1 does not have one 8-bit scale and "
-                                                           "zero point, as a quantized daq needs."),
-                                                  operand.shape));
+            refuseQuantized("constant-not-quantized",
+                            fill(Text::tr("Its constant of shape %1 does not have one 8-bit scale and "
+                                          "zero point, as a quantized daq needs."),
+                                 operand.shape));
         const QuantParams quantParams =
             operand.quantization ? *operand.quantization : quantParamsAround(repeated->floats()[0]);
         const OperandId original = id;
@@ -146,14 +142,15 @@ private:
 
     QuantParams wantedGrid(const daq::Layer& layer) const {
         if (!m_wanted[layer.output])
-            refuse("result-not-quantized", Text::tr("Its result is not quantized in one way for all its readers; a "
-                                                    "quantized daq is uint8 throughout."));
+            refuseQuantized("result-not-quantized",
+                            Text::tr("Its result is not quantized in one way for all its readers; a "
+                                     "quantized daq is uint8 throughout."));
         return *m_wanted[layer.output];
     }
 
     void requireCoarser(QuantParams result, float product) const {
         if (!(result.scale > product)) // Q5
-            refuse(
+            refuseQuantized(
                 "result-scale-too-low",
                 fill(Text::tr(
                          "Its result's scale %1 must exceed %2, the product of its inputs' scales, at API level %3."),
@@ -184,13 +181,13 @@ private:
         step.output = m_draft.addOperand({.shape = std::move(shape)});
         setGrid(step.output, quantParams);
         layer.inputs = {step.output};
-        m_draft.addLayer(std::move(step), m_owner);
+        m_draft.layers.push_back(std::move(step));
     }
 
     /// K3: a window of too many cells is averaged down its columns first, and then across.
     void averageInSteps(daq::Layer& layer, QuantParams quantParams) {
         Dims shape = m_draft.operands[layer.inputs[0]].shape;
-        if (daq::cellsInWindow(layer.y, shape[1]) * daq::cellsInWindow(layer.x, shape[2]) <= daq::maxAveragedCells)
+        if (elementCount(daq::cellsInWindow(layer, shape)) <= daq::maxAveragedCells)
             return;
         daq::Layer columns = layer;
         columns.x = layer.y = {};
@@ -205,11 +202,11 @@ private:
         const Dims image = m_draft.operands[layer.inputs[0]].shape;
         const bool isPadded = layer.y.padBefore + layer.y.padAfter + layer.x.padBefore + layer.x.padAfter > 0;
         if (isPadded && result != input)
-            refuse("padded-average-rescales",
-                   Text::tr("It leaves its padding out of the average and also changes the scale; no quantized daq "
-                            "layer does both."));
-        const int64_t longestSide =
-            std::max(daq::cellsInWindow(layer.y, image[1]), daq::cellsInWindow(layer.x, image[2]));
+            refuseQuantized(
+                "padded-average-rescales",
+                Text::tr("It leaves its padding out of the average and also changes the scale; no quantized daq "
+                         "layer does both."));
+        const int64_t longestSide = std::ranges::max(daq::cellsInWindow(layer, image));
         const int64_t maxChannels = daq::maxDepthwiseChannels(true, m_api);
         if (!isPadded && image[3] <= maxChannels && (result != input || longestSide > daq::maxAveragedCells)) {
             averageByWeights(layer, input);
@@ -221,13 +218,15 @@ private:
             layer = {.type = LayerType::Add,
                      .inputs = {layer.inputs[0], m_draft.addZero(input)},
                      .output = layer.output,
-                     .fuse = layer.fuse};
+                     .fuse = layer.fuse,
+                     .owner = layer.owner};
             m_verdicts.emplace_back(
-                m_owner, Verdict{{"average-rounded-twice",
-                                  fill(Text::tr("At API level %1 an average of more than %2 channels is rounded at its "
-                                                "input's scale before it takes its own."),
-                                       m_api, maxChannels)},
-                                 Status::Partial});
+                layer.owner,
+                Verdict{{"average-rounded-twice",
+                         fill(Text::tr("At API level %1 an average of more than %2 channels is rounded at its "
+                                       "input's scale before it takes its own."),
+                              m_api, maxChannels)},
+                        Status::Partial});
         }
         setGrid(layer.output, result);
     }
@@ -248,9 +247,9 @@ private:
 
     void quantizeLayer(daq::Layer& layer) {
         if (layer.type != roundingMark && layer.type != LayerType::Relu && !daq::takesQuantization(layer.type))
-            refuse({"layer-not-quantized", daq::layerName(layer.type)},
-                   fill(Text::tr("It needs a %1 layer, which the runtime cannot run on quantized values."),
-                        daq::layerName(layer.type)));
+            refuseQuantized({"layer-not-quantized", daq::layerName(layer.type)},
+                            fill(Text::tr("It needs a %1 layer, which the runtime cannot run on quantized values."),
+                                 daq::layerName(layer.type)));
         const QuantParams input = quantizeInput(layer.inputs[0]);
         if (layer.type == roundingMark) {
             const QuantParams marked = *m_draft.operands[layer.output].quantization;
@@ -276,7 +275,6 @@ private:
 
     UnfinishedProgram& m_draft;
     int m_api;
-    NodeId m_owner = noId; ///< Of the layer at hand.
     std::vector<std::pair<NodeId, Verdict>> m_verdicts;
     std::vector<OperandId> m_replacements;
     std::vector<std::optional<QuantParams>> m_wanted;

@@ -1,10 +1,9 @@
-#include "formats/daq/lowering/reduction.h"
+// Reducing a view along some of its axes.
 
 #include "formats/daq/lowering/arithmetic.h"
 #include "formats/daq/lowering/arrange.h"
-#include "formats/daq/lowering/division.h"
-#include "formats/daq/lowering/limits.h"
 #include "formats/daq/lowering/movement.h"
+#include "formats/mapped.h"
 #include "ir/tensor_moves.h"
 #include "ops/node_view.h"
 
@@ -68,15 +67,15 @@ View sumConstant(const View& x, const std::vector<int64_t>& axes, double factor)
         order.push_back(axis);
     }
     const Tensor rows = transposed(*x.constant, order);
-    View sums = withConstant(x, Tensor::deferredFloats(dims, [rows, factor](std::span<float> into) {
-                                 const std::vector<float> values = rows.floats();
-                                 const int64_t length = std::ssize(values) / std::ssize(into);
-                                 for (int64_t row = 0; row < std::ssize(into); ++row) {
-                                     const auto first = values.begin() + row * length;
-                                     into[row] =
-                                         static_cast<float>(std::accumulate(first, first + length, 0.0) * factor);
-                                 }
-                             }));
+    const Tensor data = Tensor::deferredFloats(dims, [rows, factor](std::span<float> into) {
+        const std::vector<float> values = rows.floats();
+        const int64_t length = std::ssize(values) / std::ssize(into);
+        for (int64_t row = 0; row < std::ssize(into); ++row) {
+            const auto first = values.begin() + row * length;
+            into[row] = static_cast<float>(std::accumulate(first, first + length, 0.0) * factor);
+        }
+    });
+    View sums = withConstant(x, data);
     sums.quantization.reset();
     return sums;
 }
@@ -87,9 +86,7 @@ View reduce(Reduction kind, View x, const std::vector<int64_t>& axes) {
     DaqProgramBuilder& builder = *x.builder;
     const auto isReduced = [&](const Piece& piece) { return std::ranges::find(axes, piece.axis) != axes.end(); };
     const bool adds = kind == Reduction::Sum || kind == Reduction::Mean;
-    int64_t count = 1;
-    for (const int64_t axis : axes)
-        count *= x.dims[axis];
+    const int64_t count = elementCount(mapped(axes, [&](int64_t axis) { return x.dims[axis]; }));
     if (count == 1)
         return x;
     if (adds && x.constant && x.recipeSteps < maxRecipeSteps)

@@ -1,7 +1,5 @@
 #include "formats/daq/lowering/view.h"
 
-#include "formats/daq/lowering/refusal.h"
-
 #include <algorithm>
 
 namespace opscope::convert {

@@ -13,9 +13,8 @@ int64_t divideUp(int64_t number, int64_t divisor) {
 
 void requireRange(const char* name, const Dims& values, int64_t least) {
     if (std::ranges::min(values) < least || std::ranges::max(values) > largestSetting)
-        LoweringContext::refuseSetting(
-            name, toText(values),
-            fill(Text::tr("it must be %1 numbers from %2 to %3."), values.size(), least, largestSetting), {});
+        refuseSetting(name, toText(values),
+                      fill(Text::tr("it must be %1 numbers from %2 to %3."), values.size(), least, largestSetting));
 }
 
 } // namespace
@@ -72,7 +71,7 @@ Windows windowsOf(const LoweringContext& call, const WindowGeometry& window) {
     if (window.autoPad == AutoPad::NotSet)
         requireRange("pads", window.pads(), 0);
     if (!isTransposed && window.cropsToSame())
-        LoweringContext::refuseSetting(
+        refuseSetting(
             "auto_pad", toText(call.node.stringOr("auto_pad", "")),
             Text::tr("runtimes disagree on where the windows lie when the stride is this far beyond the kernel."),
             Text::tr("Export the model with explicit `pads`."));
@@ -88,6 +87,14 @@ Windows windowsOf(const LoweringContext& call, const WindowGeometry& window) {
                 {Text::tr("Give the model a larger input (%1)."), {Means::Shape}});
     }
     return {window.axes.size() == 2 ? window.axes.front() : SweptAxis(), window.axes.back()};
+}
+
+View imageResult(DaqProgramBuilder& builder, OperandId result, const Pieces& channels) {
+    const Dims stored = builder.shape(result);
+    const Dims dims = {stored[0], stored[3], stored[1], stored[2]};
+    Layout layout = imageLayout(dims);
+    layout[3] = channels.empty() ? layout[3] : channels;
+    return storedView(builder, result, dims, layout);
 }
 
 } // namespace opscope::convert

@@ -25,4 +25,10 @@ View fromImage(View image, int64_t rank);
 /// The sweep of a convolution or a pool over the input that asImage has taken.
 Windows windowsOf(const LoweringContext& call, const WindowGeometry& window);
 
+/// The NCHW view of a layer's NHWC result, whose channels lie as given, or else in order.
+View imageResult(DaqProgramBuilder& builder, OperandId result, const Pieces& channels);
+
+/// In ONNX's terms: `image` is [N, C, H, W] and `weight` [M, C / groups, kH, kW], constant or computed.
+View convolve(View image, View weight, int64_t groups, Windows windows);
+
 } // namespace opscope::convert

@@ -38,9 +38,9 @@ std::optional<double> onlyValueOf(const TranslationContext& call, const Noise& n
 /// Whether broadcasting `x` against the noise leaves its shape as it is.
 bool covers(const TranslationContext& call, ValueId x, const Noise& noise) {
     ValueId shape = noise.shape;
-    while (const Node* cast = call.translated.producer(shape, "Cast"))
+    while (const Node* cast = call.producer(shape, "Cast"))
         shape = cast->inputs[0];
-    if (const Node* measure = call.translated.producer(shape, "Shape"))
+    if (const Node* measure = call.producer(shape, "Shape"))
         return measure->inputs[0] == x;
     const std::optional<Dims> own = call.graph().values[x].type.dims();
     const std::optional<Dims> drawn = call.graph().values[noise.drawn].type.dims();
@@ -98,7 +98,7 @@ ValueId addNoise(TranslationContext& call) {
                                                Bytes(reinterpret_cast<const char*>(ends.data()), sizeof(ends)))),
                   type);
     const ValueId like = call.filled(shape, call.scalar(0, bounds));
-    const ValueId drawn = call.standIn(call.graph().values[like].type);
+    const ValueId drawn = call.standIn({call.type(like)})[0];
     call.translated.noises.emplace(drawn, Noise{drawn, shape, bounds});
     return drawn;
 }

@@ -6,7 +6,6 @@
 #pragma once
 
 #include "formats/tensorflow/translation/translation_context.h"
-#include "ops/readers/window.h"
 
 #include <array>
 
@@ -34,20 +33,11 @@ public:
     ValueId leave(ValueId nchw) const { return m_isNchw ? nchw : fromNchw(m_call, nchw, m_rank); }
     /// One item for each axis of the node's images, or `perAxis` items, put in planar order.
     Dims reordered(const Dims& items, std::string_view name, int64_t perAxis = 1) const;
-    /// The depth, if any, height and width of strides, dilations or a window, which must be 1 for batch and channels.
-    Dims spatial(const Dims& items, std::string_view name) const;
 
 private:
     TranslationContext& m_call;
     bool m_isNchw = false;
     int64_t m_rank = 4;
 };
-
-/// Each has one number for each spatial axis.
-WindowGeometry windowOf(const Dims& kernel, const Dims& strides, const Dims& dilations);
-/// The node's `padding` for an image of that size, as ONNX orders it: before each axis, then after each.
-Dims paddingFor(TranslationContext& call, const WindowGeometry& window, const Dims& sizes);
-/// ONNX's attributes for the window and the node's `padding` over a planar image, whose size need not be known.
-Settings windowSettings(TranslationContext& call, const WindowGeometry& window, ValueId nchw);
 
 } // namespace opscope::tf

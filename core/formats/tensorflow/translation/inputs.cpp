@@ -1,7 +1,8 @@
-#include "formats/tensorflow/translation/inputs.h"
-
+// What the inputs of a translation are: which take a batch of 1, take their default, change type or lack a rank.
+#include "formats/mapped.h"
 #include "formats/tensorflow/data_types.h"
 #include "formats/tensorflow/translation/stand_ins.h"
+#include "formats/tensorflow/translation/translator.h"
 #include "ir/traversal.h"
 
 #include <algorithm>
@@ -76,10 +77,28 @@ void makeCastInputsFloat(Translation& translation) {
     }
 }
 
+Verdict unrankedInputVerdict(const Value& input) {
+    return {{"input-rank-unknown",
+             Text::tr("The file does not say how many dimensions this input has."),
+             {Text::tr("Give its shape, as in %1, or a constant with %2."),
+              {Means::Shape, Means::Value},
+              optionName(input) + ":1,8"}},
+            Status::Unknown};
+}
+
+Verdict unrankedOutputVerdict(const Value& /*output*/) {
+    return {{"output-rank-unknown",
+             Text::tr("How many dimensions this output has depends on sizes that are open, and an ONNX file "
+                      "must state it."),
+             {Text::tr("Give the inputs fixed shapes (%1)."), {Means::Shape}}},
+            Status::Unknown};
+}
+
+/// ONNX wants the rank of each input and output of a model.
 /// An output's rank is asked for only if no other refusal is the cause.
 void askForRanks(Translation& translation, const Graph& source) {
     const Graph& graph = translation.graph;
-    const auto refuseUnranked = [&](const Values& ports, Verdict (*verdictFor)(const Value&)) {
+    const auto refuseUnranked = [&](const std::vector<ValueId>& ports, Verdict (*verdictFor)(const Value&)) {
         std::map<NodeId, Verdict> verdicts;
         for (const ValueId port : ports) {
             if (const Value& value = graph.values[port]; !value.type.shape && !value.type.other)
@@ -89,15 +108,13 @@ void askForRanks(Translation& translation, const Graph& source) {
             return settled.origin.front().graph == mainGraph && verdicts.contains(settled.origin.front().node);
         });
         // A signature's input may be an inner tensor, whose node is not settled otherwise.
-        std::vector<SettledNode> refused;
-        refused.reserve(verdicts.size());
-        for (const auto& [node, verdict] : verdicts)
-            refused.push_back({{{mainGraph, node}}, verdict});
+        const auto refused =
+            mapped(verdicts, [](const auto& each) { return SettledNode{{{mainGraph, each.first}}, each.second}; });
         translation.settled.insert(translation.settled.begin(), refused.begin(), refused.end());
     };
     refuseUnranked(graph.inputs, unrankedInputVerdict);
     if (std::ranges::none_of(translation.settled, &Verdict::blocks, &SettledNode::verdict))
-        refuseUnranked(graph.outputs, [](const Value&) { return unrankedOutputVerdict(); });
+        refuseUnranked(graph.outputs, unrankedOutputVerdict);
 }
 
 Translation translateAndAsk(const Model& source, const Ports& ports, const Progress& progress) {
@@ -107,38 +124,36 @@ Translation translateAndAsk(const Model& source, const Ports& ports, const Progr
 }
 
 /// Whether a first axis is a batch is told from the ONNX operators that read it.
-void assumeBatch(FedTranslation& fed, const Model& source, const Progress& progress) {
+void assumeBatch(Translation& fed, const Model& source, const Progress& progress) {
     Model translated;
-    translated.main() = std::move(fed.translation.graph);
+    translated.main() = std::move(fed.graph);
     const Ports assumed = choosePorts(translated, {});
-    fed.translation.graph = std::move(translated.main());
+    fed.graph = std::move(translated.main());
     fed.ports.notes << assumed.notes;
     fed.ports.assumedBatch = assumed.assumedBatch;
     if (assumed.assumedBatch.empty())
         return;
     for (const InputPort& port : assumed.inputs) {
-        const ValueId id = fed.translation.graph.values[port.value].source.value;
+        const ValueId id = fed.graph.values[port.value].source.value;
         auto own = std::ranges::find(fed.ports.inputs, id, &InputPort::value);
         if (own == fed.ports.inputs.end())
             own = fed.ports.inputs.insert(own, {id});
         own->type = port.type;
     }
-    fed.translation = translateAndAsk(source, fed.ports, progress);
+    fed = translateAndAsk(source, fed.ports, progress);
 }
 
 } // namespace
 
-FedTranslation translateFed(const Model& source, const ModelOptions& options, const Progress& progress) {
-    FedTranslation fed{openPortsOf(source, options)};
-    fed.translation = translateAndAsk(source, fed.ports, progress);
+Translation translateFed(const Model& source, const ModelOptions& options, const Progress& progress) {
+    Translation fed = translateAndAsk(source, openPortsOf(source, options), progress);
     if (!options.keepSymbolicBatch)
         assumeBatch(fed, source, progress);
-    makeCastInputsFloat(fed.translation);
-    for (const BakedInput& input : fed.translation.baked)
-        fed.translation.notes << fill(
-            Text::tr("`%1` is not fed, so its default is baked in. Give it a shape to make it "
-                     "an input, or another value with %2."),
-            source.main().values[input.source].name, meansText(Means::Value));
+    makeCastInputsFloat(fed);
+    for (const BakedInput& input : fed.baked)
+        fed.notes << fill(Text::tr("`%1` is not fed, so its default is baked in. Give it a shape to make it "
+                                   "an input, or another value with %2."),
+                          source.main().values[input.source].name, meansText(Means::Value));
     return fed;
 }
 

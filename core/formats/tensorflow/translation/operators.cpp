@@ -4,12 +4,12 @@ namespace opscope::tf {
 
 const Translate* findOperator(std::string_view name) {
     static const auto byName = [] {
-        std::map<std::string_view, Translate> all;
-#define FAMILY(family)                                                                                                 \
-    for (const Operator& each : family())                                                                              \
-        all.emplace(each.name, each.translate);
-#include "formats/tensorflow/translation/families.inc"
-#undef FAMILY
+        Operators all;
+        for (const auto family :
+             {blockOperators, divisionOperators, elementwiseOperators, joiningOperators, normalizationOperators,
+              paddingOperators, productOperators, reductionOperators, resizeOperators, selectionOperators,
+              shapeOperators, slicingOperators, windowOperators})
+            all.merge(family());
         return all;
     }();
     const auto found = byName.find(name);

@@ -3,23 +3,27 @@
 
 #include "formats/tensorflow/translation/translation_context.h"
 
-#include <functional>
-
 namespace opscope::tf {
 
 /// Gives the node's first outputs, or refuses it. A node of which a later output is needed is refused too.
 using Translate = std::function<Values(TranslationContext&)>;
 
-struct Operator {
-    std::string_view name;
-    Translate translate;
-};
+using Operators = std::map<std::string_view, Translate>;
 
-using Operators = std::vector<Operator>;
-
-#define FAMILY(name) Operators name();
-#include "formats/tensorflow/translation/families.inc"
-#undef FAMILY
+// One for each file of ops/.
+Operators blockOperators();
+Operators divisionOperators();
+Operators elementwiseOperators();
+Operators joiningOperators();
+Operators normalizationOperators();
+Operators paddingOperators();
+Operators productOperators();
+Operators reductionOperators();
+Operators resizeOperators();
+Operators selectionOperators();
+Operators shapeOperators();
+Operators slicingOperators();
+Operators windowOperators();
 
 /// Null if the operator has no translation.
 const Translate* findOperator(std::string_view name);

@@ -86,23 +86,6 @@ Verdict unfrozenVerdict() {
                  "a `.meta` file with its checkpoint beside it."));
 }
 
-Verdict unrankedInputVerdict(const Value& input) {
-    return {{"input-rank-unknown",
-             Text::tr("The file does not say how many dimensions this input has."),
-             {Text::tr("Give its shape, as in %1, or a constant with %2."),
-              {Means::Shape, Means::Value},
-              optionName(input) + ":1,8"}},
-            Status::Unknown};
-}
-
-Verdict unrankedOutputVerdict() {
-    return {{"output-rank-unknown",
-             Text::tr("How many dimensions this output has depends on sizes that are open, and an ONNX file "
-                      "must state it."),
-             {Text::tr("Give the inputs fixed shapes (%1)."), {Means::Shape}}},
-            Status::Unknown};
-}
-
 QString optionName(const Value& value) {
     const QString name = toText(value.name);
     return name.endsWith(":0") ? name.chopped(2) : name;

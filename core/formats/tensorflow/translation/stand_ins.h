@@ -1,7 +1,8 @@
 // The TensorFlow nodes that have no translation: what to say of them, and what is known of their outputs.
 #pragma once
 
-#include "formats/tensorflow/translation/translation_context.h"
+#include "ir/model.h"
+#include "ir/verdict.h"
 
 namespace opscope::tf {
 
@@ -9,9 +10,6 @@ namespace opscope::tf {
 Verdict untranslatedVerdict(const Node& node);
 /// For a variable whose value is not in the model's files.
 Verdict unfrozenVerdict();
-/// ONNX wants the rank of each input and output of a model.
-Verdict unrankedInputVerdict(const Value& input);
-Verdict unrankedOutputVerdict();
 
 /// The name of a tensor as a person gives it in an option: without ":0".
 QString optionName(const Value& value);

@@ -1,7 +1,7 @@
 // Which source nodes the outputs need. The ONNX graph cannot tell, since many of them leave no node in it.
 #pragma once
 
-#include "formats/tensorflow/translation/translated_graph.h"
+#include "formats/tensorflow/translation/translation_context.h"
 #include "formats/tensorflow/translation/translator.h"
 
 namespace opscope::tf {

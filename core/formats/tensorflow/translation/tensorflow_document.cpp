@@ -1,17 +1,14 @@
-#include "formats/tensorflow/translation/tensorflow_document.h"
-
-#include "base/error.h"
+// The document of a TensorFlow model, whose working graph is its translation to ONNX operators.
 #include "formats/tensorflow/endpoints.h"
-#include "formats/tensorflow/translation/inputs.h"
-#include "formats/tensorflow/translation/translated_graph.h"
+#include "formats/tensorflow/tensorflow_frontend.h"
+#include "formats/tensorflow/translation/translation_context.h"
+#include "formats/tensorflow/translation/translator.h"
 
 #include <algorithm>
 #include <ranges>
 
-namespace opscope {
+namespace opscope::tf {
 namespace {
-
-using namespace tf;
 
 ModelOptions withTensorNames(ModelOptions options, const Graph& graph) {
     const auto resolve = [&](std::string& name) {
@@ -106,11 +103,11 @@ void addNotes(Document& document, const ModelOptions& named) {
 Document analyzeTensorFlow(Model source, const ModelOptions& given, const Progress& progress) {
     const ModelOptions options = fittedOptions(source, given, findTensor);
     const ModelOptions named = withTensorNames(options, source.main());
-    auto [ports, translation] = translateFed(source, named, progress);
+    Translation translation = translateFed(source, named, progress);
     const auto overwritten = std::make_shared<Overwritten>(Overwritten{source.main().inputs, source.main().outputs});
     // The views draw the source's outputs, and a guess should not stand beside what was chosen.
     if (!hasSignature(source))
-        source.main().outputs = ports.outputs;
+        source.main().outputs = translation.ports.outputs;
     // As in an ONNX file, an input with a default is one that has a constant.
     for (const BakedInput& input : translation.baked) {
         if (!input.value)
@@ -129,12 +126,12 @@ Document analyzeTensorFlow(Model source, const ModelOptions& given, const Progre
     document.translateAgain = [shared, overwritten](const ModelOptions& others, const Progress& watcher) {
         return analyzeTensorFlow(overwritten->restored(*shared), others, watcher);
     };
-    document.assumedBatch = std::move(ports.assumedBatch);
-    document.notes = ports.notes + document.notes;
+    document.assumedBatch = std::move(translation.ports.assumedBatch);
+    document.notes = translation.ports.notes + document.notes;
     addNotes(document, named);
     document.notes << translation.notes;
     document.notes.removeDuplicates();
     return document;
 }
 
-} // namespace opscope
+} // namespace opscope::tf

@@ -1,6 +1,7 @@
 #include "formats/tensorflow/translation/translation_context.h"
 
 #include "edit/shaping.h"
+#include "formats/mapped.h"
 #include "ops/limits.h"
 
 #include <algorithm>
@@ -28,13 +29,18 @@ ValueId TranslationContext::input(size_t index) const {
     return m_inputs[index];
 }
 
+const Node* TranslationContext::producer(ValueId value, std::string_view op) const {
+    const NodeId id = graph().values[value].producer;
+    return id != noId && graph().nodes[id].is(op) ? &graph().nodes[id] : nullptr;
+}
+
 ElementType TranslationContext::elementOrT(ValueId value) const {
-    const ElementType inferred = translated.graph.values[value].type.element;
+    const ElementType inferred = graph().values[value].type.element;
     return inferred == ElementType::Undefined ? dataType("T").element : inferred;
 }
 
 std::optional<int64_t> TranslationContext::rankIfKnown(ValueId value) const {
-    const auto& dims = translated.graph.values[value].type.shape;
+    const auto& dims = graph().values[value].type.shape;
     return dims ? std::optional(std::ssize(*dims)) : std::nullopt;
 }
 
@@ -47,7 +53,7 @@ int64_t TranslationContext::rank(ValueId value) const {
 std::optional<int64_t> TranslationContext::sizeIfKnown(ValueId value, int64_t axis) const {
     if (!rankIfKnown(value))
         return std::nullopt;
-    const Dim& dim = (*translated.graph.values[value].type.shape)[axisOf(value, axis)];
+    const Dim& dim = (*graph().values[value].type.shape)[axisOf(value, axis)];
     return dim.isKnown() ? std::optional(dim.size) : std::nullopt;
 }
 
@@ -68,7 +74,7 @@ int64_t TranslationContext::axisOf(ValueId value, int64_t axis) const {
 }
 
 Dims TranslationContext::numbers(ValueId value, std::optional<int64_t> count) const {
-    const Value& held = translated.graph.values[value];
+    const Value& held = graph().values[value];
     if (!held.constant && translated.fromUnknown.contains(value))
         throw Refusal("value-unknown",
                       fill(Text::tr("Its translation needs `%1`, which depends on what is not known."), held.name),
@@ -87,7 +93,7 @@ Dims TranslationContext::numbers(ValueId value, std::optional<int64_t> count) co
 }
 
 std::vector<double> TranslationContext::realsIfKnown(ValueId value) const {
-    const std::optional<Tensor>& held = translated.graph.values[value].constant;
+    const std::optional<Tensor>& held = graph().values[value].constant;
     return held && held->isInMemory() && held->isSmall() && elementBits(held->type()) > 0 ? held->doubles()
                                                                                           : std::vector<double>();
 }
@@ -105,10 +111,18 @@ ValueId TranslationContext::scalar(float number, ValueId like) {
     return cast(float32(number), elementOrT(like));
 }
 
-ValueId TranslationContext::standIn(ValueType type) {
-    return translated.addStandIn(
-        {.name = node.name, .op = node.op, .domain = node.domain, .opset = 1, .inputs = m_inputs, .origin = origin()},
-        {std::move(type)})[0];
+Values TranslationContext::standIn(const std::vector<ValueType>& outputTypes) {
+    Values outputs =
+        mapped(outputTypes, [&](const ValueType& type) { return translated.graph.addValue({node.name, type}); });
+    translated.fromUnknown.insert(outputs.begin(), outputs.end());
+    translated.graph.addNode({.name = node.name,
+                              .op = node.op,
+                              .domain = node.domain,
+                              .opset = 1,
+                              .inputs = m_inputs,
+                              .outputs = outputs,
+                              .origin = origin()});
+    return outputs;
 }
 
 ValueId TranslationContext::cast(ValueId value, ElementType type) {
@@ -134,10 +148,10 @@ ValueId TranslationContext::filled(ValueId shape, ValueId value) {
 }
 
 void TranslationContext::refuseForShape(ValueId value) const {
-    throw Refusal("shape-unknown",
-                  fill(Text::tr("Its translation needs the shape of `%1`, which is not known."),
-                       translated.graph.values[value].name),
-                  shapeRemedy(), Status::Unknown);
+    throw Refusal(
+        "shape-unknown",
+        fill(Text::tr("Its translation needs the shape of `%1`, which is not known."), graph().values[value].name),
+        shapeRemedy(), Status::Unknown);
 }
 
 } // namespace opscope::tf

@@ -3,12 +3,52 @@
 
 #include "edit/graph_builder.h"
 #include "formats/tensorflow/attributes.h"
-#include "formats/tensorflow/translation/translated_graph.h"
 #include "ir/refusal.h"
+
+#include <unordered_set>
 
 namespace opscope::tf {
 
+/// Every translation is written in this opset, which runtimes have long known.
+constexpr int32_t translationOpset = 17;
+
+using Values = std::vector<ValueId>;
 using Settings = std::vector<Attribute>;
+
+/// The ONNX graph that a TensorFlow graph is being translated into, and what is remembered about its values.
+struct TranslatedGraph {
+    Graph graph;
+    Inferrer inferrer;
+    /// The values that come from a stand-in or from a shape that is not known, so might be known if they were.
+    std::unordered_set<ValueId> fromUnknown;
+
+    /// What a SpaceToBatchND made a value from.
+    struct Blocking {
+        ValueId image = noId;
+        Dims block;
+        Dims paddings; ///< Before and after, axis by axis.
+    };
+    std::unordered_map<ValueId, Blocking> blockings;
+    /// For an NHWC value, the same as NCHW.
+    std::unordered_map<ValueId, ValueId> nchwForms;
+
+    /// The plain formula for the result of an Erfc.
+    struct PlainErfc {
+        ValueId argument = noId; ///< Before any constant factors.
+        ValueId value = noId;
+    };
+    std::unordered_map<ValueId, PlainErfc> plainErfcs;
+
+    /// A value that is computed from random numbers and constants alone.
+    struct Noise {
+        ValueId drawn = noId; ///< The random numbers.
+        ValueId shape = noId;
+        ValueId bounds = noId; ///< Two numbers, between which each element lies.
+    };
+    std::unordered_map<ValueId, Noise> noises;
+    /// For the random numbers of a dropout, how to turn it off.
+    std::unordered_map<ValueId, Remedy> noiseRemedies;
+};
 
 /// What folds becomes initializers and leaves no node.
 class TranslationContext final : public Attributes, public GraphBuilder {
@@ -24,6 +64,8 @@ public:
 
     // What is known of a value. Those that return no optional or pointer refuse the node if it is not known.
 
+    /// Null unless an ONNX operator of that name makes the value.
+    const Node* producer(ValueId value, std::string_view op) const;
     /// The value's element type or, if that is unknown, the node's `T`.
     ElementType elementOrT(ValueId value) const;
     std::optional<int64_t> rankIfKnown(ValueId value) const;
@@ -41,7 +83,7 @@ public:
     /// A constant scalar of the element type of `like`.
     ValueId scalar(float number, ValueId like);
     /// Adds the node as it is, for lack of a translation.
-    ValueId standIn(ValueType type);
+    Values standIn(const std::vector<ValueType>& outputTypes);
 
     /// Adds nothing if the value has that type.
     ValueId cast(ValueId value, ElementType type);

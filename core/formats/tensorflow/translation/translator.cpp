@@ -1,5 +1,6 @@
 #include "formats/tensorflow/translation/translator.h"
 
+#include "formats/mapped.h"
 #include "formats/tensorflow/linking.h"
 #include "formats/tensorflow/translation/dropout.h"
 #include "formats/tensorflow/translation/operators.h"
@@ -38,11 +39,8 @@ struct Frame : InlineFrame {
     std::vector<Outcome> outcomes = std::vector<Outcome>(graph.nodes.size());
 };
 
-Values valuesOf(const Results& results) {
-    Values values;
-    for (const Result& result : results)
-        values.push_back(result.value);
-    return values;
+Results resultsFor(const Values& values) {
+    return mapped(values, [](ValueId value) { return Result{value}; });
 }
 
 /// Recurses into calls, to a limited depth.
@@ -56,13 +54,10 @@ public:
 
     Translation run(const Ports& ports) && {
         Frame frame{{}, m_source.main()};
-        m_areSizesStale = ports.overridesDeclared;
-        Values given;
-        for (const InputPort& port : ports.inputs) {
-            given.push_back(port.value);
+        m_translation.ports = ports;
+        for (const InputPort& port : ports.inputs)
             assign(frame, port.value, addInput(port));
-        }
-        const Results outputs = visit(frame, ports.outputs, given);
+        const Results outputs = visit(frame, ports.outputs, mapped(ports.inputs, &InputPort::value));
         for (size_t i = 0; i < outputs.size(); ++i)
             addOutput(ports.outputs[i], outputs[i]);
         settle(outputs);
@@ -114,10 +109,8 @@ private:
     }
 
     void settle(const Results& outputs) {
-        std::vector<StepId> ends;
-        for (const Result& output : outputs)
-            ends.push_back(output.step);
-        const std::vector<bool> isNeeded = settleSteps(std::move(m_steps), ends, m_translated, m_translation);
+        const std::vector<bool> isNeeded =
+            settleSteps(std::move(m_steps), mapped(outputs, &Result::step), m_translated, m_translation);
         for (const Result& input : m_inputs) {
             if (isNeeded[input.step])
                 m_translated.graph.inputs.push_back(input.value);
@@ -147,10 +140,7 @@ private:
                 frame.isRead[read] = true;
         }
         const auto resultsOf = [&](const Values& values) {
-            Results results;
-            for (const ValueId each : values)
-                results.push_back(frame.results[each]);
-            return results;
+            return mapped(values, [&](ValueId each) { return frame.results[each]; });
         };
         for (const NodeId id : schedule.nodes) {
             m_progress.throwIfCancelled();
@@ -207,9 +197,7 @@ private:
         if (const GraphId body = m_inliner.bodyOf(frame, node, truth).graph; body != noId)
             return inlineCall(frame, body, node, reads, step);
         try {
-            Results results;
-            for (const ValueId made : translateOperator(frame, node, reads, step))
-                results.push_back({made});
+            Results results = resultsFor(translateOperator(frame, node, reads, step));
             for (size_t i = results.size(); i < node.outputs.size(); ++i) {
                 if (frame.isRead[node.outputs[i]])
                     throw Refusal(
@@ -224,7 +212,7 @@ private:
     }
 
     Values translateOperator(const Frame& frame, const Node& node, const Results& reads, Step& step) {
-        TranslationContext call(m_translated, node, valuesOf(reads), step.origin);
+        TranslationContext call(m_translated, node, mapped(reads, &Result::value), step.origin);
         const Value* own = node.outputs.empty() ? nullptr : &frame.graph.values[node.outputs[0]];
         if (own && own->constant && (node.op == "Const" || isVariable(node)))
             return {call.store(*own->constant)};
@@ -335,16 +323,10 @@ private:
                 std::ranges::remove_copy_if(visitBody(frame, body->graph, node, arguments, step.origin),
                                             std::back_inserter(reads), &Result::isDead);
         }
-        std::vector<ValueType> inputTypes;
-        for (const Result& read : reads)
-            inputTypes.push_back(value(read.value).type);
-        Node made{.name = node.name, .op = node.op, .domain = node.domain, .opset = 1, .inputs = valuesOf(reads)};
-        made.origin = step.origin;
-        Results results;
-        for (const ValueId output :
-             m_translated.addStandIn(std::move(made), standInTypes(frame.graph, node, inputTypes, m_areSizesStale)))
-            results.push_back({output});
-        return results;
+        const auto inputTypes = mapped(reads, [&](const Result& read) { return value(read.value).type; });
+        TranslationContext call(m_translated, node, mapped(reads, &Result::value), step.origin);
+        return resultsFor(
+            call.standIn(standInTypes(frame.graph, node, inputTypes, m_translation.ports.overridesDeclared)));
     }
 
     /// Whether the node changes a variable, itself or in the functions that it calls.
@@ -368,7 +350,6 @@ private:
     Results m_inputs;
     std::unordered_set<ValueId> m_outputs;
     std::map<GraphId, bool> m_bodyWrites;
-    bool m_areSizesStale = false;
 };
 
 } // namespace

@@ -12,6 +12,8 @@ struct BakedInput {
 };
 
 struct Translation {
+    Ports ports; ///< Of the source.
+
     /// Of ONNX operators, with a node of TensorFlow's domain standing in for each that has no translation. Calls and
     /// the branches that are taken are inlined. It also holds nodes that nothing reads.
     Graph graph;
@@ -25,5 +27,9 @@ struct Translation {
 
 /// Throws Error for a cycle that is not a loop, an output that is never computed, or calls past a limit.
 Translation translate(const Model& source, const Ports& ports, const Progress& progress);
+
+/// Also settles what the inputs are: which take a batch of 1, take their default, change type or lack a rank.
+/// The options name tensors in full, as `NODE:0`. Throws Error as `choosePorts` and `translate` do.
+Translation translateFed(const Model& source, const ModelOptions& options, const Progress& progress);
 
 } // namespace opscope::tf

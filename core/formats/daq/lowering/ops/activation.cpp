@@ -1,11 +1,8 @@
 // Activations: functions of one value, and Softmax.
 #include "formats/daq/lowering/arithmetic.h"
 #include "formats/daq/lowering/arrange.h"
-#include "formats/daq/lowering/division.h"
-#include "formats/daq/lowering/lowering_context.h"
 #include "formats/daq/lowering/movement.h"
 #include "formats/daq/lowering/operators.h"
-#include "formats/daq/lowering/reduction.h"
 
 #include <cmath>
 #include <limits>
@@ -57,7 +54,7 @@ void lowerSelu(LoweringContext& call) {
 void lowerCelu(LoweringContext& call) {
     const float alpha = call.node.floatOr("alpha", 1);
     if (!(alpha > 0))
-        LoweringContext::refuseSetting("alpha", toText(alpha), Text::tr("it must be positive."), cutRemedy());
+        refuseSetting("alpha", toText(alpha), Text::tr("it must be positive."), cutRemedy());
     call.set(exponentialLinear(call.input(0), alpha, alpha));
 }
 
@@ -107,7 +104,7 @@ void lowerGelu(LoweringContext& call) {
         const float factor = 2 * std::sqrt(2 / std::numbers::pi_v<float>);
         call.set(sigmoid((x * x * (0.044715F * factor) + factor) * x) * x);
     } else {
-        LoweringContext::refuseSetting("approximate", toText(form), Text::tr("ONNX does not define that."), {});
+        refuseSetting("approximate", toText(form), Text::tr("ONNX does not define that."));
     }
 }
 

@@ -1,8 +1,6 @@
 // Elementwise arithmetic.
 #include "formats/daq/lowering/arithmetic.h"
 
-#include "formats/daq/lowering/division.h"
-#include "formats/daq/lowering/lowering_context.h"
 #include "formats/daq/lowering/movement.h"
 #include "formats/daq/lowering/operators.h"
 

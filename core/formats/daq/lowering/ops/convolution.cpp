@@ -1,9 +1,9 @@
 // Conv and ConvTranspose.
 #include "formats/daq/lowering/arithmetic.h"
 #include "formats/daq/lowering/arrange.h"
-#include "formats/daq/lowering/convolve.h"
 #include "formats/daq/lowering/movement.h"
 #include "formats/daq/lowering/operators.h"
+#include "formats/daq/lowering/window.h"
 
 #include <numeric>
 
@@ -38,7 +38,7 @@ struct Phase {
     SweptAxis window;
 };
 
-Phase phaseOf(const SweptAxis& whole, int64_t phase) {
+Phase transposedPhase(const SweptAxis& whole, int64_t phase) {
     const int64_t common = std::gcd(whole.stride, whole.dilation);
     const int64_t tapStep = whole.stride / common;
     Phase result;
@@ -73,18 +73,18 @@ void lowerConvTranspose(LoweringContext& call) {
     const View weight = swapInputsAndOutputs(weightOf(call), groups);
     const auto [down, across] = windowsOf(call, readWindow(call));
     if (down.stride * across.stride > maxPhases)
-        LoweringContext::refuseSetting(
-            "strides", toText(Dims{down.stride, across.stride}),
-            fill(Text::tr("each of their %1 phases takes layers of its own, and the limit is %2."),
-                 down.stride * across.stride, maxPhases),
-            cutRemedy());
+        refuseSetting("strides", toText(Dims{down.stride, across.stride}),
+                      fill(Text::tr("each of their %1 phases takes layers of its own, and the limit is %2."),
+                           down.stride * across.stride, maxPhases),
+                      cutRemedy());
 
     moveToImage(image);
-    const Dims part = {image.dims[0], weight.dims[0], phaseOf(down, 0).window.count, phaseOf(across, 0).window.count};
+    const Dims part = {image.dims[0], weight.dims[0], transposedPhase(down, 0).window.count,
+                       transposedPhase(across, 0).window.count};
     std::vector<OperandId> phases;
     for (int64_t index = 0; index < down.stride * across.stride; ++index) {
-        const Phase y = phaseOf(down, index / across.stride);
-        const Phase x = phaseOf(across, index % across.stride);
+        const Phase y = transposedPhase(down, index / across.stride);
+        const Phase x = transposedPhase(across, index % across.stride);
         const View result =
             y.taps.count == 0 || x.taps.count == 0
                 ? constantView(call.builder, Tensor::splat(0.0F, part))

@@ -1,5 +1,4 @@
 // Operators that pick, repeat, pad or join positions along axes.
-#include "formats/daq/lowering/lowering_context.h"
 #include "formats/daq/lowering/movement.h"
 #include "formats/daq/lowering/operators.h"
 #include "ops/readers/pad.h"
@@ -12,7 +11,7 @@ namespace {
 
 void requireCount(const char* name, const std::vector<int64_t>& values, size_t count) {
     if (values.size() != count)
-        LoweringContext::refuseSetting(name, toText(values), fill(Text::tr("it must be %1 numbers."), count), {});
+        refuseSetting(name, toText(values), fill(Text::tr("it must be %1 numbers."), count));
 }
 
 void lowerSlice(LoweringContext& call) {
@@ -47,8 +46,7 @@ void lowerSplit(LoweringContext& call) {
     int64_t start = 0;
     for (int64_t part = 0; part < parts; start += sizes[part++]) {
         if (sizes[part] < 0 || sizes[part] > size - start)
-            LoweringContext::refuseSetting("split", toText(sizes),
-                                           fill(Text::tr("that does not fit an input of shape %1."), x.dims), {});
+            refuseForInput("split", toText(sizes), x);
         if (sizes[part] > 0)
             call.set(takeRange(x, axis, {start, sizes[part]}), part);
     }
@@ -113,8 +111,7 @@ void lowerPad(LoweringContext& call) {
         const int64_t cut = std::max<int64_t>(-before, 0);
         const int64_t left = size - cut + std::min<int64_t>(after, 0);
         if (left < 1)
-            LoweringContext::refuseSetting("pads", toText(padding.pads()),
-                                           fill(Text::tr("that does not fit an input of shape %1."), x.dims), {});
+            refuseForInput("pads", toText(padding.pads()), x);
         const Positions positions = listPositions(size + before + after, [&](int64_t i) {
             const int64_t source = padding.source(i - before - cut, left);
             return source < 0 ? outside : source + cut;

@@ -1,9 +1,10 @@
 // MatMul and Gemm.
 #include "formats/daq/lowering/arithmetic.h"
 #include "formats/daq/lowering/arrange.h"
-#include "formats/daq/lowering/lowering_context.h"
 #include "formats/daq/lowering/movement.h"
 #include "formats/daq/lowering/operators.h"
+#include "formats/mapped.h"
+#include "ir/tensor_moves.h"
 
 #include <algorithm>
 
@@ -15,7 +16,7 @@ constexpr int64_t maxProducts = 4096;
 constexpr int64_t largestIdentity = 512;
 
 View transposeLast(const View& x) {
-    std::vector<int64_t> order = listPositions(x.rank(), std::identity());
+    std::vector<int64_t> order = axesFrom(0, x.rank());
     std::swap(order[x.rank() - 2], order[x.rank() - 1]);
     return transpose(x, order);
 }
@@ -72,15 +73,10 @@ Dims batchOf(const View& matrices) {
     return {matrices.dims.begin(), matrices.dims.end() - 2};
 }
 
-/// Which of an operand's matrices takes part in product number `item`.
-int64_t broadcastItem(const Dims& own, const Dims& batch, int64_t item) {
-    int64_t index = 0;
-    int64_t stride = 1;
-    for (size_t axis = batch.size(); axis-- > 0; item /= batch[axis]) {
-        index += item % batch[axis] % own[axis] * stride;
-        stride *= own[axis];
-    }
-    return index;
+/// For each product, which of an operand's matrices takes part in it.
+Dims itemsOf(const View& matrices, const Dims& batch) {
+    const Dims own = batchOf(matrices);
+    return broadcastTo(Tensor::fromInts(own, axesFrom(0, elementCount(own))), batch).ints();
 }
 
 /// The matrices as [count, rows, columns], stored so that taking one is a single slice.
@@ -119,13 +115,12 @@ View multiplyMatrices(const View& first, const View& second) {
                            count, maxProducts),
                       cutRemedy());
     const View rows = stacked(first);
-    std::vector<View> products;
-    products.reserve(count);
-    for (int64_t item = 0; item < count; ++item) {
-        const View left = matrixAt(rows, broadcastItem(batchOf(first), *batch, item));
-        products.push_back(
-            withLeadingOnes(multiplyRows(left, matrixAt(weights, broadcastItem(batchOf(second), *batch, item))), 3));
-    }
+    const Dims lefts = itemsOf(first, *batch);
+    const Dims rights = itemsOf(second, *batch);
+    std::vector<View> products = mapped(axesFrom(0, count), [&](int64_t item) {
+        const View left = matrixAt(rows, lefts[item]);
+        return withLeadingOnes(multiplyRows(left, matrixAt(weights, rights[item])), 3);
+    });
     return reshape(concat(std::move(products), 0), dims);
 }
 

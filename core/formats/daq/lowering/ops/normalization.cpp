@@ -1,10 +1,8 @@
 // The normalizations.
 #include "formats/daq/lowering/arithmetic.h"
 #include "formats/daq/lowering/arrange.h"
-#include "formats/daq/lowering/lowering_context.h"
 #include "formats/daq/lowering/movement.h"
 #include "formats/daq/lowering/operators.h"
-#include "formats/daq/lowering/reduction.h"
 
 #include <limits>
 
@@ -39,8 +37,8 @@ void lowerBatchNormalization(LoweringContext& call) {
     // Before opset 14 only the outputs for the running statistics tell training from inference.
     if (call.node.intOr("training_mode", 0) != 0 || call.node.output(1) != noId) {
         if (!x.constant)
-            LoweringContext::refuseSetting("training_mode", "1", Text::tr("daq only runs inference."),
-                                           Text::tr("Export the model in evaluation mode."));
+            refuseSetting("training_mode", "1", Text::tr("daq only runs inference."),
+                          Text::tr("Export the model in evaluation mode."));
         // This is how PyTorch exports the standardization of weights.
         std::vector<int64_t> axes = axesFrom(0, x.rank());
         std::erase(axes, 1);
@@ -61,8 +59,7 @@ void lowerGroupNormalization(LoweringContext& call) {
     const View x = call.input(0);
     const int64_t groups = call.node.intOr("num_groups", 0);
     if (x.rank() < 2 || groups < 1 || x.dims[1] % groups != 0)
-        LoweringContext::refuseSetting("num_groups", toText(groups),
-                                       fill(Text::tr("that does not fit an input of shape %1."), x.dims), {});
+        refuseForInput("num_groups", toText(groups), x);
     Dims dims = x.dims;
     dims[1] /= groups;
     dims.insert(dims.begin() + 1, groups);
@@ -101,7 +98,7 @@ void lowerLpNormalization(LoweringContext& call) {
         reduce(Reduction::Sum, powerOfMagnitude(x, order), {checkedAxis(call.node.intOr("axis", -1), x.rank())});
     // All zeros stay zeros. Without POW, the square of what keeps the sum from 0 must still be a float.
     using Limits = std::numeric_limits<float>;
-    const bool hasPower = call.builder.api() >= daq::minimumApi(LayerType::Pow);
+    const bool hasPower = call.builder.hasLayer(LayerType::Pow);
     call.set(x * power(hasPower ? clip(sum, Limits::min(), Limits::infinity()) : sum + 1e-18F, -1 / order));
 }
 
@@ -109,9 +106,8 @@ void lowerLrn(LoweringContext& call) {
     View x = call.input(0);
     const int64_t size = call.node.intOr("size", 0);
     if (size < 1 || size % 2 == 0 || size > std::numeric_limits<int32_t>::max())
-        LoweringContext::refuseSetting("size", toText(size),
-                                       Text::tr("daq's window reaches equally far both ways, so it must be odd."),
-                                       cutRemedy());
+        refuseSetting("size", toText(size), Text::tr("daq's window reaches equally far both ways, so it must be odd."),
+                      cutRemedy());
     const int64_t channels = checkedAxis(1, x.rank());
     Layout layout = moveToChannels(x, channels);
     layout[3] = wholeAxis(x.dims, channels);

@@ -1,11 +1,9 @@
 // The pools with a window. The global ones are reductions.
 #include "formats/daq/lowering/arithmetic.h"
 #include "formats/daq/lowering/arrange.h"
-#include "formats/daq/lowering/convolve.h"
-#include "formats/daq/lowering/division.h"
-#include "formats/daq/lowering/limits.h"
 #include "formats/daq/lowering/movement.h"
 #include "formats/daq/lowering/operators.h"
+#include "formats/daq/lowering/window.h"
 
 #include <algorithm>
 
@@ -29,9 +27,9 @@ Windows poolWindows(const LoweringContext& call, const WindowGeometry& geometry)
     const Windows windows = windowsOf(call, geometry);
     for (const SweptAxis& window : windows) {
         if (geometry.padsToSame() && window.isDilated())
-            LoweringContext::refuseSetting("auto_pad", toText(call.node.stringOr("auto_pad", "")),
-                                           Text::tr("runtimes disagree on the padding of a dilated pool."),
-                                           Text::tr("Export the model with explicit `pads`."));
+            refuseSetting("auto_pad", toText(call.node.stringOr("auto_pad", "")),
+                          Text::tr("runtimes disagree on the padding of a dilated pool."),
+                          Text::tr("Export the model with explicit `pads`."));
         if (hasEmptyWindow(call.builder, window))
             throw Refusal(
                 "window-in-padding",
@@ -43,13 +41,8 @@ Windows poolWindows(const LoweringContext& call, const WindowGeometry& geometry)
 }
 
 View pool(LayerType type, View image, const daq::WindowAxis& y, const daq::WindowAxis& x) {
-    DaqProgramBuilder& builder = *image.builder;
     const Pieces channels = moveToImage(image)[3];
-    const OperandId result = builder.pool(type, image.operand, y, x);
-    const Dims dims = {image.dims[0], image.dims[1], builder.shape(result)[1], builder.shape(result)[2]};
-    Layout layout = imageLayout(dims);
-    layout[3] = channels;
-    return storedView(builder, result, dims, layout);
+    return imageResult(*image.builder, image.builder->pool(type, image.operand, y, x), channels);
 }
 
 /// A maximum does not mind repeats, so a tap in the padding reads one of its window's real cells instead.

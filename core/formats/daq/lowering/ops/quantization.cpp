@@ -3,8 +3,6 @@
 // In a quantized draft the view of a quantized value holds the real numbers that it stands for. In a float one it
 // holds the steps themselves, as floats.
 #include "formats/daq/lowering/arithmetic.h"
-#include "formats/daq/lowering/division.h"
-#include "formats/daq/lowering/lowering_context.h"
 #include "formats/daq/lowering/movement.h"
 #include "formats/daq/lowering/operators.h"
 
@@ -17,11 +15,12 @@ QuantParams requireGrid(const LoweringContext& call) {
     if (const std::optional<QuantParams> quantParams = quantParamsOf(call.graph, call.node))
         return *quantParams;
     const ValueId stored = call.node.is("QuantizeLinear") ? call.node.output(0) : call.node.input(0);
+    const std::string_view steps = elementName(call.graph.values[stored].type.element);
     throw Refusal(
-        {"quantization-not-supported", elementName(call.graph.values[stored].type.element)},
+        {"quantization-not-supported", steps},
         fill(Text::tr(
                  "It has `%1` steps and scales of shape %2; a quantized daq has 8-bit steps and one positive scale."),
-             elementName(call.graph.values[stored].type.element), call.constant(1, "scale").dims()),
+             steps, call.constant(1, "scale").dims()),
         floatRemedy());
 }
 
@@ -42,8 +41,7 @@ View parameter(const LoweringContext& call, size_t index, const View& x) {
     if (block <= 0)
         return alongAxis(values, axis, x.rank());
     if (values.rank() != x.rank() || (x.dims[axis] - 1) / block + 1 != values.dims[axis])
-        LoweringContext::refuseSetting("block_size", toText(block),
-                                       fill(Text::tr("that does not fit an input of shape %1."), x.dims), {});
+        refuseForInput("block_size", toText(block), x);
     return take(values, axis, listPositions(x.dims[axis], [block](int64_t i) { return i / block; }));
 }
 
@@ -76,9 +74,7 @@ void lowerQuantize(LoweringContext& call) {
 void lowerDequantize(LoweringContext& call) {
     const View steps = call.inputOfAnyType(0);
     if (const ElementType type = call.outputValue().type.element; type != ElementType::Float32)
-        throw Refusal({"type-not-supported", elementName(type)},
-                      fill(Text::tr("It works on `%1`; daq computes in float32."), elementName(type)),
-                      Text::tr("Export the model in float32."));
+        refuseType(type);
     if (!call.builder.isQuantized()) {
         rangeOf(call.inputValue(0).type.element);
         call.set((steps - parameter(call, 2, steps)) * parameter(call, 1, steps));

@@ -1,8 +1,6 @@
 // Reductions, the global pools among them.
-#include "formats/daq/lowering/reduction.h"
 
 #include "formats/daq/lowering/arithmetic.h"
-#include "formats/daq/lowering/lowering_context.h"
 #include "formats/daq/lowering/operators.h"
 #include "ops/readers/reduce.h"
 

@@ -2,7 +2,6 @@
 #include "ops/readers/resize.h"
 
 #include "formats/daq/lowering/arithmetic.h"
-#include "formats/daq/lowering/lowering_context.h"
 #include "formats/daq/lowering/movement.h"
 #include "formats/daq/lowering/operators.h"
 
@@ -28,94 +27,80 @@ std::vector<ResizedAxis> resizedAxes(const LoweringContext& call) {
     return std::move(resizing.axes);
 }
 
-class Resizer {
-public:
-    explicit Resizer(const LoweringContext& call)
-        : m_call(call), m_modes(readResizeModes(call.node)), m_filler(call.node.floatOr("extrapolation_value", 0)) {}
+/// Where ONNX's recorded outputs and ONNX Runtime differ, neither answer is safe.
+void refuseIfDisputed(const ResizeModes& modes, const ResizedAxis& axis, const std::vector<ResizedAxis>& axes) {
+    const bool keepsShape =
+        std::ranges::all_of(axes, [](const ResizedAxis& each) { return each.size == each.newSize; });
+    const bool usesNewSize = modes.coordinates == "align_corners" || modes.crops() ||
+                             (modes.coordinates == "pytorch_half_pixel" && axis.newSize == 1);
+    if (!axis.isWhole() && (usesNewSize || keepsShape))
+        throw Refusal({"resize-disputed", modes.coordinates},
+                      fill(Text::tr("It scales an axis of %1 by %2, which is not a whole size; with `%3`, runtimes "
+                                    "disagree on the result."),
+                           axis.size, axis.scale, modes.coordinates),
+                      Text::tr("Export the model with `sizes` in place of `scales`."));
+    if (axis.scale == 1 && (axis.cropStart != 0 || axis.cropEnd != 1))
+        throw Refusal(
+            "crop-disputed",
+            fill(Text::tr("It crops an axis of %1 without resizing it; runtimes disagree on the result."), axis.size),
+            cutRemedy());
+}
 
-    View run() const {
-        const std::string& mode = m_modes.interpolation;
-        if (mode != "nearest" && mode != "linear")
-            LoweringContext::refuseSetting("mode", toText(mode), Text::tr("only `nearest` and `linear` convert."),
-                                           Text::tr("Export the model with linear interpolation."));
-        View x = m_call.input(0);
-        const std::vector<ResizedAxis> axes = resizedAxes(m_call);
-        for (const ResizedAxis& axis : axes) {
-            refuseIfDisputed(axis, axes);
-            if (axis.scale != 1)
-                x = mode == "nearest" ? nearest(x, axis) : linear(x, axis);
-        }
-        return x;
+/// `outside` if the source is, and the mode crops.
+int64_t positionOf(const ResizeModes& modes, float cell, float source, int64_t size) {
+    const auto last = static_cast<float>(size - 1);
+    if (modes.crops() && !(source >= 0 && source <= last))
+        return outside;
+    // Beyond 2^24, `last` may have been rounded up.
+    return std::min(static_cast<int64_t>(std::clamp(cell, 0.0F, last)), size - 1);
+}
+
+View resizeNearest(const ResizeModes& modes, const View& x, const ResizedAxis& axis, float filler) {
+    const Positions positions = listPositions(axis.newSize, [&](int64_t output) {
+        const float source = modes.source(axis, output);
+        return positionOf(modes, modes.nearestCell(axis, source), source, axis.size);
+    });
+    return take(x, axis.axis, positions, filler);
+}
+
+View resizeLinear(const ResizeModes& modes, const View& x, const ResizedAxis& axis, float filler) {
+    if (axis.scale < 1 && modes.antialiases)
+        refuseSetting("antialias", "1", Text::tr("only plain linear interpolation converts."),
+                      Text::tr("Export the model without antialiasing."));
+    requireListable(axis.newSize);
+    Positions lower;
+    Positions upper;
+    std::vector<float> upperShares;
+    for (int64_t output = 0; output < axis.newSize; ++output) {
+        const float source = modes.source(axis, output);
+        lower.push_back(positionOf(modes, std::floor(source), source, axis.size));
+        upper.push_back(positionOf(modes, std::floor(source) + 1, source, axis.size));
+        upperShares.push_back(lower.back() == upper.back() ? 0 : source - std::floor(source));
     }
-
-private:
-    /// Where ONNX's recorded outputs and ONNX Runtime differ, neither answer is safe.
-    void refuseIfDisputed(const ResizedAxis& axis, const std::vector<ResizedAxis>& axes) const {
-        const bool keepsShape =
-            std::ranges::all_of(axes, [](const ResizedAxis& each) { return each.size == each.newSize; });
-        const bool usesNewSize = m_modes.coordinates == "align_corners" || m_modes.crops() ||
-                                 (m_modes.coordinates == "pytorch_half_pixel" && axis.newSize == 1);
-        if (!axis.isWhole() && (usesNewSize || keepsShape))
-            throw Refusal({"resize-disputed", m_modes.coordinates},
-                          fill(Text::tr("It scales an axis of %1 by %2, which is not a whole size; with `%3`, runtimes "
-                                        "disagree on the result."),
-                               axis.size, axis.scale, m_modes.coordinates),
-                          Text::tr("Export the model with `sizes` in place of `scales`."));
-        if (axis.scale == 1 && (axis.cropStart != 0 || axis.cropEnd != 1))
-            throw Refusal("crop-disputed",
-                          fill(Text::tr("It crops an axis of %1 without resizing it; runtimes disagree on the result."),
-                               axis.size),
-                          cutRemedy());
-    }
-
-    /// `outside` if the source is, and the mode crops.
-    int64_t positionOf(float cell, float source, int64_t size) const {
-        const auto last = static_cast<float>(size - 1);
-        if (m_modes.crops() && !(source >= 0 && source <= last))
-            return outside;
-        // Beyond 2^24, `last` may have been rounded up.
-        return std::min(static_cast<int64_t>(std::clamp(cell, 0.0F, last)), size - 1);
-    }
-
-    View nearest(const View& x, const ResizedAxis& axis) const {
-        const Positions positions = listPositions(axis.newSize, [&](int64_t output) {
-            const float source = m_modes.source(axis, output);
-            return positionOf(m_modes.nearestCell(axis, source), source, axis.size);
-        });
-        return take(x, axis.axis, positions, m_filler);
-    }
-
-    View linear(const View& x, const ResizedAxis& axis) const {
-        if (axis.scale < 1 && m_modes.antialiases)
-            LoweringContext::refuseSetting("antialias", "1", Text::tr("only plain linear interpolation converts."),
-                                           Text::tr("Export the model without antialiasing."));
-        requireListable(axis.newSize);
-        Positions lower;
-        Positions upper;
-        std::vector<float> upperShares;
-        for (int64_t output = 0; output < axis.newSize; ++output) {
-            const float source = m_modes.source(axis, output);
-            lower.push_back(positionOf(std::floor(source), source, axis.size));
-            upper.push_back(positionOf(std::floor(source) + 1, source, axis.size));
-            upperShares.push_back(lower.back() == upper.back() ? 0 : source - std::floor(source));
-        }
-        View low = take(x, axis.axis, lower, m_filler);
-        if (std::ranges::count(upperShares, 0.0F) == axis.newSize)
-            return low;
-        const View share =
-            alongAxis(constantView(*x.builder, Tensor::fromFloats({axis.newSize}, upperShares)), axis.axis, x.rank());
-        // Apart, since compilers evaluate the operands of a sum in different orders, and the layers would follow them.
-        const View high = take(x, axis.axis, upper) * share;
-        return low * (-share + 1) + high;
-    }
-
-    const LoweringContext& m_call;
-    ResizeModes m_modes;
-    float m_filler;
-};
+    View low = take(x, axis.axis, lower, filler);
+    if (std::ranges::count(upperShares, 0.0F) == axis.newSize)
+        return low;
+    const View share =
+        alongAxis(constantView(*x.builder, Tensor::fromFloats({axis.newSize}, upperShares)), axis.axis, x.rank());
+    // Apart, since compilers evaluate the operands of a sum in different orders, and the layers would follow them.
+    const View high = take(x, axis.axis, upper) * share;
+    return low * (-share + 1) + high;
+}
 
 void lowerResize(LoweringContext& call) {
-    call.set(Resizer(call).run());
+    const ResizeModes modes = readResizeModes(call.node);
+    const float filler = call.node.floatOr("extrapolation_value", 0);
+    if (!modes.isNearest() && modes.interpolation != "linear")
+        refuseSetting("mode", toText(modes.interpolation), Text::tr("only `nearest` and `linear` convert."),
+                      Text::tr("Export the model with linear interpolation."));
+    View x = call.input(0);
+    const std::vector<ResizedAxis> axes = resizedAxes(call);
+    for (const ResizedAxis& axis : axes) {
+        refuseIfDisputed(modes, axis, axes);
+        if (axis.scale != 1)
+            x = modes.isNearest() ? resizeNearest(modes, x, axis, filler) : resizeLinear(modes, x, axis, filler);
+    }
+    call.set(std::move(x));
 }
 
 } // namespace

@@ -1,5 +1,4 @@
 // Operators that change nothing, or only the view.
-#include "formats/daq/lowering/lowering_context.h"
 #include "formats/daq/lowering/movement.h"
 #include "formats/daq/lowering/operators.h"
 
@@ -19,15 +18,14 @@ void lowerCast(LoweringContext& call) {
         throw Refusal(
             {"cast-not-supported", elementName(from), elementName(to)},
             fill(Text::tr("It casts `%1` to `%2`; daq computes in float32."), elementName(from), elementName(to)),
-            {Text::tr("Cut the model where it turns to float32 (%1, %2) and do this part in the app."),
-             {Means::Start, Means::End}});
+            castRemedy());
     lowerIdentity(call);
 }
 
 void lowerDropout(LoweringContext& call) {
     if (call.number("training_mode", 2, 0) != 0 && call.number("ratio", 1, 0.5F) != 0)
-        LoweringContext::refuseSetting("training_mode", "1", Text::tr("daq only runs inference."),
-                                       Text::tr("Export the model in evaluation mode."));
+        refuseSetting("training_mode", "1", Text::tr("daq only runs inference."),
+                      Text::tr("Export the model in evaluation mode."));
     lowerIdentity(call);
 }
 
@@ -44,16 +42,14 @@ void lowerTranspose(LoweringContext& call) {
     const std::vector<int64_t> reversed = listPositions(x.rank(), [&](int64_t i) { return x.rank() - 1 - i; });
     const std::vector<int64_t> order = checkedAxes(call.node.intsOr("perm", reversed), x.rank());
     if (std::ssize(order) != x.rank())
-        LoweringContext::refuseSetting("perm", toText(order), fill(Text::tr("it must name all %1 axes."), x.rank()),
-                                       {});
+        refuseSetting("perm", toText(order), fill(Text::tr("it must name all %1 axes."), x.rank()));
     call.setView(transpose(x, order));
 }
 
 int64_t blockSizeOf(const LoweringContext& call, const View& x) {
     const int64_t block = call.node.intOr("blocksize", 0);
     if (x.rank() != 4 || block < 1 || block > elementCount(x.dims))
-        LoweringContext::refuseSetting("blocksize", toText(block),
-                                       fill(Text::tr("that does not fit an input of shape %1."), x.dims), {});
+        refuseForInput("blocksize", toText(block), x);
     return block;
 }
 
@@ -61,7 +57,7 @@ int64_t blockSizeOf(const LoweringContext& call, const View& x) {
 bool hasBlockFirst(const LoweringContext& call) {
     const std::string mode = call.node.stringOr("mode", "DCR");
     if (mode != "DCR" && mode != "CRD")
-        LoweringContext::refuseSetting("mode", toText(mode), Text::tr("ONNX does not define that."), {});
+        refuseSetting("mode", toText(mode), Text::tr("ONNX does not define that."));
     return mode == "DCR";
 }
 

@@ -69,9 +69,8 @@ Values spaceToBatch(TranslationContext& call) {
 /// Returns that dilated convolution, or noId if the node is not the end of one.
 ValueId dilatedConvolution(TranslationContext& call, const TranslatedGraph::Blocking& cropping) {
     TranslatedGraph& translated = call.translated;
-    const Node* plain =
-        wasNchw(call, cropping.image) ? translated.producer(toNchw(call, cropping.image), "Conv") : nullptr;
-    const Node* entry = plain ? translated.producer(plain->inputs[0], "Transpose") : nullptr;
+    const Node* plain = wasNchw(call, cropping.image) ? call.producer(toNchw(call, cropping.image), "Conv") : nullptr;
+    const Node* entry = plain ? call.producer(plain->inputs[0], "Transpose") : nullptr;
     if (!entry || entry->intsOr("perm") != Dims{0, 3, 1, 2} || !translated.blockings.contains(entry->inputs[0]) ||
         plain->intsOr("strides") != Dims{1, 1} || plain->intsOr("pads") != Dims(4) || plain->attribute("dilations"))
         return noId;

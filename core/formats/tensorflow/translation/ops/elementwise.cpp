@@ -63,6 +63,16 @@ Values addN(TranslationContext& call) {
     return {sum};
 }
 
+Values biasAdd(TranslationContext& call) {
+    ValueId bias = call.input(1);
+    if (call.node.op == "BiasAdd" && DataFormat(call).isNchw()) {
+        Dims dims(std::max<int64_t>(call.rank(call.input(0)) - 1, 1), 1);
+        dims[0] = -1;
+        bias = call.reshape(bias, dims);
+    }
+    return {elementwise(call, "Add", {call.input(0), bias})};
+}
+
 Values clipByValue(TranslationContext& call) {
     return {elementwise(call, "Max", {elementwise(call, "Min", {call.input(0), call.input(2)}), call.input(1)})};
 }
@@ -96,6 +106,8 @@ Operators elementwiseOperators() {
         {"SquaredDifference", squaredDifference},
         {"AddV2", binary("Add")},
         {"AddN", addN},
+        {"BiasAdd", biasAdd},
+        {"BiasAddV1", biasAdd},
         {"Mul", multiply},
         {"Div", divide},
         {"RealDiv", divide},
@@ -112,13 +124,13 @@ Operators elementwiseOperators() {
     };
     for (const char* op : {"Identity", "ReadVariableOp", "StopGradient", "PreventGradient", "Snapshot", "EnsureShape",
                            "CheckNumerics", "PlaceholderWithDefault"})
-        operators.push_back({op, same});
+        operators.emplace(op, same);
     for (const char* op :
          {"Relu", "Elu",        "Selu", "Sigmoid", "Tanh", "Softplus", "Softsign", "Abs",   "Neg",  "Sign",
           "Sqrt", "Reciprocal", "Exp",  "Log",     "Erf",  "Sin",      "Cos",      "Floor", "Ceil", "Round"})
-        operators.push_back({op, unary(op)});
+        operators.emplace(op, unary(op));
     for (const char* op : {"Add", "Sub", "Pow", "Equal", "Greater", "Less"})
-        operators.push_back({op, binary(op)});
+        operators.emplace(op, binary(op));
     return operators;
 }
 

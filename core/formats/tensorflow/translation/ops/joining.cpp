@@ -1,4 +1,5 @@
 // Joining tensors, and splitting them.
+#include "formats/mapped.h"
 #include "formats/tensorflow/translation/images.h"
 #include "formats/tensorflow/translation/operators.h"
 
@@ -53,9 +54,8 @@ Values splitV(TranslationContext& call) {
 
 Values pack(TranslationContext& call) {
     const int64_t axis = call.integer("axis");
-    Values parts;
-    for (const ValueId x : call.inputs())
-        parts.push_back(call.add("Unsqueeze", {x, call.integers({axis})}));
+    const Values parts =
+        mapped(call.inputs(), [&](ValueId x) { return call.add("Unsqueeze", {x, call.integers({axis})}); });
     return {call.add("Concat", parts, {{"axis", axis}})};
 }
 

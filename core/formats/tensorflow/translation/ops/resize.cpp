@@ -91,11 +91,10 @@ private:
 
     /// Whether the size is `tf.shape(image)[1:3] * factors`, as Keras writes it, and repeats the pixels of any image.
     bool multipliesOpenSizes() const {
-        const TranslatedGraph& translated = m_call.translated;
-        const Node* product = translated.producer(m_call.input(1), "Mul");
-        const Node* slice = product ? translated.producer(product->inputs[0], "Slice") : nullptr;
-        const Node* cast = slice ? translated.producer(slice->inputs[0], "Cast") : nullptr;
-        const Node* shape = cast ? translated.producer(cast->inputs[0], "Shape") : nullptr;
+        const Node* product = m_call.producer(m_call.input(1), "Mul");
+        const Node* slice = product ? m_call.producer(product->inputs[0], "Slice") : nullptr;
+        const Node* cast = slice ? m_call.producer(slice->inputs[0], "Cast") : nullptr;
+        const Node* shape = cast ? m_call.producer(cast->inputs[0], "Shape") : nullptr;
         const auto holds = [&](size_t input, double number) {
             return slice->input(input) != noId && m_call.realsIfKnown(slice->input(input)) == std::vector{number};
         };

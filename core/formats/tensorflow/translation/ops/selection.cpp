@@ -4,7 +4,6 @@
 #include "formats/tensorflow/translation/precise.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace opscope::tf {
 namespace {
@@ -29,9 +28,7 @@ Values select(TranslationContext& call) {
     const ValueId data = call.rankIfKnown(call.input(1)) ? call.input(1) : call.input(2);
     if (call.rankIfKnown(data).value_or(2) < 2 || call.rank(condition) != 1)
         return chosenBy(call, condition);
-    Dims added(call.rank(data) - 1);
-    std::iota(added.begin(), added.end(), 1);
-    return chosenBy(call, call.add("Unsqueeze", {condition, call.integers(added)}));
+    return chosenBy(call, call.add("Unsqueeze", {condition, call.integers(axesFrom(1, call.rank(data)))}));
 }
 
 /// `op` of the first input and `function` of the second; but 0 where the input `guard` is, whatever the other holds.

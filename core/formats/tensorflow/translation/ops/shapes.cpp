@@ -1,4 +1,5 @@
 // Operators that read or change a shape, or make a tensor of one.
+#include "formats/mapped.h"
 #include "formats/tensorflow/translation/images.h"
 #include "formats/tensorflow/translation/operators.h"
 
@@ -44,10 +45,8 @@ Values transpose(TranslationContext& call) {
 }
 
 Values shapes(TranslationContext& call) {
-    Values all;
-    for (const ValueId x : call.inputs())
-        all.push_back(call.cast(call.add("Shape", {x}), call.dataType("out_type").element));
-    return all;
+    return mapped(call.inputs(),
+                  [&](ValueId x) { return call.cast(call.add("Shape", {x}), call.dataType("out_type").element); });
 }
 
 Values size(TranslationContext& call) {

@@ -1,5 +1,4 @@
 // Taking parts of a tensor.
-#include "formats/tensorflow/translation/images.h"
 #include "formats/tensorflow/translation/operators.h"
 
 #include <algorithm>

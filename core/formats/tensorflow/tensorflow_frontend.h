@@ -1,10 +1,10 @@
-// Reading TensorFlow's files: GraphDef and MetaGraphDef, binary or text; SavedModel; checkpoints.
+// Opening TensorFlow's files: GraphDef and MetaGraphDef, binary or text; SavedModel; checkpoints.
 #pragma once
 
-#include "base/progress.h"
 #include "ir/source_model.h"
+#include "ops/document.h"
 
-namespace opscope {
+namespace opscope::tf {
 
 /// The file to read for a SavedModel's folder, or for a part of a checkpoint that has a graph. Any other path is kept.
 QString tensorFlowGraphPath(const QString& path);
@@ -15,4 +15,7 @@ bool looksLikeTensorFlow(std::string_view head);
 /// Throws Error, naming the file and the cause.
 SourceModel readTensorFlow(const QString& path, const Progress& progress);
 
-} // namespace opscope
+/// As `analyze`. The options may also name the keys of a SavedModel's signature.
+Document analyzeTensorFlow(Model source, const ModelOptions& options = {}, const Progress& progress = {});
+
+} // namespace opscope::tf

@@ -1,10 +1,9 @@
-// Einstein summation.
+// Matrix products, and Einstein summation.
 #include "formats/tensorflow/translation/operators.h"
 
 #include <QRegularExpression>
 
 #include <algorithm>
-#include <numeric>
 
 namespace opscope::tf {
 namespace {
@@ -25,9 +24,9 @@ Values withEqualEllipses(TranslationContext& call, const QStringList& terms) {
     if (surplus == 0 || std::min(hiddenIn(0), hiddenIn(1)) < 0)
         return operands;
     const qsizetype shorter = surplus > 0 ? 1 : 0;
-    Dims added(std::abs(surplus));
-    std::iota(added.begin(), added.end(), terms[shorter].indexOf(ellipsis));
-    operands[shorter] = call.add("Unsqueeze", {operands[shorter], call.integers(added)});
+    const int64_t first = terms[shorter].indexOf(ellipsis);
+    operands[shorter] =
+        call.add("Unsqueeze", {operands[shorter], call.integers(axesFrom(first, first + std::abs(surplus)))});
     return operands;
 }
 
@@ -51,10 +50,27 @@ Values einsum(TranslationContext& call) {
                      {{"equation", QString(parts.captured(1) + "->" + result).toStdString()}})};
 }
 
+Values matMul(TranslationContext& call) {
+    const bool isBatched = call.node.op != "MatMul";
+    const auto operand = [&](size_t index, const char* flag) {
+        if (!call.flag(flag))
+            return call.input(index);
+        Dims order = axesFrom(0, isBatched ? std::max<int64_t>(call.rank(call.input(index)), 2) : 2);
+        std::iter_swap(order.end() - 2, order.end() - 1);
+        return call.transpose(call.input(index), order);
+    };
+    return {call.add(
+        "MatMul", {operand(0, isBatched ? "adj_x" : "transpose_a"), operand(1, isBatched ? "adj_y" : "transpose_b")})};
+}
+
 } // namespace
 
-Operators einsumOperators() {
-    return {{"Einsum", einsum}};
+Operators productOperators() {
+    return {{"Einsum", einsum},
+            {"MatMul", matMul},
+            {"BatchMatMul", matMul},
+            {"BatchMatMulV2", matMul},
+            {"BatchMatMulV3", matMul}};
 }
 
 } // namespace opscope::tf
