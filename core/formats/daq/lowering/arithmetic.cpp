@@ -76,7 +76,9 @@ View normalizeAlone(View x, float bias, float beta) {
 
 /// exp(x), while sigmoid(-x) is not so small that its square is lost.
 View ratioOfSigmoids(const View& x) {
-    return sigmoid(x) * normalizeAlone(sigmoid(-x), 0, 1);
+    // Apart, since compilers evaluate the operands of a product in different orders, and the layers would follow them.
+    const View reciprocal = normalizeAlone(sigmoid(-x), 0, 1);
+    return sigmoid(x) * reciprocal;
 }
 
 } // namespace
