@@ -79,9 +79,12 @@ public:
         return isNext;
     }
 
-    void finish() const {
+    /// Passes on what was parsed, if that was all of the text.
+    template <typename Parsed>
+    Parsed whole(Parsed parsed) const {
         if (!next().isEmpty())
             fail(Text::tr("the end"));
+        return parsed;
     }
 
 private:
@@ -246,22 +249,17 @@ Constraint parseRule(const QString& text) {
     Constraint rule{.choices = parser.tests("or")};
     if (parser.take("when"))
         rule.conditions = parser.tests("and");
-    parser.finish();
-    return rule;
+    return parser.whole(std::move(rule));
 }
 
 std::vector<Test> parseConditions(const QString& text) {
     Parser parser(text);
-    std::vector<Test> conditions = parser.tests("and");
-    parser.finish();
-    return conditions;
+    return parser.whole(parser.tests("and"));
 }
 
 Operand parseOperand(const QString& text) {
     Parser parser(text);
-    Operand operand = parser.operand();
-    parser.finish();
-    return operand;
+    return parser.whole(parser.operand());
 }
 
 ElementType parseElementType(const QString& name) {

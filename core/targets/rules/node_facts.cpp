@@ -102,13 +102,20 @@ const SchemaParameter* NodeFacts::formal(Part::Kind kind, size_t place) const {
     return !formals.empty() && formals.back().option == SchemaParameter::Option::Variadic ? &formals.back() : nullptr;
 }
 
-Part NodeFacts::port(Part::Kind kind, size_t place) const {
-    const SchemaParameter* parameter = formal(kind, place);
-    const bool isNamed = parameter && parameter->option != SchemaParameter::Option::Variadic;
-    return {.kind = kind,
-            .place = place,
-            .value = kind == Part::Kind::Input ? node.input(place) : node.output(place),
-            .name = isNamed ? std::string_view(parameter->name) : std::string_view()};
+std::vector<Part> NodeFacts::ports(Part::Kind kind, const Selection& places, std::string_view name) const {
+    const std::vector<ValueId>& values = kind == Part::Kind::Input ? node.inputs : node.outputs;
+    std::vector<Part> found;
+    for (auto [place, end] = span(places, values.size()); place < end; ++place) {
+        const SchemaParameter* parameter = formal(kind, place);
+        const bool isMeant = name.empty() || (parameter && (parameter->name == name || parameter->typeName == name));
+        const bool isNamed = parameter && parameter->option != SchemaParameter::Option::Variadic;
+        if (values[place] != noId && isMeant)
+            found.push_back({.kind = kind,
+                             .place = place,
+                             .value = values[place],
+                             .name = isNamed ? std::string_view(parameter->name) : std::string_view()});
+    }
+    return found;
 }
 
 std::vector<Part> NodeFacts::namedParts(const std::string& name) const {
@@ -120,30 +127,15 @@ std::vector<Part> NodeFacts::namedParts(const std::string& name) const {
         return {
             {.kind = Part::Kind::Attribute, .attribute = &known->defaultValue, .isDefault = true, .name = known->name}};
     }
-    std::vector<Part> found;
-    for (const Part::Kind kind : {Part::Kind::Input, Part::Kind::Output}) {
-        const std::vector<ValueId>& values = kind == Part::Kind::Input ? node.inputs : node.outputs;
-        for (size_t place = 0; place < values.size(); ++place) {
-            const SchemaParameter* parameter = formal(kind, place);
-            if (values[place] != noId && parameter && (parameter->name == name || parameter->typeName == name))
-                found.push_back(port(kind, place));
-        }
-    }
+    std::vector<Part> found = ports(Part::Kind::Input, {}, name);
+    std::ranges::move(ports(Part::Kind::Output, {}, name), std::back_inserter(found));
     return found;
 }
 
 std::vector<Part> NodeFacts::parts(const Operand& operand) const {
     if (operand.kind == Operand::Kind::Named)
         return namedParts(operand.name);
-    const bool isInputs = operand.kind == Operand::Kind::Inputs;
-    const std::vector<ValueId>& values = isInputs ? node.inputs : node.outputs;
-    const auto [first, end] = span(operand.places, values.size());
-    std::vector<Part> found;
-    for (size_t place = first; place < end; ++place) {
-        if (values[place] != noId)
-            found.push_back(port(isInputs ? Part::Kind::Input : Part::Kind::Output, place));
-    }
-    return found;
+    return ports(operand.kind == Operand::Kind::Inputs ? Part::Kind::Input : Part::Kind::Output, operand.places);
 }
 
 std::optional<int64_t> NodeFacts::integerNamed(const std::string& name) const {

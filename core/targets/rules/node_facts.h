@@ -60,7 +60,8 @@ public:
     ValueId quantizedValue(const Part& part) const;
 
 private:
-    Part port(Part::Kind kind, size_t place) const;
+    /// With a `name`, only those that have it, or whose type constraint has it.
+    std::vector<Part> ports(Part::Kind kind, const Selection& places, std::string_view name = {}) const;
     const SchemaParameter* formal(Part::Kind kind, size_t place) const;
     std::vector<Part> namedParts(const std::string& name) const;
     Reading measure(Measure measure, const Part& part) const;
