@@ -10,11 +10,6 @@
 namespace opscope {
 namespace {
 
-/// The bytes of one element; for a type under 8 bits, one byte filled with it.
-struct Splat {
-    Bytes pattern;
-};
-
 using Strings = std::vector<std::string>;
 
 template <typename Number>
@@ -38,6 +33,11 @@ std::vector<Number> decoded(const Tensor& tensor, ElementType native, Decode dec
 } // namespace
 
 struct Tensor::Place {
+    /// The bytes of one element; for a type under 8 bits, one byte filled with it.
+    struct Splat {
+        Bytes pattern;
+    };
+
     std::variant<Bytes, Strings, Splat, FileRange, Recipe> where;
 };
 
@@ -86,7 +86,7 @@ Tensor Tensor::splat(const Tensor& value, Dims dims) {
         const unsigned mask = (1U << bits) - 1;
         pattern[0] = static_cast<char>((static_cast<uint8_t>(pattern[0]) & mask) * (0xFF / mask));
     }
-    return {value.type(), std::move(dims), {Splat{std::move(pattern)}}};
+    return {value.type(), std::move(dims), {Place::Splat{std::move(pattern)}}};
 }
 
 Tensor Tensor::splat(float value, Dims dims) {
@@ -112,7 +112,7 @@ const FileRange* Tensor::fileRange() const {
 }
 
 std::optional<Tensor> Tensor::splatValue() const {
-    const auto* splat = std::get_if<Splat>(&m_place->where);
+    const auto* splat = std::get_if<Place::Splat>(&m_place->where);
     return splat ? std::optional(fromBytes(m_type, {}, splat->pattern)) : std::nullopt;
 }
 
@@ -123,7 +123,7 @@ void Tensor::read(int64_t offset, std::span<char> into) const {
         return;
     if (const auto* held = std::get_if<Bytes>(&m_place->where)) {
         std::memcpy(into.data(), held->data() + offset, into.size());
-    } else if (const auto* splat = std::get_if<Splat>(&m_place->where)) {
+    } else if (const auto* splat = std::get_if<Place::Splat>(&m_place->where)) {
         const size_t wrap = splat->pattern.size() - 1; // Element sizes are powers of two.
         for (size_t i = 0; i < into.size(); ++i)
             into[i] = splat->pattern[(offset + i) & wrap];
