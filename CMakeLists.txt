@@ -23,5 +23,6 @@ if(BUILD_TESTING)
 endif()
 
 include(cmake/precompiled.cmake)
+include(cmake/unity.cmake)
 include(cmake/install.cmake)
 include(cmake/tidy.cmake)

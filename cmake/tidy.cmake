@@ -19,28 +19,41 @@ add_custom_command(
 
 opscope_collect_targets(${PROJECT_SOURCE_DIR} targets)
 set(stamps)
+set(unitStamps)
 foreach(target IN LISTS targets)
-    get_target_property(sources ${target} SOURCES)
+    opscope_written_sources(${target} sources)
     get_target_property(sourceDir ${target} SOURCE_DIR)
     get_target_property(binaryDir ${target} BINARY_DIR)
-    list(FILTER sources INCLUDE REGEX "\\.cpp$")
+    set(objects ${binaryDir}/CMakeFiles/${target}.dir)
     foreach(source IN LISTS sources)
-        cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${sourceDir})
-        cmake_path(IS_PREFIX PROJECT_BINARY_DIR ${source} generated)
-        if(generated)
-            continue()
-        endif()
-        file(RELATIVE_PATH local ${sourceDir} ${source})
+        # A file is checked as it is compiled: alone, or in its group.
+        get_property(group SOURCE ${source} TARGET_DIRECTORY ${target} PROPERTY OPSCOPE_GROUP)
         file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${source})
-        set(object ${binaryDir}/CMakeFiles/${target}.dir/${local}.o)
+        if(group)
+            cmake_path(GET group FILENAME unitName)
+            set(unit ${group})
+            set(object ${objects}/groups/${unitName}.o)
+        else()
+            set(unitName ${name})
+            set(unit ${source})
+            file(RELATIVE_PATH local ${sourceDir} ${source})
+            set(object ${objects}/${local}.o)
+        endif()
+        set(unitStamp ${PROJECT_BINARY_DIR}/tidy/${unitName}.passed)
+        if(NOT unitStamp IN_LIST unitStamps)
+            list(APPEND unitStamps ${unitStamp})
+            # The object file is rebuilt whenever an included file changes, so it stands for them all.
+            add_custom_command(
+                OUTPUT ${unitStamp}
+                COMMAND ${PROJECT_SOURCE_DIR}/cmake/tidy-file ${OPSCOPE_CLANG_TIDY} ${unit} ${object} ${unitStamp}
+                DEPENDS ${object} ${prelude} ${PROJECT_SOURCE_DIR}/.clang-tidy
+                WORKING_DIRECTORY ${PROJECT_BINARY_DIR}
+                COMMENT "clang-tidy ${unitName}")
+        endif()
         set(stamp ${PROJECT_BINARY_DIR}/tidy/${name}.passed)
-        # The object file is rebuilt whenever an included header changes, so it stands for them all.
-        add_custom_command(
-            OUTPUT ${stamp}
-            COMMAND ${PROJECT_SOURCE_DIR}/cmake/tidy-file ${OPSCOPE_CLANG_TIDY} ${source} ${object} ${stamp}
-            DEPENDS ${object} ${prelude} ${PROJECT_SOURCE_DIR}/.clang-tidy
-            WORKING_DIRECTORY ${PROJECT_BINARY_DIR}
-            COMMENT "clang-tidy ${name}")
+        if(group)
+            add_custom_command(OUTPUT ${stamp} COMMAND install -D /dev/null ${stamp} DEPENDS ${unitStamp} COMMENT "")
+        endif()
         list(APPEND stamps ${stamp})
     endforeach()
 endforeach()

@@ -39,7 +39,7 @@ void tell(const report::CheckedModel& model, bool isReportShown) {
     }
 }
 
-Exit run(const Arguments& arguments, const Progress& progress) {
+Exit runCheck(const Arguments& arguments, const Progress& progress) {
     const QString path = arguments.value("-o");
     const QString format = readFormat(arguments, report::supportFormats());
     if (format == "pdf" && !arguments.has("-o") && isTerminal(stdout))
@@ -80,7 +80,7 @@ Exit run(const Arguments& arguments, const Progress& progress) {
     return outcome.failed > 0 ? Exit::Finding : Exit::Good;
 }
 
-bool paints(const Arguments& arguments) {
+bool checkPaints(const Arguments& arguments) {
     return report::showsGraph(readFormat(arguments, report::supportFormats()));
 }
 
@@ -103,8 +103,8 @@ Command checkCommand() {
     return {.name = "check",
             .summary = Text::tr("Say whether models run on a target, and why not"),
             .optionGroups = {own, outputOptions(report::supportFormats()), modelOptions(), conversionOptions()},
-            .run = run,
-            .paints = paints};
+            .run = runCheck,
+            .paints = checkPaints};
 }
 
 } // namespace opscope::cli

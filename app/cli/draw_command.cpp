@@ -8,12 +8,12 @@
 namespace opscope::cli {
 namespace {
 
-QStringList formats() {
+QStringList drawFormats() {
     return {"svg", "png", "pdf", "json"};
 }
 
 Options pictureOptions() {
-    Options options = outputOptions(formats());
+    Options options = outputOptions(drawFormats());
     for (Option& option : options) {
         if (option.name == "-o") {
             option.help = Text::tr("The file to write");
@@ -26,8 +26,8 @@ Options pictureOptions() {
     return options;
 }
 
-Exit run(const Arguments& arguments, const Progress& progress) {
-    const QString format = readFormat(arguments, formats());
+Exit runDraw(const Arguments& arguments, const Progress& progress) {
+    const QString format = readFormat(arguments, drawFormats());
     const Target target = readTarget(arguments);
     const auto document = openModel(arguments, progress);
     const QString path = arguments.value("-o");
@@ -51,7 +51,7 @@ Command drawCommand() {
     return {.name = "draw",
             .summary = Text::tr("Draw the graph, coloured by what a target makes of each node"),
             .optionGroups = {modelArgument(), pictureOptions(), targetOption(), modelOptions(), conversionOptions()},
-            .run = run,
+            .run = runDraw,
             .paints = [](const Arguments&) { return true; }};
 }
 

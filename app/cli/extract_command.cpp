@@ -49,7 +49,7 @@ std::vector<NodeRef> chosenNodes(const Arguments& arguments, const Document& doc
     return nodes;
 }
 
-Exit run(const Arguments& arguments, const Progress& progress) {
+Exit runExtract(const Arguments& arguments, const Progress& progress) {
     const auto document = openModel(arguments, progress);
     const QString path = arguments.value("-o");
     const Target target = readTarget(arguments);
@@ -84,7 +84,7 @@ Command extractCommand() {
     return {.name = "extract",
             .summary = Text::tr("Write some nodes as a small ONNX model that reproduces a problem"),
             .optionGroups = {modelArgument(), own, targetOption(), modelOptions(), conversionOptions()},
-            .run = run};
+            .run = runExtract};
 }
 
 } // namespace opscope::cli

@@ -8,12 +8,12 @@
 namespace opscope::cli {
 namespace {
 
-QStringList formats() {
+QStringList infoFormats() {
     return {"text", "json"};
 }
 
-Exit run(const Arguments& arguments, const Progress& progress) {
-    const QString format = readFormat(arguments, formats());
+Exit runInfo(const Arguments& arguments, const Progress& progress) {
+    const QString format = readFormat(arguments, infoFormats());
     // Not openModel, since the notes are part of this result.
     const auto document = openDocument(arguments.value("MODEL"), readModelOptions(arguments), progress);
     printWarnings(*document);
@@ -29,8 +29,8 @@ Exit run(const Arguments& arguments, const Progress& progress) {
 Command infoCommand() {
     return {.name = "info",
             .summary = Text::tr("Show a model's inputs, outputs, operators and cost"),
-            .optionGroups = {modelArgument(), outputOptions(formats()), modelOptions()},
-            .run = run};
+            .optionGroups = {modelArgument(), outputOptions(infoFormats()), modelOptions()},
+            .run = runInfo};
 }
 
 } // namespace opscope::cli

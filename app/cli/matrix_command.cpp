@@ -13,7 +13,7 @@ int64_t readLastOpset(const Arguments& arguments) {
     return opset;
 }
 
-Exit run(const Arguments& arguments, const Progress& progress) {
+Exit runMatrix(const Arguments& arguments, const Progress& progress) {
     const QString format = readFormat(arguments, report::matrixFormats());
     const Target target = readTarget(arguments);
     OutputTransaction output = beginOutput();
@@ -37,7 +37,7 @@ Command matrixCommand() {
     return {.name = "matrix",
             .summary = Text::tr("Write the table of operators by opsets for a target"),
             .optionGroups = {targetOption(), own, modelOptions(), outputOptions(report::matrixFormats())},
-            .run = run};
+            .run = runMatrix};
 }
 
 } // namespace opscope::cli

@@ -21,7 +21,7 @@ MigrateRequest::Mode readMode(const Arguments& arguments) {
     return hasOutput ? Mode::Copy : Mode::InPlace;
 }
 
-Exit run(const Arguments& arguments, const Progress& progress) {
+Exit runMigrate(const Arguments& arguments, const Progress& progress) {
     const MigrateRequest request{.input = arguments.value("INPUT"),
                                  .mode = readMode(arguments),
                                  .output = arguments.value("-o"),
@@ -34,7 +34,7 @@ Exit run(const Arguments& arguments, const Progress& progress) {
     return std::ranges::any_of(result.changes, &Change::needsPerson) ? Exit::Finding : Exit::Good;
 }
 
-bool paints(const Arguments& arguments) {
+bool migratePaints(const Arguments& arguments) {
     return arguments.value("--report").endsWith(".pdf", Qt::CaseInsensitive);
 }
 
@@ -53,8 +53,8 @@ Command migrateCommand() {
     return {.name = "migrate",
             .summary = Text::tr("Upgrade Python scripts from TensorFlow 0.x to 1.0"),
             .optionGroups = {own},
-            .run = run,
-            .paints = paints};
+            .run = runMigrate,
+            .paints = migratePaints};
 }
 
 } // namespace opscope::cli

@@ -6,7 +6,7 @@
 namespace opscope::cli {
 namespace {
 
-Exit run(const Arguments& arguments, const Progress&) {
+Exit runSchemas(const Arguments& arguments, const Progress&) {
     writeOutput(arguments, "json", schemasJson(), beginOutput());
     return Exit::Good;
 }
@@ -17,7 +17,7 @@ Command schemasCommand() {
     return {.name = "schemas",
             .summary = Text::tr("Write every version of every ONNX operator as JSON"),
             .optionGroups = {{{"-o", "FILE", Text::tr("Write to this file instead of standard output")}}},
-            .run = run};
+            .run = runSchemas};
 }
 
 } // namespace opscope::cli

@@ -13,7 +13,7 @@
 namespace opscope::cli {
 namespace {
 
-QStringList formats() {
+QStringList targetsFormats() {
     return {"text", "json"};
 }
 
@@ -43,10 +43,10 @@ QByteArray targetsText() {
     return writerOf("text").write({.blocks = {table, note}});
 }
 
-Exit run(const Arguments& arguments, const Progress&) {
+Exit runTargets(const Arguments& arguments, const Progress&) {
     for (const QString& warning : targetWarnings())
         printWarning(warning);
-    const QString format = readFormat(arguments, formats());
+    const QString format = readFormat(arguments, targetsFormats());
     OutputTransaction output = beginOutput();
     for (const Target& target : knownTargets())
         addInputs(output, target);
@@ -59,8 +59,8 @@ Exit run(const Arguments& arguments, const Progress&) {
 Command targetsCommand() {
     return {.name = "targets",
             .summary = Text::tr("List the targets that a model can be checked against"),
-            .optionGroups = {outputOptions(formats())},
-            .run = run};
+            .optionGroups = {outputOptions(targetsFormats())},
+            .run = runTargets};
 }
 
 } // namespace opscope::cli
