@@ -13,16 +13,9 @@ namespace {
 
 constexpr qsizetype maxRegressions = 20;
 
-Status overallStatus(const Assessment& assessment) {
-    Status worst = assessment.problems.empty() ? Status::Supported : Status::Unsupported;
-    for (const Finding& finding : assessment.findings)
-        worst = std::max(worst, finding.verdict.status);
-    return worst;
-}
-
 QString answerText(const Assessment& assessment) {
     const auto answer = [&](const QString& pattern) { return fill(pattern, assessment.target.name); };
-    switch (overallStatus(assessment)) {
+    switch (assessment.overallStatus()) {
     case Status::Supported:
         return answer(Text::tr("Yes: %1 supports this model."));
     case Status::Partial:
@@ -48,7 +41,7 @@ Callout baselineCallout(const QStringList& regressions) {
 void addAnswer(Report& report, const Document& document, const CheckedTarget& checked) {
     const Assessment& assessment = checked.assessment;
     Callout answer{
-        overallStatus(assessment), plain(answerText(assessment)), {plain(summaryText(document, assessment))}};
+        assessment.overallStatus(), plain(answerText(assessment)), {plain(summaryText(document, assessment))}};
     for (const QString& note : verdictNotes(document, assessment.target))
         answer.lines.push_back(prose(note));
     report.add(answer);
@@ -84,7 +77,7 @@ Report singleReport(const CheckedModel& model, const SupportOutput& output) {
     const Document& document = judgedBy(*model.document, assessment.target);
     Report report{fill(Text::tr("%1 on %2"), modelName(document), assessment.target.name), subtitle()};
     addAnswer(report, document, model.targets.front());
-    if (overallStatus(assessment) != Status::Supported)
+    if (assessment.overallStatus() != Status::Supported)
         report.add(Heading{Text::tr("Problems")});
     addFindings(report, document, assessment);
     addGains(report, document, assessment);
@@ -163,7 +156,7 @@ private:
         const Document& document = judgedBy(*model.document, target);
         const int64_t nodes = std::ssize(document.source->main().nodes);
         const int64_t taken = assessment.count(Status::Supported) + assessment.count(Status::Partial);
-        m_overview.rows.push_back({code(model.path), plain(target.id), label(overallStatus(assessment)),
+        m_overview.rows.push_back({code(model.path), plain(target.id), label(assessment.overallStatus()),
                                    number(taken) + plain(" / ") + number(nodes),
                                    shareOf(assessment.macsOnTarget, document.totalCost.macs),
                                    number(std::ssize(assessment.partitions))});
@@ -172,7 +165,7 @@ private:
         ++m_pairs;
         m_passed += checked.passes();
         m_hasBaseline = checked.regressions.has_value();
-        if (checked.passes() && overallStatus(assessment) == Status::Supported)
+        if (checked.passes() && assessment.overallStatus() == Status::Supported)
             return;
         m_details.add(Heading{fill(Text::tr("%1 on %2"), model.path, target.name)});
         if (checked.regressions)

@@ -99,6 +99,12 @@ int64_t Assessment::count(Status status) const {
     return std::ranges::count(verdicts.ofGraph(mainGraph), status, &Verdict::status);
 }
 
+Status Assessment::overallStatus() const {
+    if (!problems.empty())
+        return Status::Unsupported;
+    return findings.empty() ? Status::Supported : findings.front().verdict.status;
+}
+
 bool Assessment::passes() const {
     return problems.empty() && (findings.empty() || !findings.front().verdict.blocks());
 }

@@ -28,6 +28,8 @@ struct Assessment {
     int64_t count(Status status) const;
     /// Whether there is no problem and no node is unsupported or unknown.
     bool passes() const;
+    /// The worst verdict of any node; Unsupported too if the model has a problem.
+    Status overallStatus() const;
 };
 
 Assessment assess(const Document& document, const Target& target, const ExportOptions& options = {},

@@ -47,12 +47,6 @@ QString crossingText(const Crossing& crossing) {
     return crossing.isExact ? bytesText(crossing.bytes) : fill(Text::tr("at least %1"), bytesText(crossing.bytes));
 }
 
-Status overallStatus(const Assessment& assessment) {
-    if (!assessment.problems.empty())
-        return Status::Unsupported;
-    return assessment.findings.empty() ? Status::Supported : assessment.findings.front().verdict.status;
-}
-
 void TargetsModel::setComparison(std::shared_ptr<const TargetComparison> comparison) {
     beginResetModel();
     m_comparison = std::move(comparison);
@@ -114,9 +108,9 @@ QVariant TargetsModel::data(const QModelIndex& index, int role) const {
     if (role == Qt::TextAlignmentRole && !isName && index.column() != FixFirst)
         return QVariant::fromValue(Qt::AlignRight | Qt::AlignVCenter);
     if (role == Qt::DecorationRole && isName)
-        return verdictIcon(overallStatus(assessment));
+        return verdictIcon(assessment.overallStatus());
     if (role == Qt::AccessibleDescriptionRole && isName)
-        return statusText(overallStatus(assessment));
+        return statusText(assessment.overallStatus());
     if (role == Qt::FontRole && isName && assessment.target.id == m_chosenId) {
         QFont font;
         font.setBold(true);

@@ -47,7 +47,4 @@ private:
     QString m_chosenId;
 };
 
-/// The worst verdict of any node; Unsupported too if the model has a problem.
-Status overallStatus(const Assessment& assessment);
-
 } // namespace opscope

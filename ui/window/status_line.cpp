@@ -16,12 +16,6 @@ namespace {
 
 constexpr int noticeMilliseconds = 6000;
 
-Status overallStatus(const Assessment& assessment) {
-    if (!assessment.problems.empty())
-        return Status::Unsupported;
-    return assessment.findings.empty() ? Status::Supported : assessment.findings.front().verdict.status;
-}
-
 } // namespace
 
 StatusLine::StatusLine(Workspace& workspace)
@@ -75,7 +69,7 @@ void StatusLine::refresh() {
     const bool isBusy = session && session->isBusy();
     m_progress->setVisible(isBusy);
     m_cancel->setVisible(isBusy);
-    m_badge->setPixmap(assessment ? verdictIcon(overallStatus(*assessment)).pixmap(QSize(16, 16), devicePixelRatio())
+    m_badge->setPixmap(assessment ? verdictIcon(assessment->overallStatus()).pixmap(QSize(16, 16), devicePixelRatio())
                                   : QPixmap());
     m_summary->setText(assessment ? summaryText(*document, *assessment) : QString());
     m_size->setText(document ? fill(hasUncountedMacs(document->costed()) ? tr("%1 parameters, at least %2 MACs")

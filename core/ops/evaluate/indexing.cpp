@@ -175,7 +175,7 @@ Results nonZero(const Evaluation& call) {
 }
 
 template <Results (*Move)(const Evaluation&)>
-Results moving(const Evaluation& call) {
+Results ifMovable(const Evaluation& call) {
     return canMove(call[0].type()) ? Move(call) : Results();
 }
 
@@ -183,10 +183,10 @@ Results moving(const Evaluation& call) {
 
 Evaluators indexingEvaluators() {
     return {
-        {"Gather", {moving<gather>}},           {"GatherElements", {moving<gatherElements>}},
-        {"GatherND", {moving<gatherTuples>}},   {"NonZero", {nonZero, 0}},
-        {"Scatter", {moving<scatterElements>}}, {"ScatterElements", {moving<scatterElements>}},
-        {"ScatterND", {moving<scatterTuples>}}, {"Trilu", {moving<triangle>, 1}},
+        {"Gather", {ifMovable<gather>}},           {"GatherElements", {ifMovable<gatherElements>}},
+        {"GatherND", {ifMovable<gatherTuples>}},   {"NonZero", {nonZero, 0}},
+        {"Scatter", {ifMovable<scatterElements>}}, {"ScatterElements", {ifMovable<scatterElements>}},
+        {"ScatterND", {ifMovable<scatterTuples>}}, {"Trilu", {ifMovable<triangle>, 1}},
     };
 }
 
