@@ -20,8 +20,6 @@
 namespace opscope {
 namespace {
 
-using Model = ScriptDiffModel;
-
 /// In bytes. A generated line may hold megabytes.
 constexpr int longestLine = 1000;
 constexpr QMargins padding(6, 1, 6, 2);
@@ -54,10 +52,10 @@ public:
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
         const Theme& theme = themeFor(option.palette);
-        const QVariant status = index.data(Model::statusRole);
+        const QVariant status = index.data(ScriptDiffModel::statusRole);
         const QColor tint = status.isValid() ? theme.of(static_cast<Status>(status.toInt())).strong : theme.card;
         const QColor fill = mixed(theme.card, tint, 0.14F);
-        const bool isNumber = index.column() == Model::Line;
+        const bool isNumber = index.column() == ScriptDiffModel::Line;
         const bool isMarked = isNumber && option.state.testFlag(QStyle::State_Selected);
         painter->fillRect(option.rect, isMarked ? mixed(fill, theme.selection, 0.5F) : fill);
 
@@ -65,8 +63,8 @@ public:
         layOut(layout, index);
         QTextLayout::FormatRange difference{};
         if (!isNumber) {
-            const QModelIndex other =
-                index.siblingAtColumn(index.column() == Model::Before ? Model::After : Model::Before);
+            const QModelIndex other = index.siblingAtColumn(
+                index.column() == ScriptDiffModel::Before ? ScriptDiffModel::After : ScriptDiffModel::Before);
             std::tie(difference.start, difference.length) = differingPart(layout.text(), other.data().toString());
             difference.format.setBackground(mixed(theme.card, tint, 0.36F));
         }
@@ -79,7 +77,7 @@ public:
 
 private:
     void layOut(QTextLayout& layout, const QModelIndex& index) const {
-        QTextOption option(index.column() == Model::Line ? Qt::AlignRight : Qt::AlignLeft);
+        QTextOption option(index.column() == ScriptDiffModel::Line ? Qt::AlignRight : Qt::AlignLeft);
         option.setWrapMode(QTextOption::WrapAnywhere);
         layout.setTextOption(option);
         layout.setFont(m_view->font());
@@ -165,13 +163,13 @@ QTableView* makeScriptDiffView(const ScriptUpgrade& upgrade) {
     setUpRowTable(*view);
     view->setAlternatingRowColors(false);
     view->setSelectionMode(QTableView::SingleSelection);
-    view->setModel(new Model(upgrade, view));
+    view->setModel(new ScriptDiffModel(upgrade, view));
     view->setItemDelegate(new LineDelegate(view));
     view->verticalHeader()->setMinimumSectionSize(1);
     view->verticalHeader()->setDefaultSectionSize(view->fontMetrics().height() + 3);
-    view->setColumnWidth(Model::Line,
+    view->setColumnWidth(ScriptDiffModel::Line,
                          view->fontMetrics().horizontalAdvance(upgrade.isNotebook ? "cell 000:00000" : "00000000"));
-    for (const int side : {Model::Before, Model::After})
+    for (const int side : {ScriptDiffModel::Before, ScriptDiffModel::After})
         view->horizontalHeader()->setSectionResizeMode(side, QHeaderView::Stretch);
     const auto fit = [view] { fitRowsInSight(view); };
     QObject::connect(view->horizontalHeader(), &QHeaderView::sectionResized, view, fit);
