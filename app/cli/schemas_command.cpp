@@ -6,7 +6,7 @@
 namespace opscope::cli {
 namespace {
 
-Exit run(const Arguments& arguments, const Progress&) {
+Exit runSchemas(const Arguments& arguments, const Progress&) {
     writeOutput(arguments, "json", schemasJson(arguments.has("--contrib") ? SchemaSet::WithContrib : SchemaSet::Onnx),
                 beginOutput());
     return Exit::Good;
@@ -19,7 +19,7 @@ Command schemasCommand() {
             .summary = Text::tr("Write every version of every ONNX operator as JSON"),
             .optionGroups = {{{.name = "--contrib", .help = Text::tr("Add the operators that ONNX Runtime defines")},
                               {"-o", "FILE", Text::tr("Write to this file instead of standard output")}}},
-            .run = run};
+            .run = runSchemas};
 }
 
 } // namespace opscope::cli

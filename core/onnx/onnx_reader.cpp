@@ -3,10 +3,8 @@
 #include "base/error.h"
 #include "onnx/ir_versions.h"
 #include "onnx/onnx_checker.h"
-#include "onnx/onnx_text.h"
 #include "onnx/proto_parts.h"
 #include "onnx/read_limits.h"
-#include "onnx/text_parsers.h"
 #include "onnx/wire_skim.h"
 
 #include <QDir>
@@ -197,8 +195,7 @@ void parseInto(onnx::ModelProto& proto, std::string&& message) {
     const std::string bytes = std::move(message);
     google::protobuf::io::CodedInputStream input(reinterpret_cast<const uint8_t*>(bytes.data()),
                                                  static_cast<int>(std::min<size_t>(bytes.size(), maxMessageBytes)));
-    // A subgraph lies three messages below its holder, and the innermost has types and tensors in it.
-    input.SetRecursionLimit(3 * deepestNesting + 32);
+    input.SetRecursionLimit(deepestMessages);
     // A field may be given again after the graph. A copy of the model would begin with it, and not be recognised.
     if (!proto.ParseFromCodedStream(&input) || !isPlausibleIrVersion(proto.ir_version()) ||
         !isPlausibleProducer(proto.producer_name()))
@@ -252,13 +249,6 @@ void warnOfNewerOpsets(SourceModel& source) {
                                              "%3. Its operators are read as they were then."),
                                     imported->second, domain.empty() ? "ai.onnx" : domain, newest);
     }
-}
-
-Model parseOnnxText(std::string_view text) {
-    onnx::ModelProto proto;
-    parseSyntax(std::string(text), proto);
-    QStringList warnings;
-    return modelFromProto(proto, tensorFromProto, warnings, {});
 }
 
 } // namespace opscope

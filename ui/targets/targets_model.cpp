@@ -2,13 +2,10 @@
 
 #include "base/text.h"
 #include "jobs/open.h"
-#include "render/theme.h"
+#include "ui/common/icons.h"
 #include "ui/common/markup.h"
 
 #include <QFont>
-#include <QGuiApplication>
-#include <QIcon>
-#include <QPalette>
 
 namespace opscope {
 namespace {
@@ -48,12 +45,6 @@ TargetComparison compareTargets(const std::shared_ptr<const Document>& opened, c
 
 QString crossingText(const Crossing& crossing) {
     return crossing.isExact ? bytesText(crossing.bytes) : fill(Text::tr("at least %1"), bytesText(crossing.bytes));
-}
-
-Status overallStatus(const Assessment& assessment) {
-    if (!assessment.problems.empty())
-        return Status::Unsupported;
-    return assessment.findings.empty() ? Status::Supported : assessment.findings.front().verdict.status;
 }
 
 void TargetsModel::setComparison(std::shared_ptr<const TargetComparison> comparison) {
@@ -117,9 +108,9 @@ QVariant TargetsModel::data(const QModelIndex& index, int role) const {
     if (role == Qt::TextAlignmentRole && !isName && index.column() != FixFirst)
         return QVariant::fromValue(Qt::AlignRight | Qt::AlignVCenter);
     if (role == Qt::DecorationRole && isName)
-        return statusIcon(overallStatus(assessment), themeFor(QGuiApplication::palette()));
+        return verdictIcon(assessment.overallStatus());
     if (role == Qt::AccessibleDescriptionRole && isName)
-        return statusText(overallStatus(assessment));
+        return statusText(assessment.overallStatus());
     if (role == Qt::FontRole && isName && assessment.target.id == m_chosenId) {
         QFont font;
         font.setBold(true);

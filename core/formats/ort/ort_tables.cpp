@@ -16,8 +16,9 @@ public:
     void visitGraph(int64_t graph) {
         if (graph == 0)
             return;
-        if (m_nesting++ > deepestNesting)
-            throw Error(Text::tr("Its subgraphs are nested more than %1 deep, which is the limit."), deepestNesting);
+        if (m_nesting++ > deepestFileNesting)
+            throw Error(Text::tr("Its subgraphs are nested more than %1 deep, which is the limit."),
+                        deepestFileNesting);
         for (const voffset_t slot : {wire::Graph::VT_DECLARATIONS, wire::Graph::VT_INPUTS, wire::Graph::VT_OUTPUTS})
             count(graph, slot);
         visitEach(graph, wire::Graph::VT_INITIALIZERS, &TableSurvey::visitTensor);
@@ -95,7 +96,7 @@ const wire::Session& readSession(FlatImage& image, int64_t fileBytes, const Prog
     const int64_t model = image.referredBy(image.rootTable(), wire::Session::VT_MODEL);
     TableSurvey(image, fileBytes, progress).visitGraph(image.referredBy(model, wire::Model::VT_GRAPH));
     // A subgraph lies three tables below its holder, and the innermost has types and tensors in it.
-    return image.verified<wire::Session>(wire::VerifySessionBuffer, 3 * deepestNesting + 32);
+    return image.verified<wire::Session>(wire::VerifySessionBuffer, 3 * deepestFileNesting + 32);
 }
 
 } // namespace opscope::ort

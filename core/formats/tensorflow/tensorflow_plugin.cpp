@@ -2,8 +2,7 @@
 #include "formats/formats.h"
 #include "formats/tensorflow/attributes.h"
 #include "formats/tensorflow/endpoints.h"
-#include "formats/tensorflow/tensorflow_reader.h"
-#include "formats/tensorflow/translation/tensorflow_document.h"
+#include "formats/tensorflow/tensorflow_frontend.h"
 
 namespace opscope {
 namespace {
@@ -26,11 +25,25 @@ const FormatFacts tf::formatFacts{
 FormatPlugin tensorFlowPlugin() {
     return {{.format = tf::formatFacts.name,
              .patterns = "*.pb *.pbtxt *.meta *.index *.PB",
-             .fileOf = tensorFlowGraphPath,
-             .recognises = looksLikeTensorFlow,
-             .read = readTensorFlow,
-             .analyze = analyzeTensorFlow,
-             .findValue = tf::findTensor}};
+             .fileOf = tf::tensorFlowGraphPath,
+             .recognises = tf::looksLikeTensorFlow,
+             .read = tf::readTensorFlow,
+             .analyze = tf::analyzeTensorFlow,
+             .findValue = tf::findTensor,
+             .kindredOperators = {
+                 {"Conv",
+                  {"BatchMatMul", "BatchMatMulV2", "Conv2D", "Conv2DBackpropInput", "Conv3D", "DepthwiseConv2dNative"}},
+                 {"Relu", {"Relu6"}},
+                 {"BatchNormalization", {"FusedBatchNorm", "FusedBatchNormV2", "FusedBatchNormV3"}},
+                 {"AveragePool", {"AvgPool", "Mean"}},
+                 {"Reshape",
+                  {"ConcatV2", "Const", "ExpandDims", "Fill", "GatherV2", "Pack", "ResizeBilinear", "StridedSlice",
+                   "Unpack"}},
+                 {"If",
+                  {"Enter", "Exit", "LoopCond", "Merge", "NextIteration", "NoOp", "PartitionedCall",
+                   "StatefulPartitionedCall", "StatelessIf", "StatelessWhile", "Switch", "While"}},
+                 {"Add", {"AddN", "AddV2", "BiasAdd", "Maximum", "Minimum", "RealDiv", "Rsqrt", "Square"}},
+                 {"QuantizeLinear", {"FakeQuantWithMinMaxVars"}}}}};
 }
 
 } // namespace opscope
