@@ -4,6 +4,7 @@
 #include "options.h"
 #include "report/formats.h"
 #include "report/model_summary.h"
+#include "report/value_list.h"
 
 namespace opscope::cli {
 namespace {
@@ -15,11 +16,18 @@ QStringList formats() {
 Exit run(const Arguments& arguments, const Progress& progress) {
     const QString format = readFormat(arguments, formats());
     // Not openModel, since the notes are part of this result.
-    const auto document = openDocument(arguments.value("MODEL"), readModelOptions(arguments), progress);
+    auto document = openDocument(arguments.value("MODEL"), readModelOptions(arguments), progress);
+    const bool listsValues = arguments.has("--values");
+    if (listsValues)
+        document = withOpenBatch(document, progress);
     printWarnings(*document);
-    writeOutput(arguments, format,
-                format == "json" ? report::infoJson(*document)
-                                 : report::writerOf(format).write(report::infoReport(*document)),
+    const auto text = [&] {
+        report::Report info = report::infoReport(*document);
+        if (listsValues)
+            report::addValueTables(info, *document);
+        return report::writerOf(format).write(info);
+    };
+    writeOutput(arguments, format, format == "json" ? report::infoJson(*document, listsValues) : text(),
                 beginOutput(*document));
     return Exit::Good;
 }
@@ -27,9 +35,12 @@ Exit run(const Arguments& arguments, const Progress& progress) {
 } // namespace
 
 Command infoCommand() {
+    const Options own = {
+        {.name = "--values",
+         .help = Text::tr("List the type and shape of each computed value, with the batch left open")}};
     return {.name = "info",
             .summary = Text::tr("Show a model's inputs, outputs, operators and cost"),
-            .optionGroups = {modelArgument(), outputOptions(formats()), modelOptions()},
+            .optionGroups = {modelArgument(), own, outputOptions(formats()), modelOptions()},
             .run = run};
 }
 

@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "formats/formats.h"
 
+#include <QRegularExpression>
+
 namespace opscope::cli {
 namespace {
 
@@ -29,6 +31,22 @@ InputValue readInputValue(const QString& text) {
     return parseValue(text.mid(equals + 1), text.left(equals).trimmed().toStdString());
 }
 
+/// A symbol may hold the separator, so the last one counts.
+void addSymbolSize(const QString& text, SymbolSizes& sizes) {
+    static const QRegularExpression form(R"(^\s*(.*\S)\s*[=:：]\s*(.*?)\s*$)");
+    static const QRegularExpression several(R"([=:：]\s*\d+\s*[,; ].*[=:：])");
+    const QRegularExpressionMatch parts = form.match(text);
+    if (!parts.hasMatch() || text.contains(several))
+        throw Error(Text::tr("--size takes one SYMBOL=N, such as `sequence_length=128`, not `%1`."), text);
+    bool isNumber = false;
+    const int size = parts.captured(2).toInt(&isNumber);
+    if (!isNumber || size < 0)
+        throw Error(Text::tr("The size of `%1` must be a whole number from 0 to %2, not `%3`."), parts.captured(1),
+                    INT32_MAX, parts.captured(2));
+    if (sizes.emplace(parts.captured(1).toStdString(), size).first->second != size)
+        throw Error(Text::tr("`%1` is given two sizes."), parts.captured(1));
+}
+
 } // namespace
 
 Options modelOptions() {
@@ -36,6 +54,10 @@ Options modelOptions() {
              .valueName = "NAME:SIZES",
              .help = Text::tr("The shape of an input, such as x:1,3,224,224, or of an inner value to start from; "
                               "repeatable"),
+             .isRepeatable = true},
+            {.name = "--size",
+             .valueName = "SYMBOL=N",
+             .help = Text::tr("The size of a symbol in all inputs, such as sequence_length=128; repeatable"),
              .isRepeatable = true},
             {.name = "--value",
              .valueName = "NAME=VALUE",
@@ -56,6 +78,8 @@ ModelOptions readModelOptions(const Arguments& arguments) {
     }
     for (const QString& text : arguments.values("--input-shape"))
         options.inputShapes.push_back(readInputShape(text));
+    for (const QString& text : arguments.values("--size"))
+        addSymbolSize(text, options.symbolSizes);
     for (const QString& text : arguments.values("--value"))
         options.inputValues.push_back(readInputValue(text));
     return options;

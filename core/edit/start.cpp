@@ -5,6 +5,7 @@
 #include "ir/traversal.h"
 #include "onnx/ir_versions.h"
 #include "onnx/onnx_reader.h"
+#include "ops/declared_types.h"
 
 #include <algorithm>
 
@@ -75,8 +76,8 @@ std::vector<InputPort> takeInputs(const Document& document, const Ports& ports, 
             result.changes.push_back(
                 {toText(old.name), "cut", Text::tr("inner value"), fill(Text::tr("input %1"), type.text())});
         } else if (hasNewSizes(type, old.type)) {
-            graph.values[port.value].type = type;
-            result.changes.push_back({toText(old.name), "pin-shapes", toText(old.type.text()), toText(type.text())});
+            const ValueType& pinned = graph.values[port.value].type = asDeclaration(type, old.type);
+            result.changes.push_back({toText(old.name), "pin-shapes", toText(old.type.text()), toText(pinned.text())});
         }
     }
     return cuts;
@@ -92,7 +93,7 @@ void takeOutputs(const Document& document, const Ports& ports, Rewrite& result) 
         if (std::ranges::count(source.outputs, id) > 0)
             continue;
         const ValueType& type = document.typeOf({mainGraph, id});
-        result.model.main().values[id].type = type;
+        result.model.main().values[id].type = asDeclaration(type, source.values[id].type);
         result.changes.push_back(
             {toText(source.values[id].name), "cut", Text::tr("inner value"), fill(Text::tr("output %1"), type.text())});
     }
@@ -106,7 +107,7 @@ void renewDeclarations(const Document& document, const Ports& ports, Model& mode
             ValueType& declared = model.graphs[id].values[value].type;
             const ValueType& inferred = document.typeOf({id, value});
             if (id == mainGraph && declared.shape && inferred.shape)
-                declared = inferred;
+                declared = asDeclaration(inferred, declared);
             else if (declared.shape && ports.overridesDeclared && !model.graphs[id].values[value].constant)
                 declared.shape.emplace(declared.shape->size());
         }
@@ -119,7 +120,7 @@ bool startsUnchanged(const Document& document) {
     const ModelOptions& options = document.options;
     const auto isSorted = [](const Graph& graph) { return std::ranges::is_sorted(sortNodes(graph).nodes); };
     return isOnnxFormat(*document.source) && options.inputShapes.empty() && options.inputValues.empty() &&
-           options.outputs.empty() && document.assumedBatch.empty() &&
+           options.symbolSizes.empty() && options.outputs.empty() && document.assumedBatch.empty() &&
            std::ranges::all_of(document.source->graphs, isSorted);
 }
 

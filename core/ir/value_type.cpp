@@ -22,7 +22,8 @@ std::string crossed(const std::vector<Dim>& shape, size_t longest) {
             const size_t end = size.size() > longest ? size.find_last_of(" (*", longest) : std::string::npos;
             if (end != std::string::npos)
                 size.replace(end + 1, std::string::npos, "…");
-            size.insert(0, 1, '(').push_back(')');
+            if (shape.size() > 1 && !dim.expression.loneSymbol())
+                size.insert(0, 1, '(').push_back(')');
         }
         text.append(text.empty() ? "" : "×").append(size);
     }

@@ -26,8 +26,8 @@ std::set<Origin> faultyAsWritten(const Document& document, const Progress& progr
 
 std::vector<NodeFault> faultsOfGivenShapes(const Document& document, const Progress& progress) {
     const ModelOptions& options = document.options;
-    if (document.faults.empty() ||
-        (options.inputShapes.empty() && options.inputValues.empty() && document.assumedBatch.empty()))
+    if (document.faults.empty() || (options.inputShapes.empty() && options.inputValues.empty() &&
+                                    options.symbolSizes.empty() && document.assumedBatch.empty()))
         return {};
     const std::set<Origin> before = faultyAsWritten(document, progress);
     std::vector<NodeFault> faults = document.faults;

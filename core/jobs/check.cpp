@@ -1,7 +1,9 @@
 #include "jobs/check.h"
 
 #include "base/error.h"
+#include "formats/formats.h"
 #include "jobs/open.h"
+#include "ops/given_sizes.h"
 #include "report/baseline.h"
 #include "targets/fix/offers.h"
 
@@ -9,6 +11,20 @@
 
 namespace opscope {
 namespace {
+
+void requireEachSymbolSomewhere(const CheckRequest& request, const Progress& progress) {
+    SymbolSizes absent = request.modelOptions.symbolSizes;
+    try {
+        for (qsizetype place = 0; place < request.modelPaths.size() && !absent.empty(); ++place) {
+            const SymbolNames names(readModel(request.modelPaths[place], progress).model);
+            std::erase_if(absent, [&](const auto& given) { return !findInputSymbol(names, given.first).empty(); });
+        }
+    } catch (const Error&) {
+        return;
+    }
+    if (!absent.empty())
+        throw Error(Text::tr("None of the models has an input with a size named `%1`."), absent.begin()->first);
+}
 
 /// Before anything is written. It reads models only until each name has been met, which is mostly in the first.
 void requireEachNameSomewhere(const CheckRequest& request, const Progress& progress) {
@@ -28,6 +44,7 @@ void requireEachNameSomewhere(const CheckRequest& request, const Progress& progr
     }
     if (!names.empty())
         throw Error(Text::tr("None of the models has a value named `%1`."), names.front());
+    requireEachSymbolSomewhere(request, progress);
 }
 
 report::CheckedModel checkModel(const QString& path, const CheckRequest& request,

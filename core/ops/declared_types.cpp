@@ -22,11 +22,22 @@ ValueType plainType(ValueType declared) {
     constexpr std::string_view nameless[] = {"?", "-1", "None", "none", "unk", "unknown", "dynamic"};
     if (declared.shape) {
         for (Dim& dim : *declared.shape) {
-            if (std::ranges::count(nameless, dim.symbol) > 0)
-                dim.symbol.clear();
+            if (!dim.expression.isUnknown() || std::ranges::count(nameless, dim.symbol) > 0)
+                dim = {};
         }
     }
+    declared.isDeclared = false;
     return declared;
+}
+
+ValueType asDeclaration(ValueType inferred, const ValueType& before) {
+    const bool hasSameRank = inferred.shape && before.shape && inferred.shape->size() == before.shape->size();
+    for (size_t axis = 0; inferred.shape && axis < inferred.shape->size(); ++axis) {
+        if (Dim& dim = (*inferred.shape)[axis]; !dim.expression.isUnknown())
+            dim = {.symbol = hasSameRank ? (*before.shape)[axis].symbol : std::string()};
+    }
+    inferred.isDeclared = false;
+    return inferred;
 }
 
 bool mergeDeclaredKind(ValueType& inferred, const ValueType& declared, const Ports& ports, bool trustsRank) {
@@ -42,23 +53,6 @@ bool mergeDeclaredKind(ValueType& inferred, const ValueType& declared, const Por
     if (trustsRank && declared.shape && !inferred.shape)
         inferred.shape.emplace(declared.shape->size());
     return true;
-}
-
-void mergeDeclaredSizes(ValueType& inferred, const ValueType& declared, const Ports& ports) {
-    const bool isSilent = !inferred.shape;
-    if (!mergeDeclaredKind(inferred, declared, ports, true) || !inferred.shape || !declared.shape ||
-        ports.overridesDeclared)
-        return;
-    const std::vector<Dim> shape = *plainType(declared).shape;
-    for (size_t axis = 0; axis < shape.size(); ++axis) {
-        Dim& dim = (*inferred.shape)[axis];
-        const auto bound = ports.symbolSizes.find(shape[axis].symbol);
-        // A size that inference could not find depends on the data, whatever symbol the exporter put on it.
-        if (bound == ports.symbolSizes.end() && dim == Dim())
-            dim = shape[axis];
-        else if (bound != ports.symbolSizes.end() && isSilent)
-            dim = {bound->second};
-    }
 }
 
 } // namespace opscope

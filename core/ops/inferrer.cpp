@@ -23,6 +23,13 @@ void checkRanks(const Types& types) {
     }
 }
 
+void forgetLongSizes(ValueType& type) {
+    for (Dim& dim : type.shape ? std::span(*type.shape) : std::span<Dim>()) {
+        if (dim.expression.complexity() > longestSizeExpression)
+            dim = {};
+    }
+}
+
 Types inferTypes(const Operation& operation) {
     checkNode(operation);
     std::optional<Types> types = inferByOwnRule(operation);
@@ -31,6 +38,10 @@ Types inferTypes(const Operation& operation) {
     types->resize(operation.node.outputs.size());
     addConstrainedTypes(operation, *types);
     checkRanks(*types);
+    for (ValueType& type : *types) {
+        forgetLongSizes(type);
+        type.isDeclared = false;
+    }
     return std::move(*types);
 }
 
@@ -140,10 +151,14 @@ void Inferrer::foldPartly(Graph& graph, const Operation& operation, const Types&
         const ValueId output = operation.node.output(i);
         if (output == noId)
             continue;
+        for (Term& term : results[i]) {
+            if (term.value.complexity() > longestSizeExpression)
+                term = {.isSize = term.isSize};
+        }
         if (std::optional<Tensor> whole = tensorOf(results[i], types[i]))
             setConstant(graph.values[output], std::move(*whole));
         else
-            m_partials.emplace(output, std::move(results[i]));
+            m_partials.insert_or_assign(output, std::move(results[i]));
     }
 }
 

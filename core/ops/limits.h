@@ -11,6 +11,8 @@ constexpr int64_t maxInlinedNodes = 1'000'000;
 constexpr int deepestNesting = 64;
 /// Dimensions of an inferred shape.
 constexpr int64_t highestInferredRank = 64;
+/// Symbols and operations in the expression of one size. A longer one gives way to a fresh symbol.
+constexpr int longestSizeExpression = 96;
 /// A larger result is left for run time.
 constexpr int64_t maxFoldedBytes = int64_t(1) << 31;
 /// A constant in memory is read during analysis only up to this many elements.

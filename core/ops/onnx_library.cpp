@@ -2,6 +2,7 @@
 
 #include "ir/refusal.h"
 #include "onnx/proto_bridge.h"
+#include "ops/open_sizes/open_size_rules.h"
 
 #include <onnx/defs/schema.h>
 
@@ -20,21 +21,78 @@ bool isUnknown(const ValueType& type) {
     return type.element == ElementType::Undefined && !type.other;
 }
 
+/// ONNX passes symbols on, so for the length of one call each expression is given one.
+class StandInSymbols {
+public:
+    std::string symbolFor(const Dim& dim) {
+        if (dim.expression.isUnknown())
+            return dim.symbol;
+        auto known = std::ranges::find(m_expressions, dim.expression);
+        if (known == m_expressions.end())
+            known = m_expressions.insert(known, dim.expression);
+        return prefix + std::to_string(known - m_expressions.begin());
+    }
+
+    void write(const ValueType& type, TypeProto& proto) {
+        typeToProto(type, proto);
+        for (int axis = 0; type.shape && axis < std::ssize(*type.shape); ++axis) {
+            if (const Dim& dim = (*type.shape)[axis]; !dim.expression.isUnknown())
+                proto.mutable_tensor_type()->mutable_shape()->mutable_dim(axis)->set_dim_param(symbolFor(dim));
+        }
+    }
+
+    ValueType read(const TypeProto& proto) const {
+        if (m_expressions.empty())
+            return typeFromProto(proto);
+        if (!proto.has_tensor_type())
+            return typeFromProto(withoutStandIns(proto));
+        ValueType type = typeFromProto(proto);
+        for (Dim& dim : type.shape ? std::span(*type.shape) : std::span<Dim>()) {
+            if (const SizeExpr* expression = expressionFor(dim.symbol))
+                dim = {.expression = *expression};
+        }
+        return type;
+    }
+
+private:
+    static constexpr char prefix = '\1';
+
+    const SizeExpr* expressionFor(const std::string& symbol) const {
+        const size_t place = symbol.starts_with(prefix) ? std::strtoull(&symbol[1], nullptr, 10) : SIZE_MAX;
+        return place < m_expressions.size() ? &m_expressions[place] : nullptr;
+    }
+
+    /// The type of a sequence is kept as a message, which cannot hold expressions.
+    TypeProto withoutStandIns(TypeProto proto) const {
+        TypeProto* item = &proto;
+        while (item->has_sequence_type() || item->has_optional_type())
+            item = item->has_sequence_type() ? item->mutable_sequence_type()->mutable_elem_type()
+                                             : item->mutable_optional_type()->mutable_elem_type();
+        for (int axis = 0; axis < item->tensor_type().shape().dim_size(); ++axis) {
+            if (expressionFor(item->tensor_type().shape().dim(axis).dim_param()))
+                item->mutable_tensor_type()->mutable_shape()->mutable_dim(axis)->clear_dim_param();
+        }
+        return proto;
+    }
+
+    std::vector<SizeExpr> m_expressions;
+};
+
 /// Answers ONNX's questions about a subgraph by having it analysed.
 class SubgraphInferencer final : public onnx::GraphInferencer {
 public:
-    SubgraphInferencer(const SubgraphAnalyzer& analyze, std::string attribute, Arena& arena)
-        : m_analyze(analyze), m_attribute(std::move(attribute)), m_arena(arena) {}
+    SubgraphInferencer(const SubgraphAnalyzer& analyze, std::string attribute, Arena& arena, StandInSymbols& symbols)
+        : m_analyze(analyze), m_attribute(std::move(attribute)), m_arena(arena), m_symbols(symbols) {}
 
     std::vector<const TypeProto*> doInferencing(const std::vector<const TypeProto*>& inputTypes,
                                                 const std::vector<const onnx::TensorProto*>& /*data*/) override {
         Types inputs;
         for (const TypeProto* type : inputTypes)
-            inputs.push_back(type ? typeFromProto(*type) : ValueType());
+            inputs.push_back(type ? m_symbols.read(*type) : ValueType());
         std::vector<const TypeProto*> outputs;
         for (const ValueType& type : outputTypes(m_analyze(m_attribute, inputs))) {
             auto* proto = Arena::Create<TypeProto>(&m_arena);
-            typeToProto(type, *proto);
+            m_symbols.write(type, *proto);
             outputs.push_back(proto);
             m_metUnknown = m_metUnknown || isUnknown(type);
         }
@@ -47,6 +105,7 @@ private:
     const SubgraphAnalyzer& m_analyze;
     std::string m_attribute;
     Arena& m_arena;
+    StandInSymbols& m_symbols;
     bool m_metUnknown = false;
 };
 
@@ -78,7 +137,7 @@ public:
         TypeProto*& proto = m_inputs[index];
         if (!proto && m_operation.has(index)) {
             proto = make<TypeProto>();
-            typeToProto(m_operation.type(index), *proto);
+            m_symbols.write(m_operation.type(index), *proto);
         }
         return proto;
     }
@@ -110,8 +169,8 @@ public:
             auto* dim = proto->add_dim();
             if (term.number())
                 dim->set_dim_value(*term.number());
-            else if (const std::string* symbol = term.value.loneSymbol())
-                dim->set_dim_param(*symbol);
+            else if (!term.value.isUnknown())
+                dim->set_dim_param(m_symbols.symbolFor(dimOf(term)));
         }
         return proto;
     }
@@ -119,7 +178,8 @@ public:
     onnx::GraphInferencer* getGraphAttributeInferencer(const std::string& name) override {
         if (!m_operation.analyzeSubgraph || !m_operation.node.find<Subgraph>(name))
             return nullptr;
-        m_subgraphs.push_back(std::make_unique<SubgraphInferencer>(m_operation.analyzeSubgraph, name, m_arena));
+        m_subgraphs.push_back(
+            std::make_unique<SubgraphInferencer>(m_operation.analyzeSubgraph, name, m_arena, m_symbols));
         return m_subgraphs.back().get();
     }
 
@@ -139,7 +199,7 @@ public:
             const auto isNegative = [](const auto& dim) { return dim.dim_value() < 0; };
             if (proto && std::ranges::any_of(proto->tensor_type().shape().dim(), isNegative))
                 throw Refusal("negative-size", Text::tr("The result would have a negative size."));
-            types.push_back(proto ? typeFromProto(*proto) : ValueType());
+            types.push_back(proto ? m_symbols.read(*proto) : ValueType());
         }
         return types;
     }
@@ -153,6 +213,7 @@ private:
     const Operation& m_operation;
     alignas(std::max_align_t) std::array<char, 8192> m_block;
     mutable Arena m_arena;
+    mutable StandInSymbols m_symbols;
     mutable std::vector<TypeProto*> m_inputs;
     std::vector<TypeProto*> m_outputs;
     std::vector<std::unique_ptr<SubgraphInferencer>> m_subgraphs;
@@ -209,8 +270,11 @@ Types inferWithOnnx(const Operation& operation) {
         if (!context.metUnknown())
             throw Refusal("inference-failed", fill(Text::tr("ONNX cannot infer the result of this %1: %2"),
                                                    operation.node.op, failure.what()));
+        return context.results();
     }
-    return context.results();
+    Types types = context.results();
+    addOpenSizes(operation, types);
+    return types;
 }
 
 std::optional<Graph> standardFunctionBody(const Graph& graph, const Node& node) {

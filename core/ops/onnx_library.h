@@ -5,8 +5,9 @@
 
 namespace opscope {
 
-/// The output types by the operator's inference function, for a node that passed checkNode. Nothing is known of the
-/// outputs of an operator that ONNX does not define. Throws Error with ONNX's words.
+/// The output types by the operator's inference function, for a node that passed checkNode, with expressions for the
+/// sizes that it leaves open. Nothing is known of the outputs of an operator that ONNX does not define. Throws Error
+/// with ONNX's words.
 Types inferWithOnnx(const Operation& operation);
 
 /// The body of the node's operator as a source graph, if it has one without subgraphs.

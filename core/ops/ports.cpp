@@ -5,6 +5,7 @@
 #include "onnx/ir_versions.h"
 #include "ops/batch_axis.h"
 #include "ops/declared_types.h"
+#include "ops/given_sizes.h"
 #include "ops/input_values.h"
 #include "ops/limits.h"
 
@@ -59,6 +60,12 @@ void bindSymbol(Ports& ports, const std::vector<Dim>& shape, size_t axis, int64_
     const std::string& symbol = shape[axis].symbol;
     if (!symbol.empty() && std::ranges::count(shape, symbol, &Dim::symbol) == 1)
         ports.symbolSizes.emplace(symbol, size);
+}
+
+bool mayHaveExpression(const InputPort& port) {
+    return port.type.shape && std::ranges::any_of(*port.type.shape, [](const Dim& dim) {
+               return !dim.symbol.empty() && !isIdentifier(dim.symbol);
+           });
 }
 
 void giveShape(Ports& ports, const Model& model, const InputShape& given) {
@@ -202,11 +209,22 @@ Ports choosePorts(const Model& model, const ModelOptions& options, const BatchDo
     for (const ValueId input : listedInputs(graph, options.keepDefaultedInputs && hasDefaults(model)))
         ports.inputs.push_back({input, plainType(graph.values[input].type)});
     const size_t ownInputs = ports.inputs.size();
+    // Finding the names takes a look at every value, and mostly they are not needed.
+    const bool needsNames = !options.symbolSizes.empty() || std::ranges::any_of(ports.inputs, mayHaveExpression);
+    const std::optional<SymbolNames> names = needsNames ? std::optional<SymbolNames>(model) : std::nullopt;
+    if (names) {
+        giveSizes(ports, *names, options.symbolSizes);
+        evaluateInputExpressions(ports, graph, *names);
+    }
     for (const InputShape& given : options.inputShapes)
         giveShape(ports, model, given);
     const bool isCutAtInputs = ports.inputs.size() > ownInputs;
     for (const InputValue& given : options.inputValues)
         giveValue(ports, model, given);
+    if (names) {
+        checkGivenSizes(ports, graph, *names, options.symbolSizes);
+        evaluateInputExpressions(ports, graph, *names);
+    }
 
     if (options.outputs.empty())
         ports.outputs = graph.outputs;
@@ -243,6 +261,11 @@ ModelOptions fittedOptions(const Model& model, ModelOptions options, FindValue f
         std::erase_if(options.inputShapes, [&](const InputShape& given) { return isAbsent(given.name); });
         std::erase_if(options.inputValues, [&](const InputValue& given) { return isAbsent(given.name); });
         std::erase_if(options.outputs, isAbsent);
+        if (!options.symbolSizes.empty()) {
+            const SymbolNames names(model);
+            std::erase_if(options.symbolSizes,
+                          [&](const auto& given) { return findInputSymbol(names, given.first).empty(); });
+        }
     }
     for (InputShape& given : options.inputShapes) {
         if (!given.name.empty())

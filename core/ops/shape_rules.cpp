@@ -7,7 +7,7 @@ namespace opscope {
 std::optional<Types> inferByOwnRule(const Operation& operation) {
     static const ShapeRules rules = [] {
         ShapeRules all;
-        for (const auto family : {windowRules, reshapingRules, gapRules, controlFlowRules})
+        for (const auto family : {windowRules, reshapingRules, gapRules, controlFlowRules, elementwiseRules})
             all.merge(family());
         return all;
     }();

@@ -20,5 +20,6 @@ ShapeRules windowRules();
 ShapeRules reshapingRules();
 ShapeRules gapRules();
 ShapeRules controlFlowRules();
+ShapeRules elementwiseRules();
 
 } // namespace opscope

@@ -21,27 +21,28 @@ size_t markOf(std::string_view symbol) {
 }
 
 bool lacksMark(const Dim& dim) {
-    return !dim.isKnown() && markOf(dim.symbol) == std::string_view::npos;
+    return !dim.isKnown() && dim.expression.isUnknown() && markOf(dim.symbol) == std::string_view::npos;
+}
+
+/// Empty for a size without a name.
+std::string unmarked(const std::string& symbol) {
+    std::string name = symbol.substr(0, markOf(symbol));
+    return name == nameless ? std::string() : name;
 }
 
 void unmark(Dim& dim) {
-    if (const size_t place = markOf(dim.symbol); place != std::string_view::npos)
-        dim.symbol.resize(dim.symbol.compare(0, place, nameless) == 0 ? 0 : place);
+    const auto named = [](const std::string& symbol) { return SizeExpr(Dim{.symbol = unmarked(symbol)}); };
+    if (!dim.isKnown())
+        dim = dim.symbol.empty() ? Dim::of(dim.expression.substituted(named)) : Dim{.symbol = unmarked(dim.symbol)};
 }
 
-bool isOneOf(const Node& node, std::initializer_list<std::string_view> operators) {
-    return std::ranges::any_of(operators, [&](std::string_view op) { return node.is(op); });
+bool isVaryingSymbol(std::string_view symbol) {
+    const size_t place = markOf(symbol);
+    return place != std::string_view::npos && symbol.substr(place).starts_with(varyingMark);
 }
 
-/// Whether that axis of the node's results depends on the data, or grows with an axis that varies.
-bool makesVarying(const Graph& graph, const Node& node, size_t axis) {
-    if (isOneOf(node, {"Compress", "NonMaxSuppression", "NonZero", "Unique"}))
-        return true;
-    if (!isOneOf(node, {"AveragePool", "Conv", "ConvTranspose", "LpPool", "MaxPool", "Tile", "Upsample"}) ||
-        node.input(0) == noId)
-        return false;
-    const auto& shape = graph.values[node.input(0)].type.shape;
-    return shape && axis < shape->size() && varies((*shape)[axis]);
+bool countsData(const Node& node) {
+    return node.is("Compress") || node.is("NonMaxSuppression") || node.is("NonZero") || node.is("Unique");
 }
 
 } // namespace
@@ -72,19 +73,26 @@ void SizeMarker::markResults(Graph& graph, const Node& node) {
     for (const ValueId output : node.outputs) {
         if (output == noId || !graph.values[output].type.shape)
             continue;
-        std::vector<Dim>& shape = *graph.values[output].type.shape;
-        for (size_t axis = 0; axis < shape.size(); ++axis) {
-            if (takesItem)
-                unmark(shape[axis]);
-            if (lacksMark(shape[axis]))
-                mark(shape[axis], makesVarying(graph, node, axis));
+        for (Dim& dim : *graph.values[output].type.shape) {
+            if (takesItem && !dim.isKnown())
+                dim = {.symbol = unmarked(dim.symbol)};
+            if (lacksMark(dim))
+                mark(dim, countsData(node));
         }
     }
 }
 
 bool varies(const Dim& dim) {
-    const size_t place = markOf(dim.symbol);
-    return place != std::string_view::npos && dim.symbol.compare(place, varyingMark.size(), varyingMark) == 0;
+    if (dim.expression.isUnknown())
+        return isVaryingSymbol(dim.symbol);
+    const auto sizeAt = [&](int64_t size) {
+        return dim.expression
+            .substituted([=](const std::string& symbol) { return isVaryingSymbol(symbol) ? size : SizeExpr(); })
+            .number();
+    };
+    const std::optional<int64_t> small = sizeAt(64);
+    const std::optional<int64_t> large = sizeAt(4096);
+    return small && large && small != large;
 }
 
 ValueType withoutMarks(ValueType type) {
@@ -95,7 +103,8 @@ ValueType withoutMarks(ValueType type) {
 
 QString withoutMarks(QString text) {
     static const QRegularExpression mark(R"(@[?!]\d+)");
-    return text.remove(mark);
+    static const QRegularExpression quotedForMark(R"re("(\w+|\?)@[?!]\d+")re");
+    return text.replace(quotedForMark, "\\1").remove(mark);
 }
 
 } // namespace opscope

@@ -1,10 +1,21 @@
 #include "ops/slice_range.h"
 
 #include "ir/refusal.h"
+#include "ops/term_arithmetic.h"
 
 #include <algorithm>
 
 namespace opscope {
+namespace {
+
+/// Counted from the front, and not yet clamped. No open size is taken to reach the largest int32.
+SizeExpr positionFromFront(const Term& bound, const SizeExpr& size) {
+    if (const int64_t number = bound.number().value_or(0); number >= INT32_MAX || number <= -INT32_MAX)
+        return number > 0 ? size : -1;
+    return bound.isNotNegative() ? bound.value : bound.value + size * oneIfPositive(0 - bound.value);
+}
+
+} // namespace
 
 SliceRange sliceRange(int64_t size, int64_t start, int64_t end, int64_t step) {
     if (step == 0)
@@ -22,6 +33,27 @@ SliceRange sliceRange(int64_t size, int64_t start, int64_t end, int64_t step) {
     end = step > 0 ? placed(end, 0, size) : placed(end, -1, size - 1);
     const int64_t distance = step > 0 ? end - start : start - end;
     return {start, distance > 0 ? (distance - 1) / std::abs(step) + 1 : 0, step};
+}
+
+Dim slicedDim(const Dim& dim, const Term& start, const Term& end, int64_t step) {
+    if (step == 0 || (dim.isKnown() && start.number() && end.number()))
+        return {sliceRange(dim.size, start.number().value_or(0), end.number().value_or(0), step).count};
+    const SizeExpr size = dim;
+    const SizeExpr first = positionFromFront(start, size);
+    const SizeExpr stride = std::abs(std::clamp<int64_t>(step, -INT32_MAX, INT32_MAX));
+    if (step < 0) {
+        const bool goesAllTheWay = end.number() == INT32_MAX || end.number() == INT64_MAX;
+        const SizeExpr last = goesAllTheWay ? -1 : maxOf(positionFromFront(end, size), -1);
+        const SizeExpr distance = minOf(maxOf(first, 0), size - 1) - last;
+        return Dim::of(ceilDiv(distance == size ? size : maxOf(distance, 0), stride));
+    }
+    const SizeExpr last = minOf(positionFromFront(end, size), size);
+    const bool startsInside = start.isNotNegative();
+    const SizeExpr distance = startsInside ? last - first : minOf(last, last - first);
+    // These cannot be negative, even if the expression of the size could.
+    const bool isOrdered = (start.number() == 0 && end.isNotNegative()) ||
+                           (!startsInside && start.number() && last == size) || distance == size;
+    return Dim::of(ceilDiv(isOrdered ? distance : maxOf(distance, 0), stride));
 }
 
 } // namespace opscope

@@ -56,7 +56,7 @@ std::string inputKey(const OperatorSchema* schema, size_t index, const Graph& gr
 std::string shapeOf(const ValueType& type) {
     if (type.other)
         return type.text();
-    return type.shape && type.shape->size() == 1 ? '[' + type.shapeText() + ']' : type.shapeText();
+    return type.shape && type.shape->size() == 1 ? '[' + type.shortShapeText() + ']' : type.shortShapeText();
 }
 
 /// Empty unless the tensor is short and at hand.

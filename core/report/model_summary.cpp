@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "ops/costs.h"
 #include "ops/ports.h"
+#include "report/value_list.h"
 #include "targets/partitions.h"
 
 #include <QFileInfo>
@@ -76,13 +77,14 @@ QJsonValue shapeJson(const ValueType& type) {
 }
 
 QJsonArray portsJson(const Document& document, const std::vector<ValueId>& ports) {
+    const SymbolNames names(*document.source);
     QJsonArray array;
     for (const ValueId port : ports) {
         const Value& value = document.working.main().values[port];
         array << QJsonObject{
             {"name", toText(value.name)},
             {"type", value.type.other ? toText(value.type.other->text) : toText(elementName(value.type.element))},
-            {"shape", shapeJson(value.type)},
+            {"shape", pythonShapeJson(value.type, names)},
             {"declared_shape",
              value.source.isValid() ? shapeJson(document.source->value(value.source).type) : QJsonValue()}};
     }
@@ -183,7 +185,7 @@ Report infoReport(const Document& document) {
     return report;
 }
 
-QByteArray infoJson(const Document& document) {
+QByteArray infoJson(const Document& document, bool listsValues) {
     const Model& model = *document.source;
     QJsonObject opsets;
     for (const auto& [domain, version] : model.opsets)
@@ -205,7 +207,7 @@ QByteArray infoJson(const Document& document) {
                            {"macs", qint64{document.totalCost.macs}},
                            {"notes", QJsonArray::fromStringList(document.notes)},
                            {"warnings", QJsonArray::fromStringList(document.warnings)}};
-    return printableJson(QJsonDocument(info));
+    return printableJson(QJsonDocument(listsValues ? withValues(info, document) : info));
 }
 
 } // namespace opscope::report

@@ -24,6 +24,6 @@ struct OperatorUse {
 std::vector<OperatorUse> operatorUses(const Document& document);
 
 Report infoReport(const Document& document);
-QByteArray infoJson(const Document& document);
+QByteArray infoJson(const Document& document, bool listsValues = false);
 
 } // namespace opscope::report

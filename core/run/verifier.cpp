@@ -184,7 +184,8 @@ Verification compareRewrite(const Document& model, const Document& rewritten, co
         try {
             return compareWhole(model, rewritten, options, progress);
         } catch (const NoTrialRuns& failure) {
-            mayBeBrokenByOptions = !model.options.inputShapes.empty() || !model.options.inputValues.empty();
+            mayBeBrokenByOptions = !model.options.inputShapes.empty() || !model.options.inputValues.empty() ||
+                                   !model.options.symbolSizes.empty();
             if (!mayBeBrokenByOptions || !runsAsItIs(model, options, progress))
                 throw;
             return mismatch(fill(Text::tr("the model runs, but not with the shapes and values that were given: %1"),

@@ -24,7 +24,7 @@ bool isChangedByOptions(const Document& document) {
     const ModelOptions& options = document.options;
     const Graph& source = document.source->main();
     const Graph& working = document.working.main();
-    return !options.inputValues.empty() ||
+    return !options.inputValues.empty() || !options.symbolSizes.empty() ||
            (!options.inputShapes.empty() && !areAsDeclared(document, working.inputs, source.inputs, true)) ||
            (!options.outputs.empty() && !areAsDeclared(document, working.outputs, source.outputs, false));
 }

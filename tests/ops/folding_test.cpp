@@ -153,7 +153,7 @@ private slots:
             return faultsIn(document) + typeIn(document, "y");
         };
         QCOMPARE(reshapedBy(file.fileName()), "float32[3, 2]");
-        QCOMPARE(reshapedBy(file.fileName() + ".missing"), "float32[?, ?]");
+        QCOMPARE(reshapedBy(file.fileName() + ".missing"), "float32[n1, n2]");
     }
 
     void keepsArithmeticOnASplatASplat() {

@@ -28,7 +28,7 @@ private slots:
         addRow("conv", 18, "float[N,4,9,8] x, float[6,2,3,3] w", "",
                "y = Conv <group=2, strides=[2,1], dilations=[1,2], pads=[1,0,0,1]> (x, w)", "float32[N, 6, 4, 5]");
         addRow("conv keeps a symbol", 18, "float[1,3,H,W] x, float[8,3,3,3] w", "", "y = Conv <pads=[1,0,1,0]> (x, w)",
-               "float32[1, 8, H, ?]");
+               "float32[1, 8, H, W - 2]");
         addRow("transposed conv", 18, "float[1,4,5,5] x, float[4,3,3,3] w", "",
                "y = ConvTranspose <group=2, strides=[2,2], pads=[1,1,1,1], output_padding=[1,0]> (x, w)",
                "float32[1, 6, 10, 9]");
@@ -46,7 +46,7 @@ private slots:
         addRow("opset 1 cast", 1, "float[2] x", "", "y = Cast <to=\"INT32\"> (x)", "int32[2]");
         addRow("comparisons before opset 16", 15, "float[N,1] x, float[3] b", "",
                "g = GreaterOrEqual (x, b) l = LessOrEqual (x, b) y = And (g, l)", "bool[N, 3]");
-        addRow("opset 9 compress", 9, "float[2,3] x, bool[3] c", "", "y = Compress <axis=1> (x, c)", "float32[2, ?]");
+        addRow("opset 9 compress", 9, "float[2,3] x, bool[3] c", "", "y = Compress <axis=1> (x, c)", "float32[2, n1]");
         addRow("dropped operator", 7, "float[1,3,4,4] x", "", "y = ImageScaler (x)", "float32[1, 3, 4, 4]");
         addRow("one-sided by default", 17, "float[1,128,1] x", "int64 step = {8}, int64 length = {16}",
                "y = STFT (x, step, , length)", "float32[1, 15, 9, 2]");
@@ -59,20 +59,20 @@ private slots:
         addRow("range up to a symbol", 18, "float[B,S] x", "int64 zero = {0}, int64 one = {1}",
                "s = Shape (x) n = Gather (s, one) y = Range (zero, n, one)", "int64[S]");
         addRow("slice keeps the other axes", 18, "float[4,5] x, int64[1] end", "int64[1] zero = {0}",
-               "y = Slice (x, zero, end, zero)", "float32[?, 5]");
+               "y = Slice (x, zero, end, zero)", "float32[n1, 5]");
         addRow("a question mark is no symbol", 18, "float[\"?\",\"?\"] x, float[\"?\"] z", "int64[1] open = {-1}",
-               "s = Shape (z) t = Concat <axis=0> (s, open) y = Reshape (x, t)", "float32[?, ?]");
+               "s = Shape (z) t = Concat <axis=0> (s, open) y = Reshape (x, t)", "float32[z_0, (x_0*x_1) // z_0]");
         addRow("branches", 18, "bool c, float[2,3] a, float[2,4] b", "",
                "y = If (c) <then_branch = t () => (p) { p = Relu (a) }, else_branch = e () => (q) { q = Neg (b) }>",
-               "float32[2, ?]");
+               "float32[2, n1]");
         addRow("a loop keeps a steady shape", 18, "float[2,3] x", "int64 n = {5}, bool yes = {1}",
                "z, y = Loop (n, , x) <body = b (i, c, v) => (d, w, s) { d = Identity (c) w = Relu (v) s = Neg (v) }>",
                "float32[5, 2, 3]");
         addRow("a loop forgets a growing size", 18, "float[2,3] x", "int64 n = {5}, bool yes = {1}",
                "y = Loop (n, , x) <body = b (i, c, v) => (d, w) { d = Identity (c) w = Concat <axis=0> (v, x) }>",
-               "float32[?, 3]");
+               "float32[n2, 3]");
         addRow("a loop may break", 18, "float[2] x, bool go", "int64 n = {5}, bool yes = {1}",
-               "y = Loop (n, yes) <body = b (i, c) => (d, s) { d = Identity (go) s = Neg (x) }>", "float32[?, 2]");
+               "y = Loop (n, yes) <body = b (i, c) => (d, s) { d = Identity (go) s = Neg (x) }>", "float32[n1, 2]");
         addRow("a loop counts in the declared rank", 18, "float[2] x", "int64 n = {5}, bool yes = {1}",
                "y = Loop (n, yes) <body = b (int64[1] i, c) => (d, s) { d = Identity (c) s = Neg (i) }>",
                "int64[5, 1]");
@@ -157,8 +157,8 @@ private slots:
         const Document document = documentOf(R"(g (float[?,3] x) => (y) <float[1,3] r, int64[2,3] n> {
             r = Relu (x)  n = NonZero (r)  y = Transpose (n) })",
                                              {.keepSymbolicBatch = true});
-        QCOMPARE(typeIn(document, "r"), "float32[?, 3]");
-        QCOMPARE(typeIn(document, "y"), "int64[?, 2]");
+        QCOMPARE(typeIn(document, "r"), "float32[x_0, 3]");
+        QCOMPARE(typeIn(document, "y"), "int64[n1, 2]");
     }
 
     void showsASymbolThatInputsShare() {

@@ -65,8 +65,7 @@ Dims miscopiedAxes(const std::optional<Shape>& input, const Shape& result) {
     Dims axes;
     for (size_t axis = 0; axis < result.size(); ++axis) {
         const Dim& dim = result[axis];
-        const bool isSame =
-            input && axis < input->size() && (*input)[axis] == dim && (dim.isKnown() || !dim.symbol.empty());
+        const bool isSame = input && axis < input->size() && (*input)[axis] == dim && !dim.isUnknown();
         if (dim.size <= 0 && !isSame)
             axes.push_back(static_cast<int64_t>(axis));
     }

@@ -26,6 +26,17 @@ SizeExpr mergedQuotients(const SizeExpr& dividend, int64_t divisor) {
     return {};
 }
 
+/// `max(a, b) // d` is `max(a // d, b // d)`. Unknown for any other dividend.
+SizeExpr dividedOperands(const SizeExpr& dividend, int64_t divisor) {
+    const Atom* atom = shiftedAtom(dividend);
+    if (!atom || (atom->kind != AtomKind::Min && atom->kind != AtomKind::Max))
+        return {};
+    std::vector<SizeExpr> operands = atom->operands;
+    for (SizeExpr& operand : operands)
+        operand = dividedByNumber(operand + Access::constant(dividend), divisor);
+    return applied(atom->kind, operands);
+}
+
 /// The divisor is positive. What stays in the quotient has coefficients and a constant from 0 up to the divisor.
 SizeExpr dividedByNumber(const SizeExpr& dividend, int64_t divisor) {
     if (divisor == 1 || dividend.isUnknown())
@@ -33,10 +44,15 @@ SizeExpr dividedByNumber(const SizeExpr& dividend, int64_t divisor) {
     const auto remainder = [divisor](int64_t number) {
         return number % divisor + (number % divisor < 0 ? divisor : 0);
     };
+    // Rounding up, as exporters write it, has the form that ceilDiv gives.
+    const std::span<const Product> products = productsOf(dividend);
+    const auto lead = std::ranges::find_if(products, [=](const Product& each) { return each.coefficient % divisor; });
+    if (lead != products.end() && lead->coefficient < 0)
+        return dividedByNumber(divisor - 1 - dividend, divisor) * -1;
     Products wholes;
     Products rests;
     int64_t common = divisor;
-    for (const Product& product : productsOf(dividend)) {
+    for (const Product& product : products) {
         if (const int64_t times = flooredQuotient(product.coefficient, divisor); times != 0)
             wholes.push_back({times, product.factors});
         if (const int64_t left = remainder(product.coefficient); left != 0) {
@@ -51,8 +67,10 @@ SizeExpr dividedByNumber(const SizeExpr& dividend, int64_t divisor) {
         product.coefficient /= common;
     const SizeExpr rest = Access::make(std::move(rests), remainder(Access::constant(dividend)) / common);
     const int64_t reduced = divisor / common;
-    if (const SizeExpr merged = mergedQuotients(rest, reduced); !merged.isUnknown())
-        return whole + merged;
+    for (const auto simplify : {mergedQuotients, dividedOperands}) {
+        if (const SizeExpr simpler = simplify(rest, reduced); !simpler.isUnknown())
+            return whole + simpler;
+    }
     const auto [least, most] = intervalOf(rest);
     const Interval interval{least == INT64_MIN ? least : flooredQuotient(least, reduced),
                             most == INT64_MAX ? most : flooredQuotient(most, reduced)};

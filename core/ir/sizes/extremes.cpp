@@ -59,6 +59,27 @@ private:
     int m_steps = 24;
 };
 
+/// With each `min(a, b)` as `a - max(a - b, 0)` and each `max(a, b)` as `b + max(a - b, 0)`, so that those which turn
+/// on the same difference cancel. Unknown unless it has several.
+SizeExpr overDifferences(const SizeExpr& expression) {
+    SizeExpr result = expression;
+    int replaced = 0;
+    for (const Product& product : productsOf(expression)) {
+        const Atom& atom = *product.factors[0];
+        if (product.factors.size() > 1 || (atom.kind != AtomKind::Min && atom.kind != AtomKind::Max) ||
+            atom.operands.size() != 2)
+            continue;
+        const SizeExpr difference = atom.operands[0] - atom.operands[1];
+        const bool swaps = !productsOf(difference).empty() && productsOf(difference)[0].coefficient < 0;
+        const SizeExpr excess = atomOf(AtomKind::Max, {swaps ? 0 - difference : difference, 0}, {0, INT64_MAX});
+        const SizeExpr same =
+            atom.kind == AtomKind::Min ? atom.operands[swaps] - excess : atom.operands[!swaps] + excess;
+        result = result + (same - expressionOf(product.factors[0])) * product.coefficient;
+        ++replaced;
+    }
+    return replaced > 1 ? result : SizeExpr();
+}
+
 void sortOperands(std::vector<SizeExpr>& operands) {
     std::ranges::sort(operands,
                       [](const SizeExpr& first, const SizeExpr& second) { return std::is_lt(compare(first, second)); });
@@ -139,7 +160,8 @@ bool isAtLeast(const SizeExpr& first, const SizeExpr& second) {
         return false;
     if (first.number() && second.number())
         return *first.number() >= *second.number();
-    return SignProver().isNotNegative(first - second);
+    const SizeExpr difference = first - second;
+    return SignProver().isNotNegative(difference) || SignProver().isNotNegative(overDifferences(difference));
 }
 
 SizeExpr minOf(const SizeExpr& first, const SizeExpr& second) {

@@ -1,6 +1,7 @@
 // Operators with subgraphs.
 
 #include "ir/refusal.h"
+#include "ops/onnx_library.h"
 #include "ops/shape_rules.h"
 
 #include <algorithm>
@@ -28,10 +29,12 @@ bool widen(ValueType& assumed, const ValueType& found) {
 }
 
 Dim tripCount(const Operation& operation, const Graph& body) {
-    const Tensor* trips = operation.known(0);
+    const std::optional<Terms> trips = operation.terms(0);
     const bool neverBreaks =
         keepsLooping(body) && (!operation.has(1) || isTrue(operation.graph.values[operation.node.inputs[1]].constant));
-    return trips && trips->count() == 1 && neverBreaks ? Dim{std::max<int64_t>(trips->ints()[0], 0)} : Dim();
+    if (!trips || trips->size() != 1 || !neverBreaks)
+        return {};
+    return trips->front().isSize ? dimOf(trips->front()) : Dim::of(maxOf(trips->front().value, 0));
 }
 
 /// ONNX forgets the shapes of the values that a loop carries; here they are kept where the body keeps them.
@@ -69,6 +72,33 @@ std::optional<Types> loop(const Operation& operation) {
     return results;
 }
 
+/// Where the condition follows from sizes, so does each size in which the branches differ.
+std::optional<Types> branches(const Operation& operation) {
+    const std::optional<Terms> terms = operation.terms(0);
+    if (!terms || terms->size() != 1 || terms->front().value.isUnknown() || !operation.analyzeSubgraph)
+        return std::nullopt;
+    std::map<std::string, Types> results;
+    const SubgraphAnalyzer noting = [&](const std::string& name, const Types& inputs) -> const Graph& {
+        const Graph& branch = operation.analyzeSubgraph(name, inputs);
+        results[name] = outputTypes(branch);
+        return branch;
+    };
+    Types types = inferWithOnnx({{operation.graph, operation.node}, operation.partials, noting});
+    const SizeExpr& condition = terms->front().value;
+    const Types& first = results["then_branch"];
+    const Types& second = results["else_branch"];
+    for (size_t i = 0; i < std::min({types.size(), first.size(), second.size()}); ++i) {
+        if (condition.number()) {
+            types[i].shape = (condition.number() != 0 ? first : second)[i].shape;
+        } else if (first[i].shape && second[i].shape && first[i].shape->size() == second[i].shape->size()) {
+            Shape& shape = types[i].shape.emplace(*second[i].shape);
+            for (size_t axis = 0; axis < shape.size(); ++axis)
+                shape[axis] = Dim::of(shape[axis] + condition * ((*first[i].shape)[axis] - shape[axis]));
+        }
+    }
+    return types;
+}
+
 /// ONNX's rule reads the subgraphs' messages, which the graph does not keep.
 std::optional<Types> flexAttention(const Operation& operation) {
     ValueType result = operation.type(0);
@@ -80,7 +110,7 @@ std::optional<Types> flexAttention(const Operation& operation) {
 } // namespace
 
 ShapeRules controlFlowRules() {
-    return {{"FlexAttention", flexAttention}, {"Loop", loop}};
+    return {{"FlexAttention", flexAttention}, {"If", branches}, {"Loop", loop}};
 }
 
 } // namespace opscope

@@ -2,6 +2,7 @@
 // ones that it has dropped but old models still hold, and a wrong default.
 
 #include "ir/refusal.h"
+#include "ops/broadcast.h"
 #include "ops/onnx_library.h"
 #include "ops/shape_rules.h"
 
@@ -44,8 +45,11 @@ std::optional<Types> likeVersion(const Operation& operation) {
     return inferWithOnnx({{operation.graph, node}, operation.partials, operation.analyzeSubgraph});
 }
 
-/// Concat 1 joins channels by default.
+/// Concat 1 joins channels by default. ONNX is only asked if something is unknown or amiss.
 std::optional<Types> concat(const Operation& operation) {
+    const ElementType element = operation.type(0).element;
+    if (std::optional<Shape> shape = element != ElementType::Undefined ? joinedShape(operation) : std::nullopt)
+        return Types{{element, std::move(shape)}};
     return operation.node.attribute("axis") ? std::nullopt : std::optional(inferWith(operation, "axis", int64_t(1)));
 }
 

@@ -3,43 +3,58 @@
 #include "ir/refusal.h"
 #include "ops/shape_rules.h"
 #include "ops/slice_range.h"
+#include "ops/term_arithmetic.h"
 
 #include <QStringList>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 namespace opscope {
 namespace {
 
-/// An element count as a number times symbols.
-struct Product {
-    Dims sizes;
-    std::vector<std::string> symbols; ///< Empty ones stand for sizes without a name.
-
-    void multiply(const Dim& dim) {
-        if (dim.isKnown())
-            sizes.push_back(dim.size);
-        else
-            symbols.push_back(dim.symbol);
-    }
-};
-
 /// The size that is left of `whole` when `part` is taken out. Nothing if no size would do.
-std::optional<Dim> quotient(Product whole, const Product& part) {
-    for (const std::string& symbol : part.symbols) {
-        const auto same = std::ranges::find(whole.symbols, symbol);
-        if (symbol.empty() || same == whole.symbols.end())
-            return Dim();
-        whole.symbols.erase(same);
+std::optional<Dim> sizeLeft(Shape whole, Shape part) {
+    // Equal sizes cancel before they are multiplied out.
+    for (Dim& dim : part) {
+        const auto same = dim.isKnown() || dim.isUnknown() ? whole.end() : std::ranges::find(whole, dim);
+        if (same != whole.end())
+            *same = dim = {1};
     }
-    const int64_t total = elementCount(whole.sizes);
-    const int64_t taken = elementCount(part.sizes);
-    if (!whole.symbols.empty())
-        return whole.symbols.size() == 1 && total == taken ? Dim{-1, whole.symbols[0]} : Dim();
-    if (total == INT64_MAX)
-        return Dim();
-    return taken != 0 && total % taken == 0 ? std::optional(Dim{total / taken}) : std::nullopt;
+    const SizeExpr total = elementCountOf(whole);
+    const SizeExpr taken = elementCountOf(part);
+    if (total.number() && taken.number() && (taken.number() == 0 || *total.number() % *taken.number() != 0))
+        return std::nullopt;
+    return Dim::of(floorDiv(total, taken));
+}
+
+/// Whether the size is 0 for a decoder's first token, as the names of its symbols suggest.
+bool isOfEmptyCache(const SizeExpr& size) {
+    const auto atFirst = [](const std::string& symbol) -> SizeExpr {
+        return symbol.find("past") != std::string::npos || symbol.find("cache") != std::string::npos ? 0 : 1024;
+    };
+    return size.substituted(atFirst).number() == 0;
+}
+
+/// Whether a computed size can be -1 for inputs that are not empty.
+bool mayAskForTheRest(const SizeExpr& size) {
+    if (isAtLeast(size, 0))
+        return false;
+    return std::ranges::any_of(Dims{1, 2, 3, 1024}, [&](int64_t each) {
+        return size.substituted([=](const std::string& /*symbol*/) { return SizeExpr(each); }).number() == -1;
+    });
+}
+
+/// However it was computed, a lone unknown size is what the others leave, unless one of those is 0.
+void addOnlyUnknownSize(const Shape& input, const Terms& terms, Shape& shape) {
+    if (std::ranges::count_if(shape, &Dim::isUnknown) != 1)
+        return;
+    const size_t axis = std::ranges::find_if(shape, &Dim::isUnknown) - shape.begin();
+    shape[axis] = {1};
+    const bool leavesOne = std::ranges::all_of(shape, [](const Dim& dim) { return dim.size > 0; });
+    const Dim left = sizeLeft(input, shape).value_or(Dim());
+    shape[axis] = leavesOne || left == dimOf(terms[axis]) ? left : Dim();
 }
 
 std::optional<Terms> requestedShape(const Operation& operation) {
@@ -66,8 +81,10 @@ std::optional<Types> reshape(const Operation& operation) {
     const bool zeroCopies = operation.node.intOr("allowzero", 0) == 0;
     Shape rest = operation.shape(0).value_or(Shape());
     Shape shape(terms->size());
-    Product given;
+    Shape given;
+    given.reserve(shape.size());
     std::optional<size_t> open;
+    const bool hasOpen = std::ranges::count(*terms, -1, &Term::number) > 0;
     for (size_t axis = 0; axis < shape.size(); ++axis) {
         const Term& term = (*terms)[axis];
         if (term.number() == 0 && zeroCopies) {
@@ -78,20 +95,23 @@ std::optional<Types> reshape(const Operation& operation) {
             // A copied size drops out of both counts, known or not.
             shape[axis] = std::exchange(rest[axis], Dim{1});
         } else if (term.number().value_or(0) >= 0) {
-            shape[axis] = dimOf(term);
-            given.multiply(shape[axis]);
+            shape[axis] = hasOpen || term.isSize || !mayAskForTheRest(term.value) ? dimOf(term) : Dim();
+            // A computed 0 copies too. With no -1 to make up for that, the node would fail.
+            if (hasOpen && zeroCopies && axis < rest.size() && !term.number() && shape[axis] != rest[axis] &&
+                isOfEmptyCache(term.value))
+                shape[axis] = Dim::of(term.value + rest[axis] * (1 - oneIfPositive(term.value)));
+            given.push_back(shape[axis]);
         } else if (term.number() != -1 || std::exchange(open, axis)) {
             refuseReshape(operation, *terms);
         }
     }
     if (operation.shape(0) && open) {
-        Product whole;
-        for (const Dim& dim : rest)
-            whole.multiply(dim);
-        const std::optional<Dim> left = quotient(std::move(whole), given);
+        const std::optional<Dim> left = sizeLeft(std::move(rest), std::move(given));
         if (!left)
             refuseReshape(operation, *terms);
         shape[*open] = *left;
+    } else if (operation.shape(0)) {
+        addOnlyUnknownSize(*operation.shape(0), *terms, shape);
     }
     ValueType result{operation.type(0).element, std::move(shape)};
     const std::optional<Dims> before = operation.type(0).dims();
@@ -99,13 +119,6 @@ std::optional<Types> reshape(const Operation& operation) {
     if (before && after && elementCount(*before) != elementCount(*after))
         refuseReshape(operation, *terms);
     return Types{std::move(result)};
-}
-
-Dim slicedDim(const Dim& dim, const Term& start, const Term& end, int64_t step) {
-    if (dim.isKnown() && start.number() && end.number())
-        return {sliceRange(dim.size, *start.number(), *end.number(), step).count};
-    const bool reachesEnd = end.number() >= INT32_MAX || (!dim.symbol.empty() && dimOf(end) == dim);
-    return start.number() == 0 && step == 1 && reachesEnd ? dim : Dim();
 }
 
 /// Unlike ONNX's rule, keeps the other axes when the bounds are not known.
@@ -126,6 +139,21 @@ std::optional<Types> slice(const Operation& operation) {
     return Types{{operation.type(0).element, std::move(shape)}};
 }
 
+Dim openRangeLength(const Operation& operation) {
+    Term bounds[3];
+    for (size_t input = 0; input < 3; ++input) {
+        const std::optional<Terms> terms = numericTerms(operation, input);
+        // A float that has been rounded may give one more.
+        if (!terms || terms->size() != 1 || !std::has_single_bit(static_cast<uint64_t>(terms->front().divisor)))
+            return {};
+        bounds[input] = terms->front();
+    }
+    const auto& [start, limit, delta] = bounds;
+    const SizeExpr distance = (limit.value * start.divisor - start.value * limit.divisor) * delta.divisor;
+    const SizeExpr length = ceilDiv(distance, delta.value * start.divisor * limit.divisor);
+    return Dim::of(start.number() == 0 && limit.isSize && delta.isNotNegative() ? length : maxOf(length, 0));
+}
+
 Dim rangeLength(const Operation& operation) {
     double numbers[3];
     for (size_t input = 0; input < 3; ++input) {
@@ -143,8 +171,7 @@ Dim rangeLength(const Operation& operation) {
     const double distance = isSingle ? static_cast<float>(limit - start) : limit - start;
     if (const double length = std::ceil(distance / delta); length < 0x1p62)
         return {static_cast<int64_t>(std::max(length, 0.0))};
-    const std::optional<Terms> end = operation.terms(1);
-    return start == 0 && delta == 1 && end && end->size() == 1 ? dimOf(end->front()) : Dim();
+    return openRangeLength(operation);
 }
 
 std::optional<Types> range(const Operation& operation) {

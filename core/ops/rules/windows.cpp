@@ -2,25 +2,20 @@
 
 #include "ir/refusal.h"
 #include "ops/readers/resize.h"
-#include "ops/readers/window.h"
 #include "ops/shape_rules.h"
+#include "ops/swept_size.h"
+#include "ops/term_arithmetic.h"
 
 #include <algorithm>
 
 namespace opscope {
 namespace {
 
-/// Gives the spatial axes the sizes of the result. An open size that the window keeps, keeps its symbol.
+/// Gives the spatial axes the sizes of the result.
 void sweep(const Operation& operation, Shape& shape) {
     const WindowGeometry window = readWindow(operation);
-    for (size_t i = 0; i < window.axes.size(); ++i) {
-        const SweptAxis& axis = window.axes[i];
-        const bool keepsSize =
-            axis.stride == 1 && !operation.node.is("ConvTranspose") &&
-            (window.padsToSame() || (axis.kernel > 0 && axis.padBefore + axis.padAfter == axis.extent() - 1));
-        if (axis.size >= 0 || !keepsSize)
-            shape[i + 2] = {axis.count};
-    }
+    for (size_t i = 0; i < window.axes.size(); ++i)
+        shape[i + 2] = sweptSize(operation.node, window, i, shape[i + 2]);
 }
 
 std::optional<Types> pool(const Operation& operation) {
@@ -88,17 +83,31 @@ std::optional<Types> unpool(const Operation& operation) {
     return Types{{operation.type(0).element, std::move(shape)}};
 }
 
+/// Some of the scales may be constants all the same.
+std::optional<Types> resizeByComputedScales(const Operation& operation) {
+    const std::optional<Terms> scales = numericTerms(operation, scalesInput(operation.node));
+    std::optional<Shape> shape = operation.shape(0);
+    if (!scales || !shape || scales->size() != shape->size() || operation.node.attribute("axes"))
+        return std::nullopt;
+    for (size_t axis = 0; axis < shape->size(); ++axis)
+        (*shape)[axis] = Dim::of(scaledSize((*shape)[axis], (*scales)[axis]));
+    return Types{{operation.type(0).element, std::move(shape)}};
+}
+
 /// ONNX's rule is left the nodes that are given sizes.
 std::optional<Types> resize(const Operation& operation) {
-    if (!operation.isKnownOrOmitted(scalesInput(operation.node)) || readScales(operation).empty())
+    if (!operation.isKnownOrOmitted(scalesInput(operation.node)))
+        return resizeByComputedScales(operation);
+    if (readScales(operation).empty())
         return std::nullopt;
     if (!operation.shape(0) && !operation.node.intsOr("axes").empty())
         return Types{{operation.type(0).element}};
     const std::vector<ResizedAxis> axes = readResize(operation).axes;
     Shape shape = operation.shape(0).value_or(Shape(axes.size()));
     for (const ResizedAxis& axis : axes) {
+        Dim& dim = shape[axis.axis];
         if (axis.scale != 1)
-            shape[axis.axis] = {axis.newSize};
+            dim = dim.isKnown() ? Dim{axis.newSize} : Dim::of(scaledSize(dim, termOfFloat(axis.scale)));
     }
     return Types{{operation.type(0).element, std::move(shape)}};
 }

@@ -1,8 +1,10 @@
-// The second look at a finished working graph, which fills the gaps in its types from what the file declares. By then
-// all folding is done, so no constant rests on a declaration.
+// The second look at a finished working graph, which puts its types in the file's symbols and fills their gaps from
+// what the file declares. By then all folding is done, so no constant rests on a declaration or on a shared symbol.
 
 #include "ops/declared_types.h"
+#include "ops/schema/catalogue.h"
 #include "ops/working/forward_pass.h"
+#include "ops/working/shown_sizes.h"
 
 #include <algorithm>
 #include <set>
@@ -14,29 +16,20 @@ bool isOpen(const ValueType& type) {
     return type.other || !type.shape || !std::ranges::all_of(*type.shape, &Dim::isKnown);
 }
 
-/// What is proved, and where that says nothing, what is likely.
-ValueType completed(const ValueType& proved, const ValueType& likely) {
-    if (proved.other)
-        return likely.other ? likely : proved;
-    ValueType result = withoutMarks(proved);
-    if (!result.shape)
-        result.shape = likely.shape;
-    if (!proved.shape || !likely.shape || likely.shape->size() != proved.shape->size())
-        return result;
-    for (size_t axis = 0; axis < proved.shape->size(); ++axis) {
-        Dim& dim = (*result.shape)[axis];
-        const Dim& other = (*likely.shape)[axis];
-        if (dim == Dim() && !(other.isKnown() && varies((*proved.shape)[axis])))
-            dim = other;
-    }
-    return result;
+/// Whether the operator is known, and so are the shapes of its inputs.
+bool isUnderstood(const Graph& graph, const Node& node) {
+    return findSchema(node) && std::ranges::all_of(node.inputs, [&](ValueId input) {
+               const ValueType* type = input == noId ? nullptr : &graph.values[input].type;
+               return !type || type->other || (type->shape && std::ranges::none_of(*type->shape, &Dim::isUnknown));
+           });
 }
 
+/// A symbol that is no identifier may be an expression of the others.
 bool sharesSymbols(const Ports& ports) {
     std::set<std::string_view> seen;
     return std::ranges::any_of(ports.inputs, [&](const InputPort& port) {
         return port.type.shape && std::ranges::any_of(*port.type.shape, [&](const Dim& dim) {
-                   return !dim.symbol.empty() && !seen.insert(dim.symbol).second;
+                   return !dim.symbol.empty() && (!seen.insert(dim.symbol).second || !isIdentifier(dim.symbol));
                });
     });
 }
@@ -69,49 +62,93 @@ void ForwardPass::declare(Target& target, ValueId id, const ValueType& declared,
 
 void ForwardPass::addDeclaredSizes() {
     m_result.provedTypes.resize(m_targets.size());
+    bool isAnyOpen = false;
+    for (GraphId id = 0; id < std::ssize(m_targets); ++id) {
+        std::vector<Value>& values = m_targets[id].graph.values;
+        for (ValueId value = 0; value < std::ssize(values); ++value) {
+            if (ValueType& type = values[value].type; isOpen(type)) {
+                const ValueType& proved = m_result.provedTypes[id].emplace(value, std::move(type)).first->second;
+                type = {.element = proved.element, .other = proved.other};
+                isAnyOpen = true;
+            }
+        }
+    }
+    if (!isAnyOpen)
+        return;
+
+    ShownSizes shown(m_model, m_ports);
+    Graph& main = m_targets[mainGraph].graph;
+    const auto& proved = m_result.provedTypes[mainGraph];
+    for (size_t place = 0; place < main.inputs.size(); ++place) {
+        if (const auto open = proved.find(main.inputs[place]); open != proved.end())
+            main.values[open->first].type =
+                shown.ofInput(m_ports.inputs[place], {mainGraph, open->first}, open->second);
+    }
     m_infersAgain = sharesSymbols(m_ports) || std::ranges::any_of(m_targets, hasMoreToTell);
-    addDeclaredSizes(mainGraph, {});
+    addDeclaredSizes(mainGraph, {}, shown);
+
+    // An input keeps the file's words, even where they were read as an expression.
+    for (size_t place = 0; place < main.inputs.size(); ++place) {
+        const std::optional<Shape>& declared = m_ports.inputs[place].type.shape;
+        for (size_t axis = 0; declared && axis < declared->size(); ++axis) {
+            if (!(*declared)[axis].symbol.empty())
+                (*main.values[main.inputs[place]].type.shape)[axis] = (*declared)[axis];
+        }
+    }
+    for (Target& target : m_targets) {
+        for (Value& value : target.graph.values)
+            shown.setMadeSymbolsApart(value.type);
+    }
+    m_result.symbols = shown.takeSymbols();
 }
 
-void ForwardPass::addDeclaredSizes(GraphId id, const Inferrer& outer) {
+void ForwardPass::addDeclaredSizes(GraphId id, const Inferrer& outer, ShownSizes& shown) {
     Target& target = m_targets[id];
     Graph& graph = target.graph;
-    auto& proved = m_result.provedTypes[id];
-    for (ValueId value = 0; value < std::ssize(graph.values); ++value) {
-        if (ValueType& type = graph.values[value].type; isOpen(type))
-            type = withoutMarks(proved.emplace(value, std::move(type)).first->second);
-    }
-    const auto complete = [&](ValueId value, ValueType likely) {
-        if (const auto declared = target.declared.find(value); declared != target.declared.end())
-            mergeDeclaredSizes(likely, *declared->second, m_ports);
-        if (const auto known = proved.find(value); known != proved.end())
-            graph.values[value].type = completed(known->second, likely);
+    const auto& proved = m_result.provedTypes[id];
+    const auto show = [&](ValueId value, const ValueType* inferred, bool isKnownNode) {
+        const auto open = proved.find(value);
+        const auto declared = target.declared.find(value);
+        if (open != proved.end())
+            graph.values[value].type =
+                shown.of({.value = {id, value},
+                          .proved = open->second,
+                          .inferred = inferred,
+                          .declared = declared == target.declared.end() ? nullptr : declared->second,
+                          .isUnderstood = isKnownNode});
     };
     Inferrer inferrer;
     for (const auto& [outerValue, value] : target.captured) {
         graph.values[value].type = m_targets[graph.parent.graph].graph.values[outerValue].type;
         inferrer.capture(value, outer, outerValue);
     }
-    for (const ValueId input : graph.inputs)
-        complete(input, {graph.values[input].type.element});
+    const ValueType nothing;
+    for (const ValueId input : id == mainGraph ? std::span<ValueId>() : std::span(graph.inputs))
+        show(input, &nothing, true);
 
     std::vector<ValueId> foldedNow; // These serve the shapes after them, and are no constants.
+    std::vector<std::pair<ValueId, ValueType>> before;
     for (NodeId place = 0; place < std::ssize(graph.nodes); ++place) {
         const Node& node = graph.nodes[place];
         for (const GraphId subgraph : node.subgraphs())
-            addDeclaredSizes(subgraph, inferrer);
+            addDeclaredSizes(subgraph, inferrer, shown);
+        const auto isOpenResult = [&](ValueId output) { return proved.contains(output); };
+        const bool isKnownNode = std::ranges::any_of(node.outputs, isOpenResult) && isUnderstood(graph, node);
         const auto needsLook = [&](ValueId output) {
             if (output == noId || graph.values[output].constant)
                 return false;
             if (!m_infersAgain)
                 return target.declared.contains(output);
             const std::optional<Dims> dims = graph.values[output].type.dims();
-            return proved.contains(output) || (dims && elementCount(*dims) <= smallTensorElements);
+            return !dims || elementCount(*dims) <= smallTensorElements;
         };
-        if (std::ranges::none_of(node.outputs, needsLook))
+        if (std::ranges::none_of(node.outputs, needsLook)) {
+            for (const ValueId output : node.outputs)
+                show(output, nullptr, isKnownNode);
             continue;
+        }
         m_progress.throwIfCancelled();
-        std::vector<std::pair<ValueId, ValueType>> before;
+        before.clear();
         for (const ValueId output : node.outputs) {
             if (output != noId && !graph.values[output].constant)
                 before.emplace_back(output, graph.values[output].type);
@@ -121,7 +158,10 @@ void ForwardPass::addDeclaredSizes(GraphId id, const Inferrer& outer) {
         });
         for (auto& [output, type] : before) {
             Value& value = graph.values[output];
-            complete(output, std::exchange(value.type, std::move(type)));
+            ValueType inferred = std::exchange(value.type, std::move(type));
+            if (node.input(0) != noId && graph.values[node.input(0)].type.other)
+                shown.keepInputSizes(inferred);
+            show(output, &inferred, isKnownNode);
             if (value.constant && value.type.dims() != value.constant->dims())
                 value.constant.reset();
             if (value.constant)

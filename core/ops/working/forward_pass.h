@@ -11,6 +11,8 @@
 
 namespace opscope::working {
 
+class ShownSizes;
+
 /// A working graph under construction.
 struct Target {
     Graph graph;
@@ -59,7 +61,7 @@ private:
     /// Takes the element type from the declaration, and keeps its sizes for later.
     void declare(Target& target, ValueId id, const ValueType& declared, bool trustsRank);
     void addDeclaredSizes();
-    void addDeclaredSizes(GraphId id, const Inferrer& outer);
+    void addDeclaredSizes(GraphId id, const Inferrer& outer, ShownSizes& shown);
 
     // calls.cpp
     /// False unless the node is a call, or an If on a constant. A call that does not fit its function is a fault of the

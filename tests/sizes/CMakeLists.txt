@@ -1,0 +1,2 @@
+opscope_tests(opscope_run)
+add_dependencies(sizes_sweep_test opscope-worker)
