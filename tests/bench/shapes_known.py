@@ -42,7 +42,7 @@ SYMPY_FUNCTIONS = {"Min": min, "Max": max, "floor": math.floor, "ceiling": math.
 @cache
 def compiled(size: str, is_ours: bool) -> CodeType:
     """SymPy's quotients are exact, so the numbers of the other tools become fractions."""
-    return compile(size if is_ours else re.sub(r"\b\d+\b", r"Fraction(\g<0>)", size), "size", "eval")
+    return compile(size if is_ours else re.sub(r"\b\d+(\.\d+)?\b", r"Fraction(\g<0>)", size), "size", "eval")
 
 
 def evaluate(size: int | str | None, symbols: Mapping[str, int], is_ours: bool) -> float | None:
