@@ -122,7 +122,7 @@ void checkAttributes(const Node& node, const OperatorSchema& schema) {
 }
 
 /// Inputs under one type constraint must be of one type.
-void checkInputs(const Operation& operation, const OperatorSchema& schema) {
+void checkInputs(const Operation& operation, const OperatorSchema& schema, InputTypes types) {
     const Node& node = operation.node;
     for (size_t input = 0; input < node.inputs.size(); ++input) {
         const size_t place = std::min(input, schema.inputs.size() - 1);
@@ -136,8 +136,8 @@ void checkInputs(const Operation& operation, const OperatorSchema& schema) {
             std::ranges::find(schema.inputs, formal.typeName, &SchemaParameter::typeName) - schema.inputs.begin();
         const ElementType expected = operation.type(first).element;
         const ElementType given = operation.type(input).element;
-        if (formal.isHomogeneous && given != expected && given != ElementType::Undefined &&
-            expected != ElementType::Undefined)
+        if (types == InputTypes::MustAgree && formal.isHomogeneous && given != expected &&
+            given != ElementType::Undefined && expected != ElementType::Undefined)
             throw Refusal("types-differ", fill(Text::tr("The inputs of %1 must be of one type, but are %2 and %3."),
                                                node.op, elementName(expected), elementName(given)));
     }
@@ -236,13 +236,13 @@ void checkEquation(const Operation& operation) {
 
 } // namespace
 
-void checkNode(const Operation& operation) {
+void checkNode(const Operation& operation, InputTypes types) {
     const OperatorSchema* schema = findSchema(operation.node);
     if (!schema)
         return;
     checkCounts(operation.node, *schema);
     checkAttributes(operation.node, *schema);
-    checkInputs(operation, *schema);
+    checkInputs(operation, *schema, types);
     if (schema->isContrib() && !schema->deprecated)
         checkContribSignature(operation, *schema);
     checkInputRanks(operation, *schema);

@@ -6,8 +6,10 @@
 
 namespace opscope {
 
+enum class InputTypes { MustAgree, MayDiffer };
+
 /// Throws Error for wrong counts of inputs or outputs, missing or absurd attributes, and inputs of a wrong rank or of
 /// unequal types. Passes an operator without a schema.
-void checkNode(const Operation& operation);
+void checkNode(const Operation& operation, InputTypes types = InputTypes::MustAgree);
 
 } // namespace opscope

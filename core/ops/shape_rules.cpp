@@ -1,5 +1,6 @@
 #include "ops/shape_rules.h"
 
+#include "ops/contrib/contrib_rules.h"
 #include "ops/schema/catalogue.h"
 
 namespace opscope {
@@ -13,8 +14,11 @@ std::optional<Types> inferByOwnRule(const Operation& operation) {
     }();
     const Node& node = operation.node;
     // The rules rely on checkNode, and a contrib operator may have the name of one of ONNX's.
-    if (!findOnnxSchema(node))
-        return inferDropped(operation);
+    const OperatorSchema* schema = findSchema(node);
+    if (!schema)
+        return Types();
+    if (schema->isContrib())
+        return contrib::infer(operation);
     const auto rule = rules.find(node.op);
     return rule == rules.end() ? std::nullopt : rule->second(operation);
 }

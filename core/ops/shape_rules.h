@@ -12,8 +12,6 @@ std::optional<Types> inferByOwnRule(const Operation& operation);
 
 using ShapeRule = std::optional<Types> (*)(const Operation&);
 using ShapeRules = std::unordered_map<std::string_view, ShapeRule>;
-/// For an operator without a schema. Knows the experimental ones that ONNX has dropped.
-Types inferDropped(const Operation& operation);
 
 // One for each file in rules/.
 ShapeRules windowRules();

@@ -17,8 +17,13 @@ const Evaluator* evaluatorOf(const Node& node) {
         return all;
     }();
     const auto found = evaluators.find(node.op);
-    // Only a node with a schema has been checked.
-    return found == evaluators.end() || !node.domain.empty() || !findOnnxSchema(node) ? nullptr : &found->second;
+    if (found == evaluators.end())
+        return nullptr;
+    // Only a node with a schema has been checked. ONNX Runtime runs its own pair with the standard pair's kernels.
+    const bool isContribPair =
+        node.domain == "com.microsoft" && (node.op == "QuantizeLinear" || node.op == "DequantizeLinear");
+    const bool isKnown = isContribPair ? findSchema(node) != nullptr : node.domain.empty() && findOnnxSchema(node);
+    return isKnown ? &found->second : nullptr;
 }
 
 /// Stands for an input whose elements are not read.

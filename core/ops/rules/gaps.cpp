@@ -1,5 +1,5 @@
-// Gaps in ONNX's inference: the first versions of some operators, those that it defines only by a body, experimental
-// ones that it has dropped but old models still hold, and a wrong default.
+// Gaps in ONNX's inference: the first versions of some operators, those that it defines only by a body, and a wrong
+// default.
 
 #include "ir/refusal.h"
 #include "ops/broadcast.h"
@@ -85,14 +85,6 @@ std::optional<Types> tile(const Operation& operation) {
 }
 
 } // namespace
-
-Types inferDropped(const Operation& operation) {
-    constexpr std::string_view keepShape[] = {
-        "Affine",     "ImageScaler",    "MeanVarianceNormalization", "ParametricSoftplus", "Scale",
-        "ScaledTanh", "ThresholdedRelu"};
-    const auto isNode = [&](std::string_view op) { return operation.node.is(op); };
-    return std::ranges::any_of(keepShape, isNode) ? Types{operation.type(0)} : Types();
-}
 
 ShapeRules gapRules() {
     return {

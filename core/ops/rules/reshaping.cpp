@@ -125,8 +125,11 @@ std::optional<Types> reshape(const Operation& operation) {
 std::optional<Types> slice(const Operation& operation) {
     const std::optional<Terms> starts = operation.terms(1);
     const std::optional<Terms> ends = operation.terms(2);
-    if (!operation.shape(0) || !starts || !ends || !operation.isKnownOrOmitted(3) || !operation.isKnownOrOmitted(4))
+    if (!operation.shape(0) || !starts || !ends)
         return std::nullopt;
+    // ONNX's rule takes axes or steps of an unknown shape for omitted ones.
+    if (!operation.isKnownOrOmitted(3) || !operation.isKnownOrOmitted(4))
+        return Types{{operation.type(0).element, Shape(operation.shape(0)->size())}};
     Dims axes = operation.integers("axes", 3);
     const Dims steps = operation.integers("steps", 4);
     const size_t count = starts->size();
