@@ -8,8 +8,8 @@ namespace opscope {
 
 std::vector<NodeFault> faultsOfGivenShapes(const Document& document, const Progress& progress) {
     const ModelOptions& options = document.options;
-    if (document.faults.empty() ||
-        (options.inputShapes.empty() && options.inputValues.empty() && document.assumedBatch.empty()))
+    if (document.faults.empty() || (options.inputShapes.empty() && options.inputValues.empty() &&
+                                    options.symbolSizes.empty() && document.assumedBatch.empty()))
         return {};
     std::set<Origin> before;
     if (const std::optional<Document> plain = withOwnInputs(document, progress)) {

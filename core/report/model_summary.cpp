@@ -4,6 +4,7 @@
 #include "base/printable_json.h"
 #include "ops/costs.h"
 #include "ops/ports.h"
+#include "report/value_list.h"
 #include "targets/cost_shares.h"
 #include "targets/profile/profile.h"
 
@@ -53,10 +54,12 @@ QJsonObject portJson(const Value& value) {
 }
 
 QJsonArray portsJson(const Document& document, const std::vector<ValueId>& ports) {
+    const SymbolNames names(*document.source);
     QJsonArray array;
     for (const ValueId port : ports) {
         const Value& value = document.working.main().values[port];
         QJsonObject json = portJson(value);
+        json["shape"] = pythonShapeJson(value.type, names);
         json["declared_shape"] =
             shapeJson(value.source.isValid() ? document.source->value(value.source).type : ValueType());
         array << json;
@@ -158,7 +161,7 @@ Report infoReport(const Document& document) {
     return report;
 }
 
-QByteArray infoJson(const Document& document) {
+QByteArray infoJson(const Document& document, bool listsValues) {
     const Model& model = *document.source;
     QJsonObject opsets;
     for (const auto& [domain, version] : model.opsets)
@@ -183,7 +186,7 @@ QByteArray infoJson(const Document& document) {
                            {"macs", qint64{document.totalCost.macs}},
                            {"notes", QJsonArray::fromStringList(document.notes)},
                            {"warnings", QJsonArray::fromStringList(document.warnings)}};
-    return printableJson(QJsonDocument(info));
+    return printableJson(QJsonDocument(listsValues ? withValues(info, document) : info));
 }
 
 } // namespace opscope::report
