@@ -1,6 +1,7 @@
 // The types and shapes of ONNX Runtime's own operators, against what its kernels give.
 #include "common/run_model.h"
 #include "contrib_cases.h"
+#include "onnx/onnx_text.h"
 #include "ops/document.h"
 #include "ops/schema/catalogue.h"
 
@@ -140,6 +141,11 @@ private slots:
                 }
                 QCOMPARE(textOf(inferred), textOf(expected));
             }
+            for (const Graph& subgraph : std::span(symbolic.working.graphs).subspan(1)) {
+                for (const Value& value : subgraph.values)
+                    QVERIFY2(value.type.shape && std::ranges::none_of(*value.type.shape, &Dim::isUnknown),
+                             value.name.c_str());
+            }
             if (each.op.ends_with("uantizeLinear") && each.feeds(setting).empty()) {
                 const Graph& graph = fixed.working.main();
                 QVERIFY(graph.values[graph.outputs[0]].constant);
@@ -191,8 +197,40 @@ private slots:
         }
     }
 
+    void theBlockOfChannelsIsThatOfEarlierNodes_data() {
+        QTest::addColumn<int>("filters");
+        QTest::addColumn<int>("channels");
+        QTest::addColumn<QString>("expected");
+        QTest::newRow("padded by a block of 8 or more") << 32 << 24 << "float32[1, 32, 4, 4]";
+        QTest::newRow("no multiple of 16") << 24 << 20 << "float32[1, 24, 4, 4]";
+        QTest::newRow("either") << 32 << 28 << "float32[1, ?, 4, 4]";
+    }
+    void theBlockOfChannelsIsThatOfEarlierNodes() {
+        QFETCH(int, filters);
+        QFETCH(int, channels);
+        QFETCH(QString, expected);
+        const QString text = fill(R"(<ir_version: 10, opset_import: ["": 21, "com.microsoft.nchwc": 1]>
+            g (float[1,3,4,4] x, float[%1,3,1,1] w) => (y) <int64[1] first = {0}, int64[1] end = {20}, int64[1] axis = {1}> {
+                blocks = com.microsoft.nchwc.Conv(x, w)
+                plain = com.microsoft.nchwc.ReorderOutput<channels = %2>(blocks)
+                twenty = Slice(plain, first, end, axis)
+                y = com.microsoft.nchwc.ReorderInput(twenty)
+            })",
+                                  filters, channels);
+        QCOMPARE(textOf(resultsAt(analyzed(parseOnnxText(text.toStdString())), {})), expected);
+    }
+
+    void aSliceAlongUnknownAxesKeepsOnlyItsRank() {
+        const Model model = parseOnnxText(R"(<ir_version: 10, opset_import: ["": 21, "local": 1]>
+            g (float[4,6] x) => (y) <int64[1] first = {1}, int64[1] end = {3}> {
+                axes = local.Choose(x)
+                y = Slice(x, first, end, axes)
+            })");
+        QCOMPARE(textOf(resultsAt(analyzed(model), {})), "float32[?, ?]");
+    }
+
     void damageIsAFaultOfTheNodeAtMost() {
-        std::mt19937 random(14);
+        std::mt19937 random(14); // NOLINT(bugprone-random-generator-seed): a failure must come again.
         int refused = 0;
         for (const ContribCase& each : contribCases()) {
             const Model model = each.model();

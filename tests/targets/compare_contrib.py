@@ -44,6 +44,7 @@ SETTINGS: Facts = {"block_size": 32, "K": 32, "kernel_shape": [1, 1], "opset": 1
 # Those that only the kernel demands. The node is tried with and without them.
 KERNEL_SETTINGS: dict[str, Facts] = {
     "AttnLSTM": {"hidden_size": 1},
+    "Crop": {"border": [0, 0, 0, 0]},
     "DynamicQuantizeLSTM": {"hidden_size": 1},
     "FusedGemm": {"activation": "Relu"},
     "ImageScaler": {"bias": [0.0]},
@@ -99,7 +100,7 @@ def model_of(
         outputs.append("mask_index")  # Without it ONNX Runtime reads past an array, with any outcome.
     shapes = SHAPES.get(schema["name"], {})
     graph = helper.make_graph(
-        [helper.make_node(schema["name"], names, outputs, domain=domain, **settings, **more)],
+        [helper.make_node(schema["name"], names, outputs, domain=domain, **(settings | more))],
         "one",
         [
             helper.make_tensor_value_info(
@@ -157,6 +158,14 @@ def models(wanted: list[str]) -> Iterator[tuple[str, onnx.ModelProto]]:
                 yield title, model_of(domain, schema, inputs, types, more)
 
 
+def fails_every_run(node: onnx.NodeProto) -> bool:
+    """These kernels check only when they run; tests/contrib/cases has ONNX Runtime refuse such nodes."""
+    if node.op_type == "Crop":
+        return all(each.name != "border" for each in node.attribute)
+    pairs = {"GroupQueryAttention": [1, 3], "SparseAttention": [1]}.get(node.op_type, [])
+    return any(bool(node.input[first]) != bool(node.input[first + 1]) for first in pairs)
+
+
 def load_error(path: Path) -> str:
     options = onnxruntime.SessionOptions()
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
@@ -165,7 +174,7 @@ def load_error(path: Path) -> str:
         onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"], enable_fallback=False)
     except Exception as error:  # Its errors share no other base class.
         return " ".join(str(error).split())
-    return ""
+    return "it cannot run" if fails_every_run(onnx.load(path).graph.node[0]) else ""
 
 
 def load_errors(paths: list[Path]) -> list[str]:

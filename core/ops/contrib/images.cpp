@@ -43,13 +43,37 @@ std::optional<Types> paddedDetections(const Operation& operation) {
                  shaped(Shape{batch, most})};
 }
 
-/// Pads the channels to whole blocks. A block has 8 or 16, by the processor, so the count is known only if both agree.
+/// The block that a node was written for, if its sizes allow only one.
+std::optional<int64_t> blockShownBy(const NodeView& view) {
+    const std::string key = keyOf(view.node);
+    if (key == "nchwc.Conv" && view.sizeOf(1, 0) % 16 == 8)
+        return 8;
+    const int64_t* channels = key == "nchwc.ReorderOutput" ? view.node.find<int64_t>("channels") : nullptr;
+    if (!channels || *channels < 1 || view.sizeOf(0, 1) < 0)
+        return std::nullopt;
+    return view.sizeOf(0, 1) - *channels >= 8 ? std::optional<int64_t>(16) : std::nullopt;
+}
+
+/// A block of channels has 8 or 16, by the processor. A saved model is right only for the block that it was made with,
+/// which the nodes shortly before this one may show.
+std::optional<int64_t> channelBlock(const NodeView& view) {
+    constexpr NodeId furthest = 256;
+    const NodeId last = view.inputValue(0).producer;
+    for (NodeId id = last; id >= 0 && id > last - furthest; --id) {
+        if (const std::optional<int64_t> block = blockShownBy({view.graph, view.graph.nodes[id]}))
+            return block;
+    }
+    return std::nullopt;
+}
+
+/// Pads the channels to whole blocks.
 std::optional<Types> intoBlocks(const Operation& operation) {
     Shape shape = shapeOfRank(operation, 0, 4);
     if (operation.intAttribute("channels_last") != 0)
         shape = withChannelsFirst(std::move(shape));
     const auto padded = [&](int64_t block) { return Dim::of(ceilDiv(shape[1], block) * block); };
-    shape[1] = padded(8) == padded(16) ? padded(16) : Dim();
+    const std::optional<int64_t> block = padded(8) == padded(16) ? 16 : channelBlock(operation);
+    shape[1] = block ? padded(*block) : Dim();
     return Types{shaped(shape)};
 }
 
