@@ -19,10 +19,10 @@ std::string textOf(const WireName* name) {
 /// Builds the program from verified tables, any of whose fields may still be absent.
 class Decoder {
 public:
-    explicit Decoder(const std::shared_ptr<const DataFile>& file) : m_file(file), m_image(readTables(*file)) {}
+    explicit Decoder(const std::shared_ptr<const DataFile>& file) : m_file(file), m_image(imageOf(*file)) {}
 
     ProgramFile run() && {
-        const wire::Model& model = *wire::GetModel(m_image.get());
+        const wire::Model& model = readTables(m_image);
         m_result.version = model.version();
         if (model.version() != modelVersion)
             m_log.add("F2", Text::tr("The model version is %1, and the runtime reads only %2."), model.version(),
@@ -138,7 +138,7 @@ private:
             return;
         }
         operand.type = storage.element;
-        operand.data = Tensor::inFile(operand.type, operand.shape, {m_file, data->Data() - m_image.get()});
+        operand.data = Tensor::inFile(operand.type, operand.shape, {m_file, m_image.positionOf(data->Data())});
         if (operand.type != ElementType::Float32)
             readScale(operand);
     }
@@ -231,7 +231,7 @@ private:
     }
 
     std::shared_ptr<const DataFile> m_file;
-    TableImage m_image;
+    FlatImage m_image;
     std::unordered_map<std::string, const wire::QuantInfo*> m_quantInfos;
     std::unordered_map<std::string, OperandId> m_byName;
     ViolationLog m_log;

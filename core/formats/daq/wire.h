@@ -3,6 +3,7 @@
 
 #include "daq_generated.h"
 #include "formats/daq/program.h"
+#include "formats/flat_image.h"
 
 namespace opscope::daq {
 
@@ -32,9 +33,9 @@ inline constexpr std::array storages = {
     Storage{ElementType::Int32, wire::DataType::Int32, wire::Tensor::VT_INT32_DATA},
 };
 
-using TableImage = std::unique_ptr<uint8_t, void (*)(void*)>;
-
-/// The file in memory, but for the pages that hold nothing except weights. Throws Error unless the verifier accepts it.
-TableImage readTables(const DataFile& file);
+/// Throws Error for a file that is missing or too large.
+FlatImage imageOf(const DataFile& file);
+/// Reads all but the weights. Throws Error unless the verifier accepts the file.
+const wire::Model& readTables(FlatImage& image);
 
 } // namespace opscope::daq
