@@ -8,7 +8,8 @@ A NAME is a model, such as minilm, or a pattern for files, such as '*.qoperator*
 shapes    Each size of `info --values` is evaluated as Python at every setting of the symbols. A shape is known if all
           its sizes follow from the inputs' symbols. It is wrong if its rank, its type or one size differs in one run;
           a fresh symbol must stand for one number throughout a run. Shapes that differ between two runs on inputs of
-          the same sizes depend on data: they can be wrong, but are left out of the share.
+          the same sizes depend on data: they can be wrong, but are left out of the share. An .ort file
+          declares shapes and the other tools do not read it, so it is held to the goals but left out of the sum.
 costs     MACs and parameters at the first setting, against the float source's.
 verdicts  The nodes that `check` calls unknown at that setting, but for those of a domain that the target does not know.
 """
@@ -168,10 +169,12 @@ class Survey:
         if ours.wrong or len(ours.known) < LEAST_SHARE * len(ours.counted):
             self.miss(path, f"{len(ours.counted - ours.known - ours.wrong)} shapes unknown, {len(ours.wrong)} wrong")
         counts = Counter(counted=len(ours.counted), data=len(answers.shapes) - len(ours.counted))
-        scores = {name: score(answers, shapes, runs, is_ours=False) for name, shapes in answers.peers.items()}
+        peers = {} if path.suffix == ".ort" else answers.peers
+        scores = {name: score(answers, shapes, runs, is_ours=False) for name, shapes in peers.items()}
         for tool, result in {"Opscope": ours, **scores}.items():
             counts.update({tool: len(result.known), f"{tool} wrong": len(result.wrong)})
-        self.totals.update(counts)
+        if peers:
+            self.totals.update(counts)
         return shape_cells(counts)
 
     def costs(self, path: Path, answers: Answers) -> list[object]:
@@ -210,7 +213,7 @@ def costs_of(path: Path, *options: str) -> Any:  # noqa: ANN401
 def shape_cells(counts: Counter[str]) -> list[object]:
     cells: list[object] = [counts["counted"], counts["data"]]
     for tool in ("Opscope", *PEERS):
-        cells += [share(counts[tool], counts["counted"]), counts[f"{tool} wrong"]]
+        cells += [share(counts[tool], counts["counted"]), counts[f"{tool} wrong"]] if tool in counts else ["", ""]
     return cells
 
 
