@@ -163,7 +163,7 @@ std::optional<Tensor> tensorOf(const Terms& terms, const ValueType& type) {
     const auto isExact = [&](const Term& term) {
         return term.number() && (term.number() != 0 || !isFloating(type.element));
     };
-    if (!std::ranges::all_of(terms, isExact))
+    if (!canStore(type.element) || !type.dims() || !std::ranges::all_of(terms, isExact))
         return std::nullopt;
     Bytes bytes(byteCount(type.element, std::ssize(terms)), '\0');
     for (int64_t i = 0; i < std::ssize(terms); ++i) {
