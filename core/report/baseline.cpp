@@ -1,6 +1,7 @@
 #include "report/baseline.h"
 
 #include "base/error.h"
+#include "ops/schema/catalogue.h"
 #include "report/uncoded_reasons.h"
 #include "targets/open_shapes.h"
 
@@ -11,6 +12,7 @@
 #include <QTextStream>
 
 #include <algorithm>
+#include <set>
 
 namespace opscope::report {
 namespace {
@@ -26,9 +28,19 @@ QJsonArray readEntries(const QString& path) {
     return json.isArray() ? json.array() : QJsonArray{json.object()};
 }
 
-bool blocks(const QJsonObject& node) {
-    const std::string status = node["status"].toString().toStdString();
-    return status == statusKey(Status::Unsupported) || status == statusKey(Status::Unknown);
+bool hasStatus(const QJsonObject& node, Status status) {
+    return node["status"].toString().toStdString() == statusKey(status);
+}
+
+std::set<QString> contribOperatorsOf(const Model& model) {
+    std::set<QString> ops;
+    for (const Graph& graph : model.graphs) {
+        for (const Node& node : graph.nodes) {
+            if (const OperatorSchema* schema = findSchema(node); schema && schema->isContrib())
+                ops.insert(toText(node.op));
+        }
+    }
+    return ops;
 }
 
 Cause causeOf(const QJsonObject& object) {
@@ -57,8 +69,11 @@ Baseline::Baseline(const QString& path) {
             ++entry.counts[{QString(), causeOf(causes.at(place).toObject()), problems[place]}];
         for (const char* key : {"nodes", "inner_nodes"}) {
             for (const auto& item : object[key].toArray()) {
-                if (const QJsonObject node = item.toObject(); blocks(node))
+                const QJsonObject node = item.toObject();
+                if (hasStatus(node, Status::Unsupported))
                     ++entry.counts[{node["op"].toString(), causeOf(node), node["reason"].toString()}];
+                else if (hasStatus(node, Status::Unknown))
+                    ++entry.undecided[node["op"].toString()];
             }
         }
         targets[object["target"].toString()] = std::move(entry);
@@ -83,11 +98,15 @@ QStringList Baseline::regressions(const QString& modelPath, bool isOnlyModel, co
     const Entry old = isKnown ? targets->at(assessment.target.id) : Entry();
     const UncodedReasons uncoded(document, assessment);
     std::map<std::pair<QString, Cause>, int64_t> allowed;
+    // A node that could not be judged is no worse for getting a verdict, whatever the cause.
+    std::map<QString, int64_t> allowedForAnyCause = old.undecided;
+    const std::set<QString> contribOps = contribOperatorsOf(document.working);
     for (const auto& [known, count] : old.counts) {
         auto [op, cause, reason] = known;
         if (cause.code.isEmpty())
             cause = op.isEmpty() ? uncoded.causeOfProblem(reason) : uncoded.causeOfFinding(op, reason);
-        allowed[{op, cause}] += count;
+        // Opscope 0.1 had no schemas for contrib operators, and worded their faults by place.
+        (cause.code.isEmpty() && contribOps.contains(op) ? allowedForAnyCause[op] : allowed[{op, cause}]) += count;
     }
     const bool awaitedSizes = allowed.contains({{}, openSizesCode});
     if (uncoded.notesOpenBatch(old.notes) && !hasOpenInputs(document.costed()))
@@ -98,18 +117,28 @@ QStringList Baseline::regressions(const QString& modelPath, bool isOnlyModel, co
         if (--allowed[{{}, problem.cause()}] < 0)
             worse << fill(Text::tr("A new problem: %1"), problem.reason);
     }
+    std::map<QString, int64_t> stillUndecided;
     for (const auto& [op, verdict, nodes] : assessment.findings) {
         if (!verdict.blocks())
             continue;
-        int64_t& left = allowed[{toText(op), verdict.cause()}];
-        if (left < std::ssize(nodes))
-            worse << fill(Text::tr("%1, %2 more %3: %4"), op, std::ssize(nodes) - left, statusText(verdict.status),
-                          verdict.reason);
-        left = std::max<int64_t>(left - std::ssize(nodes), 0);
+        int64_t more = std::ssize(nodes);
+        for (int64_t* left : {&allowed[{toText(op), verdict.cause()}], &allowedForAnyCause[toText(op)]}) {
+            const int64_t covered = std::min(more, *left);
+            more -= covered;
+            *left -= covered;
+        }
+        if (more > 0)
+            worse << fill(Text::tr("%1, %2 more %3: %4"), op, more, statusText(verdict.status), verdict.reason);
+        if (verdict.status == Status::Unknown)
+            stillUndecided[toText(op)] += std::ssize(nodes);
     }
+    const bool decidesMore =
+        std::ranges::any_of(old.undecided, [&](const auto& each) { return stillUndecided[each.first] < each.second; });
     // A model that ran nowhere and now runs whole has gained a partition, but is no worse. While sizes are open,
-    // the target takes next to nothing, and the count says nothing of the model.
-    if (old.partitions && !awaitedSizes && std::ssize(assessment.partitions) > std::max<int64_t>(*old.partitions, 1))
+    // the target takes next to nothing, and the count says nothing of the model. Nor does it where the
+    // baseline left out nodes that are judged now.
+    if (old.partitions && !awaitedSizes && !decidesMore &&
+        std::ssize(assessment.partitions) > std::max<int64_t>(*old.partitions, 1))
         worse << fill(Text::tr("There are %1 partitions; the baseline has %2."), assessment.partitions.size(),
                       *old.partitions);
     if (!isKnown && !worse.isEmpty())

@@ -25,6 +25,7 @@ private:
     using Known = std::tuple<QString, Cause, QString>;
     struct Entry {
         std::map<Known, int64_t> counts;
+        std::map<QString, int64_t> undecided; ///< By operator: the unknown nodes, which `counts` leaves out.
         QStringList notes;
         std::optional<int64_t> partitions;
     };

@@ -134,6 +134,45 @@ private slots:
         EXPECT("opscope-cli check --baseline old.json " + model, status, "");
     }
 
+    void aNodeThatWasUnknownMayGetAVerdict_data() {
+        QTest::addColumn<QByteArray>("node");
+        QTest::addColumn<int>("status");
+        const auto row = [](const char* name, const QByteArray& fields, int status) {
+            QTest::newRow(name) << '{' + fields + '}' << status;
+        };
+        const QByteArray gelu = R"("op":"Gelu",)";
+        row("by code", gelu + R"("status":"unknown","code":"unknown-domain","values":["com.microsoft"])", 0);
+        row("without codes", gelu + R"("status":"unknown","reason":"The shape of input 0 is unknown.")", 0);
+        row("another operator", R"("op":"Erf","status":"unknown","code":"unknown-domain")", 1);
+        row("refused for another cause", gelu + R"("status":"unsupported","code":"rank-too-high")", 1);
+    }
+
+    /// The two Relu are two partitions, where the baseline has one.
+    void aNodeThatWasUnknownMayGetAVerdict() {
+        QFETCH(QByteArray, node);
+        QFETCH(int, status);
+        const auto write = [&](const QByteArray& gelus) {
+            m_here.writeModel("new.onnx", R"(<ir_version: 8, opset_import: ["" : 17, "com.microsoft" : 1]> )"
+                                          "g (float[2] x) => (float[2] y) { a = Relu(x) " +
+                                              gelus + " y = Relu(b) }");
+        };
+        m_here.write("old.json", R"({"model":"old","target":"ort-nnapi","partitions":[[0]],"nodes":[)" + node + "]}");
+        const QString check = "opscope-cli check new.onnx --target ort-nnapi --baseline old.json";
+        write("b = com.microsoft.Gelu(a)");
+        EXPECT(check, status, status == 0 ? "No worse" : "Gelu, 1 more");
+        write("c = com.microsoft.Gelu(a) b = com.microsoft.Gelu(c)");
+        EXPECT(check, 1, status == 0 ? "Gelu, 1 more" : "Gelu, 2 more");
+    }
+
+    void knowsTheFirstReleasesWordsForAContribOperator() {
+        m_here.writeModel("new.onnx", R"(<ir_version: 8, opset_import: ["" : 17, "com.microsoft" : 1]> )"
+                                      "g (double[2] x) => (double[2] y) { y = com.microsoft.Gelu(x) }");
+        m_here.write("old.json",
+                     firstReleaseRefusal("en", "Gelu", "Input 0 is `float64`; ONNX Runtime (CPU) takes `float32`.")
+                         .replace("daq", "ort-cpu"));
+        EXPECT("opscope-cli check new.onnx --target ort-cpu --baseline old.json", 0, "No worse");
+    }
+
     void readsAReportOfTheFirstRelease() {
         const QString check = "opscope-cli check new.onnx --baseline old.json --target ort-nnapi";
         m_here.write("old.json",
