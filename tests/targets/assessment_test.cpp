@@ -72,6 +72,9 @@ private slots:
                              "float[1,4] b> {a = com.microsoft.DequantizeLinear(x, s, p) b = %1(a) "
                              "z = com.microsoft.QuantizeLinear(b, s, p)}";
         row("a unit in the contributed pair", "ort-qnn", 18, pair.arg("Tanh"), "SSS");
+        row("a provider that forms no units", "ort-webgpu", 18, pair.arg("Tanh"), "USU");
+        row("which still keeps a weight's DequantizeLinear", "ort-coreml", 18,
+            "(float[1] x) => (z) <int8[1] w = {3}, float s = {0.5}> {d = DequantizeLinear(w, s) z = Add(x, d)}", "US");
         row("a refused unit in it", "ort-qnn", 18, pair.arg("ReduceLogSumExp").replace("[1,4]", "[1,1]"), "UUU");
         row("a rank that is unknown", "ort-coreml", 18, "(float[2] x) => (z) {y = my.Magic(x) z = Relu(y)}", "??");
         row("a malformed node", "openvino", 18, "(float[2] x, float[3] y) => (z) {z = Add(x, y)}", "U");

@@ -98,7 +98,7 @@ private:
         if (!isConstantFrom(node, 0) || !node.domain.empty() || isRandom(node))
             return false;
         // ONNX Runtime keeps the DequantizeLinear of a weight, for the unit that it may belong to.
-        if (isDequantize(node) && m_optimizations.groupsQuantized)
+        if (isDequantize(node) && (m_optimizations.groupsQuantized || m_optimizations.keepsDequantize))
             return false;
         return node.subgraphs().empty() && (isFolded(m_graph, node) || findOnnxSchema(node));
     }

@@ -50,6 +50,7 @@ struct Optimizations {
     bool dropsNoOps = false;
     bool fuses = false; ///< A BatchNormalization after a Conv, and a Pad before one.
     bool groupsQuantized = false;
+    bool keepsDequantize = false; ///< That of a weight, even though it forms no units.
 };
 
 struct Profile {

@@ -110,10 +110,11 @@ private:
         if (const JsonField optimizes = m_root["optimizes"]; optimizes.exists()) {
             QStringList words = optimizes.words();
             m_profile.optimizations = {words.removeAll("constants") > 0, words.removeAll("no-ops") > 0,
-                                       words.removeAll("fusions") > 0, words.removeAll("qdq") > 0};
+                                       words.removeAll("fusions") > 0, words.removeAll("qdq") > 0,
+                                       words.removeAll("qdq-apart") > 0};
             if (!words.isEmpty() && words != QStringList{"none"})
-                optimizes.fail(
-                    fill(Text::tr("`%1` is none of %2."), words[0], "constants, no-ops, fusions, qdq, none"));
+                optimizes.fail(fill(Text::tr("`%1` is none of %2."), words[0],
+                                    "constants, no-ops, fusions, qdq, qdq-apart, none"));
         }
         if (const JsonField expands = m_root["expands"]; expands.exists()) {
             QStringList ops = expands.words();
