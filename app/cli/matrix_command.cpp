@@ -18,7 +18,8 @@ Exit runMatrix(const Arguments& arguments, const Progress& progress) {
     const Target target = readTarget(arguments);
     OutputTransaction output = beginOutput();
     addInputs(output, target);
-    Matrix matrix = makeMatrix(target, readLastOpset(arguments));
+    Matrix matrix = makeMatrix(target, readLastOpset(arguments),
+                               arguments.has("--contrib") ? SchemaSet::WithContrib : SchemaSet::Onnx);
     if (arguments.has("--model")) {
         const auto document = openModel(arguments.value("--model"), readModelOptions(arguments), progress);
         addInputs(output, *document);
@@ -33,7 +34,8 @@ Exit runMatrix(const Arguments& arguments, const Progress& progress) {
 
 Command matrixCommand() {
     const Options own = {{"--model", "MODEL", Text::tr("Only this model's operators, counted at its opset")},
-                         {"--opset", "N", Text::tr("The matrix as it stood at this opset")}};
+                         {"--opset", "N", Text::tr("The matrix as it stood at this opset")},
+                         {.name = "--contrib", .help = Text::tr("Add the operators that ONNX Runtime defines")}};
     return {.name = "matrix",
             .summary = Text::tr("Write the table of operators by opsets for a target"),
             .optionGroups = {targetOption(), own, modelOptions(), outputOptions(report::matrixFormats())},

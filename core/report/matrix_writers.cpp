@@ -112,8 +112,9 @@ QString htmlDomain(const Matrix& matrix, const std::string& domain) {
     for (const MatrixRow& row : rowsOfDomain(matrix, domain)) {
         QString name = toText(row.op);
         if (!row.footnote.isEmpty()) {
-            notes += fill("<li id=\"%1\"><b>%1</b>: %2</li>\n", row.op, htmlOf(prose(row.footnote)));
-            name += fill(" <sup><a href=\"#%1\">%2</a></sup>", row.op, ++noteCount);
+            const std::string id = domain.empty() ? row.op : domain + '.' + row.op; // Names recur between domains.
+            notes += fill("<li id=\"%1\"><b>%2</b>: %3</li>\n", id, row.op, htmlOf(prose(row.footnote)));
+            name += fill(" <sup><a href=\"#%1\">%2</a></sup>", id, ++noteCount);
         }
         html += "<tr><th>" + name + "</th>";
         for (const MatrixCell& cell : row.cells)

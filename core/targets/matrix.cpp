@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "ir/traversal.h"
 #include "ops/function_body.h"
-#include "ops/schema/catalogue.h"
+#include "ops/schema/contrib_schemas.h"
 #include "targets/exporter.h"
 #include "targets/profile/profile.h"
 #include "targets/rules/wording.h"
@@ -127,16 +127,40 @@ Support supportOf(const Target& target, const OperatorSchema& schema, int64_t op
                                                                                  : own;
 }
 
-MatrixRow rowOf(const Target& target, const OperatorSchema& first, int64_t width) {
-    MatrixRow row{first.domain, first.name, std::vector<MatrixCell>(width)};
-    for (int64_t opset = first.sinceVersion; opset <= width; ++opset) {
-        const OperatorSchema& schema = *findOnnxSchema(row.domain, row.op, opset);
-        const Support support = schema.deprecated ? Support{State::Deprecated} : supportOf(target, schema, opset);
-        row.cells[opset - 1] = {support.state, schema.sinceVersion, schema.sinceVersion == opset};
+/// A domain that ONNX does not have ends with its newest schema.
+int64_t newestOpsetOf(const std::string& domain) {
+    if (const auto known = newestOpsets().find(domain); known != newestOpsets().end())
+        return known->second;
+    int64_t newest = 0;
+    for (const OperatorSchema& schema : contribSchemas(domain))
+        newest = std::max<int64_t>(newest, schema.sinceVersion);
+    return newest;
+}
+
+/// Adds the operator's row in its place, or replaces it. One that is newer than the matrix gets none.
+void putRow(Matrix& matrix, const std::string& domain, const std::string& op, SchemaSet set) {
+    const int64_t newest = newestOpsetOf(domain);
+    const int64_t width = matrix.lastOpset > 0 ? std::min(newest, matrix.lastOpset) : newest;
+    MatrixRow row{domain, op, std::vector<MatrixCell>(width)};
+    for (int64_t opset = 1; opset <= width; ++opset) {
+        const OperatorSchema* schema =
+            set == SchemaSet::Onnx ? findOnnxSchema(domain, op, opset) : findSchema(domain, op, opset);
+        if (!schema)
+            continue;
+        const Support support =
+            schema->deprecated ? Support{State::Deprecated} : supportOf(matrix.target, *schema, opset);
+        row.cells[opset - 1] = {support.state, schema->sinceVersion, schema->sinceVersion == opset};
         if (support.state == State::Partial)
             row.footnote = support.footnote;
     }
-    return row;
+    if (row.at(width).state == State::NotDefined)
+        return;
+    const auto keyOf = [](const MatrixRow& each) { return std::tie(each.domain, each.op); };
+    const auto place = std::ranges::lower_bound(matrix.rows, keyOf(row), {}, keyOf);
+    if (place != matrix.rows.end() && keyOf(*place) == keyOf(row))
+        *place = std::move(row);
+    else
+        matrix.rows.insert(place, std::move(row));
 }
 
 } // namespace
@@ -176,15 +200,12 @@ MatrixTotal Matrix::total(std::string_view domain) const {
     return total;
 }
 
-Matrix makeMatrix(const Target& target, int64_t lastOpset) {
-    Matrix matrix{target};
+Matrix makeMatrix(const Target& target, int64_t lastOpset, SchemaSet set) {
+    Matrix matrix{.target = target, .lastOpset = lastOpset};
     const OperatorSchema* previous = nullptr;
-    for (const OperatorSchema* schema : allSchemas()) {
-        const bool isFirst = !previous || previous->name != schema->name || previous->domain != schema->domain;
-        const int64_t newest = newestOpsets().at(schema->domain);
-        const int64_t width = lastOpset > 0 ? std::min(newest, lastOpset) : newest;
-        if (isFirst && schema->sinceVersion <= width)
-            matrix.rows.push_back(rowOf(target, *schema, width));
+    for (const OperatorSchema* schema : allSchemas(set)) {
+        if (!previous || previous->name != schema->name || previous->domain != schema->domain)
+            putRow(matrix, schema->domain, schema->name, set);
         previous = schema;
     }
     return matrix;
@@ -194,8 +215,13 @@ void markModel(Matrix& matrix, const Document& document) {
     std::map<std::pair<std::string_view, std::string_view>, std::set<NodeRef>> uses;
     for (const Graph& graph : document.working.graphs) {
         for (const Node& node : graph.nodes) {
-            if (!node.origin.empty())
-                uses[{node.domain, node.op}].insert(node.origin.front());
+            if (node.origin.empty())
+                continue;
+            std::set<NodeRef>& nodes = uses[{node.domain, node.op}];
+            if (const OperatorSchema* schema = nodes.empty() ? findSchema(node) : nullptr;
+                schema && schema->isContrib())
+                putRow(matrix, node.domain, node.op, SchemaSet::WithContrib);
+            nodes.insert(node.origin.front());
         }
     }
     for (MatrixRow& row : matrix.rows) {

@@ -1,6 +1,7 @@
 // The opset matrix: what a target makes of each operator at each opset, without a model.
 #pragma once
 
+#include "ops/schema/catalogue.h"
 #include "targets/target.h"
 
 namespace opscope {
@@ -34,6 +35,7 @@ struct MatrixTotal {
 struct Matrix {
     Target target;
     std::vector<MatrixRow> rows; ///< Sorted by domain and name.
+    int64_t lastOpset = 0;       ///< As given to makeMatrix.
     Opsets modelOpsets;          ///< Those that the model imports, if there is one.
 
     /// In the rows' order.
@@ -46,10 +48,11 @@ struct Matrix {
     MatrixTotal total(std::string_view domain) const;
 };
 
-/// Every operator that ONNX defines. With `lastOpset`, the matrix as it stood at that opset.
-Matrix makeMatrix(const Target& target, int64_t lastOpset = 0);
+/// Every operator of the set. With `lastOpset`, the matrix as it stood at that opset.
+Matrix makeMatrix(const Target& target, int64_t lastOpset = 0, SchemaSet set = SchemaSet::Onnx);
 
-/// Fills `modelOpsets` and each row's `nodes`, in place of those of an earlier model.
+/// Fills `modelOpsets` and each row's `nodes`, in place of those of an earlier model. Adds the rows and cells of
+/// the model's contrib operators.
 void markModel(Matrix& matrix, const Document& document);
 
 /// The name in JSON and CSV: "not defined", "supported", "partial", "unsupported", "deprecated".

@@ -73,6 +73,29 @@ private slots:
         QCOMPARE(contribIn(" --contrib"), (std::pair<qsizetype, qsizetype>(831, 192)));
     }
 
+    void theMatrixAddsThemOnRequest() {
+        const QByteArray standard = m_here.run("opscope-cli matrix --target ort-cpu --format csv").out;
+        QVERIFY(standard.contains("\nai.onnx,LayerNormalization,17,17,supported"));
+        QVERIFY(!standard.contains("microsoft") && !standard.contains("LayerNormalization,16,"));
+        const QByteArray all = m_here.run("opscope-cli matrix --target ort-cpu --contrib --format csv").out;
+        for (const char* line :
+             {"ai.onnx,LayerNormalization,16,1,supported", "ai.onnx,Scale,9,1,supported",
+              "ai.onnx,Scale,10,10,deprecated", "com.microsoft,MatMulNBits,1,1,supported",
+              "com.microsoft,GroupNorm,1,1,unsupported", "com.ms.internal.nhwc,Conv,11,11,unsupported"})
+            QVERIFY2(all.contains(line), line);
+    }
+
+    void aModelsOwnAlwaysHaveRows() {
+        writeAt(12,
+                "(float[2] x) => (float[2] y) { a = com.microsoft.Gelu(x) b = LayerNormalization(a, x) y = Relu(b) }");
+        const QByteArray json = m_here.run("opscope-cli matrix --target ort-cpu --model m.onnx --format json").out;
+        const QJsonValue domains = QJsonDocument::fromJson(json)["domains"];
+        QCOMPARE(domains[0]["total"]["supported"], 2);
+        QCOMPARE(domains[1]["domain"], "com.microsoft");
+        QCOMPARE(domains[1]["operators"].toArray().size(), 1);
+        QCOMPARE(domains[1]["operators"][0]["nodes"], 1);
+    }
+
     void aProfileNamesTheirParts() {
         writeAt(17, "(float[2] x) => (float[2] y) { y = com.microsoft.QuickGelu(x) }");
         const auto writeProfile = [&](const QByteArray& rule) {

@@ -132,6 +132,17 @@ private slots:
         m_user->named<QLineEdit>("Filter the operators").setText("svm");
         EVENTUALLY(model.rowCount() == 2);
         QCOMPARE(model.columnCount(), 5);
+
+        m_user->named<QLineEdit>("Filter the operators").setText("layernorm");
+        m_user->named<QComboBox>("Domain").setCurrentText("com.microsoft");
+        EVENTUALLY(model.rowCount() == 5);
+        QCOMPARE(model.columnCount(), 1);
+        m_user->named<QComboBox>("Domain").setCurrentText("ai.onnx");
+        EVENTUALLY(model.rowCount() == 1);
+        QCOMPARE(model.index(0, 11).data(), "–");
+        m_user->click("Contrib operators");
+        EVENTUALLY(model.rowCount() == 2);
+        QVERIFY(model.index(0, 11).data().toString().startsWith("1"));
     }
 
     void theCatalogueShowsTheSelectedNodeAndItsVersions() {

@@ -1,6 +1,7 @@
 // The Opset matrix tab: the table with its filters, and below it the chosen cell's verdict, nodes and schema.
 #include "base/text.h"
 #include "jobs/outputs.h"
+#include "onnx/contrib_facts.h"
 #include "ops/schema/catalogue.h"
 #include "render/theme.h"
 #include "report/formats.h"
@@ -25,6 +26,9 @@
 #include <QSplitter>
 #include <QTableView>
 #include <QVBoxLayout>
+
+#include <set>
+#include <utility>
 
 namespace opscope {
 namespace {
@@ -76,8 +80,9 @@ public:
     /// Without a session, it shows the target that it is told of.
     explicit MatrixView(ModelSession* session)
         : m_session(session), m_model(new MatrixModel(this)), m_text(new QLineEdit), m_domain(new QComboBox),
-          m_state(new QComboBox), m_onlyUsed(new QCheckBox(Text::tr("This model's"))), m_table(new QTableView),
-          m_total(plainLabel()), m_page(new SchemaPage) {
+          m_state(new QComboBox), m_onlyUsed(new QCheckBox(Text::tr("This model's"))),
+          m_contrib(new QCheckBox(Text::tr("Contrib operators"))), m_table(new QTableView), m_total(plainLabel()),
+          m_page(new SchemaPage) {
         setUpTable();
         auto* splitter = new QSplitter(Qt::Vertical);
         splitter->addWidget(m_table);
@@ -110,10 +115,15 @@ public:
             return;
         m_document = document;
         m_target = target;
+        compute();
+    }
+
+private:
+    void compute() {
         m_model->setMatrix({}); // Its nodes may be those of another document.
         m_job.start(
-            [target, document](const Progress&) {
-                Matrix matrix = makeMatrix(target);
+            [target = m_target, document = m_document, set = m_set](const Progress&) {
+                Matrix matrix = makeMatrix(target, 0, set);
                 if (document)
                     markModel(matrix, *document);
                 return matrix;
@@ -121,7 +131,6 @@ public:
             [this](Matrix matrix) { m_model->setMatrix(std::move(matrix)); });
     }
 
-private:
     void setUpTable() {
         m_table->setAccessibleName(Text::tr("Opset matrix"));
         m_table->setModel(m_model);
@@ -146,10 +155,11 @@ private:
         m_text->setClearButtonEnabled(true);
         m_text->setAcceptDrops(false);
         m_domain->setAccessibleName(Text::tr("Domain"));
-        for (const auto& [domain, newest] : newestOpsets()) {
-            if (std::ranges::find(allSchemas(), domain, &OperatorSchema::domain) != allSchemas().end())
-                m_domain->addItem(domainText(domain), toText(domain));
-        }
+        std::set<std::string> domains(contribDomains().begin(), contribDomains().end());
+        for (const OperatorSchema* schema : allSchemas())
+            domains.insert(schema->domain);
+        for (const std::string& domain : domains)
+            m_domain->addItem(domainText(domain), toText(domain));
         m_state->setAccessibleName(Text::tr("Verdict"));
         m_state->addItem(Text::tr("any verdict"));
         for (const State state :
@@ -157,25 +167,33 @@ private:
             m_state->addItem(stateText(state), static_cast<int>(state));
         m_onlyUsed->setToolTip(Text::tr("Only the operators that the model has"));
         m_onlyUsed->setEnabled(m_session);
+        m_contrib->setToolTip(Text::tr("Also the operators that ONNX Runtime adds to this domain"));
         auto* save = new QPushButton(Text::tr("Export…"));
 
         connect(m_text, &QLineEdit::textChanged, this, &MatrixView::applyFilter);
         connect(m_domain, &QComboBox::currentIndexChanged, this, &MatrixView::applyFilter);
         connect(m_state, &QComboBox::currentIndexChanged, this, &MatrixView::applyFilter);
         connect(m_onlyUsed, &QCheckBox::toggled, this, &MatrixView::applyFilter);
+        connect(m_contrib, &QCheckBox::toggled, this, &MatrixView::applyFilter);
         connect(save, &QPushButton::clicked, this, &MatrixView::saveShown);
         auto* row = new QHBoxLayout;
         row->setContentsMargins(8, 6, 8, 6);
         row->setSpacing(8);
         row->addWidget(m_text, 1);
-        for (QWidget* each : std::initializer_list<QWidget*>{m_domain, m_state, m_onlyUsed, save})
+        for (QWidget* each : std::initializer_list<QWidget*>{m_domain, m_state, m_onlyUsed, m_contrib, save})
             row->addWidget(each);
         return row;
     }
 
     void applyFilter() {
         const QVariant state = m_state->currentData();
-        m_model->setFilter({m_text->text(), m_domain->currentData().toString().toStdString(),
+        const std::string domain = m_domain->currentData().toString().toStdString();
+        m_contrib->setEnabled(domain.empty());
+        const bool hasContrib = domain.empty() ? m_contrib->isChecked() : !newestOpsets().contains(domain);
+        if (const SchemaSet set = hasContrib ? SchemaSet::WithContrib : SchemaSet::Onnx;
+            std::exchange(m_set, set) != set)
+            compute();
+        m_model->setFilter({m_text->text(), domain,
                             state.isValid() ? std::optional(static_cast<State>(state.toInt())) : std::nullopt,
                             m_onlyUsed->isChecked()});
     }
@@ -208,7 +226,8 @@ private:
                 sheet.paragraph(
                     fill("<a href='nodes'>%1</a>", fill(Text::tr("Show its nodes in the graph (%1)"), nodes)));
         };
-        m_page->showSchema(findSchema(row.domain, row.op, index.column() + 1), preface);
+        const bool isDefined = m_model->cellAt(index).state != State::NotDefined;
+        m_page->showSchema(isDefined ? findSchema(row.domain, row.op, index.column() + 1) : nullptr, preface);
     }
 
     void showNodes() {
@@ -239,11 +258,13 @@ private:
     ModelSession* m_session;
     std::shared_ptr<const Document> m_document;
     Target m_target;
+    SchemaSet m_set = SchemaSet::Onnx;
     MatrixModel* m_model;
     QLineEdit* m_text;
     QComboBox* m_domain;
     QComboBox* m_state;
     QCheckBox* m_onlyUsed;
+    QCheckBox* m_contrib;
     QTableView* m_table;
     QLabel* m_total;
     SchemaPage* m_page;

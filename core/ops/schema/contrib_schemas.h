@@ -1,4 +1,4 @@
-// The schemas that resources/schemas holds. Others ask the catalogue, which joins them with ONNX's.
+// The schemas that resources/schemas holds. The catalogue joins them with ONNX's.
 #pragma once
 
 #include "ops/schema/catalogue.h"
