@@ -32,9 +32,10 @@ enum class Means : uint8_t {
     End,    ///< Cutting it after one.
     Float,  ///< Leaving its quantization out.
     Fix,    ///< The rewrite rules.
+    Size,   ///< Giving the symbols in the inputs' shapes their sizes.
 };
 
-/// `argument` is a target's id, "x:1,8" for a shape or "x=1" for a value, or empty.
+/// `argument` is a target's id, "x:1,8" for a shape, "x=1" for a value, a line "seq=N" for each size, or empty.
 using MeansWording = QString (*)(Means means, const QString& argument);
 /// Each program calls this once, before it starts a thread.
 void useMeansWording(MeansWording wording);

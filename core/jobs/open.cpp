@@ -85,6 +85,7 @@ std::shared_ptr<const Document> withOpenBatch(const std::shared_ptr<const Docume
         open.warnings = document->warnings;
     open.costs = document->costs;
     open.totalCost = document->totalCost;
+    open.assumedSize = document->assumedSize;
     open.atBatchOne = document;
     return std::make_shared<const Document>(std::move(open));
 }

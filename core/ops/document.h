@@ -4,6 +4,7 @@
 #include "base/progress.h"
 #include "ir/model.h"
 #include "ir/verdict.h"
+#include "ops/amount.h"
 
 #include <QStringList>
 
@@ -39,9 +40,11 @@ struct ModelOptions {
 };
 
 struct Cost {
-    int64_t macs = 0;
-    int64_t parameters = 0;      ///< Elements of the weights; a shared weight counts at its first reader.
-    int64_t activationBytes = 0; ///< Of the computed outputs whose shapes are known.
+    Amount macs;
+    int64_t parameters = 0; ///< Elements of the weights; a shared weight counts at its first reader.
+    Amount activationBytes; ///< Of the computed outputs.
+
+    Cost& operator+=(const Cost& other);
 };
 
 /// Why a working node's outputs could not be inferred: the node is malformed, or does not fit its inputs.
@@ -88,6 +91,8 @@ struct Document {
     /// By source node. A call includes the cost of the function's body.
     NodeTable<Cost> costs;
     Cost totalCost;
+    /// What each symbol is taken as where a cost has to be a number: in a share, a chart or a ranking.
+    int64_t assumedSize = 0;
     /// For a document whose batch was left open for a target: the same with a batch of 1, whose costs this one has.
     std::shared_ptr<const Document> atBatchOne;
 

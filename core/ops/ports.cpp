@@ -172,8 +172,16 @@ void assumeBatch(Ports& ports, const Graph& graph, const BatchDoubts& known) {
             bindSymbol(ports, *port.type.shape, 0, 1);
             port.type.shape->front() = {1};
             ports.assumedBatch.push_back(name);
-            ports.notes << fill(Text::tr("The first dimension of `%1` is symbolic and was taken as 1."), name);
         }
+    }
+    constexpr size_t maxNotedOneByOne = 4;
+    if (const std::vector<std::string>& names = ports.assumedBatch; names.size() > maxNotedOneByOne) {
+        ports.notes << fill(
+            Text::tr("The first dimension of `%1` and of %2 more inputs is symbolic and was taken as 1."),
+            names.front(), names.size() - 1);
+    } else {
+        for (const std::string& name : names)
+            ports.notes << fill(Text::tr("The first dimension of `%1` is symbolic and was taken as 1."), name);
     }
     ports.notes << leftOpen;
 }

@@ -48,9 +48,19 @@ NodeOverlay partitionOverlay(const Document& document, const Assessment* assessm
 NodeOverlay macsOverlay(const Document& document, const Assessment*, GraphId graph) {
     const std::vector<Cost>& costs = document.costs.ofGraph(graph);
     std::vector<double> macs(costs.size());
-    std::ranges::transform(costs, macs.begin(), &Cost::macs);
-    const auto text = [](double count) { return fill(Text::tr("%1 MACs"), countText(static_cast<int64_t>(count))); };
-    return numberOverlay(macs, text, Text::tr("no MACs"));
+    std::ranges::transform(costs, macs.begin(), [](const Cost& cost) { return cost.macs.assumed; });
+    const QString pattern =
+        document.totalCost.macs.isOpen() ? Text::tr("%1 MACs at open sizes of %2") : Text::tr("%1 MACs");
+    const auto text = [&](double count) {
+        return fill(pattern, countText(static_cast<int64_t>(count)), document.assumedSize);
+    };
+    NodeOverlay overlay = numberOverlay(macs, text, Text::tr("no MACs"));
+    overlay.classes.push_back({shadeOf(Family::Status, Status::Unknown), Text::tr("MACs not known")});
+    for (size_t node = 0; node < costs.size(); ++node) {
+        if (costs[node].macs.unknowns > 0 && costs[node].macs.assumed == 0)
+            overlay.classOf[node] = overlay.classes.size() - 1;
+    }
+    return overlay;
 }
 
 } // namespace

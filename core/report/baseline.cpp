@@ -43,6 +43,11 @@ std::set<QString> contribOperatorsOf(const Model& model) {
     return ops;
 }
 
+bool isAboutOpenSize(const Verdict& verdict) {
+    const QString& code = verdict.cause().code;
+    return code == "not-static" || verdict.cause().values.contains("not-static");
+}
+
 Cause causeOf(const QJsonObject& object) {
     Cause cause;
     cause.code = object["code"].toString();
@@ -101,10 +106,13 @@ QStringList Baseline::regressions(const QString& modelPath, bool isOnlyModel, co
     // A node that could not be judged is no worse for getting a verdict, whatever the cause.
     std::map<QString, int64_t> allowedForAnyCause = old.undecided;
     const std::set<QString> contribOps = contribOperatorsOf(document.working);
+    bool tookAllSizesAsGiven = false;
     for (const auto& [known, count] : old.counts) {
         auto [op, cause, reason] = known;
-        if (cause.code.isEmpty())
+        const bool isUncoded = cause.code.isEmpty();
+        if (isUncoded)
             cause = op.isEmpty() ? uncoded.causeOfProblem(reason) : uncoded.causeOfFinding(op, reason);
+        tookAllSizesAsGiven = tookAllSizesAsGiven || (isUncoded && cause.code == openSizesCode);
         // Opscope 0.1 had no schemas for contrib operators, and worded their faults by place.
         (cause.code.isEmpty() && contribOps.contains(op) ? allowedForAnyCause[op] : allowed[{op, cause}]) += count;
     }
@@ -119,7 +127,8 @@ QStringList Baseline::regressions(const QString& modelPath, bool isOnlyModel, co
     }
     std::map<QString, int64_t> stillUndecided;
     for (const auto& [op, verdict, nodes] : assessment.findings) {
-        if (!verdict.blocks())
+        // While the inputs were open, Opscope 0.1 passed over the sizes that depend on the data too.
+        if (!verdict.blocks() || (tookAllSizesAsGiven && isAboutOpenSize(verdict)))
             continue;
         int64_t more = std::ssize(nodes);
         for (int64_t* left : {&allowed[{toText(op), verdict.cause()}], &allowedForAnyCause[toText(op)]}) {

@@ -16,7 +16,7 @@ namespace {
 
 struct Size {
     qint64 layers = 0;
-    qint64 macs = 0;
+    Amount macs;
     qint64 bytes = 0;
 };
 
@@ -65,7 +65,7 @@ Table sizeTable(const ConvertedModel& converted) {
     const Size after = sizeAfter(converted);
     return {.columns = {{}, {Text::tr("Model"), true}, {converted.assessment.target.exporter->format, true}},
             .rows = {{plain(Text::tr("Layers")), number(before.layers), number(after.layers)},
-                     {plain(Text::tr("MACs")), number(before.macs), number(after.macs)},
+                     {plain(Text::tr("MACs")), amountPhrase(before.macs), amountPhrase(after.macs)},
                      {plain(Text::tr("Bytes")), number(before.bytes), number(after.bytes)}}};
 }
 
@@ -138,7 +138,7 @@ Report conversionReport(const ConvertedModel& converted) {
 }
 
 QJsonObject sizeJson(const Size& size) {
-    return {{"layers", size.layers}, {"macs", size.macs}, {"bytes", size.bytes}};
+    return {{"layers", size.layers}, {"macs", qint64{size.macs.fixed}}, {"bytes", size.bytes}};
 }
 
 QJsonArray exportedPortsJson(const std::vector<ExportedPort>& ports) {

@@ -4,8 +4,9 @@
 #include "base/printable_json.h"
 #include "ops/costs.h"
 #include "ops/ports.h"
+#include "report/cost_json.h"
 #include "report/value_list.h"
-#include "targets/cost_shares.h"
+#include "targets/cost_text.h"
 #include "targets/profile/profile.h"
 
 #include <QFileInfo>
@@ -33,18 +34,6 @@ int64_t innerNodeCount(const Model& model) {
 /// "25,557,032 (25.6 M)".
 Phrase largeNumber(int64_t value) {
     return value < 100'000 ? number(value) : number(value) + plain(" (" + countText(value) + ')');
-}
-
-/// Nodes of unknown shape count for nothing, which makes the sum too small.
-Phrase macsText(const Document& document) {
-    const Graph& graph = document.working.main();
-    const int64_t macs = document.totalCost.macs;
-    if (!hasUncountedMacs(document))
-        return largeNumber(macs);
-    if (std::ranges::all_of(graph.inputs, [&](ValueId input) { return graph.values[input].type.dims().has_value(); }))
-        return plain(fill(Text::tr("at least %1; the cost of some nodes is not known"), countText(macs)));
-    return plain(macs == 0 ? Text::tr("not known until the inputs' shapes are given")
-                           : fill(Text::tr("at least %1; not all of the inputs' shapes are given"), countText(macs)));
 }
 
 QJsonObject portJson(const Value& value) {
@@ -93,12 +82,17 @@ QJsonValue shapeJson(const ValueType& type) {
     return sizes;
 }
 
+Phrase amountPhrase(const Amount& macs) {
+    return macs.isNumber() ? number(macs.fixed) : plain(amountText(macs, countText, 2));
+}
+
 Facts modelFacts(const Document& document, const QString& sha256) {
     const Model& model = *document.source;
     QStringList opsets;
     for (const auto& [domain, version] : model.opsets)
         opsets << fill("%1 %2", domainText(domain), version);
     const int64_t inner = innerNodeCount(model);
+    const Amount& macs = document.totalCost.macs;
     Facts facts{{{Text::tr("Model"), code(modelName(document))},
                  {Text::tr("SHA-256"), code(sha256)},
                  {Text::tr("Size"), model.files.empty() ? Phrase() : plain(bytesText(fileBytes(model)))},
@@ -108,7 +102,9 @@ Facts modelFacts(const Document& document, const QString& sha256) {
                  {Text::tr("Nodes"), number(std::ssize(model.main().nodes))},
                  {Text::tr("Nodes in subgraphs and functions"), inner == 0 ? Phrase() : number(inner)},
                  {Text::tr("Parameters"), largeNumber(document.totalCost.parameters)},
-                 {Text::tr("MACs"), macsText(document.costed())}}};
+                 {Text::tr("MACs"), macs.isNumber() ? largeNumber(macs.fixed) : prose(totalMacsText(document))}}};
+    for (const auto& [title, text] : memoryLines(document, measureMemory(document)))
+        facts.rows.emplace_back(title, prose(text));
     facts.dropBlanks();
     return facts;
 }
@@ -153,7 +149,7 @@ Report infoReport(const Document& document) {
                                 {Text::tr("MACs"), true}}};
     for (const OperatorUse& use : operatorUses(document))
         operators.rows.push_back(
-            {plain(use.name), number(std::ssize(use.nodes)), number(use.cost.parameters), number(use.cost.macs)});
+            {plain(use.name), number(std::ssize(use.nodes)), number(use.cost.parameters), amountPhrase(use.cost.macs)});
     Report report{.blocks = {modelFacts(document), portTable(document)}};
     for (const QString& note : document.notes)
         report.add(Paragraph{prose(note)});
@@ -172,20 +168,21 @@ QByteArray infoJson(const Document& document, bool listsValues) {
     QJsonArray defaulted;
     for (const ValueId input : defaultedInputs(model))
         defaulted << portJson(model.main().values[input]);
-    const QJsonObject info{{"format", toText(model.format.name)},
-                           {"format_version", qint64{model.formatVersion}},
-                           {"producer", producerText(model)},
-                           {"opsets", opsets},
-                           {"nodes", qint64{std::ssize(model.main().nodes)}},
-                           {"inner_nodes", qint64{innerNodeCount(model)}},
-                           {"operators", operators},
-                           {"inputs", portsJson(document, document.working.main().inputs)},
-                           {"defaulted_inputs", defaulted},
-                           {"outputs", portsJson(document, document.working.main().outputs)},
-                           {"parameters", qint64{document.totalCost.parameters}},
-                           {"macs", qint64{document.totalCost.macs}},
-                           {"notes", QJsonArray::fromStringList(document.notes)},
-                           {"warnings", QJsonArray::fromStringList(document.warnings)}};
+    QJsonObject info{{"format", toText(model.format.name)},
+                     {"format_version", qint64{model.formatVersion}},
+                     {"producer", producerText(model)},
+                     {"opsets", opsets},
+                     {"nodes", qint64{std::ssize(model.main().nodes)}},
+                     {"inner_nodes", qint64{innerNodeCount(model)}},
+                     {"operators", operators},
+                     {"inputs", portsJson(document, document.working.main().inputs)},
+                     {"defaulted_inputs", defaulted},
+                     {"outputs", portsJson(document, document.working.main().outputs)},
+                     {"parameters", qint64{document.totalCost.parameters}},
+                     {"memory", memoryJson(document)},
+                     {"notes", QJsonArray::fromStringList(document.notes)},
+                     {"warnings", QJsonArray::fromStringList(document.warnings)}};
+    AmountSpeller(document).addWithLowerBound(info, "macs", document.totalCost.macs);
     return printableJson(QJsonDocument(listsValues ? withValues(info, document) : info));
 }
 

@@ -14,7 +14,9 @@ QString modelName(const Document& document);
 int64_t fileBytes(const Model& model);
 /// Sizes and symbols, with null for what is not known.
 QJsonValue shapeJson(const ValueType& type);
-/// Its file, format, size and cost. An empty `sha256` is left out.
+/// All the digits of a number of MACs, or else amountText.
+Phrase amountPhrase(const Amount& macs);
+/// Its file, format, size, cost and memory. An empty `sha256` is left out.
 Facts modelFacts(const Document& document, const QString& sha256 = {});
 /// The inputs and outputs, with their inferred types.
 Table portTable(const Document& document);

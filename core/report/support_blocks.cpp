@@ -4,6 +4,7 @@
 #include "report/formats.h"
 #include "report/model_summary.h"
 #include "report/support_parts.h"
+#include "targets/cost_text.h"
 #include "targets/notes.h"
 
 #include <algorithm>
@@ -158,7 +159,7 @@ private:
         const int64_t taken = assessment.count(Status::Supported) + assessment.count(Status::Partial);
         m_overview.rows.push_back({code(model.path), plain(target.id), label(assessment.overallStatus()),
                                    number(taken) + plain(" / ") + number(nodes),
-                                   shareOf(assessment.macsOnTarget, document.totalCost.macs),
+                                   plain(costShareText(assessment.macsOnTarget, document.totalCost.macs)),
                                    number(std::ssize(assessment.partitions))});
         if (m_targets.rows.size() < model.targets.size())
             m_targets.rows.push_back({plain(target.id), plain(versionOf(target)), plain(target.source)});

@@ -1,5 +1,6 @@
 // The support report as one table: a row for each node on each target, and for each problem of a whole model.
 #include "base/text.h"
+#include "report/cost_json.h"
 #include "report/csv.h"
 #include "report/support_parts.h"
 
@@ -18,10 +19,11 @@ QStringList partitionNumbers(const Graph& graph, const Assessment& assessment) {
 
 struct CsvRow {
     QString model, target, graph, index, name, op, status, reason, remedy, partition, macs, targetVersion, sha256;
+    QString macsExpression;
 
     QByteArray line() const {
-        return csvLine(
-            {model, target, graph, index, name, op, status, reason, remedy, partition, macs, targetVersion, sha256});
+        return csvLine({model, target, graph, index, name, op, status, reason, remedy, partition, macs, targetVersion,
+                        sha256, macsExpression});
     }
 };
 
@@ -30,6 +32,7 @@ QByteArray rowsOf(const CheckedModel& model, const Assessment& assessment, const
     const QStringList partitions = partitionNumbers(source.main(), assessment);
     const Target& target = assessment.target;
     CsvRow row{.model = model.path, .target = target.id, .targetVersion = target.version, .sha256 = sha256};
+    AmountSpeller speller(*model.document);
     QByteArray rows;
     const auto addRow = [&](const QString& status, const Diagnostic& finding) {
         row.status = status;
@@ -46,7 +49,9 @@ QByteArray rowsOf(const CheckedModel& model, const Assessment& assessment, const
             row.name = toText(source.node(ref).name);
             row.op = toText(source.node(ref).op);
             row.partition = graph == mainGraph ? partitions[ref.node] : QString();
-            row.macs = toText(model.document->costs[ref].macs);
+            const Amount& macs = model.document->costs[ref].macs;
+            row.macs = macs.isNumber() ? toText(macs.fixed) : QString();
+            row.macsExpression = speller.python(macs);
             addRow(toText(statusKey(assessment.verdicts[ref].status)), assessment.verdicts[ref]);
         }
     }
@@ -59,8 +64,8 @@ void writeSupportCsv(const SupportOutput& output, size_t modelCount, const Model
     for (size_t place = 0; place < modelCount; ++place) {
         const CheckedModel model = modelAt(place);
         if (place == 0)
-            output.sink(
-                "model,target,graph,index,name,op,status,reason,remedy,partition,macs,target_version,sha256\r\n");
+            output.sink("model,target,graph,index,name,op,status,reason,remedy,partition,macs,target_version,sha256,"
+                        "macs_expression\r\n");
         if (!model.document) {
             output.sink(CsvRow{.model = model.path, .status = "error", .reason = model.error}.line());
             continue;

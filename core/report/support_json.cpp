@@ -3,6 +3,7 @@
 #include "base/printable_json.h"
 #include "base/text.h"
 #include "base/version.h"
+#include "report/cost_json.h"
 #include "report/support_parts.h"
 #include "targets/notes.h"
 
@@ -99,10 +100,11 @@ QJsonObject answerOf(const Document& document, const CheckedTarget& checked) {
                        {"counts", counts},
                        {"problems", problems},
                        {"problem_codes", causes},
-                       {"macs", qint64{document.totalCost.macs}},
-                       {"macs_on_target", qint64{assessment.macsOnTarget}},
                        {"notes", QJsonArray::fromStringList(verdictNotes(document, assessment.target))},
                        {"warnings", QJsonArray::fromStringList(document.warnings)}};
+    AmountSpeller speller(document);
+    speller.addWithLowerBound(answer, "macs", document.totalCost.macs);
+    speller.addWithLowerBound(answer, "macs_on_target", assessment.macsOnTarget);
     if (checked.regressions)
         answer["regressions"] = QJsonArray::fromStringList(*checked.regressions);
     return answer;

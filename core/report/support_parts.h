@@ -14,9 +14,6 @@ void writeSupportBlocks(const SupportOutput& output, size_t modelCount, const Mo
 /// for the formats that people send on; otherwise, and for a model without a file, this is empty.
 QString sha256For(const SupportOutput& output, const Document& document);
 
-/// "99%", or a dash if `whole` is 0.
-Phrase shareOf(int64_t part, int64_t whole);
-
 // Each adds its heading, and nothing at all if it has nothing to say.
 
 /// The operators that block, by what supporting them would gain.

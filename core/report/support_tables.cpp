@@ -3,6 +3,7 @@
 #include "ir/traversal.h"
 #include "report/model_summary.h"
 #include "report/support_parts.h"
+#include "targets/cost_text.h"
 #include "targets/partitions.h"
 
 #include <algorithm>
@@ -15,9 +16,11 @@ constexpr size_t maxGains = 10;
 constexpr size_t maxPartitions = 20;
 
 Phrase crossingText(const Crossing& crossing) {
-    if (crossing.isExact)
-        return plain(bytesText(crossing.bytes));
-    return plain(crossing.bytes == 0 ? Text::tr("not known") : "≥ " + bytesText(crossing.bytes));
+    return plain(amountText(crossing.bytes, bytesText, 1));
+}
+
+Phrase shareOf(const Amount& part, const Amount& whole) {
+    return plain(costShareText(part, whole));
 }
 
 /// The places of the partitions with the most MACs, and then nodes, in their own order.
@@ -25,17 +28,13 @@ std::vector<size_t> largestOf(const std::vector<PartitionCost>& costs) {
     std::vector<size_t> places(costs.size());
     std::iota(places.begin(), places.end(), 0);
     std::ranges::stable_sort(places, std::greater(),
-                             [&](size_t place) { return std::pair(costs[place].macs, costs[place].nodes); });
+                             [&](size_t place) { return std::pair(costs[place].macs.assumed, costs[place].nodes); });
     places.resize(std::min(places.size(), maxPartitions));
     std::ranges::sort(places);
     return places;
 }
 
 } // namespace
-
-Phrase shareOf(int64_t part, int64_t whole) {
-    return plain(whole == 0 ? "–" : shareText(part, whole));
-}
 
 void addGains(Report& report, const Document& document, const Assessment& assessment) {
     std::vector<Gain> gains = rankGains(document, assessment);

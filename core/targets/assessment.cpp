@@ -1,10 +1,11 @@
 #include "targets/assessment.h"
 
 #include "base/text.h"
-#include "ops/costs.h"
+#include "targets/cost_text.h"
 #include "targets/notes.h"
 #include "targets/open_shapes.h"
 #include "targets/partitions.h"
+#include "targets/size_advice.h"
 
 #include <QThread>
 
@@ -61,11 +62,15 @@ std::vector<NodeRef> takeVerdicts(const Document& document, const Judgement& jud
 std::vector<Finding> findingsOf(const Model& source, const NodeTable<Verdict>& verdicts,
                                 const std::vector<NodeRef>& flagged) {
     std::vector<Finding> findings;
-    std::map<std::tuple<std::string_view, Status, QStringView>, size_t> places;
+    std::map<std::tuple<std::string_view, Status, QStringView, QStringView>, size_t> places;
     for (const NodeRef ref : flagged) {
         const Verdict& verdict = verdicts[ref];
         const std::string& op = source.node(ref).op;
-        const auto [place, isNew] = places.try_emplace({op, verdict.status, verdict.reason}, findings.size());
+        // Nodes that lack a shape for the same reason may have different nodes to blame.
+        QStringView advice;
+        for (const Remedy& remedy : verdict.remedies())
+            advice = remedy.means.empty() ? QStringView(remedy.sentence) : advice;
+        const auto [place, isNew] = places.try_emplace({op, verdict.status, verdict.reason, advice}, findings.size());
         if (isNew)
             findings.push_back({op, verdict, {}});
         findings[place->second].nodes.push_back(ref);
@@ -76,6 +81,7 @@ std::vector<Finding> findingsOf(const Model& source, const NodeTable<Verdict>& v
 
 /// Without the partitions and their cost.
 Assessment verdictsOf(const Document& document, const Target& target, Judgement judgement) {
+    adviseOnSizes(document, target, judgement);
     Assessment assessment{.target = target,
                           .verdicts = NodeTable<Verdict>(*document.source, {.disposition = Disposition::Unused}),
                           .problems = std::move(judgement.problems)};
@@ -88,7 +94,7 @@ Assessment partitioned(const Document& document, Assessment assessment) {
     assessment.partitions = findPartitions(document, assessment.target, assessment.verdicts);
     for (NodeId id = 0; id < std::ssize(document.source->main().nodes); ++id) {
         if (!assessment.verdicts[{mainGraph, id}].blocks())
-            assessment.macsOnTarget = saturatedSum(assessment.macsOnTarget, document.costs[{mainGraph, id}].macs);
+            assessment.macsOnTarget += document.costs[{mainGraph, id}].macs;
     }
     return assessment;
 }
@@ -157,13 +163,6 @@ Assessment assess(const Document& document, const Target& target, Judgement judg
     return partitioned(document, verdictsOf(document, target, std::move(judgement)));
 }
 
-QString shareText(int64_t part, int64_t whole) {
-    if (part >= whole)
-        return "100%";
-    const auto percent = static_cast<int>(100 * static_cast<double>(part) / static_cast<double>(whole));
-    return percent == 0 && part > 0 ? QString("<1%") : QString::number(std::min(percent, 99)) + '%';
-}
-
 QString summaryText(const Document& document, const Assessment& assessment) {
     const auto counted = [](size_t count, const QString& one, const QString& many) {
         return count == 1 ? one : fill(many, count);
@@ -172,9 +171,8 @@ QString summaryText(const Document& document, const Assessment& assessment) {
                            document.source->main().nodes.size())};
     if (const int64_t partial = assessment.count(Status::Partial); partial > 0)
         parts << fill(Text::tr("%1 partly"), partial);
-    if (document.totalCost.macs > 0)
-        parts << fill(hasUncountedMacs(document.costed()) ? Text::tr("%1 of the known MACs") : Text::tr("%1 of MACs"),
-                      shareText(assessment.macsOnTarget, document.totalCost.macs));
+    if (!document.totalCost.macs.isZero())
+        parts << macsShareText(assessment.macsOnTarget, document.totalCost.macs);
     parts << counted(assessment.partitions.size(), Text::tr("1 partition"), Text::tr("%1 partitions"));
     if (!assessment.problems.empty())
         parts << counted(assessment.problems.size(), Text::tr("1 problem"), Text::tr("%1 problems"));

@@ -22,7 +22,7 @@ struct Assessment {
     /// Groups of the main graph's nodes that stay on the target.
     std::vector<std::vector<NodeId>> partitions;
     /// The MACs of the main graph's nodes that the target runs.
-    int64_t macsOnTarget = 0;
+    Amount macsOnTarget;
 
     /// How many nodes of the main graph have this status.
     int64_t count(Status status) const;
@@ -40,8 +40,6 @@ std::vector<Assessment> assessAll(const Document& document, const std::vector<Ta
 /// The assessment of a judgement that has been made already.
 Assessment assess(const Document& document, const Target& target, Judgement judgement);
 
-/// "99%". Never "100%" for less than the whole, nor "0%" for more than nothing.
-QString shareText(int64_t part, int64_t whole);
 /// "212 of 216 nodes supported, 99% of MACs, 3 partitions".
 QString summaryText(const Document& document, const Assessment& assessment);
 

@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "ir/traversal.h"
-#include "targets/partitions.h"
 
 #include <algorithm>
 #include <numeric>
@@ -13,31 +12,19 @@ namespace {
 struct Adder {
     const Document& document;
     const Assessment& assessment;
-    Measure measure;
+    const Measure& measure;
 
     void operator()(CostShare& share, NodeRef node) const {
-        int64_t& part = share.byStatus[static_cast<size_t>(assessment.verdicts[node].status)];
-        part = saturatedSum(part, document.costs[node].*measure);
+        const Amount amount = measure(document.costs[node]);
+        share.byStatus[static_cast<size_t>(assessment.verdicts[node].status)] += amount;
+        share.total += amount;
         share.nodes.push_back(node);
     }
 };
 
 } // namespace
 
-int64_t CostShare::total() const {
-    return std::accumulate(byStatus.begin(), byStatus.end(), int64_t{0}, saturatedSum);
-}
-
-Cost costOf(const Document& document, const std::vector<NodeRef>& nodes) {
-    Cost sum;
-    for (const NodeRef node : nodes) {
-        for (const Measure measure : {&Cost::macs, &Cost::parameters, &Cost::activationBytes})
-            sum.*measure = saturatedSum(sum.*measure, document.costs[node].*measure);
-    }
-    return sum;
-}
-
-std::vector<CostShare> costByOperator(const Document& document, const Assessment& assessment, Measure measure,
+std::vector<CostShare> costByOperator(const Document& document, const Assessment& assessment, const Measure& measure,
                                       int maxShares) {
     const Adder add{document, assessment, measure};
     const Graph& graph = document.source->main();
@@ -48,10 +35,10 @@ std::vector<CostShare> costByOperator(const Document& document, const Assessment
     std::vector<CostShare> shares;
     for (auto& [op, share] : byOperator) {
         share.label = toText(op);
-        if (share.total() > 0)
+        if (!share.total.isZero())
             shares.push_back(std::move(share));
     }
-    std::ranges::stable_sort(shares, std::greater(), &CostShare::total);
+    std::ranges::stable_sort(shares, std::greater(), [](const CostShare& share) { return share.total.assumed; });
     if (std::ssize(shares) > maxShares) {
         CostShare rest{Text::tr("others")};
         for (const CostShare& share : std::span(shares).subspan(maxShares - 1)) {
@@ -64,7 +51,7 @@ std::vector<CostShare> costByOperator(const Document& document, const Assessment
     return shares;
 }
 
-std::vector<CostShare> costAlongGraph(const Document& document, const Assessment& assessment, Measure measure,
+std::vector<CostShare> costAlongGraph(const Document& document, const Assessment& assessment, const Measure& measure,
                                       int maxShares) {
     const Adder add{document, assessment, measure};
     const Graph& graph = document.source->main();

@@ -6,24 +6,20 @@
 namespace opscope {
 
 /// The member of Cost that is summed.
-using Measure = int64_t Cost::*;
+using Measure = std::function<Amount(const Cost&)>;
 
 struct CostShare {
     QString label;
     std::vector<NodeRef> nodes;
-    std::array<int64_t, allStatuses.size()> byStatus = {}; ///< Indexed by Status.
-
-    int64_t total() const;
+    std::array<Amount, allStatuses.size()> byStatus; ///< Indexed by Status.
+    Amount total;
 };
 
-/// The sum over these source nodes.
-Cost costOf(const Document& document, const std::vector<NodeRef>& nodes);
-
-/// The operators that cost anything, dearest first. Past `maxShares`, the last share holds all the rest.
-std::vector<CostShare> costByOperator(const Document& document, const Assessment& assessment, Measure measure,
+/// The operators that may cost anything, dearest first. Past `maxShares`, the last share holds all the rest.
+std::vector<CostShare> costByOperator(const Document& document, const Assessment& assessment, const Measure& measure,
                                       int maxShares);
 /// The nodes in the order in which they run, in at most `maxShares` stretches of equal length.
-std::vector<CostShare> costAlongGraph(const Document& document, const Assessment& assessment, Measure measure,
+std::vector<CostShare> costAlongGraph(const Document& document, const Assessment& assessment, const Measure& measure,
                                       int maxShares);
 
 } // namespace opscope

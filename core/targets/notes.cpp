@@ -1,6 +1,7 @@
 #include "targets/notes.h"
 
 #include "base/text.h"
+#include "targets/cost_text.h"
 
 #include <algorithm>
 
@@ -41,8 +42,10 @@ QStringList verdictNotes(const Document& document, const Target& target) {
     if (!target.exporter && isChangedByOptions(judged))
         notes.prepend(Text::tr("The verdict is for the file that `fix` would write with the given shapes, values and "
                                "outputs, not for the file as it is."));
-    if (judged.atBatchOne && judged.totalCost.macs > 0)
+    if (judged.atBatchOne && judged.totalCost.macs.assumed > 0)
         notes << Text::tr("Costs are counted for a batch of 1.");
+    if (judged.totalCost.macs.isOpen())
+        notes << assumptionText(judged);
     return notes;
 }
 

@@ -2,15 +2,13 @@
 
 #include "base/text.h"
 #include "ir/traversal.h"
+#include "targets/size_advice.h"
+#include "targets/size_origins.h"
 
 #include <algorithm>
 
 namespace opscope {
 namespace {
-
-bool isOpen(const Value& value) {
-    return !value.type.other && !value.type.dims();
-}
 
 Problem problemOf(const Document& document, const Target& target) {
     constexpr qsizetype maxNamed = 8;
@@ -18,39 +16,39 @@ Problem problemOf(const Document& document, const Target& target) {
     QStringList inputs;
     for (const ValueId input : graph.inputs) {
         const Value& value = graph.values[input];
-        if (isOpen(value) && inputs.size() <= maxNamed)
+        if (hasOpenShape(value) && inputs.size() <= maxNamed)
             inputs << (inputs.size() < maxNamed ? fill(Text::tr("`%1` is `%2`"), value.name, value.type.text())
                                                 : QStringLiteral("…"));
     }
-    return {openSizesCode,
-            fill(Text::tr("%1 needs static shapes, but %2."), target.name, inputs.join(", ")),
-            {hasOpenInputs(document.costed()) ? Text::tr("Give each a shape, with %1, and fix the model with it.")
-                                              : Text::tr("Pin the batch: fix the model for this target. That makes it "
-                                                         "1, unless you give another size with %1."),
-             {Means::Shape}}};
+    const QString batch = Text::tr("Pin the batch: fix the model for this target. That makes it 1, unless you give "
+                                   "another size with %1.");
+    return {openSizesCode, fill(Text::tr("%1 needs static shapes, but %2."), target.name, inputs.join(", ")),
+            hasOpenInputs(document.costed())
+                ? givingSizes(document, Text::tr("Give each a shape, with %1, and fix the model with it."),
+                              Text::tr("Give their sizes, with %1, and fix the model with them."))
+                : givingSizes(document, batch, batch)};
 }
 
-/// The source nodes that read an open shape, or a size that was taken from one and so cannot be folded.
-std::vector<NodeRef> waitingNodes(const Model& working) {
+/// The source nodes that await the sizes, and the quantizers that are taken only as one unit with such nodes.
+std::vector<NodeRef> waitingNodes(const Document& document, const NodeTable<Verdict>& verdicts) {
+    const NodeTable<char> awaits = nodesAwaitingSizes(document);
     std::vector<NodeRef> waiting;
-    for (const Graph& graph : working.graphs) {
-        std::vector<bool> isSize(graph.values.size());
-        for (const Node& node : graph.nodes) {
-            bool readsOpen = false;
-            bool readsSize = false;
-            bool readsData = false;
-            forEachRead(node, [&](ValueId id) {
-                readsOpen = readsOpen || isOpen(graph.values[id]);
-                readsSize = readsSize || isSize[id];
-                readsData = readsData || !(isSize[id] || graph.values[id].constant);
-            });
-            if (!readsOpen && !readsSize)
-                continue;
-            waiting.insert(waiting.end(), node.origin.begin(), node.origin.end());
-            for (const ValueId output : node.outputs) {
-                if (output != noId)
-                    isSize[output] = !readsData || node.is("Shape") || node.is("Size");
-            }
+    for (GraphId id = 0; id < std::ssize(document.working.graphs); ++id) {
+        const Graph& graph = document.working.graphs[id];
+        const std::vector<char>& own = awaits.ofGraph(id);
+        const std::vector<std::vector<NodeId>> readers = readersOf(graph);
+        const auto waits = [&](NodeId node) { return node != noId && own[node]; };
+        const auto waitsInUnit = [&](const Node& node) {
+            if (node.input(0) == noId || node.output(0) == noId || node.origin.empty() ||
+                verdicts[node.origin.front()].disposition != Disposition::Fused)
+                return false;
+            if (node.op == "QuantizeLinear")
+                return waits(graph.values[node.input(0)].producer);
+            return node.op == "DequantizeLinear" && std::ranges::all_of(readers[node.output(0)], waits);
+        };
+        for (NodeId node = 0; node < std::ssize(graph.nodes); ++node) {
+            if (waits(node) || waitsInUnit(graph.nodes[node]))
+                waiting.insert(waiting.end(), graph.nodes[node].origin.begin(), graph.nodes[node].origin.end());
         }
     }
     return waiting;
@@ -58,9 +56,25 @@ std::vector<NodeRef> waitingNodes(const Model& working) {
 
 } // namespace
 
+bool hasOpenShape(const Value& value) {
+    return !value.type.other && !value.type.dims();
+}
+
 bool hasOpenInputs(const Document& document) {
     const Graph& graph = document.working.main();
-    return std::ranges::any_of(graph.inputs, [&](ValueId input) { return isOpen(graph.values[input]); });
+    return std::ranges::any_of(graph.inputs, [&](ValueId input) { return hasOpenShape(graph.values[input]); });
+}
+
+NodeTable<char> nodesAwaitingSizes(const Document& document) {
+    NodeTable<char> awaits(document.working);
+    if (!hasOpenInputs(document))
+        return awaits;
+    const SizeOrigins origins(document);
+    for (GraphId graph = 0; graph < std::ssize(document.working.graphs); ++graph) {
+        for (NodeRef ref{graph, 0}; ref.node < std::ssize(document.working.graphs[graph].nodes); ++ref.node)
+            awaits[ref] = origins.ofAllRead(ref).kind == SizeOrigin::Kind::Inputs;
+    }
+    return awaits;
 }
 
 void awaitSizes(const Document& document, Assessment& assessment) {
@@ -71,7 +85,7 @@ void awaitSizes(const Document& document, Assessment& assessment) {
                               assessment.target.name),
                          problem.remedies().front()},
                         Status::Unsupported};
-    for (const NodeRef node : waitingNodes(document.working)) {
+    for (const NodeRef node : waitingNodes(document, assessment.verdicts)) {
         if (!assessment.verdicts[node].blocks())
             assessment.verdicts[node] = waits;
     }

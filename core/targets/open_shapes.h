@@ -8,10 +8,15 @@ namespace opscope {
 /// Of the problem that open sizes are for a target whose profile needs static shapes.
 constexpr const char* openSizesCode = "input-sizes-open";
 
+bool hasOpenShape(const Value& value);
 bool hasOpenInputs(const Document& document);
 
+/// By working node: whether it reads an open shape, or a size from one, and giving the inputs their sizes settles all
+/// that it reads. A size that depends on the data stays open, so a node that reads one has nothing to wait for.
+NodeTable<char> nodesAwaitingSizes(const Document& document);
+
 /// Takes the assessment of the nodes as they will be once the sizes are given. Adds the problem, and makes each node
-/// that reads an open shape unsupported, with no finding, since the problem stands for them all.
+/// that awaits them unsupported, with no finding, since the problem stands for them all.
 void awaitSizes(const Document& document, Assessment& assessment);
 
 } // namespace opscope

@@ -2,6 +2,7 @@
 
 #include "base/id_lists.h"
 #include "ir/traversal.h"
+#include "ops/costs/value_bytes.h"
 
 #include <algorithm>
 
@@ -146,15 +147,6 @@ private:
     std::vector<bool> m_isFolded;
 };
 
-void addCrossing(Crossing& crossing, const ValueType& type) {
-    const std::optional<Dims> dims = type.dims();
-    ++crossing.values;
-    if (dims && elementBits(type.element) > 0)
-        crossing.bytes = saturatedSum(crossing.bytes, byteCount(type.element, elementCount(*dims)));
-    else
-        crossing.isExact = false;
-}
-
 /// By working value, the partitions that read it, each once; noPartition stands for the host.
 std::vector<std::vector<int32_t>> readingPartitions(const Graph& graph, const std::vector<int32_t>& homes) {
     std::vector<std::vector<int32_t>> readers(graph.values.size());
@@ -179,7 +171,9 @@ std::vector<Gain> blockingOperators(const Document& document, const Sides& sides
             continue;
         const std::string& op = document.source->main().nodes[id].op;
         Gain& gain = byOp[op];
-        gain = {op, gain.nodes + 1, saturatedSum(gain.macs, document.costs[{mainGraph, id}].macs)};
+        gain.op = op;
+        ++gain.nodes;
+        gain.macs += document.costs[{mainGraph, id}].macs;
     }
     std::vector<Gain> gains;
     gains.reserve(byOp.size());
@@ -210,7 +204,7 @@ std::vector<PartitionCost> partitionCosts(const Document& document, const Assess
         for (const NodeId id : assessment.partitions[partition]) {
             sourceHomes[id] = partition;
             ++costs[partition].nodes;
-            costs[partition].macs = saturatedSum(costs[partition].macs, document.costs[{mainGraph, id}].macs);
+            costs[partition].macs += document.costs[{mainGraph, id}].macs;
         }
     }
     const Graph& graph = document.costed().working.main();
@@ -218,6 +212,11 @@ std::vector<PartitionCost> partitionCosts(const Document& document, const Assess
     for (NodeId id = 0; id < std::ssize(homes); ++id)
         forEachOwner(graph.nodes[id], [&](NodeId owner) { homes[id] = std::max(homes[id], sourceHomes[owner]); });
 
+    ByteCounter bytes(document.assumedSize);
+    const auto addCrossing = [&](Crossing& crossing, const ValueType& type) {
+        ++crossing.values;
+        crossing.bytes += bytes.of(type);
+    };
     const std::vector<std::vector<int32_t>> readers = readingPartitions(graph, homes);
     for (ValueId id = 0; id < std::ssize(readers); ++id) {
         const Value& value = graph.values[id];
@@ -255,7 +254,7 @@ std::vector<Gain> rankGains(const Document& document, const Assessment& assessme
     }
     const int64_t partitions = std::ssize(assessment.partitions);
     std::ranges::stable_sort(gains, std::greater(), [&](const Gain& gain) {
-        return share(gain.nodes, std::ssize(nodes)) + share(gain.macs, document.totalCost.macs) +
+        return share(gain.nodes, std::ssize(nodes)) + share(gain.macs.assumed, document.totalCost.macs.assumed) +
                share(std::max<int64_t>(partitions - gain.partitionsAfter, 0), partitions);
     });
     return gains;

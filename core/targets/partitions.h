@@ -3,25 +3,17 @@
 
 #include "targets/assessment.h"
 
-#include <limits>
-
 namespace opscope {
-
-/// For counts of MACs and bytes, which are never negative and saturate in a damaged model.
-inline int64_t saturatedSum(int64_t first, int64_t second) {
-    return first + std::min(second, std::numeric_limits<int64_t>::max() - first);
-}
 
 /// The values that cross a boundary in one direction. Constants do not cross.
 struct Crossing {
     int64_t values = 0;
-    int64_t bytes = 0;
-    bool isExact = true; ///< False if a size is unknown, so that `bytes` is only a lower bound.
+    Amount bytes;
 };
 
 struct PartitionCost {
     int64_t nodes = 0;
-    int64_t macs = 0;
+    Amount macs;
     Crossing in;  ///< The model's inputs count.
     Crossing out; ///< So do its outputs.
 };
@@ -30,7 +22,7 @@ struct PartitionCost {
 struct Gain {
     std::string op;
     int64_t nodes = 0; ///< Of the main graph, unsupported or unknown now.
-    int64_t macs = 0;
+    Amount macs;
     int64_t partitionsAfter = 0;
 };
 

@@ -134,6 +134,16 @@ private slots:
         EXPECT("opscope-cli check --baseline old.json " + model, status, "");
     }
 
+    void aFirstReleaseBaselineWithOpenInputsCoversSizesFromTheData() {
+        m_here.writeModel("new.onnx", modelOf("g (float[1, S] x, bool[4] c, float[4] w) => (y, z) "
+                                              "{ y = Relu(x) a = Compress(w, c) z = Relu(a) }"));
+        m_here.write("old.json", R"({"model":"old","target":"ort-nnapi","language":"en","partitions":[],"problems":[
+            "ONNX Runtime (NNAPI) needs static shapes, but `x` is `float32[1,S]`."],"nodes":[
+            {"op":"Compress","status":"unsupported","reason":"ONNX Runtime (NNAPI) does not list this operator."}]})");
+        EXPECT("opscope-cli check new.onnx --target ort-nnapi", 1, "From the Compress `a` on");
+        EXPECT("opscope-cli check new.onnx --target ort-nnapi --baseline old.json", 0, "No worse");
+    }
+
     void aNodeThatWasUnknownMayGetAVerdict_data() {
         QTest::addColumn<QByteArray>("node");
         QTest::addColumn<int>("status");

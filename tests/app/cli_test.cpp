@@ -61,6 +61,10 @@ private slots:
         QCOMPARE(info["nodes"], 5);
         QCOMPARE(info["parameters"], 12 + 4 + 8 + 2);
         QCOMPARE(info["macs"], 32 * 32 * 12 + 8);
+        QCOMPARE(info["macs_expression"], "12296");
+        QCOMPARE(info["memory"]["weight_bytes"]["float32"], 4 * (12 + 4 + 8 + 2));
+        QCOMPARE(info["memory"]["peak_bytes"], 2 * 4 * 4 * 32 * 32);
+        QCOMPARE(info["memory"]["peak_node"]["index"], 1);
         QCOMPARE(info["inputs"][0]["name"], "input");
         QCOMPARE(info["inputs"][0]["type"], "float32");
         QCOMPARE(info["inputs"][0]["shape"], QJsonArray({1, 3, 32, 32}));

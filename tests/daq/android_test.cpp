@@ -66,7 +66,7 @@ private slots:
         const Lowering lowering = lowerToDaq(document, 27);
         verify(document, lowering);
         QCOMPARE(countLayers(lowering, DepthwiseConv2d), 2);
-        QCOMPARE(daq::countMacs(lowering.program), document.totalCost.macs);
+        QCOMPARE(daq::countMacs(lowering.program), document.totalCost.macs.fixed);
     }
 
     void averagesManyQuantizedCells_data() {

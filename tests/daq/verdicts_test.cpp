@@ -54,8 +54,8 @@ private slots:
             "not a whole size");
         row("a custom domain", "daq", "", "y = acme.Frob(x)", "?", "`acme`");
         row("shapes that depend on data", "daq", "", "a = acme.Frob(x) y = Relu(a)", "??", "`acme`");
-        row("arithmetic on unknown shapes", "daq", "", "a = NonZero(x) s = Shape(a) t = Mul(s, s) y = Reshape(x, t)",
-            "x???", "No combination");
+        row("arithmetic on sizes from the data", "daq", "",
+            "a = NonZero(x) s = Shape(a) t = Mul(s, s) y = Reshape(x, t)", "xxxx", "No combination");
         row("Erf", "daq", "", "y = Erf(x)", "p", "3e-6");
         row("a slice below API 28", "daq-api27", "int64[1] s = {0}, int64[1] e = {2}, int64[1] a = {1}",
             "y = Slice(x, s, e, a)", "x", "API level 28 would do");

@@ -1,6 +1,5 @@
 #include "base/text.h"
 #include "documents.h"
-#include "ops/costs.h"
 
 #include <QTest>
 
@@ -179,43 +178,6 @@ private slots:
         QCOMPARE(typeIn(document, "y"), "float32[1, 5]");
         QCOMPARE(typeIn(document, "z"), "float32[?, ?]");
         QCOMPARE(document.warnings, QStringList());
-    }
-
-    void countsMultiplyAccumulates_data() {
-        addColumns();
-        addRow("conv", 18, "float[1,4,5,5] x, float[6,2,3,3] w", "", "y = Conv <group=2> (x, w)", "972");
-        addRow("transposed conv", 18, "float[1,4,5,5] x, float[4,3,2,2] w", "", "y = ConvTranspose (x, w)", "1200");
-        addRow("gemm", 18, "float[7,2] x, float[7,3] w", "", "y = Gemm <transA=1> (x, w)", "42");
-        addRow("matmul", 18, "float[5,2,7] x, float[7,3] w", "", "y = MatMul (x, w)", "210");
-        addRow("einsum", 18, "float[5,2,7] x, float[7,3] w", "", "y = Einsum <equation=\"...ik,kj->...ij\"> (x, w)",
-               "210");
-        addRow("lstm", 18, "float[5,1,3] x, float[1,8,3] w, float[1,8,2] r", "", "y = LSTM <hidden_size=2> (x, w, r)",
-               "200");
-        addRow("attention", 23, "float[1,2,3,4] q, float[1,2,5,4] k, float[1,2,5,6] v", "", "y = Attention (q, k, v)",
-               "300");
-        addRow("unknown size", 18, "float[1,S,7] x, float[7,3] w", "", "y = MatMul (x, w)", "0");
-        addRow("folded", 18, "", "float[1,1] w = {2}", "y = MatMul (w, w)", "0");
-    }
-
-    void countsMultiplyAccumulates() {
-        QFETCH(int, opset);
-        QFETCH(QString, text);
-        QTEST(QString::number(documentOf(text, {}, opset).totalCost.macs), "expected");
-    }
-
-    void knowsWhenItsCountIsTooSmall() {
-        const QString text = "g (float[4,3] x, bool[4] c, float[3,2] w) => (y) { a = %1 y = MatMul (a, w) }";
-        QVERIFY(hasUncountedMacs(documentOf(text.arg("Compress <axis=0> (x, c)"))));
-        QVERIFY(!hasUncountedMacs(documentOf(text.arg("Relu (x)"))));
-        QVERIFY(hasUncountedMacs(documentOf("g (float[2,2] x) => (float[2,2] y) { y = local.Product (x, x) }")));
-    }
-
-    void countsASharedWeightAtItsFirstReader() {
-        const Document document = documentOf(R"(g (float[1,2] x) => (y) <float[2,2] w = {1,2,3,4}, int64[1] s = {2}> {
-            t = Transpose (w)  a = MatMul (x, t)  b = MatMul (a, w)  y = Reshape (b, s) })");
-        QCOMPARE(document.totalCost.parameters, 4);
-        QCOMPARE((document.costs[{mainGraph, 0}].parameters), 4);
-        QCOMPARE(document.totalCost.activationBytes, 24);
     }
 };
 

@@ -181,7 +181,7 @@ private slots:
         const ValueId inBody = working.graphs[2].values[working.graphs[2].nodes[0].inputs[0]].outer;
         QCOMPARE(working.value({1, inBody}).outer, working.main().findValue("a"));
         QCOMPARE(std::ranges::count(working.main().nodes[1].captures, working.main().findValue("a")), 1);
-        QCOMPARE((document.costs[{mainGraph, 1}].macs), 8);
+        QCOMPARE((document.costs[{mainGraph, 1}].macs.fixed), 8);
     }
 
     void pointsATranslationAtItsSource() {

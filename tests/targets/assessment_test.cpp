@@ -1,6 +1,7 @@
 // Verdicts of the built-in profiles, partitions, and gains.
 #include "formats/known_targets.h"
 #include "models.h"
+#include "targets/cost_text.h"
 #include "targets/partitions.h"
 
 #include <QTest>
@@ -176,7 +177,7 @@ private slots:
         QCOMPARE(costs[0].out.bytes, 48); // c and e
         QCOMPARE(costs[1].in.values, 2);
         QCOMPARE(costs[1].out.bytes, 24);
-        QVERIFY(costs[1].out.isExact);
+        QVERIFY(costs[1].out.bytes.isNumber());
     }
 
     void foldedNodesMakeNoPartition() {

@@ -119,10 +119,10 @@ private slots:
         QCOMPARE(byOperator.size(), 2U);
         QCOMPARE(byOperator[0].label, "MatMul");
         QCOMPARE(byOperator[0].byStatus[static_cast<size_t>(Status::Supported)], 8);
-        QCOMPARE(costByOperator(*layered.document, *layered.assessment, &Cost::macs, 1).at(0).total(), 12);
+        QCOMPARE(costByOperator(*layered.document, *layered.assessment, &Cost::macs, 1).at(0).total, 12);
 
         const auto stretches = costAlongGraph(*layered.document, *layered.assessment, &Cost::activationBytes, 2);
-        QCOMPARE(stretches.at(0).total(), 20);
+        QCOMPARE(stretches.at(0).total, 20);
         QCOMPARE(stretches.at(1).byStatus[static_cast<size_t>(Status::Unsupported)], 4);
     }
 

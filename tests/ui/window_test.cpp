@@ -188,6 +188,14 @@ private slots:
         QCOMPARE(graph().selection().nodes, Nodes({{mainGraph, 0}}));
     }
 
+    void theCostsOfOpenSizesAreExpressions() {
+        QVERIFY(m_user->open(m_user->write("open.onnx", symbolicModel)));
+        m_user->press(Qt::CTRL | Qt::Key_5);
+        m_user->named<QComboBox>("What to measure").setCurrentText("Activations");
+        EVENTUALLY(aLabelSays("The bars take each open size as 256."));
+        EVENTUALLY(aLabelSays("Peak activations"));
+    }
+
     void shapesAndVerdictsFollowTheInputShapes() {
         QVERIFY(m_user->open(m_user->write("open.onnx", symbolicModel)));
         QVERIFY(!m_user->session().assessment()->passes());

@@ -36,6 +36,13 @@ private:
     QString (*m_amountText)(int64_t);
 };
 
+/// The number that a bar is drawn with.
+QString heightText(const Amount& amount, NumberWording wording) {
+    Amount drawn = amount.assumed;
+    drawn.unknowns = amount.unknowns;
+    return amountText(drawn, wording);
+}
+
 struct Axes {
     QCPAxis* key;
     QCPAxis* value;
@@ -76,7 +83,7 @@ void CostChart::draw() {
         bars->setWidth(m_isHorizontal ? 0.66 : 0.85);
         bars->setStackingGap(0);
         for (int bar = 0; bar < std::ssize(m_shares); ++bar)
-            bars->addData(bar, static_cast<double>(m_shares[bar].byStatus[static_cast<size_t>(status)]));
+            bars->addData(bar, static_cast<double>(m_shares[bar].byStatus[static_cast<size_t>(status)].assumed));
         bars->moveAbove(std::exchange(below, bars));
     }
     drawAxes();
@@ -99,11 +106,11 @@ void CostChart::drawAxes() {
     const auto labels = QSharedPointer<QCPAxisTickerText>::create();
     int64_t highest = 1;
     for (int bar = 0; bar < std::ssize(m_shares); ++bar) {
-        highest = std::max(highest, m_shares[bar].total());
+        highest = std::max(highest, m_shares[bar].total.assumed);
         if (m_isHorizontal)
             labels->addTick(bar, fill("%1  %2",
                                       fontMetrics().elidedText(printable(m_shares[bar].label), Qt::ElideRight, 160),
-                                      m_amountText(m_shares[bar].total())));
+                                      heightText(m_shares[bar].total, m_amountText)));
     }
     axes.key->setTicker(labels);
     axes.key->setRange(-0.5, std::max<int64_t>(leastPlaces, std::ssize(m_shares)) - 0.5);
@@ -145,10 +152,10 @@ int CostChart::barAt(const QPoint& point) const {
 
 QString CostChart::barText(int bar) const {
     const CostShare& share = m_shares[bar];
-    QStringList lines(fill(tr("%1: %2"), printable(share.label), m_amountText(share.total())));
+    QStringList lines(fill(tr("%1: %2"), printable(share.label), printable(amountText(share.total, m_amountText))));
     for (const Status status : allStatuses) {
-        if (const int64_t part = share.byStatus[static_cast<size_t>(status)]; part > 0)
-            lines << fill(tr("%1: %2"), statusText(status), m_amountText(part));
+        if (const Amount& part = share.byStatus[static_cast<size_t>(status)]; !part.isZero())
+            lines << fill(tr("%1: %2"), statusText(status), printable(amountText(part, m_amountText)));
     }
     return lines.join('\n');
 }

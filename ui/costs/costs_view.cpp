@@ -1,5 +1,7 @@
-// The Costs tab: MACs, parameters or activation bytes, by operator and along the graph.
+// The Costs tab: MACs, parameters or activation bytes, by operator and along the graph, and the model's memory.
+#include "base/printable.h"
 #include "base/text.h"
+#include "targets/cost_text.h"
 #include "ui/common/icons.h"
 #include "ui/common/markup.h"
 #include "ui/costs/cost_chart.h"
@@ -7,6 +9,7 @@
 #include "ui/window/features.h"
 
 #include <QComboBox>
+#include <QFormLayout>
 #include <QLabel>
 #include <QToolButton>
 #include <QVBoxLayout>
@@ -26,15 +29,20 @@ struct Quantity {
 class CostsView : public QWidget {
 public:
     explicit CostsView(ModelSession& session)
-        : m_session(session), m_chooser(new QComboBox), m_total(plainLabel()),
-          m_byOperator(new CostChart(Qt::Horizontal)), m_alongGraph(new CostChart(Qt::Vertical)) {
+        : m_session(session), m_chooser(new QComboBox), m_total(plainLabel()), m_assumption(plainLabel()),
+          m_memory(new QFormLayout), m_byOperator(new CostChart(Qt::Horizontal)),
+          m_alongGraph(new CostChart(Qt::Vertical)) {
         setBackgroundRole(QPalette::Base);
         setAutoFillBackground(true);
         setFocusProxy(m_chooser);
         auto* column = new QVBoxLayout(this);
         column->addLayout(makeTopRow());
+        m_assumption->setWordWrap(true);
+        column->addWidget(m_assumption);
         addChart(*column, m_byOperator, Text::tr("By operator"));
         addChart(*column, m_alongGraph, Text::tr("Along the graph, from the inputs to the outputs"));
+        addHeading(*column, Text::tr("Memory"));
+        column->addLayout(m_memory);
         connect(&session, &ModelSession::assessmentChanged, this, &CostsView::measure);
         connect(&session, &ModelSession::selectionChanged, this, &CostsView::showSelection);
         connect(&m_measuring, &Job::failed, m_total, &QLabel::setText);
@@ -64,13 +72,17 @@ private:
         return row;
     }
 
-    void addChart(QVBoxLayout& column, CostChart* chart, const QString& title) {
+    static void addHeading(QVBoxLayout& column, const QString& title) {
         QLabel* heading = plainLabel(title);
         QFont font = heading->font();
         font.setBold(true);
         heading->setFont(font);
         column.addSpacing(8);
         column.addWidget(heading);
+    }
+
+    void addChart(QVBoxLayout& column, CostChart* chart, const QString& title) {
+        addHeading(column, title);
         column.addWidget(chart, 1);
         chart->setAccessibleName(title);
         connect(chart, &CostChart::chosen, this,
@@ -81,7 +93,14 @@ private:
 
     void measure() {
         const Quantity& quantity = m_quantities[m_chooser->currentIndex()];
-        m_total->setText(fill(Text::tr("%1 in all"), quantity.text(m_session.document()->totalCost.*quantity.measure)));
+        const Amount total = quantity.measure(m_session.document()->totalCost);
+        const QString sum = printable(amountText(total, quantity.text));
+        m_total->setText(total.isNumber() ? fill(Text::tr("%1 in all"), sum) : QString());
+        m_assumption->setVisible(!total.isNumber());
+        QStringList lines(fill(Text::tr("In all: %1"), sum));
+        if (total.isOpen())
+            lines << fill(Text::tr("The bars take each open size as %1."), m_session.document()->assumedSize);
+        m_assumption->setText(lines.join('\n'));
         if (!m_session.assessment()) {
             m_measuring.cancel();
             showShares({}, quantity);
@@ -90,17 +109,31 @@ private:
         m_measuring.start(
             [document = m_session.document(), assessment = m_session.assessment(),
              measure = quantity.measure](const Progress&) {
-                return Shares(costByOperator(*document, *assessment, measure, maxOperators),
-                              costAlongGraph(*document, *assessment, measure, maxStretches));
+                return Shares{costByOperator(*document, *assessment, measure, maxOperators),
+                              costAlongGraph(*document, *assessment, measure, maxStretches),
+                              memoryLines(*document, measureMemory(*document))};
             },
             [this, &quantity](Shares shares) { showShares(std::move(shares), quantity); });
     }
 
-    using Shares = std::pair<std::vector<CostShare>, std::vector<CostShare>>;
+    struct Shares {
+        std::vector<CostShare> byOperator;
+        std::vector<CostShare> alongGraph;
+        std::vector<std::pair<QString, QString>> memory;
+    };
 
     void showShares(Shares shares, const Quantity& quantity) {
-        m_byOperator->setShares(std::move(shares.first), quantity.text);
-        m_alongGraph->setShares(std::move(shares.second), quantity.text);
+        m_byOperator->setShares(std::move(shares.byOperator), quantity.text);
+        m_alongGraph->setShares(std::move(shares.alongGraph), quantity.text);
+        while (m_memory->rowCount() > 0)
+            m_memory->removeRow(0);
+        for (const auto& [title, text] : shares.memory) {
+            auto* figure = new QLabel(messageHtml(text));
+            figure->setTextFormat(Qt::RichText);
+            figure->setWordWrap(true);
+            figure->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+            m_memory->addRow(title, figure);
+        }
         showSelection();
     }
 
@@ -115,6 +148,8 @@ private:
     ModelSession& m_session;
     QComboBox* m_chooser;
     QLabel* m_total;
+    QLabel* m_assumption; ///< For a total that is no number.
+    QFormLayout* m_memory;
     CostChart* m_byOperator;
     CostChart* m_alongGraph;
     Job m_measuring;

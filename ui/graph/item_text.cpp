@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "ir/traversal.h"
 #include "targets/assessment.h"
+#include "targets/cost_text.h"
 #include "ui/graph/view_state.h"
 
 #include <algorithm>
@@ -47,8 +48,8 @@ QStringList describeNode(NodeRef ref, const Document& document, const Assessment
         if (output != noId)
             lines << fill(Text::tr("Gives %1"), document.typeOf({ref.graph, output}).text());
     }
-    if (const int64_t macs = document.costs[ref].macs; macs > 0)
-        lines << fill(Text::tr("%1 MACs"), countText(macs));
+    if (const Amount& macs = document.costs[ref].macs; !macs.isZero())
+        lines << macsText(macs);
     if (!bodiesOf(node).empty())
         lines << Text::tr("Double-click to go inside.");
     return lines;

@@ -7,7 +7,7 @@
 #include "ops/costs.h"
 #include "ops/schema/catalogue.h"
 #include "render/theme.h"
-#include "targets/cost_shares.h"
+#include "targets/assessment.h"
 #include "ui/common/markup.h"
 #include "ui/graph/graph_view.h"
 #include "ui/inspector/documentation.h"
@@ -73,7 +73,7 @@ private:
         textRow(Text::tr("Nodes"), toText(m_model.main().nodes.size()));
         if (!m_model.functions.empty())
             textRow(Text::tr("Functions"), toText(m_model.functions.size()));
-        addCost(m_document.totalCost, hasUncountedMacs(m_document));
+        addCost(m_document.totalCost);
         addModelPorts(Text::tr("Inputs"), m_document.working.main().inputs);
         addModelPorts(Text::tr("Outputs"), m_document.working.main().outputs);
         m_sheet.heading(Text::tr("Files"));
@@ -254,14 +254,13 @@ private:
         m_sheet.row(toText(node.op), Sheet::link(ref, toText(displayName(m_model.graphs[ref.graph], node))));
     }
 
-    void addCost(const Cost& cost, bool lacksMacs = false) {
+    void addCost(const Cost& cost) {
         if (cost.parameters > 0)
             textRow(Text::tr("Parameters"), countText(cost.parameters));
-        if (cost.macs > 0)
-            textRow(Text::tr("MACs"),
-                    lacksMacs ? fill(Text::tr("at least %1"), countText(cost.macs)) : countText(cost.macs));
-        if (cost.activationBytes > 0)
-            textRow(Text::tr("Activations"), bytesText(cost.activationBytes));
+        if (!cost.macs.isZero())
+            textRow(Text::tr("MACs"), amountText(cost.macs, countText));
+        if (!cost.activationBytes.isZero())
+            textRow(Text::tr("Activations"), amountText(cost.activationBytes, bytesText));
     }
 
     void addMetadata(const Metadata& metadata) {

@@ -59,6 +59,7 @@ struct Cells {
         case Column::Shape:
             return firstOutput(ref) ? toText(firstOutput(ref)->shapeText()) : QString();
         case Column::Macs:
+            return document.costs[ref].macs.isZero() ? QString() : amountText(document.costs[ref].macs, countText, 2);
         case Column::Parameters:
             return number(ref, column) > 0 ? countText(number(ref, column)) : QString();
         case Column::Reason:
@@ -77,7 +78,8 @@ struct Cells {
         case Column::Shape:
             return firstOutput(ref) ? elementCount(firstOutput(ref)->dims().value_or(Dims{0})) : 0;
         case Column::Macs:
-            return document.costs[ref].macs;
+            // What is not known sorts above nothing.
+            return std::max(document.costs[ref].macs.assumed, std::min<int64_t>(document.costs[ref].macs.unknowns, 1));
         case Column::Parameters:
             return document.costs[ref].parameters;
         default:

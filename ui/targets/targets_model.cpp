@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "jobs/open.h"
+#include "targets/cost_text.h"
 #include "ui/common/icons.h"
 #include "ui/common/markup.h"
 
@@ -10,11 +11,11 @@
 namespace opscope {
 namespace {
 
-Crossing transferOf(const std::vector<PartitionCost>& costs) {
-    Crossing sum;
+Amount transferOf(const std::vector<PartitionCost>& costs) {
+    Amount sum;
     for (const PartitionCost& cost : costs) {
-        sum.bytes = saturatedSum(sum.bytes, saturatedSum(cost.in.bytes, cost.out.bytes));
-        sum.isExact = sum.isExact && cost.in.isExact && cost.out.isExact;
+        sum += cost.in.bytes;
+        sum += cost.out.bytes;
     }
     return sum;
 }
@@ -41,10 +42,6 @@ TargetComparison compareTargets(const std::shared_ptr<const Document>& opened, c
         comparison.gains.push_back(rankGains(*document, assessment));
     }
     return comparison;
-}
-
-QString crossingText(const Crossing& crossing) {
-    return crossing.isExact ? bytesText(crossing.bytes) : fill(Text::tr("at least %1"), bytesText(crossing.bytes));
 }
 
 void TargetsModel::setComparison(std::shared_ptr<const TargetComparison> comparison) {
@@ -78,14 +75,13 @@ std::pair<QString, QVariant> TargetsModel::cell(int row, int column) const {
         return {shareText(running, std::ssize(document.source->main().nodes)), running};
     }
     case Macs:
-        return {document.totalCost.macs == 0 ? QString("–")
-                                             : shareText(assessment.macsOnTarget, document.totalCost.macs),
-                qint64(assessment.macsOnTarget)};
+        return {costShareText(assessment.macsOnTarget, document.totalCost.macs),
+                qint64(assessment.macsOnTarget.assumed)};
     case Partitions:
         return {toText(assessment.partitions.size()), qint64(assessment.partitions.size())};
     case Transfer: {
-        const Crossing transfer = transferOf(m_comparison->costs[row]);
-        return {crossingText(transfer), qint64(transfer.bytes)};
+        const Amount transfer = transferOf(m_comparison->costs[row]);
+        return {amountText(transfer, bytesText, 1), qint64(transfer.assumed)};
     }
     default: {
         const QString text = fixFirstText(assessment, m_comparison->gains[row]);
@@ -103,6 +99,8 @@ QVariant TargetsModel::data(const QModelIndex& index, int role) const {
         return cell(index.row(), index.column()).first;
     if (role == sortRole)
         return cell(index.row(), index.column()).second;
+    if (role == Qt::ToolTipRole && index.column() == Macs && m_comparison->document->totalCost.macs.isOpen())
+        return plainToolTip(assumptionText(*m_comparison->document));
     if (role == Qt::ToolTipRole)
         return plainToolTip(summaryText(*m_comparison->document, assessment));
     if (role == Qt::TextAlignmentRole && !isName && index.column() != FixFirst)

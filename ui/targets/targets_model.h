@@ -18,9 +18,6 @@ struct TargetComparison {
 TargetComparison compareTargets(const std::shared_ptr<const Document>& opened, const std::vector<Target>& targets,
                                 const ExportOptions& options, const Progress& progress);
 
-/// "1.2 MiB", or "at least 1.2 MiB" if a size is unknown.
-QString crossingText(const Crossing& crossing);
-
 class TargetsModel : public QAbstractTableModel {
 public:
     enum Column { Name, Nodes, Macs, Partitions, Transfer, FixFirst, ColumnCount };

@@ -5,6 +5,7 @@
 #include "jobs/open.h"
 #include "render/theme.h"
 #include "report/formats.h"
+#include "targets/cost_text.h"
 #include "ui/common/files.h"
 #include "ui/common/markup.h"
 #include "ui/common/row_table.h"
@@ -31,10 +32,16 @@ QString link(const char* kind, int64_t place, const QString& text) {
     return fill("<a href='%1/%2' style='text-decoration:none'>%3</a>", kind, place, Sheet::plain(text));
 }
 
+QString amountHtml(const Amount& amount, NumberWording wording) {
+    return Sheet::plain(amountText(amount, wording, 2));
+}
+
 void describeTarget(Sheet& sheet, const TargetComparison& comparison, int row, const Theme& theme) {
     const Assessment& assessment = comparison.assessments[row];
     const Target& target = assessment.target;
     sheet.title(target.name, summaryText(*comparison.document, assessment));
+    if (comparison.document->totalCost.macs.isOpen())
+        sheet.paragraph(sheet.faint(assumptionText(*comparison.document)));
     const Tint& tint = theme.of(Status::Unsupported);
     for (const Problem& problem : assessment.problems)
         sheet.box(messageHtml(problem.text()), tint.fill.name(), tint.text.name());
@@ -43,9 +50,10 @@ void describeTarget(Sheet& sheet, const TargetComparison& comparison, int row, c
     const std::vector<Gain>& gains = comparison.gains[row];
     sheet.rows(std::ssize(gains), [&](int64_t place) {
         const Gain& gain = gains[place];
-        sheet.row(toText(gain.op), fill(Text::tr("%1, MACs: %2, partitions: %3 → %4"),
-                                        link("gain", place, fill(Text::tr("nodes: %1"), gain.nodes)),
-                                        countText(gain.macs), assessment.partitions.size(), gain.partitionsAfter));
+        sheet.row(toText(gain.op),
+                  fill(Text::tr("%1, MACs: %2, partitions: %3 → %4"),
+                       link("gain", place, fill(Text::tr("nodes: %1"), gain.nodes)), amountHtml(gain.macs, countText),
+                       assessment.partitions.size(), gain.partitionsAfter));
     });
     sheet.heading(Text::tr("Source"));
     sheet.row(Text::tr("Id"), Sheet::plain(target.id));
@@ -60,8 +68,9 @@ void describeTarget(Sheet& sheet, const TargetComparison& comparison, int row, c
         const PartitionCost& cost = costs[place];
         sheet.row(fill(Text::tr("Partition %1"), place + 1),
                   fill(Text::tr("%1, MACs: %2, in: %3, out: %4"),
-                       link("partition", place, fill(Text::tr("nodes: %1"), cost.nodes)), countText(cost.macs),
-                       crossingText(cost.in), crossingText(cost.out)));
+                       link("partition", place, fill(Text::tr("nodes: %1"), cost.nodes)),
+                       amountHtml(cost.macs, countText), amountHtml(cost.in.bytes, bytesText),
+                       amountHtml(cost.out.bytes, bytesText)));
     });
 }
 

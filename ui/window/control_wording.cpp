@@ -9,6 +9,8 @@ QString controlFor(Means means, const QString& argument) {
                                   : fill(Text::tr("`%1` in the tool bar"), argument);
     case Means::Shape:
         return argument.isEmpty() ? Text::tr("“Input Shapes”") : fill(Text::tr("`%1` under “Input Shapes”"), argument);
+    case Means::Size:
+        return Text::tr("“Input Shapes”");
     case Means::Value:
         return argument.isEmpty() ? Text::tr("a fixed value under “Input Shapes”")
                                   : fill(Text::tr("the fixed value `%1` under “Input Shapes”"), argument);

@@ -1,7 +1,8 @@
 #include "ui/window/status_line.h"
 
+#include "base/printable.h"
 #include "base/text.h"
-#include "ops/costs.h"
+#include "targets/cost_text.h"
 #include "ui/common/icons.h"
 #include "ui/common/markup.h"
 #include "ui/window/model_page.h"
@@ -72,9 +73,9 @@ void StatusLine::refresh() {
     m_badge->setPixmap(assessment ? verdictIcon(assessment->overallStatus()).pixmap(QSize(16, 16), devicePixelRatio())
                                   : QPixmap());
     m_summary->setText(assessment ? summaryText(*document, *assessment) : QString());
-    m_size->setText(document ? fill(hasUncountedMacs(document->costed()) ? tr("%1 parameters, at least %2 MACs")
-                                                                         : tr("%1 parameters, %2 MACs"),
-                                    countText(document->totalCost.parameters), countText(document->totalCost.macs))
+    m_summary->setToolTip(assessment && document->totalCost.macs.isOpen() ? assumptionText(*document) : QString());
+    m_size->setText(document ? fill(tr("%1 parameters, %2"), countText(document->totalCost.parameters),
+                                    printable(macsText(document->totalCost.macs)))
                              : QString());
 }
 

@@ -35,9 +35,9 @@ NodeId worstOf(const std::vector<Verdict>& verdicts) {
 
 class Judge {
 public:
-    Judge(const Profile& profile, bool awaitsShapes, const Progress& progress)
-        : m_profile(profile), m_awaitsShapes(awaitsShapes), m_progress(progress),
-          m_constant(profile.find({}, "Constant")), m_allLookAround(looksAtNeighbours(profile.limits)) {}
+    Judge(const Profile& profile, const Progress& progress)
+        : m_profile(profile), m_progress(progress), m_constant(profile.find({}, "Constant")),
+          m_allLookAround(looksAtNeighbours(profile.limits)) {}
 
     std::vector<Verdict> judgeGraph(const Graph& graph, const Preparation& preparation) {
         std::vector<Verdict> verdicts(graph.nodes.size());
@@ -95,12 +95,13 @@ private:
         }
         if (!body)
             return own;
-        Verdict expanded = judgeBody(*body);
+        Verdict expanded = judgeBody(*body, facts.awaitsShapes());
         return isListed && expanded.blocks() ? own : expanded;
     }
 
-    Verdict judgeBody(const Graph& body) {
-        const std::vector<Verdict> verdicts = judgeGraph(body, prepare(body, m_profile.optimizations, m_awaitsShapes));
+    Verdict judgeBody(const Graph& body, bool awaitsShapes) {
+        const std::vector<Verdict> verdicts = judgeGraph(
+            body, prepare(body, m_profile.optimizations, std::vector<char>(body.nodes.size(), awaitsShapes)));
         const NodeId worst = worstOf(verdicts);
         if (worst == noId || verdicts[worst].status == Status::Supported)
             return {{"body-expanded", fill(Text::tr("%1 expands its function body."), m_profile.name)}};
@@ -135,7 +136,6 @@ private:
     }
 
     const Profile& m_profile;
-    bool m_awaitsShapes;
     const Progress& m_progress;
     const OperatorSupport* m_constant;
     bool m_allLookAround;
@@ -167,14 +167,15 @@ std::vector<Problem> versionProblems(const Profile& profile, const Document& doc
 Judgement judgeByProfile(const Profile& profile, const Document& document, const Progress& progress) {
     const Model& model = document.working;
     Judgement judgement{NodeTable<Verdict>(model), versionProblems(profile, document)};
-    const bool awaitsShapes = profile.needsStaticShapes && hasOpenInputs(document);
-    Judge judge(profile, awaitsShapes, progress);
+    const NodeTable<char> awaitsShapes =
+        profile.needsStaticShapes ? nodesAwaitingSizes(document) : NodeTable<char>(model);
+    Judge judge(profile, progress);
     std::vector<Preparation> preparations;
     preparations.reserve(model.graphs.size());
     for (GraphId id = 0; id < std::ssize(model.graphs); ++id) {
         const Graph& graph = model.graphs[id];
         const Preparation* outer = graph.parent.isValid() ? &preparations[graph.parent.graph] : nullptr;
-        preparations.push_back(prepare(graph, profile.optimizations, awaitsShapes, outer));
+        preparations.push_back(prepare(graph, profile.optimizations, awaitsShapes.ofGraph(id), outer));
         std::vector<Verdict> verdicts = judge.judgeGraph(graph, preparations.back());
         for (NodeId node = 0; node < std::ssize(verdicts); ++node)
             judgement.verdicts[{id, node}] = std::move(verdicts[node]);

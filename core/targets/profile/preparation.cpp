@@ -35,7 +35,7 @@ public:
     void run() {
         for (NodeId id = 0; id < std::ssize(m_graph.nodes); ++id) {
             const Node& node = m_graph.nodes[id];
-            if (folds(node)) {
+            if (folds(id)) {
                 for (const ValueId output : node.outputs) {
                     if (output != noId)
                         m_facts.isConstant[output] = true;
@@ -88,11 +88,12 @@ private:
         return value == noId || (m_facts.readers[value].empty() && !m_isOutput[value]);
     }
 
-    bool folds(const Node& node) const {
+    bool folds(NodeId id) const {
+        const Node& node = m_graph.nodes[id];
         if (node.is("Constant"))
             return true;
         if ((node.is("Shape") || node.is("Size")) && node.input(0) != noId)
-            return m_facts.awaitsShapes || m_graph.values[node.input(0)].type.dims();
+            return m_facts.awaitsShapes[id] || m_graph.values[node.input(0)].type.dims();
         if (node.is("CastLike"))
             return isConstant(node.input(0));
         if (!isConstantFrom(node, 0) || !node.domain.empty() || isRandom(node))
@@ -170,7 +171,7 @@ private:
 
 } // namespace
 
-Preparation prepare(const Graph& graph, const Optimizations& optimizations, bool awaitsShapes,
+Preparation prepare(const Graph& graph, const Optimizations& optimizations, std::vector<char> awaitsShapes,
                     const Preparation* outer) {
     const size_t nodes = graph.nodes.size();
     const auto forEachReader = [&graph](auto add) {
@@ -180,7 +181,7 @@ Preparation prepare(const Graph& graph, const Optimizations& optimizations, bool
     Preparation result{.facts = {.readers = IdLists(graph.values.size(), forEachReader),
                                  .isConstant = std::vector<bool>(graph.values.size()),
                                  .isQuantized = std::vector<bool>(nodes),
-                                 .awaitsShapes = awaitsShapes},
+                                 .awaitsShapes = std::move(awaitsShapes)},
                        .dispositions = std::vector<Disposition>(nodes, Disposition::Runs),
                        .isRemoved = std::vector<bool>(nodes)};
     for (size_t id = 0; id < graph.values.size(); ++id) {

@@ -16,7 +16,7 @@ struct Preparation {
 };
 
 /// `outer` is that of the enclosing graph, if there is one.
-Preparation prepare(const Graph& graph, const Optimizations& optimizations, bool awaitsShapes,
+Preparation prepare(const Graph& graph, const Optimizations& optimizations, std::vector<char> awaitsShapes,
                     const Preparation* outer = nullptr);
 
 /// The DequantizeLinear and QuantizeLinear nodes around a node for which GraphFacts::isQuantized holds.

@@ -234,10 +234,8 @@ Verdict undecided(const Outcome& outcome, const Constraint& rule, const NodeFact
     const bool lacksRank = outcome.truth == Truth::NoShape && !node.awaitsShapes();
     Cause cause(lacksRank ? "shape-unknown" : "limit-undecided", codeOf(rule.choices.front()));
     cause.values << outcome.values;
-    return {{cause,
-             sentence(fill(Text::tr("%1, so this cannot be decided: %2 needs %3."), outcome.fact, target,
-                           requirementText(rule))),
-             lacksRank ? Text::tr("Give the input shapes, or store the inferred shapes in the model.") : QString()},
+    return {{cause, sentence(fill(Text::tr("%1, so this cannot be decided: %2 needs %3."), outcome.fact, target,
+                                  requirementText(rule)))},
             lacksRank ? Status::Unknown : Status::Partial};
 }
 

@@ -14,8 +14,9 @@ struct GraphFacts {
     std::vector<bool> isConstant; ///< By value.
     /// By node: whether it forms a unit with the DequantizeLinear nodes before it and the QuantizeLinear ones after.
     std::vector<bool> isQuantized;
-    /// The target needs static shapes and the model's inputs have none yet, which is a problem of the whole model.
-    bool awaitsShapes = false;
+    /// By node: the target needs static shapes, and what the node reads has them once the model's inputs have. That
+    /// they have none yet is a problem of the whole model.
+    std::vector<char> awaitsShapes;
 };
 
 /// One attribute, input or output that a node has.
@@ -49,7 +50,7 @@ public:
 
     /// Null for an operator that ONNX does not define at the node's opset.
     const OperatorSchema* schema() const { return m_schema; }
-    bool awaitsShapes() const { return m_facts.awaitsShapes; }
+    bool awaitsShapes() const { return m_facts.awaitsShapes[m_id]; }
 
     /// Omitted inputs and outputs are left out.
     std::vector<Part> parts(const Operand& operand) const;

@@ -108,6 +108,7 @@ std::string signatureOf(const NodeFacts& facts) {
     sign(node.domain);
     sign(node.opset);
     sign(node.attributes);
+    sign(facts.awaitsShapes());
     signPorts(sign, facts, Part::Kind::Input, node.inputs);
     signPorts(sign, facts, Part::Kind::Output, node.outputs);
     return sign.result();

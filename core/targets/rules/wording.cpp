@@ -137,9 +137,9 @@ QString remedyText(const Constraint& rule) {
         return rule.remedy;
     const Test& test = rule.choices.front();
     if (test.relation == Relation::Constant)
-        return Text::tr("Store it as an initializer, or give the input shapes if it is computed from them.");
+        return Text::tr("Store it as an initializer.");
     if (test.relation == Relation::Static)
-        return Text::tr("Give the input shapes, or cut the model where a size begins to depend on the data.");
+        return {}; // That depends on why the size is open: see adviseOnSizes.
     if (test.relation == Relation::Unquantized)
         return Text::tr("Leave this operator out when quantizing.");
     if (test.subject.measure == Measure::Quantized)

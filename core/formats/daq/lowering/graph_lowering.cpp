@@ -157,6 +157,8 @@ void GraphLowering::lowerNodes(const Progress& progress) {
     const QString stage = Text::tr("Judging");
     const std::vector<bool> awaitsShapes = nodesAwaitingShapes(m_graph);
     const Verdict unknownShape = unknownShapeRefusal().verdict;
+    const bool mayBePinned =
+        std::ranges::any_of(m_graph.inputs, [&](ValueId id) { return !m_graph.values[id].type.dims(); });
     for (NodeId id = 0; id < std::ssize(m_graph.nodes); ++id) {
         if (id % 256 == 0)
             progress.report(stage, static_cast<double>(id) / static_cast<double>(m_graph.nodes.size()));
@@ -164,10 +166,27 @@ void GraphLowering::lowerNodes(const Progress& progress) {
         if (m_verdicts[id].blocks() || !runs(m_graph.nodes[id], m_needed))
             continue;
         if (awaitsShapes[id])
-            m_verdicts[id] = unknownShape;
+            awaitShapes(id, unknownShape, mayBePinned);
         else
             lowerNode(id);
     }
+}
+
+void GraphLowering::awaitShapes(NodeId id, const Verdict& unknownShape, bool mayBePinned) {
+    m_verdicts[id] = unknownShape;
+    keepInputsOf(id);
+    forEachRead(m_graph.nodes[id], [&](ValueId input) {
+        const NodeId maker = m_views[input] ? m_views[input]->maker : noId;
+        if (mayBePinned && maker != noId && !m_verdicts[maker].blocks())
+            m_verdicts[maker] = unknownShape;
+    });
+}
+
+void GraphLowering::keepInputsOf(NodeId id) {
+    forEachRead(m_graph.nodes[id], [&](ValueId input) {
+        if (m_views[input] && !m_views[input]->constant)
+            m_looseEnds.push_back(m_views[input]->operand);
+    });
 }
 
 std::optional<Verdict> GraphLowering::attempt(NodeId owner, Hazards hazards, const std::function<void()>& work) {
@@ -196,10 +215,7 @@ std::optional<Verdict> GraphLowering::attemptNode(NodeId id) {
 void GraphLowering::lowerNode(NodeId id) {
     const size_t layersBefore = m_builder.draft().layers.size();
     if (const std::optional<Verdict> refusal = attemptNode(id)) {
-        forEachRead(m_graph.nodes[id], [&](ValueId input) {
-            if (m_views[input] && !m_views[input]->constant)
-                m_looseEnds.push_back(m_views[input]->operand);
-        });
+        keepInputsOf(id);
         if (!retryOnFreshInputs(id, *refusal)) {
             m_verdicts[id] = *refusal;
             return;

@@ -27,6 +27,10 @@ private:
     /// Runs `work` as part of a node. Nothing if it succeeds.
     std::optional<Verdict> attempt(NodeId owner, Hazards hazards, const std::function<void()>& work);
     std::optional<Verdict> attemptNode(NodeId id);
+    /// Whether a reordering that the node reads can be done is not known either, until the inputs have their sizes.
+    void awaitShapes(NodeId id, const Verdict& unknownShape, bool mayBePinned);
+    /// For a node that has no layers: those before it are judged all the same.
+    void keepInputsOf(NodeId id);
     void lowerNode(NodeId id);
     /// Follows where results may differ from the model's in the last digit, and says so at the Floor that shows it.
     void traceRounding(NodeId id);
