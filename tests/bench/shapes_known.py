@@ -10,7 +10,8 @@ shapes    Each size of `info --values` is evaluated as Python at every setting o
           a fresh symbol must stand for one number throughout a run. Shapes that differ between two runs on inputs of
           the same sizes depend on data: they can be wrong, but are left out of the share. An .ort file
           declares shapes and the other tools do not read it, so it is held to the goals but left out of the sum.
-costs     MACs and parameters at the first setting, against the float source's.
+costs     MACs and parameters at the first setting, against the float source's. The MACs are those of the whole model,
+          also of what follows a size that depends on data.
 verdicts  The nodes that `check` calls unknown at that setting, but for those of a domain that the target does not know.
 """
 
@@ -177,13 +178,12 @@ class Survey:
             self.totals.update(counts)
         return shape_cells(counts)
 
-    def costs(self, path: Path, answers: Answers) -> list[object]:
+    def costs(self, path: Path, _answers: Answers) -> list[object]:
         source = path.with_name(f"{path.name.partition('.')[0]}.float.onnx")
-        ours, floats = (costs_of(model, *size_options(answers)) for model in (path, source))
+        ours, floats = (costs_of(model, source) for model in (path, source))
         cells: list[object] = []
         for key in ("macs", "parameters"):
-            are_numbers = all(isinstance(costs[key], int) and costs[key] > 0 for costs in (ours, floats))
-            ratio = ours[key] / floats[key] if are_numbers else math.nan
+            ratio = ours[key] / floats[key] if floats[key] else math.nan
             if not abs(ratio - 1) <= COST_TOLERANCE:
                 self.miss(path, f"{key}: {ours[key]}, and {floats[key]} in the float source")
             cells.append(f"{ratio:.3f}")
@@ -206,8 +206,18 @@ class Survey:
 
 
 @cache
-def costs_of(path: Path, *options: str) -> Any:  # noqa: ANN401
-    return ask("info", path, *options)
+def costs_of(path: Path, source: Path) -> dict[str, float]:
+    """A size that depends on data is taken as it was in the float source, so that both do the same work."""
+    floats = answers_for(source)
+    info = ask("info", path, "--values", *size_options(floats))
+    fresh: dict[str, int] = {}
+    for value in info["values"]:
+        if value["name"] in floats.shapes:
+            for size, real in zip(value["shape"] or (), floats.shapes[value["name"]][0], strict=False):
+                if isinstance(size, str) and size.isidentifier():
+                    fresh.setdefault(size, real)
+    macs = evaluate(info["macs_expression"], fresh, is_ours=True)
+    return {"macs": math.nan if macs is None else macs, "parameters": info["parameters"]}
 
 
 def shape_cells(counts: Counter[str]) -> list[object]:
