@@ -82,7 +82,7 @@ private:
             return;
         countCopied(numbers->size() * sizeof(Number));
         // The verifier aligns a list by its length alone, which has four bytes.
-        into.Resize(static_cast<int>(numbers->size()), 0);
+        into.resize(static_cast<int>(numbers->size()), 0);
         std::memcpy(into.mutable_data(), numbers->Data(), numbers->size() * sizeof(Number));
     }
 
