@@ -33,6 +33,12 @@ std::string asPythonName(const std::string& text) {
     return isPythonName(name) ? name : "size_" + name;
 }
 
+/// A size is whole, so "frames / 2" is "frames // 2".
+SizeExpr expressionIn(const std::string& symbol) {
+    static const QRegularExpression halved(R"(^(\w+) / (\d+)$)");
+    return parseSizeExpr(QString::fromStdString(symbol).replace(halved, R"(\1 // \2)").toStdString());
+}
+
 /// Hugging Face's exporter calls the length of a decoder's mask this, however many new tokens it is given.
 bool isPastPlusOne(const SizeExpr& expression) {
     const SizeExpr past = expression - 1;
@@ -68,7 +74,7 @@ void SymbolNames::takeSymbols(const Model& model) {
     }
     std::set<std::string> inExpressions;
     for (const auto& [symbol, identifier] : m_identifiers)
-        std::ranges::copy(parseSizeExpr(symbol).symbols(), std::inserter(inExpressions, inExpressions.end()));
+        std::ranges::copy(expressionIn(symbol).symbols(), std::inserter(inExpressions, inExpressions.end()));
     for (const std::string& symbol : inExpressions) {
         m_pool.take(symbol);
         if (!isPythonName(symbol))
@@ -96,7 +102,7 @@ void SymbolNames::nameInputs(const Graph& graph) {
 /// "2*frames" is an expression even if no axis is `frames` itself, but "dim-1" and "batch-size" are names.
 void SymbolNames::readInputExpressions() {
     for (const auto& [axis, symbol] : m_inputAxes) {
-        const SizeExpr expression = parseSizeExpr(symbol);
+        const SizeExpr expression = expressionIn(symbol);
         const std::vector<std::string> inside = expression.symbols();
         if (inside.size() == 1 && symbol.find('-') == std::string::npos && !isPastPlusOne(expression))
             m_ofInputs.insert(inside[0]);
@@ -110,7 +116,7 @@ const std::string& SymbolNames::ofInput(ValueId input, size_t axis) const {
 }
 
 SizeExpr SymbolNames::meaningOf(const std::string& symbol) const {
-    SizeExpr expression = m_identifiers.contains(symbol) ? parseSizeExpr(symbol) : SizeExpr();
+    SizeExpr expression = m_identifiers.contains(symbol) ? expressionIn(symbol) : SizeExpr();
     const std::vector<std::string> inside = expression.symbols();
     if (inside.empty() || !std::ranges::all_of(inside, [&](const std::string& each) { return isOfInput(each); }))
         return SizeExpr::symbol(symbol);
@@ -138,7 +144,9 @@ std::string SymbolNames::python(const Dim& dim) const {
 }
 
 std::string SymbolNames::fresh(const std::string& declared) {
-    if (isPythonName(declared) && !isOfInput(declared) && m_adopted.insert(declared).second)
+    // ONNX's inference and torch make such names, which say nothing.
+    const bool isTelling = !declared.starts_with("unk__") && declared.find("_dim_") == std::string::npos;
+    if (isTelling && isPythonName(declared) && !isOfInput(declared) && m_adopted.insert(declared).second)
         return declared;
     std::string name;
     do {

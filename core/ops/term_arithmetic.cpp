@@ -90,7 +90,7 @@ Term realQuotient(const Term& first, const Term& second) {
 
 /// Rounds towards zero. The divisor must not be negative.
 SizeExpr truncatedQuotient(const Term& dividend, const SizeExpr& divisor) {
-    if (dividend.isNotNegative())
+    if (divisor.number() == 1 || dividend.isNotNegative())
         return floorDiv(dividend.value, divisor);
     return floorDiv(maxOf(dividend.value, 0), divisor) - floorDiv(maxOf(0 - dividend.value, 0), divisor);
 }
@@ -108,6 +108,9 @@ Term wholeQuotient(const Term& first, const Term& second) {
 Term termRemainder(const Term& first, const Term& second, bool truncates) {
     if (first.divisor != 1 || second.divisor != 1)
         return {};
+    // In this form it cancels where a size is padded to an even one.
+    if (second.number() == 2 && first.isNotNegative())
+        return {ceilDiv(first.value, 2) * 2 - first.value, true};
     const SizeExpr times = truncates ? wholeQuotient(first, second).value : floorDiv(first.value, second.value);
     return {first.value - times * second.value, truncates ? first.isNotNegative() : second.isNotNegative()};
 }

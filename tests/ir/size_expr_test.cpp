@@ -102,6 +102,8 @@ private slots:
         add("min(a, (a + 1) // 2)", "(a + 1) // 2");
         add("max(max(H // 2, 1) // 2, 1)", "max(H // 4, 1)");
         add("min(max(5 - n, 0) + 2*n - 1, 2*max(n - 5, 0) + 9) - max(5 - n, 0)", "2*n - 1");
+        add("min(a, 3) + max(a - 3, 0)", "a");
+        add("max(5 - a, 0) + min(a, 5)", "5");
         add("a // 0", "?");
         add("9223372036854775807*a + a", "?");
         add("a / 2", "?");
@@ -118,6 +120,7 @@ private slots:
         };
         QCOMPARE(both("seq", "min(seq, 512)").text(), "seq");
         QCOMPARE(both("(H + 1) // 2", "2*((H + 3) // 4)").text(), "2*((H + 3) // 4)");
+        QCOMPARE(both("max(T // 4 - 1, 0)", "T // 4 - 1").text(), "(T - 4) // 4");
         QCOMPARE(both("a + 1", "b + 1").text(), "max(a + 1, b + 1)");
         QCOMPARE(both("b", "a").text(), "broadcast(a, b)");
         QCOMPARE(broadcastOf(both("b", "a"), SizeExpr::symbol("a")).text(), "broadcast(a, b)");

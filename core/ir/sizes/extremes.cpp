@@ -59,6 +59,10 @@ private:
     int m_steps = 24;
 };
 
+bool leadsWithMinus(const SizeExpr& expression) {
+    return !productsOf(expression).empty() && productsOf(expression)[0].coefficient < 0;
+}
+
 /// With each `min(a, b)` as `a - max(a - b, 0)` and each `max(a, b)` as `b + max(a - b, 0)`, so that those which turn
 /// on the same difference cancel. Unknown unless it has several.
 SizeExpr overDifferences(const SizeExpr& expression) {
@@ -70,7 +74,7 @@ SizeExpr overDifferences(const SizeExpr& expression) {
             atom.operands.size() != 2)
             continue;
         const SizeExpr difference = atom.operands[0] - atom.operands[1];
-        const bool swaps = !productsOf(difference).empty() && productsOf(difference)[0].coefficient < 0;
+        const bool swaps = leadsWithMinus(difference);
         const SizeExpr excess = atomOf(AtomKind::Max, {swaps ? 0 - difference : difference, 0}, {0, INT64_MAX});
         const SizeExpr same =
             atom.kind == AtomKind::Min ? atom.operands[swaps] - excess : atom.operands[!swaps] + excess;
@@ -127,6 +131,12 @@ SizeExpr extremeOf(AtomKind kind, const SizeExpr& first, const SizeExpr& second)
     std::vector<SizeExpr> operands = joinedOperands(kind, first, second, covers);
     if (operands.size() == 1)
         return operands[0];
+    // `max(5 - a, 0)` is kept as `5 - min(a, 5)`.
+    if (std::ranges::none_of(operands, [](const SizeExpr& each) { return !each.number() && !leadsWithMinus(each); })) {
+        for (SizeExpr& operand : operands)
+            operand = 0 - operand;
+        return 0 - applied(kind == AtomKind::Min ? AtomKind::Max : AtomKind::Min, operands);
+    }
     // The first operand's constant goes outside, so that `max(a - 1, 0) + 1` and `max(a, 1)` have one form.
     const int64_t shift = Access::constant(operands[0]);
     std::optional<Interval> interval;
@@ -148,12 +158,31 @@ bool isNeverOne(const SizeExpr& size) {
 
 /// Whether `other` is 1 whenever `size` is, so that it never stretches that.
 bool isOneAlongWith(const SizeExpr& size, const SizeExpr& other) {
-    if (const std::string* symbol = size.loneSymbol())
-        return !other.loneSymbol() && other.with({{*symbol, 1}}).number() == 1;
-    return isAtLeast(size, other) && isAtLeast(other, minOf(size, 1));
+    if (size.loneSymbol() && other.loneSymbol())
+        return false;
+    if (const Atom* atom = shiftedAtom(size);
+        atom && withAtomAs(other, *atom, 1 - SizeExpr(Access::constant(size))) == 1)
+        return true;
+    return !size.loneSymbol() && isAtLeast(size, other) && isAtLeast(other, minOf(size, 1));
 }
 
 } // namespace
+
+SizeExpr sizes::withoutOpposedExtremes(SizeExpr sum) {
+    const auto isPair = [](const Product& product, AtomKind kind) {
+        return product.factors.size() == 1 && product.factors[0]->kind == kind &&
+               product.factors[0]->operands.size() == 2;
+    };
+    for (const Product& least : productsOf(sum)) {
+        for (const Product& most : isPair(least, AtomKind::Min) ? productsOf(sum) : std::span<const Product>()) {
+            const std::vector<SizeExpr>& operands = least.factors[0]->operands;
+            if (isPair(most, AtomKind::Max) && most.coefficient == least.coefficient &&
+                most.factors[0]->operands == operands)
+                return sum - Access::make({least, most}, 0) + (operands[0] + operands[1]) * least.coefficient;
+        }
+    }
+    return sum;
+}
 
 bool isAtLeast(const SizeExpr& first, const SizeExpr& second) {
     if (first.isUnknown() || second.isUnknown())

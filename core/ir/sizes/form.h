@@ -64,6 +64,10 @@ SizeExpr expressionOf(AtomRef atom);
 SizeExpr atomOf(AtomKind kind, std::vector<SizeExpr> operands, Interval interval);
 /// Simplifies.
 SizeExpr applied(AtomKind kind, const std::vector<SizeExpr>& operands);
+/// With `number` wherever the atom stands.
+SizeExpr withAtomAs(const SizeExpr& expression, const Atom& atom, const SizeExpr& number);
+/// `min(a, b) + max(a, b)` is `a + b`: a tensor that is cut in two and joined again has its old size.
+SizeExpr withoutOpposedExtremes(SizeExpr sum);
 
 std::strong_ordering compare(const Atom& first, const Atom& second);
 /// The higher degree first. Multiplying both by the same keeps their order, as long division needs.

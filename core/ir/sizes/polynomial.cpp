@@ -219,7 +219,7 @@ SizeExpr operator+(const SizeExpr& first, const SizeExpr& second) {
     products.reserve(productsOf(first).size() + productsOf(second).size());
     for (const SizeExpr* part : {&first, &second})
         products.insert(products.end(), productsOf(*part).begin(), productsOf(*part).end());
-    return sumOf(std::move(products), constant);
+    return withoutOpposedExtremes(sumOf(std::move(products), constant));
 }
 
 SizeExpr operator-(const SizeExpr& first, const SizeExpr& second) {

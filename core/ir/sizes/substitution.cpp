@@ -60,6 +60,12 @@ SizeExpr sizes::applied(AtomKind kind, const std::vector<SizeExpr>& operands) {
     return result;
 }
 
+SizeExpr sizes::withAtomAs(const SizeExpr& expression, const Atom& atom, const SizeExpr& number) {
+    return rebuiltWith(expression, [&](const AtomRef& each, const std::vector<SizeExpr>& operands) {
+        return std::is_eq(compare(*each, atom)) ? number : withOperands(each, operands);
+    });
+}
+
 std::vector<std::string> SizeExpr::symbols() const {
     std::set<std::string> names;
     collectSymbols(*this, names);

@@ -9,6 +9,13 @@
 namespace opscope {
 namespace {
 
+Terms termsOfNumbers(const Dims& numbers) {
+    Terms terms;
+    for (const int64_t number : numbers)
+        terms.push_back({number});
+    return terms;
+}
+
 void joinedSizes(const Operation& operation, Types& types) {
     if (std::optional<Shape> shape = joinedShape(operation))
         types[0].shape = std::move(shape);
@@ -21,10 +28,10 @@ void splitSizes(const Operation& operation, Types& types) {
     const int64_t count = std::ssize(types);
     const SizeExpr whole = (*operation.shape(0))[axis];
     Shape parts(count);
-    if (const std::optional<Terms> terms = operation.terms(1); terms && terms->size() == parts.size()) {
+    const std::optional<Terms> terms =
+        operation.has(1) ? operation.terms(1) : termsOfNumbers(operation.node.intsOr("split"));
+    if (terms && terms->size() == parts.size()) {
         std::ranges::transform(*terms, parts.begin(), dimOf);
-    } else if (operation.node.attribute("split")) {
-        return;
     } else if (operation.node.attribute("num_outputs")) {
         std::ranges::fill(parts, Dim::of(ceilDiv(whole, count)));
         parts.back() = Dim::of(whole - parts.front() * (count - 1));
@@ -35,13 +42,6 @@ void splitSizes(const Operation& operation, Types& types) {
         types[output].shape = operation.shape(0);
         (*types[output].shape)[axis] = parts[output];
     }
-}
-
-Terms termsOfNumbers(const Dims& numbers) {
-    Terms terms;
-    for (const int64_t number : numbers)
-        terms.push_back({number});
-    return terms;
 }
 
 /// The named axes, or else all.
