@@ -8,7 +8,7 @@ namespace opscope {
 std::optional<Types> inferByOwnRule(const Operation& operation) {
     static const ShapeRules rules = [] {
         ShapeRules all;
-        for (const auto family : {windowRules, reshapingRules, gapRules, controlFlowRules, elementwiseRules})
+        for (const auto family : {windowRules, reshapingRules, gapRules, controlFlowRules, commonRules})
             all.merge(family());
         return all;
     }();

@@ -18,6 +18,6 @@ ShapeRules windowRules();
 ShapeRules reshapingRules();
 ShapeRules gapRules();
 ShapeRules controlFlowRules();
-ShapeRules elementwiseRules();
+ShapeRules commonRules();
 
 } // namespace opscope

@@ -36,6 +36,14 @@ bool isComplete(const ValueType& type) {
     return type.element != ElementType::Undefined && type.dims();
 }
 
+/// A Slice may be known to take all of a constant though its bounds are computed, as with a table cut to a long signal.
+bool slicesWholeConstant(const Operation& operation, const Types& types) {
+    if (!operation.node.is("Slice") || !operation.has(0) || !operation.inputValue(0).constant ||
+        types[0].dims() != operation.inputValue(0).constant->dims() || !operation.isKnownOrOmitted(4))
+        return false;
+    return std::ranges::all_of(operation.integers("steps", 4), [](int64_t step) { return step > 0; });
+}
+
 } // namespace
 
 bool readsElements(const Node& node, size_t input) {
@@ -60,7 +68,7 @@ Results evaluate(const Operation& operation, const Types& types) {
     const Node& node = operation.node;
     for (size_t input = 0; input < node.inputs.size(); ++input) {
         if (operation.has(input) && !operation.graph.values[node.inputs[input]].constant && readsElements(node, input))
-            return {};
+            return slicesWholeConstant(operation, types) ? Results{*operation.inputValue(0).constant} : Results();
     }
     Evaluation call{{operation.graph, node}, {}, types};
     for (size_t input = 0; input < node.inputs.size(); ++input) {

@@ -15,11 +15,14 @@ std::optional<Types> likeInput(const Operation& operation) {
     return Types{operation.type(0)};
 }
 
-/// Cast 1 names its type.
+/// Cast 1 names its type. The later ones are too common to ask ONNX.
 std::optional<Types> cast(const Operation& operation) {
     const auto* name = operation.node.find<std::string>("to");
-    if (!name)
-        return std::nullopt;
+    if (!name) {
+        const ElementType element = elementTypeFromOnnx(operation.node.intOr("to", 0));
+        const bool isPlain = element != ElementType::Undefined && operation.shape(0);
+        return isPlain ? std::optional(Types{{element, operation.shape(0)}}) : std::nullopt;
+    }
     constexpr std::string_view names[] = {"",      "FLOAT",  "UINT8", "INT8",    "UINT16", "INT16",  "INT32",
                                           "INT64", "STRING", "BOOL",  "FLOAT16", "DOUBLE", "UINT32", "UINT64"};
     const auto* found = std::ranges::find(names, *name);

@@ -169,7 +169,18 @@ const OperatorSchema* findOnnxSchema(std::string_view domain, std::string_view o
 }
 
 const OperatorSchema* findOnnxSchema(const Node& node) {
-    return node.function == noId ? findOnnxSchema(node.domain, node.op, node.opset) : nullptr;
+    if (node.function != noId || !node.domain.empty())
+        return node.function == noId ? findOnnxSchema(node.domain, node.op, node.opset) : nullptr;
+    // Analysis asks several times for each node, and ONNX's registry is slow to answer.
+    struct Answer {
+        const OperatorSchema* schema = nullptr;
+        int32_t opset = 0;
+    };
+    thread_local std::array<Answer, 256> recent;
+    Answer& answer = recent[std::hash<std::string>()(node.op) % recent.size()];
+    if (!answer.schema || answer.opset != node.opset || answer.schema->name != node.op)
+        answer = {findOnnxSchema(node.domain, node.op, node.opset), node.opset};
+    return answer.schema;
 }
 
 const OperatorSchema* findSchema(std::string_view domain, std::string_view op, int64_t opset) {
@@ -178,7 +189,8 @@ const OperatorSchema* findSchema(std::string_view domain, std::string_view op, i
 }
 
 const OperatorSchema* findSchema(const Node& node) {
-    return node.function == noId ? findSchema(node.domain, node.op, node.opset) : nullptr;
+    const OperatorSchema* standard = findOnnxSchema(node);
+    return standard || node.function != noId ? standard : findContribSchema(node.domain, node.op, node.opset);
 }
 
 std::vector<const OperatorSchema*> schemaVersions(std::string_view domain, std::string_view op) {

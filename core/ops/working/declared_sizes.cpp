@@ -42,9 +42,8 @@ bool hasMoreToTell(const Target& target) {
     const auto isRead = [&](const Node& node) {
         return std::ranges::any_of(node.inputs, [&](ValueId input) { return target.declared.contains(input); });
     };
-    return std::ranges::any_of(graph.values, [](const Value& value) { return !!value.type.other; }) ||
-           (!target.declared.empty() &&
-            (std::ranges::any_of(target.declared, isInner) || std::ranges::any_of(graph.nodes, isRead)));
+    return !target.declared.empty() &&
+           (std::ranges::any_of(target.declared, isInner) || std::ranges::any_of(graph.nodes, isRead));
 }
 
 } // namespace
@@ -63,6 +62,7 @@ void ForwardPass::declare(Target& target, ValueId id, const ValueType& declared,
 void ForwardPass::addDeclaredSizes() {
     m_result.provedTypes.resize(m_targets.size());
     bool isAnyOpen = false;
+    bool hasSequence = false;
     for (GraphId id = 0; id < std::ssize(m_targets); ++id) {
         std::vector<Value>& values = m_targets[id].graph.values;
         for (ValueId value = 0; value < std::ssize(values); ++value) {
@@ -70,6 +70,7 @@ void ForwardPass::addDeclaredSizes() {
                 const ValueType& proved = m_result.provedTypes[id].emplace(value, std::move(type)).first->second;
                 type = {.element = proved.element, .other = proved.other};
                 isAnyOpen = true;
+                hasSequence = hasSequence || proved.other;
             }
         }
     }
@@ -84,7 +85,7 @@ void ForwardPass::addDeclaredSizes() {
             main.values[open->first].type =
                 shown.ofInput(m_ports.inputs[place], {mainGraph, open->first}, open->second);
     }
-    m_infersAgain = sharesSymbols(m_ports) || std::ranges::any_of(m_targets, hasMoreToTell);
+    m_infersAgain = hasSequence || sharesSymbols(m_ports) || std::ranges::any_of(m_targets, hasMoreToTell);
     addDeclaredSizes(mainGraph, {}, shown);
 
     // An input keeps the file's words, even where they were read as an expression.
@@ -106,16 +107,21 @@ void ForwardPass::addDeclaredSizes(GraphId id, const Inferrer& outer, ShownSizes
     Target& target = m_targets[id];
     Graph& graph = target.graph;
     const auto& proved = m_result.provedTypes[id];
-    const auto show = [&](ValueId value, const ValueType* inferred, bool isKnownNode) {
+    // `maker` is null for a subgraph's input.
+    const auto show = [&](ValueId value, const ValueType* inferred, const Node* maker) {
         const auto open = proved.find(value);
-        const auto declared = target.declared.find(value);
-        if (open != proved.end())
-            graph.values[value].type =
-                shown.of({.value = {id, value},
-                          .proved = open->second,
-                          .inferred = inferred,
-                          .declared = declared == target.declared.end() ? nullptr : declared->second,
-                          .isUnderstood = isKnownNode});
+        if (open == proved.end())
+            return;
+        std::optional<ValueType> type = inferred ? std::nullopt : shown.renamedWhole(open->second);
+        if (!type) {
+            const auto declared = target.declared.find(value);
+            type = shown.of({.value = {id, value},
+                             .proved = open->second,
+                             .inferred = inferred,
+                             .declared = declared == target.declared.end() ? nullptr : declared->second,
+                             .isUnderstood = !maker || isUnderstood(graph, *maker)});
+        }
+        graph.values[value].type = std::move(*type);
     };
     Inferrer inferrer;
     for (const auto& [outerValue, value] : target.captured) {
@@ -124,7 +130,7 @@ void ForwardPass::addDeclaredSizes(GraphId id, const Inferrer& outer, ShownSizes
     }
     const ValueType nothing;
     for (const ValueId input : id == mainGraph ? std::span<ValueId>() : std::span(graph.inputs))
-        show(input, &nothing, true);
+        show(input, &nothing, nullptr);
 
     std::vector<ValueId> foldedNow; // These serve the shapes after them, and are no constants.
     std::vector<std::pair<ValueId, ValueType>> before;
@@ -132,19 +138,17 @@ void ForwardPass::addDeclaredSizes(GraphId id, const Inferrer& outer, ShownSizes
         const Node& node = graph.nodes[place];
         for (const GraphId subgraph : node.subgraphs())
             addDeclaredSizes(subgraph, inferrer, shown);
-        const auto isOpenResult = [&](ValueId output) { return proved.contains(output); };
-        const bool isKnownNode = std::ranges::any_of(node.outputs, isOpenResult) && isUnderstood(graph, node);
         const auto needsLook = [&](ValueId output) {
+            if (!m_infersAgain)
+                return target.declared.contains(output) && !graph.values[output].constant;
             if (output == noId || graph.values[output].constant)
                 return false;
-            if (!m_infersAgain)
-                return target.declared.contains(output);
             const std::optional<Dims> dims = graph.values[output].type.dims();
             return !dims || elementCount(*dims) <= smallTensorElements;
         };
         if (std::ranges::none_of(node.outputs, needsLook)) {
             for (const ValueId output : node.outputs)
-                show(output, nullptr, isKnownNode);
+                show(output, nullptr, &node);
             continue;
         }
         m_progress.throwIfCancelled();
@@ -161,7 +165,7 @@ void ForwardPass::addDeclaredSizes(GraphId id, const Inferrer& outer, ShownSizes
             ValueType inferred = std::exchange(value.type, std::move(type));
             if (node.input(0) != noId && graph.values[node.input(0)].type.other)
                 shown.keepInputSizes(inferred);
-            show(output, &inferred, isKnownNode);
+            show(output, &inferred, &node);
             if (value.constant && value.type.dims() != value.constant->dims())
                 value.constant.reset();
             if (value.constant)

@@ -24,6 +24,18 @@ ValueType ShownSizes::ofInput(const InputPort& port, ValueRef value, const Value
     return type;
 }
 
+std::optional<ValueType> ShownSizes::renamedWhole(const ValueType& proved) {
+    if (!proved.shape)
+        return std::nullopt;
+    ValueType type{proved.element};
+    type.shape.emplace().reserve(proved.shape->size());
+    for (const Dim& dim : *proved.shape) {
+        if (type.shape->emplace_back(dim.isKnown() ? dim : renamed(dim)).isUnknown())
+            return std::nullopt;
+    }
+    return type;
+}
+
 ValueType ShownSizes::of(const Evidence& evidence) {
     const ValueType& proved = evidence.proved;
     const ValueType* inferred = evidence.inferred;
@@ -118,7 +130,7 @@ void ShownSizes::list(const Dim& dim, ValueRef value, size_t axis) {
 }
 
 void ShownSizes::setMadeSymbolsApart(ValueType& type) {
-    for (Dim& dim : type.shape && !m_madeSymbols.empty() ? std::span(*type.shape) : std::span<Dim>()) {
+    for (Dim& dim : !m_madeSymbols.empty() && type.shape ? std::span(*type.shape) : std::span<Dim>()) {
         if (const auto made = m_madeSymbols.find(dim.symbol); made != m_madeSymbols.end())
             dim = {.expression = made->second};
     }

@@ -25,6 +25,8 @@ public:
     ShownSizes(const Model& model, const Ports& ports) : m_names(model), m_ports(ports) {}
 
     ValueType ofInput(const InputPort& port, ValueRef value, const ValueType& proved);
+    /// Where the proved type says all, and has only symbols that were met before.
+    std::optional<ValueType> renamedWhole(const ValueType& proved);
     ValueType of(const Evidence& evidence);
     /// Forgets the sizes that are not those of inputs, which the items of a sequence need not share.
     void keepInputSizes(ValueType& type) const;
