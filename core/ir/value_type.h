@@ -28,7 +28,7 @@ std::optional<Dims> broadcastDims(const Dims& first, const Dims& second);
 struct Dim {
     int64_t size = -1; ///< Negative unless it is a number.
     std::string symbol;
-    SizeExpr expression; ///< Only inference gives one, and never for a number or a lone symbol.
+    SizeExpr expression; ///< Only inference gives one. In a Document, also a lone symbol that the file lacks.
 
     /// A negative number gives an unknown size.
     static Dim of(const SizeExpr& value);

@@ -141,6 +141,14 @@ private slots:
                  m_user->session().document()->constantOf(value("weight"))->floats());
     }
 
+    void theInspectorSaysWhereASizeComesFrom() {
+        QVERIFY(m_user->open(m_user->write("sizes.onnx", R"(sizes (float[1, S] x) => (int64[2, ?] y) {
+            n = NonZero (x)  y = Concat <axis=1> (n, n) })")));
+        m_user->session().reveal({.value = value("y")});
+        EVENTUALLY(m_user->inspectorText().contains("int64[2, 2*n1]"));
+        QVERIFY(m_user->inspectorText().contains("axis 1 of n, which depends on the data"));
+    }
+
     void textFromAModelStaysText() {
         QVERIFY(m_user->open(m_user->write("a&b.onnx", R"(odd (float[2] x) => (float[2] y) {
             ["<h1>big</h1>%1"] y = Relu (x) })")));

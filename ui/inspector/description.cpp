@@ -16,6 +16,7 @@
 #include <QFileInfo>
 
 #include <algorithm>
+#include <set>
 
 namespace opscope {
 namespace {
@@ -35,6 +36,16 @@ QString dispositionText(Disposition disposition) {
         break;
     }
     return {};
+}
+
+/// A long expression is left to the value's own page.
+QString briefTypeText(ValueType type) {
+    constexpr size_t longestSize = 60;
+    for (Dim& dim : type.shape ? std::span(*type.shape) : std::span<Dim>()) {
+        if (dim.symbol.empty() && dim.text().size() > longestSize)
+            dim = {.symbol = "…"};
+    }
+    return type.isDeclared ? fill("%1 (%2)", type.text(), Text::tr("declared")) : toText(type.text());
 }
 
 class Describer {
@@ -188,19 +199,42 @@ private:
     }
 
     QString valueHtml(ValueRef ref) const {
-        QString detail = toText(m_document.typeOf(ref).text());
+        QString detail = briefTypeText(m_document.typeOf(ref));
         const Tensor* constant = m_document.constantOf(ref);
         if (constant && constant->isInMemory() && constant->count() <= maxInlineElements)
             detail += " = " + toText(tensorText(*constant, maxInlineElements));
         return Sheet::link(ref, toText(m_model.value(ref).name)) + "<br>" + m_sheet.faint(detail);
     }
 
+    /// Each expression in full, and where its symbols come from.
+    void addOpenSizes(const ValueType& type) {
+        std::set<std::string> symbols;
+        for (size_t axis = 0; type.shape && axis < type.shape->size(); ++axis) {
+            const Dim& dim = (*type.shape)[axis];
+            const SizeExpr size = dim;
+            if (!dim.expression.isUnknown() && !size.loneSymbol())
+                textRow(fill(Text::tr("Axis %1"), axis), toText(size.text()));
+            std::ranges::copy(size.symbols(), std::inserter(symbols, symbols.end()));
+        }
+        for (const OpenSymbol& symbol : m_document.symbols) {
+            const Value& first = m_document.working.value(symbol.value);
+            if (symbols.contains(symbol.name))
+                textRow(toText(symbol.name), fill(symbol.isOfInput || first.type.isDeclared
+                                                      ? Text::tr("axis %1 of %2")
+                                                      : Text::tr("axis %1 of %2, which depends on the data"),
+                                                  symbol.axis, first.name));
+        }
+    }
+
     void addValue(ValueRef ref) {
         const Graph& graph = m_model.graphs[ref.graph];
         const Value& value = m_model.value(ref);
         const ValueType& type = m_document.typeOf(ref);
-        m_sheet.title(toText(value.name), toText(type.text()));
+        m_sheet.title(toText(value.name), briefTypeText(type));
         m_sheet.heading(Text::tr("Value"));
+        if (type.isDeclared)
+            textRow(Text::tr("Shape"), Text::tr("As the file declares it; it could not be inferred."));
+        addOpenSizes(type);
         if (value.type.shape && value.type.text() != type.text())
             textRow(Text::tr("Declared"), toText(value.type.text()));
         if (const std::optional<Dims> dims = type.dims()) {
