@@ -40,6 +40,10 @@ public:
     const ValueType& typeOf(ValueRef value) const;
     /// Null unless the value is the same on every run.
     const Tensor* constantOf(ValueRef value) const;
+    /// The elements of a small value that is computed from shapes, in the symbols of typeOf; else null.
+    const Terms* termsOf(ValueRef value) const {
+        return isInferred(value) ? m_analysis->provedTermsOf(value) : nullptr;
+    }
     /// Whether the file holds the value's elements, as an initializer or in a Constant node.
     bool isStored(ValueRef value) const;
     /// Whether it is a constant that is too large for a copy of it not to matter.

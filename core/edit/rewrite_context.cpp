@@ -44,6 +44,8 @@ ValueId RewriteContext::importValue(ValueId id) {
              .type = constant ? ValueType::tensor(constant->type(), constant->dims()) : m_draft.typeOf(ref),
              .constant = constant ? std::optional(*constant) : std::nullopt,
              .source = ref});
+        if (const Terms* terms = m_draft.termsOf(ref))
+            m_inferrer.assume(entry->second, *terms);
     }
     return entry->second;
 }
@@ -100,7 +102,8 @@ bool RewriteContext::keeps(const Node& node) {
     if (GraphBuilder::keeps(node))
         return true;
     // A vector, such as a bias, is small beside the weight that it goes with.
-    if (std::ranges::none_of(node.inputs, [this](ValueId input) { return isTied(input) && rank(input) > 1; }))
+    if (!node.is("DequantizeLinear") &&
+        std::ranges::none_of(node.inputs, [this](ValueId input) { return isTied(input) && rank(input) > 1; }))
         return false;
     m_fromTied.insert(node.outputs.begin(), node.outputs.end());
     return true;

@@ -19,7 +19,7 @@ struct Decline : Refusal {
 /// For a form whose sums or products may pass the largest number of half precision.
 void declineHalfPrecision(ElementType type);
 
-/// Has value ids of its own, and computes no tied weight away. After an Error, the rule does not apply.
+/// Has value ids of its own, and computes no tied or quantized weight away. After an Error, the rule does not apply.
 class RewriteContext final : public GraphBuilder {
 public:
     RewriteContext(const Draft& draft, NodeRef at, int32_t opset);
@@ -31,6 +31,9 @@ public:
     bool isOutput(ValueId value) const { return isOfModel(value) && m_draft.isOutput(modelValue(value)); }
     int readCount(ValueId value) const override { return isOfModel(value) ? m_draft.readCount(modelValue(value)) : 0; }
     bool isTied(ValueId value) const;
+    const Terms* termsOf(ValueId value) const {
+        return isOfModel(value) ? m_draft.termsOf(modelValue(value)) : nullptr;
+    }
     /// The one node that reads the value, if it is this operator and is sound.
     std::optional<Node> soleReader(ValueId value, std::string_view op);
     /// The node that makes the value, if it is one of these operators.

@@ -1,19 +1,29 @@
 #include "edit/rule.h"
 
+#include "ops/contrib/contrib_rules.h"
+#include "ops/schema/catalogue.h"
+
 #include <algorithm>
 
 namespace opscope::rewrite {
 
+bool RewriteRule::names(const Node& node) const {
+    return standardizes ? std::ranges::count(operators, contrib::keyOf(node)) > 0 && findSchema(node)
+                        : isOneOf(node, operators);
+}
+
 std::optional<Patch> proposePatch(const Draft& draft, const RewriteRule& rule, const Replacement& form, NodeRef at,
-                                  QString* whyNot) {
+                                  QString* whyNot, int32_t opset) {
     const Node& node = draft.model().node(at);
-    if (rule.operators.empty() ? !node.is(node.op) : !isOneOf(node, rule.operators))
+    if (rule.operators.empty() ? !node.is(node.op) : !rule.names(node))
         return std::nullopt;
     // Forms rely on what inference has checked: counts, ranks and the ranges of settings.
     if (!draft.isSound(at))
         return std::nullopt;
+    if (opset == 0)
+        opset = node.domain.empty() ? node.opset : draft.opset();
     try {
-        RewriteContext context(draft, at, node.opset);
+        RewriteContext context(draft, at, opset);
         if (!form(context, context.node()))
             return std::nullopt;
         Patch patch = context.takePatch();
@@ -35,6 +45,20 @@ const Rules& allRules() {
         return all;
     }();
     return rules;
+}
+
+const RewriteRule* standardizingRuleFor(const Node& node) {
+    // By the name alone first, since this is asked of every node of every model that is converted.
+    static const auto rulesByName = [] {
+        std::unordered_map<std::string_view, const RewriteRule*> all;
+        for (const RewriteRule& rule : allRules()) {
+            for (const std::string_view key : rule.standardizes ? rule.operators : std::vector<std::string_view>())
+                all.emplace(key.substr(key.find('.') + 1), &rule);
+        }
+        return all;
+    }();
+    const auto found = rulesByName.find(node.op);
+    return found != rulesByName.end() && found->second->names(node) ? found->second : nullptr;
 }
 
 std::vector<Patch> proposePatches(const Draft& draft, const RewriteRule& rule, const Replacement& form,

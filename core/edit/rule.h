@@ -21,16 +21,28 @@ struct RewriteRule {
     /// Whether it trades an operator for others, which is a gain only for a target that lacks the first. Else it makes
     /// any model simpler.
     bool needsTarget = !editModel;
+    /// Whether it states a fused or quantized operator by plain standard ones. Then `operators` has the keys of
+    /// contrib::keyOf, exporters apply it, and other rules may go on with what it leaves.
+    bool standardizes = false;
+
+    /// Whether the node is one of its `operators`.
+    bool names(const Node& node) const;
 };
+
+/// The rule that frees the nodes between two quantized operators of their steps.
+constexpr const char* movedStepsRuleId = "quantized-moves";
 
 using Rules = std::vector<RewriteRule>;
 
 /// In the order in which they are tried.
 const Rules& allRules();
+/// Null if there is none.
+const RewriteRule* standardizingRuleFor(const Node& node);
 
-/// Nothing unless the form fits the node. If it declines, `whyNot` gets the reason and the remedy.
+/// Nothing unless the form fits the node. If it declines, `whyNot` gets the reason and the remedy. The new nodes
+/// are of `opset`, or else of the node's or the model's.
 std::optional<Patch> proposePatch(const Draft& draft, const RewriteRule& rule, const Replacement& form, NodeRef at,
-                                  QString* whyNot = nullptr);
+                                  QString* whyNot = nullptr, int32_t opset = 0);
 /// A patch for each of `nodes` that the form fits. Throws Cancelled.
 std::vector<Patch> proposePatches(const Draft& draft, const RewriteRule& rule, const Replacement& form,
                                   const std::vector<NodeRef>& nodes);

@@ -20,17 +20,9 @@ Change changeOfFormat(const Model& before, const Model& after) {
 }
 
 Rewrite translation(const Document& document) {
-    Model model = document.working;
-    model.format = {};
+    Model model = workingAsSource(document);
     model.formatVersion = oldestIrVersion(model.opsets.at(""));
     model.producer = "opscope";
-    for (Graph& graph : model.graphs) {
-        for (Value& value : graph.values) {
-            value.source = {};
-            if (value.producer != noId)
-                value.constant.reset();
-        }
-    }
     finishEdit(model, {});
     Change change = changeOfFormat(*document.source, model);
     Rewrite result{std::move(model), {std::move(change)}, Rewrite::Keeps::Nothing};
@@ -114,6 +106,19 @@ void renewDeclarations(const Document& document, const Ports& ports, Model& mode
 }
 
 } // namespace
+
+Model workingAsSource(const Document& document) {
+    Model model = document.working;
+    model.format = {};
+    for (Graph& graph : model.graphs) {
+        for (Value& value : graph.values) {
+            value.source = {};
+            if (value.producer != noId)
+                value.constant.reset();
+        }
+    }
+    return model;
+}
 
 bool startsUnchanged(const Document& document) {
     const ModelOptions& options = document.options;

@@ -10,5 +10,7 @@ namespace opscope::rewrite {
 Rewrite startRewrite(const Document& document);
 /// Whether that would be the document's source as it is.
 bool startsUnchanged(const Document& document);
+/// The working model with the same ids, in the form of a source model.
+Model workingAsSource(const Document& document);
 
 } // namespace opscope::rewrite

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "formats/formats.h"
+#include "targets/fix/standard_export.h"
 #include "targets/profile/judge.h"
 
 #include <QDir>
@@ -16,7 +17,7 @@ std::vector<Target> formatTargets() {
     std::vector<Target> all;
     for (const FormatPlugin& plugin : formatPlugins()) {
         if (plugin.targets)
-            std::ranges::move(plugin.targets(), std::back_inserter(all));
+            std::ranges::transform(plugin.targets(), std::back_inserter(all), takingStandardForms);
     }
     return all;
 }

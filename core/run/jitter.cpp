@@ -1,6 +1,7 @@
 #include "run/jitter.h"
 
 #include "ir/float16.h"
+#include "ir/traversal.h"
 #include "run/test_values.h"
 
 #include <cstring>
@@ -43,6 +44,10 @@ Tensor* weightOf(Graph& graph, Value& value) {
 
 } // namespace
 
+bool computesOnSteps(const Node& node) {
+    return node.op.starts_with("QLinear") || node.op == "QGemm";
+}
+
 Tensor jittered(const Tensor& tensor, Jitter jitter, uint64_t seed) {
     const double sign = jitter.round % 2 == 0 ? 1 : -1;
     const double amplitude = sign * (jitter.isHalfPrecision ? halfAmplitude : floatAmplitude);
@@ -67,6 +72,8 @@ std::optional<Model> jittered(Model model, Jitter jitter) {
         for (const Node& node : graph.nodes) {
             if (node.op == "DequantizeLinear" && node.input(1) != noId)
                 isScale[node.input(1)] = true;
+            if (computesOnSteps(node))
+                forEachRead(node, [&](ValueId input) { isScale[input] = true; });
         }
         for (size_t id = 0; id < isScale.size(); ++id) {
             Tensor* weight = weightOf(graph, graph.values[id]);

@@ -17,5 +17,7 @@ Tensor jittered(const Tensor& tensor, Jitter jitter, uint64_t seed);
 /// Moves the weights and the scales of quantization. Short constants stay, since they may be exponents or set sizes.
 /// Nothing if the model is too large to be sent to the worker.
 std::optional<Model> jittered(Model model, Jitter jitter);
+/// Whether it takes quantization steps, and no floats but their scales.
+bool computesOnSteps(const Node& node);
 
 } // namespace opscope

@@ -49,7 +49,7 @@ void addOnce(std::vector<OpenSizes::Choice>& choices, OpenSizes::Choice choice) 
 
 } // namespace
 
-OpenSizes::OpenSizes(const std::vector<InputSpec>& inputs, size_t rankIfUnknown) {
+OpenSizes::OpenSizes(const std::vector<InputSpec>& inputs, size_t rankIfUnknown) : m_inputs(inputs) {
     std::map<std::string, size_t> bySymbol;
     for (const InputSpec& input : inputs) {
         const std::vector<Dim> shape = input.type.shape.value_or(std::vector<Dim>(rankIfUnknown));
@@ -83,6 +83,10 @@ std::vector<Dims> OpenSizes::shapes(const Choice& choice) const {
     for (Dims& dims : shapes) {
         for (int64_t& size : dims)
             size = size < 0 ? choice[-1 - size] : size;
+    }
+    for (size_t i = 0; i < shapes.size(); ++i) {
+        if (!m_inputs[i].lastSize.isUnknown() && m_shapes[i].back() < 0)
+            shapes[i].back() = m_inputs[i].lastSize.at(symbolSizesAt(m_inputs, shapes)).value_or(shapes[i].back());
     }
     return shapes;
 }

@@ -33,6 +33,7 @@ private:
 
     bool isAffordable(const Choice& choice) const;
 
+    std::vector<InputSpec> m_inputs;
     std::vector<Size> m_sizes;
     /// By input and axis: a fixed size, or -1 - i for the open size i.
     std::vector<Dims> m_shapes;

@@ -153,14 +153,28 @@ bool InputSpec::isGuessed() const {
     return isInteger(type.element) && elementBits(type.element) > 8 && use.choices.empty();
 }
 
+SymbolSizes symbolSizesAt(const std::vector<InputSpec>& inputs, const std::vector<Dims>& sizes) {
+    SymbolSizes symbols;
+    for (size_t i = 0; i < inputs.size(); ++i) {
+        for (size_t axis = 0; inputs[i].type.shape && axis < inputs[i].type.shape->size(); ++axis) {
+            if (const SizeExpr size = (*inputs[i].type.shape)[axis]; size.loneSymbol())
+                symbols.emplace(*size.loneSymbol(), sizes[i][axis]);
+        }
+    }
+    return symbols;
+}
+
 std::vector<Tensor> testValues(const std::vector<InputSpec>& inputs, const TrialInputs& trial) {
     UnitRandom random(trial.seed);
     const int64_t length = fullLength(inputs, trial);
+    const SymbolSizes symbols = symbolSizesAt(inputs, trial.sizes);
     std::vector<Tensor> values;
     for (const InputSpec& input : inputs) {
         const Dims& dims = trial.sizes[values.size()];
-        const Range range =
-            isFloating(input.type.element) ? floatRange(input, trial) : integerRange(input, dims, trial, length);
+        const std::optional<int64_t> filling = input.filling.at(symbols);
+        const Range range = filling                          ? wholeRange(*filling, *filling)
+                            : isFloating(input.type.element) ? floatRange(input, trial)
+                                                             : integerRange(input, dims, trial, length);
         values.push_back(testValue(input.type, dims, range, random));
     }
     return values;

@@ -14,6 +14,9 @@ struct InputSpec {
     std::optional<QuantParams> quantParams;
     /// A speed or a scale that may set the length of an output. Its values stay near 1, or a run could take hours.
     bool isSetting = false;
+    // Where they are known, in the symbols of the inputs.
+    SizeExpr filling;  ///< What all its elements must be.
+    SizeExpr lastSize; ///< What its last size must be, if that is open.
 
     /// Whether it holds integers of whose range nothing is known.
     bool isGuessed() const;
@@ -50,6 +53,8 @@ struct TrialInputs {
     bool operator==(const TrialInputs&) const = default;
 };
 
+/// What the symbols of the inputs stand for at these sizes.
+SymbolSizes symbolSizesAt(const std::vector<InputSpec>& inputs, const std::vector<Dims>& sizes);
 /// Throws RunFailure for an input that is too large, or that holds no numbers.
 std::vector<Tensor> testValues(const std::vector<InputSpec>& inputs, const TrialInputs& trial);
 /// "large values, `x` of the shape [1, 3, 37, 53]".

@@ -4,7 +4,9 @@
 #include "edit/edit.h"
 #include "ir/float16.h"
 #include "ir/traversal.h"
+#include "run/cache_inputs.h"
 #include "run/changed_regions.h"
+#include "run/jitter.h"
 #include "run/runnable_document.h"
 
 #include <algorithm>
@@ -30,7 +32,7 @@ bool usesHalfFloats(const Graph& graph) {
 
 bool roundsAtRunTime(const Graph& graph) {
     return std::ranges::any_of(graph.nodes,
-                               [&](const Node& node) { return node.is("QuantizeLinear") && !isFolded(graph, node); });
+                               [&](const Node& node) { return node.op == "QuantizeLinear" && !isFolded(graph, node); });
 }
 
 /// Marks the values that depend on what the inputs hold, and not only on their sizes.
@@ -69,6 +71,7 @@ std::vector<InputSpec> inputSpecs(const Graph& graph) {
     specs.reserve(graph.inputs.size());
     for (const ValueId input : graph.inputs)
         specs.push_back({graph.values[input].name, graph.values[input].type, integerUseOf(graph, readers, input)});
+    tieToCaches(graph, specs);
     return specs;
 }
 
@@ -117,13 +120,24 @@ ValueType narrowed(ValueType type, const ValueType& other) {
     return type;
 }
 
+/// A kernel on steps and its real form may round a tie apart. A model's own rounding then shows in the output as a
+/// whole, but need not reach each channel, which moves by whole steps or not at all.
+std::vector<OutputRule> rewriteRules(const Graph& graph, const Graph& rewritten, const VerifyOptions& options) {
+    std::vector<OutputRule> rules = outputRules(graph, options);
+    if (std::ranges::count_if(rewritten.nodes, computesOnSteps) < std::ranges::count_if(graph.nodes, computesOnSteps)) {
+        for (OutputRule& rule : rules)
+            rule.isByChannel = false;
+    }
+    return rules;
+}
+
 Verification compareWhole(const Document& model, const Document& rewritten, const VerifyOptions& options,
                           const Progress& progress) {
     const Graph& graph = model.working.main();
     const Graph& other = rewritten.working.main();
     SideBySide sides(progress, options.limits);
     if (!options.recorded.empty())
-        return sides.compare(RunnableDocument(rewritten), options.recorded, outputRules(graph, options));
+        return sides.compare(RunnableDocument(rewritten), options.recorded, rewriteRules(graph, other, options));
 
     std::vector<InputSpec> specs = inputSpecs(graph);
     const bool mayHaveSettings = specs.size() > 1 && std::ranges::any_of(graph.outputs, [&](ValueId output) {
@@ -138,7 +152,7 @@ Verification compareWhole(const Document& model, const Document& rewritten, cons
     sides.load(source);
     using enum RunnableDocument::Fallback;
     return sides.compare(RunnableDocument(rewritten, source.wasFileRefused() ? Copy : None), specs,
-                         outputRules(graph, options), trialOptions(model));
+                         rewriteRules(graph, other, options), trialOptions(model));
 }
 
 template <typename Compare>

@@ -1,6 +1,7 @@
 #include "targets/matrix.h"
 
 #include "base/text.h"
+#include "edit/rule.h"
 #include "ir/traversal.h"
 #include "ops/function_body.h"
 #include "ops/schema/contrib_schemas.h"
@@ -29,6 +30,9 @@ struct Support {
 
 Support exporterSupport(const Exporter& exporter, const OperatorSchema& schema) {
     const std::optional<LoweringSupport> own = schema.domain.empty() ? exporter.supportOf(schema.name) : std::nullopt;
+    if (!own &&
+        rewrite::standardizingRuleFor({.op = schema.name, .domain = schema.domain, .opset = schema.sinceVersion}))
+        return {State::Partial, Text::tr("Replaced by its form in plain standard operators, within their limits.")};
     if (!own || own->status == Status::Unsupported)
         return {};
     return {own->status == Status::Partial ? State::Partial : State::Supported, own->limits};

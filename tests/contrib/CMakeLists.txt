@@ -1,2 +1,3 @@
 opscope_tests(opscope_run)
 add_dependencies(contrib_helpers opscope-worker)
+target_link_libraries(contrib_fix_test PRIVATE opscope_jobs)

@@ -1,6 +1,7 @@
 // The types and shapes of ONNX Runtime's own operators, against what its kernels give.
 #include "common/run_model.h"
 #include "contrib_cases.h"
+#include "edit/standard_form.h"
 #include "onnx/onnx_text.h"
 #include "ops/document.h"
 #include "ops/schema/catalogue.h"
@@ -239,7 +240,10 @@ private slots:
                 for (int count = 0; count <= round % 2; ++count)
                     damage(changed.main(), random);
                 try {
-                    refused += !analyzed(std::move(changed)).faults.empty();
+                    const Document document = analyzed(std::move(changed));
+                    refused += !document.faults.empty();
+                    if (document.faults.empty())
+                        rewrite::standardFormOf(document);
                 } catch (const std::exception& failure) {
                     QFAIL(qPrintable(each.name + ": " + failure.what()));
                 }

@@ -46,6 +46,8 @@ private slots:
         for (const RewriteRule& rule : allRules()) {
             if (rule.id == QLatin1String("correct-casts"))
                 continue; // What it mends does not run.
+            if (rule.standardizes)
+                continue; // The tests of contrib run each of its forms.
             for (size_t form = 0; form < std::max<size_t>(rule.forms.size(), 1); ++form)
                 QTest::addRow("%s %zu", rule.id, form) << QString(rule.id) << form;
         }

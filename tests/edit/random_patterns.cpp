@@ -22,7 +22,7 @@ public:
         constexpr std::array patterns = {&Patterns::padConvNorm, &Patterns::shuffle,  &Patterns::variadic,
                                          &Patterns::globalPool,  &Patterns::blocks,   &Patterns::split,
                                          &Patterns::leftovers,   &Patterns::branches, &Patterns::doubling,
-                                         &Patterns::samePadding};
+                                         &Patterns::samePadding, &Patterns::view,     &Patterns::steps};
         return (this->*patterns[which % patterns.size()])();
     }
 
@@ -110,6 +110,18 @@ private:
         return model(fill("%1, float%2 w", image(2), Dims{3, 2, kernel[0], kernel[1]}), "",
                      "y = " + fill(node, fill("auto_pad = \"%1\", kernel_shape = %2, strides = %3",
                                               oneOf({"SAME_UPPER", "SAME_LOWER", "VALID"}), kernel, several(2, 1, 2))));
+    }
+
+    Model view() {
+        const int64_t rows = between(1, 3);
+        return model(fill("float[N, %1, 4] x", 2 * rows), list("rest", {rows, between(0, 1) == 0 ? -1 : 8}),
+                     "n = Shape<end = 1>(x) s = Concat<axis = 0>(n, rest) y = Reshape(x, s)");
+    }
+
+    Model steps() {
+        return model(image(2), fill("float s = {0.0%1}, uint8 z = {%2}", between(2, 9), between(90, 160)),
+                     fill("q = QuantizeLinear(x, s, z) m = %1(q) y = DequantizeLinear(m, s, z)",
+                          oneOf({"MaxPool<kernel_shape = [2, 2], pads = [1, 0, 0, 1]>", "Transpose", "Flatten"})));
     }
 
     Model blocks() {

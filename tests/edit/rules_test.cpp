@@ -47,6 +47,54 @@ class RulesTest : public QObject {
         QTest::addRow("%s: %s", rule, what) << QString(rule) << form << given;
     }
 
+    void openSizeRows() {
+        constexpr const char* open = "float[N, T, 6] x, float[M, 1, 1] other";
+        constexpr const char* numbers = "int64[1] rest = {-1}, int64[1] six = {6}, int64[2] heads = {2, 3}, int64[1] "
+                                        "zero = {0}, int64[1] one = {1}, int64[4] twice = {1, 1, 2, 2}";
+        const auto sizes = [&](const char* what, const char* body, const char* expected) {
+            row("constant-sizes", what, {open, numbers, body, expected});
+        };
+        sizes("copied sizes", "n = Shape<end = 2>(x) s = Concat<axis = 0>(n, heads) y = Reshape(x, s)", "Reshape");
+        sizes("a product", "n = Shape<end = 2>(x) p = ReduceProd(n) s = Concat<axis = 0>(p, six) y = Reshape(x, s)",
+              "Reshape");
+        sizes("the rest is known",
+              "n = Shape<end = 1>(x) t = Shape<start = 1, end = 2>(x) p = Mul(n, t) s = Concat<axis = 0>(p, rest) "
+              "y = Reshape<allowzero = 1>(x, s)",
+              "Reshape");
+        sizes("not where 0 would copy",
+              "n = Shape<end = 1>(x) t = Shape<start = 1, end = 2>(x) p = Mul(n, t) s = Concat<axis = 0>(p, rest) "
+              "y = Reshape(x, s)",
+              "");
+        sizes(
+            "no new -1 beside a size that may be 0",
+            "n = Shape<end = 1>(x) t = Shape<start = 1, end = 2>(x) s = Concat<axis = 0>(n, six, t) y = Reshape(x, s)",
+            "");
+        sizes("not the size of another input",
+              "m = Shape<end = 1>(other) s = Concat<axis = 0>(m, rest) y = Reshape(x, s)", "");
+        sizes("Expand", "n = Shape(x) s = Concat<axis = 0>(six, n) y = Expand(x, s)", "Expand");
+        sizes("not Expand to another's sizes", "s = Shape(x) y = Expand(other, s)", "");
+        sizes("Slice to the end", "t = Shape<start = 1, end = 2>(x) y = Slice(x, one, t, one)", "Slice");
+        sizes("not Slice to the size of another axis", "n = Shape<end = 1>(x) y = Slice(x, zero, n, one)", "");
+        row("constant-sizes", "Resize",
+            {"float[N, 2, H, W] x", numbers, "n = Shape(x) s = Mul(n, twice) y = Resize<mode = \"linear\">(x, , , s)",
+             "Resize"});
+    }
+
+    void quantizedRows() {
+        constexpr const char* grids = "float s = {0.05}, uint8 z = {120}, float[2] ws = {0.01, 0.02}, uint8[2] wz = "
+                                      "{5, 9}, uint8[4, 2] k = {1, 20, 3, 40, 50, 6, 70, 8}";
+        row("qlinear", "QLinearMatMul",
+            {rows, grids,
+             "q = QuantizeLinear(x, s, z) m = QLinearMatMul(q, s, z, k, ws, wz, s, z) "
+             "y = DequantizeLinear(m, s, z)",
+             "QuantizeLinear DequantizeLinear DequantizeLinear MatMul QuantizeLinear DequantizeLinear"});
+        row("quantized-moves", "Transpose",
+            {rows, grids, "q = QuantizeLinear(x, s, z) m = Transpose(q) y = DequantizeLinear(m, s, z)",
+             "QuantizeLinear DequantizeLinear Transpose QuantizeLinear DequantizeLinear"});
+        row("quantized-moves", "not with a scale for each channel",
+            {rows, grids, "q = QuantizeLinear<axis = 0>(x, ws, wz) m = Transpose(q) y = Cast<to = 1>(m)", ""});
+    }
+
     void simplifyingRows() {
         row("drop-unused", "a dead branch", {imageAndKernel, "", "a = Conv(x, w) b = Abs(a) y = Relu(x)", "Relu"});
         row("fold-constants", "shape arithmetic",
@@ -219,13 +267,15 @@ private slots:
         QTest::addColumn<int>("form");
         QTest::addColumn<Case>("given");
         simplifyingRows();
+        openSizeRows();
+        quantizedRows();
         arithmeticRows();
         imageRows();
         exactnessRows();
         // These need a whole file, and the other tests have them.
         m_covered << "free-initializers" << "correct-casts" << "correct-types" << "inline-functions";
         for (const RewriteRule& rule : allRules())
-            QVERIFY2(m_covered.contains(rule.id), rule.id);
+            QVERIFY2(m_covered.contains(rule.id) || rule.standardizes, rule.id); // The tests of contrib have these.
     }
 
     void aRule() {

@@ -328,7 +328,8 @@ private slots:
              float[1] one = {1}> { %1 v0 = Conv(p3, w) %2 })",
                                                 pads, norms)));
         QCOMPARE(operatorsOf(result), "Conv");
-        QCOMPARE(m_plan.changes.size(), 2U);
+        QCOMPARE(std::ranges::count(m_plan.changes, QString("drop-unused"), &Change::rule), 1); // The import of `acme`.
+        QCOMPARE(m_plan.changes.size(), 3U);
         QCOMPARE(run(m_result, {counting({1, 1, 1, 1})}).floats(), (Floats{800, 800, 800, 801}));
     }
 

@@ -79,6 +79,15 @@ bool fitsOpset(const Node& node, int32_t opset) {
 
 void moveNode(GraphBuilder& context, Node node) {
     const OperatorSchema* from = findOnnxSchema(node);
+    if (!from && findSchema(node)) {
+        // ONNX took these two over as they were.
+        if (isOneOf(node, {"LayerNormalization", "ThresholdedRelu"})) {
+            node.opset = context.opset();
+            return context.put(std::move(node));
+        }
+        if (expandForerunner(context, node) || expandFunction(context, node))
+            return;
+    }
     if (!from)
         throw Error(Text::tr("ONNX does not define it at opset %1."), node.opset);
     if (!fitsOpset(node, context.opset())) {

@@ -217,9 +217,33 @@ bool hasUnread(const Draft& draft) {
     return false;
 }
 
+/// What the graph does not model, such as a training step, may have nodes too.
+std::optional<Rewrite> dropUnusedImports(const Model& model) {
+    if (model.opsets.size() == model.opsets.count(""))
+        return std::nullopt;
+    std::set<std::string_view> used = {""};
+    for (const NodeRef at : nodesInUse(model))
+        used.insert(model.node(at).domain);
+    for (const Function& function : model.functions) {
+        used.insert(function.domain);
+        for (const auto& [domain, version] : function.opsets)
+            used.insert(domain);
+    }
+    std::optional<Rewrite> result;
+    for (const auto& [domain, version] : model.opsets) {
+        if (used.contains(domain) || model.opaque.find(domain) != std::string::npos)
+            continue;
+        if (!result)
+            result = {.model = model, .keeps = Rewrite::Keeps::Facts};
+        result->model.opsets.erase(domain);
+        result->changes.push_back({.where = Text::tr("model"), .before = fill(Text::tr("import of `%1`"), domain)});
+    }
+    return result;
+}
+
 std::optional<Rewrite> dropUnused(const Draft& draft) {
     if (!hasUnread(draft))
-        return std::nullopt;
+        return dropUnusedImports(draft.model());
     Rewrite result{.model = draft.model(), .keeps = Rewrite::Keeps::Facts};
     finishEdit(result.model, {});
     for (const GraphId id : graphsInUse(result.model)) {
@@ -235,7 +259,7 @@ std::optional<Rewrite> dropUnused(const Draft& draft) {
                 result.changes.push_back(changeAt(draft.model(), {id, old.producer}));
         }
     }
-    return result.changes.empty() ? std::nullopt : std::optional(std::move(result));
+    return result.changes.empty() ? dropUnusedImports(draft.model()) : std::optional(std::move(result));
 }
 
 } // namespace

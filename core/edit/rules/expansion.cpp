@@ -100,9 +100,9 @@ bool refuseBody(GraphBuilder& /*context*/, const Node& /*node*/) {
     throw Decline("no-exact-form", Text::tr("ONNX's definition of it by other operators is wrong for some inputs."));
 }
 
-/// Kernels keep their sums in float32, since those of half precision overflow from 65,504 on.
-template <auto form>
-bool withWideSums(GraphBuilder& context, const Node& node) {
+} // namespace
+
+bool inFloat32(GraphBuilder& context, const Node& node, bool (*form)(GraphBuilder&, const Node&)) {
     if (!isHalf(context.element(node.input(0))))
         return form(context, node);
     Node wide = node;
@@ -119,8 +119,6 @@ bool withWideSums(GraphBuilder& context, const Node& node) {
     }
     return true;
 }
-
-} // namespace
 
 bool expandFunction(GraphBuilder& context, const Node& node) {
     static const std::pair<std::vector<std::string_view>, bool (*)(GraphBuilder&, const Node&)> ownForms[] = {

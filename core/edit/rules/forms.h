@@ -17,6 +17,16 @@ bool expandLogSumExp(GraphBuilder& context, const Node& node);
 bool expandLayerNorm(GraphBuilder& context, const Node& node);
 bool expandGroupNorm(GraphBuilder& context, const Node& node);
 bool expandMeanVarianceNorm(GraphBuilder& context, const Node& node);
+/// For the experimental operators of ONNX's domain, such as ImageScaler.
+bool expandForerunner(GraphBuilder& context, const Node& node);
+
+/// The form in float32, for a node of half precision. Kernels keep their sums so, since those of half precision
+/// overflow from 65,504 on.
+bool inFloat32(GraphBuilder& context, const Node& node, bool (*form)(GraphBuilder&, const Node&));
+template <auto form>
+bool withWideSums(GraphBuilder& context, const Node& node) {
+    return inFloat32(context, node, form);
+}
 
 /// Clip's lower and upper bound. An omitted one is the last finite number, and noId for integers.
 std::array<ValueId, 2> clipBounds(GraphBuilder& context, const Node& clip);

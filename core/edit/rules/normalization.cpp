@@ -104,7 +104,10 @@ bool expandGroupNorm(GraphBuilder& context, const Node& node) {
 
 bool expandMeanVarianceNorm(GraphBuilder& context, const Node& node) {
     constexpr double leastDeviation = 1e-9; // As in ONNX's body.
-    const Dims axes = node.intsOr("axes", {0, 2, 3});
+    // Before opset 9 it was experimental, with other attributes.
+    if (node.intOr("normalize_variance", 1) == 0)
+        return false;
+    const Dims axes = node.intsOr("axes", node.intOr("across_channels", 0) != 0 ? Dims{0, 1, 2, 3} : Dims{0, 2, 3});
     return context.finish(node, standardize(context, node.input(0), axes, leastDeviation * leastDeviation).result);
 }
 

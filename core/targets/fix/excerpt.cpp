@@ -1,6 +1,7 @@
 #include "targets/fix/excerpt.h"
 
 #include "edit/cut.h"
+#include "edit/rule.h"
 
 #include <set>
 
@@ -34,7 +35,7 @@ struct KnownOperand {
 };
 
 std::string kindWith(const Node& node, const std::function<KnownOperand(ValueId, bool isInput)>& describe) {
-    std::string kind = node.op + ' ' + std::to_string(node.opset);
+    std::string kind = node.domain + node.op + ' ' + std::to_string(node.opset);
     for (const Attribute& attribute : node.attributes)
         kind += ' ' + attribute.name + '=' + attributeText(attribute.value);
     for (const bool isInput : {true, false}) {
@@ -47,7 +48,9 @@ std::string kindWith(const Node& node, const std::function<KnownOperand(ValueId,
             if (!constant)
                 continue;
             // A vector of floats is a bias or a gain, unless it holds Resize's scales.
-            const bool isSetting = constant->count() == 1 || isInteger(constant->type()) || node.is("Resize");
+            // Nor do the scales and steps of a quantized operator make it another kind.
+            const bool isSetting = (constant->count() == 1 || isInteger(constant->type()) || node.is("Resize")) &&
+                                   (!standardizingRuleFor(node) || constant->type() == ElementType::Int64);
             const bool isReadable =
                 constant->isSmall() && constant->isInMemory() && constant->type() != ElementType::String;
             kind += '=' + (isSetting && isReadable ? constant->bytes() : Bytes());

@@ -44,6 +44,7 @@ public:
     }
 
     FixedModel run(int32_t opset) {
+        m_choosesOpset = opset == 0;
         std::vector<Change> obstacles;
         // What a target's rules leave may fold, and may be free to move to an opset that the model was not.
         for (size_t count = SIZE_MAX; std::exchange(count, m_editor.changes().size()) != m_editor.changes().size();) {
@@ -65,10 +66,12 @@ public:
         return result;
     }
 
-    std::vector<RuleTrial> trials() {
+    std::vector<RuleTrial> trials(bool mayMoveOpset = false) {
         std::vector<RuleTrial> trials;
         for (const Verdict& before : assessment().verdicts.ofGraph(mainGraph))
             trials.push_back({before});
+        if (mayMoveOpset)
+            moveOpset(0);
         helpTarget();
         for (const NodeRef at : flaggedNodes()) {
             for (const NodeRef origin : assessment().verdicts[at].blocks() ? m_editor.map().originOf(at) : Origin())
@@ -175,7 +178,35 @@ private:
         Excerpt excerpt = excerptOf(draft(), patch);
         const Draft part(std::move(excerpt.model));
         return faresBetter(excerpt.placed, assess(part.document(), *m_target).verdicts,
-                           assessment().verdicts[patch.at]);
+                           assessment().verdicts[patch.at]) ||
+               helpsWithOtherRules(patch);
+    }
+
+    /// Whether a patch that standardizes a refused node leaves only what the target takes, or other rules or another
+    /// opset mend.
+    bool helpsWithOtherRules(const Patch& patch) {
+        if (!assessment().verdicts[patch.at].blocks() || !standardizingRuleFor(draft().model().node(patch.at)))
+            return false;
+        const std::string kind = kindOf(draft(), patch.at) + ' ' + patch.change.after.toStdString();
+        const auto [helps, isNew] = m_helpsLater.try_emplace(kind, false);
+        if (!isNew)
+            return helps->second;
+        QStringList skipped = m_skipped;
+        for (const RewriteRule& rule : allRules()) {
+            if (rule.standardizes)
+                skipped << rule.id;
+        }
+        Excerpt excerpt = excerptOf(draft(), patch);
+        const std::vector<RuleTrial> tried =
+            Fixer(Editor(Draft(std::move(excerpt.model), m_progress)), m_target, skipped, m_progress)
+                .trials(m_choosesOpset);
+        helps->second = std::ranges::none_of(excerpt.placed, [&](NodeRef at) { return tried[at.node].blocksAfter; });
+        return helps->second;
+    }
+
+    bool helpsInModel(const Patch& patch, const std::vector<NodeRef>& placed, const Assessment& judged) {
+        return faresBetter(placed, judged.verdicts, assessment().verdicts[patch.at]) ||
+               (!placed.empty() && helpsWithOtherRules(patch));
     }
 
     /// Tries the patches all at once. Returns the places of those that the target was no better for.
@@ -190,7 +221,7 @@ private:
         std::vector<size_t> failed;
         std::vector<Patch> helpful;
         for (size_t i = 0; i < patches.size(); ++i) {
-            if (faresBetter(trial.placed[i], judged.verdicts, assessment().verdicts[patches[i].at])) {
+            if (helpsInModel(patches[i], trial.placed[i], judged)) {
                 changes.push_back(std::move(trial.rewrite.changes[i]));
                 helpful.push_back(std::move(patches[i]));
             } else if (!trial.placed[i].empty()) { // Else another patch has left it without a reader.
@@ -232,10 +263,12 @@ private:
     QStringList m_skipped;
     const Progress& m_progress;
     Editor m_editor;
+    bool m_choosesOpset = true;
     std::vector<std::pair<const RewriteRule*, const Replacement*>> m_forms; ///< Those that may help a target.
     std::optional<Assessment> m_assessment;
     std::weak_ptr<const Model> m_judged; ///< What that is of.
     std::unordered_map<std::string, FormHelps> m_helpsByKind;
+    std::unordered_map<std::string, bool> m_helpsLater;      ///< By kind of node and of patch.
     std::set<std::pair<const Replacement*, size_t>> m_tried; ///< Each after so many changes.
     std::set<std::string> m_kindsWithoutReason;
 };

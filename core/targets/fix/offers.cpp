@@ -20,7 +20,7 @@ using namespace rewrite;
 constexpr size_t maxKinds = 64;
 
 bool hasRule(const Node& node) {
-    const auto namesIt = [&](const RewriteRule& rule) { return isOneOf(node, rule.operators); };
+    const auto namesIt = [&](const RewriteRule& rule) { return rule.names(node); };
     const OperatorSchema* schema = findSchema(node);
     return schema && node.subgraphs().empty() &&
            (schema->hasFunction || schema->hasContextDependentFunction || std::ranges::any_of(allRules(), namesIt));
@@ -92,12 +92,13 @@ KindSample sampleOf(const Model& working, const Assessment& assessment) {
     for (NodeId id = 0; id < std::ssize(graph.nodes) && places.size() < maxKinds; ++id) {
         const Node& node = graph.nodes[id];
         // Arithmetic on sizes and indices is plentiful, and what becomes of it depends on folding the whole model.
-        if (node.origin.empty() || assessment.verdicts[node.origin.front()].status != Status::Unsupported ||
-            !node.domain.empty() || node.output(0) == noId || !isFloating(graph.values[node.output(0)].type.element))
+        if (node.origin.empty() || !assessment.verdicts[node.origin.front()].blocks() || node.output(0) == noId)
             continue;
-        if (!hasRules.contains(node.op))
+        const bool isPlain = assessment.verdicts[node.origin.front()].status == Status::Unsupported &&
+                             node.domain.empty() && isFloating(graph.values[node.output(0)].type.element);
+        if (isPlain && !hasRules.contains(node.op))
             hasRules[node.op] = hasRule(node);
-        if (hasRules[node.op])
+        if ((isPlain && hasRules[node.op]) || standardizingRuleFor(node))
             sample.examples[id] = places.try_emplace(kindOf(graph, node), places.size()).first->second;
         if (places.size() > sample.model.main().nodes.size())
             extraction.addNode({mainGraph, id});
@@ -127,8 +128,9 @@ void offerRules(const Document& document, const Assessment& assessment, Offers& 
     NodeTable<char> isLeft(*document.source);
     for (NodeId id = 0; id < std::ssize(graph.nodes); ++id) {
         const Node& node = graph.nodes[id];
-        const bool isTried = sample.examples[id] != noId && !steps[node.output(0)].isValid() &&
-                             std::ranges::none_of(node.inputs, isTied);
+        const bool isTried = sample.examples[id] != noId &&
+                             (standardizingRuleFor(node) ||
+                              (!steps[node.output(0)].isValid() && std::ranges::none_of(node.inputs, isTied)));
         const RuleTrial* trial = isTried ? &trials[sample.examples[id]] : nullptr;
         for (const NodeRef at : node.origin) {
             isLeft[at] = isLeft[at] || !trial || trial->blocksAfter;
