@@ -12,8 +12,9 @@ ValueId reduced(TranslationContext& call, const std::string& op, ValueId x, cons
     const Dims listed(axes.begin(), axes.end());
     const Attribute keep{"keepdims", int64_t{keepsAxes}};
     // In this opset, only ReduceSum takes its axes as an input.
-    return op == "ReduceSum" ? call.add(op, {x, call.integers(listed)}, {keep})
-                             : call.add(op, {x}, {{"axes", listed}, keep});
+    if (op == "ReduceSum")
+        return call.add(op, {x, call.integers(listed)}, {keep});
+    return call.add(op, {x}, {{"axes", listed}, keep});
 }
 
 Values reduceWith(TranslationContext& call, const std::string& op, ValueId x) {
