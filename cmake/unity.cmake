@@ -10,8 +10,8 @@ function(opscope_groupable_sources target result)
     foreach(source IN LISTS sources)
         get_property(options SOURCE ${source} TARGET_DIRECTORY ${target} PROPERTY COMPILE_OPTIONS)
         get_property(definitions SOURCE ${source} TARGET_DIRECTORY ${target} PROPERTY COMPILE_DEFINITIONS)
-        # It would reach the files that follow, and clang-tidy looks for unused ones only in a file of its own.
-        file(STRINGS ${source} usings REGEX "^using [^=]*;")
+        # clang-tidy finds an unused using-declaration only in a file that is compiled alone.
+        file(STRINGS ${source} usings REGEX "^using [^ ]*;")
         if(NOT options AND NOT definitions AND NOT usings)
             list(APPEND groupable ${source})
         endif()

@@ -11,10 +11,6 @@
 namespace opscope {
 namespace {
 
-using google::protobuf::RepeatedPtrField;
-using onnx::GraphProto;
-using onnx::ValueInfoProto;
-
 Metadata metadataOf(const RepeatedPtrField<onnx::StringStringEntryProto>& entries) {
     Metadata metadata;
     metadata.reserve(entries.size());

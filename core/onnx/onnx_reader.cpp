@@ -19,8 +19,6 @@
 namespace opscope {
 namespace {
 
-using onnx::TensorProto;
-
 /// A model may have a data file for each tensor.
 constexpr qsizetype maxFileWarnings = 3;
 

@@ -13,13 +13,6 @@
 namespace opscope {
 namespace {
 
-using google::protobuf::RepeatedPtrField;
-using onnx::AttributeProto;
-using onnx::FunctionProto;
-using onnx::GraphProto;
-using onnx::TensorProto;
-using onnx::ValueInfoProto;
-
 /// ONNX asks for offsets at which external data can be mapped.
 constexpr int64_t pageBytes = 4096;
 

@@ -10,10 +10,6 @@
 namespace opscope {
 namespace {
 
-using onnx::AttributeProto;
-using onnx::TensorProto;
-using onnx::TypeProto;
-
 static_assert(std::endian::native == std::endian::little, "numbers are copied to and from files as they are");
 
 template <typename TensorType>

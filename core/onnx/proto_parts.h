@@ -10,6 +10,14 @@
 
 namespace opscope {
 
+using google::protobuf::RepeatedPtrField;
+using onnx::AttributeProto;
+using onnx::FunctionProto;
+using onnx::GraphProto;
+using onnx::TensorProto;
+using onnx::TypeProto;
+using onnx::ValueInfoProto;
+
 /// Older files import no opsets, and mean the first.
 constexpr int64_t firstIrWithOpsets = 3;
 

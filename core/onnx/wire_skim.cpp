@@ -66,7 +66,8 @@ private:
         if (kind == Kind::Node)
             countNode();
         if (kind == Kind::Graph && m_nesting++ > deepestFileNesting)
-            throw Error(Text::tr("Its subgraphs are nested more than %1 deep, which is the limit."), deepestFileNesting);
+            throw Error(Text::tr("Its subgraphs are nested more than %1 deep, which is the limit."),
+                        deepestFileNesting);
         while (position() < end) {
             const Field field = nextField(end);
             const Kind inner = field.isDelimited() ? kindOfField(kind, field.id()) : Kind::Other;

@@ -13,7 +13,6 @@ namespace opscope::ort {
 namespace {
 
 using google::protobuf::RepeatedField;
-using google::protobuf::RepeatedPtrField;
 
 /// ONNX Runtime 1.13 began it.
 constexpr int firstVersionWithoutKernelHashes = 5;
