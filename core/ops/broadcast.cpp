@@ -5,7 +5,8 @@ namespace {
 
 /// Whether `part` was cut from a table, of positions say, to match `size`, and does so until the table ends.
 bool isCutToMatch(const Dim& size, const Dim& part) {
-    return !part.expression.isUnknown() && part.expression.withoutCaps() == SizeExpr(size) && isAtLeast(size, part);
+    return size.expression.complexity() < part.expression.complexity() &&
+           part.expression.withoutCaps() == SizeExpr(size) && isAtLeast(size, part);
 }
 
 Dim broadcastDim(const Dim& first, const Dim& second) {

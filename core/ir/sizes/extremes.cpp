@@ -11,6 +11,10 @@ using namespace sizes;
 
 namespace {
 
+/// The work of a proof grows much faster than the expressions, and long ones seldom come to anything short.
+constexpr int longestForProofs = 12;
+constexpr size_t maxBroadcastOperands = 6;
+
 /// Shows that an expression is not negative by putting operands in the place of its minima, maxima and quotients.
 class SignProver {
 public:
@@ -158,7 +162,7 @@ bool isNeverOne(const SizeExpr& size) {
 
 /// Whether `other` is 1 whenever `size` is, so that it never stretches that.
 bool isOneAlongWith(const SizeExpr& size, const SizeExpr& other) {
-    if (size.loneSymbol() && other.loneSymbol())
+    if ((size.loneSymbol() && other.loneSymbol()) || size.complexity() + other.complexity() > longestForProofs)
         return false;
     if (const Atom* atom = shiftedAtom(size);
         atom && withAtomAs(other, *atom, 1 - SizeExpr(Access::constant(size))) == 1)
@@ -190,6 +194,8 @@ bool isAtLeast(const SizeExpr& first, const SizeExpr& second) {
     if (first.number() && second.number())
         return *first.number() >= *second.number();
     const SizeExpr difference = first - second;
+    if (difference.complexity() > longestForProofs)
+        return intervalOf(difference).least >= 0;
     return SignProver().isNotNegative(difference) || SignProver().isNotNegative(overDifferences(difference));
 }
 
@@ -217,6 +223,8 @@ SizeExpr broadcastOf(const SizeExpr& first, const SizeExpr& second) {
     std::vector<SizeExpr> operands = joinedOperands(AtomKind::Broadcast, first, second, isOneAlongWith);
     if (operands.size() == 1)
         return operands[0];
+    if (operands.size() > maxBroadcastOperands)
+        return {};
     return atomOf(AtomKind::Broadcast, std::move(operands), {0, INT64_MAX});
 }
 
