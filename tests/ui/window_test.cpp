@@ -145,8 +145,8 @@ private slots:
         QVERIFY(m_user->open(m_user->write("sizes.onnx", R"(sizes (float[1, S] x) => (int64[2, ?] y) {
             n = NonZero (x)  y = Concat <axis=1> (n, n) })")));
         m_user->session().reveal({.value = value("y")});
-        EVENTUALLY(m_user->inspectorText().contains("int64[2, 2*n1]"));
-        QVERIFY(m_user->inspectorText().contains("axis 1 of n, which depends on the data"));
+        EVENTUALLY(m_user->inspectorText().contains("axis 1 of n, which depends on the data"));
+        QVERIFY(m_user->inspectorText().contains("int64[2, 2*n1]"));
     }
 
     void textFromAModelStaysText() {
