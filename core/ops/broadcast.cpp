@@ -75,7 +75,7 @@ const Dim& equalDim(const Dim& first, const Dim& second) {
     const auto length = [](const Dim& dim) {
         return dim.isKnown() ? -1 : dim.isUnknown() ? INT32_MAX : dim.expression.complexity();
     };
-    return length(second) < length(first) ? second : first;
+    return length(second) < length(first) ? second : first; // NOLINT(bugprone-return-const-ref-from-parameter)
 }
 
 } // namespace opscope

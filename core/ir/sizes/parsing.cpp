@@ -1,6 +1,6 @@
 #include "ir/size_parser.h"
 
-#include <QByteArrayView>
+#include <QByteArray>
 
 namespace opscope {
 namespace {
@@ -60,7 +60,7 @@ private:
         if (isIdentifier(word))
             return SizeExpr::symbol(std::string(word));
         bool isNumber = false;
-        const int64_t number = QByteArrayView(word.data(), std::ssize(word)).toLongLong(&isNumber);
+        const int64_t number = QByteArray::fromStdString(std::string(word)).toLongLong(&isNumber);
         return isNumber ? number : SizeExpr();
     }
 
