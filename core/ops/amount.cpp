@@ -1,6 +1,7 @@
 #include "ops/amount.h"
 
 #include "base/text.h"
+#include "ops/limits.h"
 
 #include <algorithm>
 #include <cmath>
@@ -64,7 +65,10 @@ int64_t saturatedSum(int64_t first, int64_t second) {
 }
 
 std::optional<int64_t> valueWithAllAt(const SizeExpr& expression, int64_t size) {
-    return expression.substituted([size](const std::string&) { return SizeExpr(size); }).number();
+    SymbolSizes sizes;
+    for (std::string& symbol : expression.symbols())
+        sizes.emplace(std::move(symbol), size);
+    return expression.at(sizes);
 }
 
 Amount Amount::of(const SizeExpr& count, int64_t assumedSize) {
@@ -87,6 +91,8 @@ Amount& Amount::operator+=(const Amount& other) {
     unknowns += other.unknowns;
     if (other.isOpen())
         open = isOpen() ? open + other.open : other.open;
+    if (open.complexity() > longestCostExpression)
+        open = {};
     return *this;
 }
 

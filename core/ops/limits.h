@@ -13,6 +13,8 @@ constexpr int deepestNesting = 64;
 constexpr int64_t highestInferredRank = 64;
 /// Symbols and operations in the expression of one size. A longer one gives way to a fresh symbol.
 constexpr int longestSizeExpression = 96;
+/// Likewise, in a sum of costs. Of a longer one, only the value at the assumed sizes is kept.
+constexpr int longestCostExpression = 4000;
 /// A larger result is left for run time.
 constexpr int64_t maxFoldedBytes = int64_t(1) << 31;
 /// A constant in memory is read during analysis only up to this many elements.

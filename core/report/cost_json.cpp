@@ -46,6 +46,8 @@ QJsonObject memoryJson(const Document& document) {
             QJsonObject{{"index", memory.peakNode}, {"name", toText(node.name)}, {"op", toText(node.op)}};
     }
     addWholeAmount(json, "peak_bytes", memory.peakBytes, speller);
+    if (document.totalCost.activationBytes.isOpen())
+        json["peak_bytes"] = QJsonValue(); // At other sizes another node may take more.
     addWholeAmount(json, "cache_bytes_per_token", memory.cacheBytesPerToken, speller);
     return json;
 }

@@ -20,7 +20,8 @@ Phrase crossingText(const Crossing& crossing) {
 }
 
 Phrase shareOf(const Amount& part, const Amount& whole) {
-    return plain(costShareText(part, whole));
+    // Where the whole is not known, the count says more than a bound on its share.
+    return plain(whole.unknowns > 0 ? amountText(part, countText, 1) : costShareText(part, whole));
 }
 
 /// The places of the partitions with the most MACs, and then nodes, in their own order.

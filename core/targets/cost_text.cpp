@@ -76,6 +76,13 @@ QString macsShareText(const Amount& part, const Amount& whole) {
     return share.isEmpty() ? Text::tr("an unknown share of MACs") : fill(Text::tr("%1 of MACs"), share);
 }
 
+QString assumedText(const Amount& amount, NumberWording wording) {
+    Amount number = amount.assumed;
+    number.unknowns = amount.unknowns;
+    const QString text = amountText(number, wording);
+    return amount.isOpen() && amount.unknowns == 0 ? fill(Text::tr("about %1"), text) : text;
+}
+
 QString macsText(const Amount& macs) {
     return fill(macs.isNumber() ? Text::tr("%1 MACs") : Text::tr("MACs: %1"), amountText(macs, countText, 1));
 }

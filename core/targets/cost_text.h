@@ -13,6 +13,8 @@ QString costShareText(const Amount& part, const Amount& whole);
 /// "99% of MACs", and so on.
 QString macsShareText(const Amount& part, const Amount& whole);
 
+/// One number, for a chart or a narrow column: "about 1.3 M" if it rests on assumed sizes.
+QString assumedText(const Amount& amount, NumberWording wording);
 /// "1.3 M MACs", "MACs: 1.3 M × seq + …" or "MACs: not known".
 QString macsText(const Amount& macs);
 /// The model's MACs, with the operators whose cost is not known, if any.

@@ -119,6 +119,23 @@ private slots:
         QCOMPARE(open.totalCost.macs.assumed, 64 * 256 * 512);
     }
 
+    void aSumTooLongToKeepIsNotKnown() {
+        Amount sum = 5;
+        for (int count = 0; sum.isNumber() || !sum.open.isUnknown(); ++count) {
+            QVERIFY(count < 10);
+            SizeExpr product = 1;
+            for (const char* factor : {"a", "b"}) {
+                SizeExpr terms = 0;
+                for (int term = 0; term < 20; ++term)
+                    terms = terms + SizeExpr::symbol(factor + std::to_string(20 * count + term));
+                product = product * terms;
+            }
+            sum += Amount::of(product, 1);
+            QCOMPARE(sum.assumed, 5 + 400 * (count + 1));
+        }
+        QCOMPARE(amountText(sum, countText), "at least 5");
+    }
+
     void assumesASizeThatOutlastsTheWindows() {
         QCOMPARE(costed("float[1,1,T] x, float[2,1,3] w", "y = Conv (x, w)").assumedSize, 256);
         QCOMPARE(costed("float[1,1,T] x, float[2,1,400] w", "y = Conv (x, w)").assumedSize, 16384);

@@ -3,6 +3,7 @@
 #include "base/printable.h"
 #include "base/text.h"
 #include "render/theme.h"
+#include "targets/cost_text.h"
 #include "ui/common/markup.h"
 
 #include <QStackedLayout>
@@ -35,13 +36,6 @@ protected:
 private:
     QString (*m_amountText)(int64_t);
 };
-
-/// The number that a bar is drawn with.
-QString heightText(const Amount& amount, NumberWording wording) {
-    Amount drawn = amount.assumed;
-    drawn.unknowns = amount.unknowns;
-    return amountText(drawn, wording);
-}
 
 struct Axes {
     QCPAxis* key;
@@ -110,7 +104,7 @@ void CostChart::drawAxes() {
         if (m_isHorizontal)
             labels->addTick(bar, fill("%1  %2",
                                       fontMetrics().elidedText(printable(m_shares[bar].label), Qt::ElideRight, 160),
-                                      heightText(m_shares[bar].total, m_amountText)));
+                                      assumedText(m_shares[bar].total, m_amountText)));
     }
     axes.key->setTicker(labels);
     axes.key->setRange(-0.5, std::max<int64_t>(leastPlaces, std::ssize(m_shares)) - 0.5);

@@ -9,7 +9,6 @@
 #include "ui/window/features.h"
 
 #include <QComboBox>
-#include <QFormLayout>
 #include <QLabel>
 #include <QToolButton>
 #include <QVBoxLayout>
@@ -30,8 +29,7 @@ class CostsView : public QWidget {
 public:
     explicit CostsView(ModelSession& session)
         : m_session(session), m_chooser(new QComboBox), m_total(plainLabel()), m_assumption(plainLabel()),
-          m_memory(new QFormLayout), m_byOperator(new CostChart(Qt::Horizontal)),
-          m_alongGraph(new CostChart(Qt::Vertical)) {
+          m_memory(new QLabel), m_byOperator(new CostChart(Qt::Horizontal)), m_alongGraph(new CostChart(Qt::Vertical)) {
         setBackgroundRole(QPalette::Base);
         setAutoFillBackground(true);
         setFocusProxy(m_chooser);
@@ -42,7 +40,9 @@ public:
         addChart(*column, m_byOperator, Text::tr("By operator"));
         addChart(*column, m_alongGraph, Text::tr("Along the graph, from the inputs to the outputs"));
         addHeading(*column, Text::tr("Memory"));
-        column->addLayout(m_memory);
+        m_memory->setTextFormat(Qt::RichText);
+        m_memory->setWordWrap(true);
+        column->addWidget(m_memory);
         connect(&session, &ModelSession::assessmentChanged, this, &CostsView::measure);
         connect(&session, &ModelSession::selectionChanged, this, &CostsView::showSelection);
         connect(&m_measuring, &Job::failed, m_total, &QLabel::setText);
@@ -125,15 +125,11 @@ private:
     void showShares(Shares shares, const Quantity& quantity) {
         m_byOperator->setShares(std::move(shares.byOperator), quantity.text);
         m_alongGraph->setShares(std::move(shares.alongGraph), quantity.text);
-        while (m_memory->rowCount() > 0)
-            m_memory->removeRow(0);
-        for (const auto& [title, text] : shares.memory) {
-            auto* figure = new QLabel(messageHtml(text));
-            figure->setTextFormat(Qt::RichText);
-            figure->setWordWrap(true);
-            figure->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-            m_memory->addRow(title, figure);
-        }
+        QString rows;
+        for (const auto& [title, text] : shares.memory)
+            rows += fill("<tr><td style='white-space:nowrap; padding-right:12px'>%1</td><td>%2</td></tr>",
+                         title.toHtmlEscaped(), messageHtml(text));
+        m_memory->setText("<table>" + rows + "</table>");
         showSelection();
     }
 
@@ -149,7 +145,7 @@ private:
     QComboBox* m_chooser;
     QLabel* m_total;
     QLabel* m_assumption; ///< For a total that is no number.
-    QFormLayout* m_memory;
+    QLabel* m_memory;
     CostChart* m_byOperator;
     CostChart* m_alongGraph;
     Job m_measuring;

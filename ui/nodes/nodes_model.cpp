@@ -188,7 +188,7 @@ QVariant NodesModel::data(const QModelIndex& index, int role) const {
     const auto column = static_cast<Column>(index.column());
     if (role == Qt::DisplayRole)
         return column == Column::Reason ? cells.text(node, column).remove('`') : cells.text(node, column);
-    if (role == Qt::ToolTipRole && (column == Column::Name || column == Column::Reason))
+    if (role == Qt::ToolTipRole && (column == Column::Name || column == Column::Macs || column == Column::Reason))
         return plainToolTip(cells.text(node, column));
     if (role == Qt::DecorationRole && column == Column::Verdict && m_assessment)
         return verdictIcon(m_assessment->verdicts[node].status);

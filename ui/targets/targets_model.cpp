@@ -81,7 +81,7 @@ std::pair<QString, QVariant> TargetsModel::cell(int row, int column) const {
         return {toText(assessment.partitions.size()), qint64(assessment.partitions.size())};
     case Transfer: {
         const Amount transfer = transferOf(m_comparison->costs[row]);
-        return {amountText(transfer, bytesText, 1), qint64(transfer.assumed)};
+        return {assumedText(transfer, bytesText), qint64(transfer.assumed)};
     }
     default: {
         const QString text = fixFirstText(assessment, m_comparison->gains[row]);
@@ -99,6 +99,11 @@ QVariant TargetsModel::data(const QModelIndex& index, int role) const {
         return cell(index.row(), index.column()).first;
     if (role == sortRole)
         return cell(index.row(), index.column()).second;
+    if (role == Qt::ToolTipRole && index.column() == Transfer) {
+        if (const Amount transfer = transferOf(m_comparison->costs[index.row()]); transfer.isOpen())
+            return plainToolTip(fill(Text::tr("%1, with each open size at %2"), amountText(transfer, bytesText),
+                                     m_comparison->document->assumedSize));
+    }
     if (role == Qt::ToolTipRole && index.column() == Macs && m_comparison->document->totalCost.macs.isOpen())
         return plainToolTip(assumptionText(*m_comparison->document));
     if (role == Qt::ToolTipRole)

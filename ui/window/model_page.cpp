@@ -181,7 +181,7 @@ void ModelPage::showCut() {
                    {{tr("Change…"), change.take}, {tr("Use the Whole Model"), useWhole}});
     } else if (const auto open = std::ranges::find_if(ports.inputs, lacksSizes); open != ports.inputs.end()) {
         m_cut->say(Tone::Note,
-                   fill(tr("The input `%1` is %2. Give its sizes to get every shape, cost and verdict."), open->name,
+                   fill(tr("The input `%1` is %2. Give its sizes to get shapes and costs as numbers."), open->name,
                         open->present.text()),
                    {change});
     } else {

@@ -6,6 +6,7 @@
 #include "ops/costs/value_bytes.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace opscope {
 namespace {
@@ -52,6 +53,54 @@ bool isRepeated(const Model& working, const Graph& graph) {
     return false;
 }
 
+/// Adding expressions is not cheap, and neighbours mostly have the same few. So those are counted, and added in
+/// batches.
+class AmountTally {
+public:
+    void add(const Amount& amount) {
+        constexpr size_t batchSize = 32;
+        Amount numbers = amount;
+        numbers.open = 0;
+        m_sum += numbers;
+        if (!amount.isOpen() || m_sum.open.isUnknown())
+            return;
+        const auto known = std::ranges::find(m_batch.rbegin(), m_batch.rend(), amount.open, &Repeated::first);
+        if (known != m_batch.rend())
+            ++known->second;
+        else
+            m_batch.emplace_back(amount.open, 1);
+        if (m_batch.size() == batchSize)
+            sum();
+    }
+
+    const Amount& sum() {
+        Amount batch;
+        for (const auto& [expression, times] : std::exchange(m_batch, {}))
+            batch.open = batch.open + expression * times;
+        return m_sum += batch;
+    }
+
+private:
+    using Repeated = std::pair<SizeExpr, int64_t>;
+
+    Amount m_sum;
+    std::vector<Repeated> m_batch;
+};
+
+struct CostTally {
+    AmountTally macs;
+    int64_t parameters = 0;
+    AmountTally activationBytes;
+
+    void add(const Cost& cost) {
+        macs.add(cost.macs);
+        parameters = saturatedSum(parameters, cost.parameters);
+        activationBytes.add(cost.activationBytes);
+    }
+
+    Cost sum() { return {macs.sum(), parameters, activationBytes.sum()}; }
+};
+
 } // namespace
 
 Cost& Cost::operator+=(const Cost& other) {
@@ -62,10 +111,10 @@ Cost& Cost::operator+=(const Cost& other) {
 }
 
 Cost costOf(const Document& document, const std::vector<NodeRef>& nodes) {
-    Cost sum;
+    CostTally tally;
     for (const NodeRef node : nodes)
-        sum += document.costs[node];
-    return sum;
+        tally.add(document.costs[node]);
+    return tally.sum();
 }
 
 void countCosts(Document& document) {
@@ -78,6 +127,7 @@ void countCosts(Document& document) {
     const std::map<NodeRef, UsedPart> padded = findChannelPadding(working);
     ParameterCounter parameters(working, hasFault, padded);
     ByteCounter bytes(document.assumedSize);
+    CostTally total;
     for (GraphId id = 0; id < std::ssize(working.graphs); ++id) {
         const Graph& graph = working.graphs[id];
         const bool repeats = isRepeated(working, graph);
@@ -93,11 +143,12 @@ void countCosts(Document& document) {
                 if (output != noId && !graph.values[output].constant)
                     cost.activationBytes += bytes.of(graph.values[output].type);
             }
-            document.totalCost += cost;
+            total.add(cost);
             for (const NodeRef bearer : bearersOf(working, graph, node))
                 document.costs[bearer] += cost;
         }
     }
+    document.totalCost = total.sum();
 }
 
 } // namespace opscope
