@@ -465,8 +465,8 @@
       <translation>重新加载</translation>
     </message>
     <message>
-      <source>The input `%1` is %2. Give its sizes to get every shape, cost and verdict.</source>
-      <translation>输入 `%1` 为 %2。指定其尺寸后即可得到全部形状、开销和判定。</translation>
+      <source>The input `%1` is %2. Give its sizes to get shapes and costs as numbers.</source>
+      <translation>输入 `%1` 是 %2。指定它的尺寸后，形状和开销会显示为数值。</translation>
     </message>
     <message>
       <source>Try Again</source>
@@ -675,6 +675,10 @@
       <translation>它没有函数体。</translation>
     </message>
     <message>
+      <source>It is not standard: %1 defines it.</source>
+      <translation>它不是标准算子，由 %1 定义。</translation>
+    </message>
+    <message>
       <source>ONNX also defines it by a function body.</source>
       <translation>ONNX 还通过函数体定义了它。</translation>
     </message>
@@ -705,8 +709,8 @@
       <translation>将模型拖放到此处</translation>
     </message>
     <message>
-      <source>ONNX, TensorFlow or daq. See what is in it, whether it runs on your target, and what to change if it does not.</source>
-      <translation>支持 ONNX、TensorFlow 和 daq。查看模型的内容、能否在目标上运行，以及不能运行时该如何修改。</translation>
+      <source>ONNX, .ort, TensorFlow or daq. See what is in it, whether it runs on your target, and what to change if it does not.</source>
+      <translation>支持 ONNX、.ort、TensorFlow 和 daq。查看模型的内容、能否在目标上运行，以及不能运行时该如何修改。</translation>
     </message>
     <message>
       <source>Open the Sample</source>
@@ -724,12 +728,8 @@
   <context>
     <name>opscope::StatusLine</name>
     <message>
-      <source>%1 parameters, %2 MACs</source>
-      <translation>%1 个参数，%2 次乘加</translation>
-    </message>
-    <message>
-      <source>%1 parameters, at least %2 MACs</source>
-      <translation>%1 个参数，至少 %2 次乘加</translation>
+      <source>%1 parameters, %2</source>
+      <translation>%1 个参数，%2</translation>
     </message>
     <message>
       <source>Cancel</source>
@@ -825,6 +825,10 @@
       <translation>%1 次乘加</translation>
     </message>
     <message>
+      <source>%1 MACs at open sizes of %2</source>
+      <translation>%1 次乘加（未定尺寸取 %2）</translation>
+    </message>
+    <message>
       <source>%1 See `opscope --help`.</source>
       <translation>%1 请参阅 `opscope --help`。</translation>
     </message>
@@ -911,6 +915,10 @@
     <message>
       <source>%1 has changed since it was opened. Reload the model.</source>
       <translation>%1 在打开后发生了变化。请重新加载模型。</translation>
+    </message>
+    <message>
+      <source>%1 has no attribute `%2` in %3.</source>
+      <translation>在 %3 中，%1 没有属性 `%2`。</translation>
     </message>
     <message>
       <source>%1 has the shape %2, and the model's `%3` has %4.</source>
@@ -1001,6 +1009,10 @@
       <translation>%1 个模型</translation>
     </message>
     <message>
+      <source>%1 moves the model to an opset that suits this target, if all its nodes can move.</source>
+      <translation>如果所有节点都能迁移，%1 会把模型迁移到适合此目标的算子集。</translation>
+    </message>
+    <message>
       <source>%1 needs static shapes, but %2.</source>
       <translation>%1 需要静态形状，但 %2。</translation>
     </message>
@@ -1031,10 +1043,6 @@
     <message>
       <source>%1 of MACs</source>
       <translation>占乘加次数的 %1</translation>
-    </message>
-    <message>
-      <source>%1 of the known MACs</source>
-      <translation>占已知乘加次数的 %1</translation>
     </message>
     <message>
       <source>%1 on %2</source>
@@ -1093,12 +1101,20 @@
       <translation>%1，比对对象是转译所得的 ONNX；该转译本身未经验证</translation>
     </message>
     <message>
+      <source>%1, as %2 defines it</source>
+      <translation>%1，按 %2 的定义</translation>
+    </message>
+    <message>
       <source>%1, as defined since opset %2</source>
       <translation>%1，自算子集 %2 起的定义</translation>
     </message>
     <message>
       <source>%1, at %2: %3</source>
       <translation>%1，位于 %2：%3</translation>
+    </message>
+    <message>
+      <source>%1, at the %2 `%3`</source>
+      <translation>%1，位于 %2 `%3`</translation>
     </message>
     <message>
       <source>%1, default %2</source>
@@ -1153,6 +1169,10 @@
       <translation>%1，版本 %2</translation>
     </message>
     <message>
+      <source>%1, with each open size at %2</source>
+      <translation>%1，每个未定尺寸取 %2</translation>
+    </message>
+    <message>
       <source>%1. See `%2 --help`.</source>
       <translation>%1。请参阅 `%2 --help`。</translation>
     </message>
@@ -1191,6 +1211,14 @@
     <message>
       <source>%1; %2 needs %3.</source>
       <translation>%1；%2 要求 %3。</translation>
+    </message>
+    <message>
+      <source>%1; not counted in full: %2</source>
+      <translation>%1；未完全计入：%2</translation>
+    </message>
+    <message>
+      <source>%1; with each open size at %2 that is the peak, of %3</source>
+      <translation>%1；每个未定尺寸取 %2 时，峰值在此处，为 %3</translation>
     </message>
     <message>
       <source>&amp;About Opscope</source>
@@ -1334,6 +1362,10 @@
       <translation>--screenshot 需要以 .png 结尾的文件名，而不是 `%1`。</translation>
     </message>
     <message>
+      <source>--size takes one SYMBOL=N, such as `sequence_length=128`, not `%1`.</source>
+      <translation>--size 接受一个 SYMBOL=N，例如 `sequence_length=128`，而不是 `%1`。</translation>
+    </message>
+    <message>
       <source>--tolerance takes a number above 0, such as 1e-3, not `%1`.</source>
       <translation>--tolerance 需要大于 0 的数（如 1e-3），而不是 `%1`。</translation>
     </message>
@@ -1370,8 +1402,8 @@
       <translation>1.0 不提供 `%1`。请不再使用它，或把它的代码复制到项目中。</translation>
     </message>
     <message>
-      <source>8 bits and one scale for the whole tensor, or else `--float`.</source>
-      <translation>须为 8 位且整个张量共用一个缩放系数，否则请用 `--float`。</translation>
+      <source>8 bits and one scale for the whole tensor, or else %1.</source>
+      <translation>须为 8 位且整个张量共用一个缩放系数，否则请用 %1。</translation>
     </message>
     <message>
       <source>A %1 layer lacks one of its tables, which crashes the runtime.</source>
@@ -1462,6 +1494,10 @@
       <translation>必须先内联函数，模型才能迁移到算子集 %1。</translation>
     </message>
     <message>
+      <source>A fused operator as the standard ones that it is made of</source>
+      <translation>将融合算子改为构成它的标准算子</translation>
+    </message>
+    <message>
       <source>A global pool as a reduction, or as a pool with one window</source>
       <translation>将全局池化改写为归约，或只有一个窗口的池化</translation>
     </message>
@@ -1526,12 +1562,20 @@
       <translation>预览：尚未保存，也未验证</translation>
     </message>
     <message>
+      <source>A product of integers with a real result as MatMulInteger or MatMul</source>
+      <translation>将结果为实数的整数乘积改为 MatMulInteger 或 MatMul</translation>
+    </message>
+    <message>
       <source>A profile lists operators, or extends one that does.</source>
       <translation>配置文件须列出算子，或扩展另一个列出了算子的配置文件。</translation>
     </message>
     <message>
       <source>A quantization table belongs to an ONNX model.</source>
       <translation>量化表只适用于 ONNX 模型。</translation>
+    </message>
+    <message>
+      <source>A quantized operator as a real one between DequantizeLinear and QuantizeLinear</source>
+      <translation>将量化算子改为位于 DequantizeLinear 与 QuantizeLinear 之间的实数算子</translation>
     </message>
     <message>
       <source>A range cannot have a step of 0.</source>
@@ -1556,6 +1600,10 @@
     <message>
       <source>A shape that it needs is not known before the model runs.</source>
       <translation>它所需的某个形状在模型运行前无法得知。</translation>
+    </message>
+    <message>
+      <source>A size is given for `%1`, but the model's inputs have no open size.</source>
+      <translation>为 `%1` 指定了大小，但模型的输入没有未定的大小。</translation>
     </message>
     <message>
       <source>A size of 0 in an input usually means that it is open: give the shape (%1). Otherwise remove the empty branch from the model.</source>
@@ -1654,6 +1702,10 @@
       <translation>激活值</translation>
     </message>
     <message>
+      <source>Add the operators that ONNX Runtime defines</source>
+      <translation>加入 ONNX Runtime 定义的算子</translation>
+    </message>
+    <message>
       <source>After</source>
       <translation>更改后</translation>
     </message>
@@ -1674,6 +1726,10 @@
       <translation>同时替换此目标无法运行的部分；也可以是配置文件的路径</translation>
     </message>
     <message>
+      <source>Also the operators that ONNX Runtime adds to this domain</source>
+      <translation>同时显示 ONNX Runtime 在此域中添加的算子</translation>
+    </message>
+    <message>
       <source>Also write a report, as .txt, .md, .html, .pdf or .json</source>
       <translation>同时写出报告，格式为 .txt、.md、.html、.pdf 或 .json</translation>
     </message>
@@ -1692,6 +1748,10 @@
     <message>
       <source>An entry of the checkpoint's index is damaged.</source>
       <translation>检查点索引中的某一项已损坏。</translation>
+    </message>
+    <message>
+      <source>An experimental operator as standard ones</source>
+      <translation>将实验性算子改为标准算子</translation>
     </message>
     <message>
       <source>An input of rank %1 needs API level 29.</source>
@@ -1734,6 +1794,10 @@
       <translation>作为 ONNX 算子 `%1`：%2</translation>
     </message>
     <message>
+      <source>As the file declares it; it could not be inferred.</source>
+      <translation>按文件的声明；无法推断。</translation>
+    </message>
+    <message>
       <source>Ascend/pytorch at ffbec8a589b8, Supported ONNX Operators.md; not the current product</source>
       <translation>Ascend/pytorch（ffbec8a589b8）的 Supported ONNX Operators.md；并非当前产品</translation>
     </message>
@@ -1748,6 +1812,14 @@
     <message>
       <source>Attributes</source>
       <translation>属性</translation>
+    </message>
+    <message>
+      <source>Axis</source>
+      <translation>轴</translation>
+    </message>
+    <message>
+      <source>Axis %1</source>
+      <translation>轴 %1</translation>
     </message>
     <message>
       <source>BatchNormalization as Mul and Add</source>
@@ -1818,6 +1890,10 @@ After: %2</source>
     <message>
       <source>Bytes</source>
       <translation>字节数</translation>
+    </message>
+    <message>
+      <source>Cache per token</source>
+      <translation>每个词元的缓存</translation>
     </message>
     <message>
       <source>Calls and subgraphs are nested more than %1 deep.</source>
@@ -1988,6 +2064,10 @@ After: %2</source>
       <translation>`indices` 须为常量。</translation>
     </message>
     <message>
+      <source>Contrib operators</source>
+      <translation>扩展算子</translation>
+    </message>
+    <message>
       <source>ConvTranspose as a convolution over an input spread with zeros</source>
       <translation>将 ConvTranspose 改写为对插零后的输入做卷积</translation>
     </message>
@@ -2076,6 +2156,10 @@ After: %2</source>
       <translation>请将模型截成几段（%1、%2）分别转换。</translation>
     </message>
     <message>
+      <source>Cut the model there (%1, %2), or export it with that size fixed.</source>
+      <translation>请在该处截断模型（%1、%2），或在导出时固定该尺寸。</translation>
+    </message>
+    <message>
       <source>Cut the model where it turns to float32 (%1, %2) and do this part in the app.</source>
       <translation>请在模型转为 float32 的位置截断（%1、%2），并在应用中完成这一部分。</translation>
     </message>
@@ -2094,6 +2178,10 @@ After: %2</source>
     <message>
       <source>Date</source>
       <translation>日期</translation>
+    </message>
+    <message>
+      <source>Declare the shapes of its outputs in the file, or cut the model there (%1, %2).</source>
+      <translation>请在文件中声明它的输出形状，或在该处截断模型（%1、%2）。</translation>
     </message>
     <message>
       <source>Declared</source>
@@ -2352,6 +2440,10 @@ After: %2</source>
       <translation>正在查找分组</translation>
     </message>
     <message>
+      <source>First in</source>
+      <translation>首次出现于</translation>
+    </message>
+    <message>
       <source>Fix first</source>
       <translation>优先修复</translation>
     </message>
@@ -2388,8 +2480,16 @@ After: %2</source>
       <translation>请冻结计算图：在 TensorFlow 中恢复其检查点，并保存 `tf.compat.v1.graph_util.convert_variables_to_constants` 的返回结果。也可以打开完整的 SavedModel，或旁边带有检查点的 `.meta` 文件。</translation>
     </message>
     <message>
+      <source>From</source>
+      <translation>来源</translation>
+    </message>
+    <message>
       <source>From %1 to %2: %3</source>
       <translation>从 %1 到 %2：%3</translation>
+    </message>
+    <message>
+      <source>From the %1 `%2` on, a size is decided while the model runs.</source>
+      <translation>从 %1 `%2` 起，有尺寸要到模型运行时才能确定。</translation>
     </message>
     <message>
       <source>Function</source>
@@ -2456,20 +2556,16 @@ After: %2</source>
       <translation>请给出模型导出时所针对的形状，或重新导出模型。</translation>
     </message>
     <message>
-      <source>Give the input shapes, or cut the model where a size begins to depend on the data.</source>
-      <translation>请指定输入形状，或在尺寸开始依赖数据的位置截断模型。</translation>
-    </message>
-    <message>
-      <source>Give the input shapes, or store the inferred shapes in the model.</source>
-      <translation>请指定输入形状，或将推断出的形状存入模型。</translation>
-    </message>
-    <message>
       <source>Give the inputs fixed shapes (%1), or cut the model where shapes begin to depend on data.</source>
       <translation>请为输入指定固定形状（%1），或在形状开始依赖数据的位置截断模型。</translation>
     </message>
     <message>
       <source>Give the inputs fixed shapes (%1).</source>
       <translation>请为输入指定固定形状（%1）。</translation>
+    </message>
+    <message>
+      <source>Give the inputs their sizes (%1).</source>
+      <translation>请为输入指定尺寸（%1）。</translation>
     </message>
     <message>
       <source>Give the model a larger input (%1).</source>
@@ -2486,6 +2582,10 @@ After: %2</source>
     <message>
       <source>Give the sizes of the model's inputs, or start the model after what hides them.</source>
       <translation>请指定模型输入的尺寸，或让模型从导致尺寸未知的节点之后开始。</translation>
+    </message>
+    <message>
+      <source>Give their sizes, with %1, and fix the model with them.</source>
+      <translation>请通过 %1 指定它们的尺寸，并据此修复模型。</translation>
     </message>
     <message>
       <source>Gives %1</source>
@@ -2544,6 +2644,10 @@ After: %2</source>
       <translation>如果这是 dropout，请用 %1 将其关闭。</translation>
     </message>
     <message>
+      <source>If that follows from an input of the model, give its shape, with %1.</source>
+      <translation>如果该尺寸取决于模型的某个输入，请用 %1 给出它的形状。</translation>
+    </message>
+    <message>
       <source>If you give the runtime this operator yourself, list it in a profile of your own.</source>
       <translation>如果您自行向运行时提供此算子，请在自定义配置文件中列出它。</translation>
     </message>
@@ -2570,6 +2674,10 @@ After: %2</source>
     <message>
       <source>In all, %1 of the model's files are missing or damaged.</source>
       <translation>模型共有 %1 个文件缺失或损坏。</translation>
+    </message>
+    <message>
+      <source>In all: %1</source>
+      <translation>总计：%1</translation>
     </message>
     <message>
       <source>In float32, a value that lies halfway between two steps may be rounded to the other one.</source>
@@ -2636,6 +2744,10 @@ After: %2</source>
       <translation>它的开头像 TensorFlow 模型，但已损坏。</translation>
     </message>
     <message>
+      <source>It begins like an .ort file, but it is damaged or cut short.</source>
+      <translation>它的开头像 .ort 文件，但已损坏或被截断。</translation>
+    </message>
+    <message>
       <source>It begins like an ONNX model, but it has no graph. It may be cut short.</source>
       <translation>它的开头像 ONNX 模型，但没有计算图，可能已被截断。</translation>
     </message>
@@ -2700,12 +2812,24 @@ After: %2</source>
       <translation>它会生成随机数，无法转译为 ONNX。</translation>
     </message>
     <message>
+      <source>It has %1 inputs, but %2 takes at most %3 in %4.</source>
+      <translation>它有 %1 个输入，但在 %4 中 %2 最多接受 %3 个。</translation>
+    </message>
+    <message>
       <source>It has %1 inputs, but needs at least %2.</source>
       <translation>它有 %1 个输入，但至少需要 %2 个。</translation>
     </message>
     <message>
+      <source>It has %1 outputs, but %2 gives at most %3 in %4.</source>
+      <translation>它有 %1 个输出，但在 %4 中 %2 最多给出 %3 个。</translation>
+    </message>
+    <message>
       <source>It has %1, but a TensorFlow graph holds less than 2 GiB.</source>
       <translation>其大小为 %1，但 TensorFlow 计算图必须小于 2 GiB。</translation>
+    </message>
+    <message>
+      <source>It has %1, but an .ort file holds less than 2 GiB.</source>
+      <translation>它的大小为 %1，但 .ort 文件必须小于 2 GiB。</translation>
     </message>
     <message>
       <source>It has %1, but an ONNX file holds less than 2 GiB. Export it with external data.</source>
@@ -2764,12 +2888,24 @@ After: %2</source>
       <translation>它没有 `kernel_shape`。</translation>
     </message>
     <message>
+      <source>It has no exact form for a cubic mode, antialiasing, cropping or a kept aspect ratio.</source>
+      <translation>对于三次插值、抗锯齿、裁剪或保持宽高比，它没有精确的替换形式。</translation>
+    </message>
+    <message>
+      <source>It has no exact form in standard operators for its `%1`.</source>
+      <translation>就其 `%1` 而言，它没有用标准算子表示的精确形式。</translation>
+    </message>
+    <message>
       <source>It has no inputs.</source>
       <translation>它没有输入。</translation>
     </message>
     <message>
       <source>It has no translation to ONNX, because the way taken is decided while the model runs.</source>
       <translation>走哪个分支在模型运行时才决定，因此无法转译为 ONNX。</translation>
+    </message>
+    <message>
+      <source>It has version %1 of ONNX Runtime's format, and Opscope reads up to %2. Open the ONNX model that it was made from.</source>
+      <translation>它使用 ONNX Runtime 格式的版本 %1，而 Opscope 最高只能读取版本 %2。请打开生成它的 ONNX 模型。</translation>
     </message>
     <message>
       <source>It has zeros in place of data at byte %1 of %2, like an unfinished download.</source>
@@ -2852,16 +2988,20 @@ After: %2</source>
       <translation>它是笔记本，不是模型。`migrate` 可以升级笔记本。</translation>
     </message>
     <message>
-      <source>It is a report, not a model. To compare a model with it, give it to `check` with `--baseline`.</source>
-      <translation>它是报告，不是模型。若要将模型与它比较，请通过 `--baseline` 把它交给 `check`。</translation>
+      <source>It is a report, not a model. To compare a model with it, give it to `opscope-cli check` with `--baseline`.</source>
+      <translation>它是报告，不是模型。若要将模型与它比较，请通过 `--baseline` 把它交给 `opscope-cli check`。</translation>
     </message>
     <message>
       <source>It is a tar archive. Unpack it and open the model inside.</source>
       <translation>这是 tar 归档。请解包后打开其中的模型。</translation>
     </message>
     <message>
-      <source>It is a target profile, not a model. Give it with `--target`.</source>
-      <translation>它是目标配置文件，不是模型。请通过 `--target` 指定它。</translation>
+      <source>It is a target profile, not a model. Give it with %1.</source>
+      <translation>它是目标配置文件，不是模型。请通过 %1 指定它。</translation>
+    </message>
+    <message>
+      <source>It is a training checkpoint of ONNX Runtime, which has weights but no graph.</source>
+      <translation>这是 ONNX Runtime 的训练检查点，只有权重，没有计算图。</translation>
     </message>
     <message>
       <source>It is a variable whose value is not in the model's files.</source>
@@ -2908,10 +3048,6 @@ After: %2</source>
       <translation>文件为空。</translation>
     </message>
     <message>
-      <source>It is in ONNX Runtime's own format. Open the ONNX model that it was made from.</source>
-      <translation>这是 ONNX Runtime 的专有格式。请打开生成它的 ONNX 模型。</translation>
-    </message>
-    <message>
       <source>It is in training mode, whose outputs differ between opsets.</source>
       <translation>它处于训练模式，而该模式的输出因算子集而异。</translation>
     </message>
@@ -2936,8 +3072,8 @@ After: %2</source>
       <translation>这不是普通文件。</translation>
     </message>
     <message>
-      <source>It is not an ONNX, daq or TensorFlow model.</source>
-      <translation>这不是 ONNX、daq 或 TensorFlow 模型。</translation>
+      <source>It is not an ONNX, .ort, daq or TensorFlow model.</source>
+      <translation>这不是 ONNX、.ort、daq 或 TensorFlow 模型。</translation>
     </message>
     <message>
       <source>It is not fully supported.</source>
@@ -3038,6 +3174,10 @@ After: %2</source>
     <message>
       <source>It runs on %1 of %2 targets.</source>
       <translation>可在 %2 个目标中的 %1 个上运行。</translation>
+    </message>
+    <message>
+      <source>It runs only on processors like the one that the model was optimized on.</source>
+      <translation>它只能在与优化该模型时所用处理器同类的处理器上运行。</translation>
     </message>
     <message>
       <source>It samples a tensor that is not an image, which needs opset 20.</source>
@@ -3236,6 +3376,10 @@ After: %2</source>
       <translation>其输出 `%1` 被读取，而该输出无法转译为 ONNX。</translation>
     </message>
     <message>
+      <source>Its packed numbers do not fill their rows.</source>
+      <translation>它的打包数值填不满各行。</translation>
+    </message>
+    <message>
       <source>Its padding of `%1` is negative, or wider than what it mirrors.</source>
       <translation>填充量 `%1` 为负数，或宽于被镜像的部分。</translation>
     </message>
@@ -3288,6 +3432,10 @@ After: %2</source>
       <translation>签名和文档均未改变。</translation>
     </message>
     <message>
+      <source>Its standard form needs opset %1.</source>
+      <translation>它的标准形式需要算子集 %1。</translation>
+    </message>
+    <message>
       <source>Its subgraph has a `%1`: %2</source>
       <translation>其子图中含有 `%1`：%2</translation>
     </message>
@@ -3306,6 +3454,10 @@ After: %2</source>
     <message>
       <source>Its translation needs the shape of `%1`, which is not known.</source>
       <translation>转译它需要 `%1` 的形状，而该形状未知。</translation>
+    </message>
+    <message>
+      <source>Its weight has other readers, and would be stored twice.</source>
+      <translation>它的权重还被其他节点读取，会被存储两次。</translation>
     </message>
     <message>
       <source>Its weights are in %1.</source>
@@ -3396,6 +3548,10 @@ After: %2</source>
       <translation>列出可用于检查模型的目标</translation>
     </message>
     <message>
+      <source>List the type and shape of each computed value, with the batch left open</source>
+      <translation>列出每个计算所得值的类型和形状，批大小保持未定</translation>
+    </message>
+    <message>
       <source>Logs the runs of nodes that daq takes, as DNNLibrary's tool does.</source>
       <translation>像 DNNLibrary 的工具一样，在日志中列出 daq 支持的各段连续节点。</translation>
     </message>
@@ -3406,6 +3562,14 @@ After: %2</source>
     <message>
       <source>MACs gained</source>
       <translation>可增加的乘加次数</translation>
+    </message>
+    <message>
+      <source>MACs not known</source>
+      <translation>乘加次数未知</translation>
+    </message>
+    <message>
+      <source>MACs: %1</source>
+      <translation>乘加次数：%1</translation>
     </message>
     <message>
       <source>Made by</source>
@@ -3428,6 +3592,14 @@ After: %2</source>
       <translation>正在测量模型自身的舍入误差</translation>
     </message>
     <message>
+      <source>Memory</source>
+      <translation>内存</translation>
+    </message>
+    <message>
+      <source>Mend the %1 `%2` first: the shapes after it cannot be inferred.</source>
+      <translation>请先修正 %1 `%2`：它之后的形状无法推断。</translation>
+    </message>
+    <message>
       <source>Metadata</source>
       <translation>元数据</translation>
     </message>
@@ -3446,6 +3618,10 @@ After: %2</source>
     <message>
       <source>Models that could not be checked: %1.</source>
       <translation>有 %1 个模型无法检查。</translation>
+    </message>
+    <message>
+      <source>Move real numbers where a node moves quantization steps</source>
+      <translation>在节点搬移量化值之处改为搬移实数</translation>
     </message>
     <message>
       <source>Move the model to this opset</source>
@@ -3494,6 +3670,10 @@ After: %2</source>
     <message>
       <source>No combination of daq's layers computes it.</source>
       <translation>daq 的层无论如何组合都无法计算它。</translation>
+    </message>
+    <message>
+      <source>No input has a size named `%1`. The open sizes are %2.</source>
+      <translation>没有输入带有名为 `%1` 的大小。未定的大小有 %2。</translation>
     </message>
     <message>
       <source>No node has the name or the index `%1`.</source>
@@ -3548,6 +3728,10 @@ After: %2</source>
       <translation>没有任何模型含有名为 `%1` 的值。</translation>
     </message>
     <message>
+      <source>None of the models has an input with a size named `%1`.</source>
+      <translation>没有任何模型的输入带有名为 `%1` 的大小。</translation>
+    </message>
+    <message>
       <source>Not converted</source>
       <translation>未转换</translation>
     </message>
@@ -3586,6 +3770,22 @@ After: %2</source>
     <message>
       <source>ONNX Operator</source>
       <translation>ONNX 算子</translation>
+    </message>
+    <message>
+      <source>ONNX Runtime's QuantizeLinear and DequantizeLinear as ONNX's</source>
+      <translation>将 ONNX Runtime 的 QuantizeLinear 和 DequantizeLinear 改为 ONNX 的算子</translation>
+    </message>
+    <message>
+      <source>ONNX Runtime's attentions and rotary embedding as products and arithmetic</source>
+      <translation>将 ONNX Runtime 的注意力和旋转位置嵌入改为乘积与算术运算</translation>
+    </message>
+    <message>
+      <source>ONNX Runtime's format, IR version %1</source>
+      <translation>ONNX Runtime 格式，IR 版本 %1</translation>
+    </message>
+    <message>
+      <source>ONNX Runtime's normalizations as LayerNormalization or arithmetic</source>
+      <translation>将 ONNX Runtime 的归一化改为 LayerNormalization 或算术运算</translation>
     </message>
     <message>
       <source>ONNX cannot infer the result of this %1: %2</source>
@@ -3630,10 +3830,6 @@ After: %2</source>
     <message>
       <source>ONNX, IR version %1</source>
       <translation>ONNX，IR 版本 %1</translation>
-    </message>
-    <message>
-      <source>ONNX, IR version %2</source>
-      <translation>ONNX，IR 版本 %2</translation>
     </message>
     <message>
       <source>Odd `size`.</source>
@@ -3820,6 +4016,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>%2 项检查中有 %1 项通过。</translation>
     </message>
     <message>
+      <source>Peak activations</source>
+      <translation>激活值峰值</translation>
+    </message>
+    <message>
       <source>Pin the batch: fix the model for this target. That makes it 1, unless you give another size with %1.</source>
       <translation>请固定批大小：针对此目标修复模型。批大小将变为 1，除非用 %1 另行指定。</translation>
     </message>
@@ -3880,6 +4080,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>重新加载(&amp;L)</translation>
     </message>
     <message>
+      <source>Read as a standard %1, it is malformed. %2</source>
+      <translation>按标准 %1 解读时，该节点格式有误。%2</translation>
+    </message>
+    <message>
       <source>Read by</source>
       <translation>读取节点</translation>
     </message>
@@ -3926,6 +4130,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>Replace the weights with random ones</source>
       <translation>用随机权重替换原有权重</translation>
+    </message>
+    <message>
+      <source>Replaced by its form in plain standard operators, within their limits.</source>
+      <translation>替换为由普通标准算子构成的形式，并受这些算子的限制。</translation>
     </message>
     <message>
       <source>Reshape around the node so that %1.</source>
@@ -4040,8 +4248,16 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>请选择复现模型要包含的节点。</translation>
     </message>
     <message>
+      <source>Shape</source>
+      <translation>形状</translation>
+    </message>
+    <message>
       <source>Shape in the %1</source>
       <translation>%1 中的形状</translation>
+    </message>
+    <message>
+      <source>Shares of a cost take each open size as %1.</source>
+      <translation>计算开销占比时，每个未定尺寸取 %1。</translation>
     </message>
     <message>
       <source>Show a model's inputs, outputs, operators and cost</source>
@@ -4120,8 +4336,12 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>请用 %1 让模型从它之后开始，或用 %2 让模型在它之前结束。</translation>
     </message>
     <message>
-      <source>Store it as an initializer, or give the input shapes if it is computed from them.</source>
-      <translation>请将它存为初始化器；如果它由输入形状算出，请指定输入形状。</translation>
+      <source>State computed sizes by constants, while they stay open</source>
+      <translation>在尺寸保持未定的同时，用常量表示计算得到的尺寸</translation>
+    </message>
+    <message>
+      <source>Store it as an initializer.</source>
+      <translation>请将它存为初始化器。</translation>
     </message>
     <message>
       <source>Stored in</source>
@@ -4138,6 +4358,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>Support report by Opscope %1</source>
       <translation>Opscope %1 生成的支持情况报告</translation>
+    </message>
+    <message>
+      <source>Symbol</source>
+      <translation>符号</translation>
     </message>
     <message>
       <source>Take initializers out of the inputs</source>
@@ -4220,6 +4444,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>属性 `%1` 为 `%2`，但必须介于 %3 和 %4 之间。</translation>
     </message>
     <message>
+      <source>The attribute `%1` is `%2`, which %3 does not take with these inputs.</source>
+      <translation>属性 `%1` 为 `%2`，%3 在这些输入下不接受该值。</translation>
+    </message>
+    <message>
       <source>The attribute `%1` is `%2`, which ONNX does not define.</source>
       <translation>属性 `%1` 为 `%2`，ONNX 未定义此值。</translation>
     </message>
@@ -4250,6 +4478,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>The axis %1 is not an axis of the shape %2.</source>
       <translation>轴 %1 不是形状 %2 的轴。</translation>
+    </message>
+    <message>
+      <source>The bars take each open size as %1.</source>
+      <translation>图中每个未定尺寸取 %1。</translation>
     </message>
     <message>
       <source>The baseline %1 is not JSON: %2 at byte %3.</source>
@@ -4332,6 +4564,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>`%1` 的数据据称位于 `%2`，但它不是模型所在文件夹或其子文件夹中的文件。</translation>
     </message>
     <message>
+      <source>The data of `%1` is said to be in another file, which an .ort model cannot name.</source>
+      <translation>`%1` 的数据被标为位于另一个文件中，但 .ort 模型无法指明这样的文件。</translation>
+    </message>
+    <message>
       <source>The default of `%1` is now %2, not %3.</source>
       <translation>`%1` 的默认值由 %3 改为 %2。</translation>
     </message>
@@ -4384,6 +4620,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>文件未说明此输入的维数。</translation>
     </message>
     <message>
+      <source>The file has version %1 of ONNX Runtime's format, which minimal builds of ONNX Runtime 1.13 and later do not load.</source>
+      <translation>该文件使用 ONNX Runtime 格式的版本 %1，ONNX Runtime 1.13 及更高版本的最小构建无法加载它。</translation>
+    </message>
+    <message>
       <source>The file is a checkpoint, which has weights but no graph.</source>
       <translation>此文件是检查点，只有权重而没有计算图。</translation>
     </message>
@@ -4410,6 +4650,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>The files of one or more models</source>
       <translation>一个或多个模型文件</translation>
+    </message>
+    <message>
+      <source>The first dimension of `%1` and of %2 more inputs is symbolic and was taken as 1.</source>
+      <translation>`%1` 及另外 %2 个输入的第一维是符号，已取为 1。</translation>
     </message>
     <message>
       <source>The first dimension of `%1` is symbolic and was taken as 1.</source>
@@ -4486,6 +4730,14 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>The input `%1` is %2, and %3 does not take that rank.</source>
       <translation>输入 `%1` 为 %2，%3 不接受这一维数。</translation>
+    </message>
+    <message>
+      <source>The input `%1` is %2, which does not fit the other inputs and the attributes.</source>
+      <translation>输入 `%1` 为 %2，与其他输入和属性不匹配。</translation>
+    </message>
+    <message>
+      <source>The input `%1` is `%2`, which %3 does not take in %4.</source>
+      <translation>输入 `%1` 的类型是 `%2`，而在 %4 中 %3 不接受该类型。</translation>
     </message>
     <message>
       <source>The input `%1` is gone.</source>
@@ -4880,12 +5132,24 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>形状 %1 和 %2 无法广播。</translation>
     </message>
     <message>
+      <source>The shapes after `%1` cannot be inferred, since Opscope has no definition of what it computes.</source>
+      <translation>Opscope 没有 `%1` 的定义，因此无法推断它之后的形状。</translation>
+    </message>
+    <message>
       <source>The shrunk axis %1 must select one element, going forward.</source>
       <translation>被压缩的轴 %1 必须正向选取一个元素。</translation>
     </message>
     <message>
       <source>The signature `%1` names `%2`, which nothing in the graph gives.</source>
       <translation>签名 `%1` 引用了 `%2`，但计算图中没有节点给出它。</translation>
+    </message>
+    <message>
+      <source>The size of `%1` must be a whole number from 0 to %2, not `%3`.</source>
+      <translation>`%1` 的大小必须是 0 到 %2 之间的整数，而不是 `%3`。</translation>
+    </message>
+    <message>
+      <source>The size of a symbol in all inputs, such as sequence_length=128; repeatable</source>
+      <translation>某个符号在所有输入中的大小，例如 sequence_length=128；可重复</translation>
     </message>
     <message>
       <source>The size of its input is not static.</source>
@@ -5168,6 +5432,14 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>版本</translation>
     </message>
     <message>
+      <source>Weights</source>
+      <translation>权重</translation>
+    </message>
+    <message>
+      <source>Weights of a few bits as DequantizeLinear by blocks, or as floats</source>
+      <translation>将低位宽权重改为分块的 DequantizeLinear 或浮点数</translation>
+    </message>
+    <message>
       <source>What fixing each operator would gain</source>
       <translation>修复各算子的收益</translation>
     </message>
@@ -5206,6 +5478,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>With a size of 1, the %1 `%2` fails: %3</source>
       <translation>尺寸为 1 时，%1 `%2` 出错：%3</translation>
+    </message>
+    <message>
+      <source>With these sizes, the dimension `%1` of `%2` would be %3.</source>
+      <translation>按这些大小，`%2` 的维度 `%1` 将为 %3。</translation>
     </message>
     <message>
       <source>Working…</source>
@@ -5436,6 +5712,14 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>`%1` 被指定为通道在后，但模型没有此名称的输入或输出。</translation>
     </message>
     <message>
+      <source>`%1` is given the size %2, but `%3` is given as %4.</source>
+      <translation>`%1` 的大小指定为 %2，但 `%3` 指定为 %4。</translation>
+    </message>
+    <message>
+      <source>`%1` is given two sizes.</source>
+      <translation>为 `%1` 指定了两个大小。</translation>
+    </message>
+    <message>
       <source>`%1` is given two values.</source>
       <translation>`%1` 被指定了两个值。</translation>
     </message>
@@ -5624,6 +5908,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>0 到 255 之间的零点</translation>
     </message>
     <message>
+      <source>about %1</source>
+      <translation>约 %1</translation>
+    </message>
+    <message>
       <source>above %1</source>
       <translation>大于 %1 的值</translation>
     </message>
@@ -5648,6 +5936,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>对象</translation>
     </message>
     <message>
+      <source>an unknown share of MACs</source>
+      <translation>占乘加次数的比例未知</translation>
+    </message>
+    <message>
       <source>and %1 more</source>
       <translation>另有 %1 项</translation>
     </message>
@@ -5664,12 +5956,9 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>不小于 %1 的值</translation>
     </message>
     <message>
-      <source>at least %1; not all of the inputs' shapes are given</source>
-      <translation>至少 %1；部分输入的形状未指定</translation>
-    </message>
-    <message>
-      <source>at least %1; the cost of some nodes is not known</source>
-      <translation>至少 %1；部分节点的开销未知</translation>
+      <source>at least %1</source>
+      <comment>Of a cost</comment>
+      <translation>至少 %1</translation>
     </message>
     <message>
       <source>at least one word</source>
@@ -5680,12 +5969,25 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>不大于 %1 的值</translation>
     </message>
     <message>
+      <source>at most %1</source>
+      <comment>Of a cost</comment>
+      <translation>至多 %1</translation>
+    </message>
+    <message>
       <source>auto_pad as explicit pads</source>
       <translation>将 auto_pad 改写为显式的 pads</translation>
     </message>
     <message>
       <source>axis %1</source>
       <translation>轴 %1</translation>
+    </message>
+    <message>
+      <source>axis %1 of %2</source>
+      <translation>%2 的轴 %1</translation>
+    </message>
+    <message>
+      <source>axis %1 of %2, which depends on the data</source>
+      <translation>%2 的轴 %1，取决于数据</translation>
     </message>
     <message>
       <source>below %1</source>
@@ -5750,6 +6052,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>daq, version %1</source>
       <translation>daq，版本 %1</translation>
+    </message>
+    <message>
+      <source>declared</source>
+      <translation>声明的</translation>
     </message>
     <message>
       <source>deprecated</source>
@@ -5819,6 +6125,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>graph</source>
       <translation>子图</translation>
+    </message>
+    <message>
+      <source>import of `%1`</source>
+      <translation>对 `%1` 的导入</translation>
     </message>
     <message>
       <source>in no partition</source>
@@ -5951,10 +6261,6 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>not known</source>
       <translation>未知</translation>
-    </message>
-    <message>
-      <source>not known until the inputs' shapes are given</source>
-      <translation>指定输入形状后才能得知</translation>
     </message>
     <message>
       <source>not written: %1</source>
@@ -6155,6 +6461,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>that does not fit an input of shape %1.</source>
       <translation>这与形状为 %1 的输入不匹配。</translation>
+    </message>
+    <message>
+      <source>the data</source>
+      <translation>数据</translation>
     </message>
     <message>
       <source>the end</source>
@@ -6359,6 +6669,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>“Input Shapes”</source>
       <translation>“输入形状”</translation>
+    </message>
+    <message>
+      <source>“Open a Target Profile”</source>
+      <translation>“打开目标配置文件”</translation>
     </message>
     <message>
       <source>“Start the Model Here”</source>
