@@ -2,10 +2,9 @@
 
 #include "ir/refusal.h"
 #include "ops/limits.h"
+#include "ops/readers/einsum.h"
 #include "ops/readers/resize.h"
 #include "ops/schema/catalogue.h"
-
-#include <QRegularExpression>
 
 #include <algorithm>
 #include <array>
@@ -218,20 +217,22 @@ void checkInputValues(const Operation& operation) {
 
 /// Inference checks the rest, but reads past its arrays for these two mistakes.
 void checkEquation(const Operation& operation) {
-    static const QRegularExpression noLabel("[^a-zA-Z]");
-    const QString equation = toText(operation.node.stringOr("equation", "")).remove(' ');
-    const QString left = equation.section("->", 0, 0);
-    const QStringList terms = left.split(',');
+    const Equation equation = readEinsum(operation);
+    const auto isLetter = [](char label) { return (label >= 'a' && label <= 'z') || (label >= 'A' && label <= 'Z'); };
+    std::string labels;
     std::set<int64_t> ellipsisRanks;
-    for (qsizetype input = 0; input < terms.size(); ++input) {
-        if (const std::optional<Shape>& shape = operation.shape(input); shape && terms[input].contains("..."))
-            ellipsisRanks.insert(std::ssize(*shape) - QString(terms[input]).remove(noLabel).size());
+    for (size_t input = 0; input < equation.inputs.size(); ++input) {
+        const std::string& term = equation.inputs[input];
+        labels += term;
+        const std::optional<Shape>& shape = operation.shape(input);
+        if (shape && term.find(Equation::ellipsis) != std::string::npos)
+            ellipsisRanks.insert(std::ssize(*shape) - std::ranges::count_if(term, isLetter));
     }
-    const QString resultLabels = equation.section("->", 1).remove(noLabel);
-    if (ellipsisRanks.size() > 1 || resultLabels.size() > highestInferredRank ||
-        !std::ranges::all_of(resultLabels, [&](QChar label) { return left.contains(label); }))
-        throw Refusal("equation-does-not-fit",
-                      fill(Text::tr("The equation `%1` does not fit the inputs of Einsum."), equation));
+    const auto isNew = [&](char label) { return isLetter(label) && labels.find(label) == std::string::npos; };
+    if (ellipsisRanks.size() > 1 || std::ranges::count_if(equation.result, isLetter) > highestInferredRank ||
+        std::ranges::any_of(equation.result, isNew))
+        throw Refusal("equation-does-not-fit", fill(Text::tr("The equation `%1` does not fit the inputs of Einsum."),
+                                                    operation.node.stringOr("equation", "")));
 }
 
 } // namespace

@@ -4,6 +4,7 @@
 #include "ops/contrib/attention_sizes.h"
 #include "ops/contrib/contrib_rules.h"
 #include "ops/contrib/standard_twin.h"
+#include "ops/readers/einsum.h"
 #include "ops/schema/catalogue.h"
 
 #include <unordered_map>
@@ -87,16 +88,15 @@ SizeExpr linearAttentionMacs(const Extents& of) {
 SizeExpr einsumMacs(const Extents& of) {
     if (of.node.inputs.size() < 2)
         return 0;
-    const QStringList sides = toText(of.stringAttribute("equation")).remove(u' ').split(QStringLiteral("->"));
-    const QStringList terms = sides[0].split(u',');
-    std::map<QChar, SizeExpr> summed;
-    for (int input = 0; input < terms.size(); ++input) {
-        const QString& term = terms[input];
-        for (int i = 0; i < term.size(); ++i) {
-            const bool isSummed = sides.size() > 1 ? !sides[1].contains(term[i]) : sides[0].count(term[i]) > 1;
-            if (!term[i].isLetter() || !isSummed)
+    const Equation equation = readEinsum(of);
+    std::map<char, SizeExpr> summed;
+    for (size_t input = 0; input < equation.inputs.size(); ++input) {
+        const std::string& term = equation.inputs[input];
+        for (int64_t i = 0; i < std::ssize(term); ++i) {
+            if (term[i] == Equation::ellipsis || equation.result.find(term[i]) != std::string::npos)
                 continue;
-            const SizeExpr size = of.size(input, term.first(i).contains(u'.') ? i - term.size() : i);
+            const bool followsEllipsis = term.rfind(Equation::ellipsis, i) != std::string::npos;
+            const SizeExpr size = of.size(input, followsEllipsis ? i - std::ssize(term) : i);
             if (SizeExpr& known = summed[term[i]]; known.isUnknown() || known.number() == 1 || size.number() > 1)
                 known = size;
         }

@@ -2,6 +2,7 @@
 
 #include "ops/broadcast.h"
 #include "ops/open_sizes/open_size_rules.h"
+#include "ops/readers/einsum.h"
 
 #include <algorithm>
 #include <map>
@@ -39,24 +40,17 @@ void matrixBatchSizes(const Operation& operation, Types& types) {
 
 /// ONNX takes each label's first size, but ONNX Runtime stretches a 1.
 void einsumSizes(const Operation& operation, Types& types) {
-    std::string equation = operation.node.stringOr("equation", "");
-    std::erase(equation, ' ');
-    for (size_t dots = 0; (dots = equation.find("...")) != std::string::npos;)
-        equation.replace(dots, 3, "*");
-    const size_t arrow = equation.find("->");
-    const std::string left = equation.substr(0, arrow);
-
+    const Equation equation = readEinsum(operation);
     // The axes that an ellipsis stands for are one label's.
     std::map<char, Shape> labelled;
-    size_t start = 0;
     for (size_t input = 0; input < operation.node.inputs.size(); ++input) {
-        const size_t end = std::min(left.find(',', start), left.size());
         const std::optional<Shape>& shape = operation.shape(input);
-        if (!shape || start > end)
+        if (!shape || input >= equation.inputs.size())
             return;
+        const std::string& term = equation.inputs[input];
         auto axis = shape->begin();
-        for (const char label : left.substr(start, end - start)) {
-            const int64_t count = label == '*' ? std::ssize(*shape) + 1 - static_cast<int64_t>(end - start) : 1;
+        for (const char label : term) {
+            const int64_t count = label == Equation::ellipsis ? std::ssize(*shape) + 1 - std::ssize(term) : 1;
             if (count < 0 || count > shape->end() - axis)
                 return;
             std::optional<Shape> both = broadcastShapes(labelled[label], {axis, axis + count});
@@ -65,16 +59,9 @@ void einsumSizes(const Operation& operation, Types& types) {
             labelled[label] = std::move(*both);
             axis += count;
         }
-        start = end + 1;
-    }
-
-    std::string right = arrow == std::string::npos ? "" : equation.substr(arrow + 2);
-    for (const auto& [label, sizes] : labelled) {
-        if (arrow == std::string::npos && (label == '*' || std::ranges::count(left, label) == 1))
-            right += label;
     }
     Shape& result = types[0].shape.emplace();
-    for (const char label : right)
+    for (const char label : equation.result)
         std::ranges::copy(labelled[label], std::back_inserter(result));
 }
 
