@@ -146,6 +146,8 @@ void Inferrer::foldPartly(Graph& graph, const Operation& operation, const Types&
     const ValueId first = operation.node.output(0);
     if (first == noId || graph.values[first].constant)
         return;
+    // Otherwise one small Concat of data would have every small tensor after it followed, element by element.
+    const auto saysSomething = [](const Term& term) { return term.isSize || !term.value.isUnknown(); };
     std::vector<Terms> results = evaluatePartly(operation, types);
     for (size_t i = 0; i < results.size(); ++i) {
         const ValueId output = operation.node.output(i);
@@ -157,7 +159,7 @@ void Inferrer::foldPartly(Graph& graph, const Operation& operation, const Types&
         }
         if (std::optional<Tensor> whole = tensorOf(results[i], types[i]))
             setConstant(graph.values[output], std::move(*whole));
-        else
+        else if (std::ranges::any_of(results[i], saysSomething))
             m_partials.insert_or_assign(output, std::move(results[i]));
     }
 }

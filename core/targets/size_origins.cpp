@@ -62,6 +62,30 @@ void SizeOrigin::add(const SizeOrigin& other) {
         *this = other;
 }
 
+template <class IfNew>
+SizeOrigin SizeOrigins::ofShapeOf(const std::optional<Shape>& shape, const IfNew& ifNew) {
+    if (!shape)
+        return ifNew();
+    SizeOrigin origin;
+    const auto addSymbol = [&](const std::string& symbol) {
+        const auto [known, isNew] = m_symbols.try_emplace(symbol);
+        if (isNew)
+            known->second = ifNew();
+        origin.add(known->second);
+    };
+    for (const Dim& dim : *shape) {
+        if (dim.isKnown())
+            continue;
+        if (dim.isUnknown())
+            origin.add(ifNew());
+        else if (!dim.symbol.empty())
+            addSymbol(dim.symbol);
+        else
+            std::ranges::for_each(dim.expression.symbols(), addSymbol);
+    }
+    return origin;
+}
+
 SizeOrigins::SizeOrigins(const Document& document) : m_working(document.working) {
     NodeTable<char> hasFault(m_working);
     for (const NodeFault& fault : document.faults)
@@ -88,13 +112,13 @@ SizeOrigin SizeOrigins::ofAllRead(NodeRef node) const {
 
 void SizeOrigins::traceGivenValues(GraphId graph) {
     const Graph& own = m_working.graphs[graph];
-    const SizeOrigin ifNew = own.parent.isValid() ? ofNewSizes(own.parent, false) : SizeOrigin{OriginKind::Inputs};
+    const SizeOrigin given = own.parent.isValid() ? ofNewSizes(own.parent, false) : SizeOrigin{OriginKind::Inputs};
     for (size_t id = 0; id < own.values.size(); ++id) {
         const Value& value = own.values[id];
         if (value.outer != noId)
             m_values[graph][id] = m_values[own.parent.graph][value.outer];
         else if (value.producer == noId && !value.constant)
-            m_values[graph][id] = {.shape = value.type.other ? SizeOrigin() : ofType(value.type, ifNew),
+            m_values[graph][id] = {.shape = value.type.other ? SizeOrigin() : ofShapeOf(value.type.shape, [&] { return given; }),
                                    .isData = true};
     }
 }
@@ -111,13 +135,13 @@ void SizeOrigins::traceNode(NodeRef ref, bool hasFault) {
         traits.isData = isData;
         if (!isData) {
             const std::optional<Shape> picked = sizesPickedBy(m_working.graphs[ref.graph], node);
-            traits.numbers = picked ? ofType({.shape = picked}, ofAllRead(ref)) : ofAllRead(ref);
+            traits.numbers = picked ? ofShapeOf(picked, [&] { return ofAllRead(ref); }) : ofAllRead(ref);
         }
         // A sequence hands the shapes of its tensors on.
         if (const ValueType& type = m_working.value({ref.graph, output}).type; type.other)
             traits.shape = ofAllRead(ref);
-        else if (!type.dims())
-            traits.shape = ofType(type, ofNewSizes(ref, hasFault));
+        else
+            traits.shape = ofShapeOf(type.shape, [&] { return ofNewSizes(ref, hasFault); });
     }
 }
 
@@ -136,24 +160,6 @@ SizeOrigin SizeOrigins::ofNewSizes(NodeRef ref, bool hasFault) const {
     }
     if (isByData)
         origin.add({OriginKind::Data, ref});
-    return origin;
-}
-
-SizeOrigin SizeOrigins::ofType(const ValueType& type, const SizeOrigin& ifNew) {
-    if (!type.shape)
-        return ifNew;
-    SizeOrigin origin;
-    const auto addSymbol = [&](const std::string& symbol) {
-        origin.add(m_symbols.try_emplace(symbol, ifNew).first->second);
-    };
-    for (const Dim& dim : *type.shape) {
-        if (dim.isUnknown())
-            origin.add(ifNew);
-        else if (!dim.symbol.empty())
-            addSymbol(dim.symbol);
-        else if (!dim.isKnown())
-            std::ranges::for_each(dim.expression.symbols(), addSymbol);
-    }
     return origin;
 }
 

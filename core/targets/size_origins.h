@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ops/document.h"
+#include "ops/node_view.h"
 
 #include <unordered_map>
 
@@ -46,7 +47,9 @@ private:
     void traceNode(NodeRef ref, bool hasFault);
     /// Of a size that first appears in the node's results.
     SizeOrigin ofNewSizes(NodeRef ref, bool hasFault) const;
-    SizeOrigin ofType(const ValueType& type, const SizeOrigin& ifNew);
+    /// `ifNew` gives the origin of a size that was not met before.
+    template <class IfNew>
+    SizeOrigin ofShapeOf(const std::optional<Shape>& shape, const IfNew& ifNew);
 
     const Model& m_working;
     std::vector<std::vector<Traits>> m_values;
