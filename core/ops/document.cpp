@@ -40,7 +40,7 @@ void completeCuts(Ports& ports, const Model& model, Provenance provenance, const
 }
 
 ProvedDocument makeDocument(std::shared_ptr<const Model> source, const Model& model, Provenance provenance,
-                            const ModelOptions& given, const Progress& progress) {
+                            const ModelOptions& given, const Progress& progress, Rigor rigor) {
     const ModelOptions options = fittedOptions(model, given);
     const auto portsFor = [&](const ModelOptions& chosen, const BatchDoubts& doubts) {
         Ports ports = choosePorts(model, chosen, doubts);
@@ -48,14 +48,14 @@ ProvedDocument makeDocument(std::shared_ptr<const Model> source, const Model& mo
         return ports;
     };
     Ports ports = portsFor(options, {});
-    WorkingModel working = makeWorkingModel(model, provenance, ports, progress);
+    WorkingModel working = makeWorkingModel(model, provenance, ports, progress, rigor);
     if (!ports.assumedBatch.empty() && !working.faults.empty()) {
         ModelOptions open = options;
         open.keepSymbolicBatch = true;
         const BatchDoubts doubts = doubtsFromFaults(model, provenance, portsFor(open, {}), ports, working, progress);
         if (!doubts.empty()) {
             ports = portsFor(options, doubts);
-            working = makeWorkingModel(model, provenance, ports, progress);
+            working = makeWorkingModel(model, provenance, ports, progress, rigor);
         }
     }
     Graph& main = working.model.main();
@@ -112,16 +112,18 @@ const Terms* ProvedDocument::provedTermsOf(ValueRef sourceValue) const {
 ProvedDocument analyzeWithProofs(std::shared_ptr<const Model> source, const ModelOptions& options,
                                  const Progress& progress) {
     const Model& model = *source;
-    return makeDocument(std::move(source), model, Provenance::Source, options, progress);
+    return makeDocument(std::move(source), model, Provenance::Source, options, progress, Rigor::ForRewriting);
 }
 
 Document analyze(std::shared_ptr<const Model> source, const ModelOptions& options, const Progress& progress) {
-    return analyzeWithProofs(std::move(source), options, progress).document;
+    const Model& model = *source;
+    return makeDocument(std::move(source), model, Provenance::Source, options, progress, Rigor::ForReading).document;
 }
 
 Document analyze(std::shared_ptr<const Model> source, const Model& translated, const ModelOptions& options,
                  const Progress& progress) {
-    return makeDocument(std::move(source), translated, Provenance::Translated, options, progress).document;
+    return makeDocument(std::move(source), translated, Provenance::Translated, options, progress, Rigor::ForReading)
+        .document;
 }
 
 } // namespace opscope

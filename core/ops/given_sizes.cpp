@@ -1,6 +1,7 @@
 #include "ops/given_sizes.h"
 
 #include "base/error.h"
+#include "ir/size_parser.h"
 
 namespace opscope {
 namespace {
@@ -27,6 +28,10 @@ SymbolSizes byInputSymbol(const SymbolNames& names, const SymbolSizes& given) {
         if (sizes.emplace(symbol, size).first->second != size)
             throw Error(Text::tr("`%1` is given two sizes."), symbol);
     }
+    for (const auto& [symbol, size] : sizes) {
+        if (names.meaningOf(symbol).at(sizes).value_or(size) != size)
+            throw Error(Text::tr("`%1` is given two sizes."), symbol);
+    }
     return sizes;
 }
 
@@ -35,8 +40,9 @@ SymbolSizes byInputSymbol(const SymbolNames& names, const SymbolSizes& given) {
 std::string findInputSymbol(const SymbolNames& names, const std::string& typed) {
     if (names.isOfInput(typed))
         return typed;
+    const SizeExpr expression = parseSizeExpr(typed);
     for (const std::string& symbol : names.ofInputs()) {
-        if (names.identifierOf(symbol) == typed)
+        if (names.identifierOf(symbol) == typed || names.meaningOf(symbol) == expression)
             return symbol;
     }
     return {};

@@ -68,6 +68,8 @@ Findings Inferrer::infer(Graph& graph, NodeId id, const SubgraphAnalyzer& analyz
                 loadIfSmall(graph.values[input].constant);
         }
         Types types = inferTypes(operation);
+        if (m_rigor == Rigor::ForRewriting && forgetAssumedSizes(operation, types))
+            m_hasForgotten = true;
         const QString warning = fold(graph, operation, types);
         foldPartly(graph, operation, types);
         for (size_t i = 0; i < types.size(); ++i) {
@@ -157,6 +159,8 @@ void Inferrer::foldPartly(Graph& graph, const Operation& operation, const Types&
             if (term.value.complexity() > longestSizeExpression)
                 term = {.isSize = term.isSize};
         }
+        if (m_rigor == Rigor::ForRewriting && forgetAssumedTerms(types[i].element, results[i]))
+            m_hasForgotten = true;
         if (std::optional<Tensor> whole = tensorOf(results[i], types[i]))
             setConstant(graph.values[output], std::move(*whole));
         else if (std::ranges::any_of(results[i], saysSomething))

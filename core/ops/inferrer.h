@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/diagnostic.h"
+#include "ops/assumed_sizes.h"
 #include "ops/evaluate/sequences.h"
 
 namespace opscope {
@@ -15,6 +16,9 @@ struct Findings {
 /// Serves one graph, whose nodes it must be given producers first.
 class Inferrer {
 public:
+    Inferrer() = default;
+    explicit Inferrer(Rigor rigor) : m_rigor(rigor) {}
+
     /// Sets the type of each output of the node, and its constant if the node folds. Reads no large tensor.
     Findings infer(Graph& graph, NodeId node, const SubgraphAnalyzer& analyzeSubgraph = {});
 
@@ -23,10 +27,11 @@ public:
     /// Takes over the elements of a value that was inferred elsewhere.
     void assume(ValueId value, Terms terms) { m_partials[value] = std::move(terms); }
     /// The elements of the values that are known in part.
-    const PartialValues& partials() const { return m_partials; }
     PartialValues takePartials() { return std::move(m_partials); }
     /// Whether the value is a sequence of constants.
     bool knowsSequence(ValueId value) const { return m_sequences.contains(value); }
+    /// Whether its rigor has cost it a size.
+    bool hasForgotten() const { return m_hasForgotten; }
 
 private:
     /// What it takes to read a folded constant that is still a recipe.
@@ -41,6 +46,8 @@ private:
     Effort effortOf(const Operation& operation, const std::vector<Tensor>& results) const;
     void foldPartly(Graph& graph, const Operation& operation, const Types& types);
 
+    Rigor m_rigor = Rigor::ForReading;
+    bool m_hasForgotten = false;
     PartialValues m_partials;
     Sequences m_sequences;
     std::unordered_map<ValueId, Effort> m_efforts;

@@ -11,7 +11,7 @@
 namespace opscope {
 namespace {
 
-QString elementText(ElementType type, const Elements& elements, int64_t index) {
+QString givenElementText(ElementType type, const Elements& elements, int64_t index) {
     if (type == ElementType::Bool)
         return elements.integer(index) != 0 ? "true" : "false";
     return isInteger(type) ? toText(elements.integer(index))
@@ -43,7 +43,7 @@ Tensor withElementType(const InputValue& given, ElementType type) {
     for (int64_t index = 0; index < given.value.count(); ++index) {
         if (!carryOver(from, elements, type, bytes.data(), index))
             throw Error(Text::tr("`%1` is %2, which cannot hold the value `%3`."), given.name, elementName(type),
-                        elementText(from, elements, index));
+                        givenElementText(from, elements, index));
     }
     return Tensor::fromBytes(type, given.value.dims(), std::move(bytes));
 }
@@ -72,7 +72,7 @@ QString valueText(const InputValue& given) {
     const Elements elements(given.value);
     QStringList texts;
     for (int64_t index = 0; index < given.value.count(); ++index)
-        texts << elementText(given.value.type(), elements, index);
+        texts << givenElementText(given.value.type(), elements, index);
     return given.value.dims().empty() ? texts.front() : '[' + texts.join(", ") + ']';
 }
 

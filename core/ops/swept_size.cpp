@@ -6,6 +6,13 @@ namespace opscope {
 
 Dim sweptSize(const Node& node, const WindowGeometry& window, size_t place, const Dim& size) {
     const SweptAxis& axis = window.axes[place];
+    // ONNX Runtime pads a pool as if it were not dilated, and so gives less than the standard.
+    if (window.padsToSame() && axis.isDilated() && axis.kernel > 0 && node.op.ends_with("Pool")) {
+        const SizeExpr slack = (ceilDiv(size, axis.stride) - 1) * axis.stride + axis.kernel - axis.extent();
+        const SizeExpr rounded = ceilDiv(slack, axis.stride);
+        // Its division truncates.
+        return Dim::of((window.roundsUp ? rounded : maxOf(floorDiv(slack, axis.stride), minOf(rounded, 0))) + 1);
+    }
     if (axis.count >= 0 || size.isKnown())
         return {axis.count};
     const bool isTransposed = node.is("ConvTranspose");

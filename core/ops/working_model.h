@@ -1,6 +1,7 @@
 // The one forward pass that copies what the outputs need, inlining, inferring and folding on the way.
 #pragma once
 
+#include "ops/assumed_sizes.h"
 #include "ops/ports.h"
 #include "ops/proved_document.h"
 
@@ -21,6 +22,7 @@ struct WorkingModel {
 enum class Provenance { Source, Translated };
 
 /// Throws Error for a cycle, an undefined value or an expansion past the limits.
-WorkingModel makeWorkingModel(const Model& model, Provenance provenance, const Ports& ports, const Progress& progress);
+WorkingModel makeWorkingModel(const Model& model, Provenance provenance, const Ports& ports, const Progress& progress,
+                              Rigor rigor = Rigor::ForReading);
 
 } // namespace opscope

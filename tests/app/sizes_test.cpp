@@ -93,6 +93,8 @@ private slots:
         EXPECT(command + "seq=1,past=2", 2, "one SYMBOL=N");
         EXPECT(command + "seq=-1", 2, "whole number");
         EXPECT(command + "seq=1 --size seq=2", 2, "two sizes");
+        EXPECT(command + "seq=1 --size past=2 --size seq+past=4", 2, "`past + seq` is given two sizes");
+        EXPECT(command + "seq=1 --size past=2 --size seq+past=3", 0, "float32[3]");
         EXPECT(command + "seq=1 --input-shape k:1,4,2", 2, "`seq` is given the size 1, but `k`");
         EXPECT("opscope-cli check cache.onnx data.onnx --target ort-cpu --size seq=4", 0, "data.onnx");
         EXPECT("opscope-cli check cache.onnx data.onnx --target ort-cpu --size sq=4", 2, "None of the models");

@@ -50,7 +50,7 @@ class RulesTest : public QObject {
     void openSizeRows() {
         constexpr const char* open = "float[N, T, 6] x, float[M, 1, 1] other";
         constexpr const char* numbers = "int64[1] rest = {-1}, int64[1] six = {6}, int64[2] heads = {2, 3}, int64[1] "
-                                        "zero = {0}, int64[1] one = {1}, int64[4] twice = {1, 1, 2, 2}";
+                                        "zero = {0}, int64[1] one = {1}";
         const auto sizes = [&](const char* what, const char* body, const char* expected) {
             row("constant-sizes", what, {open, numbers, body, expected});
         };
@@ -75,9 +75,20 @@ class RulesTest : public QObject {
         sizes("not Expand to another's sizes", "s = Shape(x) y = Expand(other, s)", "");
         sizes("Slice to the end", "t = Shape<start = 1, end = 2>(x) y = Slice(x, one, t, one)", "Slice");
         sizes("not Slice to the size of another axis", "n = Shape<end = 1>(x) y = Slice(x, zero, n, one)", "");
-        row("constant-sizes", "Resize",
-            {"float[N, 2, H, W] x", numbers, "n = Shape(x) s = Mul(n, twice) y = Resize<mode = \"linear\">(x, , , s)",
-             "Resize"});
+        sizes("not by way of a float", "n = Shape(x) f = Cast<to = 1>(n) s = Cast<to = 7>(f) y = Expand(x, s)", "");
+        sizes("not after a scale, which rounds",
+              "k = Constant<value_floats = [1.0, 1.0, 2.0]>() r = Resize(x, , k) n = Shape<end = 2>(x) "
+              "s = Concat<axis = 0>(n, one) y = Expand(r, s)",
+              "");
+        sizes(
+            "not after a Reshape whose 0 would copy",
+            "n = Shape<end = 1>(x) t = Shape<start = 1, end = 2>(x) a = Concat<axis = 0>(t, n, rest) r = Reshape(x, a) "
+            "s = Concat<axis = 0>(t, n, one) y = Expand(r, s)",
+            "");
+        sizes("not past the end of a table",
+              "n = Shape<end = 1>(x) m = Shape<end = 1>(other) e = Add(m, n) k = Constant<value_floats = [1.0, 2.0]>() "
+              "c = Slice(k, m, e) o = ConstantOfShape(n) a = Add(o, c) s = Shape(a) y = Expand(o, s)",
+              "");
     }
 
     void quantizedRows() {

@@ -75,8 +75,8 @@ QString mismatch(const ValueType& type, const Tensor& real, SymbolSizes& sizes) 
     return isRight ? QString() : fill("%1 is really %2", type.text(), real.dims());
 }
 
-/// Likewise, for all that analysis says of the values of one run.
-QString mismatch(const ProvedDocument& analysis, const Tensors& feeds, const Taps& taps,
+/// Likewise, for all that analysis says of the values of one run. `read` is what people are shown, and may be null.
+QString mismatch(const ProvedDocument& analysis, const Document* read, const Tensors& feeds, const Taps& taps,
                  std::span<const Tensor> results) {
     const Graph& graph = analysis.document.source->main();
     SymbolSizes shown;
@@ -87,7 +87,7 @@ QString mismatch(const ProvedDocument& analysis, const Tensors& feeds, const Tap
         const Tensor& real = isFeed ? feeds[i] : results[i - feeds.size()];
         if (real.type() == ElementType::Undefined)
             continue;
-        QString fault = mismatch(analysis.document.typeOf(value), real, shown) +
+        QString fault = (read ? mismatch(read->typeOf(value), real, shown) : QString()) +
                         mismatch(*analysis.provedTypeOf(value), real, marked);
         if (const Tensor* constant = analysis.document.constantOf(value);
             constant && constant->doubles() != real.doubles())
@@ -111,10 +111,13 @@ class SweepTest : public QObject {
     Runner m_runner;
 
     /// Returns how many runs ONNX Runtime did not refuse.
-    int sweep(const QString& text, bool dependsOnData, std::mt19937& random) {
+    int sweep(const QString& text, std::mt19937& random) {
+        const QByteArray name = QTest::currentDataTag();
+        const bool dependsOnData = name.endsWith("by data");
+        const bool isForRewrites = name.endsWith("for rewrites");
         const auto model = std::make_shared<const Model>(parseOnnxText(text.toStdString()));
         const ProvedDocument analysis = analyzeWithProofs(model, {.keepSymbolicBatch = true});
-        const Document& document = analysis.document;
+        const Document document = analyze(model, {.keepSymbolicBatch = true});
         const Graph& graph = model->main();
         Taps taps;
         bool isOpen = !std::ranges::all_of(document.symbols, &OpenSymbol::isOfInput);
@@ -133,10 +136,11 @@ class SweepTest : public QObject {
         int runs = 0;
         for (int setting = 0; setting < 14; ++setting) {
             constexpr int64_t choices[] = {0, 1, 1, 2, 2, 3, 4, 5, 6, 7, 8, 9, 12, 13, 20, 31};
+            const size_t choiceCount = isForRewrites ? 4 : std::size(choices);
             SymbolSizes sizes;
             const int64_t common = choices[random() % std::size(choices)];
             for (const OpenSymbol& symbol : document.symbols)
-                sizes[symbol.name] = setting == 0 ? 12 : setting < 4 ? common : choices[random() % std::size(choices)];
+                sizes[symbol.name] = setting == 0 ? 12 : setting < 4 ? common : choices[random() % choiceCount];
             Tensors feeds;
             for (const ValueId input : graph.inputs)
                 feeds.push_back(feedOf(graph.values[input].type, sizes, random));
@@ -150,7 +154,8 @@ class SweepTest : public QObject {
                 continue;
             }
             ++runs;
-            QString fault = mismatch(analysis, feeds, taps, std::span(results).last(taps.size()));
+            QString fault = mismatch(analysis, isForRewrites ? nullptr : &document, feeds, taps,
+                                     std::span(results).last(taps.size()));
             if (!document.faults.empty())
                 fault = document.faults[0].reason;
             else if (fault.isEmpty() && isOpen != dependsOnData)
@@ -180,12 +185,11 @@ private slots:
 
     void statesTheRealShapes() {
         QFETCH(QString, line);
-        const bool dependsOnData = QByteArray(QTest::currentDataTag()).endsWith("by data");
         const int seeds = line.contains('|') ? std::max(qEnvironmentVariableIntValue("OPSCOPE_SEEDS"), 5) : 1;
         int runs = 0;
         for (int seed = 0; seed < seeds && !QTest::currentTestFailed(); ++seed) {
             std::mt19937 random(seed);
-            runs += sweep(modelText(line, random), dependsOnData, random);
+            runs += sweep(modelText(line, random), random);
         }
         QVERIFY2(runs > 0, qPrintable(m_lastRefusal));
     }

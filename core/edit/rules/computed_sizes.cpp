@@ -88,36 +88,13 @@ bool constantSliceEnds(RewriteContext& context, const Node& node, const Terms& t
            withConstantInput(context, node, 2, listOfSizes(ends));
 }
 
-/// Whole multiples of the input's sizes are scales. A power of two is exact in float32 at any size.
-bool constantResize(RewriteContext& context, const Node& node, const Terms& terms, const Shape& input) {
-    if (terms.size() != input.size() || node.attribute("axes") ||
-        node.stringOr("keep_aspect_ratio_policy", "stretch") != "stretch" ||
-        node.stringOr("coordinate_transformation_mode", "") == "tf_crop_and_resize")
-        return false;
-    static constexpr int64_t factors[] = {1, 2, 4, 8, 16, 32};
-    std::vector<float> scales;
-    for (const Term& term : terms) {
-        const auto* factor = std::ranges::find_if(
-            factors, [&](int64_t each) { return isProvedSize(term, input[scales.size()] * each); });
-        if (factor == std::end(factors))
-            return false;
-        scales.push_back(static_cast<float>(*factor));
-    }
-    Node copy = node;
-    setInput(copy, 3, noId);
-    return withConstantInput(context, std::move(copy), 2, Tensor::fromFloats({std::ssize(scales)}, scales));
-}
-
 bool stateSizes(RewriteContext& context, const Node& node) {
-    const ValueId computed = node.input(node.is("Resize") ? 3 : node.is("Slice") ? 2 : 1);
+    const ValueId computed = node.input(node.is("Slice") ? 2 : 1);
     const Terms* terms = context.termsOf(computed);
     const std::optional<Shape> input = context.type(node.input(0)).shape;
     if (!terms || context.isConstant(computed) || (!input && !node.is("Reshape")))
         return false;
-    const auto form = node.is("Reshape")  ? constantReshape
-                      : node.is("Expand") ? constantExpand
-                      : node.is("Slice")  ? constantSliceEnds
-                                          : constantResize;
+    const auto form = node.is("Reshape") ? constantReshape : node.is("Expand") ? constantExpand : constantSliceEnds;
     return form(context, node, *terms, input.value_or(Shape()));
 }
 
@@ -126,7 +103,7 @@ bool stateSizes(RewriteContext& context, const Node& node) {
 Rules computedSizeRules() {
     return {{.id = "constant-sizes",
              .summary = QT_TRANSLATE_NOOP("opscope::Text", "State computed sizes by constants, while they stay open"),
-             .operators = {"Expand", "Reshape", "Resize", "Slice"},
+             .operators = {"Expand", "Reshape", "Slice"},
              .forms = {stateSizes},
              .needsTarget = false}};
 }

@@ -2,7 +2,6 @@
 
 #include "ops/contrib/contrib_rules.h"
 #include "ops/contrib/operands.h"
-#include "ops/readers/window.h"
 #include "ops/schema/catalogue.h"
 
 #include <algorithm>
@@ -40,27 +39,6 @@ void channelsLastInBoth(const NodeView& view, StandardTwin& twin) {
 void channelsLastIfAsked(const NodeView& view, StandardTwin& twin) {
     if (view.intAttribute("channels_last") != 0)
         channelsLast(view, twin);
-}
-
-/// With `SAME_UPPER` or `SAME_LOWER`, these kernels pad as if the window were not dilated.
-void padUndilated(const NodeView& /*view*/, StandardTwin& twin) {
-    std::optional<Shape> shape = twinShape(twin, 0);
-    if (!shape || !twin.node().attribute("dilations"))
-        return;
-    const WindowGeometry window = readWindow(twin.view());
-    if (!window.padsToSame() || std::ranges::none_of(window.axes, &SweptAxis::isDilated))
-        return;
-    for (size_t i = 0; i < window.axes.size(); ++i) {
-        const SweptAxis& axis = window.axes[i];
-        (*shape)[i + 2] = Dim::of((ceilDiv((*shape)[i + 2], axis.stride) - 1) * axis.stride + axis.kernel);
-    }
-    reshapeOperand(twin, 0, std::move(*shape));
-    twin.node().setAttribute("auto_pad", std::string("VALID"));
-}
-
-void poolChannelsLast(const NodeView& view, StandardTwin& twin) {
-    channelsLast(view, twin);
-    padUndilated(view, twin);
 }
 
 void swapMatrixAxes(StandardTwin& twin, size_t input) {
@@ -242,13 +220,13 @@ const std::unordered_map<std::string_view, TwinRecipe>& twinRecipes() {
         {"MaxpoolWithMask", {"MaxPool", 12, {0}}},
         {"NhwcConv", {"Conv", 11, {0, 1, 2}, channelsLastInBoth}},
         {"NhwcFusedConv", {"Conv", 11, {0, 1, 2}, channelsLast}},
-        {"NhwcMaxPool", {"MaxPool", 12, {0}, poolChannelsLast}},
+        {"NhwcMaxPool", {"MaxPool", 12, {0}, channelsLast}},
         // Blocks of channels change the order in memory, and not the shape.
-        {"nchwc.AveragePool", {"AveragePool", 19, {0}, padUndilated}},
+        {"nchwc.AveragePool", {"AveragePool", 19, {0}}},
         {"nchwc.Conv", {"Conv", 11, {0, 1, 2}}},
         {"nchwc.GlobalAveragePool", {"GlobalAveragePool", 1, {0}}},
         {"nchwc.GlobalMaxPool", {"GlobalMaxPool", 1, {0}}},
-        {"nchwc.MaxPool", {"MaxPool", 12, {0}, padUndilated}},
+        {"nchwc.MaxPool", {"MaxPool", 12, {0}}},
         // The rest of this domain is ONNX's operators under their own names.
         {"nhwc.MaxUnpool", {"MaxUnpool", 11, {0, 1}, channelsLastInBoth}},
         {"nhwc.QLinearAveragePool", {"AveragePool", 19, {0}, channelsLast}},

@@ -37,13 +37,22 @@ bool isOfEmptyCache(const SizeExpr& size) {
     return size.substituted(atFirst).number() == 0;
 }
 
+/// Whether the size comes from elsewhere, so that it can be 0 while the input has elements.
+bool isZeroOnItsOwn(const SizeExpr& size, const Shape& input) {
+    if (std::ranges::find(input, Dim::of(size)) != input.end() || std::ranges::any_of(input, &Dim::isUnknown))
+        return false;
+    const std::vector<std::string> own = size.symbols();
+    const auto shares = [&](const Dim& dim) {
+        return std::ranges::any_of(SizeExpr(dim).symbols(),
+                                   [&](const std::string& symbol) { return std::ranges::binary_search(own, symbol); });
+    };
+    return std::ranges::none_of(input, shares) && !isAtLeast(size, 1);
+}
+
 /// Whether a computed size can be -1 for inputs that are not empty.
 bool mayAskForTheRest(const SizeExpr& size) {
-    if (isAtLeast(size, 0))
-        return false;
-    return std::ranges::any_of(Dims{1, 2, 3, 1024}, [&](int64_t each) {
-        return size.substituted([=](const std::string& /*symbol*/) { return SizeExpr(each); }).number() == -1;
-    });
+    const auto positive = [](const std::string& symbol) { return SizeExpr::symbol(symbol) + 1; };
+    return !isAtLeast(size, 0) && !isAtLeast(size.substituted(positive), 0);
 }
 
 /// However it was computed, a lone unknown size is what the others leave, unless one of those is 0.
@@ -96,9 +105,10 @@ std::optional<Types> reshape(const Operation& operation) {
             shape[axis] = std::exchange(rest[axis], Dim{1});
         } else if (term.number().value_or(0) >= 0) {
             shape[axis] = hasOpen || term.isSize || !mayAskForTheRest(term.value) ? dimOf(term) : Dim();
-            // A computed 0 copies too. With no -1 to make up for that, the node would fail.
-            if (hasOpen && zeroCopies && axis < rest.size() && !term.number() && shape[axis] != rest[axis] &&
-                isOfEmptyCache(term.value))
+            // A computed 0 copies too. For an empty input, the node would fail with no -1 to make up for that.
+            if (zeroCopies && axis < rest.size() && !term.number() && !shape[axis].isUnknown() &&
+                shape[axis] != rest[axis] &&
+                ((hasOpen && isOfEmptyCache(term.value)) || isZeroOnItsOwn(term.value, *operation.shape(0))))
                 shape[axis] = Dim::of(term.value + rest[axis] * (1 - oneIfPositive(term.value)));
             given.push_back(shape[axis]);
         } else if (term.number() != -1 || std::exchange(open, axis)) {

@@ -34,7 +34,7 @@ bool sharesSymbols(const Ports& ports) {
     });
 }
 
-/// Whether inferring again can tell more of the values that come after a declared one.
+/// Whether inferring again can tell more of the values that come after a declared or a forgotten size.
 bool hasMoreToTell(const Target& target) {
     const Graph& graph = target.graph;
     const std::set<ValueId> outputs(graph.outputs.begin(), graph.outputs.end());
@@ -42,8 +42,9 @@ bool hasMoreToTell(const Target& target) {
     const auto isRead = [&](const Node& node) {
         return std::ranges::any_of(node.inputs, [&](ValueId input) { return target.declared.contains(input); });
     };
-    return !target.declared.empty() &&
-           (std::ranges::any_of(target.declared, isInner) || std::ranges::any_of(graph.nodes, isRead));
+    return target.inferrer.hasForgotten() ||
+           (!target.declared.empty() &&
+            (std::ranges::any_of(target.declared, isInner) || std::ranges::any_of(graph.nodes, isRead)));
 }
 
 } // namespace

@@ -12,15 +12,16 @@ constexpr int maxWarnings = 5;
 
 } // namespace
 
-ForwardPass::ForwardPass(const Model& model, Provenance provenance, const Ports& ports, const Progress& progress)
-    : m_model(model), m_provenance(provenance), m_ports(ports), m_progress(progress), m_inliner(model) {
+ForwardPass::ForwardPass(const Model& model, Provenance provenance, const Ports& ports, const Progress& progress,
+                         Rigor rigor)
+    : m_model(model), m_provenance(provenance), m_ports(ports), m_progress(progress), m_rigor(rigor), m_inliner(model) {
     if (const auto opset = model.opsets.find(""); opset != model.opsets.end())
         m_identityOpset = static_cast<int32_t>(std::clamp<int64_t>(opset->second, 1, INT32_MAX));
 }
 
 WorkingModel ForwardPass::build() {
     m_inliner.checkExpansion();
-    Graph& graph = m_targets.emplace_back().graph;
+    Graph& graph = addTarget();
     graph.name = m_model.main().name;
     graph.nodes.reserve(m_model.main().nodes.size());
     graph.values.reserve(m_model.main().values.size());
@@ -57,6 +58,12 @@ WorkingModel ForwardPass::finish() {
     if (const int64_t more = m_warningCount - maxWarnings; more > 0)
         m_result.warnings << fill(Text::tr("Further warnings about shapes and constants: %1."), more);
     return std::move(m_result);
+}
+
+Graph& ForwardPass::addTarget() {
+    Target& target = m_targets.emplace_back();
+    target.inferrer = Inferrer(m_rigor);
+    return target.graph;
 }
 
 void ForwardPass::warn(const QString& warning) {
@@ -211,8 +218,9 @@ void ForwardPass::addNode(Frame& frame, const Node& source, const std::vector<Va
 
 namespace opscope {
 
-WorkingModel makeWorkingModel(const Model& model, Provenance provenance, const Ports& ports, const Progress& progress) {
-    return working::ForwardPass(model, provenance, ports, progress).build();
+WorkingModel makeWorkingModel(const Model& model, Provenance provenance, const Ports& ports, const Progress& progress,
+                              Rigor rigor) {
+    return working::ForwardPass(model, provenance, ports, progress, rigor).build();
 }
 
 } // namespace opscope

@@ -31,13 +31,14 @@ inline Dims loopControlDims(const Value& input) {
 /// Recurses into calls and subgraphs, to a limited depth.
 class ForwardPass {
 public:
-    ForwardPass(const Model& model, Provenance provenance, const Ports& ports, const Progress& progress);
+    ForwardPass(const Model& model, Provenance provenance, const Ports& ports, const Progress& progress, Rigor rigor);
 
     WorkingModel build();
 
 private:
     // forward_pass.cpp
     WorkingModel finish();
+    Graph& addTarget();
     void warn(const QString& warning);
     const Graph& sourceOf(const Frame& frame) const { return m_model.graphs[frame.source]; }
     Graph& graphOf(const Frame& frame) { return m_targets[frame.target].graph; }
@@ -92,6 +93,7 @@ private:
     Provenance m_provenance;
     const Ports& m_ports;
     const Progress& m_progress;
+    Rigor m_rigor;
     Inliner m_inliner;
     std::optional<NamePool> m_names; ///< Filled when first needed, as most models inline nothing.
     SizeMarker m_marker;

@@ -9,7 +9,7 @@ namespace opscope::working {
 GraphId ForwardPass::copySubgraph(Frame& frame, NodeRef parent, GraphId source, Frame& seen, const Types& types) {
     Frame inner = m_inliner.enter(frame, {source, &seen});
     inner.target = static_cast<GraphId>(m_targets.size());
-    Graph& graph = m_targets.emplace_back().graph;
+    Graph& graph = addTarget();
     graph.name = sourceOf(inner).name;
     graph.parent = parent;
     for (const ValueId input : sourceOf(inner).inputs) {
