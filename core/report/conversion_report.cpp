@@ -2,6 +2,7 @@
 
 #include "base/printable_json.h"
 #include "ir/traversal.h"
+#include "report/cost_json.h"
 #include "report/formats.h"
 #include "report/model_summary.h"
 #include "report/support_report.h"
@@ -138,7 +139,7 @@ Report conversionReport(const ConvertedModel& converted) {
 }
 
 QJsonObject sizeJson(const Size& size) {
-    return {{"layers", size.layers}, {"macs", qint64{size.macs.fixed}}, {"bytes", size.bytes}};
+    return {{"layers", size.layers}, {"macs", amountJson(size.macs)}, {"bytes", size.bytes}};
 }
 
 QJsonArray exportedPortsJson(const std::vector<ExportedPort>& ports) {

@@ -5,16 +5,9 @@
 #include <QJsonArray>
 
 namespace opscope::report {
-namespace {
-
-/// `key` is null unless the amount is a number.
-void addWholeAmount(QJsonObject& object, const QString& key, const Amount& amount, AmountSpeller& speller) {
-    speller.addWithLowerBound(object, key, amount);
-    if (!amount.isNumber())
-        object[key] = QJsonValue();
+QJsonValue amountJson(const Amount& amount) {
+    return amount.isNumber() ? QJsonValue(qint64{amount.fixed}) : QJsonValue();
 }
-
-} // namespace
 
 QString AmountSpeller::python(const Amount& amount) {
     if (amount.isNumber())
@@ -24,9 +17,9 @@ QString AmountSpeller::python(const Amount& amount) {
     return toText(m_names->python(Dim::of(amount.whole())));
 }
 
-void AmountSpeller::addWithLowerBound(QJsonObject& object, const QString& key, const Amount& amount) {
+void AmountSpeller::add(QJsonObject& object, const QString& key, const Amount& amount) {
     const QString whole = python(amount);
-    object[key] = qint64{amount.fixed};
+    object[key] = amountJson(amount);
     object[key + "_expression"] = whole.isEmpty() ? QJsonValue() : whole;
 }
 
@@ -45,10 +38,10 @@ QJsonObject memoryJson(const Document& document) {
         json["peak_node"] =
             QJsonObject{{"index", memory.peakNode}, {"name", toText(node.name)}, {"op", toText(node.op)}};
     }
-    addWholeAmount(json, "peak_bytes", memory.peakBytes, speller);
+    speller.add(json, "peak_bytes", memory.peakBytes);
     if (document.totalCost.activationBytes.isOpen())
         json["peak_bytes"] = QJsonValue(); // At other sizes another node may take more.
-    addWholeAmount(json, "cache_bytes_per_token", memory.cacheBytesPerToken, speller);
+    speller.add(json, "cache_bytes_per_token", memory.cacheBytesPerToken);
     return json;
 }
 

@@ -8,6 +8,9 @@
 
 namespace opscope::report {
 
+/// Null if it depends on open sizes, or a part is not known.
+QJsonValue amountJson(const Amount& amount);
+
 /// Spells the amounts of one document.
 class AmountSpeller {
 public:
@@ -15,8 +18,8 @@ public:
 
     /// The whole amount, also if it is a number. Empty if a part is not known.
     QString python(const Amount& amount);
-    /// Sets `key` to the part that is a number, and `key_expression` to the whole, or to null.
-    void addWithLowerBound(QJsonObject& object, const QString& key, const Amount& amount);
+    /// Sets `key` as amountJson does, and `key_expression` to the whole, or to null.
+    void add(QJsonObject& object, const QString& key, const Amount& amount);
 
 private:
     const Document& m_document;

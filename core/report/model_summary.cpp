@@ -182,7 +182,7 @@ QByteArray infoJson(const Document& document, bool listsValues) {
                      {"memory", memoryJson(document)},
                      {"notes", QJsonArray::fromStringList(document.notes)},
                      {"warnings", QJsonArray::fromStringList(document.warnings)}};
-    AmountSpeller(document).addWithLowerBound(info, "macs", document.totalCost.macs);
+    AmountSpeller(document).add(info, "macs", document.totalCost.macs);
     return printableJson(QJsonDocument(listsValues ? withValues(info, document) : info));
 }
 

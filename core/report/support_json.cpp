@@ -103,8 +103,8 @@ QJsonObject answerOf(const Document& document, const CheckedTarget& checked) {
                        {"notes", QJsonArray::fromStringList(verdictNotes(document, assessment.target))},
                        {"warnings", QJsonArray::fromStringList(document.warnings)}};
     AmountSpeller speller(document);
-    speller.addWithLowerBound(answer, "macs", document.totalCost.macs);
-    speller.addWithLowerBound(answer, "macs_on_target", assessment.macsOnTarget);
+    speller.add(answer, "macs", document.totalCost.macs);
+    speller.add(answer, "macs_on_target", assessment.macsOnTarget);
     if (checked.regressions)
         answer["regressions"] = QJsonArray::fromStringList(*checked.regressions);
     return answer;

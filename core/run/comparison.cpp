@@ -66,6 +66,26 @@ double stepsOf(const OutputRule& rule, double gap) {
     return std::round(gap / rule.step * 10) / 10;
 }
 
+/// How far a tie may move each channel of an axis, judged by those that the measured rounding has happened to reach.
+std::vector<double> tieAllowances(const OutputRule& rule, const std::optional<Difference>& noise, size_t axis,
+                                  const std::vector<double>& peaks) {
+    std::vector<double> allowed(peaks.size());
+    if (!rule.roundsTiesApart || !noise)
+        return allowed;
+    const double farthest = noise->whole.gap;
+    if (rule.tieStep > 0) {
+        std::ranges::fill(allowed, farthest > rule.tieStep / 2 ? farthest + 1.01 * rule.tieStep : 0);
+        return allowed;
+    }
+    // The channels may have different units, so a move counts for another only in proportion.
+    double share = 0;
+    for (size_t channel = 0; channel < peaks.size(); ++channel)
+        share = std::max(share, peaks[channel] > 0 ? noise->channels[axis][channel].gap / peaks[channel] : 0);
+    for (size_t channel = 0; channel < peaks.size(); ++channel)
+        allowed[channel] = 2 * std::min(farthest, share * peaks[channel]);
+    return allowed;
+}
+
 } // namespace
 
 Comparison::Comparison(std::vector<OutputRule> rules) {
@@ -162,8 +182,8 @@ Comparison::Fault Comparison::valueFault(const Output& output, size_t trial) con
     // The hundredth of a step is for the rounding of scale times value.
     const double least = std::max(roundingFloor * m_labels[trial].magnitude * std::min(peak, 1.0),
                                   rule.steps > 0 ? (rule.steps + 0.01) * rule.step : 0);
-    const auto excessOf = [&](const Spread& spread, double magnitude, double noise) {
-        return ratio(spread.firmGap, std::max({tolerance * magnitude, noiseFactor * noise, least}));
+    const auto excessOf = [&](const Spread& spread, double magnitude, double noise, double tie = 0) {
+        return ratio(spread.firmGap, std::max({tolerance * magnitude, noiseFactor * noise, tie, least}));
     };
 
     Fault fault{excessOf(error.whole, peak, seen.noise ? seen.noise->whole.gap : 0)};
@@ -181,10 +201,11 @@ Comparison::Fault Comparison::valueFault(const Output& output, size_t trial) con
     }
     for (size_t axis = 0; rule.isByChannel && error.whole.firmGap > 0 && axis < error.channels.size(); ++axis) {
         const std::vector<double> peaks = magnitudes(output, trial, axis);
+        const std::vector<double> ties = tieAllowances(rule, seen.noise, axis, peaks);
         for (size_t channel = 0; channel < peaks.size(); ++channel) {
             const Spread& spread = error.channels[axis][channel];
-            const double excess =
-                excessOf(spread, peaks[channel], seen.noise ? seen.noise->channels[axis][channel].gap : 0);
+            const double excess = excessOf(spread, peaks[channel],
+                                           seen.noise ? seen.noise->channels[axis][channel].gap : 0, ties[channel]);
             if (excess > std::max(fault.excess, 1.0))
                 fault = {excess,
                          fill(Text::tr("output `%1` is off by %2 of the largest value at position %3 of axis %4, "

@@ -23,6 +23,10 @@ struct OutputRule {
     bool isGiven = false;
     double step = 0; ///< Between the values of a quantized output.
     int steps = 0;
+    /// The two sides may round a tie to different quantization steps. Other rounding moves every channel a little; this
+    /// moves some by whole steps and others not at all.
+    bool roundsTiesApart = false;
+    double tieStep = 0; ///< Between the values of the source's output, if all its channels have the same.
 };
 
 /// Keeps a few numbers for each channel of each trial, and none of the tensors.

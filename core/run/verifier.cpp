@@ -4,12 +4,14 @@
 #include "edit/edit.h"
 #include "ir/float16.h"
 #include "ir/traversal.h"
+#include "ops/node_view.h"
 #include "run/cache_inputs.h"
 #include "run/changed_regions.h"
 #include "run/jitter.h"
 #include "run/runnable_document.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace opscope {
 namespace {
@@ -120,13 +122,31 @@ ValueType narrowed(ValueType type, const ValueType& other) {
     return type;
 }
 
-/// A kernel on steps and its real form may round a tie apart. A model's own rounding then shows in the output as a
-/// whole, but need not reach each channel, which moves by whole steps or not at all.
+/// What lies between the numbers of a value that has one scale for all of them, or else 0.
+double commonStepOf(const Graph& graph, ValueId id) {
+    constexpr std::string_view movers[] = {"Flatten", "Identity", "Reshape", "Squeeze", "Transpose", "Unsqueeze"};
+    if (const ElementType type = graph.values[id].type.element; isInteger(type) && elementBits(type) == 8)
+        return 1;
+    for (NodeId maker = graph.values[id].producer; maker != noId;) {
+        const NodeView view{graph, graph.nodes[maker]};
+        if (view.node.op == "DequantizeLinear") {
+            const Tensor* scale = view.known(1);
+            return scale && scale->count() == 1 && isFloating(scale->type()) ? std::abs(scale->doubles()[0]) : 0;
+        }
+        const bool moves = view.has(0) && std::ranges::count(movers, view.node.op) > 0;
+        maker = moves && view.inputValue(0).producer < maker ? view.inputValue(0).producer : noId;
+    }
+    return 0;
+}
+
+/// A kernel on steps and its real form order their arithmetic differently.
 std::vector<OutputRule> rewriteRules(const Graph& graph, const Graph& rewritten, const VerifyOptions& options) {
     std::vector<OutputRule> rules = outputRules(graph, options);
     if (std::ranges::count_if(rewritten.nodes, computesOnSteps) < std::ranges::count_if(graph.nodes, computesOnSteps)) {
-        for (OutputRule& rule : rules)
-            rule.isByChannel = false;
+        for (size_t i = 0; i < rules.size(); ++i) {
+            rules[i].roundsTiesApart = true;
+            rules[i].tieStep = commonStepOf(graph, graph.outputs[i]);
+        }
     }
     return rules;
 }

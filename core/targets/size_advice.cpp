@@ -25,7 +25,7 @@ public:
         if (verdict.status == Status::Supported)
             return;
         if (hasCodeAmong(verdict, {"shape-unknown", "not-static", "type-unknown"})) {
-            SizeOrigin origin = origins().ofAllRead(ref);
+            SizeOrigin origin = origins().ofAllUsed(ref);
             for (const ValueId output : m_document.working.node(ref).outputs) {
                 if (output != noId && origin.kind == SizeOrigin::Kind::None)
                     origin = origins().ofShape({ref.graph, output});

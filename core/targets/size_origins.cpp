@@ -95,6 +95,8 @@ SizeOrigins::SizeOrigins(const Document& document) : m_working(document.working)
         traceGivenValues(graph);
         for (NodeRef ref{graph, 0}; ref.node < std::ssize(m_working.graphs[graph].nodes); ++ref.node)
             traceNode(ref, hasFault[ref]);
+        for (const ValueId output : m_working.graphs[graph].outputs)
+            m_values[graph][output].used = m_values[graph][output].numbers;
     }
 }
 
@@ -108,6 +110,14 @@ SizeOrigin SizeOrigins::ofAllRead(NodeRef node) const {
     SizeOrigin origin = ofNumbersRead(node);
     forEachRead(m_working.node(node), [&](ValueId value) { origin.add(m_values[node.graph][value].shape); });
     return origin;
+}
+
+SizeOrigin SizeOrigins::ofAllUsed(NodeRef ref) const {
+    const Node& node = m_working.node(ref);
+    if (node.output(0) == noId || !sizesPickedBy(m_working.graphs[ref.graph], node))
+        return ofAllRead(ref);
+    const Traits& sizes = m_values[ref.graph][node.output(0)];
+    return sizes.used.kind == OriginKind::Inputs ? sizes.used : ofAllRead(ref);
 }
 
 void SizeOrigins::traceGivenValues(GraphId graph) {
@@ -143,6 +153,11 @@ void SizeOrigins::traceNode(NodeRef ref, bool hasFault) {
         else
             traits.shape = ofShapeOf(type.shape, [&] { return ofNewSizes(ref, hasFault); });
     }
+    const bool picks = node.is("Gather") && node.output(0) != noId && sizesPickedBy(m_working.graphs[ref.graph], node);
+    forEachRead(node, [&](ValueId value) {
+        Traits& read = m_values[ref.graph][value];
+        read.used.add(picks ? m_values[ref.graph][node.output(0)].numbers : read.numbers);
+    });
 }
 
 SizeOrigin SizeOrigins::ofNewSizes(NodeRef ref, bool hasFault) const {

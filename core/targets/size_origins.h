@@ -35,11 +35,14 @@ public:
     SizeOrigin ofNumbersRead(NodeRef node) const;
     /// Of those, and of the shapes of what it reads.
     SizeOrigin ofAllRead(NodeRef node) const;
+    /// The same, but of a shape only the sizes that are picked from it.
+    SizeOrigin ofAllUsed(NodeRef node) const;
 
 private:
     struct Traits {
         SizeOrigin shape;
         SizeOrigin numbers;
+        SizeOrigin used;     ///< Of those of its numbers that its readers take.
         bool isData = false; ///< Its elements follow from more than constants and shapes.
     };
 

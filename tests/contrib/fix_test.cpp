@@ -134,6 +134,30 @@ private slots:
         QCOMPARE(verifyRewrite(*m_document, analyze(std::make_shared<const Model>(wrong))).outcome, Outcome::Mismatch);
     }
 
+    void aSmallChannelIsCheckedBesideOneWithTies_data() {
+        QTest::addColumn<QString>("tail");
+        QTest::newRow("one scale") << "y = DequantizeLinear(a, t, z)";
+        QTest::newRow("two units") << "d = DequantizeLinear(a, t, z) y = Mul(d, units)";
+    }
+    void aSmallChannelIsCheckedBesideOneWithTies() {
+        QFETCH(QString, tail);
+        // Half of the first channel's steps are ties. The second is its bias alone.
+        open(fill(R"((float[64, 2] x) => (float[64, 2] y)
+            <float s = {0.02}, float t = {0.04}, float one = {1}, uint8 z = {128}, uint8[2] k = {129, 128},
+             uint8[2] b = {128, 133}, float[2] units = {100, 1}> {
+                q = QuantizeLinear(x, s, z) m = ms.QLinearMul(q, s, z, k, one, z, t, z)
+                a = ms.QLinearAdd(m, t, z, b, t, z, t, z) %1 })",
+                  tail));
+        QCOMPARE(faultOfFixing({findTarget("onnx-tf")}), "");
+        Model wrong = result();
+        wrong.main().values[wrong.main().findValue("b")].constant =
+            Tensor::fromBytes(ElementType::UInt8, {2}, {'\x80', '\x88'});
+        const Verification found = verifyRewrite(*m_document, analyze(std::make_shared<const Model>(wrong)));
+        QCOMPARE(found.outcome, Outcome::Mismatch);
+        // As a whole, the output is within its own rounding.
+        QVERIFY2(found.message.contains("at position"), qPrintable(found.message));
+    }
+
     void otherRulesGoOnWithAStandardForm() {
         open(R"((float[1, 2, 5, 5] x, float[3, 2, 3, 3] w) => (float[1, 3, 3, 3] y) {
             y = ms.FusedConv<activation = "HardSigmoid", activation_params = [0.2, 0.5]>(x, w) })");
@@ -171,6 +195,16 @@ private slots:
         QCOMPARE(storedBytes(result()), storedBytes(*m_document->source));
     }
 
+    void aScaleOfHalfPrecisionDoesNotOverflow() {
+        open(R"((uint8[4, 64] x, uint8[64, 5] w) => (uint8[4, 5] y)
+            <float16 two = {16384}, float16 large = {30720}, uint8 z = {0}> {
+                y = QLinearMatMul(x, two, z, w, two, z, large, z) })",
+             21);
+        const rewrite::Edited edited = rewrite::applyEdit(*m_document, rewrite::ApplyRule{"qlinear"});
+        QVERIFY(!operatorsIn(*edited.document->source).contains("QLinearMatMul"));
+        QCOMPARE(verifyRewrite(*m_document, *edited.document).outcome, Outcome::Checked);
+    }
+
     void aDeclineIsTold() {
         open(R"((float[1, 4, 8] x, float[8, 96] w, float[96] wb) => (float[1, 4, 32] y) {
             y = ms.Attention<num_heads = 1, do_rotary = 1>(x, w, wb) })",
@@ -202,16 +236,25 @@ private slots:
         QTest::newRow("BiasAdd") << "ms.BiasAdd(x, wb, x)" << "y = Sum(x, wb, x)";
         QTest::newRow("BiasSplitGelu") << "ms.BiasSplitGelu(x, wb)"
                                        << "s = Add(x, wb) l, r = Split<axis = 2>(s) g = ms.Gelu(r) y = Mul(l, g)";
+        QTest::newRow("BiasSoftmax, inner") << "ms.BiasSoftmax<axis = 2, is_inner_broadcast = 1>(x, wi)"
+                                            << "s = Add(x, wi) y = Softmax(s)";
+        QTest::newRow("BiasSoftmax, outer") << "ms.BiasSoftmax<axis = -1, is_inner_broadcast = 0>(x, wo)"
+                                            << "s = Add(x, wo) y = Softmax(s)";
+        QTest::newRow("BiasSoftmax of two axes")
+            << "ms.BiasSoftmax<is_inner_broadcast = 0>(x, wo)"
+            << "s = Add(x, wo) f = Flatten(s) p = Softmax(f) n = Shape(x) y = Reshape(p, n)";
         QTest::newRow("GemmFastGelu") << "ms.GemmFastGelu(x, w, wb)" << "p = MatMul(x, w) y = ms.FastGelu(p, wb)";
     }
     void aFormWithoutAKernelEqualsItsDefinition() {
         QFETCH(QString, node);
         QFETCH(QString, definition);
         const auto documentOf = [](const QString& body) {
-            const QString graph = "(float[2, 3, 8] x, float[8, 8] w, float[8] wb) => (float[2, 3, N] y) { %1 }";
+            const QString graph = "(float[2, 3, 8] x, float[8, 8] w, float[8] wb, float[2, 1, 8] wi, float[3, 8] wo)"
+                                  " => (float[2, 3, N] y) { %1 }";
             return analyze(std::make_shared<const Model>(modelOf(fill(graph, body), 17)));
         };
         const rewrite::Edited edited = rewrite::applyEdit(documentOf("y = " + node), rewrite::ApplyRule{"unfuse"});
+        QVERIFY(std::ranges::all_of(edited.document->source->main().nodes, &std::string::empty, &Node::domain));
         QCOMPARE(verifyRewrite(documentOf(definition), *edited.document).outcome, Outcome::Checked);
     }
 

@@ -26,6 +26,8 @@ QString reasonToDecline(const ContribCase& each, int opset) {
         {"^MultiHeadAttention.*y:float", "`qk`"},
         {R"(^MultiHeadAttention.*\[B,2,T,8\].*\[B,2,P,8\])", "`past_key`"},
         {R"(^MultiHeadAttention.*\[B,2,T,8\].*y, y, y)", "`present_key`"},
+        {R"(^MultiHeadAttention.*\[B,2,P,8\]\) -> y$)", "`past_key`"},
+        {R"(^GatherBlockQuantized.*\[10,3\], const uint8)", "`zero_points`"},
         {R"(MatMul <transA=1> .*float\[4\]\))", "`transA`"},
         {"^MatMulNBits.*int32", "`g_idx`"},
         {"^GroupQueryAttention.*qk_output", "`output_qk`"}};
@@ -123,7 +125,7 @@ private slots:
             }
         }
         // These have no kernel for the CPU, or are ONNX's own. fix_test.cpp and the tests of edit have them.
-        covered.insert({"BiasAdd", "BiasSplitGelu", "GemmFastGelu", "QLinearMatMul"});
+        covered.insert({"BiasAdd", "BiasSoftmax", "BiasSplitGelu", "GemmFastGelu", "QLinearMatMul"});
         for (const RewriteRule& rule : allRules()) {
             for (const std::string_view key : rule.standardizes ? rule.operators : std::vector<std::string_view>())
                 QVERIFY2(covered.contains(std::string(key.substr(key.find('.') + 1))), std::string(key).c_str());

@@ -197,6 +197,19 @@ private slots:
         };
         QCOMPARE(parametersWith(copy), words * width);
         QCOMPARE(parametersWith(other), 2 * words * width);
+
+        const auto parametersAfterTraining = [&](float change) {
+            std::vector<float> trained = table;
+            for (float& number : trained)
+                number += random() % 2 == 0 ? change : -change;
+            return costed("int64[1] i, float[160,16] e, float[160,16] w",
+                          "x = Gather (e, i) y = Gemm <transB=1> (x, w)",
+                          {{"e", Tensor::fromFloats({words, width}, table)},
+                           {"w", Tensor::fromFloats({words, width}, trained)}})
+                .totalCost.parameters;
+        };
+        QCOMPARE(parametersAfterTraining(1e-4F), words * width);
+        QCOMPARE(parametersAfterTraining(0.03F), 2 * words * width);
     }
 
     void findsThePeakOfLiveValues() {

@@ -88,6 +88,19 @@ private slots:
                  true);
     }
 
+    void aShapeIsBlamedOnTheSizesThatAreUsed() {
+        const QString graph = R"((float[1,S] x, bool[4] c, float[4,1] w) => (z) <int64[1] axis = {%1}> {
+            a = Compress<axis=0>(w, c)  b = Mul(a, x)  s = Shape(b)  n = Gather(s, axis)  z = Reshape(x, n)})";
+        for (const int axis : {0, 1}) {
+            const Assessment assessment = assess(documentOf(graph.arg(axis)), findTarget("daq"));
+            for (const NodeId node : {2, 3}) {
+                const Verdict& verdict = assessment.verdicts[{mainGraph, node}];
+                QVERIFY2(verdict.remedy().contains(axis == 0 ? "Compress" : "Give the inputs"),
+                         qPrintable(verdict.text()));
+            }
+        }
+    }
+
     void anUndefinedOperatorIsBlamedAndNotTheInputs() {
         const Document document =
             documentOf("(float[1,3,8,8] x) => (z) {a = my.Thing(x) b = Relu(a) z = GlobalAveragePool(b)}");

@@ -15,7 +15,13 @@ constexpr int64_t sampledRows = 4;
 /// Rounding to 4 bits leaves about 0.99. Unrelated rows reach this about once in 500,000 times, and all must.
 constexpr double leastCorrelation = 0.9;
 
-using RowStart = std::array<double, sampledColumns>;
+/// Half a last place of a bfloat16.
+constexpr double floatRounding = 0x1p-8;
+
+struct RowStart {
+    std::array<double, sampledColumns> numbers{};
+    double rounding = 0; ///< How far the row may lie from the one that was rounded to it.
+};
 
 /// A tensor, read as a row for each word.
 struct WordMatrix {
@@ -36,21 +42,29 @@ struct WordMatrix {
         return numberAt(tensor->type(), bytes.data(), place % 8 / bits);
     }
 
+    double roundingOf(double number) const {
+        if (!isFloating(tensor->type()))
+            return 0.5;
+        return number * (elementBits(tensor->type()) < 16 ? 0.25 : floatRounding);
+    }
+
     /// Centred and of length 1, which undoes a scale and a zero point. Not a number if the row is flat.
     RowStart normalized(int64_t word) const {
-        RowStart row{};
+        RowStart row;
         double mean = 0;
         for (int64_t column = 0; column < sampledColumns; ++column) {
-            row[column] = at(word, column);
-            mean += row[column] / sampledColumns;
+            row.numbers[column] = at(word, column);
+            mean += row.numbers[column] / sampledColumns;
+            row.rounding = std::hypot(row.rounding, roundingOf(row.numbers[column]));
         }
         double length = 0;
-        for (double& number : row) {
+        for (double& number : row.numbers) {
             number -= mean;
             length = std::hypot(length, number);
         }
-        for (double& number : row)
+        for (double& number : row.numbers)
             number = length > 0 ? number / length : NAN;
+        row.rounding = length > 0 ? row.rounding / length : 0;
         return row;
     }
 };
@@ -109,9 +123,12 @@ bool repeatsRows(const WordMatrix& table, const WordMatrix& other) {
         const RowStart second = other.normalized(word);
         double correlation = 0;
         for (int64_t column = 0; column < sampledColumns; ++column)
-            correlation += first[column] * second[column];
+            correlation += first.numbers[column] * second.numbers[column];
         // A block's scale may be negative.
         if (std::isnan(correlation) || std::abs(correlation) < leastCorrelation)
+            return false;
+        // A matrix that began as a copy and was trained on lies farther off than rounding explains.
+        if (std::sqrt(std::max(1 - correlation * correlation, 0.0)) > first.rounding + second.rounding)
             return false;
     }
     return true;

@@ -25,10 +25,6 @@ ValueId attentionScores(GraphBuilder& context, const Node& node, ValueId queries
                  given != 0 ? given : 1 / std::sqrt(static_cast<double>(headSize)));
 }
 
-ValueId hiddenUnless(GraphBuilder& context, ValueId isSeen, ValueId scores) {
-    return context.add("Where", {isSeen, scores, context.number(-largestNumber(context.element(scores)), scores)});
-}
-
 Rotation::Rotation(GraphBuilder& context, ValueId positions, ValueId cosines, ValueId sines, bool isInterleaved)
     : m_context(context),
       m_width(context.rank(cosines) == 2 ? 2 * std::min(context.sizes(cosines)[1], maxTurnedWidth) : 0) {

@@ -10,8 +10,6 @@ ValueId splitHeads(GraphBuilder& context, ValueId x, int64_t heads, int64_t head
 ValueId joinHeads(GraphBuilder& context, ValueId x, int64_t width);
 /// The products of each query and each key, times the node's `scale` or its default.
 ValueId attentionScores(GraphBuilder& context, const Node& node, ValueId queries, ValueId keys, int64_t headSize);
-/// The lowest number wherever `isSeen` is false.
-ValueId hiddenUnless(GraphBuilder& context, ValueId isSeen, ValueId scores);
 
 /// The angles of a rotary embedding, ready for a tensor by head.
 class Rotation {

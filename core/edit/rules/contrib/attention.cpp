@@ -3,6 +3,8 @@
 #include "edit/rules/contrib/quantizing.h"
 #include "ops/contrib/attention_sizes.h"
 
+#include <limits>
+
 namespace opscope::rewrite {
 namespace {
 
@@ -41,6 +43,9 @@ ValueId paddingPenalty(GraphBuilder& context, const Node& node, const char* name
     const int64_t rank = context.rank(mask);
     if (rank < 1 || rank > 3)
         declineSetting(name);
+    // One column would shift all scores of a query alike, so the kernel leaves it out.
+    if (rank == 2 && context.sizes(mask)[1] == 1)
+        return noId;
     const ValueId isKept =
         rank == 1 ? unpaddedByBounds(context, mask, heads) : context.add("Greater", {mask, context.number(0, mask)});
     const ValueId penalty = context.float32(node.floatOr("mask_filter_value", -10000));
@@ -61,11 +66,14 @@ ValueId seenInOneDirection(GraphBuilder& context, const HeadOperands& heads) {
 void finishAttention(GraphBuilder& context, const Node& node, const contrib::AttentionSizes& sizes,
                      const char* maskName, const HeadOperands& heads) {
     const ValueId bias = widened(context, node.input(context.view(node).inputIndex("attention_bias")));
-    const ValueId penalty = paddingPenalty(context, node, maskName, heads);
+    ValueId penalty = paddingPenalty(context, node, maskName, heads);
+    // This takes the place of the penalty, and the bias is added to it. That shows where a query has nothing to see.
+    if (node.intOr("unidirectional", 0) != 0)
+        penalty =
+            context.add("Where", {seenInOneDirection(context, heads), penalty == noId ? context.float32(0) : penalty,
+                                  context.float32(std::numeric_limits<float>::lowest())});
     ValueId scores = attentionScores(context, node, heads.queries, heads.keys, sizes.headSize.size);
     scores = plus(context, scores, bias == noId ? penalty : plus(context, bias, penalty));
-    if (node.intOr("unidirectional", 0) != 0)
-        scores = hiddenUnless(context, seenInOneDirection(context, heads), scores);
     const ValueId mixed = context.add("MatMul", {context.add("Softmax", {scores}), heads.values});
     context.finish(node,
                    cast(context, joinHeads(context, mixed, sizes.resultWidth().size), context.element(node.output(0))));
@@ -117,6 +125,9 @@ bool separateAttention(GraphBuilder& context, const Node& node) {
     const contrib::AttentionSizes sizes = *contrib::readAttention(context.view(node));
     if (context.rank(node.input(1)) == 4)
         declineAnyOf(context, node, {"past_key", "present_key", "present_value"});
+    // The kernel joins the past to the new keys only in its outputs.
+    if (node.output(1) == noId || node.output(2) == noId)
+        declineAnyOf(context, node, {"past_key"});
     const int64_t width = sizes.heads * staticSize(sizes.headSize);
     const auto part = [&](int64_t place, int64_t headSize) {
         ValueId x = widened(context, node.input(place));

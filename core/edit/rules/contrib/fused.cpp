@@ -40,6 +40,26 @@ bool sumOfThree(GraphBuilder& context, const Node& node) {
     return context.finish(node, plus(context, plus(context, node.input(0), node.input(1)), node.input(2)));
 }
 
+/// The axes from `axis` on make one row. Each row of the bias serves a run of rows, or else they take turns.
+bool biasedSoftmax(GraphBuilder& context, const Node& node) {
+    const ValueId x = node.input(0);
+    const int64_t axis = checkedAxis(context.view(node).intAttribute("axis"), context.rank(x));
+    const auto inSizes = [&](ValueId value, std::vector<ValueId> sizes) {
+        return context.add("Reshape", {value, context.add("Concat", std::move(sizes), {{"axis", int64_t{0}}})});
+    };
+    const auto sizeOn = [&](ValueId value, int64_t on) {
+        return unsqueeze(context, sizeAlong(context, value, on), {0});
+    };
+    const ValueId rest = context.integers({-1});
+    const ValueId width = sizeOn(context.add("Flatten", {x}, {{"axis", axis}}), 1);
+    const ValueId bias = inSizes(node.input(1), {rest, width});
+    const ValueId rows = sizeOn(bias, 0);
+    const ValueId sum = node.intOr("is_inner_broadcast", 0) != 0
+                            ? plus(context, inSizes(x, {rows, rest, width}), unsqueeze(context, bias, {1}))
+                            : plus(context, inSizes(x, {rest, rows, width}), bias);
+    return context.finish(node, context.add("Reshape", {context.add("Softmax", {sum}), context.add("Shape", {x})}));
+}
+
 /// `parameters` are those of the activation, in the order of ONNX's documents.
 ValueId activated(GraphBuilder& context, const std::string& op, ValueId x, const std::vector<float>& parameters) {
     static const std::map<std::string_view, std::vector<const char*>> attributeNames = {
@@ -197,6 +217,7 @@ Rules fusedRules() {
                 QT_TRANSLATE_NOOP("opscope::Text", "A fused operator as the standard ones that it is made of"),
                 {{"BiasAdd", {sumOfThree}},
                  {"BiasGelu", {biasedGelu}},
+                 {"BiasSoftmax", {withWideSums<biasedSoftmax>}},
                  {"BiasSplitGelu", {splitGelu}},
                  {"FastGelu", {biasedGelu}},
                  {"FusedConv", {unfusedConv}},

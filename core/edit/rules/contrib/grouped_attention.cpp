@@ -2,6 +2,8 @@
 #include "edit/rules/contrib/attending.h"
 #include "ops/contrib/attention_sizes.h"
 
+#include <limits>
+
 namespace opscope::rewrite {
 namespace {
 
@@ -117,7 +119,10 @@ private:
             const ValueId last = add("Sub", {sizeAlong(m_context, bias, 3), m_context.number(1, m_slots)});
             scores = add("Add", {scores, along(3, "Gather", {bias, add("Min", {m_slots, last})})});
         }
-        scores = hiddenUnless(m_context, isSeen(), scores);
+        // A key that is not seen gets no share, even where a bias gives all the others the lowest number.
+        using Limits = std::numeric_limits<float>;
+        const float hidden = m_node.input(10) == noId ? Limits::lowest() : -Limits::infinity();
+        scores = add("Where", {isSeen(), scores, m_context.float32(hidden)});
         if (m_node.input(11) == noId && m_node.intOr("smooth_softmax", 0) != 1)
             return add("Softmax", {scores});
         const ValueId sinks = m_node.input(11) == noId

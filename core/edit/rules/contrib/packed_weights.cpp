@@ -152,6 +152,9 @@ bool packedTable(RewriteContext& context, const Node& node) {
     } else if (axis + 1 == std::ssize(dims)) {
         const int64_t bits = view.intAttribute("bits");
         dims.back() *= 8 / bits;
+        // The schema starts each row of zero points at a byte, and the kernel does not.
+        if (node.input(3) != noId && (dims.back() + block - 1) / block * bits % 8 != 0)
+            declineSetting("zero_points");
         table = unpackedWeight(
             context, How,
             {data, node.input(2), node.input(3), elementCount(dims) / dims.back(), dims.back(), bits, block});

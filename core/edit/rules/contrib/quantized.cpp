@@ -18,13 +18,18 @@ bool standardQuantize(GraphBuilder& context, const Node& node) {
     return context.finish(node, convert(context, node.input(0), grid, context.element(node.output(0))));
 }
 
+/// The kernels sum integers, so nothing overflows that has a scale of half precision.
+StepGrid wideGridAt(GraphBuilder& context, const Node& node, size_t scale, int64_t axis = 1) {
+    return {widened(context, node.input(scale)), node.input(scale + 1), axis};
+}
+
 /// The real numbers of an input that has its scale and zero point right after it.
 ValueId realOperand(GraphBuilder& context, const Node& node, size_t input, int64_t axis = 1) {
-    return dequantized(context, node.input(input), gridAt(node, input + 1, axis));
+    return dequantized(context, node.input(input), wideGridAt(context, node, input + 1, axis));
 }
 
 ValueId resultSteps(GraphBuilder& context, const Node& node, ValueId x, size_t scale) {
-    return quantized(context, x, gridAt(node, scale), context.element(node.output(0)));
+    return quantized(context, x, wideGridAt(context, node, scale), context.element(node.output(0)));
 }
 
 /// With `channels_last`, the steps are transposed, so that `op` stands right between the conversions.
