@@ -1,0 +1,1 @@
+"""Measures target profiles against the runtimes that they describe."""

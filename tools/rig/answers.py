@@ -1,0 +1,96 @@
+"""Asks a runtime about models, in a child process that may abort or hang, and keeps the answers on disk."""
+
+import json
+import select
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from rig.cases import Case
+from rig.runtimes import ANSWERS, Runtime
+
+STARTUP_SECONDS = 600
+
+
+@dataclass(frozen=True)
+class Answer:
+    # loads, refused or crashed
+    outcome: str
+    detail: str = ""
+    # A letter for each node of the file: taken, left to the host or refused (h), gone before partitioning, or not
+    # reached (?). Empty if the runtime speaks only of the whole.
+    nodes: str = ""
+    # The operators left to the host that the runtime made itself, or that are in a subgraph.
+    made: list[str] = field(default_factory=list)
+    partitions: int = 0
+    # By the node's index.
+    reasons: dict[str, str] = field(default_factory=dict)
+    seconds: float = 0
+
+
+class Probe:
+    """The child process, which is started when it is needed."""
+
+    def __init__(self, runtime: Runtime) -> None:
+        self.runtime = runtime
+        self.process: subprocess.Popen[str] | None = None
+
+    def line(self, seconds: float) -> str:
+        """The child's next line, or nothing if it ends or the time is up."""
+        assert self.process and self.process.stdout
+        return self.process.stdout.readline() if select.select([self.process.stdout], [], [], seconds)[0] else ""
+
+    def start(self) -> None:
+        module, *arguments = self.runtime.probe.split()
+        command = [str(self.runtime.python()), "-m", f"rig.probes.{module}", *arguments]
+        pipe = subprocess.PIPE
+        self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, env=self.runtime.variables())
+        if self.line(STARTUP_SECONDS) != "ready\n":
+            self.close()
+            sys.exit(f"{self.runtime.release} does not start")
+
+    def ask(self, model: Path) -> Answer:
+        """A crash counts only in a fresh process, since an earlier model may have done the damage."""
+        fresh = self.process is None
+        if fresh:
+            self.start()
+        assert self.process and self.process.stdin
+        if self.process.poll() is None:
+            print(json.dumps(str(model)), file=self.process.stdin, flush=True)
+        if reply := self.line(120 + model.stat().st_size / 1e5):
+            return Answer(**json.loads(reply))
+        self.close()
+        return Answer("crashed", "the runtime aborted or hung") if fresh else self.ask(model)
+
+    def close(self) -> None:
+        if self.process:
+            self.process.kill()
+            self.process.wait()
+            self.process = None
+
+
+def store(runtime: Runtime) -> Path:
+    """A line for each model that this release was asked about. Several processes may append at once."""
+    path = ANSWERS / f"{runtime.environment}.{runtime.release}.jsonl"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.touch()
+    return path
+
+
+def answers(runtime: Runtime, cases: Sequence[Case], *, ask: bool = True) -> Iterator[tuple[Case, Answer]]:
+    """Without `ask`, the cases that have no answer yet are left out."""
+    path = store(runtime)
+    known = dict(line.split(" ", 1) for line in path.read_text().splitlines())
+    missing = {case.digest for case in cases} - known.keys()
+    if missing:
+        print(f"{'asking' if ask else 'not asking'} {runtime.release} about {len(missing)} models", file=sys.stderr)
+    with closing(Probe(runtime)) as probe, path.open("ab", buffering=0) as file:
+        for case in cases:
+            if case.digest not in known and ask:
+                known[case.digest] = json.dumps(asdict(probe.ask(case.path)))
+                file.write(f"{case.digest} {known[case.digest]}\n".encode())
+            if case.digest in known:
+                yield case, Answer(**json.loads(known[case.digest]))
