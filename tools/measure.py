@@ -10,18 +10,14 @@ Run this through `./dev measure`.
 """
 
 import argparse
-import os
 from pathlib import Path
 
 from rig import listing
 from rig.answers import answers
-from rig.cases import Case, drawn_case, drawn_names, files, node_tests, pinned
+from rig.cases import FIRST_FRESH_SEED, Case, drawn_case, drawn_names, files, node_tests, pinned
 from rig.comparison import compare
 from rig.recipes import RECIPES
-from rig.runtimes import MODELS, ROOT, RUNTIMES
-
-# The seeds from here on are the benchmark's, and no profile is fitted to them.
-FIRST_FRESH_SEED = 1_000_000
+from rig.runtimes import MODELS, RUNTIMES
 
 
 def seed_range(text: str) -> range:
@@ -67,11 +63,10 @@ def small_cases(args: argparse.Namespace) -> list[Case]:
 def main() -> None:
     args = arguments()
     runtime = RUNTIMES[args.target]
-    program = Path(os.environ.get("OPSCOPE_BIN", ROOT / "build/bin")) / "opscope-cli"
     models = [pinned(case, MODELS) if args.pin else case for case in files(args.models)]
     for cases in filter(None, (small_cases(args), models)):
-        answered = list(answers(runtime, cases, ask=not args.cached))
-        comparisons = compare(runtime, answered, program, args.profile or args.target)
+        answered = answers(runtime, cases, ask=not args.cached)
+        comparisons = compare(runtime, answered, args.profile or args.target)
         if not cases[0].op:
             listing.print_models(comparisons, args.examples)
         elif args.list:

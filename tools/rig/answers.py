@@ -4,8 +4,7 @@ import json
 import select
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import closing
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -32,11 +31,29 @@ class Answer:
 
 
 class Probe:
-    """The child process, which is started when it is needed."""
+    """A runtime's answers. Its process is started at the first model that it has not been asked about."""
 
     def __init__(self, runtime: Runtime) -> None:
         self.runtime = runtime
         self.process: subprocess.Popen[str] | None = None
+        # A line for each model. Several processes may append at once.
+        self.store = ANSWERS / f"{runtime.environment}.{runtime.release}.jsonl"
+        lines = self.store.read_text().splitlines() if self.store.exists() else []
+        self.known = dict(line.split(" ", 1) for line in lines)
+
+    def __enter__(self) -> "Probe":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def answer(self, case: Case) -> Answer:
+        if case.digest not in self.known:
+            self.known[case.digest] = json.dumps(asdict(self.ask(case.path)))
+            ANSWERS.mkdir(parents=True, exist_ok=True)
+            with self.store.open("ab", buffering=0) as file:
+                file.write(f"{case.digest} {self.known[case.digest]}\n".encode())
+        return Answer(**json.loads(self.known[case.digest]))
 
     def line(self, seconds: float) -> str:
         """The child's next line, or nothing if it ends or the time is up."""
@@ -72,25 +89,9 @@ class Probe:
             self.process = None
 
 
-def store(runtime: Runtime) -> Path:
-    """A line for each model that this release was asked about. Several processes may append at once."""
-    path = ANSWERS / f"{runtime.environment}.{runtime.release}.jsonl"
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.touch()
-    return path
-
-
-def answers(runtime: Runtime, cases: Sequence[Case], *, ask: bool = True) -> Iterator[tuple[Case, Answer]]:
+def answers(runtime: Runtime, cases: Sequence[Case], *, ask: bool = True) -> list[tuple[Case, Answer]]:
     """Without `ask`, the cases that have no answer yet are left out."""
-    path = store(runtime)
-    known = dict(line.split(" ", 1) for line in path.read_text().splitlines())
-    missing = {case.digest for case in cases} - known.keys()
-    if missing:
-        print(f"{'asking' if ask else 'not asking'} {runtime.release} about {len(missing)} models", file=sys.stderr)
-    with closing(Probe(runtime)) as probe, path.open("ab", buffering=0) as file:
-        for case in cases:
-            if case.digest not in known and ask:
-                known[case.digest] = json.dumps(asdict(probe.ask(case.path)))
-                file.write(f"{case.digest} {known[case.digest]}\n".encode())
-            if case.digest in known:
-                yield case, Answer(**json.loads(known[case.digest]))
+    with Probe(runtime) as probe:
+        if missing := len({case.digest for case in cases} - probe.known.keys()):
+            print(f"{'asking' if ask else 'not asking'} {runtime.release} about {missing} models", file=sys.stderr)
+        return [(case, probe.answer(case)) for case in cases if ask or case.digest in probe.known]

@@ -14,6 +14,8 @@ from rig.draw import draw, opsets
 from rig.recipes import RECIPES
 from rig.runtimes import Runtime
 
+# The seeds from here on are the benchmark's, and no profile is fitted to them.
+FIRST_FRESH_SEED = 1_000_000
 # Whisper's encoder leaves these open, and takes no others.
 FIXED_BY_WEIGHTS = {"feature_size": 80, "encoder_sequence_length": 3000}
 

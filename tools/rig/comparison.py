@@ -1,6 +1,7 @@
 """Sets Opscope's verdicts beside a runtime's answers."""
 
 import json
+import os
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
@@ -11,21 +12,22 @@ from typing import Any
 
 from rig.answers import Answer
 from rig.cases import Case
-from rig.runtimes import Runtime
+from rig.runtimes import ROOT, Runtime
 
 Report = dict[str, Any]
 GREEN = ("supported", "partial")
 BATCH = 500
+PROGRAM = Path(os.environ.get("OPSCOPE_BIN", ROOT / "build/bin")) / "opscope-cli"
 
 
-def check(program: Path, target: str, cases: Sequence[Case]) -> Iterator[Report]:
+def check(target: str, cases: Sequence[Case]) -> Iterator[Report]:
     """The JSON report of each case. The target is an id, or the path of a profile."""
     for start in range(0, len(cases), BATCH):
         paths = [str(case.path) for case in cases[start : start + BATCH]]
-        command = [str(program), "check", "--target", target, "--format", "json", *paths]
+        command = [str(PROGRAM), "check", "--target", target, "--format", "json", *paths]
         result = subprocess.run(command, capture_output=True, text=True, check=False)
         if not result.stdout:
-            sys.exit(f"{program} ended with status {result.returncode}: {result.stderr}")
+            sys.exit(f"{PROGRAM} ended with status {result.returncode}: {result.stderr}")
         reports = json.loads(result.stdout)
         yield from reports if isinstance(reports, list) else [reports]
 
@@ -137,8 +139,8 @@ class Comparison:
         return len(self.report.get("partitions", []))
 
 
-def compare(runtime: Runtime, answered: Sequence[tuple[Case, Answer]], program: Path, profile: str) -> list[Comparison]:
-    reports = check(program, profile, [case for case, _ in answered])
+def compare(runtime: Runtime, answered: Sequence[tuple[Case, Answer]], profile: str) -> list[Comparison]:
+    reports = check(profile, [case for case, _ in answered])
     return [Comparison(runtime, *pair, report) for pair, report in zip(answered, reports, strict=True)]
 
 

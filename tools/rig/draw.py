@@ -77,6 +77,7 @@ def finish(s: Sketch) -> Any:  # noqa: ANN401
     return model
 
 
+@cache
 def draw(op: str, seed: int, *, quantized: bool, newest_opset: int) -> bytes:
     rng = random.Random(f"{op} {seed} {quantized}")
     failure: Exception = Invalid()

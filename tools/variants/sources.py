@@ -59,6 +59,7 @@ SOURCES: dict[str, Source] = {
     "lstm.float": partial(from_zoo, "browse/lstm", ()),
     "minilm.float": partial(from_hub, "Xenova/all-MiniLM-L6-v2", "onnx/model.onnx"),
     "piper.float": partial(from_hub, "rhasspy/piper-voices", "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx"),
+    "whisper_encoder.float": partial(from_hub, "Xenova/whisper-tiny", "onnx/encoder_model.onnx"),
     "kokoro.float": partial(from_hub, "onnx-community/Kokoro-82M-v1.0-ONNX", "onnx/model.onnx"),
     "smollm2.float": partial(decoder, "fp32"),
     "smollm2.int4": partial(decoder, "int4"),
