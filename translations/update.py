@@ -15,9 +15,9 @@ from xml.etree import ElementTree
 ROOT = Path(__file__).resolve().parent.parent
 PLAIN_CONTEXT = "opscope::Text"
 # The keys of a target's profile whose values core/targets/profile/profile_reader.cpp translates.
-PROFILE_PROSE = {"source", "credit", "note", "text", "remedy"}
-# What a translation carries over unchanged: placeholders, `code`, options, file patterns and line breaks.
-KEPT = re.compile(r"`[^`]*`|%[1-9n]|--[a-z][a-z-]*|\*\.\w+|\n")
+PROFILE_PROSE = {"source", "credit", "note", "text", "reason", "remedy"}
+# What a translation carries over unchanged: placeholders, {terms}, `code`, options, file patterns and line breaks.
+KEPT = re.compile(r"`[^`]*`|\{[^{}]+\}|%[1-9n]|--[a-z][a-z-]*|\*\.\w+|\n")
 ACCELERATOR = re.compile(r"&(\w)")
 
 
@@ -80,7 +80,7 @@ def keys_in_sources(lupdate: str) -> set[Key]:
             sys.exit(run.stderr)
         # lupdate loses the namespace after some declarations that it cannot parse, such as an operator().
         keys = {key._replace(context="opscope::" + key.context.split("::")[-1]) for key in read_catalogue(found)}
-    for profile in ROOT.glob("resources/targets/*.json"):
+    for profile in ROOT.glob("resources/targets/**/*.json"):
         keys |= {Key(PLAIN_CONTEXT, text, "") for text in prose_in(json.loads(profile.read_bytes()))}
     return keys
 

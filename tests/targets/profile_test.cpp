@@ -149,6 +149,16 @@ private slots:
         QCOMPARE(lettersOf(assess(documentOf(convModel, 13), target)), "SU");
     }
 
+    void evidenceIsNotInherited() {
+        const Target measured =
+            targetOf(profileWith(R"("extends": "ort-cpu", "evidence": "measured", "agreement": 0.99)"));
+        QCOMPARE(measured.profile->evidence, Evidence::Measured);
+        QCOMPARE(measured.profile->agreement, 0.99);
+        const Target changed = targetOf(profileWith(R"("extends": "ort-cpu")"));
+        QCOMPARE(changed.profile->evidence, Evidence::Documents);
+        QVERIFY(!changed.profile->agreement);
+    }
+
     void readsFilesAsPeopleSaveThem() {
         const QByteArray clean = convProfile("\"group == 1\"");
         const QString wide = QChar(QChar::ByteOrderMark) + QString::fromUtf8(clean);
@@ -172,6 +182,9 @@ private slots:
         row(profileWith("\"limits\": []"), "at operators: A profile lists");
         row(profileWith("\"extends\": \"daq\""), "at extends: Only these");
         row(profileWith("\"optimizes\": \"all\""), "at optimizes: `all`");
+        row(profileWith(R"("evidence": "asked")"), "at evidence: `asked` is none of");
+        row(profileWith(R"("evidence": "measured", "agreement": 99)"), "at agreement: Expected a number from 0 to 1");
+        row(profileWith(R"("agreement": 0.9)"), "at agreement: Only a profile whose");
         row(operators("\"ops\": \"Argmax\""), "at operators[0].ops: ONNX defines no operator `Argmax`");
         row(operators("\"ops\": \"Abs\", \"versions\": \"13-6\""), "at operators[0].versions: `13-6`");
         row(operators("\"ops\": \"Abs\", \"types\": \"float\""), "at operators[0].types: `float` is no element type");

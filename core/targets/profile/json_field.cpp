@@ -74,6 +74,18 @@ int64_t JsonField::positiveNumber() const {
     return m_value.toInteger();
 }
 
+double JsonField::share() const {
+    const double number = m_value.toDouble(-1);
+    require(number >= 0 && number <= 1, QT_TRANSLATE_NOOP("opscope::Text", "a number from 0 to 1"));
+    return number;
+}
+
+qsizetype JsonField::oneOf(const QStringList& words) const {
+    if (!words.contains(text()))
+        fail(fill(Text::tr("`%1` is none of %2."), text(), words.join(", ")));
+    return words.indexOf(text());
+}
+
 bool JsonField::flagOr(bool otherwise) const {
     require(m_value.isBool() || !exists(), QT_TRANSLATE_NOOP("opscope::Text", "`true` or `false`"));
     return m_value.toBool(otherwise);

@@ -31,6 +31,10 @@ public:
     /// The words of a text or of an array of texts, which spaces or commas part.
     QStringList words() const;
     int64_t positiveNumber() const;
+    /// From 0 to 1.
+    double share() const;
+    /// The place of the text among `words`.
+    qsizetype oneOf(const QStringList& words) const;
     bool flagOr(bool otherwise) const;
 
     [[noreturn]] void fail(const QString& message) const;

@@ -14,15 +14,6 @@
 namespace opscope {
 namespace {
 
-bool looksAtNeighbours(const std::vector<rules::Constraint>& limits) {
-    const auto looks = [](const rules::Test& test) {
-        return std::max(test.subject.measure, test.other.measure) >= rules::Measure::Producer;
-    };
-    return std::ranges::any_of(limits, [&](const rules::Constraint& rule) {
-        return std::ranges::any_of(rule.choices, looks) || std::ranges::any_of(rule.conditions, looks);
-    });
-}
-
 /// The verdict of a node that stands or falls with `cause`. `pattern` takes the cause's operator and reason.
 Verdict inherited(const QString& pattern, const Node& cause, const Verdict& verdict) {
     return {verdict.within(pattern, toText(cause.op)), verdict.status};
@@ -36,8 +27,7 @@ NodeId worstOf(const std::vector<Verdict>& verdicts) {
 class Judge {
 public:
     Judge(const Profile& profile, const Progress& progress)
-        : m_profile(profile), m_progress(progress), m_constant(profile.find({}, "Constant")),
-          m_allLookAround(looksAtNeighbours(profile.limits)) {}
+        : m_profile(profile), m_progress(progress), m_constant(profile.find({}, "Constant")) {}
 
     std::vector<Verdict> judgeGraph(const Graph& graph, const Preparation& preparation) {
         std::vector<Verdict> verdicts(graph.nodes.size());
@@ -72,9 +62,9 @@ private:
         std::string signature = rules::signatureOf({graph, preparation.facts, id, nullptr});
         if (const auto known = m_known.find(signature); known != m_known.end())
             return known->second;
-        Verdict verdict = judgeNode({graph, preparation.facts, id, findSchema(node)});
-        const OperatorSupport* support = m_profile.find(node.domain, node.op);
-        if (!signature.empty() && !m_allLookAround && !(support && looksAtNeighbours(support->limits)))
+        const rules::NodeFacts facts(graph, preparation.facts, id, findSchema(node));
+        Verdict verdict = judgeNode(facts);
+        if (!signature.empty() && !facts.hasLookedAround())
             m_known.emplace(std::move(signature), verdict);
         return verdict;
     }
@@ -138,7 +128,6 @@ private:
     const Profile& m_profile;
     const Progress& m_progress;
     const OperatorSupport* m_constant;
-    bool m_allLookAround;
     std::unordered_map<std::string, Verdict> m_known;
 };
 
@@ -176,12 +165,15 @@ Judgement judgeByProfile(const Profile& profile, const Document& document, const
         const Graph& graph = model.graphs[id];
         const Preparation* outer = graph.parent.isValid() ? &preparations[graph.parent.graph] : nullptr;
         preparations.push_back(prepare(graph, profile.optimizations, awaitsShapes.ofGraph(id), outer));
+        preparations.back().facts.model = &model;
         std::vector<Verdict> verdicts = judge.judgeGraph(graph, preparations.back());
         for (NodeId node = 0; node < std::ssize(verdicts); ++node)
             judgement.verdicts[{id, node}] = std::move(verdicts[node]);
     }
     for (const NodeFault& fault : document.faults)
         judgement.verdicts[fault.node] = {{fault.cause, fault.reason}, Status::Unsupported};
+
+    std::ranges::move(loadProblems(profile, model, judgement.verdicts), std::back_inserter(judgement.problems));
 
     // Backwards, since a subgraph comes after the graph that holds it.
     for (GraphId id = std::ssize(model.graphs) - 1; id > mainGraph; --id) {

@@ -122,11 +122,37 @@ Verdict checkKernel(const Profile& profile, const NodeFacts& facts) {
         addVerdict(verdict, checkTypes(profile, limit, facts));
     if (profile.needsStaticShapes)
         addVerdict(verdict, rules::checkRule(staticShapes, facts, profile.name));
-    for (const auto* limits : {&profile.limits, &support->limits}) {
-        for (const rules::Constraint& rule : *limits)
-            addVerdict(verdict, rules::checkRule(rule, facts, profile.name));
+    // A runtime does not build a node that it has refused, and so cannot fail on it.
+    for (const bool isBuilt : {false, true}) {
+        if (isBuilt && verdict.status == Status::Unsupported)
+            break;
+        for (const auto* limits : {&profile.limits, &support->limits}) {
+            for (const rules::Constraint& rule : *limits) {
+                if (isBuilt == (rule.effect == rules::Constraint::Effect::FailsLoad))
+                    addVerdict(verdict, rules::checkRule(rule, facts, profile.name));
+            }
+        }
     }
     return verdict;
+}
+
+std::vector<Problem> loadProblems(const Profile& profile, const Model& model, const NodeTable<Verdict>& verdicts) {
+    std::set<std::string> ops;
+    for (GraphId graph = 0; graph < std::ssize(model.graphs); ++graph) {
+        for (NodeId id = 0; id < std::ssize(model.graphs[graph].nodes); ++id) {
+            if (rules::failsLoad(verdicts[{graph, id}]))
+                ops.insert(model.node({graph, id}).op);
+        }
+    }
+    std::vector<Problem> problems;
+    problems.reserve(ops.size());
+    for (const std::string& op : ops) {
+        problems.emplace_back(Cause("fails-load", op),
+                              fill(Text::tr("%1 does not fall back for a `%2` here: the whole model fails to load."),
+                                   profile.name, toText(op)),
+                              Text::tr("Mend that node first."));
+    }
+    return problems;
 }
 
 } // namespace opscope

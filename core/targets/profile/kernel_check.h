@@ -11,4 +11,7 @@ namespace opscope {
 /// of the model, not one of each node.
 Verdict checkKernel(const Profile& profile, const rules::NodeFacts& node);
 
+/// One for each operator that the runtime accepts and then fails on, so that it does not load the model at all.
+std::vector<Problem> loadProblems(const Profile& profile, const Model& model, const NodeTable<Verdict>& verdicts);
+
 } // namespace opscope

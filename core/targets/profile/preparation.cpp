@@ -24,13 +24,7 @@ bool isRandom(const Node& node) {
 class Preparer {
 public:
     Preparer(const Graph& graph, const Optimizations& optimizations, Preparation& result)
-        : m_graph(graph), m_optimizations(optimizations), m_result(result), m_facts(result.facts),
-          m_isOutput(graph.values.size()) {
-        for (const ValueId output : graph.outputs) {
-            if (output != noId)
-                m_isOutput[output] = true;
-        }
-    }
+        : m_graph(graph), m_optimizations(optimizations), m_result(result), m_facts(result.facts) {}
 
     void run() {
         for (NodeId id = 0; id < std::ssize(m_graph.nodes); ++id) {
@@ -80,12 +74,12 @@ private:
     }
 
     const Node* onlyReaderOf(ValueId value) const {
-        const bool hasOne = value != noId && !m_isOutput[value] && m_facts.readers[value].size() == 1;
+        const bool hasOne = value != noId && !m_facts.isOutput[value] && m_facts.readers[value].size() == 1;
         return hasOne ? &m_graph.nodes[m_facts.readers[value].front()] : nullptr;
     }
 
     bool isUnread(ValueId value) const {
-        return value == noId || (m_facts.readers[value].empty() && !m_isOutput[value]);
+        return value == noId || (m_facts.readers[value].empty() && !m_facts.isOutput[value]);
     }
 
     bool folds(NodeId id) const {
@@ -109,7 +103,7 @@ private:
             return false;
         const Value& input = m_graph.values[node.input(0)];
         const ValueType& result = m_graph.values[node.output(0)].type;
-        if (m_isOutput[node.output(0)] && input.producer == noId)
+        if (m_facts.isOutput[node.output(0)] && input.producer == noId)
             return false; // No other node could give that output.
         if (node.is("Dropout"))
             return isUnread(node.output(1)) && isOmittedOr(node.input(2), 0);
@@ -154,7 +148,7 @@ private:
         };
         const auto fitsAsOutput = [this](ValueId output) {
             return output == noId ||
-                   (!m_isOutput[output] && std::ranges::all_of(m_facts.readers[output], [&](NodeId id) {
+                   (!m_facts.isOutput[output] && std::ranges::all_of(m_facts.readers[output], [&](NodeId id) {
                        return isQuantize(m_graph.nodes[id]) && m_graph.nodes[id].input(0) == output;
                    }));
         };
@@ -166,7 +160,6 @@ private:
     const Optimizations& m_optimizations;
     Preparation& m_result;
     rules::GraphFacts& m_facts;
-    std::vector<bool> m_isOutput;
 };
 
 } // namespace
@@ -181,13 +174,18 @@ Preparation prepare(const Graph& graph, const Optimizations& optimizations, std:
     Preparation result{.facts = {.readers = IdLists(graph.values.size(), forEachReader),
                                  .isConstant = std::vector<bool>(graph.values.size()),
                                  .isQuantized = std::vector<bool>(nodes),
-                                 .awaitsShapes = std::move(awaitsShapes)},
+                                 .awaitsShapes = std::move(awaitsShapes),
+                                 .isOutput = std::vector<bool>(graph.values.size())},
                        .dispositions = std::vector<Disposition>(nodes, Disposition::Runs),
                        .isRemoved = std::vector<bool>(nodes)};
     for (size_t id = 0; id < graph.values.size(); ++id) {
         const Value& value = graph.values[id];
         result.facts.isConstant[id] = outer && value.outer != noId ? outer->facts.isConstant[value.outer]
                                                                    : value.producer == noId && value.constant;
+    }
+    for (const ValueId output : graph.outputs) {
+        if (output != noId)
+            result.facts.isOutput[output] = true;
     }
     Preparer(graph, optimizations, result).run();
     return result;

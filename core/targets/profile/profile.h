@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/model.h"
+#include "targets/evidence.h"
 #include "targets/rules/constraint.h"
 
 #include <QStringList>
@@ -62,6 +63,8 @@ struct Profile {
     QString date;
     QString credit;
     QString path; ///< Of its file; empty for one that comes with Opscope.
+    Evidence evidence = Evidence::Documents;
+    std::optional<double> agreement; ///< The share of nodes on which it was measured to agree with the runtime.
 
     int64_t newestIr = 0;
     Opsets newestOpsets; ///< A model with a newer one is refused.

@@ -2,6 +2,7 @@
 #include "ops/schema/catalogue.h"
 #include "targets/profile/json_field.h"
 #include "targets/profile/profile.h"
+#include "targets/rules/wording.h"
 
 #include <QDir>
 #include <QRegularExpression>
@@ -59,20 +60,20 @@ public:
     Profile read() {
         if (m_root["profile"].positiveNumber() != formatVersion)
             m_root["profile"].fail(fill(Text::tr("This Opscope reads profiles of version %1."), formatVersion));
-        m_root.allowKeys({"profile", "name", "source", "version", "date", "credit", "extends", "reads", "staticShapes",
-                          "optimizes", "expands", "casts", "typeSets", "defaults", "operators", "unsupported",
-                          "limits"});
+        m_root.allowKeys({"profile",   "name",     "source",   "version",   "date",         "credit",    "evidence",
+                          "agreement", "extends",  "includes", "reads",     "staticShapes", "optimizes", "expands",
+                          "casts",     "typeSets", "defaults", "operators", "unsupported",  "limits"});
         readIdentity();
         readReads(m_root["reads"]);
         readBehaviour();
-        for (const QString& name : m_root["typeSets"].keys())
-            m_typeSets[name] = readTypeSet(m_root["typeSets"][name], false);
+        readTypeSets();
         m_root["defaults"].allowKeys({"versions", "opsets", "types"});
         readKernel(m_root["defaults"], {});
         for (const JsonField& row : m_root["operators"].items())
             readOperators(row);
         for (const JsonField& row : m_root["unsupported"].items())
             readUnsupported(row);
+        readIncluded(m_root["includes"]);
         for (const JsonField& row : m_root["limits"].items())
             readLimits(row);
         if (m_profile.domains.empty())
@@ -95,6 +96,18 @@ private:
         m_profile.version = m_root["version"].textOr(m_profile.version);
         m_profile.date = m_root["date"].textOr(m_profile.date);
         m_profile.credit = translated(m_root["credit"].textOr(m_profile.credit));
+        readEvidence();
+    }
+
+    /// Not inherited: what was measured of one profile does not hold for a changed one.
+    void readEvidence() {
+        const JsonField evidence = m_root["evidence"];
+        const JsonField agreement = m_root["agreement"];
+        m_profile.evidence =
+            static_cast<Evidence>(evidence.exists() ? evidence.oneOf({"documents", "source", "measured"}) : 0);
+        m_profile.agreement = agreement.exists() ? std::optional(agreement.share()) : std::nullopt;
+        if (m_profile.agreement && m_profile.evidence != Evidence::Measured)
+            agreement.fail(Text::tr("Only a profile whose `evidence` is `measured` has an agreement."));
     }
 
     void readReads(const JsonField& reads) {
@@ -130,6 +143,17 @@ private:
             const JsonField cast = m_root["casts"][from];
             const QString to = cast.text();
             cast.placed([&] { m_profile.casts[rules::parseElementType(from)] = rules::parseElementType(to); });
+        }
+    }
+
+    void readTypeSets() {
+        for (const QString& name : m_root["typeSets"].keys()) {
+            const TypeSet types = m_typeSets[name] = readTypeSet(m_root["typeSets"][name], false);
+            std::vector<std::string>& names = m_typeNames[name.toStdString()];
+            for (int64_t number = 1; elementTypeFromOnnx(number) != ElementType::Undefined; ++number) {
+                if (types.test(static_cast<size_t>(elementTypeFromOnnx(number))))
+                    names.emplace_back(elementName(elementTypeFromOnnx(number)));
+            }
         }
     }
 
@@ -195,15 +219,39 @@ private:
         }
     }
 
-    void readLimits(const JsonField& field) {
-        field.allowKeys({"ops", "domain", "rules", "note"});
+    /// The limits that several built-in profiles share, as far as this one has their operators.
+    void readIncluded(const JsonField& field) {
+        if (!field.exists())
+            return;
+        const QDir folder(builtInFolder + QString("parts"));
+        const QStringList names = folder.entryList(QDir::Files).replaceInStrings(".json", QString());
+        const JsonField part = JsonField::read(folder.filePath(names[field.oneOf(names)] + ".json"));
+        part.allowKeys({"profile", "limits"});
+        for (const JsonField& row : part["limits"].items())
+            readLimits(row, true);
+    }
+
+    void readLimits(const JsonField& field, bool skipsUnlisted = false) {
+        field.allowKeys({"ops", "domain", "except", "when", "rules", "note"});
         const Row row = field["ops"].exists() || field["note"].exists() ? rowOf(field) : Row();
         std::vector<rules::Constraint> limits;
-        for (const JsonField& rule : field["rules"].items())
-            limits.push_back(readRule(rule, row));
+        const JsonField except = field["except"];
+        if (except.exists() && !row.ops.isEmpty())
+            except.fail(Text::tr("A row has either `ops` or `except`."));
+        const rules::Formula shared = readConditions(field["when"], row);
+        for (const JsonField& item : field["rules"].items()) {
+            rules::Constraint& rule = limits.emplace_back(readRule(item, row));
+            if (!shared.isEmpty())
+                rule.conditions =
+                    rule.conditions.isEmpty() ? shared : rules::Formula{.parts = {shared, rule.conditions}};
+            for (const QString& op : except.exists() ? except.words() : QStringList())
+                rule.exempt.insert(op.toStdString());
+        }
         if (row.ops.isEmpty())
             m_profile.limits.insert(m_profile.limits.end(), limits.begin(), limits.end());
         for (const QString& op : row.ops) {
+            if (skipsUnlisted && !m_profile.find(row.domain, op.toStdString()))
+                continue;
             requireListed(field["ops"], row, op);
             OperatorSupport& support = m_profile.domains[row.domain][op.toStdString()];
             support.limits.insert(support.limits.end(), limits.begin(), limits.end());
@@ -212,29 +260,53 @@ private:
         }
     }
 
+    rules::NameVisitor nameCheck(const JsonField& field, const Row& row) const {
+        return [this, field, &row](const std::string& name) { requirePart(field, row, name); };
+    }
+
+    rules::Formula readConditions(const JsonField& field, const Row& row) const {
+        const QString text = field.textOr({});
+        if (text.isEmpty())
+            return {};
+        rules::Formula conditions = field.placed([&] { return rules::parseConditions(text, m_typeNames); });
+        rules::forEachName(conditions, nameCheck(field, row));
+        return conditions;
+    }
+
+    /// Without `hasTerms`, braces are text.
+    rules::Sentence readSentence(const JsonField& field, const Row& row, bool hasTerms) const {
+        const QString text = field.textOr({});
+        rules::Sentence sentence{translated(text)};
+        for (const QString& key : hasTerms ? rules::placeholdersIn(text) : QStringList()) {
+            sentence.terms[key] = field.placed([&] { return rules::parseTerm(key); });
+            rules::forEachName(sentence.terms[key], nameCheck(field, row));
+        }
+        return sentence;
+    }
+
     rules::Constraint readRule(const JsonField& field, const Row& row) const {
-        rules::Constraint rule;
+        using rules::Constraint;
         if (field.isObject() && field["text"].exists()) {
             field.allowKeys({"text", "when", "remedy"});
-            rule.text = translated(field["text"].text());
-            if (const QString when = field["when"].textOr({}); !when.isEmpty())
-                rule.conditions = field["when"].placed([&] { return rules::parseConditions(when); });
-        } else {
-            if (field.isObject())
-                field.allowKeys({"rule", "text", "remedy"});
-            const QString text = (field.isObject() ? field["rule"] : field).text();
-            rule = field.placed([&] { return rules::parseRule(text); });
+            return {.conditions = readConditions(field["when"], row),
+                    .text = translated(field["text"].text()),
+                    .remedy = readSentence(field["remedy"], row, false)};
         }
         if (field.isObject())
-            rule.remedy = translated(field["remedy"].textOr({}));
-        for (const auto* tests : {&rule.choices, &rule.conditions}) {
-            for (const rules::Test& test : *tests) {
-                for (const rules::Term* term : {&test.subject, &test.other}) {
-                    requirePart(field, row, term->operand.name);
-                    requirePart(field, row, term->elements.attribute);
-                }
-            }
-        }
+            field.allowKeys({"rule", "text", "reason", "remedy", "effect", "undecided"});
+        const QString text = (field.isObject() ? field["rule"] : field).text();
+        Constraint rule = field.placed([&] { return rules::parseRule(text, m_typeNames); });
+        rules::forEachName(rule.each.value_or(rules::Operand()), nameCheck(field, row));
+        rules::forEachName(rule.demand, nameCheck(field, row));
+        rules::forEachName(rule.conditions, nameCheck(field, row));
+        if (!field.isObject())
+            return rule;
+        rule.reason = readSentence(field["reason"], row, true);
+        rule.remedy = readSentence(field["remedy"], row, field["reason"].exists());
+        if (const JsonField effect = field["effect"]; effect.exists())
+            rule.effect = static_cast<Constraint::Effect>(effect.oneOf({"unsupported", "fails-load", "approximate"}));
+        if (const JsonField undecided = field["undecided"]; undecided.exists())
+            rule.undecided = static_cast<Constraint::Undecided>(undecided.oneOf({"partial", "holds", "breaks"}));
         return rule;
     }
 
@@ -267,6 +339,7 @@ private:
     bool m_checksNames;
     Profile m_profile;
     std::map<QString, TypeSet> m_typeSets;
+    rules::TypeNames m_typeNames;
     std::set<const OperatorSupport*> m_listed;
 };
 

@@ -10,6 +10,12 @@ namespace opscope::rules {
 /// rank. `target` is the name that the reason uses.
 Verdict checkRule(const Constraint& rule, const NodeFacts& node, const QString& target);
 
+/// Whether the node surely meets the conditions.
+bool holds(const Formula& conditions, const NodeFacts& node);
+
+/// Whether the runtime does not fall back for such a node, but fails to load the model.
+bool failsLoad(const Verdict& verdict);
+
 /// Adds `other` to `verdict`: the worse one wins, and equally bad ones join their words.
 void addVerdict(Verdict& verdict, const Verdict& other);
 

@@ -2,264 +2,143 @@
 
 #include "base/error.h"
 
-#include <QRegularExpression>
-
 #include <algorithm>
-#include <array>
 
 namespace opscope::rules {
-namespace {
 
-constexpr auto measures = std::to_array<Spelling<Measure>>({
-    {Measure::Opset, nullptr, "opset", QT_TRANSLATE_NOOP("opscope::Text", "the opset")},
-    {Measure::Value, nullptr, "value", "%1"},
-    {Measure::Rank, "rank", "rank", QT_TRANSLATE_NOOP("opscope::Text", "the rank of %1")},
-    {Measure::Shape, "shape", "size", QT_TRANSLATE_NOOP("opscope::Text", "the shape of %1")},
-    {Measure::Size, "size", "element-count", QT_TRANSLATE_NOOP("opscope::Text", "the number of elements of %1")},
-    {Measure::Count, "count", "count", QT_TRANSLATE_NOOP("opscope::Text", "the length of %1")},
-    {Measure::Type, "type", "type", QT_TRANSLATE_NOOP("opscope::Text", "the type of %1")},
-    {Measure::Quantized, "quantized", "quantized-type", QT_TRANSLATE_NOOP("opscope::Text", "the quantized type of %1")},
-    {Measure::Producer, "producer", "producer", QT_TRANSLATE_NOOP("opscope::Text", "the operator that gives %1")},
-    {Measure::Reader, "reader", "reader", QT_TRANSLATE_NOOP("opscope::Text", "the operator that reads %1")},
-});
-
-constexpr auto comparisons = std::to_array<Spelling<Relation>>({
-    {Relation::Equal, "==", "not-supported", QT_TRANSLATE_NOOP("opscope::Text", "the same as %1")},
-    {Relation::NotEqual, "!=", "not-supported", QT_TRANSLATE_NOOP("opscope::Text", "other than %1")},
-    {Relation::Less, "<", "too-high", QT_TRANSLATE_NOOP("opscope::Text", "below %1")},
-    {Relation::AtMost, "<=", "too-high", QT_TRANSLATE_NOOP("opscope::Text", "at most %1")},
-    {Relation::Greater, ">", "too-low", QT_TRANSLATE_NOOP("opscope::Text", "above %1")},
-    {Relation::AtLeast, ">=", "too-low", QT_TRANSLATE_NOOP("opscope::Text", "at least %1")},
-    {Relation::In, "in", "not-supported", QT_TRANSLATE_NOOP("opscope::Text", "the same as %1")},
-    {Relation::NotIn, "not in", "not-supported", QT_TRANSLATE_NOOP("opscope::Text", "other than %1")},
-    {Relation::MultipleOf, "multiple of", "not-a-multiple", QT_TRANSLATE_NOOP("opscope::Text", "a multiple of %1")},
-});
-
-constexpr auto qualities = std::to_array<Spelling<Relation>>({
-    {Relation::Uniform, "uniform", "not-uniform", QT_TRANSLATE_NOOP("opscope::Text", "the same throughout")},
-    {Relation::Mirrored, "mirrored", "not-symmetric", QT_TRANSLATE_NOOP("opscope::Text", "the same in both halves")},
-    {Relation::Constant, "constant", "not-constant", QT_TRANSLATE_NOOP("opscope::Text", "constant")},
-    {Relation::Static, "static", "not-static", QT_TRANSLATE_NOOP("opscope::Text", "static")},
-    {Relation::Unquantized, "unquantized", "operand-quantized", QT_TRANSLATE_NOOP("opscope::Text", "unquantized")},
-    {Relation::Absent, "absent", "operand-given", QT_TRANSLATE_NOOP("opscope::Text", "absent")},
-    {Relation::Present, "present", "operand-absent", QT_TRANSLATE_NOOP("opscope::Text", "given")},
-    {Relation::Known, "known", "not-known", QT_TRANSLATE_NOOP("opscope::Text", "known")},
-    {Relation::Odd, "odd", "not-odd", QT_TRANSLATE_NOOP("opscope::Text", "odd")},
-});
-
-static_assert(measures.size() == static_cast<size_t>(Measure::Reader) &&
-              comparisons.size() + qualities.size() == static_cast<size_t>(Relation::Present) + 1);
-
-class Parser {
-public:
-    explicit Parser(const QString& text) : m_text(text) {
-        static const QRegularExpression token(R"('[^']*'|-?\d+(?:\.\d+)?(?:e-?\d+)?|[A-Za-z_]\w*|[<>=!]=|\S)");
-        for (const QRegularExpressionMatch& match : token.globalMatch(text))
-            m_tokens.push_back({match.captured(), match.capturedStart()});
-        m_tokens.push_back({{}, text.size()});
-    }
-
-    std::vector<Test> tests(const char* joint) {
-        std::vector<Test> found{test()};
-        while (take(joint))
-            found.push_back(test());
-        return found;
-    }
-
-    Operand operand() {
-        const bool isInputs = take("inputs");
-        if (isInputs || take("outputs"))
-            return {.kind = isInputs ? Operand::Kind::Inputs : Operand::Kind::Outputs, .places = selection()};
-        return {.name = name()};
-    }
-
-    bool take(const char* word) {
-        const bool isNext = next() == QLatin1String(word);
-        m_place += isNext;
-        return isNext;
-    }
-
-    /// Passes on what was parsed, if that was all of the text.
-    template <typename Parsed>
-    Parsed whole(Parsed parsed) const {
-        if (!next().isEmpty())
-            fail(Text::tr("the end"));
-        return parsed;
-    }
-
-private:
-    struct Token {
-        QString text;
-        qsizetype start = 0;
+const std::vector<Spelling<Measure>>& measureSpellings() {
+    static const std::vector<Spelling<Measure>> all{
+        {Measure::Literal, nullptr, "value", ""},
+        {Measure::Opset, nullptr, "opset", QT_TRANSLATE_NOOP("opscope::Text", "the opset")},
+        {Measure::SinceVersion, nullptr, "version", QT_TRANSLATE_NOOP("opscope::Text", "the operator's version")},
+        {Measure::NodeName, nullptr, "name", QT_TRANSLATE_NOOP("opscope::Text", "the node's name")},
+        {Measure::Value, nullptr, "value", "%1"},
+        {Measure::Rank, "rank", "rank", QT_TRANSLATE_NOOP("opscope::Text", "the rank of %1")},
+        {Measure::Shape, "shape", "size", QT_TRANSLATE_NOOP("opscope::Text", "the shape of %1")},
+        {Measure::Size, "size", "element-count", QT_TRANSLATE_NOOP("opscope::Text", "the number of elements of %1")},
+        {Measure::Count, "count", "count", QT_TRANSLATE_NOOP("opscope::Text", "the length of %1")},
+        {Measure::Fixed, "fixed", "size", QT_TRANSLATE_NOOP("opscope::Text", "each fixed size of %1")},
+        {Measure::Slots, "slots", "count", ""},
+        {Measure::Readers, "readers", "reader-count",
+         QT_TRANSLATE_NOOP("opscope::Text", "the number of readers of %1")},
+        {Measure::QuantizedAxis, "quantized_axis", "quantized-axis",
+         QT_TRANSLATE_NOOP("opscope::Text", "the axis along which %1 is quantized")},
+        {Measure::Type, "type", "type", QT_TRANSLATE_NOOP("opscope::Text", "the type of %1")},
+        {Measure::Quantized, "quantized", "quantized-type",
+         QT_TRANSLATE_NOOP("opscope::Text", "the quantized type of %1")},
+        {Measure::Storage, "storage", "type", QT_TRANSLATE_NOOP("opscope::Text", "the stored type of %1")},
+        {Measure::Producer, "producer", "producer", QT_TRANSLATE_NOOP("opscope::Text", "the operator that gives %1")},
+        {Measure::Reader, "reader", "reader", QT_TRANSLATE_NOOP("opscope::Text", "the operator that reads %1")},
+        {Measure::Name, "name", "name", QT_TRANSLATE_NOOP("opscope::Text", "the name of %1")},
+        {Measure::Canonical, "canonical", "value", QT_TRANSLATE_NOOP("opscope::Text", "%1 with its letters in order")},
+        {Measure::Element, nullptr, nullptr, QT_TRANSLATE_NOOP("opscope::Text", "element %2 of %1")},
+        {Measure::Slice, nullptr, nullptr, QT_TRANSLATE_NOOP("opscope::Text", "part %2 of %1")},
+        {Measure::Else, nullptr, nullptr, "%1"},
+        {Measure::List, nullptr, nullptr, ""},
+        {Measure::Lists, nullptr, nullptr, ""},
+        {Measure::Range, "range", nullptr, QT_TRANSLATE_NOOP("opscope::Text", "the numbers from %1 to before %2")},
+        {Measure::Length, nullptr, "count", QT_TRANSLATE_NOOP("opscope::Text", "the length of %1")},
+        {Measure::Sorted, "sorted", nullptr, QT_TRANSLATE_NOOP("opscope::Text", "%1 in rising order")},
+        {Measure::Normalized, "normalized", nullptr, QT_TRANSLATE_NOOP("opscope::Text", "%1 counted from the front")},
+        {Measure::Abs, "abs", nullptr, QT_TRANSLATE_NOOP("opscope::Text", "the magnitude of %1")},
+        {Measure::Floor, "floor", nullptr, QT_TRANSLATE_NOOP("opscope::Text", "%1 rounded down")},
+        {Measure::Ceil, "ceil", nullptr, QT_TRANSLATE_NOOP("opscope::Text", "%1 rounded up")},
+        {Measure::Min, "min", nullptr, QT_TRANSLATE_NOOP("opscope::Text", "the least of %1")},
+        {Measure::Max, "max", nullptr, QT_TRANSLATE_NOOP("opscope::Text", "the greatest of %1")},
+        {Measure::Sum, "sum", nullptr, QT_TRANSLATE_NOOP("opscope::Text", "the sum of %1")},
+        {Measure::Product, "product", nullptr, QT_TRANSLATE_NOOP("opscope::Text", "the product of %1")},
+        {Measure::Plus, nullptr, nullptr, QT_TRANSLATE_NOOP("opscope::Text", "%1 plus %2")},
+        {Measure::Minus, nullptr, nullptr, QT_TRANSLATE_NOOP("opscope::Text", "%1 minus %2")},
+        {Measure::Times, nullptr, nullptr, QT_TRANSLATE_NOOP("opscope::Text", "%1 times %2")},
+        {Measure::Over, nullptr, nullptr, QT_TRANSLATE_NOOP("opscope::Text", "%1 divided by %2")},
+        {Measure::Modulo, nullptr, nullptr, QT_TRANSLATE_NOOP("opscope::Text", "%1 modulo %2")},
     };
+    return all;
+}
 
-    const QString& next() const { return m_tokens[m_place].text; }
-    const QString& advance() { return m_tokens[m_place++].text; }
-    bool nextIsName() const { return !next().isEmpty() && (next()[0].isLetter() || next()[0] == '_'); }
-    bool nextIsNumber() const { return !next().isEmpty() && !nextIsName() && next().back().isDigit(); }
-    bool nextIsQuoted() const { return next().size() > 1 && next()[0] == '\''; }
-
-    [[noreturn]] void fail(const QString& expected) const {
-        throw Error(Text::tr("Column %1 of `%2`: expected %3."), m_tokens[m_place].start + 1, m_text, expected);
-    }
-
-    void expect(const char* word) {
-        if (!take(word))
-            fail(fill("`%1`", word));
-    }
-
-    /// Takes one of the table's words. `others` are those that the caller would have taken instead.
-    template <typename Meaning, size_t Count>
-    Meaning oneOf(const std::array<Spelling<Meaning>, Count>& table, const QStringList& others = {}) {
-        for (const Spelling<Meaning>& each : table) {
-            if (each.word && take(each.word))
-                return each.meaning;
-        }
-        QStringList words;
-        for (const Spelling<Meaning>& each : table)
-            words << each.word;
-        words.removeAll(QString());
-        fail('`' + (words + others).join("`, `") + '`');
-    }
-
-    std::string name() {
-        if (!nextIsName())
-            fail(Text::tr("a name"));
-        return advance().toStdString();
-    }
-
-    std::optional<int64_t> place() {
-        bool isWhole = false;
-        const int number = next().toInt(&isWhole);
-        m_place += isWhole;
-        return isWhole ? std::optional<int64_t>(number) : std::nullopt;
-    }
-
-    Selection selection() {
-        if (!take("["))
-            return {};
-        Selection chosen{.isRange = false};
-        if (nextIsName()) {
-            chosen.attribute = name();
-        } else {
-            chosen.first = place();
-            chosen.isRange = take(":");
-            if (chosen.isRange)
-                chosen.end = place();
-            else if (!chosen.first)
-                fail(Text::tr("a whole number"));
-        }
-        expect("]");
-        return chosen;
-    }
-
-    Scalar literal() {
-        if (nextIsNumber())
-            return advance().toDouble();
-        if (nextIsQuoted())
-            return advance().sliced(1).chopped(1).toStdString();
-        return name();
-    }
-
-    Term set() {
-        Term members;
-        expect("{");
-        do {
-            members.literals.push_back(literal());
-        } while (take(","));
-        expect("}");
-        return members;
-    }
-
-    Term term() {
-        if (take("opset"))
-            return {.measure = Measure::Opset};
-        Term found{.measure = Measure::Value};
-        if (nextIsName() && m_tokens[m_place + 1].text == "(") {
-            found.measure = oneOf(measures);
-            expect("(");
-            found.operand = operand();
-            expect(")");
-        } else {
-            found.operand = operand();
-        }
-        found.elements = selection();
-        return found;
-    }
-
-    Relation relation() {
-        if (take("is"))
-            return oneOf(qualities);
-        if (take("multiple")) {
-            expect("of");
-            return Relation::MultipleOf;
-        }
-        if (take("not")) {
-            expect("in");
-            return Relation::NotIn;
-        }
-        return oneOf(comparisons, {"is"});
-    }
-
-    Test test() {
-        Test found{.subject = term(), .relation = relation()};
-        if (found.relation <= Relation::NotIn)
-            found.other = set();
-        else if (found.relation < Relation::Uniform)
-            found.other = nextIsNumber() || nextIsQuoted() ? Term{.literals = {literal()}} : term();
-        requireSense(found);
-        return found;
-    }
-
-    /// Refuses a test that could never hold, which would otherwise turn nodes red for a slip of the pen.
-    void requireSense(const Test& found) const {
-        const Measure measure = found.subject.measure;
-        if (found.relation >= Relation::Constant && (measure != Measure::Value || !found.subject.elements.isAll()))
-            throw Error(Text::tr("In `%1`, only a whole attribute, input or output can stand before `is`."), m_text);
-        const bool isType = measure == Measure::Type || measure == Measure::Quantized;
-        const bool isNumeric = measure == Measure::Opset || (measure >= Measure::Rank && measure <= Measure::Count) ||
-                               found.relation >= Relation::Less;
-        for (const Scalar& member : found.other.literals) {
-            const std::string* word = std::get_if<std::string>(&member);
-            if (word && isNumeric)
-                throw Error(Text::tr("In `%1`, `%2` stands where a number belongs."), m_text, toText(*word));
-            if (isType)
-                parseElementType(word ? toText(*word) : toText(std::get<double>(member)));
-        }
-    }
-
-    QString m_text;
-    std::vector<Token> m_tokens;
-    size_t m_place = 0;
-};
-
-} // namespace
+const std::vector<Spelling<Relation>>& relationSpellings() {
+    static const std::vector<Spelling<Relation>> all{
+        {Relation::In, "in", "not-supported", QT_TRANSLATE_NOOP("opscope::Text", "among %1")},
+        {Relation::NotIn, "not in", "not-supported", QT_TRANSLATE_NOOP("opscope::Text", "other than %1")},
+        {Relation::Equal, "==", "not-supported", QT_TRANSLATE_NOOP("opscope::Text", "the same as %1")},
+        {Relation::NotEqual, "!=", "not-supported", QT_TRANSLATE_NOOP("opscope::Text", "other than %1")},
+        {Relation::Less, "<", "too-high", QT_TRANSLATE_NOOP("opscope::Text", "below %1")},
+        {Relation::AtMost, "<=", "too-high", QT_TRANSLATE_NOOP("opscope::Text", "at most %1")},
+        {Relation::Greater, ">", "too-low", QT_TRANSLATE_NOOP("opscope::Text", "above %1")},
+        {Relation::AtLeast, ">=", "too-low", QT_TRANSLATE_NOOP("opscope::Text", "at least %1")},
+        {Relation::MultipleOf, "multiple of", "not-a-multiple", QT_TRANSLATE_NOOP("opscope::Text", "a multiple of %1")},
+        {Relation::BroadcastsTo, "broadcasts to", "not-broadcastable",
+         QT_TRANSLATE_NOOP("opscope::Text", "broadcastable to %1")},
+        {Relation::Matches, "matches", "not-supported", QT_TRANSLATE_NOOP("opscope::Text", "of the form %1")},
+        {Relation::Uniform, "uniform", "not-uniform", QT_TRANSLATE_NOOP("opscope::Text", "the same throughout")},
+        {Relation::Mirrored, "mirrored", "not-symmetric",
+         QT_TRANSLATE_NOOP("opscope::Text", "the same in both halves")},
+        {Relation::Ascending, "ascending", "not-ascending", QT_TRANSLATE_NOOP("opscope::Text", "in rising order")},
+        {Relation::Consecutive, "consecutive", "not-consecutive", QT_TRANSLATE_NOOP("opscope::Text", "consecutive")},
+        {Relation::Distinct, "distinct", "not-distinct", QT_TRANSLATE_NOOP("opscope::Text", "free of repeats")},
+        {Relation::Known, "known", "not-known", QT_TRANSLATE_NOOP("opscope::Text", "known")},
+        {Relation::Odd, "odd", "not-odd", QT_TRANSLATE_NOOP("opscope::Text", "odd")},
+        {Relation::Whole, "whole", "not-whole", QT_TRANSLATE_NOOP("opscope::Text", "a whole number")},
+        {Relation::PowerOfTwo, "power-of-two", "not-a-power-of-two",
+         QT_TRANSLATE_NOOP("opscope::Text", "a power of two")},
+        {Relation::Constant, "constant", "not-constant", QT_TRANSLATE_NOOP("opscope::Text", "constant")},
+        {Relation::Stored, "stored", "not-stored", QT_TRANSLATE_NOOP("opscope::Text", "stored in the model")},
+        {Relation::Static, "static", "not-static", QT_TRANSLATE_NOOP("opscope::Text", "static")},
+        {Relation::Empty, "empty", "not-empty", QT_TRANSLATE_NOOP("opscope::Text", "empty")},
+        {Relation::ModelInput, "model-input", "not-a-model-input",
+         QT_TRANSLATE_NOOP("opscope::Text", "an input of the model")},
+        {Relation::ModelOutput, "model-output", "not-a-model-output",
+         QT_TRANSLATE_NOOP("opscope::Text", "an output of the model")},
+        {Relation::Unquantized, "unquantized", "operand-quantized", QT_TRANSLATE_NOOP("opscope::Text", "unquantized")},
+        {Relation::Quantized, "quantized", "operand-unquantized", QT_TRANSLATE_NOOP("opscope::Text", "quantized")},
+        {Relation::PerTensor, "per-tensor", "not-per-tensor",
+         QT_TRANSLATE_NOOP("opscope::Text", "quantized per tensor")},
+        {Relation::PerChannel, "per-channel", "not-per-channel",
+         QT_TRANSLATE_NOOP("opscope::Text", "quantized per channel")},
+        {Relation::PerBlock, "per-block", "not-per-block", QT_TRANSLATE_NOOP("opscope::Text", "quantized in blocks")},
+        {Relation::Skipped, "skipped", "not-skipped", QT_TRANSLATE_NOOP("opscope::Text", "listed with an empty name")},
+        {Relation::Absent, "absent", "operand-given", QT_TRANSLATE_NOOP("opscope::Text", "absent")},
+        {Relation::Present, "present", "operand-absent", QT_TRANSLATE_NOOP("opscope::Text", "given")},
+    };
+    return all;
+}
 
 const Spelling<Measure>& spellingOf(Measure measure) {
-    return *std::ranges::find(measures, measure, &Spelling<Measure>::meaning);
+    return *std::ranges::find(measureSpellings(), measure, &Spelling<Measure>::meaning);
 }
 
 const Spelling<Relation>& spellingOf(Relation relation) {
-    return *std::ranges::find(relation < Relation::Uniform ? comparisons : qualities, relation,
-                              &Spelling<Relation>::meaning);
+    return *std::ranges::find(relationSpellings(), relation, &Spelling<Relation>::meaning);
 }
 
-Constraint parseRule(const QString& text) {
-    Parser parser(text);
-    Constraint rule{.choices = parser.tests("or")};
-    if (parser.take("when"))
-        rule.conditions = parser.tests("and");
-    return parser.whole(std::move(rule));
+const Term& Term::leading() const {
+    for (const Term& argument : arguments) {
+        if (const Term& found = argument.leading(); !found.isLiteral())
+            return found;
+    }
+    return arguments.empty() ? *this : arguments.front().leading();
 }
 
-std::vector<Test> parseConditions(const QString& text) {
-    Parser parser(text);
-    return parser.whole(parser.tests("and"));
+void forEachName(const Operand& operand, const NameVisitor& visit) {
+    for (const std::string* name : {&operand.name, &operand.places.attribute}) {
+        if (!name->empty())
+            visit(*name);
+    }
 }
 
-Operand parseOperand(const QString& text) {
-    Parser parser(text);
-    return parser.whole(parser.operand());
+void forEachName(const Term& term, const NameVisitor& visit) {
+    forEachName(term.operand, visit);
+    for (const Term& argument : term.arguments)
+        forEachName(argument, visit);
+}
+
+void forEachName(const Formula& formula, const NameVisitor& visit) {
+    forEachName(formula.test.subject, visit);
+    forEachName(formula.test.other, visit);
+    if (formula.kind == Formula::Kind::Has)
+        return;
+    for (const Formula& part : formula.parts)
+        forEachName(part, visit);
 }
 
 ElementType parseElementType(const QString& name) {

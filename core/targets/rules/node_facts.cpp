@@ -1,6 +1,7 @@
 #include "targets/rules/node_facts.h"
 
 #include "base/error.h"
+#include "ops/readers/einsum.h"
 
 #include <algorithm>
 #include <limits>
@@ -75,10 +76,45 @@ Reading shapeReading(Measure measure, const ValueType& type) {
     double size = 1;
     for (const Dim& dim : *type.shape) {
         const double length = dim.isKnown() ? static_cast<double>(dim.size) : std::numeric_limits<double>::quiet_NaN();
-        shape.values.emplace_back(length);
+        if (dim.isKnown() || measure != Measure::Fixed)
+            shape.values.push_back(dim.isKnown() ? Scalar(length) : Scalar(&dim));
         size *= length;
     }
     return measure == Measure::Size ? Reading{.values = {size}} : shape;
+}
+
+/// A wide layer has more scales than a small tensor holds.
+Reading parameterReading(const Tensor& tensor) {
+    constexpr int64_t maxChannels = 1 << 18;
+    if (tensor.isSmall() || tensor.count() > maxChannels)
+        return ElementReader()(tensor);
+    try {
+        return isFloating(tensor.type()) ? ElementReader()(tensor.floats()) : ElementReader()(tensor.ints());
+    } catch (const Error&) {
+        return {State::Unreadable};
+    }
+}
+
+/// "ab,bc->ac" for "ij, jk".
+Reading canonicalEquation(const NodeView& view) {
+    if (!view.node.find<std::string>("equation"))
+        return {State::Absent};
+    const Equation equation = readEinsum(view);
+    std::string letters;
+    const auto renamed = [&letters](const std::string& term) {
+        std::string text;
+        for (const char letter : term) {
+            if (letter != Equation::ellipsis && letters.find(letter) == std::string::npos)
+                letters += letter;
+            text +=
+                letter == Equation::ellipsis ? "..." : std::string(1, static_cast<char>('a' + letters.find(letter)));
+        }
+        return text;
+    };
+    std::string text;
+    for (const std::string& term : equation.inputs)
+        text += renamed(term) + (&term == &equation.inputs.back() ? "->" : ",");
+    return {.values = {text + renamed(equation.result)}};
 }
 
 } // namespace
@@ -102,14 +138,15 @@ const SchemaParameter* NodeFacts::formal(Part::Kind kind, size_t place) const {
     return !formals.empty() && formals.back().option == SchemaParameter::Option::Variadic ? &formals.back() : nullptr;
 }
 
-std::vector<Part> NodeFacts::ports(Part::Kind kind, const Selection& places, std::string_view name) const {
+std::vector<Part> NodeFacts::ports(Part::Kind kind, const Selection& places, std::string_view name,
+                                   bool wantsSkipped) const {
     const std::vector<ValueId>& values = kind == Part::Kind::Input ? node.inputs : node.outputs;
     std::vector<Part> found;
     for (auto [place, end] = span(places, values.size()); place < end; ++place) {
         const SchemaParameter* parameter = formal(kind, place);
         const bool isMeant = name.empty() || (parameter && (parameter->name == name || parameter->typeName == name));
         const bool isNamed = parameter && parameter->option != SchemaParameter::Option::Variadic;
-        if (values[place] != noId && isMeant)
+        if ((values[place] == noId) == wantsSkipped && isMeant)
             found.push_back({.kind = kind,
                              .place = place,
                              .value = values[place],
@@ -132,10 +169,61 @@ std::vector<Part> NodeFacts::namedParts(const std::string& name) const {
     return found;
 }
 
-std::vector<Part> NodeFacts::parts(const Operand& operand) const {
+std::vector<Part> NodeFacts::ownParts(const Operand& operand) const {
     if (operand.kind == Operand::Kind::Named)
         return namedParts(operand.name);
+    if (operand.kind == Operand::Kind::It)
+        return m_it ? std::vector{*m_it} : std::vector<Part>();
+    if (operand.kind == Operand::Kind::Captures) {
+        std::vector<Part> found;
+        for (const ValueId value : node.captures)
+            found.push_back({.kind = Part::Kind::Capture, .place = found.size(), .value = value});
+        return found;
+    }
+    if (operand.isOfSubgraph())
+        return {};
     return ports(operand.kind == Operand::Kind::Inputs ? Part::Kind::Input : Part::Kind::Output, operand.places);
+}
+
+std::vector<Part> NodeFacts::parts(const Operand& operand) const {
+    static const AttributeValue zero = int64_t{0};
+    std::vector<Part> owners = ownParts(operand);
+    if (operand.aspect == Aspect::Itself)
+        return owners;
+    std::vector<Part> found;
+    for (Part part : owners) {
+        const Node* source = quantizer(part);
+        if (!source)
+            continue;
+        noteLookAround();
+        part.aspect = operand.aspect;
+        part.value = source->input(operand.aspect == Aspect::Scale ? 1 : 2);
+        part.isDefault = part.value == noId;
+        part.attribute = part.isDefault ? &zero : nullptr;
+        found.push_back(part);
+    }
+    return found;
+}
+
+std::vector<Part> NodeFacts::skippedParts(const Operand& operand) const {
+    std::vector<Part> found;
+    if (operand.aspect != Aspect::Itself || operand.kind >= Operand::Kind::Captures)
+        return found;
+    if (operand.kind != Operand::Kind::Outputs)
+        found = ports(Part::Kind::Input, operand.places, operand.name, true);
+    if (operand.kind != Operand::Kind::Inputs)
+        std::ranges::move(ports(Part::Kind::Output, operand.places, operand.name, true), std::back_inserter(found));
+    return found;
+}
+
+size_t NodeFacts::slotCount(const Operand& operand) const {
+    return ownParts(operand).size() + skippedParts(operand).size();
+}
+
+NodeFacts NodeFacts::withIt(const Part& part) const {
+    NodeFacts bound = *this;
+    bound.m_it = part;
+    return bound;
 }
 
 std::optional<int64_t> NodeFacts::integerNamed(const std::string& name) const {
@@ -163,7 +251,7 @@ std::pair<size_t, size_t> NodeFacts::span(const Selection& selection, size_t cou
 }
 
 ValueId NodeFacts::quantizedValue(const Part& part) const {
-    if (part.value == noId || !m_facts.isQuantized[m_id])
+    if (part.value == noId || part.aspect != Aspect::Itself || !m_facts.isQuantized[m_id])
         return noId;
     if (part.kind == Part::Kind::Output) {
         const std::span<const NodeId> readers = m_facts.readers[part.value];
@@ -179,49 +267,144 @@ bool NodeFacts::isConstant(const Part& part) const {
     return part.attribute || m_facts.isConstant[quantized == noId ? part.value : quantized];
 }
 
-Reading NodeFacts::neighbours(Measure measure, ValueId value) const {
-    const std::span producer(&graph.values[value].producer, 1);
+const Node* NodeFacts::quantizer(const Part& part) const {
+    const ValueId quantized = quantizedValue(part);
+    if (quantized == noId)
+        return nullptr;
+    return &graph.nodes[graph.values[part.kind == Part::Kind::Output ? quantized : part.value].producer];
+}
+
+std::optional<Relation> NodeFacts::granularity(const Part& part) const {
+    const Node* source = quantizer(part);
+    if (!source || source->input(1) == noId)
+        return std::nullopt;
+    noteLookAround();
+    if (const int64_t* block = source->find<int64_t>("block_size"); block && *block > 0)
+        return Relation::PerBlock;
+    const std::optional<Dims> dims = graph.values[source->input(1)].type.dims();
+    if (!dims)
+        return std::nullopt;
+    return elementCount(*dims) == 1 ? Relation::PerTensor : Relation::PerChannel;
+}
+
+Reading NodeFacts::quantizedAxis(const Part& part) const {
+    const Node* source = quantizer(part);
+    if (!source || granularity(part) == Relation::PerTensor)
+        return {State::Absent};
+    const int64_t* given = source->find<int64_t>("axis");
+    const int64_t axis = given ? *given : 1;
+    const std::optional<Shape>& dims = graph.values[part.value].type.shape;
+    if (axis < 0 && !dims)
+        return {State::NoShape};
+    return ElementReader()(axis < 0 ? axis + std::ssize(*dims) : axis);
+}
+
+bool NodeFacts::isStored(const Part& part) const {
+    if (part.attribute)
+        return true;
+    noteLookAround();
+    const ValueId quantized = quantizedValue(part);
+    const Graph* holder = &graph;
+    const Value* value = &graph.values[quantized == noId ? part.value : quantized];
+    while (value->outer != noId && m_facts.model && holder->parent.isValid()) {
+        holder = &m_facts.model->graphs[holder->parent.graph];
+        value = &holder->values[value->outer];
+    }
+    return value->producer == noId ? value->constant.has_value() : holder->nodes[value->producer].is("Constant");
+}
+
+bool NodeFacts::isModelInput(const Part& part) const {
+    noteLookAround();
+    return !part.attribute && isInMainGraph() && graph.values[part.value].producer == noId &&
+           !m_facts.isConstant[part.value];
+}
+
+bool NodeFacts::isModelOutput(const Part& part) const {
+    noteLookAround();
+    return !part.attribute && isInMainGraph() && m_facts.isOutput[part.value];
+}
+
+std::span<const NodeId> NodeFacts::neighbours(Measure measure, const Part& part) const {
+    if (part.attribute)
+        return {};
+    noteLookAround();
+    const NodeId& producer = graph.values[part.value].producer;
+    return measure == Measure::Producer ? std::span(&producer, producer == noId ? 0 : 1) : m_facts.readers[part.value];
+}
+
+Reading NodeFacts::readAround(Measure measure, const Part& part) const {
+    const std::span<const NodeId> ids = neighbours(measure, part);
+    if (measure == Measure::Readers)
+        return {.values = {static_cast<double>(std::set(ids.begin(), ids.end()).size())}};
     Reading reading;
-    for (const NodeId id : measure == Measure::Producer ? producer : m_facts.readers[value])
-        reading.values.emplace_back(id == noId ? "none" : graph.nodes[id].op);
+    for (const NodeId id : ids)
+        reading.values.emplace_back(graph.nodes[id].op);
     if (reading.values.empty())
         reading.values.emplace_back("none");
     return reading;
 }
 
-Reading NodeFacts::measure(Measure measure, const Part& part) const {
-    if (part.attribute) {
-        Reading elements = std::visit(ElementReader(), *part.attribute);
-        if (measure == Measure::Count && elements.state == State::Known)
-            return {.values = {static_cast<double>(elements.values.size())}};
-        return measure == Measure::Value ? elements : Reading{State::Absent};
-    }
+Reading NodeFacts::readAttribute(Measure measure, const Part& part) const {
+    if (measure == Measure::Canonical)
+        return part.name == "equation" ? canonicalEquation(*this) : Reading{State::Absent};
+    Reading elements = std::visit(ElementReader(), *part.attribute);
+    if (measure == Measure::Count && elements.state == State::Known)
+        return {.values = {static_cast<double>(elements.values.size())}};
+    return measure == Measure::Value ? elements : Reading{State::Absent};
+}
+
+Reading NodeFacts::read(Measure measure, const Part& part) const {
+    if (part.attribute)
+        return readAttribute(measure, part);
     const Value& value = graph.values[part.value];
     switch (measure) {
     case Measure::Value:
-        return value.constant ? ElementReader()(*value.constant) : Reading{State::NotConstant};
+        if (!value.constant)
+            return {State::NotConstant};
+        return part.aspect == Aspect::Itself ? ElementReader()(*value.constant) : parameterReading(*value.constant);
     case Measure::Type:
         return typeReading(value.type);
-    case Measure::Quantized: {
-        const ValueId quantized = quantizedValue(part);
-        return quantized == noId ? Reading{State::Absent} : typeReading(graph.values[quantized].type);
-    }
+    case Measure::Quantized:
+    case Measure::Storage:
+        if (const ValueId quantized = quantizedValue(part); quantized != noId)
+            return typeReading(graph.values[quantized].type);
+        return measure == Measure::Storage ? typeReading(value.type) : Reading{State::Absent};
+    case Measure::QuantizedAxis:
+        return quantizedAxis(part);
+    case Measure::Name:
+        noteLookAround();
+        return {.values = {value.name}};
     case Measure::Producer:
     case Measure::Reader:
-        return neighbours(measure, part.value);
+    case Measure::Readers:
+        return readAround(measure, part);
+    case Measure::Canonical:
+        return {State::Absent};
     default:
         return shapeReading(measure == Measure::Count ? Measure::Size : measure, value.type);
     }
 }
 
-Reading NodeFacts::read(const Term& term, const Part& part) const {
-    Reading reading = measure(term.measure, part);
-    if (reading.state != State::Known || term.elements.isAll())
-        return reading;
-    const auto [first, end] = span(term.elements, reading.values.size());
-    if (first == end && !term.elements.isRange)
+Reading NodeFacts::readSubgraph(Measure measure, const Operand& operand) const {
+    const Subgraph* held = node.find<Subgraph>(operand.name);
+    if (!held || !m_facts.model)
         return {State::Absent};
-    return {.values = Scalars(reading.values.begin() + first, reading.values.begin() + end)};
+    const Graph& inner = m_facts.model->graphs[held->graph];
+    const std::vector<ValueId>& values = operand.kind == Operand::Kind::Inputs ? inner.inputs : inner.outputs;
+    const auto [first, end] = span(operand.places, values.size());
+    if (measure == Measure::Count)
+        return {.values = {static_cast<double>(end - first)}};
+    Reading all{first == end ? State::Absent : State::Known};
+    for (size_t place = first; place < end; ++place) {
+        if (values[place] == noId)
+            continue;
+        const ValueType& given = inner.values[values[place]].type;
+        Reading own = measure == Measure::Type ? typeReading(given) : shapeReading(measure, given);
+        if (own.state != State::Known && own.state != State::Absent)
+            return own;
+        std::ranges::move(own.values, std::back_inserter(all.values));
+    }
+    return all;
 }
 
 } // namespace opscope::rules

@@ -5,8 +5,8 @@
 
 namespace opscope::rules {
 
-/// Equal for two nodes only if no rule can tell them apart but by their neighbours. Empty for a node that cannot be
-/// summed up briefly.
+/// Equal for two nodes only if no rule can tell them apart without NodeFacts::hasLookedAround(). Empty for a node that
+/// cannot be summed up briefly.
 std::string signatureOf(const NodeFacts& facts);
 
 } // namespace opscope::rules
