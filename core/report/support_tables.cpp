@@ -65,9 +65,10 @@ void addPartitions(Report& report, const Document& document, const Assessment& a
                             {Text::tr("Ends at")}}};
     for (const size_t place : largestOf(costs)) {
         const PartitionCost& cost = costs[place];
+        const std::vector<NodeId>& nodes = assessment.partitions[place];
         table.rows.push_back({number(place + 1), number(cost.nodes), shareOf(cost.macs, document.totalCost.macs),
                               crossingText(cost.in), crossingText(cost.out),
-                              code(toText(displayName(graph, graph.nodes[assessment.partitions[place].back()])))});
+                              code(nodes.empty() ? QString() : toText(displayName(graph, graph.nodes[nodes.back()])))});
     }
     report.add(Heading{Text::tr("Partitions")});
     if (costs.size() > maxPartitions)

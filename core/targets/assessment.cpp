@@ -21,7 +21,8 @@ Verdict seenFrom(const Node& source, const Node& working, const Verdict& verdict
     if (verdict.status == Status::Supported) {
         if (source.function != noId)
             seen = {}; // A note on one node says nothing of a whole call.
-    } else if (source.function != noId || (source.op != working.op && !source.subgraphs().empty())) {
+    } else if (&source != &working &&
+               (source.function != noId || (source.op != working.op && !source.subgraphs().empty()))) {
         seen = verdict.within(Text::tr("Its body has a `%1`: %2"), toText(working.op));
     } else if (source.op != working.op) {
         seen = verdict.within(Text::tr("As the ONNX operator `%1`: %2"), toText(working.op));
@@ -84,14 +85,15 @@ Assessment verdictsOf(const Document& document, const Target& target, Judgement 
     adviseOnSizes(document, target, judgement);
     Assessment assessment{.target = target,
                           .verdicts = NodeTable<Verdict>(*document.source, {.disposition = Disposition::Unused}),
-                          .problems = std::move(judgement.problems)};
+                          .problems = std::move(judgement.problems),
+                          .flow = judgement.flow};
     const std::vector<NodeRef> flagged = takeVerdicts(document, judgement, assessment.verdicts);
     assessment.findings = findingsOf(*document.source, assessment.verdicts, flagged);
     return assessment;
 }
 
 Assessment partitioned(const Document& document, Assessment assessment) {
-    assessment.partitions = findPartitions(document, assessment.target, assessment.verdicts);
+    assessment.partitions = findPartitions(document, assessment.target, assessment.verdicts, assessment.flow.get());
     for (NodeId id = 0; id < std::ssize(document.source->main().nodes); ++id) {
         if (!assessment.verdicts[{mainGraph, id}].blocks())
             assessment.macsOnTarget += document.costs[{mainGraph, id}].macs;
@@ -123,6 +125,7 @@ Assessment assess(const Document& document, const Target& target, const ExportOp
     const Document& pinned = judged.costed();
     Assessment assessment = verdictsOf(pinned, target, target.judge(pinned, options, progress));
     awaitSizes(judged, assessment);
+    assessment.flow = nullptr; // It is that of the model with its sizes given.
     return partitioned(judged, std::move(assessment));
 }
 

@@ -19,8 +19,10 @@ struct Assessment {
     std::vector<Problem> problems;
     /// Every verdict other than Supported: unsupported, then unknown, then partial, and within each as they run.
     std::vector<Finding> findings;
-    /// Groups of the main graph's nodes that stay on the target.
+    /// Groups of the main graph's nodes that stay on the target. One that has only nodes which the runtime made is
+    /// empty.
     std::vector<std::vector<NodeId>> partitions;
+    std::shared_ptr<const Flow> flow; ///< That of the judgement.
     /// The MACs of the main graph's nodes that the target runs.
     Amount macsOnTarget;
 

@@ -1,18 +1,13 @@
 #include "targets/partitions.h"
 
-#include "base/id_lists.h"
 #include "ir/traversal.h"
 #include "ops/costs/value_bytes.h"
+#include "targets/flow.h"
 
 #include <algorithm>
 
 namespace opscope {
 namespace {
-
-constexpr int32_t noPartition = -1;
-
-/// Where a node runs, from most to least telling. A Free one costs nothing, and goes with a neighbour.
-enum class Side : uint8_t { Host, Target, Free };
 
 using Sides = std::vector<Side>;
 using Partitions = std::vector<std::vector<NodeId>>;
@@ -58,70 +53,78 @@ Partitions maximalRuns(const Sides& sides) {
     return runs;
 }
 
-/// The host and the target take turns, and each node runs in the first turn in which its inputs are ready. The
-/// target's turns are the partitions. This works on the working graph, since a source graph may have cycles.
+/// The partitions as the turns of a runtime's own flow, or else of the working graph; a source graph may have cycles.
 class Turns {
 public:
-    explicit Turns(const Graph& graph)
-        : m_graph(graph), m_producers(graph.nodes.size(), [&graph](auto add) { forEachProducer(graph, add); }) {
+    Turns(const Graph& graph, const Flow* flow)
+        : m_graph(graph), m_flow(flow),
+          m_producers(graph.nodes.size(), [&graph](auto add) { forEachProducer(graph, add); }) {
         for (const Node& node : graph.nodes)
             m_isFolded.push_back(isFolded(graph, node));
+        if (flow)
+            return;
+        m_awaited = IdLists(graph.nodes.size(), [&](auto add) {
+            forEachProducer(graph, [&](NodeId id, NodeId producer) {
+                if (!m_isFolded[id])
+                    add(id, producer);
+            });
+        });
     }
 
-    int64_t count(const Sides& sides) const { return countOf(turnsOf(sides)); }
+    /// A step of the flow moves to the target if `sides` has its node there.
+    int64_t count(const Sides& sides) const {
+        if (!m_flow)
+            return countTurns(workingTurns(sides));
+        Sides ofSteps = m_flow->sides;
+        for (size_t step = 0; step < ofSteps.size(); ++step) {
+            if (ofSteps[step] == Side::Host && m_flow->nodes[step] != noId &&
+                sideOf(m_flow->nodes[step], sides) != Side::Host)
+                ofSteps[step] = Side::Target;
+        }
+        return countTurns(turnsOf(m_flow->producers, ofSteps));
+    }
 
     Partitions partitions(const Sides& sides) const {
-        std::vector<int32_t> turns = turnsOf(sides);
+        std::vector<int32_t> turns = m_flow ? turnsOf(m_flow->producers, m_flow->sides) : workingTurns(sides);
+        Partitions groups(countTurns(turns));
+        if (m_flow)
+            turns = byWorkingNode(turns, sides);
         placeFreeNodes(sides, turns);
         std::vector<int32_t> sourceTurns(sides.size(), noPartition);
         for (NodeId id = 0; id < std::ssize(turns); ++id) {
             forEachOwner(m_graph.nodes[id],
                          [&](NodeId owner) { sourceTurns[owner] = std::max(sourceTurns[owner], turns[id]); });
         }
-        Partitions groups(countOf(turns));
         for (NodeId id = 0; id < std::ssize(sourceTurns); ++id) {
             if (sourceTurns[id] != noPartition)
                 groups[sourceTurns[id]].push_back(id);
         }
-        std::erase_if(groups, [](const std::vector<NodeId>& group) { return group.empty(); });
+        if (!m_flow)
+            std::erase_if(groups, [](const std::vector<NodeId>& group) { return group.empty(); });
         return groups;
     }
 
 private:
-    /// The first turn in which each side can read a node's results.
-    struct Ready {
-        int32_t host = 0;
-        int32_t target = 0;
-    };
-
-    /// None is left out: a node has to wait for a turn only because another ran in the turn before.
-    static int64_t countOf(const std::vector<int32_t>& turns) {
-        return turns.empty() ? 0 : std::ranges::max(turns) + 1;
-    }
-
     Side sideOf(NodeId id, const Sides& sides) const {
         Side side = Side::Free;
         forEachOwner(m_graph.nodes[id], [&](NodeId owner) { side = std::min(side, sides[owner]); });
         return side == Side::Target && m_isFolded[id] ? Side::Free : side;
     }
 
-    /// By working node; noPartition for those that are not on the target's side.
-    std::vector<int32_t> turnsOf(const Sides& sides) const {
+    std::vector<int32_t> workingTurns(const Sides& sides) const {
+        Sides ofNodes(m_graph.nodes.size(), Side::Free);
+        for (NodeId id = 0; id < std::ssize(ofNodes); ++id) {
+            if (!m_isFolded[id])
+                ofNodes[id] = sideOf(id, sides);
+        }
+        return turnsOf(m_awaited, ofNodes);
+    }
+
+    std::vector<int32_t> byWorkingNode(const std::vector<int32_t>& ofSteps, const Sides& sides) const {
         std::vector<int32_t> turns(m_graph.nodes.size(), noPartition);
-        std::vector<Ready> ready(m_graph.nodes.size());
         for (NodeId id = 0; id < std::ssize(turns); ++id) {
-            if (m_isFolded[id])
-                continue;
-            Ready& own = ready[id];
-            for (const NodeId producer : m_producers[id])
-                own = {std::max(own.host, ready[producer].host), std::max(own.target, ready[producer].target)};
-            const Side side = sideOf(id, sides);
-            if (side == Side::Host) {
-                own.target = own.host;
-            } else if (side == Side::Target) {
-                turns[id] = own.target;
-                own.host = own.target + 1;
-            }
+            if (m_flow->steps[id] != noId && sideOf(id, sides) != Side::Host)
+                turns[id] = ofSteps[m_flow->steps[id]];
         }
         return turns;
     }
@@ -143,7 +146,9 @@ private:
     }
 
     const Graph& m_graph;
+    const Flow* m_flow;
     IdLists m_producers;
+    IdLists m_awaited; ///< The same, but none for a folded node, though it may read the shape of what is computed.
     std::vector<bool> m_isFolded;
 };
 
@@ -191,10 +196,11 @@ double share(int64_t part, int64_t whole) {
 } // namespace
 
 std::vector<std::vector<NodeId>> findPartitions(const Document& document, const Target& target,
-                                                const NodeTable<Verdict>& verdicts) {
+                                                const NodeTable<Verdict>& verdicts, const Flow* flow) {
     const Sides sides = sidesOf(verdicts);
-    return target.partitioning == Partitioning::RunsInFileOrder ? maximalRuns(sides)
-                                                                : Turns(document.working.main()).partitions(sides);
+    return target.partitioning == Partitioning::RunsInFileOrder
+               ? maximalRuns(sides)
+               : Turns(document.working.main(), flow).partitions(sides);
 }
 
 std::vector<PartitionCost> partitionCosts(const Document& document, const Assessment& assessment) {
@@ -240,7 +246,7 @@ std::vector<Gain> rankGains(const Document& document, const Assessment& assessme
     std::vector<Gain> gains = blockingOperators(document, sides);
     if (gains.empty())
         return gains;
-    const Turns turns(document.working.main());
+    const Turns turns(document.working.main(), assessment.flow.get());
     const std::vector<Node>& nodes = document.source->main().nodes;
     for (Gain& gain : gains) {
         Sides fixed = sides;

@@ -26,9 +26,9 @@ struct Gain {
     int64_t partitionsAfter = 0;
 };
 
-/// As the target's Partitioning says.
+/// As the target's Partitioning says, and in the runtime's own `flow` if that is known.
 std::vector<std::vector<NodeId>> findPartitions(const Document& document, const Target& target,
-                                                const NodeTable<Verdict>& verdicts);
+                                                const NodeTable<Verdict>& verdicts, const Flow* flow = nullptr);
 
 /// One for each of the assessment's partitions.
 std::vector<PartitionCost> partitionCosts(const Document& document, const Assessment& assessment);

@@ -6,6 +6,7 @@
 namespace opscope {
 
 struct Exporter;
+struct Flow;
 struct Profile;
 
 /// What was chosen among the options that the formats declare, by name: the ports that an option names, or nothing for
@@ -18,6 +19,8 @@ struct Judgement {
     std::vector<Problem> problems;
     /// For a file in the target's own dialect, whose nodes it judges as they are.
     std::vector<SettledNode> ofSource;
+    /// What the runtime partitions, if that is not the working graph.
+    std::shared_ptr<const Flow> flow;
 };
 
 /// How a runtime groups the nodes that it takes.

@@ -15,6 +15,7 @@ public:
     static JsonField read(const QString& path);
 
     bool exists() const { return !m_value.isUndefined(); }
+    bool isText() const { return m_value.isString(); }
     bool isObject() const { return m_value.isObject(); }
 
     /// A member, which need not exist.

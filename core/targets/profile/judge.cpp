@@ -3,8 +3,13 @@
 #include "base/text.h"
 #include "ops/function_body.h"
 #include "targets/open_shapes.h"
+#include "targets/profile/groups.h"
+#include "targets/profile/host_rules.h"
 #include "targets/profile/kernel_check.h"
-#include "targets/profile/preparation.h"
+#include "targets/profile/placement.h"
+#include "targets/profile/refusals.h"
+#include "targets/profile/tracing.h"
+#include "targets/profile/units.h"
 #include "targets/rules/check.h"
 #include "targets/rules/signature.h"
 
@@ -26,43 +31,101 @@ NodeId worstOf(const std::vector<Verdict>& verdicts) {
 
 class Judge {
 public:
-    Judge(const Profile& profile, const Progress& progress)
-        : m_profile(profile), m_progress(progress), m_constant(profile.find({}, "Constant")) {}
+    Judge(const Profile& profile, const Document& document, const Progress& progress)
+        : m_profile(profile), m_document(document), m_progress(progress), m_constant(profile.find({}, "Constant")),
+          m_expandsLate(profile.optimizations.runsBasicPasses && document.source->functions.empty()) {}
 
-    std::vector<Verdict> judgeGraph(const Graph& graph, const Preparation& preparation) {
+    Judgement judgeModel() {
+        const Model& model = m_document.working;
+        const Optimizations& optimizations = m_profile.optimizations;
+        const NodeTable<char> awaitsShapes =
+            m_profile.needsStaticShapes ? nodesAwaitingSizes(m_document) : NodeTable<char>(model);
+        std::vector<Preparation> preparations;
+        preparations.reserve(model.graphs.size());
+        for (GraphId id = 0; id < std::ssize(model.graphs); ++id) {
+            const NodeRef holder = model.graphs[id].parent;
+            preparations.push_back(prepare(m_document, id, optimizations, awaitsShapes.ofGraph(id),
+                                           holder.isValid() ? &preparations[holder.graph] : nullptr));
+        }
+        std::vector<std::vector<const NodeFault*>> faults(model.graphs.size());
+        for (const NodeFault& fault : m_document.faults)
+            faults[fault.node.graph].push_back(&fault);
+
+        Judgement judgement{NodeTable<Verdict>(model)};
+        std::vector<bool> blocks(model.graphs.size());
+        // Backwards, since a subgraph comes after the graph that holds it.
+        for (GraphId id = std::ssize(model.graphs) - 1; id >= mainGraph; --id) {
+            Preparation& preparation = preparations[id];
+            std::vector<Verdict> verdicts = judgeGraph(preparation);
+            for (const NodeFault* fault : faults[id])
+                verdicts[fault->node.node] = {{fault->cause, fault->reason}, Status::Unsupported};
+            leaveToHost(m_profile, preparation, verdicts);
+            explainRewrites(preparation, model.graphs[id], verdicts);
+            if (id == mainGraph && (optimizations.runsBasicPasses || !optimizations.drops.empty()))
+                judgement.flow = std::make_shared<const Flow>(place(preparation, verdicts, blocks));
+            verdicts = tracedVerdicts(preparation, model.graphs[id], std::move(verdicts));
+            blocks[id] = blocks[id] || std::ranges::any_of(verdicts, &Verdict::blocks);
+            if (const NodeRef holder = model.graphs[id].parent; holder.isValid() && blocks[id])
+                blocks[holder.graph] = true;
+            for (NodeId node = 0; node < std::ssize(verdicts); ++node)
+                judgement.verdicts[{id, node}] = std::move(verdicts[node]);
+            settleLoops(m_document, preparation, id, judgement);
+        }
+        return judgement;
+    }
+
+private:
+    /// By node of the prepared graph.
+    std::vector<Verdict> judgeGraph(Preparation& preparation) {
+        const Graph& graph = *preparation.graph;
         std::vector<Verdict> verdicts(graph.nodes.size());
         for (NodeId id = 0; id < std::ssize(graph.nodes); ++id) {
             m_progress.throwIfCancelled();
             if (graph.nodes[id].is("Constant"))
-                verdicts[id] = judgeConstant(graph, preparation, id);
+                verdicts[id] = judgeConstant(preparation, id);
             else if (!preparation.isRemoved[id])
-                verdicts[id] = judgeOnce(graph, preparation, id);
+                verdicts[id] = judgeOnce(preparation, id);
             if (!verdicts[id].blocks())
                 verdicts[id].disposition = preparation.dispositions[id];
         }
-        joinUnits(graph, preparation.facts, verdicts);
+        judgeGroups(m_profile, preparation, verdicts);
+        joinUnits(preparation, m_profile.optimizations, verdicts);
         return verdicts;
     }
 
-private:
+    /// `blocks` is by subgraph. The node that holds such a one goes to the host, whatever it is by itself.
+    Flow place(Preparation& preparation, std::vector<Verdict>& verdicts, const std::vector<bool>& blocks) {
+        std::map<NodeId, Verdict> holders;
+        for (GraphId id = mainGraph + 1; id < std::ssize(blocks); ++id) {
+            const NodeRef holder = m_document.working.graphs[id].parent;
+            if (blocks[id] && holder.isValid() && holder.graph == mainGraph)
+                holders.try_emplace(holder.node, std::exchange(verdicts[holder.node], {.status = Status::Unsupported}));
+        }
+        Flow flow =
+            placeNodes(m_profile, preparation, verdicts, std::bind_front(&Judge::judgeOnce, this), m_expandsLate);
+        for (auto& [holder, own] : holders)
+            verdicts[holder] = std::move(own);
+        return flow;
+    }
+
     /// It needs no kernel, but a runtime may refuse some of its forms.
-    Verdict judgeConstant(const Graph& graph, const Preparation& preparation, NodeId id) const {
+    Verdict judgeConstant(const Preparation& preparation, NodeId id) const {
         Verdict verdict;
         if (m_constant) {
             for (const rules::Constraint& rule : m_constant->limits)
-                rules::addVerdict(verdict,
-                                  rules::checkRule(rule, {graph, preparation.facts, id, nullptr}, m_profile.name));
+                rules::addVerdict(verdict, rules::checkRule(rule, {*preparation.graph, preparation.facts, id, nullptr},
+                                                            m_profile.name));
         }
         return verdict;
     }
 
     /// Large models repeat a few kinds of node, and expanding a function body is slow.
-    Verdict judgeOnce(const Graph& graph, const Preparation& preparation, NodeId id) {
-        const Node& node = graph.nodes[id];
+    Verdict judgeOnce(const Preparation& preparation, NodeId id) {
+        const Graph& graph = *preparation.graph;
         std::string signature = rules::signatureOf({graph, preparation.facts, id, nullptr});
         if (const auto known = m_known.find(signature); known != m_known.end())
             return known->second;
-        const rules::NodeFacts facts(graph, preparation.facts, id, findSchema(node));
+        const rules::NodeFacts facts(graph, preparation.facts, id, findSchema(graph.nodes[id]));
         Verdict verdict = judgeNode(facts);
         if (!signature.empty() && !facts.hasLookedAround())
             m_known.emplace(std::move(signature), verdict);
@@ -72,9 +135,10 @@ private:
     Verdict judgeNode(const rules::NodeFacts& facts) {
         Verdict own = checkKernel(m_profile, facts);
         const OperatorSchema* schema = facts.schema();
-        if (own.status != Status::Unsupported || !schema || schema->deprecated ||
-            !m_profile.expands(schema->domain, schema->name) ||
+        if (own.status != Status::Unsupported || !schema || !m_profile.expands(schema->domain, schema->name) ||
             !(schema->hasFunction || schema->hasContextDependentFunction))
+            return own;
+        if (m_profile.expandsAll && m_profile.optimizations.runsBasicPasses && hasCpuKernel(facts.graph, facts.node))
             return own;
         const bool isListed = m_profile.find(schema->domain, schema->name);
         const std::optional<Graph> body = expandFunctionBody(facts.graph, facts.node);
@@ -85,49 +149,26 @@ private:
         }
         if (!body)
             return own;
-        Verdict expanded = judgeBody(*body, facts.awaitsShapes());
+        Verdict expanded = judgeBody(*body, facts);
         return isListed && expanded.blocks() ? own : expanded;
     }
 
-    Verdict judgeBody(const Graph& body, bool awaitsShapes) {
-        const std::vector<Verdict> verdicts = judgeGraph(
-            body, prepare(body, m_profile.optimizations, std::vector<char>(body.nodes.size(), awaitsShapes)));
+    Verdict judgeBody(const Graph& body, const rules::NodeFacts& call) {
+        Preparation preparation = prepareBody(body, call, m_profile.optimizations, m_expandsLate);
+        const std::vector<Verdict> verdicts = judgeGraph(preparation);
         const NodeId worst = worstOf(verdicts);
         if (worst == noId || verdicts[worst].status == Status::Supported)
-            return {{"body-expanded", fill(Text::tr("%1 expands its function body."), m_profile.name)}};
-        return inherited(Text::tr("Its function body has a `%1`: %2"), body.nodes[worst], verdicts[worst]);
-    }
-
-    /// A unit takes the worst verdict of its members. ONNX Runtime copies a DequantizeLinear that several units
-    /// share, so that one takes the best of theirs.
-    static void joinUnits(const Graph& graph, const rules::GraphFacts& facts, std::vector<Verdict>& verdicts) {
-        std::unordered_map<NodeId, Verdict> joined;
-        for (NodeId id = 0; id < std::ssize(graph.nodes); ++id) {
-            if (!facts.isQuantized[id])
-                continue;
-            const std::vector<NodeId> quantizers = quantizersOf(graph, facts, id);
-            NodeId cause = id;
-            for (const NodeId member : quantizers)
-                cause = verdicts[member].status > verdicts[cause].status ? member : cause;
-            const Verdict shared = verdicts[cause].blocks() ? inherited(Text::tr("It is one unit with a `%1`: %2"),
-                                                                        graph.nodes[cause], verdicts[cause])
-                                                            : Verdict();
-            if (cause != id && shared.blocks())
-                verdicts[id] = shared;
-            for (const NodeId member : quantizers) {
-                Verdict verdict = shared.status > verdicts[member].status ? shared : verdicts[member];
-                verdict.disposition = verdict.blocks() ? Disposition::Runs : Disposition::Fused;
-                if (!joined.contains(member) || verdict.status < joined[member].status)
-                    joined[member] = std::move(verdict);
-            }
-        }
-        for (auto& [member, verdict] : joined)
-            verdicts[member] = std::move(verdict);
+            return {{expandedCode, fill(Text::tr("%1 expands its function body."), m_profile.name)}};
+        return inherited(Text::tr("Its function body has a `%1`: %2"), preparation.graph->nodes[worst],
+                         verdicts[worst]);
     }
 
     const Profile& m_profile;
+    const Document& m_document;
     const Progress& m_progress;
     const OperatorSupport* m_constant;
+    /// ONNX Runtime turns to function bodies when its passes are over, unless the model has functions of its own.
+    bool m_expandsLate;
     std::unordered_map<std::string, Verdict> m_known;
 };
 
@@ -155,24 +196,9 @@ std::vector<Problem> versionProblems(const Profile& profile, const Document& doc
 
 Judgement judgeByProfile(const Profile& profile, const Document& document, const Progress& progress) {
     const Model& model = document.working;
-    Judgement judgement{NodeTable<Verdict>(model), versionProblems(profile, document)};
-    const NodeTable<char> awaitsShapes =
-        profile.needsStaticShapes ? nodesAwaitingSizes(document) : NodeTable<char>(model);
-    Judge judge(profile, progress);
-    std::vector<Preparation> preparations;
-    preparations.reserve(model.graphs.size());
-    for (GraphId id = 0; id < std::ssize(model.graphs); ++id) {
-        const Graph& graph = model.graphs[id];
-        const Preparation* outer = graph.parent.isValid() ? &preparations[graph.parent.graph] : nullptr;
-        preparations.push_back(prepare(graph, profile.optimizations, awaitsShapes.ofGraph(id), outer));
-        preparations.back().facts.model = &model;
-        std::vector<Verdict> verdicts = judge.judgeGraph(graph, preparations.back());
-        for (NodeId node = 0; node < std::ssize(verdicts); ++node)
-            judgement.verdicts[{id, node}] = std::move(verdicts[node]);
-    }
-    for (const NodeFault& fault : document.faults)
-        judgement.verdicts[fault.node] = {{fault.cause, fault.reason}, Status::Unsupported};
-
+    Judgement judgement = Judge(profile, document, progress).judgeModel();
+    judgement.problems = versionProblems(profile, document);
+    addRefusals(profile, document, judgement);
     std::ranges::move(loadProblems(profile, model, judgement.verdicts), std::back_inserter(judgement.problems));
 
     // Backwards, since a subgraph comes after the graph that holds it.

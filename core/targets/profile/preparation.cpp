@@ -2,32 +2,28 @@
 
 #include "ir/traversal.h"
 #include "ops/readers/pad.h"
+#include "targets/optimizer/loading.h"
+#include "targets/optimizer/passes.h"
+#include "targets/profile/units.h"
+#include "targets/rules/check.h"
 
 #include <algorithm>
 
 namespace opscope {
 namespace {
 
-// By name alone, since com.microsoft has them too.
-bool isQuantize(const Node& node) {
-    return std::string_view(node.op) == "QuantizeLinear";
-}
-
-bool isDequantize(const Node& node) {
-    return std::string_view(node.op) == "DequantizeLinear";
-}
-
 bool isRandom(const Node& node) {
     return node.op.starts_with("Random") || node.op == "Multinomial" || node.op == "Bernoulli" || node.op == "Dropout";
 }
 
-class Preparer {
+/// The words `constants`, `no-ops` and `fusions`, which only mark nodes.
+class Marker {
 public:
-    Preparer(const Graph& graph, const Optimizations& optimizations, Preparation& result)
-        : m_graph(graph), m_optimizations(optimizations), m_result(result), m_facts(result.facts) {}
+    Marker(const Optimizations& optimizations, Preparation& result)
+        : m_graph(*result.graph), m_optimizations(optimizations), m_result(result), m_facts(result.facts) {}
 
     void run() {
-        for (NodeId id = 0; id < std::ssize(m_graph.nodes); ++id) {
+        for (NodeId id = 0; id < m_result.workingNodes; ++id) {
             const Node& node = m_graph.nodes[id];
             if (folds(id)) {
                 for (const ValueId output : node.outputs) {
@@ -39,8 +35,6 @@ public:
                 mark(id, Disposition::Folded, true);
             } else if (m_optimizations.fuses && (isFusedBatchNorm(node) || isFusedPad(node))) {
                 mark(id, Disposition::Fused, true);
-            } else if (m_optimizations.groupsQuantized) {
-                m_facts.isQuantized[id] = isQuantizedUnit(node);
             }
         }
     }
@@ -93,7 +87,7 @@ private:
         if (!isConstantFrom(node, 0) || !node.domain.empty() || isRandom(node))
             return false;
         // ONNX Runtime keeps the DequantizeLinear of a weight, for the unit that it may belong to.
-        if (isDequantize(node) && (m_optimizations.groupsQuantized || m_optimizations.keepsDequantize))
+        if (optimizer::isDequantize(node) && (m_optimizations.groupsQuantized || m_optimizations.keepsDequantize))
             return false;
         return node.subgraphs().empty() && (isFolded(m_graph, node) || findOnnxSchema(node));
     }
@@ -137,72 +131,152 @@ private:
         }
     }
 
-    /// Its first input is dequantized, so is every other that is computed and floating, and all its results are
-    /// quantized again.
-    bool isQuantizedUnit(const Node& node) const {
-        const auto isDequantized = [this](ValueId input) {
-            return producerOf(input) && isDequantize(*producerOf(input));
-        };
-        const auto fitsAsInput = [&](ValueId input) {
-            return isConstant(input) || isDequantized(input) || !isFloating(m_graph.values[input].type.element);
-        };
-        const auto fitsAsOutput = [this](ValueId output) {
-            return output == noId ||
-                   (!m_facts.isOutput[output] && std::ranges::all_of(m_facts.readers[output], [&](NodeId id) {
-                       return isQuantize(m_graph.nodes[id]) && m_graph.nodes[id].input(0) == output;
-                   }));
-        };
-        return !isQuantize(node) && !isDequantize(node) && isDequantized(node.input(0)) && !isUnread(node.output(0)) &&
-               std::ranges::all_of(node.inputs, fitsAsInput) && std::ranges::all_of(node.outputs, fitsAsOutput);
-    }
-
     const Graph& m_graph;
     const Optimizations& m_optimizations;
     Preparation& m_result;
     rules::GraphFacts& m_facts;
 };
 
-} // namespace
+/// ONNX Runtime puts function bodies in place before its passes if the model has functions of its own.
+bool hasCpuKernelOrBody(const Graph& graph, const Node& node) {
+    const OperatorSchema* schema = findSchema(node);
+    return hasCpuKernel(graph, node) || (schema && (schema->hasFunction || schema->hasContextDependentFunction));
+}
 
-Preparation prepare(const Graph& graph, const Optimizations& optimizations, std::vector<char> awaitsShapes,
-                    const Preparation* outer) {
-    const size_t nodes = graph.nodes.size();
-    const auto forEachReader = [&graph](auto add) {
-        for (NodeId id = 0; id < std::ssize(graph.nodes); ++id)
-            forEachRead(graph.nodes[id], [&](ValueId value) { add(value, id); });
-    };
-    Preparation result{.facts = {.readers = IdLists(graph.values.size(), forEachReader),
-                                 .isConstant = std::vector<bool>(graph.values.size()),
-                                 .isQuantized = std::vector<bool>(nodes),
-                                 .awaitsShapes = std::move(awaitsShapes),
-                                 .isOutput = std::vector<bool>(graph.values.size())},
-                       .dispositions = std::vector<Disposition>(nodes, Disposition::Runs),
-                       .isRemoved = std::vector<bool>(nodes)};
-    for (size_t id = 0; id < graph.values.size(); ++id) {
-        const Value& value = graph.values[id];
-        result.facts.isConstant[id] = outer && value.outer != noId ? outer->facts.isConstant[value.outer]
-                                                                   : value.producer == noId && value.constant;
+Preparation startPreparing(const Graph& graph, const Optimizations& optimizations, std::vector<bool> isConstant,
+                           std::vector<char> awaitsShapes) {
+    Preparation result{.graph = &graph, .workingNodes = static_cast<NodeId>(graph.nodes.size())};
+    if (optimizations.runsBasicPasses || optimizations.leavesShapesToHost || optimizations.leavesEdgesToHost ||
+        !optimizations.units.empty() || !optimizations.groups.empty() || !optimizations.follows.empty() ||
+        !optimizations.drops.empty() || !optimizations.stops.empty()) {
+        result.own = std::make_unique<optimizer::RuntimeGraph>(graph, isConstant, optimizations.release);
+        result.graph = &result.own->graph();
+        for (NodeId id = 0; id < result.workingNodes; ++id)
+            result.own->lineage(id).awaitsShapes = awaitsShapes[id];
     }
-    for (const ValueId output : graph.outputs) {
-        if (output != noId)
-            result.facts.isOutput[output] = true;
-    }
-    Preparer(graph, optimizations, result).run();
+    result.facts.isConstant = std::move(isConstant);
+    result.facts.awaitsShapes = std::move(awaitsShapes);
     return result;
 }
 
-std::vector<NodeId> quantizersOf(const Graph& graph, const rules::GraphFacts& facts, NodeId id) {
-    std::vector<NodeId> members;
-    for (const ValueId input : graph.nodes[id].inputs) {
-        const NodeId producer = input == noId ? noId : graph.values[input].producer;
-        if (producer != noId && isDequantize(graph.nodes[producer]))
-            members.push_back(producer);
+void finishPreparing(Preparation& result, const Optimizations& optimizations) {
+    using Fate = optimizer::RuntimeGraph::Fate;
+    if (!optimizations.groups.empty())
+        result.scratch = result.own->addScratchNode();
+    result.takeStock();
+    result.dispositions.assign(result.graph->nodes.size(), Disposition::Runs);
+    result.isRemoved.assign(result.graph->nodes.size(), false);
+    for (NodeId id = 0; result.own && id < std::ssize(result.isRemoved); ++id) {
+        if (const Fate fate = result.own->lineage(id).fate; fate != Fate::Stays) {
+            result.dispositions[id] = fate == Fate::Folded ? Disposition::Folded : Disposition::Fused;
+            result.isRemoved[id] = true;
+        }
     }
-    for (const ValueId output : graph.nodes[id].outputs) {
+    if (!optimizations.runsBasicPasses)
+        Marker(optimizations, result).run();
+    if (optimizations.groupsQuantized)
+        formUnits(result, optimizations);
+}
+
+std::vector<bool> storedValues(const Graph& graph) {
+    std::vector<bool> isStored(graph.values.size());
+    for (size_t id = 0; id < isStored.size(); ++id)
+        isStored[id] = graph.values[id].producer == noId && graph.values[id].constant;
+    return isStored;
+}
+
+} // namespace
+
+bool hasCpuKernel(const Graph& graph, const Node& node) {
+    static const std::shared_ptr<const Profile> cpu = builtInProfile("ort-cpu");
+    static const rules::GraphFacts none; // Finding a node's parts needs none.
+    const Kernel* kernel =
+        cpu->kernelAt(node.domain, node.op, std::min<int64_t>(node.opset, cpu->readsUpTo(node.domain)));
+    if (!kernel)
+        return false;
+    const rules::NodeFacts facts(graph, none, static_cast<NodeId>(&node - graph.nodes.data()), findSchema(node));
+    return std::ranges::all_of(kernel->types, [&](const TypeLimit& limit) {
+        return std::ranges::all_of(facts.parts(limit.operand), [&](const rules::Part& part) {
+            const ElementType type = part.attribute ? ElementType::Undefined : graph.values[part.value].type.element;
+            return type == ElementType::Undefined || limit.allowed.test(static_cast<size_t>(type));
+        });
+    });
+}
+
+NodeId Preparation::heirOf(NodeId id) const {
+    while (own && own->lineage(id).fate == optimizer::RuntimeGraph::Fate::Merged)
+        id = own->lineage(id).heir;
+    return id;
+}
+
+void Preparation::takeStock() {
+    facts.readers = IdLists(graph->values.size(), [this](auto add) {
+        for (NodeId id = 0; id < std::ssize(graph->nodes); ++id)
+            forEachRead(graph->nodes[id], [&](ValueId value) { add(value, id); });
+    });
+    facts.isOutput.assign(graph->values.size(), false);
+    for (const ValueId output : graph->outputs) {
         if (output != noId)
-            members.insert(members.end(), facts.readers[output].begin(), facts.readers[output].end());
+            facts.isOutput[output] = true;
     }
-    return members;
+    facts.isQuantized.resize(graph->nodes.size());
+    if (!own)
+        return;
+    facts.isConstant = own->constants();
+    for (auto id = static_cast<NodeId>(facts.awaitsShapes.size()); id < std::ssize(graph->nodes); ++id)
+        facts.awaitsShapes.push_back(own->lineage(id).awaitsShapes ? 1 : 0);
+}
+
+Preparation prepare(const Document& document, GraphId id, const Optimizations& optimizations,
+                    const std::vector<char>& awaitsShapes, const Preparation* outer) {
+    const Graph& graph = document.working.graphs[id];
+    std::vector<bool> isConstant = storedValues(graph);
+    std::vector<bool> isOverridable = optimizations.runsBasicPasses && !outer ? optimizer::overridableValues(document)
+                                                                              : std::vector<bool>(graph.values.size());
+    for (size_t value = 0; value < isConstant.size(); ++value) {
+        const ValueId captured = outer ? graph.values[value].outer : noId;
+        isConstant[value] =
+            captured == noId ? isConstant[value] && !isOverridable[value] : outer->facts.isConstant[captured];
+    }
+    Preparation result = startPreparing(graph, optimizations, std::move(isConstant), awaitsShapes);
+    result.facts.model = &document.working;
+    for (const NodeFault& fault : document.faults) {
+        if (result.own && fault.node.graph == id)
+            result.own->lineage(fault.node.node).isMalformed = true;
+    }
+    if (optimizations.runsBasicPasses) {
+        optimizer::restoreLoops(*result.own, document);
+        optimizer::forgetOverridable(*result.own, document, isOverridable);
+        optimizer::runBasicPasses(*result.own, document.source->functions.empty() ? hasCpuKernel : hasCpuKernelOrBody);
+    }
+    result.isOverridable = std::move(isOverridable);
+    finishPreparing(result, optimizations);
+    return result;
+}
+
+Preparation prepareBody(const Graph& body, const rules::NodeFacts& call, const Optimizations& optimizations,
+                        bool isLate) {
+    std::vector<bool> isConstant = storedValues(body);
+    for (size_t place = 0; optimizations.runsBasicPasses && place < body.inputs.size(); ++place) {
+        if (const ValueId input = body.inputs[place]; input != noId)
+            isConstant[input] = call.isConstant({.place = place, .value = call.node.input(place)});
+    }
+    Preparation result = startPreparing(body, optimizations, std::move(isConstant),
+                                        std::vector<char>(body.nodes.size(), call.awaitsShapes() ? 1 : 0));
+    if (optimizations.runsBasicPasses && !isLate)
+        optimizer::runBasicPasses(*result.own, hasCpuKernelOrBody);
+    for (NodeId id = 0; optimizations.runsBasicPasses && id < result.workingNodes; ++id) {
+        if (result.own->is(id, "Constant"))
+            result.own->fold(id);
+    }
+    finishPreparing(result, optimizations);
+    return result;
+}
+
+bool meetsAll(const std::vector<rules::Constraint>& conditions, const rules::NodeFacts& node) {
+    return std::ranges::all_of(conditions, [&](const rules::Constraint& rule) {
+        return rules::checkRule(rule, node, {}).status == Status::Supported;
+    });
 }
 
 } // namespace opscope

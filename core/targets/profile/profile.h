@@ -3,7 +3,7 @@
 
 #include "ir/model.h"
 #include "targets/evidence.h"
-#include "targets/rules/constraint.h"
+#include "targets/profile/optimizations.h"
 
 #include <QStringList>
 
@@ -43,15 +43,6 @@ struct OperatorSupport {
     std::vector<Kernel> kernels;
     std::vector<rules::Constraint> limits;
     QStringList notes;
-};
-
-/// What a runtime does to a graph before it looks for kernels.
-struct Optimizations {
-    bool foldsConstants = false;
-    bool dropsNoOps = false;
-    bool fuses = false; ///< A BatchNormalization after a Conv, and a Pad before one.
-    bool groupsQuantized = false;
-    bool keepsDequantize = false; ///< That of a weight, even though it forms no units.
 };
 
 struct Profile {

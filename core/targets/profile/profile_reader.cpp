@@ -60,9 +60,10 @@ public:
     Profile read() {
         if (m_root["profile"].positiveNumber() != formatVersion)
             m_root["profile"].fail(fill(Text::tr("This Opscope reads profiles of version %1."), formatVersion));
-        m_root.allowKeys({"profile",   "name",     "source",   "version",   "date",         "credit",    "evidence",
-                          "agreement", "extends",  "includes", "reads",     "staticShapes", "optimizes", "expands",
-                          "casts",     "typeSets", "defaults", "operators", "unsupported",  "limits"});
+        m_root.allowKeys(QStringList{"profile", "name", "source", "version", "date", "credit", "evidence", "agreement",
+                                     "extends", "includes", "reads", "staticShapes", "expands", "casts", "typeSets",
+                                     "defaults", "operators", "unsupported", "limits"} +
+                         optimizationKeys());
         readIdentity();
         readReads(m_root["reads"]);
         readBehaviour();
@@ -76,6 +77,9 @@ public:
         readIncluded(m_root["includes"]);
         for (const JsonField& row : m_root["limits"].items())
             readLimits(row);
+        readOptimizations(
+            m_root, [this](const JsonField& rule, const QStringList& ops) { return readRule(rule, {{}, ops}); },
+            m_profile.optimizations);
         if (m_profile.domains.empty())
             m_root["operators"].fail(Text::tr("A profile lists operators, or extends one that does."));
         return std::move(m_profile);
@@ -120,15 +124,6 @@ private:
 
     void readBehaviour() {
         m_profile.needsStaticShapes = m_root["staticShapes"].flagOr(m_profile.needsStaticShapes);
-        if (const JsonField optimizes = m_root["optimizes"]; optimizes.exists()) {
-            QStringList words = optimizes.words();
-            m_profile.optimizations = {words.removeAll("constants") > 0, words.removeAll("no-ops") > 0,
-                                       words.removeAll("fusions") > 0, words.removeAll("qdq") > 0,
-                                       words.removeAll("qdq-apart") > 0};
-            if (!words.isEmpty() && words != QStringList{"none"})
-                optimizes.fail(fill(Text::tr("`%1` is none of %2."), words[0],
-                                    "constants, no-ops, fusions, qdq, qdq-apart, none"));
-        }
         if (const JsonField expands = m_root["expands"]; expands.exists()) {
             QStringList ops = expands.words();
             ops.removeAll("none");

@@ -129,6 +129,17 @@ std::optional<Tensor> readIfSmall(const Tensor& tensor) {
     }
 }
 
+NodeId quantizerAfter(const Graph& graph, const GraphFacts& facts, ValueId result) {
+    const auto soleReader = [&](ValueId value) {
+        return value == noId || facts.isOutput[value] || facts.readers[value].size() != 1 ? noId
+                                                                                          : facts.readers[value][0];
+    };
+    NodeId reader = result == noId || facts.readers[result].empty() ? noId : facts.readers[result].front();
+    if (soleReader(result) != noId && (graph.nodes[reader].is("Relu") || graph.nodes[reader].is("Clip")))
+        reader = soleReader(graph.nodes[reader].output(0));
+    return reader != noId && graph.nodes[reader].op == "QuantizeLinear" ? reader : noId;
+}
+
 const SchemaParameter* NodeFacts::formal(Part::Kind kind, size_t place) const {
     if (!m_schema)
         return nullptr;
@@ -254,9 +265,8 @@ ValueId NodeFacts::quantizedValue(const Part& part) const {
     if (part.value == noId || part.aspect != Aspect::Itself || !m_facts.isQuantized[m_id])
         return noId;
     if (part.kind == Part::Kind::Output) {
-        const std::span<const NodeId> readers = m_facts.readers[part.value];
-        const bool isQuantized = !readers.empty() && graph.nodes[readers.front()].op == "QuantizeLinear";
-        return isQuantized ? graph.nodes[readers.front()].output(0) : noId;
+        const NodeId quantize = quantizerAfter(graph, m_facts, part.value);
+        return quantize == noId ? noId : graph.nodes[quantize].output(0);
     }
     const NodeId producer = graph.values[part.value].producer;
     return producer != noId && graph.nodes[producer].op == "DequantizeLinear" ? graph.nodes[producer].input(0) : noId;

@@ -45,6 +45,9 @@ struct Reading {
 /// The tensor in memory. Nothing if it is large, or damaged, or in a file that is missing: the model is judged anyway.
 std::optional<Tensor> readIfSmall(const Tensor& tensor);
 
+/// The QuantizeLinear that reads a result of a quantized unit, past the unit's Relu or Clip if it has one; or noId.
+NodeId quantizerAfter(const Graph& graph, const GraphFacts& facts, ValueId result);
+
 /// Whether `count` of this operand is the number of its parts, and not the length of each.
 inline bool countsPorts(const Operand& operand) {
     return (operand.kind == Operand::Kind::Inputs || operand.kind == Operand::Kind::Outputs) &&

@@ -1,0 +1,13 @@
+// Nodes that a runtime has kernels for, but leaves to the host because of where they stand.
+#pragma once
+
+#include "targets/profile/preparation.h"
+
+namespace opscope {
+
+/// Of the QuantizeLinear of a model's input or the DequantizeLinear of an output, which is no fault of the model.
+constexpr const char* hostEdgeCode = "host-edge";
+
+void leaveToHost(const Profile& profile, Preparation& preparation, std::vector<Verdict>& verdicts);
+
+} // namespace opscope
