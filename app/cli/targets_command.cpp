@@ -26,6 +26,8 @@ QByteArray targetsJson() {
                                    {"version", target.version},
                                    {"date", target.date},
                                    {"credit", target.credit},
+                                   {"evidence", evidenceKey(target.evidence)},
+                                   {"agreement", agreementJson(target)},
                                    {"converts", target.exporter != nullptr}});
     }
     return printableJson(QJsonDocument(targets));
@@ -33,12 +35,15 @@ QByteArray targetsJson() {
 
 QByteArray targetsText() {
     using namespace report;
-    Table table{
-        .columns = {
-            {Text::tr("Id")}, {Text::tr("Name")}, {Text::tr("Version")}, {Text::tr("Date")}, {Text::tr("Source")}}};
+    Table table{.columns = {{Text::tr("Id")},
+                            {Text::tr("Name")},
+                            {Text::tr("Evidence")},
+                            {Text::tr("Version")},
+                            {Text::tr("Date")},
+                            {Text::tr("Source")}}};
     for (const Target& target : knownTargets())
-        table.rows.push_back(
-            {code(target.id), plain(target.name), plain(target.version), plain(target.date), plain(target.source)});
+        table.rows.push_back({code(target.id), plain(target.name), plain(evidenceLabel(target)), plain(target.version),
+                              plain(target.date), plain(target.source)});
     const Paragraph note{plain(fill(Text::tr("Profiles of your own go in %1"), userProfileFolder()))};
     return writerOf("text").write({.blocks = {table, note}});
 }

@@ -19,6 +19,10 @@ std::vector<Target> formatTargets() {
         if (plugin.targets)
             std::ranges::transform(plugin.targets(), std::back_inserter(all), takingStandardForms);
     }
+    for (Target& target : all) {
+        if (target.exporter)
+            target.evidence = Evidence::Converter;
+    }
     return all;
 }
 

@@ -68,8 +68,13 @@ ChangeReport fixReport(const FixPlan& plan, const SavedFix* saved) {
         result.summary.emplace_back(fixCountTable(plan));
         result.facts["after"] = countsJson(*plan.fixed, plan.after);
     }
-    if (plan.after)
-        result.facts["target"] = plan.after->target.id;
+    if (plan.after) {
+        const Target& target = plan.after->target;
+        result.summary.emplace_back(Paragraph{plain(evidenceText(target))});
+        result.facts["target"] = target.id;
+        result.facts["evidence"] = evidenceKey(target.evidence);
+        result.facts["agreement"] = agreementJson(target);
+    }
     if (saved) {
         result.facts["verification"] = verificationJson(saved->verification);
         result.facts["warnings"] = QJsonArray::fromStringList(saved->warnings);

@@ -178,6 +178,7 @@ QJsonObject conversionJson(const ConvertedModel& converted) {
     const auto isApproximate = [](const Verdict& verdict) { return verdict.status == Status::Partial; };
     QJsonObject json{{"model", converted.document.path},
                      {"target", converted.assessment.target.id},
+                     {"evidence", evidenceKey(converted.assessment.target.evidence)},
                      {"written", converted.fileBytes > 0},
                      {"before", sizeJson(sizeBefore(converted.document))},
                      {"verification", verificationJson(converted.verification)},

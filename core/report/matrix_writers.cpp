@@ -30,7 +30,8 @@ QString titleOf(const Matrix& matrix) {
 Facts factsOf(const Matrix& matrix) {
     const Target& target = matrix.target;
     const int64_t opset = matrix.modelOpset("");
-    Facts facts{{{Text::tr("Source"), plain(target.source)},
+    Facts facts{{{Text::tr("Evidence"), plain(evidenceLabel(target))},
+                 {Text::tr("Source"), plain(target.source)},
                  {Text::tr("Version"), plain(target.version)},
                  {Text::tr("Date"), plain(target.date)},
                  {Text::tr("Credit"), plain(target.credit)},
@@ -186,6 +187,8 @@ QByteArray matrixJson(const Matrix& matrix) {
                                                    {"source", target.source},
                                                    {"version", target.version},
                                                    {"date", target.date},
+                                                   {"evidence", evidenceKey(target.evidence)},
+                                                   {"agreement", agreementJson(target)},
                                                    {"domains", domains}}));
 }
 

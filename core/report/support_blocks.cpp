@@ -41,8 +41,9 @@ Callout baselineCallout(const QStringList& regressions) {
 
 void addAnswer(Report& report, const Document& document, const CheckedTarget& checked) {
     const Assessment& assessment = checked.assessment;
-    Callout answer{
-        assessment.overallStatus(), plain(answerText(assessment)), {plain(summaryText(document, assessment))}};
+    Callout answer{assessment.overallStatus(),
+                   plain(answerText(assessment)),
+                   {plain(summaryText(document, assessment)), plain(evidenceText(assessment.target))}};
     for (const QString& note : verdictNotes(document, assessment.target))
         answer.lines.push_back(prose(note));
     report.add(answer);
@@ -60,6 +61,7 @@ QString versionOf(const Target& target) {
 
 void addTargetFacts(Report& report, const Target& target) {
     Facts facts{{{Text::tr("Target"), plain(target.name + ", ") + code(target.id)},
+                 {Text::tr("Evidence"), plain(evidenceLabel(target))},
                  {Text::tr("Source"), plain(target.source)},
                  {Text::tr("Version"), plain(versionOf(target))}}};
     if (!target.credit.isEmpty())
@@ -162,7 +164,8 @@ private:
                                    plain(costShareText(assessment.macsOnTarget, document.totalCost.macs)),
                                    number(std::ssize(assessment.partitions))});
         if (m_targets.rows.size() < model.targets.size())
-            m_targets.rows.push_back({plain(target.id), plain(versionOf(target)), plain(target.source)});
+            m_targets.rows.push_back(
+                {plain(target.id), plain(evidenceLabel(target)), plain(versionOf(target)), plain(target.source)});
         ++m_pairs;
         m_passed += checked.passes();
         m_hasBaseline = checked.regressions.has_value();
@@ -192,7 +195,8 @@ private:
                                  {Text::tr("MACs"), true},
                                  {Text::tr("Partitions"), true}}};
     Table m_models{.columns = {{Text::tr("Model")}, {Text::tr("SHA-256")}}};
-    Table m_targets{.columns = {{Text::tr("Target")}, {Text::tr("Version")}, {Text::tr("Source")}}};
+    Table m_targets{
+        .columns = {{Text::tr("Target")}, {Text::tr("Evidence")}, {Text::tr("Version")}, {Text::tr("Source")}}};
     List m_notes;
     Report m_details;
     int m_pairs = 0;

@@ -19,11 +19,11 @@ QStringList partitionNumbers(const Graph& graph, const Assessment& assessment) {
 
 struct CsvRow {
     QString model, target, graph, index, name, op, status, reason, remedy, partition, macs, targetVersion, sha256;
-    QString macsExpression;
+    QString macsExpression, evidence;
 
     QByteArray line() const {
         return csvLine({model, target, graph, index, name, op, status, reason, remedy, partition, macs, targetVersion,
-                        sha256, macsExpression});
+                        sha256, macsExpression, evidence});
     }
 };
 
@@ -31,7 +31,11 @@ QByteArray rowsOf(const CheckedModel& model, const Assessment& assessment, const
     const Model& source = *model.document->source;
     const QStringList partitions = partitionNumbers(source.main(), assessment);
     const Target& target = assessment.target;
-    CsvRow row{.model = model.path, .target = target.id, .targetVersion = target.version, .sha256 = sha256};
+    CsvRow row{.model = model.path,
+               .target = target.id,
+               .targetVersion = target.version,
+               .sha256 = sha256,
+               .evidence = evidenceKey(target.evidence)};
     AmountSpeller speller(*model.document);
     QByteArray rows;
     const auto addRow = [&](const QString& status, const Diagnostic& finding) {
@@ -65,7 +69,7 @@ void writeSupportCsv(const SupportOutput& output, size_t modelCount, const Model
         const CheckedModel model = modelAt(place);
         if (place == 0)
             output.sink("model,target,graph,index,name,op,status,reason,remedy,partition,macs,target_version,sha256,"
-                        "macs_expression\r\n");
+                        "macs_expression,evidence\r\n");
         if (!model.document) {
             output.sink(CsvRow{.model = model.path, .status = "error", .reason = model.error}.line());
             continue;

@@ -144,6 +144,8 @@ void writeSupportJson(const SupportOutput& output, size_t modelCount, const Mode
                         {"sha256", sha256.isEmpty() ? QJsonValue() : sha256},
                         {"target", assessment.target.id},
                         {"target_version", assessment.target.version},
+                        {"evidence", evidenceKey(assessment.target.evidence)},
+                        {"agreement", agreementJson(assessment.target)},
                         {"opscope_version", opscopeVersion()}});
             output.sink(",\n  " + memberLines(answerOf(*model.document, checked)));
             output.sink(",\n  \"partitions\":" + partitionsOf(assessment) + ",\n  \"nodes\":");

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ops/document.h"
+#include "targets/evidence.h"
 
 namespace opscope {
 
@@ -47,6 +48,10 @@ struct Target {
     // One of the two is set.
     std::shared_ptr<const Profile> profile;   ///< It takes the user's file as it is, and these are its limits.
     std::shared_ptr<const Exporter> exporter; ///< Opscope writes its file, and the verdict is the real lowering.
+
+    Evidence evidence = Evidence::Documents;
+    /// For a measured profile, the share of fresh nodes on which it agrees with the runtime, if that is known.
+    std::optional<double> agreement;
 };
 
 } // namespace opscope

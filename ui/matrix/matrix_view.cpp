@@ -203,6 +203,7 @@ private:
         m_total->setText(m_model->columnCount() == 0 ? Text::tr("Working…")
                          : total.defined == 0        ? Text::tr("The model has no operator of this domain.")
                                                      : fill("%1: %2", m_target.name, totalText(total)));
+        m_total->setToolTip(plainToolTip(evidenceText(m_target)));
         m_table->scrollTo(m_model->index(0, static_cast<int>(total.opset) - 1), QTableView::PositionAtCenter);
         showCell({});
     }

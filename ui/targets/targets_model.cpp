@@ -83,6 +83,8 @@ std::pair<QString, QVariant> TargetsModel::cell(int row, int column) const {
         const Amount transfer = transferOf(m_comparison->costs[row]);
         return {assumedText(transfer, bytesText), qint64(transfer.assumed)};
     }
+    case KnownBy:
+        return {evidenceLabel(assessment.target), static_cast<int>(assessment.target.evidence)};
     default: {
         const QString text = fixFirstText(assessment, m_comparison->gains[row]);
         return {text, text};
@@ -106,9 +108,11 @@ QVariant TargetsModel::data(const QModelIndex& index, int role) const {
     }
     if (role == Qt::ToolTipRole && index.column() == Macs && m_comparison->document->totalCost.macs.isOpen())
         return plainToolTip(assumptionText(*m_comparison->document));
+    if (role == Qt::ToolTipRole && index.column() == KnownBy)
+        return plainToolTip(evidenceText(assessment.target));
     if (role == Qt::ToolTipRole)
         return plainToolTip(summaryText(*m_comparison->document, assessment));
-    if (role == Qt::TextAlignmentRole && !isName && index.column() != FixFirst)
+    if (role == Qt::TextAlignmentRole && !isName && index.column() < KnownBy)
         return QVariant::fromValue(Qt::AlignRight | Qt::AlignVCenter);
     if (role == Qt::DecorationRole && isName)
         return verdictIcon(assessment.overallStatus());
@@ -123,9 +127,9 @@ QVariant TargetsModel::data(const QModelIndex& index, int role) const {
 }
 
 QVariant TargetsModel::headerData(int section, Qt::Orientation orientation, int role) const {
-    const QStringList titles{Text::tr("Target"),     Text::tr("Nodes"),    Text::tr("MACs"),
-                             Text::tr("Partitions"), Text::tr("Transfer"), Text::tr("Fix first")};
-    if (role == Qt::TextAlignmentRole && section != Name && section != FixFirst)
+    const QStringList titles{Text::tr("Target"),   Text::tr("Nodes"),    Text::tr("MACs"),     Text::tr("Partitions"),
+                             Text::tr("Transfer"), Text::tr("Evidence"), Text::tr("Fix first")};
+    if (role == Qt::TextAlignmentRole && section != Name && section < KnownBy)
         return QVariant::fromValue(Qt::AlignRight | Qt::AlignVCenter);
     if (orientation == Qt::Horizontal && role == Qt::ToolTipRole && section == Transfer)
         return Text::tr("The bytes that enter and leave the partitions in one run");

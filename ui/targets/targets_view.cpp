@@ -40,6 +40,7 @@ void describeTarget(Sheet& sheet, const TargetComparison& comparison, int row, c
     const Assessment& assessment = comparison.assessments[row];
     const Target& target = assessment.target;
     sheet.title(target.name, summaryText(*comparison.document, assessment));
+    sheet.paragraph(Sheet::plain(evidenceText(target)));
     if (comparison.document->totalCost.macs.isOpen())
         sheet.paragraph(sheet.faint(assumptionText(*comparison.document)));
     const Tint& tint = theme.of(Status::Unsupported);

@@ -20,12 +20,14 @@ constexpr int noticeMilliseconds = 6000;
 } // namespace
 
 StatusLine::StatusLine(Workspace& workspace)
-    : m_badge(new QLabel), m_summary(plainLabel()), m_size(plainLabel()), m_progress(new QProgressBar),
-      m_cancel(new QToolButton) {
+    : m_badge(new QLabel), m_summary(plainLabel()), m_evidence(plainLabel()), m_size(plainLabel()),
+      m_progress(new QProgressBar), m_cancel(new QToolButton) {
     setSizeGripEnabled(false);
     setContentsMargins(6, 0, 8, 0);
     m_summary->setObjectName("summary");
     m_summary->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_evidence->setObjectName("evidence");
+    m_evidence->setContentsMargins(0, 0, 12, 0);
     m_size->setForegroundRole(QPalette::PlaceholderText);
     m_progress->setTextVisible(false);
     m_progress->setFixedSize(140, 8);
@@ -37,6 +39,7 @@ StatusLine::StatusLine(Workspace& workspace)
     addWidget(m_summary, 1);
     addPermanentWidget(m_progress);
     addPermanentWidget(m_cancel);
+    addPermanentWidget(m_evidence);
     addPermanentWidget(m_size);
     connect(m_cancel, &QToolButton::clicked, this, [this] { m_page->session().cancel(); });
     connect(&workspace, &Workspace::currentChanged, this, [this, &workspace] { follow(workspace.page()); });
@@ -74,6 +77,8 @@ void StatusLine::refresh() {
                                   : QPixmap());
     m_summary->setText(assessment ? summaryText(*document, *assessment) : QString());
     m_summary->setToolTip(assessment && document->totalCost.macs.isOpen() ? assumptionText(*document) : QString());
+    m_evidence->setText(assessment ? fill(tr("Evidence: %1"), evidenceLabel(assessment->target)) : QString());
+    m_evidence->setToolTip(assessment ? plainToolTip(evidenceText(assessment->target)) : QString());
     m_size->setText(document ? fill(tr("%1 parameters, %2"), countText(document->totalCost.parameters),
                                     printable(macsText(document->totalCost.macs)))
                              : QString());

@@ -26,6 +26,7 @@ private:
     QPointer<ModelPage> m_page;
     QLabel* m_badge;
     QLabel* m_summary;
+    QLabel* m_evidence;
     QLabel* m_size;
     QProgressBar* m_progress;
     QToolButton* m_cancel;
