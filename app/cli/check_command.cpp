@@ -5,6 +5,7 @@
 #include "console.h"
 #include "formats/known_targets.h"
 #include "options.h"
+#include "progress_line.h"
 #include "report/baseline.h"
 
 #include <QFileInfo>
@@ -21,6 +22,29 @@ std::vector<Target> readTargets(const Arguments& arguments) {
     for (const QString& id : arguments.has("--target") ? arguments.values("--target") : QStringList{defaultTargetId})
         std::ranges::copy(id == "all" ? knownTargets() : std::vector{findTarget(id)}, std::back_inserter(targets));
     return targets;
+}
+
+std::vector<Installation> readAsked(const Arguments& arguments, const std::vector<Target>& targets) {
+    std::vector<Installation> asked;
+    try {
+        if (arguments.has("--ask"))
+            std::ranges::transform(targets, std::back_inserter(asked), installationFor);
+    } catch (const MissingRuntime& missing) {
+        throw Error("%1 %2", missing.message(), Text::tr("Then give its folder to `opscope-cli runtimes --add`."));
+    }
+    return asked;
+}
+
+WorkerLimits readAskLimits(const Arguments& arguments) {
+    if (!arguments.has("--ask-timeout"))
+        return {};
+    if (!arguments.has("--ask"))
+        throw Error(Text::tr("--ask-timeout needs --ask."));
+    const int seconds = arguments.value("--ask-timeout").toInt();
+    if (seconds < 1)
+        throw Error(Text::tr("--ask-timeout takes a whole number of seconds from 1, and not `%1`."),
+                    arguments.value("--ask-timeout"));
+    return {.milliseconds = int64_t{seconds} * 1000};
 }
 
 /// A report in a file or for a program may never be read by whoever watches the run.
@@ -52,11 +76,14 @@ Exit runCheck(const Arguments& arguments, const Progress& progress) {
     // Before the targets are read, as that words their reasons.
     if (const QString baseline = arguments.value("--baseline"); !baseline.isEmpty())
         useLanguage(report::Baseline(baseline).language());
+    const std::vector<Target> targets = readTargets(arguments);
     const CheckRequest request{.modelPaths = arguments.values("MODEL"),
-                               .targets = readTargets(arguments),
+                               .targets = targets,
                                .modelOptions = readModelOptions(arguments),
                                .convertOptions = readExportOptions(arguments),
                                .baselinePath = arguments.value("--baseline"),
+                               .asked = readAsked(arguments, targets),
+                               .askLimits = readAskLimits(arguments),
                                .onChecked = [&](const report::CheckedModel& model) {
                                    if (model.document)
                                        addInputs(output, *model.document);
@@ -67,7 +94,7 @@ Exit runCheck(const Arguments& arguments, const Progress& progress) {
     const bool isBatch = request.modelPaths.size() > 1 || request.targets.size() > 1;
     CheckOutcome outcome;
     const auto checkInto = [&](const report::Sink& sink) {
-        outcome = checkModels(request, {format, isBatch, sink, progress});
+        outcome = checkModels(request, {format, isBatch, sink, request.asked.empty() ? progress : shownProgress()});
     };
     if (arguments.has("-o"))
         output.write({path, format},
@@ -97,6 +124,12 @@ Command checkCommand() {
          .help = fill(Text::tr("One that `targets` lists, all of them, or a profile; %1 unless given; repeatable"),
                       defaultTargetId),
          .isRepeatable = true},
+        {.name = "--ask",
+         .help = Text::tr("Have the installed runtime answer in place of the profile; see `runtimes`")},
+        {.name = "--ask-timeout",
+         .valueName = "SECONDS",
+         .help = fill(Text::tr("How long the runtime may take over a model; %1 unless given"),
+                      WorkerLimits().milliseconds / 1000)},
         {.name = "--baseline",
          .valueName = "OLD.json",
          .help = Text::tr("An earlier JSON report: fail only on new problems or more partitions")}};

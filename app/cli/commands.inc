@@ -2,6 +2,7 @@
 OPSCOPE_COMMAND(infoCommand)
 OPSCOPE_COMMAND(targetsCommand)
 OPSCOPE_COMMAND(checkCommand)
+OPSCOPE_COMMAND(runtimesCommand)
 OPSCOPE_COMMAND(convertCommand)
 OPSCOPE_COMMAND(verifyCommand)
 OPSCOPE_COMMAND(fixCommand)

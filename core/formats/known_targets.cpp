@@ -38,7 +38,9 @@ Target profileTarget(const QString& id, const std::shared_ptr<const Profile>& pr
             .newestOpset = profile->newestOpset(),
             .newestIr = profile->newestIr,
             .needsStaticShapes = profile->needsStaticShapes,
-            .profile = profile};
+            .profile = profile,
+            .evidence = profile->evidence,
+            .agreement = profile->agreement};
 }
 
 /// The name filter ignores case.

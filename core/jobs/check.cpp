@@ -5,6 +5,7 @@
 #include "jobs/open.h"
 #include "ops/given_sizes.h"
 #include "report/baseline.h"
+#include "targets/ask/ask.h"
 #include "targets/fix/offers.h"
 
 #include <algorithm>
@@ -62,6 +63,9 @@ report::CheckedModel checkModel(const QString& path, const CheckRequest& request
         // `fix` is for one target, and trying it for each would slow a survey of many by a fifth.
         if (request.targets.size() == 1)
             offerFixes(*model.document, assessment, progress);
+        if (!request.asked.empty())
+            assessment = askRuntime(*model.document, std::move(assessment), request.asked.at(model.targets.size()),
+                                    progress, request.askLimits);
         report::CheckedTarget checked{std::move(assessment)};
         if (baseline)
             checked.regressions =

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "report/support_report.h"
+#include "targets/ask/installations.h"
 
 namespace opscope {
 
@@ -11,6 +12,9 @@ struct CheckRequest {
     ModelOptions modelOptions;
     ExportOptions convertOptions;
     QString baselinePath; ///< Empty for none.
+    /// If there are any, one for each target: the runtime that answers in place of its profile.
+    std::vector<Installation> asked;
+    WorkerLimits askLimits;
     /// Called for each model once it is judged, or has failed among several.
     std::function<void(const report::CheckedModel&)> onChecked;
 };

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "ir/traversal.h"
 #include "report/support_report.h"
+#include "targets/ask/contrast.h"
 
 #include <ranges>
 
@@ -111,6 +112,22 @@ void addFindings(Report& report, const Document& document, const Assessment& ass
             Paragraph{plain(fill(Text::tr("Further causes not shown: %1. The CSV and JSON reports have every node."),
                                  causes.size() - maxCauses))});
     }
+}
+
+void addDifferences(Report& report, const Document& document, const Assessment& assessment) {
+    if (!assessment.contrast)
+        return;
+    const std::vector<DifferingNodes>& differences = assessment.contrast->differences;
+    for (const DifferingNodes& differing : differences | std::views::take(maxCauses)) {
+        const QString title = differing.nodes.size() == 1 ? Text::tr("%1: 1 node, %3") : Text::tr("%1: %2 nodes, %3");
+        report.add(Callout{assessment.verdicts[differing.nodes.front()].status,
+                           plain(fill(title, differing.op, differing.nodes.size(), Text::tr("unlike the profile"))),
+                           {prose(differenceText(differing.predicted)), nodeNames(*document.source, differing.nodes)}});
+    }
+    if (differences.size() > maxCauses)
+        report.add(
+            Paragraph{plain(fill(Text::tr("Further causes not shown: %1. The CSV and JSON reports have every node."),
+                                 differences.size() - maxCauses))});
 }
 
 } // namespace opscope::report

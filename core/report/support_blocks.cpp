@@ -4,6 +4,7 @@
 #include "report/formats.h"
 #include "report/model_summary.h"
 #include "report/support_parts.h"
+#include "targets/ask/contrast.h"
 #include "targets/cost_text.h"
 #include "targets/notes.h"
 
@@ -44,6 +45,8 @@ void addAnswer(Report& report, const Document& document, const CheckedTarget& ch
     Callout answer{assessment.overallStatus(),
                    plain(answerText(assessment)),
                    {plain(summaryText(document, assessment)), plain(evidenceText(assessment.target))}};
+    if (assessment.contrast)
+        answer.lines.push_back(plain(assessment.contrast->summary.join(' ')));
     for (const QString& note : verdictNotes(document, assessment.target))
         answer.lines.push_back(prose(note));
     report.add(answer);
@@ -83,6 +86,9 @@ Report singleReport(const CheckedModel& model, const SupportOutput& output) {
     if (assessment.overallStatus() != Status::Supported)
         report.add(Heading{Text::tr("Problems")});
     addFindings(report, document, assessment);
+    if (assessment.contrast && !assessment.contrast->differences.empty())
+        report.add(Heading{Text::tr("Differences from the profile")});
+    addDifferences(report, document, assessment);
     addGains(report, document, assessment);
     if (showsGraph(output.format))
         report.add(Figure{Text::tr("Graph"),
@@ -169,12 +175,16 @@ private:
         ++m_pairs;
         m_passed += checked.passes();
         m_hasBaseline = checked.regressions.has_value();
-        if (checked.passes() && assessment.overallStatus() == Status::Supported)
+        const bool differs = assessment.contrast && !assessment.contrast->agrees;
+        if (checked.passes() && assessment.overallStatus() == Status::Supported && !differs)
             return;
         m_details.add(Heading{fill(Text::tr("%1 on %2"), model.path, target.name)});
         if (checked.regressions)
             m_details.add(baselineCallout(*checked.regressions));
         addFindings(m_details, document, assessment);
+        if (differs)
+            m_details.add(Paragraph{plain(assessment.contrast->summary.join(' '))});
+        addDifferences(m_details, document, assessment);
     }
 
     Callout answer() const {

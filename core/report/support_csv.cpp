@@ -3,6 +3,7 @@
 #include "report/cost_json.h"
 #include "report/csv.h"
 #include "report/support_parts.h"
+#include "targets/ask/contrast.h"
 
 namespace opscope::report {
 namespace {
@@ -19,11 +20,11 @@ QStringList partitionNumbers(const Graph& graph, const Assessment& assessment) {
 
 struct CsvRow {
     QString model, target, graph, index, name, op, status, reason, remedy, partition, macs, targetVersion, sha256;
-    QString macsExpression, evidence;
+    QString macsExpression, evidence, profileStatus;
 
     QByteArray line() const {
         return csvLine({model, target, graph, index, name, op, status, reason, remedy, partition, macs, targetVersion,
-                        sha256, macsExpression, evidence});
+                        sha256, macsExpression, evidence, profileStatus});
     }
 };
 
@@ -56,6 +57,8 @@ QByteArray rowsOf(const CheckedModel& model, const Assessment& assessment, const
             const Amount& macs = model.document->costs[ref].macs;
             row.macs = macs.isNumber() ? toText(macs.fixed) : QString();
             row.macsExpression = speller.python(macs);
+            if (assessment.contrast)
+                row.profileStatus = toText(statusKey(assessment.contrast->predicted.verdicts[ref].status));
             addRow(toText(statusKey(assessment.verdicts[ref].status)), assessment.verdicts[ref]);
         }
     }
@@ -69,7 +72,7 @@ void writeSupportCsv(const SupportOutput& output, size_t modelCount, const Model
         const CheckedModel model = modelAt(place);
         if (place == 0)
             output.sink("model,target,graph,index,name,op,status,reason,remedy,partition,macs,target_version,sha256,"
-                        "macs_expression,evidence\r\n");
+                        "macs_expression,evidence,profile_status\r\n");
         if (!model.document) {
             output.sink(CsvRow{.model = model.path, .status = "error", .reason = model.error}.line());
             continue;

@@ -5,6 +5,7 @@
 #include "base/version.h"
 #include "report/cost_json.h"
 #include "report/support_parts.h"
+#include "targets/ask/contrast.h"
 #include "targets/notes.h"
 
 #include <QJsonArray>
@@ -65,6 +66,24 @@ public:
         return json;
     }
 
+    /// An array of the nodes on which the profile differs, in the file's order.
+    QByteArray differences(const Assessment& assessment) const {
+        QByteArrayList lines;
+        for (GraphId graph = 0; graph < std::ssize(m_model.graphs); ++graph) {
+            for (NodeRef ref{graph, 0}; ref.node < std::ssize(m_model.graphs[graph].nodes); ++ref.node) {
+                const Verdict& asked = assessment.verdicts[ref];
+                const Verdict& predicted = assessment.contrast->predicted.verdicts[ref];
+                if (differsFromProfile(asked, predicted))
+                    lines << "\n    {" + m_nodes[ref] + ',' +
+                                 members({{"status", toText(statusKey(asked.status))},
+                                          {"profile_status", toText(statusKey(predicted.status))},
+                                          {"profile_reason", predicted.reason}}) +
+                                 '}';
+            }
+        }
+        return '[' + lines.join(',') + (lines.isEmpty() ? "]" : "\n  ]");
+    }
+
 private:
     const QByteArray& encoded(const Verdict& verdict) {
         auto& [said, json] = m_verdicts[{verdict.status, verdict.reason, verdict.remedies().size()}];
@@ -105,6 +124,14 @@ QJsonObject answerOf(const Document& document, const CheckedTarget& checked) {
     AmountSpeller speller(document);
     speller.add(answer, "macs", document.totalCost.macs);
     speller.add(answer, "macs_on_target", assessment.macsOnTarget);
+    if (assessment.contrast) {
+        const Assessment& predicted = assessment.contrast->predicted;
+        answer["runtime"] = assessment.target.source;
+        answer["profile"] = QJsonObject{{"version", predicted.target.version},
+                                        {"evidence", evidenceKey(predicted.target.evidence)},
+                                        {"passes", predicted.passes()},
+                                        {"partitions", qint64(predicted.partitions.size())}};
+    }
     if (checked.regressions)
         answer["regressions"] = QJsonArray::fromStringList(*checked.regressions);
     return answer;
@@ -148,6 +175,8 @@ void writeSupportJson(const SupportOutput& output, size_t modelCount, const Mode
                         {"agreement", agreementJson(assessment.target)},
                         {"opscope_version", opscopeVersion()}});
             output.sink(",\n  " + memberLines(answerOf(*model.document, checked)));
+            if (assessment.contrast)
+                output.sink(",\n  \"differences\":" + lines.differences(assessment));
             output.sink(",\n  \"partitions\":" + partitionsOf(assessment) + ",\n  \"nodes\":");
             output.sink(lines.array(assessment, mainGraph, mainGraph + 1));
             output.sink(",\n  \"inner_nodes\":");

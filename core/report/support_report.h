@@ -47,5 +47,7 @@ bool showsGraph(const QString& format);
 
 /// The model's problems, then a callout for each cause with its remedy and nodes. Adds nothing if all is supported.
 void addFindings(Report& report, const Document& document, const Assessment& assessment);
+/// If the runtime was asked, a callout for each kind of node on which the profile differs.
+void addDifferences(Report& report, const Document& document, const Assessment& assessment);
 
 } // namespace opscope::report

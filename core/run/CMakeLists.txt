@@ -1,5 +1,6 @@
-opscope_layer(run PUBLIC opscope_edit EXCEPT runtime.cpp)
+set(workerSources runtime.cpp installed/onnxruntime.cpp installed/openvino.cpp)
+opscope_layer(run PUBLIC opscope_edit EXCEPT ${workerSources})
 
 # A library of its own, so that only the worker loads ONNX Runtime.
-add_library(opscope_runtime STATIC runtime.cpp)
+add_library(opscope_runtime STATIC ${workerSources})
 target_link_libraries(opscope_runtime PUBLIC opscope_run PRIVATE onnx_library onnxruntime::onnxruntime)

@@ -1,6 +1,7 @@
 #include "run/runtime.h"
 
 #include "onnx/onnx_reader.h"
+#include "run/installed/runtimes.h"
 
 #include <onnx/shape_inference/implementation.h>
 #include <onnx/version_converter/convert.h>
@@ -172,6 +173,11 @@ private:
 
 WorkerMessage answer(WorkerMessage request) {
     try {
+        if (request.kind == Kind::AskFile || request.kind == Kind::AskModel) {
+            const RuntimeSetup setup = decodeSetup(request.names.at(0));
+            const auto inquire = setup.api == RuntimeSetup::Api::OpenVino ? inquireOpenVino : inquireOnnxRuntime;
+            return {.data = encodeAnswer(inquire(setup, request))};
+        }
         static Runtime runtime;
         if (request.kind == Kind::Run)
             return {.tensors = runtime.run(std::move(request))};

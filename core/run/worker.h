@@ -45,6 +45,7 @@ public:
     bool hasTaps() const { return !m_taps.empty(); }
 
 private:
+    friend class Inquirer;
     friend class Runner;
 
     Worker(Progress progress, WorkerLimits limits);

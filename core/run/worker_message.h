@@ -21,6 +21,8 @@ struct WorkerMessage {
         LoadFile,  ///< `data` is the path of an ONNX file.
         LoadModel, ///< `data` is a serialized ONNX model.
         Run,       ///< The loaded model on `tensors`. The reply has the values that `names` lists.
+        AskFile,   ///< Like the loads, but for an Inquirer. `names` has its setup, and the reply's `data` the answer.
+        AskModel,
         Done,
         Failed, ///< `data` has the library's words.
     };

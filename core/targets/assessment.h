@@ -5,6 +5,8 @@
 
 namespace opscope {
 
+struct Contrast;
+
 /// Nodes of one operator that have the same verdict for the same reason.
 struct Finding {
     std::string op;
@@ -25,6 +27,8 @@ struct Assessment {
     std::shared_ptr<const Flow> flow; ///< That of the judgement.
     /// The MACs of the main graph's nodes that the target runs.
     Amount macsOnTarget;
+    /// If the runtime itself was asked: how its answer differs from the profile's.
+    std::shared_ptr<const Contrast> contrast;
 
     /// How many nodes of the main graph have this status.
     int64_t count(Status status) const;

@@ -1,1 +1,2 @@
 opscope_tests(opscope_ui)
+add_dependencies(ui_ask_test fake_openvino opscope-worker)

@@ -7,7 +7,7 @@
 #include "ops/costs.h"
 #include "ops/schema/catalogue.h"
 #include "render/theme.h"
-#include "targets/assessment.h"
+#include "targets/ask/contrast.h"
 #include "ui/common/markup.h"
 #include "ui/graph/graph_view.h"
 #include "ui/inspector/documentation.h"
@@ -113,6 +113,11 @@ private:
         m_sheet.title(toText(node.op), node.opset > 0 ? fill(Text::tr("%1, opset %2"), domain, node.opset) : domain);
         if (m_assessment)
             addVerdict(m_assessment->verdicts[ref]);
+        if (m_assessment && m_assessment->contrast) {
+            const Verdict& predicted = m_assessment->contrast->predicted.verdicts[ref];
+            if (differsFromProfile(m_assessment->verdicts[ref], predicted))
+                m_sheet.paragraph(messageHtml(printable(differenceText(predicted))));
+        }
         m_sheet.heading(Text::tr("Node"));
         textRow(Text::tr("Name"), printable(toText(node.name)));
         textRow(Text::tr("Description"), toText(node.doc).trimmed());

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "ir/traversal.h"
+#include "targets/ask/contrast.h"
 #include "targets/notes.h"
 #include "ui/common/icons.h"
 #include "ui/common/markup.h"
@@ -27,6 +28,14 @@ void ProblemsModel::setModel(std::shared_ptr<const Document> document, std::shar
         for (const auto& [op, verdict, nodes] : m_assessment->findings)
             m_causes.push_back({nodes.size() == 1 ? toText(op) : fill("%1 (%2)", op, nodes.size()), verdict.status,
                                 verdict.reason, verdict.remedy(), nodes});
+    }
+    if (m_assessment && m_assessment->contrast) {
+        for (const DifferingNodes& differing : m_assessment->contrast->differences)
+            m_causes.push_back({fill(tr("Unlike the profile: %1 (%2)"), differing.op, differing.nodes.size()),
+                                std::nullopt,
+                                differenceText(differing.predicted),
+                                {},
+                                differing.nodes});
     }
     if (m_document) {
         for (const QString& warning : m_document->warnings)

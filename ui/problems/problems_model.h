@@ -7,7 +7,8 @@
 
 namespace opscope {
 
-/// Problems of the whole model come first, then the findings, then the document's warnings and notes.
+/// Problems of the whole model come first, then the findings, then where an asked runtime differs from its profile,
+/// then the document's warnings and notes.
 class ProblemsModel : public QAbstractItemModel {
     Q_OBJECT
 

@@ -2,6 +2,7 @@
 
 #include "base/printable.h"
 #include "base/text.h"
+#include "targets/ask/contrast.h"
 #include "ui/common/markup.h"
 #include "ui/common/row_table.h"
 
@@ -107,11 +108,13 @@ QString ProblemsPanel::headline() const {
     const std::shared_ptr<const Assessment>& assessment = session()->assessment();
     if (!assessment)
         return tr("No verdicts yet.");
-    if (!assessment->passes())
-        return fill(tr("It does not run on %1."), assessment->target.name);
-    return fill(assessment->findings.empty() ? tr("No problems: every node runs on %1.")
-                                             : tr("It runs on %1, with these reservations."),
-                assessment->target.name);
+    QString answer = fill(!assessment->passes()          ? tr("It does not run on %1.")
+                          : assessment->findings.empty() ? tr("No problems: every node runs on %1.")
+                                                         : tr("It runs on %1, with these reservations."),
+                          assessment->target.name);
+    if (assessment->contrast)
+        answer += '\n' + evidenceText(assessment->target) + ' ' + assessment->contrast->summary.join(' ');
+    return answer;
 }
 
 void ProblemsPanel::showModel() {

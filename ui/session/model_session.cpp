@@ -2,6 +2,8 @@
 
 #include "base/data_file.h"
 #include "jobs/open.h"
+#include "targets/ask/ask.h"
+#include "targets/ask/contrast.h"
 #include "targets/fix/offers.h"
 
 #include <QFileInfo>
@@ -20,7 +22,7 @@ constexpr int pollMilliseconds = 1000;
 
 ModelSession::ModelSession(QString path, Target target, const ModelChoices& choices, QObject* parent)
     : QObject(parent), m_path(std::move(path)), m_target(std::move(target)), m_choices(choices) {
-    for (const Job* job : {&m_opening, &m_judging}) {
+    for (const Job* job : {&m_opening, &m_judging, &m_asking}) {
         connect(job, &Job::progressed, this, &ModelSession::progressed);
         connect(job, &Job::failed, this, &ModelSession::failed);
         connect(job, &Job::runningChanged, this, &ModelSession::busyChanged);
@@ -61,6 +63,7 @@ void ModelSession::show(std::shared_ptr<const Document> document) {
 
 void ModelSession::judge(const std::shared_ptr<const Document>& document) {
     using Judged = std::pair<std::shared_ptr<const Document>, std::shared_ptr<const Assessment>>;
+    m_asking.cancel();
     m_judging.start(
         [document, target = m_target, options = m_choices.convert](const Progress& progress) {
             const std::shared_ptr<const Document> judged = freedInBackground(documentFor(document, target, progress));
@@ -89,11 +92,27 @@ void ModelSession::setTarget(const Target& target) {
     emit assessmentChanged();
 }
 
+void ModelSession::ask(const Installation& installation) {
+    if (!m_assessment)
+        return;
+    m_asking.start(
+        [document = m_document, shown = m_assessment, installation](const Progress& progress) {
+            const Assessment& predicted = shown->contrast ? shown->contrast->predicted : *shown;
+            return freedInBackground(
+                std::make_shared<const Assessment>(askRuntime(*document, predicted, installation, progress)));
+        },
+        [this](std::shared_ptr<const Assessment> asked) {
+            m_assessment = std::move(asked);
+            emit assessmentChanged();
+        });
+}
+
 void ModelSession::cancel() {
     if (!isBusy())
         return;
     m_opening.cancel();
     m_judging.cancel();
+    m_asking.cancel();
     emit cancelled();
 }
 

@@ -8,6 +8,8 @@
 
 namespace opscope {
 
+struct Installation;
+
 /// Opens and judges off the GUI thread. A failed or cancelled attempt leaves the earlier document in place.
 class ModelSession : public QObject {
     Q_OBJECT
@@ -28,13 +30,16 @@ public:
     const std::shared_ptr<const Assessment>& assessment() const { return m_assessment; }
     /// Always of the present document.
     const GraphSelection& selection() const { return m_selection; }
-    bool isBusy() const { return m_opening.isRunning() || m_judging.isRunning(); }
+    bool isBusy() const { return m_opening.isRunning() || m_judging.isRunning() || m_asking.isRunning(); }
 
     /// Reads the file again.
     void reload() { open(m_choices, nullptr); }
     /// Makes a document with these choices from the present one, if there is one.
     void open(const ModelChoices& choices) { open(choices, m_document); }
     void setTarget(const Target& target);
+    /// The runtime's answer replaces the present assessment, until the document or the target is set again. If there is
+    /// none, that assessment stays.
+    void ask(const Installation& installation);
     void cancel();
 
     void select(const GraphSelection& selection);
@@ -79,6 +84,7 @@ private:
     bool m_wantsFirstProblem = false;
     Job m_opening;
     Job m_judging;
+    Job m_asking;
     Job m_watching;
 };
 

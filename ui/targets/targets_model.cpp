@@ -33,11 +33,13 @@ QString fixFirstText(const Assessment& assessment, const std::vector<Gain>& gain
 } // namespace
 
 TargetComparison compareTargets(const std::shared_ptr<const Document>& opened, const std::vector<Target>& targets,
-                                const ExportOptions& options, const Progress& progress) {
+                                const ExportOptions& options, const Progress& progress, const Assessment* asked) {
     const std::shared_ptr<const Document> document = documentFor(opened, targets, progress);
     TargetComparison comparison{document, assessAll(*document, targets, options, progress)};
-    for (const Assessment& assessment : comparison.assessments) {
+    for (Assessment& assessment : comparison.assessments) {
         progress.throwIfCancelled();
+        if (asked && asked->target.id == assessment.target.id && asked->target.profile == assessment.target.profile)
+            assessment = *asked;
         comparison.costs.push_back(partitionCosts(*document, assessment));
         comparison.gains.push_back(rankGains(*document, assessment));
     }

@@ -15,8 +15,10 @@ struct TargetComparison {
     std::vector<std::vector<Gain>> gains;
 };
 
+/// `asked` is a runtime's own answer on this model, which takes the row of its target.
 TargetComparison compareTargets(const std::shared_ptr<const Document>& opened, const std::vector<Target>& targets,
-                                const ExportOptions& options, const Progress& progress);
+                                const ExportOptions& options, const Progress& progress,
+                                const Assessment* asked = nullptr);
 
 class TargetsModel : public QAbstractTableModel {
 public:

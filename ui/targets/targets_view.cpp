@@ -192,18 +192,22 @@ private:
             return each.id == chosen.id && each.profile == chosen.profile;
         };
         const std::shared_ptr<const Document> opened = withBatchOne(m_session.document());
-        if (!isVisible() || (m_document.lock() == opened && std::ranges::any_of(m_targets, isChosen)))
+        const std::shared_ptr<const Assessment>& shown = m_session.assessment();
+        const std::shared_ptr<const Assessment> asked = shown && shown->contrast ? shown : nullptr;
+        if (!isVisible() ||
+            (m_document.lock() == opened && m_asked == asked && std::ranges::any_of(m_targets, isChosen)))
             return;
         m_document = opened;
+        m_asked = asked;
         m_targets = knownTargets();
         if (std::ranges::none_of(m_targets, isChosen))
             m_targets.push_back(chosen);
         take(nullptr);
         m_job.start(
-            [document = m_session.document(), targets = m_targets,
+            [document = m_session.document(), targets = m_targets, asked,
              options = m_session.choices().convert](const Progress& progress) {
-                return freedInBackground(
-                    std::make_shared<const TargetComparison>(compareTargets(document, targets, options, progress)));
+                return freedInBackground(std::make_shared<const TargetComparison>(
+                    compareTargets(document, targets, options, progress, asked.get())));
             },
             [this](std::shared_ptr<const TargetComparison> comparison) { take(std::move(comparison)); });
     }
@@ -252,6 +256,7 @@ private:
 
     ModelSession& m_session;
     std::weak_ptr<const Document> m_document; ///< The one that is judged or being judged.
+    std::shared_ptr<const Assessment> m_asked;
     std::vector<Target> m_targets;
     TargetsModel* m_model;
     QSortFilterProxyModel* m_sorted;
