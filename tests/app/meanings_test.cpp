@@ -49,7 +49,9 @@ private slots:
 
     void softplusNeitherOverflowsNorVanishes() {
         writeSource(17, "(float[4] x) => (float[4] y) { y = Softplus (x) }");
-        for (const QString target : {"ort-nnapi", "ort-webgpu"}) {
+        m_here.write("plain.json", R"({"profile": 1, "name": "Plain", "extends": "ort-webgpu",
+                                       "unsupported": [{"ops": "Softplus"}]})");
+        for (const QString target : {"ort-nnapi", "plain.json"}) {
             EXPECT(fix("--target " + target), 0, "checked");
             QVERIFY(saved().main().nodes.size() > 1);
             const std::vector<float> result = resultFor({4}, {89, 200, 0, -30}).floats();

@@ -70,8 +70,8 @@ private slots:
         QTest::newRow("ort-cpu Relu 27") << "14×";
         QTest::newRow("ort-cpu Upsample 10") << "10*";
         QTest::newRow("ort-nnapi HardSwish 14") << "14×";
-        QTest::newRow("ort-webgpu Conv 21") << "11~";
-        QTest::newRow("ort-webgpu Conv 22") << "22×";
+        QTest::newRow("ort-webgpu ConvTranspose 21") << "11~";
+        QTest::newRow("ort-webgpu ConvTranspose 22") << "22×";
         QTest::newRow("ascend-atc HardSwish 14") << "14";
         QTest::newRow("ascend-atc Abs 14") << "13×";
         QTest::newRow("daq Relu 14") << "14";
