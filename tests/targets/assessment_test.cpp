@@ -44,7 +44,7 @@ private slots:
             "version 22 of it at opset 22. Export or convert the model at opset 21.");
         row("since-versions", "onnx-tf", 17, pool, "SS");
         row("upward from an opset", "openvino", 24, pool, "SS");
-        row("an old opset", "tensorrt", 8, "(float[2] x) => (z) {z = Relu(x)}", "U", "at opset 9");
+        row("an old opset", "tensorrt", 6, "(float[2] x) => (z) {z = Add(x, x)}", "U", "at opset 7");
         row("a target-wide rank", "ort-coreml", 18, "(float[1,1,1,1,1,2] x) => (z) {z = Relu(x)}", "U", "at most 5");
 
         row("a type", "ort-cpu", 18, "(bfloat16[2] x) => (z) {z = Sqrt(x)}", "U", "`X` is `bfloat16`");
@@ -60,8 +60,8 @@ private slots:
         row("a foreign domain", "tensorrt", 18, "(float[2] x) => (z) {z = my.Magic(x)}", "?", "`my`");
         row("a domain that is spoken of", "ort-cpu", 18, "(float[2] x) => (z) {z = com.microsoft.Magic(x)}", "U");
         row("a contributed operator", "ort-cpu", 18, "(float[2] x) => (z) {z = com.microsoft.Gelu(x)}", "S");
-        row("a contributed operator elsewhere", "tensorrt", 18, "(float[2] x) => (z) {z = com.microsoft.Gelu(x)}", "U",
-            "does not list");
+        row("a contributed operator elsewhere", "tensorrt", 18, "(float[2] x) => (z) {z = com.microsoft.FastGelu(x)}",
+            "U", "does not list");
         const QString scaler = "(float[1,1,2,2] x) => (z) {z = ImageScaler<bias=[1.0]>(x)}";
         row("an experiment", "ort-cpu", 9, scaler, "S");
         row("a withdrawn experiment", "ort-cpu", 10, scaler, "U");

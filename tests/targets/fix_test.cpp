@@ -85,7 +85,7 @@ private slots:
         QTest::addColumn<QString>("batch");
         QTest::newRow("none") << "" << "HardSwish MaxPool ReduceMean" << 18 << "N";
         QTest::newRow("ort-cpu") << "ort-cpu" << "HardSwish MaxPool ReduceMean" << 18 << "N";
-        QTest::newRow("onnx-tf") << "onnx-tf" << "HardSwish MaxPool ReduceMean" << 16 << "N";
+        QTest::newRow("onnx-tf") << "onnx-tf" << "HardSwish MaxPool ReduceMean" << 17 << "N";
         QTest::newRow("ort-nnapi") << "ort-nnapi" << "Add Clip Mul Mul MaxPool ReduceMean" << 18 << "1";
     }
 

@@ -48,13 +48,13 @@ private slots:
         const QStringList theirs =
             markdownRows(fileContent(sharedPath("data/targets/onnx-tensorflow.support_status.md")));
         QCOMPARE(theirs.size(), 170);
-        QCOMPARE(markdownRows(report::writeMatrix(makeMatrix(findTarget("onnx-tf"), 16), "md")), theirs);
+        QCOMPARE(markdownRows(report::writeMatrix(makeMatrix(findTarget("onnx-tf@main"), 16), "md")), theirs);
     }
 
     void totalsLeaveOutTheUnheardOfAndTheDeprecated() {
-        QCOMPARE(totalText(makeMatrix(findTarget("onnx-tf"), 16).total("")),
+        QCOMPARE(totalText(makeMatrix(findTarget("onnx-tf@main"), 16).total("")),
                  "156 of 170 operators are supported at opset 16, 12 of them in part.");
-        const MatrixTotal total = makeMatrix(findTarget("onnx-tf")).total("");
+        const MatrixTotal total = makeMatrix(findTarget("onnx-tf@main")).total("");
         QCOMPARE(total.supported, 78);
         QCOMPARE(total.defined, 202);
         QCOMPARE(makeMatrix(findTarget("ort-cpu")).total("").opset, 26);

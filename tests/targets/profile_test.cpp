@@ -52,7 +52,7 @@ private slots:
     }
 
     void builtInProfilesPassTheChecksOfAUsers() {
-        QCOMPARE(builtInProfileIds().size(), 14);
+        QCOMPARE(builtInProfileIds().size(), 15);
         for (const QString& id : builtInProfileIds()) {
             const Target target = findTarget(":/targets/" + id + ".json");
             QVERIFY2(!target.source.isEmpty() && !target.version.isEmpty() && !target.credit.isEmpty(), qPrintable(id));
@@ -62,7 +62,7 @@ private slots:
     void targetsSayWhatTheyRead() {
         QCOMPARE(findTarget("ort-cpu").newestOpset, 26);
         QCOMPARE(findTarget("ort-cpu").newestIr, 13);
-        QCOMPARE(findTarget("onnx-tf").newestOpset, 16);
+        QCOMPARE(findTarget("onnx-tf@main").newestOpset, 16);
         QCOMPARE(findTarget("openvino").newestOpset, 0);
         QVERIFY(findTarget("ort-qnn-gpu").needsStaticShapes);
         QVERIFY(!findTarget("ort-coreml").needsStaticShapes);
