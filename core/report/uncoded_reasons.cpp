@@ -23,6 +23,13 @@ constexpr auto reworded = std::to_array<Reworded>({
     {"setting-out-of-range", "The dilations .* are out of range|膨胀率 .* 超出范围"},
 });
 
+/// An old sentence, with the target called as it is now.
+QString withPresentName(QString sentence, const Target& target) {
+    static const QRegularExpression oldName(
+        R"(ONNX Runtime(?: Web)? \([^()]+\)|Ascend ATC \(2022\)|onnx-tensorflow|OpenVINO|TensorRT)");
+    return sentence.contains(target.name) ? sentence : sentence.split(oldName).join(target.name);
+}
+
 bool wasSaidOf(const Cause& cause, const QString& reason) {
     const auto isQuoted = [&](const QString& value) {
         return reason.contains('`' + value + '`') || !reason.contains('`');
@@ -71,7 +78,8 @@ UncodedReasons::UncodedReasons(const Document& document, const Assessment& asses
 }
 
 Cause UncodedReasons::causeOfFinding(const QString& op, const QString& reason) const {
-    if (const auto same = m_causes.find({op, kindOfFinding(reason)}); same != m_causes.end())
+    const QString kind = kindOfFinding(withPresentName(reason, m_assessment.target));
+    if (const auto same = m_causes.find({op, kind}); same != m_causes.end())
         return same->second;
     for (auto each = m_causes.lower_bound({op, {}}); each != m_causes.end() && each->first.first == op; ++each) {
         if (wasSaidOf(each->second, reason))
@@ -81,9 +89,8 @@ Cause UncodedReasons::causeOfFinding(const QString& op, const QString& reason) c
 }
 
 Cause UncodedReasons::causeOfProblem(const QString& text) const {
-    const auto beginsLike = [&, kind = kindOfProblem(text)](const QString& reason) {
-        return kind.startsWith(kindOfProblem(reason));
-    };
+    const auto beginsLike = [&, kind = kindOfProblem(withPresentName(text, m_assessment.target))](
+                                const QString& reason) { return kind.startsWith(kindOfProblem(reason)); };
     // This one counts even if the model has it no longer.
     if (beginsLike(fill(Text::tr("%1 needs static shapes, but %2."), m_assessment.target.name,
                         fill(Text::tr("`%1` is `%2`"), "", ""))))
