@@ -58,7 +58,7 @@ private slots:
         QFETCH(int, opset);
         QFETCH(QString, graph);
         const Document document = documentOf(graph, opset);
-        QVERIFY2(document.faults.empty(), qPrintable(document.faults.front().reason));
+        QVERIFY(document.faults.empty());
         const NodeId subject = subjectOf(document.working.main());
         QString found;
         QString reasons;
