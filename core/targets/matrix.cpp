@@ -117,6 +117,14 @@ Support bodySupport(const Target& target, const OperatorSchema& schema, int64_t 
             fill(Text::tr("Expanded from its function body, within the limits of %1."), limited.join(", "))};
 }
 
+/// ONNX Runtime turns to a function body only if the CPU provider has no kernel either.
+bool triesBody(const Profile& profile, const OperatorSchema& schema, int64_t opset) {
+    if (profile.expandsAll && profile.optimizations.runsBasicPasses &&
+        builtInProfile("ort-cpu")->kernelAt(schema.domain, schema.name, opset))
+        return false;
+    return profile.expands(schema.domain, schema.name);
+}
+
 Support supportOf(const Target& target, const OperatorSchema& schema, int64_t opset) {
     const Profile* profile = target.profile.get();
     Support own = profile ? profileSupport(*profile, schema, opset) : exporterSupport(*target.exporter, schema);
@@ -125,8 +133,7 @@ Support supportOf(const Target& target, const OperatorSchema& schema, int64_t op
     // It needs no kernel, so most tables leave it out.
     if (schema.domain.empty() && schema.name == "Constant" && !(profile && profile->find({}, "Constant")))
         return {State::Supported};
-    const bool expands =
-        profile ? profile->expands(schema.domain, schema.name) : !target.exporter->supportOf(schema.name);
+    const bool expands = profile ? triesBody(*profile, schema, opset) : !target.exporter->supportOf(schema.name);
     return expands && (schema.hasFunction || schema.hasContextDependentFunction) ? bodySupport(target, schema, opset)
                                                                                  : own;
 }

@@ -95,8 +95,7 @@ private slots:
             "(float[1,1,4,4] x) => (z) <float[1,1,1,1] w = {2}, float[1] k = {1}, int64[8] p = {0,0,1,1,0,0,1,1}>";
         row("fused", "ort-coreml", 18, weights + "{a = Pad(x, p) b = Conv(a, w) z = BatchNormalization(b, k, k, k, k)}",
             "SSS");
-        row("not fused", "ort-coreml", 18,
-            weights + "{a = Pad(x, p) b = Relu(a) z = BatchNormalization(b, k, k, k, k)}", "USU");
+        row("not fused", "ort-coreml", 18, weights + "{a = Pad(x, p) b = Relu(a) z = Conv(b, w)}", "USS");
         row("a size that depends on data", "ort-qnn", 18, "(float[4] x) => (z) {y = NonZero(x) z = Abs(y)}", "SU",
             "static");
 

@@ -70,6 +70,7 @@ private slots:
         QTest::newRow("ort-cpu Relu 27") << "14×";
         QTest::newRow("ort-cpu Upsample 10") << "10*";
         QTest::newRow("ort-nnapi HardSwish 14") << "14×";
+        QTest::newRow("ort-nnapi Softsign 18") << "1×";
         QTest::newRow("ort-webgpu ConvTranspose 21") << "11~";
         QTest::newRow("ort-webgpu ConvTranspose 22") << "22×";
         QTest::newRow("ascend-atc HardSwish 14") << "14";
@@ -95,7 +96,8 @@ private slots:
         QCOMPARE(json["operators"][0]["nodes"], 2);
         QCOMPARE(json["operators"][0]["cells"][11]["status"], "unsupported");
         QVERIFY(report::writeMatrix(matrix, "csv").contains("ai.onnx,Erf,12,9,unsupported,"));
-        QVERIFY(report::writeMatrix(matrix, "md").contains("1. Sigmoid: Needs input 0 to be unquantized."));
+        QVERIFY(
+            report::writeMatrix(matrix, "md").contains("1. Sigmoid: Needs the rank of input 0 to be 1, 2, 3 or 4."));
         const QByteArray html = report::writeMatrix(matrix, "html");
         QVERIFY(html.contains("<th class=\"model\">12</th>"));
         QVERIFY(!html.contains("<script>"));

@@ -57,7 +57,7 @@ private slots:
         QFETCH(QString, letters);
         QFETCH(int, opset);
         QFETCH(QString, graph);
-        const Document document = documentOf(graph, opset);
+        const Document document = analyze(documentOf(graph, opset).source, {.keepSymbolicBatch = true});
         QVERIFY(document.faults.empty());
         const NodeId subject = subjectOf(document.working.main());
         QString found;

@@ -52,7 +52,7 @@ private slots:
     }
 
     void builtInProfilesPassTheChecksOfAUsers() {
-        QCOMPARE(builtInProfileIds().size(), 15);
+        QCOMPARE(builtInProfileIds().size(), 16);
         for (const QString& id : builtInProfileIds()) {
             const Target target = findTarget(":/targets/" + id + ".json");
             QVERIFY2(!target.source.isEmpty() && !target.version.isEmpty() && !target.credit.isEmpty(), qPrintable(id));
