@@ -6,6 +6,7 @@ from unittest import mock
 
 import onnx
 from onnx_tf.backend import TensorflowBackend, prepare
+from onnx_tf.handlers.backend.rnn_mixin import RNNMixin
 
 from rig.probes.serve import Reply, one_line, serve
 
@@ -21,6 +22,9 @@ def probe(path: str, _: Callable[[], str]) -> Reply:
         answers[tuple(node.outputs)] = "t"
         return result
 
+    # These handlers keep the first model's cell in their class, and would give it to the next.
+    for handler in RNNMixin.__subclasses__():
+        handler.rnn_cell = None
     model = onnx.load(path)
     try:
         with mock.patch.object(TensorflowBackend, "_onnx_node_to_tensorflow_op", staticmethod(watch)):
