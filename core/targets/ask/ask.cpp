@@ -74,6 +74,13 @@ Target askedTarget(Target target, const Installation& installation, const Runtim
     return target;
 }
 
+/// Then partitions that follow from the verdicts are the same too, and the profile's were counted in the optimised
+/// graph.
+bool blockSameNodes(const Assessment& asked, const Assessment& predicted) {
+    return std::ranges::equal(asked.verdicts.ofGraph(mainGraph), predicted.verdicts.ofGraph(mainGraph), {},
+                              &Verdict::blocks, &Verdict::blocks);
+}
+
 Assessment assessByAsking(const Document& document, const Assessment& predicted, const Installation& installation,
                           const Progress& progress, WorkerLimits limits) {
     const RuntimeSetup& setup = installation.setup;
@@ -103,6 +110,8 @@ Assessment assessByAsking(const Document& document, const Assessment& predicted,
     std::erase_if(asked.findings, [](const Finding& finding) { return isUnanswered(finding.verdict); });
     if (answer.loads && installation.runtime->compilesGroups)
         asked.partitions = assignedPartitions(document, tagged, answer, asked.verdicts);
+    else if (answer.loads && blockSameNodes(asked, predicted))
+        asked.partitions = predicted.partitions;
     return asked;
 }
 

@@ -85,7 +85,7 @@ QString readableWords(const QString& words, const Document& document, const Tagg
         R"((Exception from|Check '.*' failed at) \S+:\d+:|FrontEnd API failed with \w+:|Model wasn't fully converted\.)"
         R"(|Failed operations detailed log:|^Summary:$|^-- |^To facilitate the conversion.*)"
         // ONNX Runtime's: a status, a function with the condition that failed in it, and a path with a line.
-        R"(|\[ONNXRuntimeError\] : \d+ : \w+ : |\S*::\S*\(.* was false\. (?=\S)|\S+\.(cc|cpp|h):\d+ )",
+        R"(|\[ONNXRuntimeError\] : \d+ : \w+ : |^.* was false\. (?=\S)|\S+\.(cc|cpp|h):\d+ )",
         QRegularExpression::MultilineOption);
     const auto name = [&](Tag tag) {
         if (tag == own || tag >= std::ssize(tagged.sources) || !tagged.sources[tag].isValid())
