@@ -128,10 +128,13 @@ private slots:
 
     void aFaultOfTheFileIsNotLaidOnItsNodes() {
         open("(float[2] x) => (float[2] y) { a = Abs(x) y = Neg(a) }");
-        const RuntimeAnswer answer{.refusal = "Unsupported model IR version"};
+        const RuntimeAnswer answer{
+            .refusal =
+                "/src/model.cc:180 onnxruntime::Model::Model(Proto&&, Check<bool(int)>) Unsupported IR version (15)"};
         const Judgement judgement = judgeRefusedModel(m_document, m_tagged, answer,
                                                       [&](const Model&, double) { return RuntimeAnswer(answer); });
         QCOMPARE(codesOf(judgement.verdicts), QStringList({"not-answered", "not-answered"}));
+        QCOMPARE(judgement.problems.at(0).reason, "The runtime does not load the model: Unsupported IR version (15)");
     }
 };
 

@@ -14,6 +14,8 @@ namespace opscope {
 namespace {
 
 constexpr const char* unansweredCode = "not-answered";
+/// Of a node that is asked about alone, whichever it stands for.
+constexpr Tag aloneTag = 0;
 
 Verdict unansweredVerdict() {
     return {
@@ -73,6 +75,7 @@ std::optional<Model> modelOfNode(const Model& working, NodeRef ref) {
         for (Node& node : graph.nodes)
             node.name.clear();
     }
+    model.main().nodes.front().name = tagName(aloneTag).toStdString();
     return model;
 }
 
@@ -112,7 +115,7 @@ void askEachKind(const Document& document, const TaggedModel& tagged, const AskA
         refusals.insert(answer.refusal);
         ops.insert(working.node(first).op);
         const Verdict verdict =
-            answer.loads ? Verdict() : refusedVerdict(readableWords(answer.refusal, document, tagged));
+            answer.loads ? Verdict() : refusedVerdict(readableWords(answer.refusal, document, tagged, aloneTag));
         for (const NodeRef ref : kinds[place]) {
             answered[ref] = verdict;
             if (answer.loads && isFolded(working.graphs[ref.graph], working.node(ref)))

@@ -84,8 +84,10 @@ QString readableWords(const QString& words, const Document& document, const Tagg
         // OpenVINO's places and preambles.
         R"((Exception from|Check '.*' failed at) \S+:\d+:|FrontEnd API failed with \w+:|Model wasn't fully converted\.)"
         R"(|Failed operations detailed log:|^Summary:$|^-- |^To facilitate the conversion.*)"
-        // ONNX Runtime's: a status, a function with the condition that failed in it, and a path with a line.
-        R"(|\[ONNXRuntimeError\] : \d+ : \w+ : |^.* was false\. (?=\S)|\S+\.(cc|cpp|h):\d+ )",
+        // ONNX Runtime's: a status, and a function with the condition that failed in it.
+        R"(|\[ONNXRuntimeError\] : \d+ : \w+ : |^.* was false\. (?=\S))"
+        // And a path with a line, after which a function's signature may follow.
+        R"(|\S+\.(cc|cpp|h):\d+ ([^()\n]*::[^()\n]*(\((?:[^()\n]++|(?-1))*\))( const)? )?)",
         QRegularExpression::MultilineOption);
     const auto name = [&](Tag tag) {
         if (tag == own || tag >= std::ssize(tagged.sources) || !tagged.sources[tag].isValid())
