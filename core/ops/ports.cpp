@@ -204,9 +204,10 @@ void noteDefaults(Ports& ports, const Model& model) {
     std::vector<ValueId> baked = defaultedInputs(model);
     std::erase_if(baked, [&](ValueId input) { return isPort[input]; });
     if (!baked.empty())
-        ports.notes << fill(Text::tr("Inputs that have a default are judged as constants, and `convert` bakes them in: "
-                                     "%1."),
-                            namesOf(model.main(), baked));
+        ports.notes << fill(
+            Text::tr("Inputs that have a default count as constants in shapes and costs, and `convert` bakes them in: "
+                     "%1."),
+            namesOf(model.main(), baked));
 }
 
 } // namespace
