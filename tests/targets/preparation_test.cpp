@@ -113,6 +113,11 @@ class PreparationTest : public QObject {
         row("an operator that forms none", units, inUnit("b = Cos(a)"), "USU");
         row("a unit whose condition fails", units, inUnit("b = Tanh(a)").replace("uint8", "int8"), "UUU",
             "NPU does not list");
+        row("a body does not rescue one",
+            {"HardSigmoid Mul", "'units': [{'ops': 'HardSwish'}], 'expands': 'all'", words}, inUnit("b = HardSwish(a)"),
+            "UUU");
+        row("a quantizer with nothing behind it", {"QuantizeLinear", "", words + " host-edges"},
+            "(float[2] x) => (z) <float s = {0.5}> {z = QuantizeLinear(x, s)}", "U", "to the CPU");
         row("a redundant Relu", units, inUnit("t = Tanh(a) b = Relu(t)"), "SSSS");
         row("one that is not", units, inUnit("t = Tanh(a) b = Relu(t)", 128), "UUUU");
         row("members that have to pass too", {units.ops, units.keys, words + " qdq-members"}, inUnit("b = Tanh(a)"),

@@ -1,4 +1,4 @@
-// Nodes that change nothing, and those that only work out the shape for a Reshape.
+// Nodes that change nothing.
 #include "targets/optimizer/passes.h"
 
 #include <algorithm>
@@ -65,49 +65,6 @@ int32_t passedInput(RuntimeGraph& graph, NodeId id) {
     return isIdle ? 0 : noId;
 }
 
-bool hasOneElement(const RuntimeGraph& graph, ValueId value) {
-    const std::optional<Dims> dims = graph.type(value).dims();
-    return dims && elementCount(*dims) == 1;
-}
-
-/// Whether `size` is picked from the shape of `data` at `axis`, which a 0 in a Reshape's shape stands for.
-bool copiesSize(const RuntimeGraph& graph, ValueId size, ValueId data, size_t axis) {
-    const NodeId unsqueeze = graph.producer(size);
-    if (unsqueeze == noId || (graph.release() < 28 && graph.node(unsqueeze).opset > 20))
-        return false;
-    const NodeId gather = graph.producer(graph.input(unsqueeze, 0));
-    const NodeId shape = graph.producer(graph.input(gather, 0));
-    if (!graph.is(unsqueeze, "Unsqueeze") || !graph.is(gather, "Gather") || !graph.is(shape, "Shape") ||
-        graph.node(shape).intOr("start", 0) != 0 || graph.node(shape).attribute("end") ||
-        graph.number(graph.input(gather, 1)) != static_cast<double>(axis))
-        return false;
-    // Another value serves only if all its sizes are the same numbers.
-    const ValueId measured = graph.input(shape, 0);
-    return measured == data || (graph.type(data).dims() && graph.type(data).dims() == graph.type(measured).dims());
-}
-
-/// A shape that is put together from numbers, the input's own sizes and one other size becomes a constant.
-bool makeShapeConstant(RuntimeGraph& graph, NodeId id) {
-    const NodeId concat = graph.producer(graph.input(id, 1));
-    if (!graph.is(concat, "Concat") || graph.soleReader(graph.output(concat)) != id)
-        return false;
-    Dims shape;
-    for (const ValueId part : graph.node(concat).inputs) {
-        if (const std::optional<Tensor> held = graph.elements(part))
-            std::ranges::copy(held->ints(), std::back_inserter(shape));
-        else if (copiesSize(graph, part, graph.input(id, 0), shape.size()))
-            shape.push_back(0);
-        else if (hasOneElement(graph, part) && !graph.isConstant(part))
-            shape.push_back(-1);
-        else
-            return false;
-    }
-    if (std::ranges::count(shape, -1) > 1)
-        return false;
-    graph.setInput(id, 1, graph.addIntegers(shape));
-    return true;
-}
-
 } // namespace
 
 void eliminateNoOp(RuntimeGraph& graph, NodeId id) {
@@ -127,22 +84,6 @@ void eliminateNoOp(RuntimeGraph& graph, NodeId id) {
         return; // ONNX Runtime takes out a node of several inputs only by joining its one edge to its readers.
     }
     graph.replaceUses(result, source);
-}
-
-void fuseReshape(RuntimeGraph& graph, NodeId id) {
-    if (!graph.is(id, "Reshape") || graph.node(id).opset < 5 || !graph.isKnown(id, 18) ||
-        graph.node(id).intOr("allowzero", 0) != 0 || makeShapeConstant(graph, id))
-        return;
-    for (;;) {
-        const NodeId next = graph.soleReader(graph.output(id));
-        if (!graph.is(next, {"Reshape", "Squeeze", "Unsqueeze"}) || graph.input(next, 0) != graph.output(id))
-            return;
-        const std::optional<Dims> dims = graph.type(graph.output(next)).dims();
-        if (!dims)
-            return;
-        graph.setInput(id, 1, graph.addIntegers(*dims));
-        graph.fuse(id, next, RuntimeGraph::Fate::Merged);
-    }
 }
 
 } // namespace opscope::optimizer

@@ -35,7 +35,9 @@ void runBasicPasses(RuntimeGraph& graph, const HasKernel& hasKernel) {
         if (isQuantized)
             atEachNode(graph, removeDoublePair);
         mergeDuplicates(graph);
-        for (const auto pass : {fuseMatMulAdd, fuseReshape, fuseGelu, fuseLayerNorm})
+        atEachNode(graph, fuseMatMulAdd);
+        fuseReshapes(graph);
+        for (const auto pass : {fuseSpaceToDepth, fuseGelu, fuseLayerNorm})
             atEachNode(graph, pass);
         if (isQuantized) {
             for (const auto pass : {propagateQuantize, propagateDequantize, quantizeOperands, copySharedDequantize})

@@ -21,13 +21,16 @@ void mergeDuplicates(RuntimeGraph& graph);
 
 // eliminations.cpp
 void eliminateNoOp(RuntimeGraph& graph, NodeId id);
-void fuseReshape(RuntimeGraph& graph, NodeId id);
+
+// reshapes.cpp
+void fuseReshapes(RuntimeGraph& graph);
 
 // neighbour_fusions.cpp
 void fuseNeighbours(RuntimeGraph& graph, NodeId id);
 void fuseMatMulAdd(RuntimeGraph& graph, NodeId id);
 
 // spelt_out_fusions.cpp
+void fuseSpaceToDepth(RuntimeGraph& graph, NodeId id);
 void fuseGelu(RuntimeGraph& graph, NodeId id);
 void fuseLayerNorm(RuntimeGraph& graph, NodeId id);
 

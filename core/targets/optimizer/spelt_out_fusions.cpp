@@ -1,7 +1,9 @@
-// GELU and layer normalization, put back together at the opsets that have an operator for them.
+// SpaceToDepth, GELU and layer normalization, put back together where the opset has an operator for them.
+#include "ops/node_view.h"
 #include "targets/optimizer/passes.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -63,7 +65,82 @@ bool averagesLastAxis(const RuntimeGraph& graph, NodeId id) {
            (axes->front() == -1 || (axes->front() > 0 && axes->front() == graph.rank(graph.input(id, 0)) - 1));
 }
 
+/// Every second row and column of an image, from `offsets` on; -1 for an axis that is still whole.
+struct Phase {
+    ValueId image = noId;
+    std::array<int64_t, 2> offsets = {-1, -1};
+};
+
+/// Goes back over one Slice. False if that takes something else.
+bool undoSlice(const RuntimeGraph& graph, Phase& phase) {
+    const NodeId id = graph.producer(phase.image);
+    if (!graph.is(id, "Slice") || graph.rank(graph.input(id, 0)) != 4)
+        return false;
+    const std::vector<Dim>& shape = *graph.type(graph.input(id, 0)).shape;
+    const Dims starts = graph.integers(id, "starts", 1).value_or(Dims());
+    const Dims ends = graph.integers(id, "ends", 2).value_or(Dims());
+    const Dims axes = graph.integers(id, "axes", 3).value_or(Dims());
+    if (axes.empty() || starts.size() != axes.size() || ends.size() != axes.size() ||
+        graph.integers(id, "steps", 4) != Dims(axes.size(), 2))
+        return false;
+    for (size_t place = 0; place < axes.size(); ++place) {
+        const int64_t axis = checkedAxis(axes[place], 4);
+        if (axis < 2 || phase.offsets[axis - 2] >= 0 || starts[place] < 0 || starts[place] > 1 ||
+            ends[place] < (shape[axis].isKnown() ? shape[axis].size : INT32_MAX))
+            return false;
+        phase.offsets[axis - 2] = starts[place];
+    }
+    phase.image = graph.input(id, 0);
+    return true;
+}
+
 } // namespace
+
+/// The four phases of an image, joined along the channels. A Gather puts the channels in another order.
+void fuseSpaceToDepth(RuntimeGraph& graph, NodeId id) {
+    constexpr int64_t maxChannels = 1 << 16;
+    if (graph.release() < 25 || !graph.is(id, "Concat") || graph.node(id).inputs.size() != 4 ||
+        graph.rank(graph.output(id)) != 4 || checkedAxis(graph.node(id).intOr("axis", 1), 4) != 1)
+        return;
+    ValueId image = noId;
+    Dims order;
+    std::vector<NodeId> slices;
+    for (const ValueId input : graph.node(id).inputs) {
+        Phase phase{input};
+        while (std::ranges::min(phase.offsets) < 0) {
+            slices.push_back(graph.producer(phase.image));
+            // Before release 1.32, one Slice had to take both axes.
+            if (!undoSlice(graph, phase) || (graph.release() < 32 && std::ranges::min(phase.offsets) < 0))
+                return;
+        }
+        order.push_back(2 * phase.offsets[0] + phase.offsets[1]);
+        if (graph.soleReader(input) != id || (image != noId && phase.image != image) ||
+            std::ranges::count(order, order.back()) > 1)
+            return;
+        image = phase.image;
+    }
+    const int64_t channels = (*graph.type(image).shape)[1].size;
+    const bool isInOrder = std::ranges::is_sorted(order);
+    if (!isInOrder && (channels < 0 || channels > maxChannels))
+        return;
+    for (const NodeId slice : slices)
+        graph.bequeath(slice, id);
+    graph.setOperator(id, "SpaceToDepth");
+    graph.setAttribute(id, "blocksize", int64_t{2});
+    graph.setInputs(id, {image});
+    if (isInOrder)
+        return;
+    Dims picks;
+    for (const int64_t phase : order)
+        std::ranges::copy(axesFrom(phase * channels, (phase + 1) * channels), std::back_inserter(picks));
+    const ValueId result = graph.output(id);
+    const ValueId packed = graph.detachOutput(id, 0, graph.type(result));
+    graph.addNode({.op = "Gather",
+                   .inputs = {packed, graph.addIntegers(picks)},
+                   .outputs = {result},
+                   .attributes = {{"axis", int64_t{1}}}},
+                  id);
+}
 
 void fuseGelu(RuntimeGraph& graph, NodeId id) {
     if (!graph.is(id, "Div") || graph.node(id).opset < 20 ||

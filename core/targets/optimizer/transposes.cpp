@@ -28,6 +28,7 @@ enum class Passage : uint8_t {
     Slice,
     Pad,
     Tile,
+    Gather,
     Quantizer,
     Shape,
     Transpose,
@@ -69,6 +70,11 @@ Passage passageOf(const RuntimeGraph& graph, NodeId id) {
     }();
     if (graph.quantizes(id) || graph.dequantizes(id))
         return Passage::Quantizer;
+    if (graph.release() >= 28 && graph.is(id, "Gather"))
+        return Passage::Gather;
+    if (graph.release() >= 30 && graph.isSound(id) &&
+        (graph.node(id).is("Elu") || (graph.node(id).domain == "com.microsoft" && graph.node(id).op == "Gelu")))
+        return Passage::First;
     const auto found =
         graph.isSound(id) && graph.node(id).domain.empty() ? passages.find(graph.node(id).op) : passages.end();
     return found == passages.end() ? Passage::None : found->second;
@@ -141,12 +147,30 @@ std::optional<AxisOrder> orderOfReshape(Dims from, const Dims& to) {
     return from.size() == to.size() ? std::optional(order) : std::nullopt;
 }
 
+/// For a Reshape that only splits axes, the run of the result's axes that each becomes. Empty for any other.
+std::vector<Dims> runsOfSplit(const Dims& from, const Dims& to) {
+    std::vector<Dims> runs;
+    int64_t next = 0;
+    for (const int64_t size : from) {
+        Dims& run = runs.emplace_back();
+        do {
+            if (next == std::ssize(to))
+                return {};
+            run.push_back(next++);
+        } while (elementCount(reordered(to, run)) < size);
+        if (elementCount(reordered(to, run)) != size)
+            return {};
+    }
+    return next == std::ssize(to) ? runs : std::vector<Dims>();
+}
+
 class TransposeMover {
 public:
-    explicit TransposeMover(RuntimeGraph& graph) : m_graph(graph) {}
+    /// `isForLayout`: a Transpose between the two layouts moves on whether that pays or not.
+    TransposeMover(RuntimeGraph& graph, bool isForLayout) : m_graph(graph), m_isForLayout(isForLayout) {}
 
     void wrap(NodeId id) {
-        m_isForLayout = true;
+
         m_cause = id;
         const AxisOrder order = channelsLast(m_graph.rank(m_graph.input(id, 0)));
         transposeInput(id, 0, order);
@@ -273,6 +297,8 @@ private:
     }
 
     bool push(NodeId id, Passage passage, const std::vector<size_t>& places, const AxisOrder& order) {
+        if (passage == Passage::Reshape && m_graph.rank(m_graph.output(id)) > std::ssize(order))
+            return m_graph.release() >= 29 && splitFirst(id, order);
         if (passage == Passage::Transpose || passage == Passage::Reshape)
             return combine(id, order);
         if (passage == Passage::Broadcast && !widenInputs(id, places, std::ssize(order)))
@@ -284,6 +310,21 @@ private:
             transposeInput(id, place, inverseOf(order));
         for (size_t place = 0; place < m_graph.node(id).outputs.size(); ++place)
             transposeOutput(id, place, *after);
+        return true;
+    }
+
+    /// A Reshape that splits axes can do so before they are transposed.
+    bool splitFirst(NodeId id, const AxisOrder& order) {
+        const std::optional<Dims> from = m_graph.type(m_graph.input(id, 0)).dims();
+        const std::optional<Dims> to = m_graph.type(m_graph.output(id)).dims();
+        const std::vector<Dims> runs = from && to ? runsOfSplit(*from, *to) : std::vector<Dims>();
+        if (runs.empty() || runs.size() != order.size() || !m_graph.isConstant(m_graph.input(id, 1)))
+            return false;
+        AxisOrder back;
+        for (const Dims& run : reordered(runs, inverseOf(order)))
+            back.insert(back.end(), run.begin(), run.end());
+        m_graph.setInputs(id, {m_graph.input(m_cause, 0), m_graph.addIntegers(reordered(*to, back))});
+        transposeOutput(id, 0, inverseOf(back));
         return true;
     }
 
@@ -325,6 +366,10 @@ private:
             const int64_t axis = moveAxis(id, 0, order);
             return keeps ? order : withoutAxes(order, {axis});
         }
+        case Passage::Gather:
+            if (!m_graph.isConstant(m_graph.input(id, 1)) || m_graph.rank(m_graph.input(id, 1)) != 0)
+                return std::nullopt;
+            return withoutAxes(order, {moveAxis(id, 0, order)});
         case Passage::Quantizer:
             if (m_graph.rank(m_graph.input(id, 1)) > 0 && !paramsOf(m_graph, id))
                 moveAxis(id, 1, order);
@@ -498,7 +543,7 @@ private:
     }
 
     RuntimeGraph& m_graph;
-    bool m_isForLayout = false;
+    bool m_isForLayout;
     NodeId m_cause = noId; ///< The Transpose that is being pushed, or the node that is being wrapped.
     std::vector<bool> m_leadsToTranspose;
 };
@@ -506,21 +551,19 @@ private:
 } // namespace
 
 void pushTransposes(RuntimeGraph& graph) {
-    TransposeMover(graph).pushAll();
+    TransposeMover(graph, false).pushAll();
 }
 
 void putChannelsLast(RuntimeGraph& graph, const std::vector<NodeId>& taken) {
-    TransposeMover mover(graph);
-    const int64_t before = graph.revision();
+    TransposeMover mover(graph, true);
     for (const NodeId id : taken) {
-        if (graph.is(id,
-                     {"AveragePool", "BatchNormalization", "Conv", "ConvInteger", "ConvTranspose", "DepthToSpace",
-                      "GlobalAveragePool", "GlobalLpPool", "GlobalMaxPool", "GridSample", "InstanceNormalization",
-                      "LRN", "LpPool", "MaxPool", "MaxUnpool", "QLinearConv", "Resize", "SpaceToDepth", "Upsample"}) &&
+        if (graph.is(id, {"AveragePool", "BatchNormalization", "Conv", "ConvInteger", "ConvTranspose", "DepthToSpace",
+                          "GlobalAveragePool", "GlobalLpPool", "GlobalMaxPool", "GridSample", "InstanceNormalization",
+                          "LRN", "LpPool", "MaxPool", "MaxUnpool", "Resize", "SpaceToDepth", "Upsample"}) &&
             graph.rank(graph.input(id, 0)) > 2)
             mover.wrap(id);
     }
-    if (graph.revision() != before)
+    if (!taken.empty())
         mover.pushAll();
 }
 

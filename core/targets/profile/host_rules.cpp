@@ -94,14 +94,18 @@ public:
     }
 
     void keepEdgesOnHost() {
-        const Verdict edge{{hostEdgeCode, fill(Text::tr("%1 leaves the quantizing of a model's inputs and outputs to "
-                                                        "the CPU, which splits nothing."),
-                                               m_profile.name)}};
         for (const NodeId id : m_nodes) {
             const ValueId input = m_graph.input(id, 0);
-            if (m_graph.quantizes(id) ? input != noId && m_isInput[input]
-                                      : m_graph.dequantizes(id) && m_graph.isOutput(m_graph.output(id)))
-                m_verdicts[id] = edge;
+            const bool quantizes = m_graph.quantizes(id);
+            if (quantizes ? input == noId || !m_isInput[input]
+                          : !m_graph.dequantizes(id) || !m_graph.isOutput(m_graph.output(id)))
+                continue;
+            const QString reason =
+                fill(Text::tr("%1 leaves the quantizing of a model's inputs and outputs to the CPU."), m_profile.name);
+            // One that no other node adjoins is all the work there is, and none of it runs on the target.
+            const bool isEdge = quantizes ? m_graph.readCount(m_graph.output(id)) > 0 : m_graph.producer(input) != noId;
+            m_verdicts[id] =
+                isEdge ? Verdict{{hostEdgeCode, reason}} : Verdict{{"lone-quantizer", reason}, Status::Unsupported};
         }
     }
 

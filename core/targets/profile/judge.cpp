@@ -126,7 +126,9 @@ private:
         if (const auto known = m_known.find(signature); known != m_known.end())
             return known->second;
         const rules::NodeFacts facts(graph, preparation.facts, id, findSchema(graph.nodes[id]));
-        Verdict verdict = judgeNode(facts);
+        // By the time that a body takes the place of a refused unit, its quantizers have gone to the host.
+        const bool mayExpand = !(m_profile.optimizations.runsBasicPasses && preparation.facts.isQuantized[id]);
+        Verdict verdict = mayExpand ? judgeNode(facts) : checkKernel(m_profile, facts);
         if (!signature.empty() && !facts.hasLookedAround())
             m_known.emplace(std::move(signature), verdict);
         return verdict;
@@ -142,7 +144,9 @@ private:
             return own;
         const bool isListed = m_profile.find(schema->domain, schema->name);
         const std::optional<Graph> body = expandFunctionBody(facts.graph, facts.node);
-        if (!body && !isListed) {
+        const bool takesLoops =
+            !m_profile.optimizations.runsBasicPasses || m_profile.find({}, "Loop") || m_profile.find({}, "Scan");
+        if (!body && !isListed && takesLoops) {
             return {{"body-not-judged",
                      fill(Text::tr("%1 expands its function body, which could not be judged."), m_profile.name)},
                     Status::Partial};
