@@ -67,7 +67,7 @@ private slots:
         row("a withdrawn experiment", "ort-cpu", 10, scaler, "U");
         const QString norm = "(float[1,2,2] x, float[2] s) => (z) {z = %1SimplifiedLayerNormalization%2(x, s)}";
         row("a default of a contributed operator", "ort-qnn", 18, norm.arg("", ""), "S");
-        row("an attribute of one", "ort-qnn", 18, norm.arg("", "<axis=1>"), "U", "`axis` is 1");
+        row("an attribute of one", "ort-qnn", 18, norm.arg("", "<axis=1>"), "U", "from axis 1");
         row("one in the wrong domain", "ort-qnn", 18, norm.arg("com.microsoft.", ""), "U");
         const QString pair = "(uint16[1,4] x) => (uint16[1,4] z) <float s = {0.5}, uint16 p = {0}, float[1,4] a, "
                              "float[1,4] b> {a = com.microsoft.DequantizeLinear(x, s, p) b = %1(a) "
@@ -96,7 +96,7 @@ private slots:
         row("fused", "ort-coreml", 18, weights + "{a = Pad(x, p) b = Conv(a, w) z = BatchNormalization(b, k, k, k, k)}",
             "SSS");
         row("not fused", "ort-coreml", 18, weights + "{a = Pad(x, p) b = Relu(a) z = Conv(b, w)}", "USS");
-        row("a size that depends on data", "ort-qnn", 18, "(float[4] x) => (z) {y = NonZero(x) z = Abs(y)}", "SU",
+        row("a size that depends on data", "ort-qnn", 18, "(float[4] x) => (z) {y = NonZero(x) z = Abs(y)}", "UU",
             "static");
 
         row("a quantized unit", "ort-nnapi", 18, quantized("uint8", "Transpose"), "SSS");
