@@ -187,8 +187,12 @@ private slots:
     }
 
     void packedWeightsStayPackedWhereTheOpsetHasBlocks() {
-        open(R"((float[2, 64] x, uint8[48, 2, 16] w, float[96] ws) => (float[2, 48] y) {
-            y = ms.MatMulNBits<K = 64, N = 48, block_size = 32>(x, w, ws) })",
+        QStringList scales; // TensorRT takes only positive ones.
+        for (int block = 1; block <= 96; ++block)
+            scales << QString::number(block / 100.0);
+        open(fill(R"((float[2, 64] x, uint8[48, 2, 16] w) => (float[2, 48] y) <float[96] s = {%1}> {
+            y = ms.MatMulNBits<K = 64, N = 48, block_size = 32>(x, w, s) })",
+                  scales.join(',')),
              21);
         QCOMPARE(faultOfFixing({findTarget("tensorrt")}), "");
         QCOMPARE(operatorsIn(result()), "DequantizeLinear MatMul");
