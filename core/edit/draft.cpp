@@ -76,6 +76,7 @@ void Draft::index() {
     m_readCounts = countReads(model());
     for (const Graph& graph : model().graphs)
         m_uses.emplace_back(graph.values.size());
+    m_readers.resize(model().graphs.size());
     for (const GraphId id : graphsInUse(model()))
         noteUses(id);
     m_steps = findSteps(model(), [this](ValueRef ref) -> auto& { return typeOf(ref); });
@@ -87,14 +88,16 @@ void Draft::noteUses(GraphId id) {
         const ValueRef definition = definitionOf({id, value});
         ++m_uses[definition.graph][definition.value].count;
     };
-    for (NodeId node = 0; node < std::ssize(graph.nodes); ++node) {
-        for (const ValueId input : graph.nodes[node].inputs) {
-            if (input != noId) {
-                m_uses[id][input].lastReader = node;
-                countUse(input);
+    const auto forEachInput = [&graph](auto visit) {
+        for (NodeId node = 0; node < std::ssize(graph.nodes); ++node) {
+            for (const ValueId input : graph.nodes[node].inputs) {
+                if (input != noId)
+                    visit(input, node);
             }
         }
-    }
+    };
+    m_readers[id] = IdLists(graph.values.size(), forEachInput);
+    forEachInput([&](ValueId input, NodeId) { countUse(input); });
     for (const ValueId output : graph.outputs) {
         m_uses[id][output].isOutput = true;
         countUse(output);
@@ -164,7 +167,7 @@ bool Draft::isTied(ValueRef value) const {
 }
 
 NodeId Draft::soleReader(ValueRef value) const {
-    return readCount(value) == 1 ? m_uses[value.graph][value.value].lastReader : noId;
+    return readCount(value) == 1 && !readers(value).empty() ? readers(value).front() : noId;
 }
 
 } // namespace opscope::rewrite

@@ -1,6 +1,7 @@
 // A model between two rewrites. It has the form of a source model, so all that no rule touches stays as in the file.
 #pragma once
 
+#include "base/id_lists.h"
 #include "edit/editing.h"
 #include "edit/steps.h"
 #include "edit/value_map.h"
@@ -54,6 +55,8 @@ public:
     ValueRef definitionOf(ValueRef value) const;
     /// noId unless the value is an input of one node, and has no other use.
     NodeId soleReader(ValueRef value) const;
+    /// The nodes of its graph that have it as an input, in order, each as often as it has.
+    std::span<const NodeId> readers(ValueRef value) const { return m_readers[value.graph][value.value]; }
     int readCount(ValueRef value) const { return m_readCounts[value.graph][value.value]; }
     bool isOutput(ValueRef value) const { return m_uses[value.graph][value.value].isOutput; }
     /// As findSteps.
@@ -62,7 +65,6 @@ public:
 private:
     struct Uses {
         int count = 0; ///< Of a definition, in its graph and those below.
-        NodeId lastReader = noId;
         bool isOutput = false;
     };
 
@@ -80,6 +82,7 @@ private:
     Steps m_steps;
     NodeTable<char> m_isSound;
     std::vector<std::vector<Uses>> m_uses;
+    std::vector<IdLists> m_readers; ///< By graph.
     /// By graph. Of a Loop that analysis has unrolled, it knows only the first trip.
     std::vector<bool> m_isAnalyzed;
     std::map<ValueRef, ValueType> m_otherTypes; ///< As declared in the other graphs, and of new weights.

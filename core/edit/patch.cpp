@@ -24,8 +24,11 @@ void nameNodes(std::vector<Node>& nodes, const Node& replaced, const std::string
 }
 
 /// The replaced node, and those before it that the patch has left without a reader, unless another patch has them.
-Origin replacedNodes(NodeRef at, const Model& before, const Model& after, NodeTable<char>& isTaken) {
+Origin replacedNodes(const Patch& patch, const Model& before, const Model& after, NodeTable<char>& isTaken) {
+    const NodeRef at = patch.at;
     Origin origin = {at};
+    for (const NodeId absorbed : patch.absorbed)
+        origin.push_back({at.graph, absorbed});
     for (size_t next = 0; next < origin.size(); ++next) {
         forEachRead(before.node(origin[next]), [&](ValueId value) {
             const NodeRef producer{at.graph, before.value({at.graph, value}).producer};
@@ -66,6 +69,8 @@ Patched applyPatches(const Draft& draft, const std::vector<Patch>& patches) {
     std::vector<size_t> addedValues(addedNodes.size());
     for (int i = 0; i < std::ssize(patches); ++i) {
         patchAt[patches[i].at] = i;
+        for (const NodeId absorbed : patches[i].absorbed)
+            patchAt[{patches[i].at.graph, absorbed}] = i;
         result.rewrite.changes.push_back(patches[i].change);
         addedNodes[patches[i].at.graph] += patches[i].nodes.size();
         addedValues[patches[i].at.graph] += std::ranges::count(patches[i].values, ValueRef(), &Value::source);
@@ -82,8 +87,11 @@ Patched applyPatches(const Draft& draft, const std::vector<Patch>& patches) {
                 graph.nodes.push_back(std::move(old[node]));
                 continue;
             }
+            const Patch& patch = patches[patchAt[{id, node}]];
+            if (patch.at.node != node)
+                continue;
             const std::string stem = displayName(graph, old[node]);
-            std::vector<Node> nodes = splice(patches[patchAt[{id, node}]], stem, graph, names);
+            std::vector<Node> nodes = splice(patch, stem, graph, names);
             nameNodes(nodes, old[node], stem, names);
             for (Node& added : nodes) {
                 added.origin = {{id, node}};
@@ -98,8 +106,9 @@ Patched applyPatches(const Draft& draft, const std::vector<Patch>& patches) {
         Origin& origin = model.graphs[at.graph].nodes[at.node].origin;
         if (origin.empty())
             continue;
-        std::vector<NodeRef>& placed = result.placed[patchAt[origin.front()]];
-        origin = placed.empty() ? replacedNodes(origin.front(), draft.model(), model, isTaken)
+        const int patch = patchAt[origin.front()];
+        std::vector<NodeRef>& placed = result.placed[patch];
+        origin = placed.empty() ? replacedNodes(patches[patch], draft.model(), model, isTaken)
                                 : model.node(placed.front()).origin;
         placed.push_back(at);
     }

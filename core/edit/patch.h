@@ -14,6 +14,10 @@ struct Patch {
     /// What the ids in `nodes` index. One that the model has already names that as its `source`.
     std::vector<Value> values;
     Change change;
+    /// Other nodes of its graph whose work it does too. They stay as long as anything reads them.
+    std::vector<NodeId> covered;
+    /// Those of them, after `at`, whose results it gives itself. They go.
+    std::vector<NodeId> absorbed;
 };
 
 struct Patched {

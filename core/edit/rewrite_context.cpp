@@ -62,25 +62,50 @@ bool RewriteContext::isTied(ValueId value) const {
     return isOfModel(value) ? m_draft.isTied(modelValue(value)) : m_fromTied.contains(value);
 }
 
-std::optional<Node> RewriteContext::soleReader(ValueId value, std::string_view op) {
-    const NodeRef reader{m_at.graph, isOfModel(value) ? m_draft.soleReader(modelValue(value)) : noId};
-    if (reader.node == noId || !m_draft.model().node(reader).is(op) || !m_draft.isSound(reader))
+std::optional<Node> RewriteContext::importIf(NodeId id, Operators ops) {
+    const NodeRef at{m_at.graph, id};
+    if (id == noId || !isOneOf(m_draft.model().node(at), ops) || !m_draft.isSound(at))
         return std::nullopt;
-    return importNode(reader.node);
+    return importNode(id);
 }
 
-std::optional<Node> RewriteContext::producer(ValueId value, std::initializer_list<std::string_view> ops) {
-    const NodeId maker = isOfModel(value) ? m_draft.model().value(modelValue(value)).producer : noId;
-    if (maker == noId || !isOneOf(m_draft.model().node({m_at.graph, maker}), ops))
-        return std::nullopt;
-    return importNode(maker);
+std::optional<Node> RewriteContext::soleReader(ValueId value, Operators ops) {
+    return importIf(isOfModel(value) ? m_draft.soleReader(modelValue(value)) : noId, ops);
 }
 
-std::optional<Node> RewriteContext::takeProducer(ValueId value, std::initializer_list<std::string_view> ops) {
+std::vector<Node> RewriteContext::readers(ValueId value, Operators ops) {
+    constexpr int maxReaders = 64; // Each of them may ask, and the time is to stay linear.
+    std::vector<Node> found;
+    if (!isOfModel(value) || readCount(value) > maxReaders)
+        return found;
+    NodeId last = noId;
+    for (const NodeId id : m_draft.readers(modelValue(value))) {
+        if (std::optional<Node> reader = importIf(std::exchange(last, id) == id ? noId : id, ops))
+            found.push_back(std::move(*reader));
+    }
+    return found;
+}
+
+std::optional<Node> RewriteContext::producer(ValueId value, Operators ops) {
+    return importIf(isOfModel(value) ? m_draft.model().value(modelValue(value)).producer : noId, ops);
+}
+
+std::optional<Node> RewriteContext::takeProducer(ValueId value, Operators ops) {
     std::optional<Node> node = producer(value, ops);
     if (node)
-        m_takenOperators.prepend(toText(node->op));
+        cover(*node);
     return node;
+}
+
+void RewriteContext::absorb(const Node& node) {
+    cover(node);
+    m_absorbed.push_back(node);
+}
+
+void RewriteContext::moveTo(const Node& reader) {
+    cover(m_node);
+    m_node = reader;
+    m_at = reader.origin.front();
 }
 
 void RewriteContext::roundOtherwise() const {
@@ -109,12 +134,24 @@ bool RewriteContext::keeps(const Node& node) {
     return true;
 }
 
-Patch RewriteContext::takePatch() {
-    for (const ValueId output : m_node.outputs) {
-        if (output != noId && readCount(output) > 0 &&
+void RewriteContext::checkResultsOf(const Node& replaced) const {
+    for (const ValueId output : replaced.outputs) {
+        int64_t reads = readCount(output);
+        for (const Node& absorbed : m_absorbed)
+            reads -= std::ranges::count(absorbed.inputs, output);
+        if (reads > 0 &&
             (m_patch.values[output].producer == noId || contradicts(type(output), m_draft.typeOf(modelValue(output)))))
             throw Error(Text::tr("Its replacement would not give `%1` as %2."), m_patch.values[output].name,
                         withoutMarks(m_draft.typeOf(modelValue(output))).text());
+    }
+}
+
+Patch RewriteContext::takePatch() {
+    checkResultsOf(m_node);
+    std::vector<NodeId> absorbed;
+    for (const Node& node : m_absorbed) {
+        checkResultsOf(node);
+        absorbed.push_back(node.origin.front().node);
     }
     if (m_patch.nodes.empty())
         throw Error(Text::tr("An input or output that it needs is omitted."));
@@ -123,9 +160,20 @@ Patch RewriteContext::takePatch() {
         operators << toText(node.op);
     Change change = changeAt(m_draft.model(), m_at);
     change.after = operators.size() == 1 ? nodeText(m_patch.nodes.front()) : listText(std::move(operators));
-    if (!m_takenOperators.isEmpty())
-        change.before = listText(m_takenOperators) + ", " + toText(m_node.op);
-    return {m_at, std::move(m_patch.nodes), std::move(m_patch.values), std::move(change)};
+    m_covered.insert(m_at.node);
+    if (m_covered.size() > 1) {
+        QStringList replaced;
+        for (const NodeId id : m_covered)
+            replaced << toText(m_draft.model().node({m_at.graph, id}).op);
+        change.before = listText(std::move(replaced));
+    }
+    m_covered.erase(m_at.node);
+    return {.at = m_at,
+            .nodes = std::move(m_patch.nodes),
+            .values = std::move(m_patch.values),
+            .change = std::move(change),
+            .covered = {m_covered.begin(), m_covered.end()},
+            .absorbed = std::move(absorbed)};
 }
 
 } // namespace opscope::rewrite

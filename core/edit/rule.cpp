@@ -17,6 +17,12 @@ std::optional<Patch> proposePatch(const Draft& draft, const RewriteRule& rule, c
     const Node& node = draft.model().node(at);
     if (rule.operators.empty() ? !node.is(node.op) : !rule.names(node))
         return std::nullopt;
+    const auto isFollowed = [&](ValueId input) {
+        const NodeId producer = input == noId ? noId : draft.model().value({at.graph, input}).producer;
+        return producer != noId && isOneOf(draft.model().node({at.graph, producer}), rule.follows);
+    };
+    if (!rule.follows.empty() && std::ranges::none_of(node.inputs, isFollowed))
+        return std::nullopt;
     // Forms rely on what inference has checked: counts, ranks and the ranges of settings.
     if (!draft.isSound(at))
         return std::nullopt;
@@ -62,11 +68,13 @@ const RewriteRule* standardizingRuleFor(const Node& node) {
 }
 
 std::vector<Patch> proposePatches(const Draft& draft, const RewriteRule& rule, const Replacement& form,
-                                  const std::vector<NodeRef>& nodes) {
+                                  const std::vector<NodeRef>& nodes, int32_t opset) {
     std::vector<Patch> patches;
+    std::set<NodeRef> reached; // By the patches that have moved on from their node.
     for (const NodeRef at : nodes) {
         draft.progress().throwIfCancelled();
-        if (std::optional<Patch> patch = proposePatch(draft, rule, form, at))
+        std::optional<Patch> patch = proposePatch(draft, rule, form, at, nullptr, opset);
+        if (patch && (patch->at == at ? !reached.contains(at) : reached.insert(patch->at).second))
             patches.push_back(std::move(*patch));
     }
     return patches;

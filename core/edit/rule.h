@@ -24,6 +24,17 @@ struct RewriteRule {
     /// Whether it states a fused or quantized operator by plain standard ones. Then `operators` has the keys of
     /// contrib::keyOf, exporters apply it, and other rules may go on with what it leaves.
     bool standardizes = false;
+    /// Whether a target may refuse what it leaves, as long as other rules mend that. None may give its operators back.
+    bool leansOnOthers = false;
+    /// For a rule that rewrites a pattern around a node of `operators`: the operators of the pattern's nodes. A target
+    /// that flags any of these nodes calls for it.
+    std::vector<std::string_view> parts;
+    /// If there are any, the rule is tried only on the nodes that read one of these operators, which saves time.
+    std::vector<std::string_view> follows;
+    /// Whether its patches help only together, so that they are judged together.
+    bool isAllOrNone = false;
+    /// Whether it makes a model shorter by operators that a target may lack, and so is left out for any target.
+    bool excludesTarget = false;
 
     /// Whether the node is one of its `operators`.
     bool names(const Node& node) const;
@@ -31,6 +42,8 @@ struct RewriteRule {
 
 /// The rule that frees the nodes between two quantized operators of their steps.
 constexpr const char* movedStepsRuleId = "quantized-moves";
+/// The rule that merges the Reshapes which other rules put around nodes.
+constexpr const char* mergedMovesRuleId = "merge-moves";
 
 using Rules = std::vector<RewriteRule>;
 
@@ -43,9 +56,9 @@ const RewriteRule* standardizingRuleFor(const Node& node);
 /// are of `opset`, or else of the node's or the model's.
 std::optional<Patch> proposePatch(const Draft& draft, const RewriteRule& rule, const Replacement& form, NodeRef at,
                                   QString* whyNot = nullptr, int32_t opset = 0);
-/// A patch for each of `nodes` that the form fits. Throws Cancelled.
+/// A patch for each of `nodes` that the form fits, but one at most for each place. Throws Cancelled.
 std::vector<Patch> proposePatches(const Draft& draft, const RewriteRule& rule, const Replacement& form,
-                                  const std::vector<NodeRef>& nodes);
+                                  const std::vector<NodeRef>& nodes, int32_t opset = 0);
 /// Applies the rule wherever it fits, in its first form that does. Nothing if that is nowhere.
 std::optional<Rewrite> applyRule(const Draft& draft, const RewriteRule& rule);
 

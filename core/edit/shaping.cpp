@@ -36,6 +36,15 @@ ValueId transpose(GraphBuilder& context, ValueId x, const Dims& order) {
     return std::ranges::is_sorted(order) ? x : context.transpose(x, order);
 }
 
+Dims permutationOf(const GraphBuilder& context, const Node& transpose) {
+    Dims reversed = axesFrom(0, context.rank(transpose.input(0)));
+    std::ranges::reverse(reversed);
+    Dims order = transpose.intsOr("perm", reversed);
+    if (!std::ranges::is_permutation(order, reversed))
+        throw Error(Text::tr("`perm` is %1, which does not fit %2 axes."), order, reversed.size());
+    return order;
+}
+
 ValueId slice(GraphBuilder& context, ValueId x, int64_t axis, int64_t start, int64_t end, int64_t step) {
     std::vector<ValueId> inputs = {x, context.integers({start}), context.integers({end}), context.integers({axis})};
     if (step != 1)

@@ -38,6 +38,8 @@ private slots:
     void initTestCase() {
         for (int seed = 0; seed < 1000 + 50 * graphsPerCheck(); ++seed)
             m_drafts.emplace_back(randomSource(seed));
+        for (int seed = 0; seed < 500 + 50 * graphsPerCheck(); ++seed)
+            m_drafts.emplace_back(randomEdgePattern(seed));
     }
 
     void aFormKeepsTheResults_data() {

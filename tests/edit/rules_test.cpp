@@ -148,6 +148,235 @@ class RulesTest : public QObject {
              "b = Pad(x, a, one) y = Conv(b, w)", ""});
     }
 
+    void mergingRows() {
+        constexpr const char* open = "float[N, T, 6] x, float[N, T, 6] other";
+        row("lift-constants", "not an output",
+            {rows, "", "c = Constant<value_float = 2.0>() y = Mul(x, c) y2 = Constant<value_float = 3.0>()",
+             "Mul Constant"});
+        const auto twins = [&](const char* what, const Case& given) { row("merge-duplicates", what, given); };
+        twins("equal constants, and all that follows",
+              {rows, "float a = {2}, float b = {2}",
+               "c = Mul(x, a) d = Mul(x, b) e = Relu(c) f = Relu(d) y = Add(e, f)", "Mul Relu Add"});
+        twins("several results", {rows, "", "a, b = Split(x) c, d = Split(x) y = Sub(a, d)", "Split Sub"});
+        twins("an output keeps its name", {rows, "", "a = Abs(x) y = Neg(a) y2 = Abs(x)", "Abs Neg"});
+        twins("the sizes of another value",
+              {open, "", "r = Relu(x) a = Shape(x) b = Shape(r) s = Add(a, b) y = ConstantOfShape(s)",
+               "Shape Add ConstantOfShape"});
+        twins("not sizes that only share their symbols",
+              {open, "", "a = Shape(x) b = Shape(other) s = Add(a, b) y = ConstantOfShape(s)", ""});
+        twins("not two outputs", {rows, "", "y = Abs(x) y2 = Abs(x)", ""});
+        twins("not settings that print alike",
+              {rows, "", "a = Elu<alpha = 1.0000001>(x) b = Elu<alpha = 1.0000002>(x) y = Sub(a, b)", ""});
+        twins("not 0 and -0",
+              {rows, "float a = {0.0}, float b = {-0.0}", "c = Div(x, a) d = Div(x, b) y = Max(c, d)", ""});
+        twins("not random numbers", {rows, "", "a = RandomNormalLike(x) b = RandomNormalLike(x) y = Sub(a, b)", ""});
+        twins("not the nodes of a quantized operator",
+              {rows, "float s = {0.1}",
+               "q = QuantizeLinear(x, s) a = DequantizeLinear(q, s) b = DequantizeLinear(q, s) y = Add(a, b)", ""});
+
+        const auto moves = [&](const char* what, const char* body, const char* expected) {
+            row("merge-moves", what,
+                {rows,
+                 "int64[2] flat = {-1, 2}, int64[2] same = {0, -1}, int64[1] one = {1}, int64[1] two = {2}, int64[1] "
+                 "third = {-3}",
+                 body, expected});
+        };
+        moves("transposes", "a = Transpose(x) y = Transpose<perm = [1, 0, 2]>(a)", "Transpose");
+        moves("reshapes", "a = Unsqueeze(x, one) b = Flatten(a) y = Reshape(b, flat)", "Reshape");
+        moves("not a Reshape that copies a size", "a = Reshape(x, flat) y = Reshape(a, same)", "");
+        moves("an axis that comes and goes", "a = Unsqueeze(x, one) y = Squeeze(a, third)", "Identity");
+        moves("not another axis", "a = ReduceMax<axes = [1]>(x) b = Squeeze(a, one) y = Unsqueeze(b, two)", "");
+        moves("a wider type and back", "a = Cast<to = 11>(x) y = Cast<to = 1>(a)", "Identity");
+        moves("not a narrower type", "a = Cast<to = 10>(x) y = Cast<to = 1>(a)", "");
+        row("drop-expand", "a norm",
+            {open, "", "r = ReduceMax<axes = [2]>(x) s = Shape(x) e = Expand(r, s) y = Sub(x, e)", "ReduceMax Sub"});
+        row("drop-expand", "not to the sizes of another",
+            {open, "", "r = ReduceMax(x) s = Shape(other) e = Expand(r, s) y = Sub(x, e)", ""});
+        row("drop-expand", "not one that adds an axis",
+            {"float[3] x", "int64[2] s = {1, 3}", "e = Expand(x, s) y = Mul(x, e)", ""});
+    }
+
+    void sequenceRows() {
+        const auto unrolls = [&](const char* what, const char* inputs, const char* body, const char* expected) {
+            row("unroll-sequences", what,
+                {inputs, "int64 zero = {0}, int64 last = {-1}, int64 three = {3}, int64[2] parts = {1, 3}", body,
+                 expected});
+        };
+        unrolls("a short last part", rows, "s = SplitToSequence<axis = -1>(x, three) y = SequenceAt(s, last)", "Split");
+        unrolls("without the axis", rows, "s = SplitToSequence<axis = 1, keepdims = 0>(x) y = SequenceAt(s, zero)",
+                "Split Squeeze");
+        unrolls("given lengths, and edits", rows,
+                "s = SplitToSequence<axis = 2>(x, parts) t = SequenceErase(s, zero) u = SequenceInsert(t, x, last) "
+                "y = ConcatFromSequence<axis = 2>(u)",
+                "Split Concat");
+        unrolls("a stack", rows,
+                "n = Neg(x) s = SequenceConstruct(x) t = SequenceInsert(s, n) y = ConcatFromSequence<axis = -1, "
+                "new_axis = 1>(t)",
+                "Neg Unsqueeze Unsqueeze Concat");
+        unrolls("not an open length", "float[N, 3] x", "s = SplitToSequence(x) y = SequenceAt(s, last)", "");
+        unrolls("not a computed position", "float[2, 3] x, int64 i", "s = SplitToSequence(x) y = SequenceAt(s, i)", "");
+        unrolls("not a position beyond it", rows, "s = SplitToSequence(x) y = SequenceAt(s, three)", "");
+    }
+
+    void productRows() {
+        constexpr const char* layers =
+            "float[N, T, 4] x, float[4, 20] wa, float[4, 20] wb, float[4, 3] wc, float[20] wd, float[3] we";
+        row("join-matmuls", "with and without a bias",
+            {layers, "",
+             "a = MatMul(x, wa) n = Neg(a) b = MatMul(x, wb) c = MatMul(x, wc) d = Add(wd, b) y2 = Add(c, we) y = "
+             "Mul(n, d)",
+             "MatMul Add Split Neg Mul"});
+        row("join-matmuls", "not where that saves no node", {layers, "", "y = MatMul(x, wa) y2 = MatMul(x, wb)", ""});
+        row("join-matmuls", "not a shared weight",
+            {layers, "", "a = MatMul(x, wa) b = MatMul(x, wa) y2 = MatMul(x, wc) y = Mul(a, b)", ""});
+        row("fold-bias", "rows",
+            {"float[N, 4] x, float[4, 3] w, float[3] wb", "", "m = MatMul(x, w) y = Add(wb, m)", "Gemm"});
+        row("fold-bias", "not a sum that adds rows",
+            {"float[1, 4] x, float[4, 3] w, float[3, 1] wb", "", "m = MatMul(x, w) y = Add(m, wb)", ""});
+        row("fold-bias", "not three axes", {layers, "", "m = MatMul(x, wc) y = Add(m, we)", ""});
+
+        const auto einsum = [&](const char* what, const char* inputs, const char* body, const char* expected) {
+            row("einsum", what, {inputs, "", body, expected});
+        };
+        einsum("a stack", "float[N, 3, 4] x, float[N, 4, 5] b", R"(y = Einsum<equation = "bij,bjk->bik">(x, b))",
+               "MatMul");
+        einsum("scores", "float[N, T, 2, 4] x", R"(y = Einsum<equation = "bqhd,bkhd->bhqk">(x, x))",
+               "Transpose Transpose MatMul");
+        einsum("heads", "float[N, T, 4] x, float[4, 2, 3] w", R"(y = Einsum<equation = "...d,dhk->...hk">(x, w))",
+               "MatMul Reshape");
+        einsum("an outer product", "float[3] x", R"(y = Einsum<equation = "j,i">(x, x))",
+               "Unsqueeze Unsqueeze Mul Transpose");
+        einsum("one operand", rows, R"(y = Einsum<equation = "ijk->ki">(x))", "ReduceSum Transpose");
+        einsum("not a diagonal", "float[3, 3] x", R"(y = Einsum<equation = "ii->i">(x))", "");
+        einsum("not a sum that broadcasts", "float[2, 1] x, float[3, 4] w", R"(y = Einsum<equation = "ij,jk">(x, w))",
+               "");
+    }
+
+    void patternRows() {
+        constexpr const char* numbers = "float root = {1.4142135}, float near = {1.414}, float zero = {0}, float half "
+                                        "= {0.5}, float one = {1}, float two = {2}, "
+                                        "float three = {3}, float six = {6}, float cubic = {0.044715}, float slope = "
+                                        "{0.7978846}, float tiny = {1e-5}, "
+                                        "float[1, 1, 1, 1] deep = {0.5}, int64[1] last = {-1}, int64[1] middle = {1}";
+        const auto joins = [&](const char* rule, const char* what, const char* body, const char* expected, int form = 0,
+                               int opset = 24) {
+            row(rule, what, {"float[N, 4, 4] x, float[4] w, float[1, 1, 4] wb", numbers, body, expected, opset}, form);
+        };
+        const char* gelu = "d = Div(x, root) e = Erf(d) a = Add(e, one) m = Mul(x, a) y = Mul(m, half)";
+        joins("join-gelu", "by Erf", gelu, "Gelu");
+        joins("join-gelu", "not before opset 20", gelu, "", 0, 19);
+        joins("join-gelu", "of a product, halved first",
+              "v = Mul(x, two) h = Div(v, two) d = Div(v, root) e = Erf(d) a = Add(one, e) y = Mul(a, h)", "Mul Gelu");
+        joins("join-gelu", "by Tanh",
+              "c = Pow(x, three) k = Mul(c, cubic) s = Add(x, k) u = Mul(slope, s) t = Tanh(u) a = Add(t, one) h = "
+              "Mul(x, half) y = Mul(h, a)",
+              "Gelu");
+        joins("join-gelu", "not a rough root",
+              "d = Div(x, near) e = Erf(d) a = Add(e, one) m = Mul(x, a) y = Mul(m, half)", "");
+        joins("join-gelu", "not another value's gate",
+              "d = Div(x, root) e = Erf(d) a = Add(e, one) m = Mul(w, a) y = Mul(m, half)", "");
+        joins("join-gelu", "not a factor that adds an axis",
+              "d = Div(x, root) e = Erf(d) a = Add(e, one) m = Mul(x, a) y = Mul(m, deep)", "");
+        joins("join-gelu", "not where the gate is an output",
+              "d = Div(x, root) e = Erf(d) y2 = Add(e, one) m = Mul(x, y2) y = Mul(m, half)", "");
+        joins("join-hard-swish", "by ReLU6", "a = Add(x, three) c = Clip(a, zero, six) m = Mul(x, c) y = Div(m, six)",
+              "HardSwish");
+        joins("join-hard-swish", "by HardSigmoid", "h = HardSigmoid<alpha = 0.16666667>(x) y = Mul(h, x)", "HardSwish");
+        joins("join-hard-swish", "not another slope", "h = HardSigmoid(x) y = Mul(h, x)", "");
+        joins("join-hard-swish", "not before Floor",
+              "a = Add(x, three) c = Clip(a, zero, six) m = Mul(x, c) d = Div(m, six) y = Floor(d)", "");
+        joins("join-swish", "SiLU", "s = Sigmoid(x) y = Mul(x, s)", "Swish");
+        joins("join-swish", "with a factor", "m = Mul(x, root) s = Sigmoid(m) y = Mul(x, s)", "Swish");
+        joins("join-swish", "not a gate", "s = Sigmoid(x) y = Mul(w, s)", "");
+        joins("join-norm", "a layer norm",
+              "m = ReduceMean(x, last) c = Sub(x, m) q = Pow(c, two) v = ReduceMean(q, last) e = Add(v, tiny) r = "
+              "Sqrt(e) "
+              "n = Div(c, r) g = Mul(n, w) y = Add(wb, g)",
+              "LayerNormalization");
+        joins("join-norm", "not means along two axes",
+              "m = ReduceMean(x, middle) c = Sub(x, m) q = Pow(c, two) v = ReduceMean(q, last) e = Add(v, tiny) r = "
+              "Sqrt(e) y = Div(c, r)",
+              "");
+        joins("join-norm", "a root mean square",
+              "q = Mul(x, x) v = ReduceMean(q, last) e = Add(tiny, v) r = Sqrt(e) i = Div(one, r) y = Mul(i, x)",
+              "RMSNormalization", 1);
+        joins("join-norm", "not along a middle axis",
+              "q = Mul(x, x) v = ReduceMean(q, middle) e = Add(v, tiny) r = Sqrt(e) y = Div(x, r)", "", 1);
+        joins("join-norm", "not the inverse",
+              "q = Mul(x, x) v = ReduceMean(q, last) e = Add(v, tiny) r = Sqrt(e) y = Div(r, x)", "", 1);
+    }
+
+    void reductionRows() {
+        row("norm-by-sum", "ReduceL2", {rows, "", "y = ReduceL2<axes = [-1], keepdims = 0>(x)", "Mul ReduceSum Sqrt"});
+        row("norm-by-sum", "not of integers",
+            {rows, "", "i = Cast<to = 6>(x) r = ReduceL2(i) y = Cast<to = 1>(r)", ""});
+        row("lp-norm", "by Where",
+            {rows, "", "y = LpNormalization<p = 1, axis = 1>(x)", "Abs ReduceSum Equal Div Where"});
+        row("lp-norm", "by a gate", {rows, "", "y = LpNormalization(x)", "Mul ReduceSum Sqrt Mul Min Max Div Mul"}, 1);
+        row("reduction", "a minimum by a pool",
+            {image, "", "y = ReduceMin<axes = [2, 3]>(x)", "Mul GlobalMaxPool Mul"});
+        row("reduction", "a sum by a mean", {rows, "int64[1] a = {1}", "y = ReduceSum(x, a)", "ReduceMean Mul"}, 2);
+        row("reduction", "not a sum before Floor", {rows, "int64[1] a = {1}", "s = ReduceSum(x, a) y = Floor(s)", ""},
+            2);
+        row("reduction", "not a sum of an open count", {"float[N, 3] x", "", "y = ReduceSum(x)", ""}, 2);
+        row("reduction", "ArgMin", {rows, "", "a = ArgMin<axis = 1>(x) y = Cast<to = 1>(a)", "Neg ArgMax Cast"}, 3);
+        row("reduction", "not the opposite of integers",
+            {rows, "", "i = Cast<to = 6>(x) r = ReduceMin(i) y = Cast<to = 1>(r)", ""}, 3);
+        row("reduction", "a short product",
+            {rows, "", "y = ReduceProd<axes = [0], keepdims = 0>(x)", "Slice Slice Mul Squeeze"}, 4);
+    }
+
+    void rankRows() {
+        const auto lowers = [&](const char* what, const char* inputs, const char* body, const char* expected) {
+            row("four-axes", what,
+                {inputs, "int64[5] five = {-1, 2, 2, 6, 7}, int64[2] flat = {-1, 7}, int64 one = {1}", body, expected});
+        };
+        lowers("a first axis of 1", "float[1, 2, 2, 6, 7] x, float[2, 1, 7] w", "y = Mul(x, w)", "Reshape Mul Reshape");
+        lowers("one of query, key and value", "float[N, 4, 6, 7] x",
+               "r = Reshape(x, five) t = Transpose<perm = [1, 0, 2, 3, 4]>(r) y = Gather(t, one)",
+               "Reshape Reshape Transpose Reshape Reshape Gather Reshape");
+        lowers("not where every other axis broadcasts", "float[2, 2, 2, 2, 2] x, float[2, 1, 2, 1, 2] w",
+               "y = Add(x, w)", "");
+        lowers("not plain Reshapes", image, "r = Reshape(x, five) y = Reshape(r, flat)", "");
+    }
+
+    void typeRows() {
+        constexpr const char* grids = "float s = {0.05}, int8 z = {-3}, float[2] ws = {0.01, 0.02}, int8[4, 2] k = {1, "
+                                      "-128, 3, 127, -50, 6, 70, 8}";
+        const char* product = "q = QuantizeLinear(x, s, z) a = DequantizeLinear(q, s, z) b = DequantizeLinear(k, ws) y "
+                              "= MatMul(a, b) y2 = DequantizeLinear(q, s)";
+        row("unsigned-steps", "two readers",
+            {rows, grids, product, "QuantizeLinear DequantizeLinear DequantizeLinear DequantizeLinear MatMul"});
+        row("unsigned-steps", "a weight by channels",
+            {rows, grids, "b = DequantizeLinear(k, ws) y = MatMul(x, b)", "DequantizeLinear MatMul"}, 2);
+        row("unsigned-steps", "not that where scales must be single",
+            {rows, grids, "b = DequantizeLinear(k, ws) y = MatMul(x, b)", ""}, 1);
+        row("unsigned-steps", "not steps that are read as such",
+            {rows, grids, "q = QuantizeLinear(x, s, z) y = DequantizeLinear(q, s, z) y2 = Cast<to = 1>(q)", ""});
+        row("move-cast", "before",
+            {"uint8[2, 3, 4] x", "", "t = Transpose(x) f = Flatten(t) y = Cast<to = 1>(f)", "Cast Transpose Flatten"});
+        row("move-cast", "after", {"uint8[2, 3, 4] x", "", "c = Cast<to = 1>(x) y = Transpose(c)", "Transpose Cast"},
+            1);
+        row("move-cast", "not across indices",
+            {"int32[2] x, float[200] w", "", "c = Cast<to = 7>(x) y = Gather(w, c)", ""}, 1);
+        row("move-cast", "not of a table",
+            {"int64[2] x", "uint8[3] k = {1, 2, 3}", "g = Gather(k, x) y = Cast<to = 1>(g)", ""});
+        const auto narrows = [&](const char* what, const char* inputs, const char* body, const char* expected,
+                                 int form) {
+            row("integer-types", what, {inputs, "int64 two = {2}, int64 huge = {2000000000}", body, expected}, form);
+        };
+        narrows("indices", "int64[2] x, float[9, 3] w", "y = Gather(w, x)", "Cast Gather", 0);
+        narrows("not indices of an open axis", "float[N] x, int64[2] i", "y = Gather(x, i)", "", 0);
+        narrows("a count", rows,
+                "n = Neg(x) b = Less(x, n) i = Cast<to = 7>(b) s = ReduceSum(i) m = Mul(s, two) y = Cast<to = 1>(m)",
+                "Neg Less Cast ReduceSum Mul Cast", 1);
+        narrows("not an input", "int64[2] x", "m = Add(x, two) y = Cast<to = 1>(m)", "", 1);
+        narrows("not what passes 32 bits", "int32[2] x", "i = Cast<to = 7>(x) m = Add(i, huge) y = Cast<to = 1>(m)", "",
+                1);
+        narrows("bytes as floats", "uint8[2, 3] x", "t = Transpose(x) y = Cast<to = 1>(t)", "Cast Transpose", 2);
+        narrows("not beyond what halves count", "int16[2, 3] x", "t = Transpose(x) y = Cast<to = 1>(t)", "", 2);
+    }
+
     void arithmeticRows() {
         row("hard-sigmoid", "around ReLU6",
             {rows, "", "y = HardSigmoid<alpha = 0.9, beta = 0.4>(x)", "Mul Add Clip Mul"});
@@ -190,6 +419,20 @@ class RulesTest : public QObject {
              "y = AveragePool<count_include_pad = 1, ceil_mode = 1, kernel_shape = [3, 3], strides = [2, 2], pads = "
              "[1, 1, 1, 1]>(x)",
              "Pad AveragePool", 19});
+        row("count-include-pad", "by a Mul",
+            {image, "",
+             "y = AveragePool<count_include_pad = 1, ceil_mode = 1, kernel_shape = [3, 3], strides = [2, 2], pads = "
+             "[1, 1, 1, 1]>(x)",
+             "AveragePool Mul", 19},
+            1);
+        row("count-include-pad", "a Pad that would be folded",
+            {image, "int64[8] a = {0, 0, 1, 2, 0, 0, 2, 0}", "b = Pad(x, a) y = AveragePool<kernel_shape = [3, 3]>(b)",
+             "AveragePool Mul"},
+            1);
+        row("count-include-pad", "not a window of zeros alone",
+            {image, "int64[8] a = {0, 0, 3, 0, 0, 0, 0, 0}", "b = Pad(x, a) y = AveragePool<kernel_shape = [3, 3]>(b)",
+             ""},
+            1);
         row("reduction", "an image's plane",
             {image, "", "y = ReduceMean<axes = [-1, 2], keepdims = 0>(x)", "GlobalAveragePool Reshape"});
         row("global-pool", "one window", {image, "", "y = GlobalMaxPool(x)", "MaxPool"}, 1);
@@ -280,6 +523,13 @@ private slots:
         simplifyingRows();
         openSizeRows();
         quantizedRows();
+        mergingRows();
+        sequenceRows();
+        productRows();
+        patternRows();
+        reductionRows();
+        rankRows();
+        typeRows();
         arithmeticRows();
         imageRows();
         exactnessRows();

@@ -1,25 +1,14 @@
 // Takes out what need not run: constant arithmetic, nodes that change nothing, and what nothing reads.
+#include "edit/bypass.h"
 #include "edit/rule.h"
 #include "edit/weight_growth.h"
 #include "ir/traversal.h"
 
 #include <algorithm>
-#include <numeric>
 #include <set>
 
 namespace opscope::rewrite {
 namespace {
-
-/// Ends an edit that takes out the marked nodes.
-void dropMarked(const Draft& draft, const NodeTable<char>& isMarked, Rewrite& rewrite) {
-    rewrite.keeps = Rewrite::Keeps::Facts;
-    std::vector<Graph>& graphs = rewrite.model.graphs;
-    for (const GraphId id : graphsInUse(draft.model())) {
-        const Node* first = graphs[id].nodes.data();
-        std::erase_if(graphs[id].nodes, [&](const Node& node) { return isMarked.ofGraph(id)[&node - first]; });
-    }
-    finishEdit(rewrite.model, draft.readCounts());
-}
 
 /// `folds` must be settled for the nodes before this one.
 bool mayFold(const Draft& draft, NodeRef at, const NodeTable<char>& folds) {
@@ -86,6 +75,29 @@ std::optional<Rewrite> foldConstants(const Draft& draft) {
     return result;
 }
 
+/// A sparse one stays, since its weight would be dense.
+std::optional<Rewrite> liftConstants(const Draft& draft) {
+    std::optional<Rewrite> result;
+    NodeTable<char> isDropped(draft.model());
+    for (const NodeRef at : draft.nodes()) {
+        const Node& node = draft.model().node(at);
+        const ValueRef value{at.graph, node.output(0)};
+        if (!node.is("Constant") || !draft.isSound(at) || node.attribute("sparse_value") || draft.isOutput(value) ||
+            !draft.constantOf(value))
+            continue;
+        if (!result)
+            result = {draft.model()};
+        const Tensor& constant = *draft.constantOf(value);
+        result->model.graphs[at.graph].values[value.value].constant = constant;
+        result->changes.push_back(
+            {.where = toText(draft.model().value(value).name), .before = "Constant", .after = constantText(constant)});
+        isDropped[at] = true;
+    }
+    if (result)
+        dropMarked(draft, isDropped, *result);
+    return result;
+}
+
 bool givesItsFirstInput(const Draft& draft, NodeRef at) {
     const Node& node = draft.model().node(at);
     if (node.input(0) == noId || node.output(0) == noId)
@@ -98,6 +110,8 @@ bool givesItsFirstInput(const Draft& draft, NodeRef at) {
                std::ranges::all_of(constant->doubles(), [number](double each) { return each == number; });
     };
     const auto keepsShape = [&](int64_t maxUnknown) {
+        if (input.shape && input.shape == output.shape && std::ranges::none_of(*input.shape, &Dim::isUnknown))
+            return true;
         return input.shape && output.shape &&
                std::ranges::equal(*input.shape, *output.shape, {}, &Dim::size, &Dim::size) &&
                std::ranges::count(*input.shape, false, &Dim::isKnown) <= maxUnknown;
@@ -122,83 +136,13 @@ bool givesItsFirstInput(const Draft& draft, NodeRef at) {
            (draft.constantOf({at.graph, node.input(1)})->dims().empty() || keepsShape(0));
 }
 
-/// Makes every node, and every subgraph, use `standIns[v]` where it used `v`.
-void substitute(Rewrite& rewrite, GraphId id, const std::vector<ValueId>& standIns) {
-    Model& model = rewrite.model;
-    const auto standInFor = [&](ValueId value) {
-        while (value != noId && standIns[value] != value)
-            value = standIns[value];
-        return value;
-    };
-    for (ValueId value = 0; value < std::ssize(standIns); ++value) {
-        if (standIns[value] == value)
-            continue;
-        rewrite.moved.push_back({{id, value}, {id, standInFor(value)}});
-        if (const NodeId producer = model.graphs[id].values[value].producer; producer != noId)
-            model.graphs[id].nodes[producer].origin = {{id, producer}};
-    }
-    for (Node& node : model.graphs[id].nodes) {
-        renumber(node, standInFor);
-        for (const GraphId subgraph : node.subgraphs()) {
-            for (Value& value : model.graphs[subgraph].values)
-                value.outer = standInFor(value.outer);
-        }
-    }
-}
-
-/// By graph: the names of the ports of the subgraphs below it that belong to operators of other domains. Such an
-/// operator may find them by name, so no value that the subgraph sees may come to have one.
-std::map<GraphId, std::set<std::string_view>> reservedNames(const Model& model) {
-    std::map<GraphId, std::set<std::string_view>> names;
-    for (const GraphId id : graphsInUse(model)) {
-        const Graph& graph = model.graphs[id];
-        if (id == mainGraph || model.node(graph.parent).domain.empty())
-            continue;
-        for (NodeRef holder = graph.parent; holder.isValid(); holder = model.graphs[holder.graph].parent) {
-            for (const auto* ports : {&graph.inputs, &graph.outputs}) {
-                for (const ValueId port : *ports)
-                    names[holder.graph].insert(graph.values[port].name);
-            }
-        }
-    }
-    return names;
-}
-
 std::optional<Rewrite> dropNoOps(const Draft& draft) {
-    const Model& model = draft.model();
-    auto reserved = reservedNames(model);
-    std::vector<Change> changes;
-    NodeTable<char> isDropped(model);
-    std::map<GraphId, std::vector<ValueId>> standInsByGraph;
+    Bypass bypass(draft);
     for (const NodeRef at : draft.nodes()) {
-        if (!draft.isSound(at) || !givesItsFirstInput(draft, at))
-            continue;
-        const Graph& graph = model.graphs[at.graph];
-        std::vector<ValueId>& standIns = standInsByGraph[at.graph];
-        if (standIns.empty()) {
-            standIns.resize(graph.values.size());
-            std::iota(standIns.begin(), standIns.end(), 0);
-        }
-        const ValueId input = standIns[standIns[model.node(at).input(0)]];
-        const ValueId output = model.node(at).output(0);
-        if (reserved[at.graph].contains(graph.values[draft.isOutput({at.graph, output}) ? output : input].name))
-            continue;
-        if (!draft.isOutput({at.graph, output}))
-            standIns[output] = input;
-        else if (graph.values[input].producer != noId && !draft.isOutput({at.graph, input}))
-            standIns[input] = output; // An output keeps its name, so the node before gives it.
-        else
-            continue;
-        isDropped[at] = true;
-        changes.push_back(changeAt(model, at));
+        if (draft.isSound(at) && givesItsFirstInput(draft, at))
+            bypass.drop(at, {draft.model().node(at).input(0)});
     }
-    if (changes.empty())
-        return std::nullopt;
-    Rewrite result{model, std::move(changes)};
-    for (const auto& [id, standIns] : standInsByGraph)
-        substitute(result, id, standIns);
-    dropMarked(draft, isDropped, result);
-    return result;
+    return std::move(bypass).finish();
 }
 
 /// Whatever is needless leads to a node or a weight that nothing reads.
@@ -273,7 +217,10 @@ Rules cleanupRules() {
              .editModel = foldConstants},
             {.id = "drop-no-ops",
              .summary = QT_TRANSLATE_NOOP("opscope::Text", "Drop the nodes that give their input unchanged"),
-             .editModel = dropNoOps}};
+             .editModel = dropNoOps},
+            {.id = "lift-constants",
+             .summary = QT_TRANSLATE_NOOP("opscope::Text", "Store the values of Constant nodes as weights"),
+             .editModel = liftConstants}};
 }
 
 } // namespace opscope::rewrite

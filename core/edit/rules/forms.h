@@ -2,6 +2,7 @@
 #pragma once
 
 #include "edit/rule.h"
+#include "ops/readers/pad.h"
 
 #include <array>
 
@@ -36,11 +37,18 @@ bool isPlainBatchNorm(const Node& node);
 /// The factor and the shift that a plain batch norm applies, each with an element for every channel.
 std::pair<ValueId, ValueId> batchNormTerms(GraphBuilder& context, const Node& node);
 
+/// As many axes as every accelerator takes.
+constexpr size_t maxMobileAxes = 4;
+/// The elements of `x`, seen under `sizes`, as a Transpose would order them, under a shape of no more axes than that.
+ValueId permuteInFewAxes(RewriteContext& context, ValueId x, const Dims& sizes, const Dims& order);
+
 /// The length of each output of a Split along its axis.
 Dims splitLengths(const GraphBuilder& context, const Node& split);
 /// Gives a Resize with `axes` its scales or sizes for all axes instead.
 void resizeAllAxes(GraphBuilder& context, Node& resize);
 
+/// What a Pad adds, if the pads of a window could.
+std::optional<Padding> spatialPadding(const RewriteContext& context, const Node& pad);
 /// Whether an average has `count_include_pad` and a last window that may reach beyond the padding.
 bool countsCellsBeyondPads(const GraphBuilder& context, const Node& pool);
 /// Whether `ceil_mode` may give a last window that starts in the padding, which runtimes leave out.

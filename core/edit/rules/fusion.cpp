@@ -1,7 +1,6 @@
 // Merges a batch norm or a Pad into the convolution beside it.
 #include "edit/rules/forms.h"
 #include "edit/shaping.h"
-#include "ops/readers/pad.h"
 #include "ops/readers/window.h"
 
 #include <algorithm>
@@ -35,14 +34,14 @@ std::pair<ValueId, ValueId> chainTerms(RewriteContext& context, const std::vecto
 
 /// A row of batch norms is folded in one go, at the last of them.
 bool foldBatchNorm(RewriteContext& context, const Node& node) {
-    const std::optional<Node> next = context.soleReader(node.output(0), "BatchNormalization");
+    const std::optional<Node> next = context.soleReader(node.output(0), {"BatchNormalization"});
     if (!isFoldable(context, node) || (next && isFoldable(context, *next)))
         return false;
     std::vector<Node> norms = {node};
     std::optional<Node> conv;
     while (!conv) {
         const ValueId input = norms.back().input(0);
-        if (!context.soleReader(input, "BatchNormalization"))
+        if (!context.soleReader(input, {"BatchNormalization"}))
             return false;
         if (std::optional<Node> norm = context.takeProducer(input, {"BatchNormalization"});
             norm && isFoldable(context, *norm))
@@ -67,16 +66,6 @@ bool foldBatchNorm(RewriteContext& context, const Node& node) {
     conv->inputs = {conv->input(0), context.store(context.constant(weight), "weight"),
                     context.store(context.constant(bias), "bias")};
     return context.finish(node, context.addChanged(std::move(*conv)));
-}
-
-/// What a Pad adds, if a convolution's own pads could.
-std::optional<Padding> spatialPadding(const RewriteContext& context, const Node& pad) {
-    if (pad.inputs.empty() || !readPadMode(pad) ||
-        std::any_of(pad.inputs.begin() + 1, pad.inputs.end(),
-                    [&](ValueId input) { return input != noId && !context.isConstant(input); }))
-        return std::nullopt;
-    const Padding padding = readPad(context.view(pad));
-    return padding.onlyAddsZerosAroundImage() ? std::optional(padding) : std::nullopt;
 }
 
 bool foldPad(RewriteContext& context, const Node& node) {
@@ -104,6 +93,15 @@ bool foldPad(RewriteContext& context, const Node& node) {
 }
 
 } // namespace
+
+std::optional<Padding> spatialPadding(const RewriteContext& context, const Node& pad) {
+    if (pad.inputs.empty() || !readPadMode(pad) ||
+        std::any_of(pad.inputs.begin() + 1, pad.inputs.end(),
+                    [&](ValueId input) { return input != noId && !context.isConstant(input); }))
+        return std::nullopt;
+    const Padding padding = readPad(context.view(pad));
+    return padding.onlyAddsZerosAroundImage() ? std::optional(padding) : std::nullopt;
+}
 
 Rules fusionRules() {
     return {{.id = "fold-batch-norm",

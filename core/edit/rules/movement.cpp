@@ -7,8 +7,6 @@
 namespace opscope::rewrite {
 namespace {
 
-constexpr size_t maxAxes = 4;
-
 /// A transpose of a value that is seen under `sizes`.
 struct Permutation {
     Dims sizes;
@@ -39,7 +37,7 @@ struct Permutation {
 
 /// The elements in their new order, under some shape. Each step brings the first axis that is out of place to it.
 ValueId permute(RewriteContext& context, ValueId x, Permutation wanted) {
-    for (wanted.simplify(); wanted.order.size() > maxAxes; wanted.simplify()) {
+    for (wanted.simplify(); wanted.order.size() > maxMobileAxes; wanted.simplify()) {
         auto& [sizes, order] = wanted;
         const int64_t place = order[0] == 0 ? 1 : 0;
         const int64_t axis = order[place];
@@ -55,7 +53,7 @@ ValueId permute(RewriteContext& context, ValueId x, Permutation wanted) {
 /// The value before the Reshapes that lead to `x`, as far as that has more than four axes.
 ValueId beforeReshapes(RewriteContext& context, ValueId x) {
     constexpr int maxReshapes = 8;
-    for (int count = 0; count < maxReshapes && context.sizes(x).size() > maxAxes; ++count) {
+    for (int count = 0; count < maxReshapes && context.sizes(x).size() > maxMobileAxes; ++count) {
         const std::optional<Node> before = context.takeProducer(x, {"Reshape"});
         if (!before)
             break;
@@ -66,17 +64,12 @@ ValueId beforeReshapes(RewriteContext& context, ValueId x) {
 
 ValueId permuteAs(RewriteContext& context, const Node& node) {
     const Dims sizes = context.sizes(node.input(0));
-    Dims reversed = axesFrom(0, std::ssize(sizes));
-    std::ranges::reverse(reversed);
-    const Dims order = node.intsOr("perm", reversed);
-    if (!std::ranges::is_permutation(order, reversed))
-        throw Error(Text::tr("`perm` is %1, which does not fit %2 axes."), order, sizes.size());
-    return permute(context, beforeReshapes(context, node.input(0)), {sizes, order});
+    return permute(context, beforeReshapes(context, node.input(0)), {sizes, permutationOf(context, node)});
 }
 
 /// A channel shuffle, say. At the Reshape after a Transpose, no value of the high rank is left.
 bool withFewerAxes(RewriteContext& context, const Node& node) {
-    if (context.sizes(node.input(0)).size() <= maxAxes)
+    if (context.sizes(node.input(0)).size() <= maxMobileAxes)
         return false;
     ValueId x = noId;
     if (node.is("Transpose")) {
@@ -136,6 +129,10 @@ bool splitBySlices(RewriteContext& context, const Node& node) {
 }
 
 } // namespace
+
+ValueId permuteInFewAxes(RewriteContext& context, ValueId x, const Dims& sizes, const Dims& order) {
+    return permute(context, x, {sizes, order});
+}
 
 Dims splitLengths(const GraphBuilder& context, const Node& split) {
     const int64_t count = std::ssize(split.outputs);

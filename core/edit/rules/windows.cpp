@@ -1,5 +1,7 @@
 // The padding of windows: `auto_pad`, `ceil_mode` and `count_include_pad` as plain pads.
 #include "edit/rules/forms.h"
+#include "edit/shaping.h"
+#include "ops/limits.h"
 #include "ops/readers/window.h"
 
 #include <algorithm>
@@ -110,6 +112,63 @@ bool withoutCountedPads(GraphBuilder& context, const Node& node) {
     return true;
 }
 
+/// For each window along the axis: how many of its cells lie from `first` up to `end`.
+std::vector<float> cellsWithin(const SweptAxis& axis, int64_t first, int64_t end) {
+    std::vector<float> counts;
+    for (int64_t output = 0; output < axis.count; ++output) {
+        const int64_t start = axis.position(output, 0);
+        counts.push_back(float(std::min(start + axis.kernel, end) - std::max(start, first)));
+    }
+    return counts;
+}
+
+/// The mean of the input's own cells, times their share of those that counted. ONNX Runtime folds a Pad of zeros into
+/// the pool after it, so such a Pad goes too.
+bool withShareOfCells(RewriteContext& context, const Node& node) {
+    Node pool = withExplicitPads(context, node);
+    WindowGeometry window = readWindow(context.view(pool));
+    std::vector<PaddedAxis> zeros(window.axes.size());
+    const std::optional<Node> pad = context.producer(node.input(0), {"Pad"});
+    if (const std::optional<Padding> added = pad ? spatialPadding(context, *pad) : std::nullopt) {
+        for (const PaddedAxis& each : added->axes) {
+            if (each.axis >= 2)
+                zeros.at(each.axis - 2) = each;
+        }
+        pool.inputs[0] = context.takeProducer(node.input(0), {"Pad"})->input(0);
+    } else if (!window.countsPadding) {
+        return false;
+    }
+    if (!std::ranges::all_of(window.axes, &SweptAxis::isStatic))
+        declineOpenSize();
+    if (std::ranges::any_of(window.axes, &SweptAxis::isDilated) ||
+        elementCount(window.each(&SweptAxis::count)) > maxLoadedElements * 16)
+        return false;
+    context.roundOtherwise();
+    std::vector<float> shares = {1};
+    for (size_t i = 0; i < zeros.size(); ++i) {
+        SweptAxis& axis = window.axes[i];
+        const int64_t covering = coveringPad(axis, window.roundsUp);
+        const int64_t countedAfter = window.countsOverhang ? covering : axis.padAfter;
+        const std::vector<float> counted = window.countsPadding
+                                               ? cellsWithin(axis, -axis.padBefore, axis.size + countedAfter)
+                                               : cellsWithin(axis, 0, axis.size);
+        const std::vector<float> own = cellsWithin(axis, zeros[i].before, axis.size - zeros[i].after);
+        if (std::ranges::any_of(own, [](float cells) { return cells < 1; }))
+            return false;
+        for (const float outer : std::exchange(shares, {})) {
+            for (size_t output = 0; output < own.size(); ++output)
+                shares.push_back(outer * own[output] / counted[output]);
+        }
+        axis.padAfter = std::max<int64_t>(axis.overhang() + zeros[i].after, 0);
+        axis.padBefore += zeros[i].before;
+    }
+    removeAttribute(pool, "count_include_pad");
+    setPads(pool, window);
+    const ValueId mean = context.addChanged(std::move(pool));
+    const ValueId factors = context.store(Tensor::fromFloats(window.each(&SweptAxis::count), shares), "shares");
+    return context.finish(node, context.add("Mul", {mean, cast(context, factors, context.element(mean))}));
+}
+
 } // namespace
 
 bool countsCellsBeyondPads(const GraphBuilder& context, const Node& pool) {
@@ -137,24 +196,25 @@ void roundDown(GraphBuilder& context, Node& pool) {
 }
 
 Rules windowRules() {
-    return {{.id = "last-window",
-             .summary = QT_TRANSLATE_NOOP("opscope::Text",
-                                          "Restate a pool whose last window ONNX counts and no runtime computes"),
-             .operators = {"MaxPool", "AveragePool", "LpPool"},
-             .forms = {withTrueCount},
-             .needsTarget = false},
-            {.id = "auto-pad",
-             .summary = QT_TRANSLATE_NOOP("opscope::Text", "auto_pad as explicit pads"),
-             .operators = {"Conv", "MaxPool", "AveragePool"},
-             .forms = {explicitPads}},
-            {.id = "ceil-mode",
-             .summary = QT_TRANSLATE_NOOP("opscope::Text", "ceil_mode as more padding at the end"),
-             .operators = {"MaxPool", "AveragePool"},
-             .forms = {withoutCeilMode}},
-            {.id = "count-include-pad",
-             .summary = QT_TRANSLATE_NOOP("opscope::Text", "count_include_pad as a Pad before the pool"),
-             .operators = {"AveragePool"},
-             .forms = {withoutCountedPads}}};
+    return {
+        {.id = "last-window",
+         .summary =
+             QT_TRANSLATE_NOOP("opscope::Text", "Restate a pool whose last window ONNX counts and no runtime computes"),
+         .operators = {"MaxPool", "AveragePool", "LpPool"},
+         .forms = {withTrueCount},
+         .needsTarget = false},
+        {.id = "auto-pad",
+         .summary = QT_TRANSLATE_NOOP("opscope::Text", "auto_pad as explicit pads"),
+         .operators = {"Conv", "MaxPool", "AveragePool"},
+         .forms = {explicitPads}},
+        {.id = "ceil-mode",
+         .summary = QT_TRANSLATE_NOOP("opscope::Text", "ceil_mode as more padding at the end"),
+         .operators = {"MaxPool", "AveragePool"},
+         .forms = {withoutCeilMode}},
+        {.id = "count-include-pad",
+         .summary = QT_TRANSLATE_NOOP("opscope::Text", "count_include_pad as a Pad before the pool, or a Mul after it"),
+         .operators = {"AveragePool"},
+         .forms = {withoutCountedPads, withShareOfCells}}};
 }
 
 } // namespace opscope::rewrite

@@ -28,6 +28,19 @@ std::set<NodeId> neighboursOf(const Draft& draft, const Patch& patch) {
     return neighbours;
 }
 
+bool standsAlone(const Node& node) {
+    return node.function == noId && node.subgraphs().empty();
+}
+
+Extraction extractionOf(const Draft& draft, Model& result) {
+    return {draft.model(), result, [&draft](ValueRef ref) {
+                const Tensor* constant = draft.constantOf(ref);
+                return Value{.name = draft.model().value(ref).name,
+                             .type = draft.document().typeOf(ref),
+                             .constant = constant ? std::optional(*constant) : std::nullopt};
+            }};
+}
+
 struct KnownOperand {
     const ValueType& type;
     const Tensor* constant;
@@ -64,22 +77,35 @@ std::string kindWith(const Node& node, const std::function<KnownOperand(ValueId,
 Excerpt excerptOf(const Draft& draft, const Patch& patch) {
     const Model& model = draft.model();
     Excerpt result{{.formatVersion = model.formatVersion, .opsets = model.opsets, .files = model.files}};
-    Extraction extraction(model, result.model, [&](ValueRef ref) {
-        const Tensor* constant = draft.constantOf(ref);
-        return Value{.name = model.value(ref).name,
-                     .type = draft.document().typeOf(ref),
-                     .constant = constant ? std::optional(*constant) : std::nullopt};
-    });
+    Extraction extraction = extractionOf(draft, result.model);
     for (const NodeId id : neighboursOf(draft, patch)) {
         if (id == patch.at.node) {
             NamePool names = namesInUse(result.model);
             const auto copyOf = [&](ValueId value) { return extraction.copyOf({patch.at.graph, value}); };
             for (Node& node : splice(patch, "patch", result.model.main(), names, copyOf))
                 result.placed.push_back({mainGraph, result.model.main().addNode(std::move(node))});
-        } else if (const Node& node = model.node({patch.at.graph, id});
-                   node.function == noId && node.subgraphs().empty()) {
+        } else if (standsAlone(model.node({patch.at.graph, id}))) {
             extraction.addNode({patch.at.graph, id});
         }
+    }
+    extraction.addPorts([&](ValueRef value, int reads) { return reads < draft.readCount(value); });
+    return result;
+}
+
+Model excerptOf(const Draft& draft, const std::set<NodeRef>& nodes) {
+    const Model& model = draft.model();
+    std::set<NodeRef> all = nodes;
+    for (const NodeRef at : nodes) {
+        for (const ValueId input : model.node(at).inputs)
+            all.insert({at.graph, input == noId ? noId : model.value({at.graph, input}).producer});
+        for (const ValueId output : model.node(at).outputs)
+            all.insert({at.graph, output == noId ? noId : draft.soleReader({at.graph, output})});
+    }
+    Model result{.formatVersion = model.formatVersion, .opsets = model.opsets, .files = model.files};
+    Extraction extraction = extractionOf(draft, result);
+    for (const NodeRef at : all) {
+        if (at.isValid() && standsAlone(model.node(at)))
+            extraction.addNode(at);
     }
     extraction.addPorts([&](ValueRef value, int reads) { return reads < draft.readCount(value); });
     return result;

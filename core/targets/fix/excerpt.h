@@ -3,6 +3,8 @@
 
 #include "edit/patch.h"
 
+#include <set>
+
 namespace opscope {
 
 struct Excerpt {
@@ -11,6 +13,8 @@ struct Excerpt {
 };
 
 Excerpt excerptOf(const rewrite::Draft& draft, const rewrite::Patch& patch);
+/// These nodes with their neighbours, but for any that holds a graph or calls a function.
+Model excerptOf(const rewrite::Draft& draft, const std::set<NodeRef>& nodes);
 
 /// The same for nodes that a target cannot tell apart, by themselves or by their neighbours in an excerpt.
 std::string kindOf(const rewrite::Draft& draft, NodeRef at);

@@ -3,6 +3,7 @@
 #include "edit/rule.h"
 #include "edit/versions.h"
 #include "ops/ports.h"
+#include "ops/schema/catalogue.h"
 #include "targets/fix/excerpt.h"
 #include "targets/fix/opset_choice.h"
 #include "targets/open_shapes.h"
@@ -18,10 +19,30 @@ using namespace rewrite;
 /// Up to this size, each form is tried in the whole model.
 constexpr size_t maxNodesTriedWhole = 2000;
 
-/// Whether the target takes all the nodes that replace one, and rates them better than that one.
-bool faresBetter(const std::vector<NodeRef>& added, const NodeTable<Verdict>& verdicts, const Verdict& before) {
+/// Models take a few. A verdict may depend on the neighbours, so two forms could undo each other without end.
+constexpr int maxRoundsForTarget = 24;
+
+/// So many kinds of refused node have a say in the choice of an opset.
+constexpr size_t maxKindsForOpset = 24;
+
+/// What the target says of the node itself. That it gives back a slight partition is no fault of the nodes in it.
+Status ownStatus(const Verdict& verdict) {
+    return verdict.blocks() && verdict.cause().code == "partition-dropped" ? Status::Supported : verdict.status;
+}
+
+bool isRefused(const Verdict& verdict) {
+    return ownStatus(verdict) >= Status::Unknown;
+}
+
+int64_t countRefused(const Draft& draft, const Assessment& assessment) {
+    return std::ssize(assessment.problems) +
+           std::ranges::count_if(draft.nodes(), [&](NodeRef at) { return isRefused(assessment.verdicts[at]); });
+}
+
+/// Whether the target takes all the nodes that replace others, and rates them better than the worst of those.
+bool faresBetter(const std::vector<NodeRef>& added, const NodeTable<Verdict>& verdicts, Status before) {
     return !added.empty() && std::ranges::all_of(added, [&](NodeRef node) {
-        return !verdicts[node].blocks() && verdicts[node].status < before.status;
+        return !isRefused(verdicts[node]) && ownStatus(verdicts[node]) < before;
     });
 }
 
@@ -30,8 +51,9 @@ public:
     Fixer(Editor editor, const Target* target, QStringList skipped, const Progress& progress)
         : m_target(target), m_skipped(std::move(skipped)), m_progress(progress), m_editor(std::move(editor)) {
         for (const RewriteRule& rule : allRules()) {
+            Forms& forms = rule.isAllOrNone || !rule.parts.empty() ? m_widerForms : m_forms;
             for (size_t form = 0; form < rule.forms.size() && rule.needsTarget && !m_skipped.contains(rule.id); ++form)
-                m_forms.emplace_back(&rule, &rule.forms[form]);
+                forms.emplace_back(&rule, &rule.forms[form]);
         }
     }
 
@@ -44,19 +66,9 @@ public:
     }
 
     FixedModel run(int32_t opset) {
-        m_choosesOpset = opset == 0;
-        std::vector<Change> obstacles;
-        // What a target's rules leave may fold, and may be free to move to an opset that the model was not.
-        for (size_t count = SIZE_MAX; std::exchange(count, m_editor.changes().size()) != m_editor.changes().size();) {
-            for (const RewriteRule& rule : allRules()) {
-                if (!rule.needsTarget && !m_skipped.contains(rule.id))
-                    m_editor.apply(ApplyRule{rule.id});
-            }
-            obstacles = moveOpset(opset);
-            lowerIrVersion(opset);
-            if (m_target)
-                helpTarget();
-        }
+        std::vector<Change> obstacles = settle(opset);
+        while (opset == 0 && mayMoveForTarget() && moveToMendingOpset())
+            obstacles = moveOpset(0);
         for (const NodeRef at : m_target ? flaggedNodes() : std::vector<NodeRef>()) {
             if (Change left = declineOf(at); left.needsPerson())
                 obstacles.push_back(std::move(left));
@@ -74,14 +86,99 @@ public:
             moveOpset(0);
         helpTarget();
         for (const NodeRef at : flaggedNodes()) {
-            for (const NodeRef origin : assessment().verdicts[at].blocks() ? m_editor.map().originOf(at) : Origin())
+            for (const NodeRef origin : isRefused(assessment().verdicts[at]) ? m_editor.map().originOf(at) : Origin())
                 trials[origin.node] = {trials[origin.node].before, true, declineOf(at).attention};
         }
         return trials;
     }
 
 private:
+    using Forms = std::vector<std::pair<const RewriteRule*, const Replacement*>>;
     using FormHelps = std::map<const Replacement*, bool>;
+
+    /// Applies the rules until none has anything to do. Returns what keeps the model from the opset that it should
+    /// have.
+    std::vector<Change> settle(int32_t opset) {
+        m_choosesOpset = opset == 0;
+        int rounds = 0;
+        std::vector<Change> obstacles;
+        // What a target's rules leave may fold, and may be free to move to an opset that the model was not.
+        for (size_t count = SIZE_MAX; std::exchange(count, m_editor.changes().size()) != m_editor.changes().size();) {
+            for (const RewriteRule& rule : allRules()) {
+                if (!rule.needsTarget && !(m_target && rule.excludesTarget) && !m_skipped.contains(rule.id))
+                    m_editor.apply(ApplyRule{rule.id});
+            }
+            obstacles = moveOpset(opset);
+            lowerIrVersion(opset);
+            if (m_target && ++rounds <= maxRoundsForTarget)
+                helpTarget();
+        }
+        return obstacles;
+    }
+
+    int64_t refusals() { return countRefused(draft(), assessment()); }
+
+    bool mayMoveForTarget() { return m_target && !m_skipped.contains(opsetRuleId) && !assessment().passes(); }
+
+    /// Whether a rule for the node is skipped. A move to another opset would do that rule's work all the same.
+    bool isSpared(const Node& node) const {
+        return std::ranges::any_of(
+            allRules(), [&](const RewriteRule& rule) { return rule.names(node) && m_skipped.contains(rule.id); });
+    }
+
+    /// One refused node of each kind, and one of each kind of pattern that has such a node and that a later opset has
+    /// an operator for.
+    std::set<NodeRef> refusedSample() {
+        std::set<NodeRef> sample;
+        std::set<std::string> kinds;
+        const auto isNew = [&](const std::string& kind) {
+            return kinds.size() < maxKindsForOpset && kinds.insert(kind).second;
+        };
+        const auto newest = static_cast<int32_t>(newestOpsets().at(""));
+        for (const auto& [rule, form] : m_widerForms) {
+            for (const Patch& patch : patternPatches(*rule, *form, newest)) {
+                if (!isNew(patch.change.before.toStdString()))
+                    continue;
+                sample.insert(patch.at);
+                for (const NodeId covered : patch.covered)
+                    sample.insert({patch.at.graph, covered});
+            }
+        }
+        for (const NodeRef at : flaggedNodes()) {
+            const Node& node = draft().model().node(at);
+            const Verdict& verdict = assessment().verdicts[at];
+            if (isRefused(verdict) && node.is(node.op) && !isSpared(node) &&
+                isNew(node.op + verdict.cause().code.toStdString()))
+                sample.insert(at);
+        }
+        return sample;
+    }
+
+    /// Another opset may have what the rules need, or a kernel for other types. Each is tried on a sample of the
+    /// refused nodes, and the best ones then on the model, which moves only if it ends up with fewer refusals.
+    bool moveToMendingOpset() {
+        const std::set<NodeRef> nodes = refusedSample();
+        if (nodes.empty())
+            return false;
+        const Progress silent;
+        const Editor sample(Draft(excerptOf(draft(), nodes), silent));
+        std::vector<int32_t> opsets = mendingOpsets(draft().model(), *m_target, [&](int32_t opset) {
+            m_progress.throwIfCancelled();
+            Fixer trial(sample, m_target, m_skipped, silent);
+            return trial.moveOpset(opset).empty() && trial.settle(opset).empty() ? trial.refusals() : INT64_MAX;
+        });
+        opsets.resize(std::min<size_t>(opsets.size(), draft().nodes().size() > maxNodesTriedWhole ? 1 : 3));
+        for (const int32_t opset : opsets) {
+            Fixer trial(m_editor, m_target, m_skipped, m_progress);
+            if (!trial.moveOpset(opset).empty())
+                continue;
+            trial.settle(opset);
+            trial.settle(0); // As a second run would.
+            if (adoptIfBetter(trial))
+                return true;
+        }
+        return false;
+    }
 
     void keepAssessment(Assessment assessment) {
         m_assessment = std::move(assessment);
@@ -93,7 +190,7 @@ private:
         std::vector<int32_t> opsets;
         if (asked != 0 && asked != draft().opset())
             opsets = {asked};
-        else if (asked == 0 && m_target && !m_skipped.contains(opsetRuleId) && !assessment().passes())
+        else if (asked == 0 && mayMoveForTarget())
             opsets = betterOpsets(draft().model(), *m_target);
         std::vector<Change> obstacles;
         for (const int32_t opset : opsets) {
@@ -130,11 +227,74 @@ private:
         const NodeTable<Verdict>& verdicts = assessment().verdicts;
         std::vector<NodeRef> flagged;
         std::ranges::copy_if(draft().nodes(), std::back_inserter(flagged),
-                             [&](NodeRef at) { return verdicts[at].status != Status::Supported; });
+                             [&](NodeRef at) { return ownStatus(verdicts[at]) != Status::Supported; });
         return flagged;
     }
 
+    /// The worst of the nodes whose work the patch does.
+    Status statusBefore(const Patch& patch) {
+        Status worst = ownStatus(assessment().verdicts[patch.at]);
+        for (const NodeId covered : patch.covered)
+            worst = std::max(worst, ownStatus(assessment().verdicts[{patch.at.graph, covered}]));
+        return worst;
+    }
+
+    /// For a rule with `parts`: the patches for the patterns that have a flagged node.
+    std::vector<Patch> patternPatches(const RewriteRule& rule, const Replacement& form, int32_t opset = 0) {
+        const auto isPart = [&](NodeRef at) { return isOneOf(draft().model().node(at), rule.parts); };
+        if (std::ranges::none_of(flaggedNodes(), isPart))
+            return {};
+        std::vector<Patch> patches = proposePatches(draft(), rule, form, draft().nodes(), opset);
+        std::erase_if(patches, [&](const Patch& patch) { return statusBefore(patch) == Status::Supported; });
+        return patches;
+    }
+
+    void helpByPattern(const RewriteRule& rule, const Replacement& form) {
+        std::vector<Patch> patches = patternPatches(rule, form);
+        const auto failsInExcerpt = [&](const Patch& patch) {
+            const std::string kind = kindOf(draft(), patch.at) + patch.change.before.toStdString();
+            const auto [helps, isNew] = m_helpsByKind[kind].try_emplace(&form);
+            if (isNew)
+                helps->second = helpsInExcerpt(patch);
+            return !helps->second;
+        };
+        if (draft().nodes().size() > maxNodesTriedWhole)
+            std::erase_if(patches, failsInExcerpt);
+        keepWhatHelps(std::move(patches));
+    }
+
+    /// First the flagged nodes alone, and if these need the others to follow, all.
+    void helpAllAtOnce(const RewriteRule& rule, const Replacement& form) {
+        const std::vector<Patch> flagged = proposePatches(draft(), rule, form, flaggedNodes());
+        if (flagged.empty() || keepIfFewerAreRefused(flagged))
+            return;
+        if (const std::vector<Patch> all = proposePatches(draft(), rule, form, draft().nodes());
+            all.size() > flagged.size())
+            keepIfFewerAreRefused(all);
+    }
+
+    bool keepIfFewerAreRefused(const std::vector<Patch>& patches) {
+        Fixer trial(m_editor, m_target, m_skipped, m_progress);
+        trial.m_editor.adopt(applyPatches(draft(), patches).rewrite);
+        if (!m_skipped.contains(mergedMovesRuleId))
+            trial.m_editor.apply(ApplyRule{mergedMovesRuleId});
+        return adoptIfBetter(trial);
+    }
+
+    bool adoptIfBetter(Fixer& trial) {
+        if (trial.refusals() >= refusals())
+            return false;
+        m_editor = std::move(trial.m_editor);
+        keepAssessment(std::move(*trial.m_assessment));
+        return true;
+    }
+
     void helpTarget() {
+        // These come before the rules for single nodes, which would break up what they look for.
+        for (const auto& [rule, form] : m_widerForms) {
+            if (m_tried.emplace(form, m_editor.changes().size()).second)
+                rule->isAllOrNone ? helpAllAtOnce(*rule, *form) : helpByPattern(*rule, *form);
+        }
         if (draft().nodes().size() > maxNodesTriedWhole)
             return helpByExcerpts();
         for (const auto& [rule, form] : m_forms) {
@@ -177,15 +337,16 @@ private:
     bool helpsInExcerpt(const Patch& patch) {
         Excerpt excerpt = excerptOf(draft(), patch);
         const Draft part(std::move(excerpt.model));
-        return faresBetter(excerpt.placed, assess(part.document(), *m_target).verdicts,
-                           assessment().verdicts[patch.at]) ||
+        return faresBetter(excerpt.placed, assess(part.document(), *m_target).verdicts, statusBefore(patch)) ||
                helpsWithOtherRules(patch);
     }
 
-    /// Whether a patch that standardizes a refused node leaves only what the target takes, or other rules or another
-    /// opset mend.
+    /// Whether a patch for a refused node, by a rule that leans on others, leaves only what the target takes or these
+    /// mend. For a node that is no standard one, another opset may do that too.
     bool helpsWithOtherRules(const Patch& patch) {
-        if (!assessment().verdicts[patch.at].blocks() || !standardizingRuleFor(draft().model().node(patch.at)))
+        const bool standardizes = standardizingRuleFor(draft().model().node(patch.at));
+        const auto leans = [&](const RewriteRule& rule) { return rule.leansOnOthers && patch.change.rule == rule.id; };
+        if (!isRefused(assessment().verdicts[patch.at]) || !(standardizes || std::ranges::any_of(allRules(), leans)))
             return false;
         const std::string kind = kindOf(draft(), patch.at) + ' ' + patch.change.after.toStdString();
         const auto [helps, isNew] = m_helpsLater.try_emplace(kind, false);
@@ -193,19 +354,19 @@ private:
             return helps->second;
         QStringList skipped = m_skipped;
         for (const RewriteRule& rule : allRules()) {
-            if (rule.standardizes)
+            if (rule.standardizes || leans(rule))
                 skipped << rule.id;
         }
         Excerpt excerpt = excerptOf(draft(), patch);
         const std::vector<RuleTrial> tried =
             Fixer(Editor(Draft(std::move(excerpt.model), m_progress)), m_target, skipped, m_progress)
-                .trials(m_choosesOpset);
+                .trials(m_choosesOpset && standardizes);
         helps->second = std::ranges::none_of(excerpt.placed, [&](NodeRef at) { return tried[at.node].blocksAfter; });
         return helps->second;
     }
 
     bool helpsInModel(const Patch& patch, const std::vector<NodeRef>& placed, const Assessment& judged) {
-        return faresBetter(placed, judged.verdicts, assessment().verdicts[patch.at]) ||
+        return faresBetter(placed, judged.verdicts, statusBefore(patch)) ||
                (!placed.empty() && helpsWithOtherRules(patch));
     }
 
@@ -241,7 +402,7 @@ private:
 
     /// Says why a node stays red although a rule is made for it. A kind with no reason is tried only once.
     Change declineOf(NodeRef at) {
-        if (!assessment().verdicts[at].blocks())
+        if (!isRefused(assessment().verdicts[at]))
             return {};
         const ValueId result = draft().model().node(at).output(0);
         const bool feedsStep = result != noId && draft().stepAfter({at.graph, result}).isValid();
@@ -264,7 +425,8 @@ private:
     const Progress& m_progress;
     Editor m_editor;
     bool m_choosesOpset = true;
-    std::vector<std::pair<const RewriteRule*, const Replacement*>> m_forms; ///< Those that may help a target.
+    Forms m_forms;      ///< Those that may help a target with the node that they are given.
+    Forms m_widerForms; ///< Those for patterns, and for all nodes at once.
     std::optional<Assessment> m_assessment;
     std::weak_ptr<const Model> m_judged; ///< What that is of.
     std::unordered_map<std::string, FormHelps> m_helpsByKind;

@@ -9,4 +9,9 @@ namespace opscope {
 /// it does not read that one. The best comes first, and of equals the nearest.
 std::vector<int32_t> betterOpsets(const Model& model, const Target& target);
 
+/// The opsets that the target reads and at which `countRefused` gives less than at the model's own. The least comes
+/// first; of equals, the one at which the target has most of the model's operators, and then the nearest.
+std::vector<int32_t> mendingOpsets(const Model& model, const Target& target,
+                                   const std::function<int64_t(int32_t opset)>& countRefused);
+
 } // namespace opscope
