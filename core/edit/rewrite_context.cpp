@@ -124,7 +124,7 @@ Types RewriteContext::outputTypes(GraphId subgraph) const {
 }
 
 bool RewriteContext::keeps(const Node& node) {
-    if (GraphBuilder::keeps(node))
+    if (GraphBuilder::keeps(node) || node.is("Constant"))
         return true;
     // A vector, such as a bias, is small beside the weight that it goes with.
     if (!node.is("DequantizeLinear") &&

@@ -33,7 +33,7 @@ struct RewriteRule {
     std::vector<std::string_view> follows;
     /// Whether its patches help only together, so that they are judged together.
     bool isAllOrNone = false;
-    /// Whether it makes a model shorter by operators that a target may lack, and so is left out for any target.
+    /// Whether it makes a model shorter in a way that a target may refuse, and so is left out for any target.
     bool excludesTarget = false;
 
     /// Whether the node is one of its `operators`.

@@ -404,6 +404,8 @@ class RulesTest : public QObject {
             {"float[2, 3] x, float[5, 3] w, float[2, 5] wc", "", "y = Gemm<transB = 1>(x, w, wc)", "MatMul Add"}, 1);
         row("matmul", "a symbolic batch",
             {"float[N, 3, 4] x, float[4, 5] w", "", "y = MatMul(x, w)", "Reshape MatMul Reshape"});
+        row("constant-node", "Pad", {"float[4] x", "int64[2] a = {2, 1}", "y = Pad(x, a)", "Constant Pad"});
+        row("constant-node", "not twice", {"float[4] x", "", "a = Constant<value_ints = [2, 1]>() y = Pad(x, a)", ""});
         row("store-constant", "Expand",
             {"float[64] x", "int64[2] s = {64, 64}, float c = {2}", "e = Expand(c, s) y = Mul(x, e)", "Identity Mul"});
         row("function-body", "Mish", {rows, "", "y = Mish(x)", "Softplus Tanh Mul", 18});

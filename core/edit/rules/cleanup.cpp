@@ -219,8 +219,10 @@ Rules cleanupRules() {
              .summary = QT_TRANSLATE_NOOP("opscope::Text", "Drop the nodes that give their input unchanged"),
              .editModel = dropNoOps},
             {.id = "lift-constants",
-             .summary = QT_TRANSLATE_NOOP("opscope::Text", "Store the values of Constant nodes as weights"),
-             .editModel = liftConstants}};
+             .summary =
+                 QT_TRANSLATE_NOOP("opscope::Text", "Without a target, store the values of Constant nodes as weights"),
+             .editModel = liftConstants,
+             .excludesTarget = true}};
 }
 
 } // namespace opscope::rewrite

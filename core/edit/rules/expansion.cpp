@@ -16,6 +16,16 @@ bool storeResult(RewriteContext& context, const Node& node) {
            !context.isOutput(result) && context.finish(node, context.store(context.constant(result)));
 }
 
+/// A converter may make variables of initializers, where its own operator needs a constant.
+bool padsFromConstantNode(RewriteContext& context, const Node& node) {
+    if (!context.isStored(node.input(1)) || context.producer(node.input(1), {"Constant"}))
+        return false;
+    Node pad = node;
+    pad.inputs[1] = context.add("Constant", {}, {{"value", context.constant(node.input(1))}});
+    context.put(std::move(pad));
+    return true;
+}
+
 bool castsToItsOwnType(const Graph& body, const Node& node) {
     return isOneOf(node, {"Cast", "CastLike"}) && body.values[node.input(0)].type.element != ElementType::Undefined &&
            body.values[node.input(0)].type.element == body.values[node.output(0)].type.element;
@@ -142,7 +152,11 @@ bool expandFunction(GraphBuilder& context, const Node& node) {
 }
 
 Rules expansionRules() {
-    return {{.id = "store-constant",
+    return {{.id = "constant-node",
+             .summary = QT_TRANSLATE_NOOP("opscope::Text", "A Pad's amounts as a Constant node"),
+             .operators = {"Pad"},
+             .forms = {padsFromConstantNode}},
+            {.id = "store-constant",
              .summary = QT_TRANSLATE_NOOP("opscope::Text", "A constant result as a weight, even if the file grows"),
              .forms = {storeResult}},
             {.id = "function-body",
