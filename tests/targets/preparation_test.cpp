@@ -92,7 +92,8 @@ class PreparationTest : public QObject {
         row("an axis that a Transpose moves", {"Softmax", "'limits': [{'ops': 'Softmax', 'rules': ['axis == 1']}]"},
             "(float[2,3,4] x) => (z) {a = Transpose<perm=[0,2,1]>(x) b = Softmax(a) z = Transpose<perm=[0,2,1]>(b)}",
             "SSS");
-        row("duplicates share a verdict", {"Add"}, "(float[2] x) => (z) {a = Cos(x) b = Cos(x) z = Add(a, b)}", "UUS");
+        row("the later of two equal nodes stays", {"Add"}, "(float[2] x) => (z) {a = Cos(x) b = Cos(x) z = Add(a, b)}",
+            "SUS");
         row("a body is not folded", {"Mul Add Sub Div", "'expands': 'Softsign CastLike'"},
             "(float[2] x) => (z) {z = Softsign(x)}", "U", "`Cast");
         row("a body that the CPU provider forestalls", {"Relu Max CastLike", "'expands': 'all'"},
@@ -149,6 +150,9 @@ class PreparationTest : public QObject {
     }
 
     static void addHostRows() {
+        row("a Transpose of the layout", {"MaxPool", "", "onnxruntime nhwc"},
+            "(float[1,2,4,4] x) => (z) {z = MaxPool<kernel_shape=[2,2]>(x)}", "S",
+            "adds a `Transpose` that stays on the host");
         row("a stop", {"Abs Cos Add", "'stopsAt': 'Cos'"}, "(float[2] x) => (z) {a = Abs(x) c = Cos(x) z = Add(a, c)}",
             "SUU", "nothing from a `Cos` on");
         row("a follower", {"Abs Neg", "'follows': [{'ops': 'Neg'}]"},

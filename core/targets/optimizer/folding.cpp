@@ -124,11 +124,12 @@ void mergeDuplicates(RuntimeGraph& graph) {
         if (first == id || !graph.stays(first) ||
             std::ranges::any_of(node.outputs, [&](ValueId output) { return graph.isOutput(output); }))
             continue;
-        graph.bequeath(id, first);
+
         for (size_t place = 0; place < node.outputs.size(); ++place) {
             if (node.outputs[place] != noId)
                 graph.replaceUses(node.outputs[place], graph.output(first, place));
         }
+        graph.lineage(id).fate = RuntimeGraph::Fate::Fused;
     }
 }
 

@@ -42,23 +42,26 @@ std::vector<NodeId> RuntimeGraph::order() {
     std::vector<Mark> marks(m_lineages.size());
     std::vector<NodeId> pending;
     m_order.clear();
-    for (NodeId root = 0; root < std::ssize(marks); ++root) {
-        if (stays(root))
-            pending.push_back(root);
-        while (!pending.empty()) {
-            const NodeId id = pending.back();
-            if (marks[id] == Mark::New) {
-                marks[id] = Mark::Opened;
-                forEachRead(node(id), [&](ValueId value) {
-                    if (stays(producer(value)) && marks[producer(value)] == Mark::New)
-                        pending.push_back(producer(value));
-                });
-                continue;
-            }
-            if (std::exchange(marks[id], Mark::Listed) == Mark::Opened)
-                m_order.push_back(id);
-            pending.pop_back();
+    const auto isRead = [this](ValueId output) { return readCount(output) > 0; };
+    for (NodeId id = 0; id < std::ssize(marks); ++id) {
+        if (stays(id) && std::ranges::none_of(node(id).outputs, isRead))
+            pending.push_back(id);
+    }
+    while (!pending.empty()) {
+        const NodeId id = pending.back();
+        if (marks[id] == Mark::New) {
+            marks[id] = Mark::Opened;
+            const int64_t first = std::ssize(pending);
+            forEachRead(node(id), [&](ValueId value) {
+                if (stays(producer(value)) && marks[producer(value)] == Mark::New)
+                    pending.push_back(producer(value));
+            });
+            std::sort(pending.begin() + first, pending.end());
+            continue;
         }
+        if (std::exchange(marks[id], Mark::Listed) == Mark::Opened)
+            m_order.push_back(id);
+        pending.pop_back();
     }
     return m_order;
 }
@@ -213,7 +216,6 @@ void RuntimeGraph::replaceUses(ValueId value, ValueId other) {
         addRead(other, read);
     }
     if (m_isOutput[value]) {
-        std::ranges::replace(m_graph.outputs, value, other);
         m_isOutput[value] = false;
         m_isOutput[other] = true;
     }

@@ -40,6 +40,7 @@ public:
     /// Whether the node is of an opset up to `newestThen`, or the release is a later one.
     bool isKnown(NodeId id, int32_t newestThen) const { return m_release > 24 || node(id).opset <= newestThen; }
 
+    /// Its `outputs` are those of the working graph; isOutput() tells which values are outputs now.
     const Graph& graph() const { return m_graph; }
     const Node& node(NodeId id) const { return m_graph.nodes[id]; }
     Lineage& lineage(NodeId id) { return m_lineages[id]; }
@@ -51,7 +52,8 @@ public:
     bool quantizes(NodeId id) const { return isSound(id) && isQuantize(node(id)); }
     bool dequantizes(NodeId id) const { return isSound(id) && isDequantize(node(id)); }
     bool isSound(NodeId id) const { return stays(id) && !m_lineages[id].isMalformed; }
-    /// The nodes that stay, producers first.
+    /// The nodes that stay, producers first, in ONNX Runtime's own order: depth first, from the last node backwards.
+    /// That decides which of two equal nodes stays.
     std::vector<NodeId> order();
     /// Rises with each change.
     int64_t revision() const { return m_revision; }
@@ -63,6 +65,7 @@ public:
     int64_t rank(ValueId value) const { return type(value).shape ? std::ssize(*type(value).shape) : -1; }
     bool isConstant(ValueId value) const { return value != noId && m_isConstant[value]; }
     const std::vector<bool>& constants() const { return m_isConstant; }
+    const std::vector<bool>& outputs() const { return m_isOutput; }
     /// The elements of a small constant, if they can be read.
     std::optional<Tensor> elements(ValueId value) const;
     /// Likewise, for a constant of one element.

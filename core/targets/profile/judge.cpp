@@ -62,7 +62,7 @@ public:
             leaveToHost(m_profile, preparation, verdicts);
             explainRewrites(preparation, model.graphs[id], verdicts);
             if (id == mainGraph && (optimizations.runsBasicPasses || !optimizations.drops.empty()))
-                judgement.flow = std::make_shared<const Flow>(place(preparation, verdicts, blocks));
+                place(preparation, verdicts, blocks, judgement);
             verdicts = tracedVerdicts(preparation, model.graphs[id], std::move(verdicts));
             blocks[id] = blocks[id] || std::ranges::any_of(verdicts, &Verdict::blocks);
             if (const NodeRef holder = model.graphs[id].parent; holder.isValid() && blocks[id])
@@ -94,18 +94,21 @@ private:
     }
 
     /// `blocks` is by subgraph. The node that holds such a one goes to the host, whatever it is by itself.
-    Flow place(Preparation& preparation, std::vector<Verdict>& verdicts, const std::vector<bool>& blocks) {
+    void place(Preparation& preparation, std::vector<Verdict>& verdicts, const std::vector<bool>& blocks,
+               Judgement& judgement) {
         std::map<NodeId, Verdict> holders;
         for (GraphId id = mainGraph + 1; id < std::ssize(blocks); ++id) {
             const NodeRef holder = m_document.working.graphs[id].parent;
             if (blocks[id] && holder.isValid() && holder.graph == mainGraph)
                 holders.try_emplace(holder.node, std::exchange(verdicts[holder.node], {.status = Status::Unsupported}));
         }
-        Flow flow =
+        Placement placement =
             placeNodes(m_profile, preparation, verdicts, std::bind_front(&Judge::judgeOnce, this), m_expandsLate);
         for (auto& [holder, own] : holders)
             verdicts[holder] = std::move(own);
-        return flow;
+        judgement.flow = std::make_shared<const Flow>(std::move(placement.flow));
+        if (placement.problem)
+            judgement.problems.push_back(std::move(*placement.problem));
     }
 
     /// It needs no kernel, but a runtime may refuse some of its forms.
@@ -201,7 +204,8 @@ std::vector<Problem> versionProblems(const Profile& profile, const Document& doc
 Judgement judgeByProfile(const Profile& profile, const Document& document, const Progress& progress) {
     const Model& model = document.working;
     Judgement judgement = Judge(profile, document, progress).judgeModel();
-    judgement.problems = versionProblems(profile, document);
+    const std::vector<Problem> ofVersions = versionProblems(profile, document);
+    judgement.problems.insert(judgement.problems.begin(), ofVersions.begin(), ofVersions.end());
     addRefusals(profile, document, judgement);
     std::ranges::move(loadProblems(profile, model, judgement.verdicts), std::back_inserter(judgement.problems));
 

@@ -50,9 +50,17 @@ public:
                 m_verdicts[id] = {.disposition = Disposition::Folded};
         }
         m_preparation.takeStock();
-        for (auto id = static_cast<NodeId>(m_verdicts.size()); id < std::ssize(m_graph.graph().nodes); ++id)
+        for (auto id = static_cast<NodeId>(m_verdicts.size()); id < std::ssize(m_graph.graph().nodes); ++id) {
             m_verdicts.push_back(m_graph.stays(id) ? judge(m_preparation, id)
                                                    : Verdict{.disposition = Disposition::Folded});
+            if (!m_verdicts.back().blocks())
+                continue;
+            m_graph.lineage(id).madeFor = noId;
+            if (!m_problem)
+                m_problem = m_verdicts.back().within(
+                    Text::tr("To change the layout, ONNX Runtime adds a `%1` that stays on the host: %2"),
+                    toText(m_graph.node(id).op));
+        }
         m_leaders.resize(m_verdicts.size(), noId);
     }
 
@@ -84,6 +92,8 @@ public:
             dropSlightPartitions(flow);
         return flow;
     }
+
+    const std::optional<Problem>& problem() const { return m_problem; }
 
 private:
     bool isQuantizerAside(NodeId id) const {
@@ -139,18 +149,19 @@ private:
     optimizer::RuntimeGraph& m_graph;
     std::vector<Verdict>& m_verdicts;
     std::vector<NodeId> m_leaders; ///< By node: the operator of the unit that it quantizes for.
-    std::vector<int32_t> m_steps;  ///< By node.
+    std::optional<Problem> m_problem;
+    std::vector<int32_t> m_steps; ///< By node.
 };
 
 } // namespace
 
-Flow placeNodes(const Profile& profile, Preparation& preparation, std::vector<Verdict>& verdicts,
-                const JudgeNode& judge, bool expandsLate) {
+Placement placeNodes(const Profile& profile, Preparation& preparation, std::vector<Verdict>& verdicts,
+                     const JudgeNode& judge, bool expandsLate) {
     Placer placer(profile, preparation, verdicts);
     placer.takeOutQuantizers();
     if (profile.optimizations.putsChannelsLast)
         placer.changeLayout(judge, expandsLate);
-    return placer.flow(expandsLate);
+    return {placer.flow(expandsLate), placer.problem()};
 }
 
 } // namespace opscope

@@ -223,6 +223,7 @@ void Preparation::takeStock() {
     if (!own)
         return;
     facts.isConstant = own->constants();
+    facts.isOutput = own->outputs();
     for (auto id = static_cast<NodeId>(facts.awaitsShapes.size()); id < std::ssize(graph->nodes); ++id)
         facts.awaitsShapes.push_back(own->lineage(id).awaitsShapes ? 1 : 0);
 }
