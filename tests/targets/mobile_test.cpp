@@ -70,6 +70,24 @@ private slots:
         }
         QVERIFY2(found == letters, qPrintable(found + reasons));
     }
+
+    void onlyWebnnTakesNodesOfASubgraph() {
+        const Document document = documentOf("(bool c, float[2] x) => (y) {y = If(c) <then_branch = t () => (a) "
+                                             "{a = Relu(x)}, else_branch = e () => (b) {b = Tanh(x)}>}");
+        const auto isTaken = [&](const char* target) {
+            return !assess(document, findTarget(target)).verdicts[{mainGraph + 1, 0}].blocks();
+        };
+        QVERIFY(isTaken("ort-webnn"));
+        for (const char* target : {"ort-nnapi", "ort-coreml", "ort-coreml-neuralnetwork"})
+            QVERIFY2(!isTaken(target), target);
+    }
+
+    void aLaterWebnnHasMoreOperatorsAndTheSameLimits() {
+        const Document document =
+            documentOf("(float[1,4,2,2] x, float k) => (y) {a = DepthToSpace<blocksize=2>(x) y = Clip(a, k)}");
+        QCOMPARE(lettersOf(assess(document, findTarget("ort-webnn"))), "UU");
+        QCOMPARE(lettersOf(assess(document, findTarget("ort-webnn@1.31"))), "SU");
+    }
 };
 
 QTEST_GUILESS_MAIN(MobileTest)
