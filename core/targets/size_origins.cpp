@@ -128,7 +128,8 @@ void SizeOrigins::traceGivenValues(GraphId graph) {
         if (value.outer != noId)
             m_values[graph][id] = m_values[own.parent.graph][value.outer];
         else if (value.producer == noId && !value.constant)
-            m_values[graph][id] = {.shape = value.type.other ? SizeOrigin() : ofShapeOf(value.type.shape, [&] { return given; }),
+            m_values[graph][id] = {.shape = value.type.other ? SizeOrigin()
+                                                             : ofShapeOf(value.type.shape, [&] { return given; }),
                                    .isData = true};
     }
 }

@@ -62,7 +62,7 @@ private slots:
         const QString entry = fileContent(m_here.path("moved/share/applications/opscope.desktop"));
         const QString types = fileContent(m_here.path("moved/share/mime/packages/opscope.xml"));
         QString declared;
-        for (const QRegularExpressionMatch& type : QRegularExpression("type=\"(.*)\"").globalMatch(types))
+        for (const QRegularExpressionMatch& type : QRegularExpression("<mime-type type=\"(.*)\"").globalMatch(types))
             declared += type.captured(1) + ';';
         QVERIFY2(entry.contains("\nMimeType=" + declared + '\n'), qPrintable(declared));
         QVERIFY(QFile::exists(m_here.path("moved/share/icons/hicolor/scalable/apps/opscope.svg")));

@@ -60,7 +60,8 @@ private slots:
         addRow("slice keeps the other axes", 18, "float[4,5] x, int64[1] end", "int64[1] zero = {0}",
                "y = Slice (x, zero, end, zero)", "float32[n1, 5]");
         addRow("a question mark is no symbol", 18, "float[\"?\",\"?\"] x, float[\"?\"] z", "int64[1] open = {-1}",
-               "s = Shape (z) t = Concat <axis=0> (s, open) y = Reshape (x, t)", "float32[z_0, (x_0*x_1) // z_0]");
+               "s = Shape (z) t = Concat <axis=0> (s, open) y = Reshape <allowzero=1> (x, t)",
+               "float32[z_0, (x_0*x_1) // z_0]");
         addRow("branches", 18, "bool c, float[2,3] a, float[2,4] b", "",
                "y = If (c) <then_branch = t () => (p) { p = Relu (a) }, else_branch = e () => (q) { q = Neg (b) }>",
                "float32[2, n1]");

@@ -82,10 +82,9 @@ private slots:
     void anInputsSizeIsToldFromTheOthersOfAShape() {
         const Document document = documentOf(R"((float[1,S] x, bool[4] c, float[4,1] w) => (z) <int64[1] last = {-1}> {
             a = Compress<axis=0>(w, c)  b = Mul(a, x)  s = Shape(b)  n = Gather(s, last)  z = Reshape(x, n)})");
-        QCOMPARE((assess(document, findTarget("ort-qnn")).verdicts[{mainGraph, 4}].remedy()).contains("Compress"),
-                 false);
-        QCOMPARE((assess(document, findTarget("ort-qnn")).verdicts[{mainGraph, 2}].remedy()).contains("Compress"),
-                 true);
+        const std::vector<Verdict> verdicts = assess(document, findTarget("ort-qnn")).verdicts.ofGraph(mainGraph);
+        QVERIFY(verdicts[1].remedy().contains("Compress"));
+        QVERIFY(!verdicts[4].remedy().contains("Compress"));
     }
 
     void aShapeIsBlamedOnTheSizesThatAreUsed() {
