@@ -99,7 +99,7 @@ Amount& Amount::operator+=(const Amount& other) {
 QString amountText(const Amount& amount, NumberWording wording, size_t maxSummands) {
     const SizeExpr known = amount.open + amount.fixed;
     const bool isSum = amount.isOpen() && !known.isUnknown() && !known.number();
-    const QString text =
+    QString text =
         isSum ? sumOfSummandsText(known, wording, maxSummands) : wording(known.number().value_or(amount.fixed));
     if (!amount.whole().isUnknown())
         return text;

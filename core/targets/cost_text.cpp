@@ -33,12 +33,12 @@ QString knownShareText(const Amount& part, const Amount& whole) {
 }
 
 QString peakText(const Document& document, const MemoryUse& memory) {
-    const QString bytes = amountText(memory.peakBytes, bytesText);
+    QString bytes = amountText(memory.peakBytes, bytesText);
     if (memory.peakNode == noId || memory.peakBytes.assumed == 0)
         return bytes;
     const Graph& graph = document.source->main();
     const Node& node = graph.nodes[memory.peakNode];
-    const QString place = fill(Text::tr("%1, at the %2 `%3`"), bytes, node.op, displayName(graph, node));
+    QString place = fill(Text::tr("%1, at the %2 `%3`"), bytes, node.op, displayName(graph, node));
     if (!document.totalCost.activationBytes.isOpen())
         return place;
     return fill(Text::tr("%1; with each open size at %2 that is the peak, of %3"), place, document.assumedSize,

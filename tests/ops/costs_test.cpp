@@ -177,7 +177,7 @@ private slots:
     void aQuantizedCopyOfTheEmbeddingCountsOnce() {
         constexpr int words = 160;
         constexpr int width = 16;
-        std::mt19937 random(1);
+        std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): every run must use the same table.
         std::vector<float> table;
         Bytes copy;
         Bytes other;

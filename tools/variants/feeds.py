@@ -16,6 +16,9 @@ def _setting(batch: int, height: int, width: int, length: int, past: int) -> Siz
         "width": width,
         "past_sequence_length": past,
         "total_sequence_length": past + length,
+        # Whisper runs at no other sizes.
+        "feature_size": 80,
+        "encoder_sequence_length": 3000,
     }
 
 
