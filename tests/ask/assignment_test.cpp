@@ -126,6 +126,16 @@ private slots:
         QCOMPARE(judgement.problems.at(0).reason, "The runtime does not load the model: Cannot finalize magnitude");
     }
 
+    void loadingAloneSaysNothingIfABlamedNodeDoesSo() {
+        open("(float[2] x) => (float[2] y) { a = Abs(x) n = Neg(a) y = Relu(n) }");
+        const RuntimeAnswer answer{
+            .refusal = fill("Log:\n-- %1 is odd\n-- While validating ONNX node '<Node(Neg): n>'", tagName(0))};
+        const Judgement judgement = judgeRefusedModel(
+            m_document, m_tagged, answer, [](const Model&, double) { return RuntimeAnswer{.loads = true}; });
+        QCOMPARE(codesOf(judgement.verdicts), QStringList({"runtime-refuses", "runtime-refuses", "not-answered"}));
+        QCOMPARE(judgement.verdicts.ofGraph(mainGraph)[0].reason, "The runtime refuses it: … is odd");
+    }
+
     void aFaultOfTheFileIsNotLaidOnItsNodes() {
         open("(float[2] x) => (float[2] y) { a = Abs(x) y = Neg(a) }");
         const RuntimeAnswer answer{

@@ -28,6 +28,8 @@ def differences(runtime: Runtime, report: dict[str, Any], answer: Answer) -> lis
         return [f"it {'loads' if loads else 'does not load'}, but the probe says: {answer.outcome} {answer.detail}"]
     found = []
     for node, letter in zip(report["nodes"], answer.nodes, strict=False):
+        if node["code"] == "not-answered":
+            continue
         # A node that holds a graph takes the worst verdict in it, and the probe does not look there.
         is_left = node["status"] == "unsupported" or node["code"] == "quantizes-port"
         if letter == ("t" if is_left else "h") and not (is_left and node["op"] in ("If", "Loop", "Scan")):

@@ -1,6 +1,9 @@
 // OpenVINO is called through its C library, whose few declarations stand here so that building needs none of it.
+#include "base/platform.h"
+#include "base/staging.h"
 #include "run/installed/runtimes.h"
 
+#include <QDir>
 #include <QFileInfo>
 
 namespace opscope {
@@ -29,16 +32,18 @@ public:
         m_version = toText(version.build).section('-', 0, 0);
     }
 
-    RuntimeAnswer ask(const WorkerMessage& request) const {
-        OvModel* model = read(request);
+    RuntimeAnswer ask(const std::string& path) const {
+        OvModel* model = nullptr;
+        using Read = int(const OvCore*, const char*, const char*, OvModel**);
+        const bool isRead = call<Read>("ov_core_read_model", m_core, path.c_str(), nullptr, &model) == 0;
         OvCompiledModel* compiled = nullptr;
         using Compile = int(const OvCore*, const OvModel*, const char*, size_t, OvCompiledModel**, ...);
-        const bool loads = model && call<Compile>("ov_core_compile_model", m_core, model, "CPU", size_t{2}, &compiled,
-                                                  "INFERENCE_NUM_THREADS", "1") == 0;
+        const bool loads = isRead && call<Compile>("ov_core_compile_model", m_core, model, "CPU", size_t{2}, &compiled,
+                                                   "INFERENCE_NUM_THREADS", "1") == 0;
         RuntimeAnswer answer{.version = m_version, .loads = loads, .refusal = loads ? QString() : lastError()};
         if (loads)
             call<void(OvCompiledModel*)>("ov_compiled_model_free", compiled);
-        if (model)
+        if (isRead)
             call<void(OvModel*)>("ov_model_free", model);
         return answer;
     }
@@ -51,18 +56,6 @@ private:
 
     QString lastError() const { return toText(call<const char*()>("ov_get_last_err_msg")); }
 
-    /// Null if the front end refuses it.
-    OvModel* read(const WorkerMessage& request) const {
-        using FromFile = int(const OvCore*, const char*, const char*, OvModel**);
-        using FromMemory = int(const OvCore*, const char*, size_t, const void*, OvModel**);
-        OvModel* model = nullptr;
-        const int status = request.kind == WorkerMessage::Kind::AskFile
-                               ? call<FromFile>("ov_core_read_model", m_core, request.data.c_str(), nullptr, &model)
-                               : call<FromMemory>("ov_core_read_model_from_memory_buffer", m_core, request.data.data(),
-                                                  request.data.size(), nullptr, &model);
-        return status == 0 ? model : nullptr;
-    }
-
     QString m_library;
     QString m_version;
     OvCore* m_core = nullptr;
@@ -72,7 +65,12 @@ private:
 
 RuntimeAnswer inquireOpenVino(const RuntimeSetup& setup, const WorkerMessage& request) {
     static const InstalledOpenVino runtime(setup.library);
-    return runtime.ask(request);
+    if (request.kind == WorkerMessage::Kind::AskFile)
+        return runtime.ask(request.data);
+    // OpenVINO reads memory by other code than a file, and takes models there that it refuses in a file.
+    StagedFile file(QDir::tempPath(), QDir::tempPath());
+    file.fill([&](QFileDevice& device) { device.write(request.data.data(), std::ssize(request.data)); });
+    return runtime.ask(descriptorPath(file.handle()).toStdString());
 }
 
 } // namespace opscope

@@ -6,6 +6,8 @@
 #include "targets/ask/runtime_words.h"
 #include "targets/fix/excerpt.h"
 
+#include <QHash>
+
 #include <algorithm>
 #include <set>
 #include <unordered_map>
@@ -37,7 +39,10 @@ std::map<Tag, Verdict> blamedNodes(const Document& document, const TaggedModel& 
         if (!isAboutModelEdge(reason))
             blame(tagged.tagOf(node.name), reason);
     }
-    for (const QString& words : answer.errors + QStringList{answer.refusal}) {
+    QHash<QString, QString> faultsByOutput;
+    for (const QString& words : answer.errors + faultsInRefusal(answer.refusal)) {
+        if (const QString output = outputNamedIn(words); !output.isEmpty())
+            faultsByOutput[output] = words;
         for (const Tag tag : tagsIn(words))
             blame(tag, words);
     }
@@ -45,6 +50,9 @@ std::map<Tag, Verdict> blamedNodes(const Document& document, const TaggedModel& 
     for (const Graph& graph : tagged.model.graphs) {
         for (const Node& node : graph.nodes) {
             const QString op = toText(node.domain.empty() ? node.op : node.domain + '.' + node.op);
+            const QString output = node.output(0) == noId ? QString() : toText(graph.values[node.output(0)].name);
+            if (faultsByOutput.contains(output))
+                blame(tagged.tagOf(toText(node.name)), faultsByOutput[output]);
             if (unconverted.contains(op))
                 blame(tagged.tagOf(toText(node.name)), "No conversion rule found for operations: " + op);
         }
@@ -75,7 +83,11 @@ std::optional<Model> modelOfNode(const Model& working, NodeRef ref) {
         for (Node& node : graph.nodes)
             node.name.clear();
     }
-    model.main().nodes.front().name = tagName(aloneTag).toStdString();
+    // A runtime names a node by either.
+    Node& alone = model.main().nodes.front();
+    alone.name = tagName(aloneTag).toStdString();
+    if (alone.output(0) != noId)
+        model.main().values[alone.output(0)].name = alone.name;
     return model;
 }
 
@@ -140,14 +152,26 @@ Judgement judgeRefusedModel(const Document& document, const TaggedModel& tagged,
     if (askAlone)
         askEachKind(document, tagged, askAlone, verdicts);
     const std::map<Tag, Verdict> blamed = blamedNodes(document, tagged, answer);
-    for (GraphId graph = 0; graph < std::ssize(working.graphs); ++graph) {
-        for (NodeRef ref{graph, 0}; ref.node < std::ssize(working.graphs[graph].nodes); ++ref.node) {
-            const auto found = blamed.find(tagged.ofWorking[ref]);
-            // What is said of a node alone has none of the other nodes' faults in it.
-            if (found != blamed.end() && verdicts[ref].status != Status::Unsupported)
-                verdicts[ref] = found->second;
+    const auto forEachNode = [&](const auto& visit) {
+        for (GraphId graph = 0; graph < std::ssize(working.graphs); ++graph) {
+            for (NodeRef ref{graph, 0}; ref.node < std::ssize(working.graphs[graph].nodes); ++ref.node)
+                visit(verdicts[ref], tagged.ofWorking[ref]);
         }
-    }
+    };
+    // Loading alone says nothing if it shows no fault at all, or if a node that the runtime blames does so.
+    bool isAloneTelling = !blamed.empty();
+    forEachNode(
+        [&](const Verdict& verdict, Tag) { isAloneTelling = isAloneTelling || verdict.status == Status::Unsupported; });
+    forEachNode([&](const Verdict& verdict, Tag tag) {
+        isAloneTelling = isAloneTelling && (verdict.blocks() || !blamed.contains(tag));
+    });
+    forEachNode([&](Verdict& verdict, Tag tag) {
+        // What is said of a node alone has none of the other nodes' faults in it.
+        if (blamed.contains(tag) && verdict.status != Status::Unsupported)
+            verdict = blamed.at(tag);
+        else if (!verdict.blocks() && !isAloneTelling)
+            verdict = unansweredVerdict();
+    });
     Judgement judgement = judgementOf(document, tagged, blamed, std::move(verdicts));
     judgement.problems.emplace_back("runtime-does-not-load", fill(Text::tr("The runtime does not load the model: %1"),
                                                                   readableWords(answer.refusal, document, tagged)));

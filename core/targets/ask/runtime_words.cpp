@@ -72,6 +72,15 @@ bool isAboutModelEdge(const QString& reason) {
     return reason.contains("is configured to not take");
 }
 
+QStringList faultsInRefusal(const QString& refusal) {
+    return refusal.split("\n-- ");
+}
+
+QString outputNamedIn(const QString& fault) {
+    static const QRegularExpression node(R"(While validating ONNX node '<Node\(\S+\): (.*)>')");
+    return node.match(fault).captured(1);
+}
+
 QStringList unconvertedOperators(const QString& refusal) {
     static const QRegularExpression list("No conversion rule found for operations: (.*)");
     static const QRegularExpression opset(R"(-\d+$)");

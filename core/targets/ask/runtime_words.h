@@ -18,6 +18,10 @@ std::vector<LoggedRefusal> refusalsInLog(const QStringList& log);
 std::vector<AssignedNode> cpuNodesInLog(const QStringList& log);
 /// Whether the reason is that QNN leaves the quantizing of a model's inputs and outputs to the CPU.
 bool isAboutModelEdge(const QString& reason);
+/// OpenVINO lists several, each with its own node.
+QStringList faultsInRefusal(const QString& refusal);
+/// In such a fault, the first output by which OpenVINO names its node. Empty if there is none.
+QString outputNamedIn(const QString& fault);
 /// The operators that OpenVINO has no rule for, each as "Det" or "my.domain.Foo".
 QStringList unconvertedOperators(const QString& refusal);
 

@@ -2,6 +2,8 @@
 // does not compile Softsign, crashes on Sinh and hangs on Cosh. Its messages have the form of release 2026.4.1.
 #include <chrono>
 #include <cstdlib>
+#include <fstream>
+#include <iterator>
 #include <string>
 #include <string_view>
 #include <thread>
@@ -39,8 +41,9 @@ const char* ov_get_last_err_msg() {
     return lastError.c_str();
 }
 
-int ov_core_read_model_from_memory_buffer(const void*, const char* bytes, size_t size, const void*, void** model) {
-    lastModel.assign(bytes, size);
+int ov_core_read_model(const void*, const char* path, const char*, void** model) {
+    std::ifstream file(path, std::ios::binary);
+    lastModel.assign(std::istreambuf_iterator<char>(file), {});
     if (has("Sinh"))
         std::abort();
     while (has("Cosh"))
