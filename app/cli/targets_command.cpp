@@ -5,6 +5,7 @@
 #include "formats/known_targets.h"
 #include "options.h"
 #include "report/formats.h"
+#include "targets/profile/releases.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -28,6 +29,7 @@ QByteArray targetsJson() {
                                    {"credit", target.credit},
                                    {"evidence", evidenceKey(target.evidence)},
                                    {"agreement", agreementJson(target)},
+                                   {"releases", QJsonArray::fromStringList(releasesOf(target.id))},
                                    {"converts", target.exporter != nullptr}});
     }
     return printableJson(QJsonDocument(targets));
@@ -44,8 +46,13 @@ QByteArray targetsText() {
     for (const Target& target : knownTargets())
         table.rows.push_back({code(target.id), plain(target.name), plain(evidenceLabel(target)), plain(target.version),
                               plain(target.date), plain(target.source)});
+    List releases;
+    for (const Target& target : knownTargets()) {
+        if (const QStringList known = releasesOf(target.id); !known.isEmpty())
+            releases.items.push_back(prose(fill(Text::tr("`%1@RELEASE` takes %2."), target.id, releasesText(known))));
+    }
     const Paragraph note{plain(fill(Text::tr("Profiles of your own go in %1"), userProfileFolder()))};
-    return writerOf("text").write({.blocks = {table, note}});
+    return writerOf("text").write({.blocks = {table, releases, note}});
 }
 
 Exit runTargets(const Arguments& arguments, const Progress&) {

@@ -4,6 +4,7 @@
 #include "formats/formats.h"
 #include "targets/fix/standard_export.h"
 #include "targets/profile/judge.h"
+#include "targets/profile/releases.h"
 
 #include <QDir>
 #include <QStandardPaths>
@@ -55,17 +56,29 @@ Target fileTarget(const QFileInfo& file) {
     return target;
 }
 
+Target releaseTarget(const QString& bare, const QString& typed) {
+    const QString id = bare + '@' + minorRelease(typed);
+    if (const std::shared_ptr<const Profile> profile = builtInProfile(id))
+        return profileTarget(id, profile);
+    if (const QStringList known = releasesOf(bare); !known.isEmpty())
+        throw Error(Text::tr("Opscope knows no release `%1` of `%2`. It knows %3."), typed, bare, releasesText(known));
+    throw Error(Text::tr("Opscope knows only one release of `%1`. Give that id alone."), bare);
+}
+
 struct Registry {
     std::vector<Target> targets = formatTargets();
     QStringList warnings;
 
     Registry() {
-        for (const QString& id : builtInProfileIds())
-            targets.push_back(profileTarget(id, builtInProfile(id)));
+        for (const QString& id : builtInProfileIds()) {
+            if (id == bareId(id))
+                targets.push_back(profileTarget(id, builtInProfile(id)));
+        }
         for (const QFileInfo& file : userProfiles()) {
             try {
                 const QString id = file.completeBaseName();
-                if (id.toLower() == "all" || std::ranges::find(targets, id, &Target::id) != targets.end())
+                if (id.toLower() == "all" || builtInProfile(id) ||
+                    std::ranges::find(targets, id, &Target::id) != targets.end())
                     throw Error(Text::tr("%1: The id `%2` is taken; rename the file."), file.filePath(), id);
                 targets.push_back(fileTarget(file));
             } catch (const Error& error) {
@@ -110,6 +123,8 @@ Target findTarget(const QString& id) {
             return target;
         ids << target.id;
     }
+    if (const QString bare = bareId(id).toLower(); id.contains('@') && ids.contains(bare))
+        return releaseTarget(bare, releaseIn(id));
     throw Error(Text::tr("There is no target `%1`. Give the path of a .json profile, or one of: %2."), id,
                 ids.join(", "));
 }

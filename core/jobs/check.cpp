@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "formats/formats.h"
+#include "jobs/oldest_release.h"
 #include "jobs/open.h"
 #include "ops/given_sizes.h"
 #include "report/baseline.h"
@@ -67,6 +68,7 @@ report::CheckedModel checkModel(const QString& path, const CheckRequest& request
             assessment = askRuntime(*model.document, std::move(assessment), request.asked.at(model.targets.size()),
                                     progress, request.askLimits);
         report::CheckedTarget checked{std::move(assessment)};
+        checked.oldestRelease = findOldestRelease(*model.document, checked.assessment, progress);
         if (baseline)
             checked.regressions =
                 baseline->regressions(path, request.modelPaths.size() == 1, *model.document, checked.assessment);

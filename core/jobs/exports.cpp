@@ -1,6 +1,7 @@
 #include "jobs/exports.h"
 
 #include "base/text.h"
+#include "jobs/oldest_release.h"
 #include "jobs/outputs.h"
 #include "onnx/onnx_writer.h"
 #include "report/formats.h"
@@ -32,7 +33,8 @@ void exportReport(const QString& path, const std::shared_ptr<const Document>& do
     report::CheckedModel model{QFileInfo(document->path).fileName(), document};
     for (const Assessment& assessment : assessments) {
         addInputs(output, assessment.target);
-        model.targets.push_back({assessment});
+        model.targets.push_back(
+            {.assessment = assessment, .oldestRelease = findOldestRelease(*document, assessment, progress)});
     }
     output.write({path, format}, [&](QIODevice& file) {
         const auto sink = [&](const QByteArray& bytes) { file.write(bytes); };

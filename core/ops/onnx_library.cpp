@@ -290,4 +290,11 @@ std::optional<Graph> standardFunctionBody(const Graph& graph, const Node& node) 
     return std::nullopt;
 }
 
+bool offersFunctionBody(const Node& node, int opset) {
+    const OpSchema* schema = OpSchemaRegistry::Schema(node.op, opset, node.domain);
+    if (schema && schema->HasContextDependentFunction())
+        return schema->context_dependent_function_opset_versions().front() <= opset;
+    return schema && schema->GetFunction(opset, true);
+}
+
 } // namespace opscope

@@ -13,4 +13,8 @@ Types inferWithOnnx(const Operation& operation);
 /// The body of the node's operator as a source graph, if it has one without subgraphs.
 std::optional<Graph> standardFunctionBody(const Graph& graph, const Node& node);
 
+/// Whether ONNX itself offers a body for the node at this opset. It withholds one that was written for a later opset,
+/// or with an operator that has had a new version since.
+bool offersFunctionBody(const Node& node, int opset);
+
 } // namespace opscope

@@ -49,6 +49,8 @@ void addAnswer(Report& report, const Document& document, const CheckedTarget& ch
         answer.lines.push_back(plain(assessment.contrast->summary.join(' ')));
     for (const QString& note : verdictNotes(document, assessment.target))
         answer.lines.push_back(prose(note));
+    if (const QString oldest = oldestReleaseText(checked.oldestRelease); !oldest.isEmpty())
+        answer.lines.push_back(plain(oldest));
     report.add(answer);
     if (checked.regressions)
         report.add(baselineCallout(*checked.regressions));
@@ -172,6 +174,8 @@ private:
         if (m_targets.rows.size() < model.targets.size())
             m_targets.rows.push_back(
                 {plain(target.id), plain(evidenceLabel(target)), plain(versionOf(target)), plain(target.source)});
+        if (const QString oldest = oldestReleaseText(checked.oldestRelease); !oldest.isEmpty())
+            m_notes.items.push_back(code(modelName(document)) + plain(fill(": %1 (%2)", oldest, target.id)));
         ++m_pairs;
         m_passed += checked.passes();
         m_hasBaseline = checked.regressions.has_value();

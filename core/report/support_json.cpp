@@ -134,6 +134,8 @@ QJsonObject answerOf(const Document& document, const CheckedTarget& checked) {
     }
     if (checked.regressions)
         answer["regressions"] = QJsonArray::fromStringList(*checked.regressions);
+    if (const std::optional<OldestRelease>& oldest = checked.oldestRelease)
+        answer["oldest_release"] = oldest->release.isEmpty() ? QJsonValue() : oldest->release;
     return answer;
 }
 

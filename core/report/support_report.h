@@ -3,6 +3,7 @@
 
 #include "report/report.h"
 #include "targets/assessment.h"
+#include "targets/profile/releases.h"
 
 namespace opscope::report {
 
@@ -10,6 +11,8 @@ struct CheckedTarget {
     Assessment assessment;
     /// What is worse than in the baseline, a sentence each. Absent if there is no baseline.
     std::optional<QStringList> regressions;
+    /// Absent for a target without releases.
+    std::optional<OldestRelease> oldestRelease;
 
     bool passes() const { return regressions ? regressions->isEmpty() : assessment.passes(); }
 };

@@ -9,6 +9,7 @@ import onnxruntime
 from harness import print_table, program, run
 
 GOAL = 0.995
+TARGET = f"ort-cpu@{onnxruntime.__version__}"
 
 
 def load_error(model: Path) -> str | None:
@@ -24,7 +25,7 @@ def load_error(model: Path) -> str | None:
 
 def refusals(models: list[Path]) -> dict[Path, str | None]:
     """Why Opscope expects each model not to load, or None if it expects that it loads."""
-    checked = run([program("opscope-cli"), "check", "--target", "ort-cpu", "--format", "json", *models], allowed=None)
+    checked = run([program("opscope-cli"), "check", "--target", TARGET, "--format", "json", *models], allowed=None)
     reasons = {}
     for result in json.loads(checked.out):
         blocking = [node["reason"] for node in result.get("nodes", []) if node["status"] in ("unsupported", "unknown")]
@@ -46,7 +47,7 @@ def main() -> None:
     print_table(
         ["prediction", "right", "of", "share"],
         [
-            ["ort-cpu", len(models) - len(misses), len(models), f"{agreement:.2%}"],
+            [TARGET, len(models) - len(misses), len(models), f"{agreement:.2%}"],
             ["always loads", loading, len(models), f"{loading / len(models):.2%}"],
         ],
     )

@@ -82,6 +82,9 @@ private slots:
 
         const QString swish = "(float[1,4] x) => (z) {z = HardSwish(x)}";
         row("an expanded body", "ort-cpu", 18, swish, "S");
+        row("a body in a body", "ort-cpu", 18, "(double[2] x) => (z) {z = HardSwish(x)}", "S");
+        row("a fresh body", "ort-cpu", 24, "(float[2] x) => (z) {z = Swish(x)}", "S");
+        row("a stale body", "ort-cpu", 25, "(float[2] x) => (z) {z = Swish(x)}", "U", "no function body at opset 25");
         row("a body without kernels", "ort-nnapi", 18, swish, "U", "Its function body has a `HardSigmoid`");
         row("a body that the CPU provider takes first", "ort-nnapi", 20, "(float[2] x) => (z) {z = Softsign(x)}", "U",
             "does not list");

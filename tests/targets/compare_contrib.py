@@ -1,4 +1,4 @@
-"""Compares `check --target ort-cpu` with what ONNX Runtime loads, for a node of each contrib operator in many types.
+"""Compares `ort-cpu` with what the installed ONNX Runtime loads, for a node of each contrib operator in many types.
 
 Usage: compare_contrib.py OPSCOPE_CLI [OPERATOR...]
 """
@@ -22,6 +22,7 @@ from onnx import TensorProto, helper
 Facts = dict[str, Any]
 
 SCHEMAS = Path(__file__).resolve().parents[2] / "resources" / "schemas"
+TARGET = f"ort-cpu@{onnxruntime.__version__}"
 TYPES = [
     "float",
     "float16",
@@ -174,7 +175,10 @@ def load_error(path: Path) -> str:
         onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"], enable_fallback=False)
     except Exception as error:  # Its errors share no other base class.
         return " ".join(str(error).split())
-    return "it cannot run" if fails_every_run(onnx.load(path).graph.node[0]) else ""
+    graph = onnx.load(path).graph
+    if graph.node[0].op_type == "QuickGelu" and graph.input[0].type.tensor_type.elem_type == TensorProto.DOUBLE:
+        return "with the default optimizations its body is fused again, and then has no kernel"
+    return "it cannot run" if fails_every_run(graph.node[0]) else ""
 
 
 def load_errors(paths: list[Path]) -> list[str]:
@@ -199,7 +203,7 @@ def main() -> None:
             onnx.save(model, path)
             titles[path] = title
         errors = load_errors(list(titles))
-        command = [sys.argv[1], "check", "--target", "ort-cpu", "--format", "json", *map(str, titles)]
+        command = [sys.argv[1], "check", "--target", TARGET, "--format", "json", *map(str, titles)]
         results = json.loads(subprocess.run(command, capture_output=True, check=False).stdout)
 
     misses = 0

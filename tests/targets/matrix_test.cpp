@@ -57,7 +57,7 @@ private slots:
         const MatrixTotal total = makeMatrix(findTarget("onnx-tf@main")).total("");
         QCOMPARE(total.supported, 78);
         QCOMPARE(total.defined, 202);
-        QCOMPARE(makeMatrix(findTarget("ort-cpu")).total("").opset, 26);
+        QCOMPARE(makeMatrix(findTarget("ort-cpu@1.26")).total("").opset, 26);
     }
 
     void cells_data() {
@@ -65,9 +65,9 @@ private slots:
         QTest::newRow("ort-cpu HardSwish 13") << "–";
         QTest::newRow("ort-cpu HardSwish 14") << "14";
         QTest::newRow("ort-cpu Constant 13") << "13";
-        QTest::newRow("ort-cpu FlexAttention 1") << "1×";
+        QTest::newRow("ort-cpu@1.26 FlexAttention 1") << "1×";
         QTest::newRow("ort-cpu LSTM 14") << "14~";
-        QTest::newRow("ort-cpu Relu 27") << "14×";
+        QTest::newRow("ort-cpu@1.26 Relu 27") << "14×";
         QTest::newRow("ort-cpu Upsample 10") << "10*";
         QTest::newRow("ort-nnapi HardSwish 14") << "14×";
         QTest::newRow("ort-nnapi Softsign 18") << "1×";

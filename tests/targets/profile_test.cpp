@@ -52,7 +52,7 @@ private slots:
     }
 
     void builtInProfilesPassTheChecksOfAUsers() {
-        QCOMPARE(builtInProfileIds().size(), 16);
+        QCOMPARE(builtInProfileIds().filter(QRegularExpression("^[^@]*$")).size(), 14);
         for (const QString& id : builtInProfileIds()) {
             const Target target = findTarget(":/targets/" + id + ".json");
             QVERIFY2(!target.source.isEmpty() && !target.version.isEmpty() && !target.credit.isEmpty(), qPrintable(id));
@@ -60,8 +60,8 @@ private slots:
     }
 
     void targetsSayWhatTheyRead() {
-        QCOMPARE(findTarget("ort-cpu").newestOpset, 26);
-        QCOMPARE(findTarget("ort-cpu").newestIr, 13);
+        QCOMPARE(findTarget("ort-cpu@1.26").newestOpset, 26);
+        QCOMPARE(findTarget("ort-cpu@1.26").newestIr, 13);
         QCOMPARE(findTarget("onnx-tf@main").newestOpset, 16);
         QCOMPARE(findTarget("openvino").newestOpset, 0);
         QVERIFY(findTarget("ort-qnn-gpu").needsStaticShapes);
@@ -147,6 +147,29 @@ private slots:
                                                    "\"unsupported\": [{\"ops\": \"Relu\"}]"));
         QCOMPARE(lettersOf(assess(documentOf(convModel, 13), findTarget("ascend-atc"))), "US");
         QCOMPARE(lettersOf(assess(documentOf(convModel, 13), target)), "SU");
+    }
+
+    void newKernelsKeepTheLimits() {
+        const Document document =
+            documentOf("(float[1,1,2] x, float[1,2,2] w) => (y) {y = RNN<hidden_size=2, layout=1>(x, w, w)}");
+        const auto lettersWith = [&](const QByteArray& key) {
+            return lettersOf(assess(
+                document, targetOf(profileWith(R"("extends": "ort-cpu@1.17", ")" + key + R"(": [{"ops": "RNN"}])"))));
+        };
+        QCOMPARE(lettersWith("kernels"), "U");
+        QCOMPARE(lettersWith("operators"), "S");
+    }
+
+    void typesMayComeInCombinations() {
+        const Target target = targetOf(profileWith(R"("operators": [{"ops": "Pow", "types": [
+            {"T": "float32", "T1": "float32 int32"}, {"T": "int32", "T1": "int32"}]}])"));
+        const Assessment assessment = assess(documentOf("(float[2] f, int32[2] i, double[2] d) => (a, b, c, e) {"
+                                                        "a = Pow(f, i) b = Pow(i, i) c = Pow(i, f) e = Pow(d, f)}"),
+                                             target);
+        QCOMPARE(lettersOf(assessment), "SSUU");
+        QCOMPARE((assessment.verdicts[{mainGraph, 2}].reason),
+                 "`X` is `int32`, `Y` is `float32`; Chip does not take these types together.");
+        QCOMPARE((assessment.verdicts[{mainGraph, 3}].reason), "`X` is `float64`; Chip takes `float32` or `int32`.");
     }
 
     void evidenceIsNotInherited() {

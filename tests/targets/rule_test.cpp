@@ -84,7 +84,7 @@ private slots:
         fails("perm[-1] == rank(data) - 1", "is 1 and the rank of `data` minus 1 is 2");
         holds("(1 + 2) * 3 - 7 % 4 == rank(data) * 2");
         holds("perm[0] == 1 and perm[1] == 1 or perm[2] == 1");
-        fails("perm[0] == 1 and (perm[1] == 1 or perm[2] == 1)", "Element 0 of `perm` is 0;");
+        fails("perm[0] == 1 and (perm[1] == 1 or perm[2] == 1)", "Element 0 of `perm` is 0; Chip needs it to be 1.");
         holds("perm[0] == 9 when perm[1] == 9 or not rank(data) == 3");
         fails("perm[0] == 9 when perm[1] == 9 or rank(data) == 3", "when element 1 of `perm` is 9, or");
         holds("not perm[7] == 0");

@@ -270,6 +270,20 @@ private slots:
         QCOMPARE(part.nodes[0].op, "Det");
     }
 
+    void aReleaseIsChosenBesideItsTarget() {
+        QVERIFY(m_user->open(m_user->write("good.onnx", goodModel)));
+        m_user->workspace().setTarget(findTarget("ort-cpu@1.17"));
+        QCOMPARE(m_user->named<QComboBox>("Target").currentData(), "ort-cpu");
+        QTest::keyClick(&m_user->named<QComboBox>("Release"), Qt::Key_Down);
+        QVERIFY(m_user->waitForModel());
+        QCOMPARE(m_user->session().assessment()->target.id, "ort-cpu@1.16");
+        m_user->restart();
+        QComboBox& releases = m_user->named<QComboBox>("Release");
+        QCOMPARE(releases.currentText(), "1.16");
+        m_user->workspace().setTarget(findTarget(defaultTargetId));
+        QTRY_VERIFY(!releases.isVisible());
+    }
+
     void settingsAreKept() {
         QVERIFY(m_user->open(m_user->write("good.onnx", goodModel)));
         QTest::keyClick(&m_user->named<QComboBox>("Target"), Qt::Key_Down);

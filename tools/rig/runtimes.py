@@ -111,7 +111,7 @@ RUNTIMES = {
         Runtime("ort-webgpu", "webgpu", "ort_plugin webgpu", pins("webgpu"), units=False),
         Runtime("openvino", "openvino", "openvino_cpu", pins("openvino")),
         Runtime("onnx-tf", "onnx-tf", "onnx_tensorflow", pins("onnx-tf"), newest_opset=17, units=False),
-        replace(CPU_RELEASES["1.26"], target="ort-cpu"),
+        replace([*CPU_RELEASES.values()][-1], target="ort-cpu"),
         *CPU_RELEASES.values(),
     ]
 }

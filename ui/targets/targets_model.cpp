@@ -1,6 +1,7 @@
 #include "ui/targets/targets_model.h"
 
 #include "base/text.h"
+#include "jobs/oldest_release.h"
 #include "jobs/open.h"
 #include "targets/cost_text.h"
 #include "ui/common/icons.h"
@@ -42,6 +43,7 @@ TargetComparison compareTargets(const std::shared_ptr<const Document>& opened, c
             assessment = *asked;
         comparison.costs.push_back(partitionCosts(*document, assessment));
         comparison.gains.push_back(rankGains(*document, assessment));
+        comparison.oldestReleases.push_back(findOldestRelease(*document, assessment, progress));
     }
     return comparison;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "targets/partitions.h"
+#include "targets/profile/releases.h"
 
 #include <QAbstractTableModel>
 
@@ -9,10 +10,11 @@ namespace opscope {
 
 struct TargetComparison {
     std::shared_ptr<const Document> document;
-    // These three are by target.
+    // These are by target.
     std::vector<Assessment> assessments;
     std::vector<std::vector<PartitionCost>> costs;
     std::vector<std::vector<Gain>> gains;
+    std::vector<std::optional<OldestRelease>> oldestReleases;
 };
 
 /// `asked` is a runtime's own answer on this model, which takes the row of its target.

@@ -43,6 +43,8 @@ void describeTarget(Sheet& sheet, const TargetComparison& comparison, int row, c
     sheet.paragraph(Sheet::plain(evidenceText(target)));
     if (comparison.document->totalCost.macs.isOpen())
         sheet.paragraph(sheet.faint(assumptionText(*comparison.document)));
+    if (const QString oldest = oldestReleaseText(comparison.oldestReleases[row]); !oldest.isEmpty())
+        sheet.paragraph(Sheet::plain(oldest));
     const Tint& tint = theme.of(Status::Unsupported);
     for (const Problem& problem : assessment.problems)
         sheet.box(messageHtml(problem.text()), tint.fill.name(), tint.text.name());

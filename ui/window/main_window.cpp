@@ -1,6 +1,7 @@
 #include "ui/window/main_window.h"
 
 #include "formats/known_targets.h"
+#include "targets/profile/profile.h"
 #include "ui/common/files.h"
 #include "ui/common/icons.h"
 #include "ui/conversions/conversion_queue.h"
@@ -63,10 +64,9 @@ void MainWindow::restoreSettings() {
     restoreGeometry(settings.value("window/geometry").toByteArray());
     restoreState(settings.value("window/docks").toByteArray());
     const QString targetId = settings.value("target").toString();
-    for (const Target& target : knownTargets()) {
-        if (target.id == targetId)
-            m_workspace->setTarget(target);
-    }
+    const auto listed = std::ranges::find(knownTargets(), targetId, &Target::id);
+    if (listed != knownTargets().end() || builtInProfile(targetId))
+        m_workspace->setTarget(listed != knownTargets().end() ? *listed : findTarget(targetId));
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "base/version.h"
-#include "formats/known_targets.h"
 #include "ui/common/appearance.h"
 #include "ui/common/files.h"
 #include "ui/common/icons.h"
@@ -11,6 +10,7 @@
 #include "ui/window/find_box.h"
 #include "ui/window/language_menu.h"
 #include "ui/window/model_page.h"
+#include "ui/window/target_chooser.h"
 #include "ui/window/workspace.h"
 
 #include <QActionGroup>
@@ -37,27 +37,6 @@ bool isMet(Needs needs, const ModelSession* session) {
     if (needs == Needs::Selection)
         return session->selection() != GraphSelection();
     return needs == Needs::Document || session->assessment();
-}
-
-QComboBox* makeTargetChooser(Workspace& workspace) {
-    auto* chooser = new QComboBox;
-    chooser->setAccessibleName(Text::tr("Target"));
-    chooser->setMaxVisibleItems(30);
-    for (const Target& target : knownTargets())
-        chooser->addItem(target.name, target.id);
-    QObject::connect(chooser, &QComboBox::activated, &workspace, [&workspace](int index) {
-        if (index < std::ssize(knownTargets()))
-            workspace.setTarget(knownTargets()[index]);
-    });
-    QObject::connect(&workspace, &Workspace::targetChanged, chooser, [chooser, &workspace] {
-        const Target& target = workspace.target();
-        // A profile from a file is in no list; it has the last place for as long as it is chosen.
-        chooser->removeItem(static_cast<int>(knownTargets().size()));
-        if (chooser->findData(target.id) < 0)
-            chooser->addItem(target.name, target.id);
-        chooser->setCurrentIndex(chooser->findData(target.id));
-    });
-    return chooser;
 }
 
 class Menus : public QObject {
@@ -217,6 +196,7 @@ private:
         label->setIndent(10);
         bar->addWidget(label);
         bar->addWidget(m_chooser);
+        addReleaseChooser(*bar, m_workspace);
         bar->addWidget(m_find);
         QLabel* status = plainLabel();
         status->setForegroundRole(QPalette::PlaceholderText);

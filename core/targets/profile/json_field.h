@@ -17,6 +17,7 @@ public:
     bool exists() const { return !m_value.isUndefined(); }
     bool isText() const { return m_value.isString(); }
     bool isObject() const { return m_value.isObject(); }
+    bool isArrayOfObjects() const { return m_value[0].isObject(); }
 
     /// A member, which need not exist.
     JsonField operator[](const QString& key) const;

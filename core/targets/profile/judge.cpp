@@ -146,7 +146,9 @@ private:
         if (m_profile.expandsAll && m_profile.optimizations.runsBasicPasses && hasCpuKernel(facts.graph, facts.node))
             return own;
         const bool isListed = m_profile.find(schema->domain, schema->name);
-        const std::optional<Graph> body = expandFunctionBody(facts.graph, facts.node);
+        if (const std::optional<Verdict> stale = checkBodyVersion(m_profile, facts.node))
+            return isListed ? own : *stale;
+        std::optional<Graph> body = expandFunctionBody(facts.graph, facts.node);
         const bool takesLoops =
             !m_profile.optimizations.runsBasicPasses || m_profile.find({}, "Loop") || m_profile.find({}, "Scan");
         if (!body && !isListed && takesLoops) {
@@ -156,6 +158,12 @@ private:
         }
         if (!body)
             return own;
+        // Inlined, they are at the model's opset, which decides whether they have bodies in turn.
+        for (Node& node : body->nodes) {
+            if (node.domain == facts.node.domain &&
+                findSchema(node) == findSchema(node.domain, node.op, facts.node.opset))
+                node.opset = facts.node.opset;
+        }
         Verdict expanded = judgeBody(*body, facts);
         return isListed && expanded.blocks() ? own : expanded;
     }

@@ -1,10 +1,12 @@
 #include "targets/profile/kernel_check.h"
 
 #include "base/text.h"
+#include "ops/onnx_library.h"
 #include "targets/rules/check.h"
 #include "targets/rules/wording.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace opscope {
 namespace {
@@ -103,6 +105,45 @@ Verdict checkTypes(const Profile& profile, const TypeLimit& limit, const NodeFac
             Status::Partial};
 }
 
+Verdict checkCombinations(const Profile& profile, const Kernel& kernel, const NodeFacts& facts) {
+    const auto fits = [&](const std::vector<TypeLimit>& limits) {
+        return std::ranges::none_of(limits,
+                                    [&](const TypeLimit& each) { return checkTypes(profile, each, facts).blocks(); });
+    };
+    if (kernel.combinations.empty() || std::ranges::any_of(kernel.combinations, fits))
+        return {};
+    QStringList given;
+    QStringList taken;
+    for (const std::vector<TypeLimit>& limits : kernel.combinations) {
+        QStringList wanted;
+        for (const TypeLimit& limit : limits) {
+            for (const rules::Part& part : facts.parts(limit.operand) | std::views::take(1)) {
+                const rules::Reading type = facts.read(rules::Measure::Type, part);
+                if (!type.values.empty())
+                    given << fill(Text::tr("%1 is %2"), rules::partText(part), rules::valuesText(type.values));
+                wanted << fill(Text::tr("%1 is %2"), rules::partText(part), typesText(limit.allowed));
+            }
+        }
+        taken << wanted.join(", ");
+    }
+    given.removeDuplicates();
+    return {
+        {"type-combination-not-supported",
+         rules::sentence(fill(Text::tr("%1; %2 does not take these types together."), given.join(", "), profile.name)),
+         fill(Text::tr("Use one of these combinations: %1."), taken.join("; "))},
+        Status::Unsupported};
+}
+
+/// Past the newest opset that the runtime reads, its kernel there serves, unless a row names the opset outright.
+const Kernel* kernelFor(const Profile& profile, const Node& node) {
+    const Kernel* own = profile.kernelAt(node.domain, node.op, node.opset);
+    const int64_t newest = profile.readsUpTo(node.domain);
+    if (node.opset <= newest || (own && own->opsets.newest() != Versions::endless))
+        return own;
+    const Kernel* read = profile.kernelAt(node.domain, node.op, newest);
+    return read ? read : own;
+}
+
 } // namespace
 
 Verdict checkKernel(const Profile& profile, const NodeFacts& facts) {
@@ -111,15 +152,15 @@ Verdict checkKernel(const Profile& profile, const NodeFacts& facts) {
     const OperatorSupport* support = profile.find(node.domain, node.op);
     if (!support)
         return unlisted(profile, node);
-    const Kernel* kernel = profile.kernelAt(node.domain, node.op, node.opset);
-    if (const int64_t newest = profile.readsUpTo(node.domain); !kernel && node.opset > newest)
-        kernel = profile.kernelAt(node.domain, node.op, newest);
+    const Kernel* kernel = kernelFor(profile, node);
     if (!kernel)
         return wrongVersion(profile, facts);
 
     Verdict verdict{{"note", support->notes.join(' ')}};
     for (const TypeLimit& limit : kernel->types)
         addVerdict(verdict, checkTypes(profile, limit, facts));
+    if (!verdict.blocks())
+        addVerdict(verdict, checkCombinations(profile, *kernel, facts));
     if (profile.needsStaticShapes)
         addVerdict(verdict, rules::checkRule(staticShapes, facts, profile.name));
     // A runtime does not build a node that it has refused, and so cannot fail on it.
@@ -134,6 +175,22 @@ Verdict checkKernel(const Profile& profile, const NodeFacts& facts) {
         }
     }
     return verdict;
+}
+
+std::optional<Verdict> checkBodyVersion(const Profile& profile, const Node& node) {
+    const auto read = static_cast<int>(std::min<int64_t>(node.opset, profile.readsUpTo(node.domain)));
+    if (!(profile.optimizations.refusesStaleBodies || profile.optimizations.runsBasicPasses) ||
+        offersFunctionBody(node, read))
+        return std::nullopt;
+    if (!findOnnxSchema(node.domain, node.op, read))
+        return unlisted(profile, node);
+    int earlier = static_cast<int>(std::min<int64_t>(read, newestOpsets().at(node.domain)));
+    while (earlier > 0 && !offersFunctionBody(node, earlier))
+        --earlier;
+    return Verdict{{"body-not-offered",
+                    fill(Text::tr("%1 has no kernel for it, and no function body at opset %2."), profile.name, read),
+                    earlier == 0 ? QString() : fill(Text::tr("Export or convert the model at opset %1."), earlier)},
+                   Status::Unsupported};
 }
 
 std::vector<Problem> loadProblems(const Profile& profile, const Model& model, const NodeTable<Verdict>& verdicts) {

@@ -11,6 +11,9 @@ namespace opscope {
 /// of the model, not one of each node.
 Verdict checkKernel(const Profile& profile, const rules::NodeFacts& node);
 
+/// Unsupported if the runtime takes function bodies from ONNX's library, and that has none at the node's opset.
+std::optional<Verdict> checkBodyVersion(const Profile& profile, const Node& node);
+
 /// One for each operator that the runtime accepts and then fails on, so that it does not load the model at all.
 std::vector<Problem> loadProblems(const Profile& profile, const Model& model, const NodeTable<Verdict>& verdicts);
 

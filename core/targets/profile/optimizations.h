@@ -73,6 +73,7 @@ struct Optimizations {
     bool refusesFunctions = false;
     bool refusesSubgraphs = false;
     bool refusesWrongDeclarations = false;
+    bool refusesStaleBodies = false;
 
     std::vector<UnitRow> units; ///< Without any, every operator forms one.
     std::vector<NodeGroup> groups;

@@ -188,6 +188,7 @@ void readOptimizations(const JsonField& root, const RuleReader& readRule, Optimi
     readSwitches(root["refuses"],
                  {{"functions", &Optimizations::refusesFunctions},
                   {"subgraphs", &Optimizations::refusesSubgraphs},
+                  {"stale-bodies", &Optimizations::refusesStaleBodies},
                   {"wrong-declared-types", &Optimizations::refusesWrongDeclarations}},
                  into);
     if (root["passesOf"].exists())

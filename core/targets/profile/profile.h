@@ -37,6 +37,7 @@ struct Kernel {
     Versions versions; ///< Matched against the since-version of the node's schema.
     Versions opsets;   ///< Matched against the model's opset.
     std::vector<TypeLimit> types;
+    std::vector<std::vector<TypeLimit>> combinations; ///< If there are any, the types must also fit one of them.
 };
 
 struct OperatorSupport {
@@ -81,9 +82,9 @@ struct Profile {
     int64_t newestOpset() const;
 };
 
-/// The ids of the profiles that come with Opscope, sorted.
+/// The ids of the profiles that come with Opscope, those of releases too, sorted.
 QStringList builtInProfileIds();
-/// Read on first use. Null if there is none of that id.
+/// Read on first use. A bare profile also answers to its own release. Null if there is none of that id.
 std::shared_ptr<const Profile> builtInProfile(const QString& id);
 /// Also checks each name against ONNX's schemas. Throws Error with the file and the place of the mistake.
 std::shared_ptr<const Profile> readProfile(const QString& path);

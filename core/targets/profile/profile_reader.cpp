@@ -2,6 +2,7 @@
 #include "ops/schema/catalogue.h"
 #include "targets/profile/json_field.h"
 #include "targets/profile/profile.h"
+#include "targets/profile/releases.h"
 #include "targets/rules/wording.h"
 
 #include <QDir>
@@ -60,9 +61,10 @@ public:
     Profile read() {
         if (m_root["profile"].positiveNumber() != formatVersion)
             m_root["profile"].fail(fill(Text::tr("This Opscope reads profiles of version %1."), formatVersion));
-        m_root.allowKeys(QStringList{"profile", "name", "source", "version", "date", "credit", "evidence", "agreement",
-                                     "extends", "includes", "reads", "staticShapes", "expands", "casts", "typeSets",
-                                     "defaults", "operators", "unsupported", "limits"} +
+        m_root.allowKeys(QStringList{"profile",  "name",         "source",    "version",     "date",
+                                     "credit",   "evidence",     "agreement", "extends",     "includes",
+                                     "reads",    "staticShapes", "expands",   "casts",       "typeSets",
+                                     "defaults", "operators",    "kernels",   "unsupported", "limits"} +
                          optimizationKeys());
         readIdentity();
         readReads(m_root["reads"]);
@@ -71,7 +73,9 @@ public:
         m_root["defaults"].allowKeys({"versions", "opsets", "types"});
         readKernel(m_root["defaults"], {});
         for (const JsonField& row : m_root["operators"].items())
-            readOperators(row);
+            readOperators(row, false);
+        for (const JsonField& row : m_root["kernels"].items())
+            readOperators(row, true);
         for (const JsonField& row : m_root["unsupported"].items())
             readUnsupported(row);
         readIncluded(m_root["includes"]);
@@ -89,8 +93,10 @@ private:
     void readIdentity() {
         if (const JsonField extends = m_root["extends"]; extends.exists()) {
             const std::shared_ptr<const Profile> base = builtInProfile(extends.text());
-            if (!base)
-                extends.fail(fill(Text::tr("Only these can be extended: %1."), builtInProfileIds().join(", ")));
+            if (!base) {
+                const QStringList ids = builtInProfileIds().filter(QRegularExpression("^[^@]*$"));
+                extends.fail(fill(Text::tr("Only these, and their releases, can be extended: %1."), ids.join(", ")));
+            }
             m_profile = *base;
         }
         m_profile.name = m_root["name"].text().simplified();
@@ -167,6 +173,30 @@ private:
         return types;
     }
 
+    std::vector<TypeLimit> readTypeLimits(const JsonField& field, const Row& row) const {
+        std::vector<TypeLimit> limits;
+        for (const QString& key : field.keys()) {
+            rules::Operand operand = field[key].placed([&] { return rules::parseOperand(key); });
+            requirePart(field[key], row, operand.name);
+            limits.push_back({std::move(operand), readTypeSet(field[key])});
+        }
+        return limits;
+    }
+
+    /// Each operand also gets all its types together, which makes the plainer reason for one that no combination has.
+    void readCombinations(const std::vector<JsonField>& fields, const Row& row, Kernel& kernel) const {
+        for (const JsonField& field : fields)
+            kernel.combinations.push_back(readTypeLimits(field, row));
+        kernel.types = kernel.combinations.front();
+        const QStringList keys = fields.front().keys();
+        for (const JsonField& field : fields) {
+            for (qsizetype place = 0; place < keys.size(); ++place) {
+                const JsonField own = field[keys[place]];
+                kernel.types[place].allowed |= own.exists() ? readTypeSet(own) : TypeSet().set();
+            }
+        }
+    }
+
     Kernel readKernel(const JsonField& field, const Row& row) const {
         const auto own = [&](const char* key) { return field[key].exists() ? field[key] : m_root["defaults"][key]; };
         Kernel kernel;
@@ -176,11 +206,9 @@ private:
             kernel.opsets = readVersions(own("opsets"));
         const JsonField types = own("types");
         if (types.isObject()) {
-            for (const QString& key : types.keys()) {
-                rules::Operand operand = types[key].placed([&] { return rules::parseOperand(key); });
-                requirePart(types[key], row, operand.name);
-                kernel.types.push_back({std::move(operand), readTypeSet(types[key])});
-            }
+            kernel.types = readTypeLimits(types, row);
+        } else if (types.isArrayOfObjects()) {
+            readCombinations(types.items(), row, kernel);
         } else if (types.exists()) {
             kernel.types.push_back({rules::parseOperand("inputs[0]"), readTypeSet(types)});
         }
@@ -189,7 +217,7 @@ private:
 
     static Row rowOf(const JsonField& field) { return {domainOf(field["domain"].textOr({})), field["ops"].words()}; }
 
-    void readOperators(const JsonField& field) {
+    void readOperators(const JsonField& field, bool keepsLimits) {
         field.allowKeys({"ops", "domain", "custom", "versions", "opsets", "types"});
         const Row row = rowOf(field);
         const Kernel kernel = readKernel(field, row);
@@ -199,7 +227,7 @@ private:
                 requireDefined(field["ops"], row.domain, op);
             OperatorSupport& support = m_profile.domains[row.domain][op.toStdString()];
             if (m_listed.insert(&support).second)
-                support = {}; // Forget what the extended profile says of it.
+                support = keepsLimits ? OperatorSupport{{}, support.limits, support.notes} : OperatorSupport();
             support.kernels.push_back(kernel);
         }
     }
@@ -341,11 +369,14 @@ private:
 } // namespace
 
 QStringList builtInProfileIds() {
-    QStringList ids;
-    for (const QFileInfo& file : QDir(builtInFolder).entryInfoList(QDir::Files))
-        ids << file.completeBaseName();
-    ids.sort();
-    return ids;
+    static const QStringList sorted = [] {
+        QStringList ids;
+        for (const QFileInfo& file : QDir(builtInFolder).entryInfoList(QDir::Files))
+            ids << file.completeBaseName();
+        ids.sort();
+        return ids;
+    }();
+    return sorted;
 }
 
 std::shared_ptr<const Profile> builtInProfile(const QString& id) {
@@ -353,8 +384,10 @@ std::shared_ptr<const Profile> builtInProfile(const QString& id) {
     static std::map<QString, std::shared_ptr<const Profile>> profiles;
     const std::scoped_lock lock(mutex);
     if (!profiles.contains(id)) {
-        if (!builtInProfileIds().contains(id))
-            return nullptr;
+        if (!builtInProfileIds().contains(id)) {
+            const QString release = releaseIn(id);
+            return !release.isEmpty() && release == newestRelease(bareId(id)) ? builtInProfile(bareId(id)) : nullptr;
+        }
         profiles.emplace(id, std::make_shared<Profile>(ProfileReader(builtInFolder + id + ".json", false).read()));
     }
     return profiles.at(id);

@@ -5,6 +5,8 @@
 #include "targets/rules/samples.h"
 #include "targets/rules/wording.h"
 
+#include <algorithm>
+
 namespace opscope::rules {
 namespace {
 
@@ -49,6 +51,16 @@ Verdict undecided(const Outcome& outcome, const Constraint& rule, const NodeFact
     return {{cause, sentence(reason)}, lacksRank ? Status::Unknown : Status::Partial};
 }
 
+/// Of several demands that must all hold, only the first that does not is worth a sentence.
+Constraint narrowed(Constraint rule, const NodeFacts& node) {
+    while (rule.demand.kind == Formula::Kind::And) {
+        Formula worst = *std::ranges::max_element(
+            rule.demand.parts, {}, [&node](const Formula& part) { return truthOf(part, node, Truth::Holds); });
+        rule.demand = std::move(worst);
+    }
+    return rule;
+}
+
 Verdict broken(const Constraint& rule, const NodeFacts& node, const QString& target) {
     const Outcome outcome = outcomeOf(rule.demand, node, Truth::Holds);
     Cause cause;
@@ -83,7 +95,8 @@ Verdict checkOnce(const Constraint& rule, const NodeFacts& node, const QString& 
     if (truth == Truth::Holds)
         return {};
     if ((truth == Truth::Fails && applies == Truth::Holds) || rule.undecided == Constraint::Undecided::Breaks)
-        return broken(rule, node, target);
+        return rule.demand.kind == Formula::Kind::And ? broken(narrowed(rule, node), node, target)
+                                                      : broken(rule, node, target);
     if (rule.undecided == Constraint::Undecided::Holds)
         return {};
     return undecided(truth == Truth::Fails ? outcomeOf(rule.conditions, node, Truth::Fails)
