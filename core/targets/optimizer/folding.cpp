@@ -109,25 +109,34 @@ void foldConstant(RuntimeGraph& graph, NodeId id, const HasKernel& hasKernel) {
 
 void mergeDuplicates(RuntimeGraph& graph) {
     std::unordered_map<std::string, NodeId> firsts;
-    for (const NodeId id : graph.order()) {
+    std::vector<bool> isSeen(graph.graph().nodes.size());
+    // The first node that computes the same. A node that is the only reader of a value has no equal.
+    const auto firstLike = [&](NodeId id) {
         const Node& node = graph.node(id);
         const auto isReadOnce = [&](ValueId input) {
             return input != noId && !graph.isConstant(input) && graph.readCount(input) < 2;
         };
         if (!graph.isSound(id) || std::ranges::any_of(node.inputs, isReadOnce) || isDequantize(node) ||
             !isDeterministic(node))
-            continue;
+            return id;
         std::string key = NodeKey::of(graph, node);
-        if (key.empty())
-            continue;
-        const NodeId first = firsts.try_emplace(std::move(key), id).first->second;
+        return key.empty() ? id : firsts.try_emplace(std::move(key), id).first->second;
+    };
+    for (const NodeId id : graph.order()) {
+        isSeen[id] = true;
+        const std::vector<ValueId>& outputs = graph.node(id).outputs;
+        const NodeId first = firstLike(id);
         if (first == id || !graph.stays(first) ||
-            std::ranges::any_of(node.outputs, [&](ValueId output) { return graph.isOutput(output); }))
+            std::ranges::any_of(outputs, [&](ValueId output) { return graph.isOutput(output); }))
             continue;
-
-        for (size_t place = 0; place < node.outputs.size(); ++place) {
-            if (node.outputs[place] != noId)
-                graph.replaceUses(node.outputs[place], graph.output(first, place));
+        for (size_t place = 0; place < outputs.size(); ++place) {
+            if (outputs[place] == noId)
+                continue;
+            const ValueId kept = graph.output(first, place);
+            const NodeId alone = graph.readCount(kept) == 1 ? graph.readers(kept).front() : noId;
+            graph.replaceUses(outputs[place], kept);
+            if (alone != noId && isSeen[alone])
+                firstLike(alone); // It may have an equal from now on.
         }
         graph.lineage(id).fate = RuntimeGraph::Fate::Fused;
     }
