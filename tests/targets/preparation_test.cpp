@@ -98,6 +98,13 @@ class PreparationTest : public QObject {
             "(float[2] x) => (z) {z = Softsign(x)}", "U", "`Cast");
         row("a body that the CPU provider forestalls", {"Relu Max CastLike", "'expands': 'all'"},
             "(float[2] x) => (z) {z = Softsign(x)}", "U", "NPU does not list");
+        row("the model's ports stay such in a body",
+            {"Softplus Tanh Mul", "'expands': 'Mish', 'limits': [{'ops': 'Softplus', 'rules': ['X is not "
+                                  "model-input']}, {'ops': 'Mul', 'rules': ['C is not model-output']}]"},
+            "(float[2] x) => (z) {a = Mish(x) b = Mish(a) z = Mish(b)}", "USU");
+        row("quantizers of a foreign domain are left alone", {"Transpose", "", "onnxruntime qdq nhwc host-edges"},
+            "(float[2] x) => (z) {a = my.DequantizeLinear() b = Transpose<perm=[0]>(a) z = my.QuantizeLinear(b)}",
+            "???");
         row("a deprecated function",
             {"Reshape Shape Constant Size Sub Div Mul Add Sqrt Cast Concat ReduceMean", "'expands': 'all'", "none"},
             "(float[1,2,2] x, float[1] k) => (z) {z = GroupNormalization<num_groups=1>(x, k, k)}", "S");

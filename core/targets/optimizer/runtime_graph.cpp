@@ -75,7 +75,9 @@ std::optional<Tensor> RuntimeGraph::elements(ValueId value) const {
     if (!isConstant(value))
         return std::nullopt;
     const std::optional<Tensor>& held = m_graph.values[value].constant;
-    return held && held->type() != ElementType::String ? rules::readIfSmall(*held) : std::nullopt;
+    const bool isNumeric =
+        held && (isFloating(held->type()) || isInteger(held->type()) || held->type() == ElementType::Bool);
+    return isNumeric ? rules::readIfSmall(*held) : std::nullopt;
 }
 
 std::optional<double> RuntimeGraph::number(ValueId value) const {

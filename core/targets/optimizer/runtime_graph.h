@@ -25,7 +25,7 @@ public:
 
     struct Lineage {
         Fate fate = Fate::Stays;
-        bool isMalformed = false; ///< No pass touches it.
+        bool isMalformed = false; ///< Or it has no schema to be checked by. No pass touches it.
         bool isAltered = false;   ///< It has other attributes or inputs than in the file.
         bool awaitsShapes = false;
         NodeId heir = noId;

@@ -50,7 +50,7 @@ private:
         const bool isRounded = sourceOf(value, reader) != value;
         const std::optional<Tensor>& held = m_graph.graph().values[value].constant;
         if (!m_graph.isConstant(sourceOf(value, reader)) || !held || held->count() != 1 ||
-            held->type() == ElementType::String)
+            !(isFloating(held->type()) || isInteger(held->type())))
             return false;
         const std::optional<Tensor> read = rules::readIfSmall(*held);
         return read && std::abs(read->doubles().front() - wanted) <= std::abs(wanted) * (isRounded ? 1e-2 : 1e-3);
@@ -81,7 +81,7 @@ private:
     }
 
     bool mayBe(const NodePattern& pattern, NodeId id) const {
-        if (!m_graph.isSound(id) || m_isGrouped[id] || m_preparation.isRemoved[id] ||
+        if (!m_graph.stays(id) || m_isGrouped[id] || m_preparation.isRemoved[id] ||
             std::ranges::count(m_members, id) > 0 || !pattern.hasOperatorOf(m_graph.node(id)) ||
             m_group.quantized == (isUnit(id) ? NodeGroup::Quantized::No : NodeGroup::Quantized::Yes))
             return false;

@@ -152,7 +152,8 @@ Preparation startPreparing(const Graph& graph, const Optimizations& optimization
         result.own = std::make_unique<optimizer::RuntimeGraph>(graph, isConstant, optimizations.release);
         result.graph = &result.own->graph();
         for (NodeId id = 0; id < result.workingNodes; ++id)
-            result.own->lineage(id).awaitsShapes = awaitsShapes[id];
+            result.own->lineage(id) = {.isMalformed = !findSchema(graph.nodes[id]),
+                                       .awaitsShapes = awaitsShapes[id] != 0};
     }
     result.facts.isConstant = std::move(isConstant);
     result.facts.awaitsShapes = std::move(awaitsShapes);
@@ -264,6 +265,7 @@ Preparation prepareBody(const Graph& body, const rules::NodeFacts& call, const O
     }
     Preparation result = startPreparing(body, optimizations, std::move(isConstant),
                                         std::vector<char>(body.nodes.size(), call.awaitsShapes() ? 1 : 0));
+    result.facts.call = &call;
     if (optimizations.runsBasicPasses && !isLate)
         optimizer::runBasicPasses(*result.own, hasCpuKernelOrBody);
     for (NodeId id = 0; optimizations.runsBasicPasses && id < result.workingNodes; ++id) {

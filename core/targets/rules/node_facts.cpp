@@ -325,12 +325,20 @@ bool NodeFacts::isStored(const Part& part) const {
 
 bool NodeFacts::isModelInput(const Part& part) const {
     noteLookAround();
+    const auto port =
+        m_facts.call && !part.attribute ? std::ranges::find(graph.inputs, part.value) : graph.inputs.end();
+    if (port != graph.inputs.end())
+        return m_facts.call->isModelInput({.value = m_facts.call->node.input(port - graph.inputs.begin())});
     return !part.attribute && isInMainGraph() && graph.values[part.value].producer == noId &&
            !m_facts.isConstant[part.value];
 }
 
 bool NodeFacts::isModelOutput(const Part& part) const {
     noteLookAround();
+    const auto port =
+        m_facts.call && !part.attribute ? std::ranges::find(graph.outputs, part.value) : graph.outputs.end();
+    if (port != graph.outputs.end())
+        return m_facts.call->isModelOutput({.value = m_facts.call->node.output(port - graph.outputs.begin())});
     return !part.attribute && isInMainGraph() && m_facts.isOutput[part.value];
 }
 

@@ -8,6 +8,8 @@
 
 namespace opscope::rules {
 
+class NodeFacts;
+
 /// What a runtime knows of a working graph before it runs it.
 struct GraphFacts {
     IdLists readers;              ///< By value.
@@ -17,8 +19,9 @@ struct GraphFacts {
     /// By node: the target needs static shapes, and what the node reads has them once the model's inputs have. That
     /// they have none yet is a problem of the whole model.
     std::vector<char> awaitsShapes;
-    std::vector<bool> isOutput;   ///< By value: whether the graph gives it.
-    const Model* model = nullptr; ///< Null for the function body of an operator, which is no part of one.
+    std::vector<bool> isOutput;      ///< By value: whether the graph gives it.
+    const Model* model = nullptr;    ///< Null for the function body of an operator, which is no part of one.
+    const NodeFacts* call = nullptr; ///< For such a body, the node that it stands for.
 };
 
 /// One attribute, input or output that a node has.
