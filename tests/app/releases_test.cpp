@@ -80,6 +80,14 @@ private slots:
         QVERIFY(json("check m.onnx --target daq")["oldest_release"].isUndefined());
     }
 
+    void everyReleaseTakesMaps() {
+        m_here.writeModel("map.onnx", R"(<ir_version: 8, opset_import: ["" : 17, "ai.onnx.ml" : 1]>
+            g (float[1, 2] x) => (y) { y = ai.onnx.ml.ZipMap<classlabels_int64s = [0, 1]>(x) })");
+        const QJsonValue report = json("check map.onnx --target ort-cpu");
+        QCOMPARE(report["passes"], true);
+        QCOMPARE(report["oldest_release"], "1.14");
+    }
+
     void saysItInWords() {
         EXPECT("opscope-cli check gelu.onnx --target ort-cpu@1.14", 1, "The oldest release that runs it is 1.18.");
         EXPECT("opscope-cli check gelu.onnx --target ort-cpu --target daq", 0, "runs it is 1.18. (ort-cpu)");

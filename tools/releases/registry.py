@@ -57,7 +57,13 @@ def constrained(kernel: dict[str, Any], version: Version) -> Kernel:
         each: each for each in version.types
     }
     given = {names.get(name): types for name, types in kernel["types"].items()}
-    return {name: frozenset(allowed) & frozenset(given.get(name, allowed)) for name, allowed in version.types.items()}
+
+    def taken(allowed: list[str], listed: list[str]) -> frozenset[str]:
+        """Kernels and schemas spell maps differently, and a profile does not tell containers apart anyway."""
+        has_containers = any(not each.startswith("tensor(") for each in listed)
+        return frozenset(each for each in allowed if (each in listed if each.startswith("tensor(") else has_containers))
+
+    return {name: taken(allowed, given.get(name, allowed)) for name, allowed in version.types.items()}
 
 
 def read_registry(runtime: Runtime) -> Registry | None:

@@ -187,6 +187,7 @@ std::vector<Part> NodeFacts::ownParts(const Operand& operand) const {
         return m_it ? std::vector{*m_it} : std::vector<Part>();
     if (operand.kind == Operand::Kind::Captures) {
         std::vector<Part> found;
+        found.reserve(node.captures.size());
         for (const ValueId value : node.captures)
             found.push_back({.kind = Part::Kind::Capture, .place = found.size(), .value = value});
         return found;
