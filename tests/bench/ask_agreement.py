@@ -57,8 +57,8 @@ def main() -> None:
         environment = runtime.variables() | {"VIRTUAL_ENV": str(runtime.python().parents[1])}
         answered, differing = answers(runtime, cases, ask=not args.cached), 0
         for case, answer in answered:
-            command = [program("opscope-cli"), "check", case.path, "--target", runtime.target, "--ask", "--format=json"]
-            result = run(command, environment, allowed=None)
+            options = ["--target", runtime.target, "--ask", "--format=json"]
+            result = run([program("opscope-cli"), "check", case.path, *options], environment, allowed=None)
             found = differences(runtime, json.loads(result.out) if result.out else {"error": result.err}, answer)
             differing += bool(found)
             for line in found[:3]:

@@ -60,6 +60,7 @@ void StatusLine::follow(ModelPage* page) {
     connect(&page->session(), &ModelSession::assessmentChanged, this, &StatusLine::refresh);
     connect(&page->session(), &ModelSession::progressed, this, [this](const QString& stage, double fraction) {
         m_summary->setText(stage);
+        m_progress->setMaximum(fraction > 0 ? 100 : 0); // A runtime that is asked does not tell how far it is.
         m_progress->setValue(qRound(fraction * 100));
     });
     connect(&page->graph(), &GraphView::notice, this,
