@@ -172,6 +172,14 @@ private slots:
         QCOMPARE((assessment.verdicts[{mainGraph, 3}].reason), "`X` is `float64`; Chip takes `float32` or `int32`.");
     }
 
+    void aModelMayBeTooOld() {
+        const Target target = targetOf(profileWith(R"("extends": "ort-cpu", "reads": {"oldestIr": 8})"));
+        QVERIFY(assess(documentOf(convModel, 13, 8), target).passes());
+        const Assessment old = assess(documentOf(convModel, 13, 7), target);
+        QCOMPARE(old.problems.size(), 1);
+        QCOMPARE(old.problems[0].cause().code, "ir-version-too-old");
+    }
+
     void evidenceIsNotInherited() {
         const Target measured =
             targetOf(profileWith(R"("extends": "ort-cpu", "evidence": "measured", "agreement": 0.99)"));

@@ -17,7 +17,14 @@ from releases.registry import Kernel, Operator, Registry, Version
 
 PLAIN_VALUES = {"INT": 1, "FLOAT": 1.0, "STRING": "a", "INTS": [1], "FLOATS": [1.0], "STRINGS": ["a"]}
 # In the refusals that mean that a kernel, a type or a part of the schema is missing, and not that the node is faulty.
-MISSING = ("NOT_IMPLEMENTED", "No Op registered", "not a registered", "Type Error", "MLDataType for", "Unrecognized attribute")
+MISSING = (
+    "NOT_IMPLEMENTED",
+    "No Op registered",
+    "not a registered",
+    "Type Error",
+    "MLDataType for",
+    "Unrecognized attribute",
+)
 # ONNX Runtime's own operators with a function body, which Opscope does not have. It serves types that no kernel has.
 EXPANDED = [("", "LayerNormalization"), *(("com.microsoft", op) for op in ("FastGelu", "Gelu", "QuickGelu"))]
 INPUT_COUNT = re.compile(r"has input size (\d+) not in range \[min=\d+, max=(\d+)")

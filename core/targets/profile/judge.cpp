@@ -196,6 +196,12 @@ std::vector<Problem> versionProblems(const Profile& profile, const Document& doc
                                  profile.name, profile.newestIr),
                             fill(Text::tr("Save it with IR version %1 or lower."), profile.newestIr)});
     }
+    if (!source.format.needsTranslation && source.formatVersion < profile.oldestIr) {
+        problems.push_back({"ir-version-too-old",
+                            fill(Text::tr("The model has IR version %1; %2 needs at least %3."), source.formatVersion,
+                                 profile.name, profile.oldestIr),
+                            Text::tr("Export the model again with a newer exporter.")});
+    }
     for (const auto& [domain, opset] : document.working.opsets) {
         if (const int64_t newest = profile.readsUpTo(domain); opset > newest) {
             problems.push_back({{"opset-too-new", domain},

@@ -58,6 +58,7 @@ struct Profile {
     Evidence evidence = Evidence::Documents;
     std::optional<double> agreement; ///< The share of nodes on which it was measured to agree with the runtime.
 
+    int64_t oldestIr = 0;
     int64_t newestIr = 0;
     Opsets newestOpsets; ///< A model with a newer one is refused.
     bool needsStaticShapes = false;

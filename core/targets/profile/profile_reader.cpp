@@ -121,7 +121,9 @@ private:
     }
 
     void readReads(const JsonField& reads) {
-        reads.allowKeys({"ir", "opsets"});
+        reads.allowKeys({"ir", "oldestIr", "opsets"});
+        if (reads["oldestIr"].exists())
+            m_profile.oldestIr = reads["oldestIr"].positiveNumber();
         if (reads["ir"].exists())
             m_profile.newestIr = reads["ir"].positiveNumber();
         for (const QString& domain : reads["opsets"].keys())
