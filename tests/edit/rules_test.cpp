@@ -457,6 +457,10 @@ class RulesTest : public QObject {
         row("depth-to-space", "the other mode",
             {"float[1, 8, 2, 3] x", "", "y = DepthToSpace<blocksize = 2, mode = \"CRD\">(x)",
              "Reshape Transpose Reshape DepthToSpace"});
+        row("gather", "a list of one", {rows, "int64 i = {1}", "y = Gather<axis = -2>(x, i)", "Gather Squeeze"});
+        row("gather", "the last position",
+            {"float[2, N] x", "int64 i = {-1}", "y = Gather<axis = 1>(x, i)", "Slice Squeeze"}, 1);
+        row("gather", "not a list", {rows, "int64[1] i = {1}", "y = Gather(x, i)", ""});
         row("split", "uneven", {"float[2, 7] x", "", "y, y2 = Split<axis = 1, num_outputs = 2>(x)", "Slice Slice", 18});
         row("resize-mode", "pytorch_half_pixel",
             {image, "int64[4] s = {1, 4, 9, 5}",

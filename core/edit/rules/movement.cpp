@@ -119,6 +119,25 @@ bool byReshape(RewriteContext& context, const Node& node) {
     return context.finish(node, reshape(context, node.input(0), context.sizes(node.output(0))));
 }
 
+/// For a Gather of one position. It keeps the axis, as a list of one position or as a Slice, and a Squeeze drops it.
+template <bool slices>
+bool gatherKeepingAxis(RewriteContext& context, const Node& node) {
+    const ValueId index = node.input(1);
+    if (context.rank(index) != 0 || (slices && !context.isConstant(index)))
+        return false;
+    const int64_t axis = checkedAxis(node.intOr("axis", 0), context.rank(node.input(0)));
+    ValueId kept = noId;
+    if (slices) {
+        const int64_t start = context.constant(index).ints()[0];
+        kept = slice(context, node.input(0), axis, start, start == -1 || start == INT64_MAX ? INT64_MAX : start + 1);
+    } else {
+        Node gather = node;
+        gather.inputs[1] = context.reshape(index, {1});
+        kept = context.addChanged(std::move(gather));
+    }
+    return context.finish(node, context.add("Squeeze", {kept, context.integers({axis})}));
+}
+
 bool splitBySlices(RewriteContext& context, const Node& node) {
     const Dims lengths = splitLengths(context, node);
     const int64_t axis = checkedAxis(node.intOr("axis", 0), context.rank(node.input(0)));
@@ -162,6 +181,10 @@ Rules movementRules() {
              QT_TRANSLATE_NOOP("opscope::Text", "DepthToSpace in its other mode, or it and SpaceToDepth as transposes"),
          .operators = {"DepthToSpace", "SpaceToDepth"},
          .forms = {depthFirstBlocks, blocksByTranspose}},
+        {.id = "gather",
+         .summary = QT_TRANSLATE_NOOP("opscope::Text", "A Gather of one position as one of a list, or as a Slice"),
+         .operators = {"Gather"},
+         .forms = {gatherKeepingAxis<false>, gatherKeepingAxis<true>}},
         {.id = "split",
          .summary = QT_TRANSLATE_NOOP("opscope::Text", "Split as a Slice for each part"),
          .operators = {"Split"},
