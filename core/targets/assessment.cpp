@@ -5,6 +5,7 @@
 #include "targets/notes.h"
 #include "targets/open_shapes.h"
 #include "targets/partitions.h"
+#include "targets/profile/judge.h"
 #include "targets/size_advice.h"
 
 #include <QThread>
@@ -124,8 +125,11 @@ Assessment assess(const Document& document, const Target& target, const ExportOp
         return partitioned(judged, verdictsOf(judged, target, target.judge(judged, options, progress)));
     const Document& pinned = judged.costed();
     Assessment assessment = verdictsOf(pinned, target, target.judge(pinned, options, progress));
-    awaitSizes(judged, assessment);
-    assessment.flow = nullptr; // It is that of the model with its sizes given.
+    // ONNX Runtime's passes leave some nodes of such a model that need no open size, and its providers take those.
+    std::optional<Assessment> asItIs;
+    if (target.profile->optimizations.runsBasicPasses)
+        asItIs = verdictsOf(judged, target, judgeByProfile(*target.profile, judged, progress, OpenSizes::AsTheyAre));
+    awaitSizes(judged, assessment, asItIs ? &*asItIs : nullptr);
     return partitioned(judged, std::move(assessment));
 }
 

@@ -54,6 +54,15 @@ std::vector<NodeRef> waitingNodes(const Document& document, const NodeTable<Verd
     return waiting;
 }
 
+std::vector<NodeRef> blockedNodes(const Assessment& assessment) {
+    std::vector<NodeRef> blocked;
+    for (const Finding& finding : assessment.findings) {
+        if (finding.verdict.blocks())
+            blocked.insert(blocked.end(), finding.nodes.begin(), finding.nodes.end());
+    }
+    return blocked;
+}
+
 } // namespace
 
 bool hasOpenShape(const Value& value) {
@@ -77,7 +86,7 @@ NodeTable<char> nodesAwaitingSizes(const Document& document) {
     return awaits;
 }
 
-void awaitSizes(const Document& document, Assessment& assessment) {
+void awaitSizes(const Document& document, Assessment& assessment, const Assessment* asItIs) {
     const Problem& problem = assessment.problems.emplace_back(problemOf(document, assessment.target));
     const Verdict waits{{"awaits-input-sizes",
                          fill(Text::tr("It depends on a size that the model's inputs leave open; %1 needs "
@@ -85,9 +94,16 @@ void awaitSizes(const Document& document, Assessment& assessment) {
                               assessment.target.name),
                          problem.remedies().front()},
                         Status::Unsupported};
-    for (const NodeRef node : waitingNodes(document, assessment.verdicts)) {
+    assessment.flow = asItIs ? asItIs->flow : nullptr;
+    for (const NodeRef node : asItIs ? blockedNodes(*asItIs) : waitingNodes(document, assessment.verdicts)) {
         if (!assessment.verdicts[node].blocks())
             assessment.verdicts[node] = waits;
+    }
+    for (GraphId graph = 0; asItIs && graph < std::ssize(document.source->graphs); ++graph) {
+        for (NodeRef node{graph, 0}; node.node < std::ssize(document.source->graphs[graph].nodes); ++node.node) {
+            if (!assessment.verdicts[node].blocks())
+                assessment.verdicts[node].disposition = asItIs->verdicts[node].disposition;
+        }
     }
     for (Finding& finding : assessment.findings)
         std::erase_if(finding.nodes,

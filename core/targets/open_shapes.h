@@ -17,6 +17,8 @@ NodeTable<char> nodesAwaitingSizes(const Document& document);
 
 /// Takes the assessment of the nodes as they will be once the sizes are given. Adds the problem, and makes each node
 /// that awaits them unsupported, with no finding, since the problem stands for them all.
-void awaitSizes(const Document& document, Assessment& assessment);
+/// `asItIs`, the assessment with the sizes open, tells which nodes those are and what the partitions are. Without it,
+/// they are all that depend on an open size.
+void awaitSizes(const Document& document, Assessment& assessment, const Assessment* asItIs);
 
 } // namespace opscope

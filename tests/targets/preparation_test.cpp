@@ -63,6 +63,11 @@ class PreparationTest : public QObject {
         row("a shape that may be overridden", {"Reshape Abs", "'staticShapes': true"},
             "(float[4] x, int64[2] s) => (z) <int64[2] s = {2,2}> {y = Reshape(x, s) z = Abs(y)}", "SU",
             "also lists as an input");
+        const QString compared = "(float[2] x) => (z) %1 {g = GreaterOrEqual(x, x) n = Not(g) z = And(n, n)}";
+        const Case logic{.ops = "GreaterOrEqual Not And", .keys = "'staticShapes': true", .opset = 15};
+        row("a shape that is not inferred", logic, fill(compared, ""), "SUU", "Declare the shapes");
+        row("but declared", logic, fill(compared, "<bool[2] g>"), "SSS");
+        row("or inferred at a later opset", {logic.ops, logic.keys}, fill(compared, ""), "SSS");
         row("a Size", {"Abs"}, "(float[2] x) => (y, z) {y = Shape(x) z = Size(x)}", "SU");
         row("which the plain word folds", {"Abs", "", "constants"}, "(float[2] x) => (z) {z = Size(x)}", "S");
         row("no CPU kernel to fold with", {"Add"},
@@ -248,6 +253,14 @@ private slots:
                                              "p = MaxPool<kernel_shape=[2,2]>(a) z = Transpose<perm=[0,2,3,1]>(p)}");
         QCOMPARE(lettersOf(assess(document, npu("MaxPool", ""))), "USU");
         QCOMPARE(lettersOf(assess(document, npu("MaxPool", "", "onnxruntime nhwc"))), "SSS");
+    }
+
+    void withOpenSizesTheStaticNodesAreStillTaken() {
+        const Document document = documentOf("(float[1,N] x) => (z) {s = Shape(x) a = Abs(s) z = Expand(x, a)}");
+        const Assessment assessment = assess(document, npu("Shape Abs Expand", "'staticShapes': true"));
+        QCOMPARE(lettersOf(assessment), "USU");
+        QCOMPARE(assessment.partitions, (Partitions{{1}}));
+        QVERIFY(assessment.findings.empty() && assessment.problems.size() == 1);
     }
 
     void aFunctionBodyIsAPartitionOfItsOwn() {

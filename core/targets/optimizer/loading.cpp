@@ -1,54 +1,110 @@
 #include "targets/optimizer/loading.h"
 
+#include "ir/traversal.h"
 #include "ops/inferrer.h"
 #include "ops/ports.h"
+#include "ops/schema/catalogue.h"
 
 #include <algorithm>
 
 namespace opscope::optimizer {
 namespace {
 
-/// The node by itself, inferred without the elements of doubtful inputs.
-Graph inferredAlone(const Graph& graph, Node node, const std::vector<bool>& doubtful) {
-    Graph alone;
-    for (ValueId& input : node.inputs) {
-        if (input != noId) {
-            const Value& value = graph.values[input];
-            input = alone.addValue({.type = value.type, .constant = doubtful[input] ? std::nullopt : value.constant});
-        }
-    }
-    for (ValueId& output : node.outputs)
-        output = output == noId ? noId : alone.addValue({});
-    Inferrer().infer(alone, alone.addNode(std::move(node)));
-    return alone;
-}
-
 bool tellsSize(const ValueType& type, size_t rank, size_t axis) {
     return type.shape && type.shape->size() == rank && (*type.shape)[axis].isKnown();
 }
 
-/// Returns whether there was one that neither `inferred` nor the file tells.
-bool forgetSizes(RuntimeGraph& graph, const Document& document, ValueId id, const ValueType& inferred) {
-    ValueType type = graph.type(id);
-    const ValueRef source = graph.graph().values[id].source;
-    bool hasLost = false;
-    for (size_t axis = 0; type.shape && axis < type.shape->size(); ++axis) {
-        const size_t rank = type.shape->size();
-        if (tellsSize(type, rank, axis) && !tellsSize(inferred, rank, axis) &&
-            !(source.isValid() && tellsSize(document.source->value(source).type, rank, axis))) {
-            (*type.shape)[axis] = {};
-            hasLost = true;
+class SizeForgetter {
+public:
+    SizeForgetter(RuntimeGraph& graph, const Document& document, std::vector<Doubt>& doubts)
+        : m_graph(graph), m_values(graph.graph().values), m_document(document), m_doubts(doubts),
+          m_losses(doubts.size(), Loss::None) {}
+
+    void visit(const Node& node) {
+        const OperatorSchema* schema = findOnnxSchema(node);
+        const bool isUninferred = schema && !schema->hasInference &&
+                                  (schema->hasFunction || schema->hasContextDependentFunction) &&
+                                  !isFolded(m_graph.graph(), node);
+        Doubt doubt = isUninferred ? Doubt::Uninferred : Doubt::None;
+        for (const ValueId input : node.inputs)
+            doubt = input == noId ? doubt : std::max(doubt, m_doubts[input]);
+        if (doubt == Doubt::None)
+            return;
+        std::optional<Graph> alone;
+        if (!isUninferred && node.subgraphs().empty() &&
+            std::ranges::any_of(node.inputs, [this](ValueId input) { return maySetSizes(input); }))
+            alone = inferredAlone(node);
+        for (size_t place = 0; place < node.outputs.size(); ++place) {
+            const ValueId output = node.outputs[place];
+            if (output == noId)
+                continue;
+            if (alone || isUninferred)
+                forget(output, alone ? alone->values[alone->nodes[0].outputs[place]].type : ValueType());
+            const bool isShapeAtHand =
+                node.is("Shape") && node.input(0) != noId && m_losses[node.input(0)] == Loss::None;
+            if (m_losses[output] != Loss::None || (m_values[output].constant && !isShapeAtHand))
+                m_doubts[output] = doubt;
         }
     }
-    graph.setType(id, std::move(type));
-    return hasLost;
-}
+
+private:
+    /// The graph keeps a rank that is lost, so that rules about it can still be decided.
+    enum class Loss : uint8_t { None, Sizes, Rank };
+
+    /// Only a short list can hold sizes, axes or scales.
+    bool maySetSizes(ValueId input) const {
+        constexpr int64_t maxSetting = 16;
+        if (input == noId || m_doubts[input] == Doubt::None)
+            return false;
+        const std::optional<Tensor>& held = m_values[input].constant;
+        return m_losses[input] != Loss::None || (held && held->dims().size() <= 1 && held->count() <= maxSetting);
+    }
+
+    /// The node by itself, inferred from what ONNX Runtime knows of its inputs.
+    Graph inferredAlone(Node node) const {
+        Graph alone;
+        for (ValueId& input : node.inputs) {
+            if (input == noId)
+                continue;
+            Value known{.type = m_values[input].type};
+            if (m_doubts[input] == Doubt::None)
+                known.constant = m_values[input].constant;
+            if (m_losses[input] == Loss::Rank)
+                known.type.shape.reset();
+            input = alone.addValue(std::move(known));
+        }
+        for (ValueId& output : node.outputs)
+            output = output == noId ? noId : alone.addValue({});
+        Inferrer().infer(alone, alone.addNode(std::move(node)));
+        return alone;
+    }
+
+    void forget(ValueId id, const ValueType& inferred) {
+        ValueType type = m_values[id].type;
+        const ValueRef source = m_values[id].source;
+        const ValueType& declared = source.isValid() ? m_document.source->value(source).type : inferred;
+        for (size_t axis = 0; type.shape && axis < type.shape->size(); ++axis) {
+            const size_t rank = type.shape->size();
+            if (tellsSize(type, rank, axis) && !tellsSize(inferred, rank, axis) && !tellsSize(declared, rank, axis)) {
+                (*type.shape)[axis] = {};
+                m_losses[id] = inferred.shape || declared.shape ? Loss::Sizes : Loss::Rank;
+            }
+        }
+        m_graph.setType(id, std::move(type));
+    }
+
+    RuntimeGraph& m_graph;
+    const std::vector<Value>& m_values;
+    const Document& m_document;
+    std::vector<Doubt>& m_doubts;
+    std::vector<Loss> m_losses;
+};
 
 } // namespace
 
-std::vector<bool> overridableValues(const Document& document) {
+std::vector<Doubt> overridableValues(const Document& document) {
     const Graph& working = document.working.main();
-    std::vector<bool> overridable(working.values.size());
+    std::vector<Doubt> overridable(working.values.size());
     if (document.source->format.needsTranslation)
         return overridable;
     for (const ValueId input : defaultedInputs(*document.source)) {
@@ -56,40 +112,15 @@ std::vector<bool> overridableValues(const Document& document) {
         const std::string& name = document.source->main().values[input].name;
         if (value.isValid() && value.graph == mainGraph && working.values[value.value].constant &&
             std::ranges::count(document.options.inputValues, name, &InputValue::name) == 0)
-            overridable[value.value] = true;
+            overridable[value.value] = Doubt::Overridable;
     }
     return overridable;
 }
 
-void forgetOverridable(RuntimeGraph& graph, const Document& document, std::vector<bool>& doubtful) {
-    const Graph& working = graph.graph();
-    std::vector<bool> hasLostSize(doubtful.size());
-    for (const Node& node : working.nodes) {
-        // Only a short list can hold sizes, axes or scales.
-        const auto maySetSizes = [&](ValueId input) {
-            constexpr int64_t maxSetting = 16;
-            if (input == noId)
-                return false;
-            const std::optional<Tensor>& held = working.values[input].constant;
-            return hasLostSize[input] ||
-                   (doubtful[input] && held && held->dims().size() <= 1 && held->count() <= maxSetting);
-        };
-        const auto isDoubtful = [&](ValueId input) { return input != noId && doubtful[input]; };
-        if (std::ranges::none_of(node.inputs, isDoubtful))
-            continue;
-        std::optional<Graph> alone;
-        if (node.subgraphs().empty() && std::ranges::any_of(node.inputs, maySetSizes))
-            alone = inferredAlone(working, node, doubtful);
-        for (size_t place = 0; place < node.outputs.size(); ++place) {
-            const ValueId output = node.outputs[place];
-            if (output == noId)
-                continue;
-            hasLostSize[output] =
-                alone && forgetSizes(graph, document, output, alone->values[alone->nodes[0].outputs[place]].type);
-            doubtful[output] = hasLostSize[output] ||
-                               (working.values[output].constant && (!node.is("Shape") || hasLostSize[node.input(0)]));
-        }
-    }
+void forgetUnknownSizes(RuntimeGraph& graph, const Document& document, std::vector<Doubt>& doubts) {
+    SizeForgetter forgetter(graph, document, doubts);
+    for (const Node& node : graph.graph().nodes)
+        forgetter.visit(node);
 }
 
 Origin unrolledLoopOf(const Document& document, const Node& working) {

@@ -6,12 +6,19 @@
 
 namespace opscope::optimizer {
 
-/// By value of the main graph: the initializers that a caller may override, and that are therefore no constants.
-std::vector<bool> overridableValues(const Document& document);
+/// Why ONNX Runtime does not know the elements or the sizes of a value.
+enum class Doubt : uint8_t {
+    None,
+    Overridable, ///< They follow from an initializer that a caller may override.
+    Uninferred,  ///< They follow from an operator that has a function body in place of shape inference.
+};
 
-/// Forgets the sizes that follow only from the elements of `doubtful` values, and adds to those what is computed from
-/// them and from constants alone, and what has lost a size.
-void forgetOverridable(RuntimeGraph& graph, const Document& document, std::vector<bool>& doubtful);
+/// By value of the main graph: which are such initializers, and therefore no constants.
+std::vector<Doubt> overridableValues(const Document& document);
+
+/// Forgets the sizes that ONNX Runtime does not infer and the file does not declare, and spreads `doubts` to the values
+/// that have lost a size or are no constants for that.
+void forgetUnknownSizes(RuntimeGraph& graph, const Document& document, std::vector<Doubt>& doubts);
 
 /// For a working node that is part of an unrolled Loop, the source's Loop and the nodes around that; else empty.
 Origin unrolledLoopOf(const Document& document, const Node& working);

@@ -35,11 +35,12 @@ public:
         : m_profile(profile), m_document(document), m_progress(progress), m_constant(profile.find({}, "Constant")),
           m_expandsLate(profile.optimizations.runsBasicPasses && document.source->functions.empty()) {}
 
-    Judgement judgeModel() {
+    Judgement judgeModel(OpenSizes sizes) {
         const Model& model = m_document.working;
         const Optimizations& optimizations = m_profile.optimizations;
-        const NodeTable<char> awaitsShapes =
-            m_profile.needsStaticShapes ? nodesAwaitingSizes(m_document) : NodeTable<char>(model);
+        const NodeTable<char> awaitsShapes = m_profile.needsStaticShapes && sizes == OpenSizes::AsIfGiven
+                                                 ? nodesAwaitingSizes(m_document)
+                                                 : NodeTable<char>(model);
         std::vector<Preparation> preparations;
         preparations.reserve(model.graphs.size());
         for (GraphId id = 0; id < std::ssize(model.graphs); ++id) {
@@ -215,9 +216,9 @@ std::vector<Problem> versionProblems(const Profile& profile, const Document& doc
 
 } // namespace
 
-Judgement judgeByProfile(const Profile& profile, const Document& document, const Progress& progress) {
+Judgement judgeByProfile(const Profile& profile, const Document& document, const Progress& progress, OpenSizes sizes) {
     const Model& model = document.working;
-    Judgement judgement = Judge(profile, document, progress).judgeModel();
+    Judgement judgement = Judge(profile, document, progress).judgeModel(sizes);
     const std::vector<Problem> ofVersions = versionProblems(profile, document);
     judgement.problems.insert(judgement.problems.begin(), ofVersions.begin(), ofVersions.end());
     addRefusals(profile, document, judgement);

@@ -6,6 +6,10 @@
 
 namespace opscope {
 
-Judgement judgeByProfile(const Profile& profile, const Document& document, const Progress& progress);
+/// How a profile that needs static shapes takes the sizes that a model's inputs leave open.
+enum class OpenSizes : uint8_t { AsIfGiven, AsTheyAre };
+
+Judgement judgeByProfile(const Profile& profile, const Document& document, const Progress& progress,
+                         OpenSizes sizes = OpenSizes::AsIfGiven);
 
 } // namespace opscope

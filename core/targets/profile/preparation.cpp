@@ -2,7 +2,6 @@
 
 #include "ir/traversal.h"
 #include "ops/readers/pad.h"
-#include "targets/optimizer/loading.h"
 #include "targets/optimizer/passes.h"
 #include "targets/profile/units.h"
 #include "targets/rules/check.h"
@@ -233,12 +232,13 @@ Preparation prepare(const Document& document, GraphId id, const Optimizations& o
                     const std::vector<char>& awaitsShapes, const Preparation* outer) {
     const Graph& graph = document.working.graphs[id];
     std::vector<bool> isConstant = storedValues(graph);
-    std::vector<bool> isOverridable = optimizations.runsBasicPasses && !outer ? optimizer::overridableValues(document)
-                                                                              : std::vector<bool>(graph.values.size());
+    std::vector<optimizer::Doubt> doubts = optimizations.runsBasicPasses && !outer
+                                               ? optimizer::overridableValues(document)
+                                               : std::vector<optimizer::Doubt>(graph.values.size());
     for (size_t value = 0; value < isConstant.size(); ++value) {
         const ValueId captured = outer ? graph.values[value].outer : noId;
-        isConstant[value] =
-            captured == noId ? isConstant[value] && !isOverridable[value] : outer->facts.isConstant[captured];
+        isConstant[value] = captured == noId ? isConstant[value] && doubts[value] == optimizer::Doubt::None
+                                             : outer->facts.isConstant[captured];
     }
     Preparation result = startPreparing(graph, optimizations, std::move(isConstant), awaitsShapes);
     result.facts.model = &document.working;
@@ -248,10 +248,10 @@ Preparation prepare(const Document& document, GraphId id, const Optimizations& o
     }
     if (optimizations.runsBasicPasses) {
         optimizer::restoreLoops(*result.own, document);
-        optimizer::forgetOverridable(*result.own, document, isOverridable);
+        optimizer::forgetUnknownSizes(*result.own, document, doubts);
         optimizer::runBasicPasses(*result.own, document.source->functions.empty() ? hasCpuKernel : hasCpuKernelOrBody);
     }
-    result.isOverridable = std::move(isOverridable);
+    result.doubts = std::move(doubts);
     finishPreparing(result, optimizations);
     return result;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ops/document.h"
-#include "targets/optimizer/runtime_graph.h"
+#include "targets/optimizer/loading.h"
 #include "targets/profile/profile.h"
 #include "targets/rules/node_facts.h"
 
@@ -20,8 +20,7 @@ struct Preparation {
     std::vector<Disposition> dispositions;
     /// By node: whether it is gone before kernels are looked for, so that it needs none.
     std::vector<bool> isRemoved;
-    /// By working value: it would be constant, or have its sizes, if no initializer could be overridden.
-    std::vector<bool> isOverridable;
+    std::vector<optimizer::Doubt> doubts; ///< By working value.
 
     /// The node that stands for this one: itself, unless it was merged into another.
     NodeId heirOf(NodeId id) const;

@@ -1,25 +1,32 @@
 #include "targets/profile/tracing.h"
 
-#include "targets/optimizer/loading.h"
-
 #include <algorithm>
 
 namespace opscope {
 namespace {
 
+using optimizer::Doubt;
+
 Verdict reworded(const Verdict& verdict, const QString& pattern, const Node& subject) {
     return {verdict.within(pattern, toText(subject.op)), verdict.status, verdict.disposition};
 }
 
-bool suffersFromOverriding(const Preparation& preparation, const Node& node, const Verdict& verdict) {
-    const auto isOverridable = [&](ValueId value) {
-        return value != noId && value < std::ssize(preparation.isOverridable) && preparation.isOverridable[value];
+/// What keeps the node from being taken or folded, if that is something which ONNX Runtime does not know.
+Doubt doubtBehind(const Preparation& preparation, const Node& node, const Verdict& verdict) {
+    const auto doubtOf = [&](const std::vector<ValueId>& values) {
+        Doubt doubt = Doubt::None;
+        for (const ValueId value : values) {
+            if (value != noId && value < std::ssize(preparation.doubts))
+                doubt = std::max(doubt, preparation.doubts[value]);
+        }
+        return doubt;
     };
     const auto hasCode = [&](const char* code) {
         return verdict.cause().code == code || verdict.cause().values.contains(code);
     };
-    return std::ranges::any_of(node.inputs, isOverridable) &&
-           (hasCode("not-constant") || hasCode("not-static") || std::ranges::any_of(node.outputs, isOverridable));
+    if (hasCode("not-constant") || hasCode("not-static"))
+        return std::max(doubtOf(node.inputs), doubtOf(node.outputs));
+    return doubtOf(node.outputs) == Doubt::Overridable ? Doubt::Overridable : Doubt::None;
 }
 
 } // namespace
@@ -33,7 +40,11 @@ void explainRewrites(const Preparation& preparation, const Graph& working, std::
         if (id < preparation.workingNodes && preparation.own->lineage(id).isAltered && node.op == working.nodes[id].op)
             verdict =
                 reworded(verdict, Text::tr("ONNX Runtime first rewrites this `%1` with its neighbours: %2"), node);
-        if (suffersFromOverriding(preparation, node, verdict))
+        const Doubt doubt = doubtBehind(preparation, node, verdict);
+        if (doubt == Doubt::Uninferred)
+            verdict.setRemedies({Text::tr("ONNX Runtime does not infer a shape that it needs. Declare the shapes in "
+                                          "the file, as ONNX's shape inference does.")});
+        else if (doubt == Doubt::Overridable)
             verdict.setRemedies({{Text::tr("It rests on an initializer that the model also lists as an input, which "
                                            "ONNX Runtime takes for no constant. Drop that input (%1)."),
                                   {Means::Fix}}});
