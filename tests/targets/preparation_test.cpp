@@ -68,6 +68,10 @@ class PreparationTest : public QObject {
         row("a shape that is not inferred", logic, fill(compared, ""), "SUU", "Declare the shapes");
         row("but declared", logic, fill(compared, "<bool[2] g>"), "SSS");
         row("or inferred at a later opset", {logic.ops, logic.keys}, fill(compared, ""), "SSS");
+        row("what a Loop carries", {"Loop Abs Identity", "'staticShapes': true"},
+            "(float[1] x, int64 n, bool go) => (z) {l = Loop(n, go, x) <body = b (int64 i, bool k, float[1] v) => "
+            "(bool m, float[1] w) {m = Identity(k) w = Abs(v)}> z = Abs(l)}",
+            "SU", "Declare the shapes");
         row("a Size", {"Abs"}, "(float[2] x) => (y, z) {y = Shape(x) z = Size(x)}", "SU");
         row("which the plain word folds", {"Abs", "", "constants"}, "(float[2] x) => (z) {z = Size(x)}", "S");
         row("no CPU kernel to fold with", {"Add"},

@@ -21,10 +21,7 @@ public:
           m_losses(doubts.size(), Loss::None) {}
 
     void visit(const Node& node) {
-        const OperatorSchema* schema = findOnnxSchema(node);
-        const bool isUninferred = schema && !schema->hasInference &&
-                                  (schema->hasFunction || schema->hasContextDependentFunction) &&
-                                  !isFolded(m_graph.graph(), node);
+        const bool isUninferred = givesNoShapes(node);
         Doubt doubt = isUninferred ? Doubt::Uninferred : Doubt::None;
         for (const ValueId input : node.inputs)
             doubt = input == noId ? doubt : std::max(doubt, m_doubts[input]);
@@ -50,6 +47,16 @@ public:
 private:
     /// The graph keeps a rank that is lost, so that rules about it can still be decided.
     enum class Loss : uint8_t { None, Sizes, Rank };
+
+    /// ONNX lets the shapes that a Loop carries change from trip to trip.
+    bool givesNoShapes(const Node& node) const {
+        const auto hasLost = [this](ValueId captured) { return m_losses[captured] != Loss::None; };
+        if (node.is("Loop") || std::ranges::any_of(node.captures, hasLost))
+            return true;
+        const OperatorSchema* schema = findOnnxSchema(node);
+        return schema && !schema->hasInference && (schema->hasFunction || schema->hasContextDependentFunction) &&
+               !isFolded(m_graph.graph(), node);
+    }
 
     /// Only a short list can hold sizes, axes or scales.
     bool maySetSizes(ValueId input) const {

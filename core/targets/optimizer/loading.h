@@ -10,7 +10,7 @@ namespace opscope::optimizer {
 enum class Doubt : uint8_t {
     None,
     Overridable, ///< They follow from an initializer that a caller may override.
-    Uninferred,  ///< They follow from an operator that has a function body in place of shape inference.
+    Uninferred,  ///< They follow from a Loop, or an operator that has a function body in place of shape inference.
 };
 
 /// By value of the main graph: which are such initializers, and therefore no constants.
