@@ -83,6 +83,8 @@ private slots:
         const QString swish = "(float[1,4] x) => (z) {z = HardSwish(x)}";
         row("an expanded body", "ort-cpu", 18, swish, "S");
         row("a body in a body", "ort-cpu", 18, "(double[2] x) => (z) {z = HardSwish(x)}", "S");
+        row("a kernel that fails spares the body", "ort-cpu@1.15", 18,
+            "(float[1,2,3,4] x) => (z) {z = MeanVarianceNormalization<axes=[1]>(x)}", "U", "fails to load");
         row("a fresh body", "ort-cpu", 24, "(float[2] x) => (z) {z = Swish(x)}", "S");
         row("a stale body", "ort-cpu", 25, "(float[2] x) => (z) {z = Swish(x)}", "U", "no function body at opset 25");
         row("a body without kernels", "ort-nnapi", 18, swish, "U", "Its function body has a `HardSigmoid`");

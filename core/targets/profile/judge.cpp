@@ -141,7 +141,8 @@ private:
     Verdict judgeNode(const rules::NodeFacts& facts) {
         Verdict own = checkKernel(m_profile, facts);
         const OperatorSchema* schema = facts.schema();
-        if (own.status != Status::Unsupported || !schema || !m_profile.expands(schema->domain, schema->name) ||
+        if (own.status != Status::Unsupported || rules::failsLoad(own) || !schema ||
+            !m_profile.expands(schema->domain, schema->name) ||
             !(schema->hasFunction || schema->hasContextDependentFunction))
             return own;
         if (m_profile.expandsAll && m_profile.optimizations.runsBasicPasses && hasCpuKernel(facts.graph, facts.node))
