@@ -4,6 +4,7 @@
 #include "edit/whole_numbers.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace opscope::rewrite {
 namespace {
@@ -32,13 +33,13 @@ bool castBeforeMoves(RewriteContext& context, const Node& node) {
     if (moves.empty() || context.isConstant(x) || context.element(x) == ElementType::String)
         return false;
     x = context.addChanged(copyWithInput(node, 0, x));
-    for (auto move = moves.rbegin(); move != moves.rend(); ++move)
-        x = context.addChanged(copyWithInput(*move, 0, x));
+    for (const Node& move : moves | std::views::reverse)
+        x = context.addChanged(copyWithInput(move, 0, x));
     return context.finish(node, x);
 }
 
 bool castAfterMoves(RewriteContext& context, const Node& node) {
-    const Node conversion = node;
+    const Node conversion = copyWithInput(node, 0, node.input(0)); // `node` is another once the patch moves.
     ValueId x = node.input(0);
     for (size_t count = 0; count < maxMovesAroundCast; ++count) {
         const ValueId result = context.node().output(0);

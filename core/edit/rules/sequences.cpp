@@ -3,6 +3,7 @@
 #include "edit/shaping.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace opscope::rewrite {
 namespace {
@@ -34,11 +35,11 @@ public:
             return false;
         for (const ValueId input : start->is("SequenceConstruct") ? start->inputs : std::vector<ValueId>())
             m_members.push_back({input});
-        for (auto edit = edits.rbegin(); edit != edits.rend(); ++edit) {
-            if (edit->is("SequenceInsert"))
-                m_members.insert(m_members.begin() + position(*edit, 2, length()), {edit->input(1)});
+        for (const Node& edit : edits | std::views::reverse) {
+            if (edit.is("SequenceInsert"))
+                m_members.insert(m_members.begin() + position(edit, 2, length()), {edit.input(1)});
             else
-                m_members.erase(m_members.begin() + position(*edit, 1, length() - 1));
+                m_members.erase(m_members.begin() + position(edit, 1, length() - 1));
         }
         return true;
     }
