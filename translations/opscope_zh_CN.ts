@@ -621,6 +621,10 @@
       <translation>整个模型</translation>
     </message>
     <message>
+      <source>Unlike the profile: %1 (%2)</source>
+      <translation>与配置文件不同：%1（%2）</translation>
+    </message>
+    <message>
       <source>Warning</source>
       <translation>警告</translation>
     </message>
@@ -650,6 +654,45 @@
     <message>
       <source>What keeps a model from running on the target is listed here.</source>
       <translation>此处列出妨碍模型在目标上运行的问题。</translation>
+    </message>
+  </context>
+  <context>
+    <name>opscope::RuntimesDialog</name>
+    <message>
+      <source>A runtime that is installed on this computer can be asked which nodes it takes. It needs no device, and nothing is sent over the network.</source>
+      <translation>可以询问本机上已安装的运行时接受哪些节点。这不需要设备，也不会通过网络发送任何内容。</translation>
+    </message>
+    <message>
+      <source>Add a Folder…</source>
+      <translation>添加文件夹…</translation>
+    </message>
+    <message>
+      <source>Choose a Python Environment or a Folder of Libraries</source>
+      <translation>选择 Python 环境或库文件夹</translation>
+    </message>
+    <message>
+      <source>Forget This Folder</source>
+      <translation>移除此文件夹</translation>
+    </message>
+    <message>
+      <source>How to install the others</source>
+      <translation>其他运行时的安装方法</translation>
+    </message>
+    <message>
+      <source>Installed runtimes</source>
+      <translation>已安装的运行时</translation>
+    </message>
+    <message>
+      <source>Runtimes</source>
+      <translation>运行时</translation>
+    </message>
+    <message>
+      <source>To ask another, install it in a terminal, and then add its folder:</source>
+      <translation>如需询问其他运行时，请在终端中安装，再添加其文件夹：</translation>
+    </message>
+    <message>
+      <source>none any more</source>
+      <translation>已不存在</translation>
     </message>
   </context>
   <context>
@@ -736,6 +779,10 @@
       <translation>取消</translation>
     </message>
     <message>
+      <source>Evidence: %1</source>
+      <translation>依据：%1</translation>
+    </message>
+    <message>
       <source>Progress</source>
       <translation>进度</translation>
     </message>
@@ -817,6 +864,10 @@
       <translation>%1（输入：%2）</translation>
     </message>
     <message>
+      <source>%1 (the active environment)</source>
+      <translation>%1（当前激活的环境）</translation>
+    </message>
+    <message>
       <source>%1 --input-shape takes NAME:SIZES, such as `x:1,3,224,224` or `x:1x3x224x224`.</source>
       <translation>%1 --input-shape 的格式为 NAME:SIZES，例如 `x:1,3,224,224` 或 `x:1x3x224x224`。</translation>
     </message>
@@ -869,8 +920,20 @@
       <translation>%1 在此处将 `%2` 按 `%3` 计算。</translation>
     </message>
     <message>
+      <source>%1 counted from the front</source>
+      <translation>从前往后数的 %1</translation>
+    </message>
+    <message>
       <source>%1 did not start: %2</source>
       <translation>%1 未能启动：%2</translation>
+    </message>
+    <message>
+      <source>%1 divided by %2</source>
+      <translation>%1 除以 %2</translation>
+    </message>
+    <message>
+      <source>%1 does not fall back for a `%2` here: the whole model fails to load.</source>
+      <translation>%1 不会为此处的 `%2` 回退：整个模型将无法加载。</translation>
     </message>
     <message>
       <source>%1 does not have it at opset %2.</source>
@@ -901,6 +964,10 @@
       <translation>%1 文件 (*.%2)</translation>
     </message>
     <message>
+      <source>%1 gives its partition back to the host, as too slight to pay.</source>
+      <translation>它所在的分区太小，得不偿失，%1 会将其交还给主机。</translation>
+    </message>
+    <message>
       <source>%1 has %2 bytes, but the model expects %3 bytes at offset %4. Was it cut short?</source>
       <translation>%1 有 %2 字节，但模型需要从偏移量 %4 起的 %3 字节。文件可能已被截断。</translation>
     </message>
@@ -921,6 +988,10 @@
       <translation>在 %3 中，%1 没有属性 `%2`。</translation>
     </message>
     <message>
+      <source>%1 has no kernel for it, and no function body at opset %2.</source>
+      <translation>%1 没有它的内核，在算子集 %2 下也没有函数体。</translation>
+    </message>
+    <message>
       <source>%1 has the shape %2, and the model's `%3` has %4.</source>
       <translation>%1 的形状为 %2，而模型的 `%3` 为 %4。</translation>
     </message>
@@ -929,8 +1000,24 @@
       <translation>%1 的类型为 `%2`。请将其保存为小端序数值，如 float32。</translation>
     </message>
     <message>
+      <source>%1 holds no runtime any more. `--remove` forgets it.</source>
+      <translation>%1 中已没有运行时。可用 `--remove` 将其移除。</translation>
+    </message>
+    <message>
+      <source>%1 holds no runtime that can be asked. Choose a Python environment or a folder of libraries that has ONNX Runtime, its QNN or WebGPU provider, or OpenVINO.</source>
+      <translation>%1 中没有可询问的运行时。请选择含有 ONNX Runtime、其 QNN 或 WebGPU 执行提供程序，或 OpenVINO 的 Python 环境或库文件夹。</translation>
+    </message>
+    <message>
       <source>%1 in all</source>
       <translation>共 %1</translation>
+    </message>
+    <message>
+      <source>%1 in at least one place</source>
+      <translation>%1（至少一处）</translation>
+    </message>
+    <message>
+      <source>%1 in rising order</source>
+      <translation>按升序排列的 %1</translation>
     </message>
     <message>
       <source>%1 is %2</source>
@@ -965,8 +1052,20 @@
       <translation>%1 超过了配置文件的大小上限 %2。</translation>
     </message>
     <message>
+      <source>%1 is not %2</source>
+      <translation>%1 不为 %2</translation>
+    </message>
+    <message>
+      <source>%1 is not a folder.</source>
+      <translation>%1 不是文件夹。</translation>
+    </message>
+    <message>
       <source>%1 is not a well-formed .daq file. Was it cut short?</source>
       <translation>%1 不是格式正确的 .daq 文件，可能已被截断。</translation>
+    </message>
+    <message>
+      <source>%1 is not among the added folders.</source>
+      <translation>%1 不在已添加的文件夹之列。</translation>
     </message>
     <message>
       <source>%1 is not an array as numpy.save writes it, or was cut short.</source>
@@ -975,10 +1074,6 @@
     <message>
       <source>%1 is not an order of %2 axes.</source>
       <translation>%1 不是 %2 个轴的排列。</translation>
-    </message>
-    <message>
-      <source>%1 is quantized</source>
-      <translation>%1 已量化</translation>
     </message>
     <message>
       <source>%1 is too large to look through</source>
@@ -993,12 +1088,20 @@
       <translation>%1 层</translation>
     </message>
     <message>
+      <source>%1 leaves the quantizing of a model's inputs and outputs to the CPU.</source>
+      <translation>%1 把模型输入和输出的量化留给 CPU。</translation>
+    </message>
+    <message>
       <source>%1 may be given only once.</source>
       <translation>%1 只能指定一次。</translation>
     </message>
     <message>
       <source>%1 mends it for this target.</source>
       <translation>%1 可以针对此目标修复它。</translation>
+    </message>
+    <message>
+      <source>%1 minus %2</source>
+      <translation>%1 减 %2</translation>
     </message>
     <message>
       <source>%1 model (*.%1)</source>
@@ -1009,8 +1112,16 @@
       <translation>%1 个模型</translation>
     </message>
     <message>
+      <source>%1 modulo %2</source>
+      <translation>%1 模 %2</translation>
+    </message>
+    <message>
       <source>%1 moves the model to an opset that suits this target, if all its nodes can move.</source>
       <translation>如果所有节点都能迁移，%1 会把模型迁移到适合此目标的算子集。</translation>
+    </message>
+    <message>
+      <source>%1 needs %2.</source>
+      <translation>%1 要求 %2。</translation>
     </message>
     <message>
       <source>%1 needs static shapes, but %2.</source>
@@ -1029,6 +1140,10 @@
       <translation>%1 个节点</translation>
     </message>
     <message>
+      <source>%1 not to be %2</source>
+      <translation>%1 不为 %2</translation>
+    </message>
+    <message>
       <source>%1 of %2 nodes supported</source>
       <translation>支持 %1/%2 个节点</translation>
     </message>
@@ -1043,6 +1158,10 @@
     <message>
       <source>%1 of MACs</source>
       <translation>占乘加次数的 %1</translation>
+    </message>
+    <message>
+      <source>%1 of `%2`</source>
+      <translation>`%2` 的 %1</translation>
     </message>
     <message>
       <source>%1 on %2</source>
@@ -1065,12 +1184,48 @@
       <translation>%1 个部分支持</translation>
     </message>
     <message>
+      <source>%1 plus %2</source>
+      <translation>%1 加 %2</translation>
+    </message>
+    <message>
       <source>%1 problems</source>
       <translation>%1 个问题</translation>
     </message>
     <message>
+      <source>%1 rounded down</source>
+      <translation>向下取整的 %1</translation>
+    </message>
+    <message>
+      <source>%1 rounded up</source>
+      <translation>向上取整的 %1</translation>
+    </message>
+    <message>
+      <source>%1 takes it as part of the group `%2`.</source>
+      <translation>%1 将它作为节点组 `%2` 的一部分接受。</translation>
+    </message>
+    <message>
+      <source>%1 takes it only directly after a node that it takes too.</source>
+      <translation>只有当它紧跟在另一个被接受的节点之后时，%1 才接受它。</translation>
+    </message>
+    <message>
+      <source>%1 takes no node of a subgraph.</source>
+      <translation>%1 不接受子图中的任何节点。</translation>
+    </message>
+    <message>
+      <source>%1 takes nothing from a `%2` on.</source>
+      <translation>从 `%2` 起，%1 不再接受任何节点。</translation>
+    </message>
+    <message>
       <source>%1 tensors</source>
       <translation>%1 个张量</translation>
+    </message>
+    <message>
+      <source>%1 times %2</source>
+      <translation>%1 乘以 %2</translation>
+    </message>
+    <message>
+      <source>%1 to %2</source>
+      <translation>%1 至 %2</translation>
     </message>
     <message>
       <source>%1 to be %2</source>
@@ -1079,6 +1234,10 @@
     <message>
       <source>%1 when %2</source>
       <translation>%1（当 %2 时）</translation>
+    </message>
+    <message>
+      <source>%1 with its letters in order</source>
+      <translation>字母按顺序重命名后的 %1</translation>
     </message>
     <message>
       <source>%1, %2 more %3: %4</source>
@@ -1157,6 +1316,10 @@
       <translation>%1，缩放系数 %2，零点 %3</translation>
     </message>
     <message>
+      <source>%1, so it cannot be decided whether this applies: %2</source>
+      <translation>%1，因此无法判定以下限制是否适用：%2</translation>
+    </message>
+    <message>
       <source>%1, so this cannot be decided: %2 needs %3.</source>
       <translation>%1，因此无法判定：%2 要求 %3。</translation>
     </message>
@@ -1207,6 +1370,10 @@
     <message>
       <source>%1; %2</source>
       <translation>%1；%2</translation>
+    </message>
+    <message>
+      <source>%1; %2 does not take these types together.</source>
+      <translation>%1；%2 不接受这种类型组合。</translation>
     </message>
     <message>
       <source>%1; %2 needs %3.</source>
@@ -1313,6 +1480,10 @@
       <translation>退出(&amp;Q)</translation>
     </message>
     <message>
+      <source>&amp;Runtimes…</source>
+      <translation>运行时(&amp;R)…</translation>
+    </message>
+    <message>
       <source>&amp;Schema Catalogue</source>
       <translation>算子定义目录(&amp;S)</translation>
     </message>
@@ -1348,6 +1519,14 @@
     <message>
       <source>--appearance takes system, light or dark, not `%1`.</source>
       <translation>--appearance 的取值为 system、light 或 dark，而不是 `%1`。</translation>
+    </message>
+    <message>
+      <source>--ask-timeout needs --ask.</source>
+      <translation>--ask-timeout 需要与 --ask 一起使用。</translation>
+    </message>
+    <message>
+      <source>--ask-timeout takes a whole number of seconds from 1, and not `%1`.</source>
+      <translation>--ask-timeout 需要不小于 1 的整数秒数，而不是 `%1`。</translation>
     </message>
     <message>
       <source>--opset takes a number such as 17, not `%1`.</source>
@@ -1430,12 +1609,28 @@
       <translation>将一维卷积或池化改写为高度为 1 的二维形式</translation>
     </message>
     <message>
-      <source>A Mul has to follow the Cast.</source>
-      <translation>Cast 之后必须紧跟 Mul。</translation>
+      <source>A Cast on the other side of the nodes that only move elements</source>
+      <translation>把 Cast 移到只搬动元素的节点的另一侧</translation>
+    </message>
+    <message>
+      <source>A Cast to `int32` and another node read the result; {target} takes such a Cast only as the one reader.</source>
+      <translation>一个转换为 `int32` 的 Cast 和另一个节点都读取该结果；{target} 只在这样的 Cast 是唯一读取者时才接受。</translation>
+    </message>
+    <message>
+      <source>A Gather of one position as one of a list, or as a Slice</source>
+      <translation>把取单个位置的 Gather 改写为按列表取值的 Gather，或改写为 Slice</translation>
+    </message>
+    <message>
+      <source>A Pad's amounts as a Constant node</source>
+      <translation>把 Pad 的填充量改写为 Constant 节点</translation>
     </message>
     <message>
       <source>A Python script or notebook, or a folder of them</source>
       <translation>Python 脚本或笔记本，或包含它们的文件夹</translation>
+    </message>
+    <message>
+      <source>A Shape that ONNX Runtime does not fold, as in the body of a function, stays on the CPU.</source>
+      <translation>ONNX Runtime 未折叠的 Shape（例如函数体中的）会留在 CPU 上。</translation>
     </message>
     <message>
       <source>A batch of right-hand matrices needs API level 28, and holds at most 4096.</source>
@@ -1478,6 +1673,10 @@
       <translation>对尺寸为 `%1` 的图像做卷积，得不到其输入的尺寸。</translation>
     </message>
     <message>
+      <source>A depthwise or three-dimensional convolution cannot have both strides and dilations.</source>
+      <translation>逐通道卷积或三维卷积不能同时有步长和膨胀率。</translation>
+    </message>
+    <message>
       <source>A descriptor lacks its `serialize_datatype`.</source>
       <translation>某个描述符缺少 `serialize_datatype`。</translation>
     </message>
@@ -1502,6 +1701,10 @@
       <translation>将全局池化改写为归约，或只有一个窗口的池化</translation>
     </message>
     <message>
+      <source>A group has 1 to %1 nodes.</source>
+      <translation>一个节点组包含 1 到 %1 个节点。</translation>
+    </message>
+    <message>
       <source>A group of %1 nodes</source>
       <translation>含 %1 个节点的分组</translation>
     </message>
@@ -1512,6 +1715,10 @@
     <message>
       <source>A layer has the unknown type %1, and the runtime skips it.</source>
       <translation>某层的类型 %1 未知，运行时会跳过它。</translation>
+    </message>
+    <message>
+      <source>A loop-carried value changes its shape, which {target} does not allow.</source>
+      <translation>循环携带的值改变了形状，而 {target} 不允许这样做。</translation>
     </message>
     <message>
       <source>A model can be cut only at a computed value of its main graph.</source>
@@ -1574,6 +1781,10 @@
       <translation>量化表只适用于 ONNX 模型。</translation>
     </message>
     <message>
+      <source>A quantized bias has to be one row, with a value for each column.</source>
+      <translation>量化的偏置必须是一行，每列一个值。</translation>
+    </message>
+    <message>
       <source>A quantized operator as a real one between DequantizeLinear and QuantizeLinear</source>
       <translation>将量化算子改为位于 DequantizeLinear 与 QuantizeLinear 之间的实数算子</translation>
     </message>
@@ -1592,6 +1803,26 @@
     <message>
       <source>A recorded output to compare with, instead of running the model</source>
       <translation>事先记录的输出，用于比对，从而不必运行模型</translation>
+    </message>
+    <message>
+      <source>A reduction as a global pool, as another reduction, or slice by slice</source>
+      <translation>把归约改写为全局池化、另一种归约或逐切片计算</translation>
+    </message>
+    <message>
+      <source>A reflected padding has to be shorter than its axis.</source>
+      <translation>反射填充必须短于所在的轴。</translation>
+    </message>
+    <message>
+      <source>A row has either `ops` or `except`.</source>
+      <translation>一行只能有 `ops` 或 `except` 之一。</translation>
+    </message>
+    <message>
+      <source>A scale for each channel needs constant weights and a constant bias.</source>
+      <translation>按通道缩放要求权重和偏置都是常量。</translation>
+    </message>
+    <message>
+      <source>A sequence that passes through a `Loop` or into a subgraph converts only in some patterns.</source>
+      <translation>经过 `Loop` 或进入子图的序列只在部分模式下才能转换。</translation>
     </message>
     <message>
       <source>A shape has %1 dimensions; the limit is %2.</source>
@@ -1670,8 +1901,20 @@
       <translation>形状为 %1 的张量无法变为形状 %2。</translation>
     </message>
     <message>
+      <source>A tensor without elements does not compile.</source>
+      <translation>没有元素的张量无法编译。</translation>
+    </message>
+    <message>
       <source>A terminal cannot show a PDF. Name a file with -o.</source>
       <translation>终端无法显示 PDF。请用 -o 指定文件。</translation>
+    </message>
+    <message>
+      <source>A value times its Sigmoid as Swish</source>
+      <translation>把值与其 Sigmoid 的乘积合并为 Swish</translation>
+    </message>
+    <message>
+      <source>A value times its hard sigmoid as HardSwish</source>
+      <translation>把值与其 hard sigmoid 的乘积合并为 HardSwish</translation>
     </message>
     <message>
       <source>A value to take as an output, in place of the model's own; repeatable</source>
@@ -1700,6 +1943,18 @@
     <message>
       <source>Activations</source>
       <translation>激活值</translation>
+    </message>
+    <message>
+      <source>Activations of {quantized(inputs[0])} are not taken with weights of {quantized(inputs[1])}.</source>
+      <translation>不接受 {quantized(inputs[0])} 的激活值搭配 {quantized(inputs[1])} 的权重。</translation>
+    </message>
+    <message>
+      <source>Add a state that the body passes through.</source>
+      <translation>请添加一个由循环体原样传递的状态。</translation>
+    </message>
+    <message>
+      <source>Add it in a node of its own.</source>
+      <translation>请用单独的节点来加。</translation>
     </message>
     <message>
       <source>Add the operators that ONNX Runtime defines</source>
@@ -1738,6 +1993,10 @@
       <translation>同时写出所有更改，格式为 .txt、.md、.html、.pdf 或 .json</translation>
     </message>
     <message>
+      <source>An Add after the scaled product is taken for its bias, which has to be a constant row.</source>
+      <translation>缩放后的乘积之后的 Add 会被当作偏置，而偏置必须是一行常量。</translation>
+    </message>
+    <message>
       <source>An argument is missing, so this is not valid Python.</source>
       <translation>缺少参数，这不是有效的 Python 代码。</translation>
     </message>
@@ -1754,6 +2013,10 @@
       <translation>将实验性算子改为标准算子</translation>
     </message>
     <message>
+      <source>An input after the first is computed while the model runs; {target} needs an initializer.</source>
+      <translation>第一个输入之后的某个输入是在模型运行时算出的；{target} 要求它是初始化器。</translation>
+    </message>
+    <message>
       <source>An input of rank %1 needs API level 29.</source>
       <translation>%1 维的输入需要 API 级别 29。</translation>
     </message>
@@ -1766,16 +2029,60 @@
       <translation>此处需要 %2，形状为 %1 的输入与之不匹配。</translation>
     </message>
     <message>
+      <source>An input of the model has a name that TensorFlow changes, after which {target} cannot find it.</source>
+      <translation>模型某个输入的名称会被 TensorFlow 改写，之后 {target} 便找不到它。</translation>
+    </message>
+    <message>
+      <source>An input of the model has no rank, which the CPU plug-in of {target} needs.</source>
+      <translation>模型的某个输入没有维数，而 {target} 的 CPU 插件需要该维数。</translation>
+    </message>
+    <message>
+      <source>An input of the model is float64, which QNN has only between two Casts, as float32.</source>
+      <translation>模型的某个输入是 float64，而 QNN 只在两个 Cast 之间以 float32 处理它。</translation>
+    </message>
+    <message>
       <source>An input or output that it needs is omitted.</source>
       <translation>它所需的某个输入或输出被省略了。</translation>
+    </message>
+    <message>
+      <source>An int64 input of the model is taken only along its last axis.</source>
+      <translation>模型的 int64 输入只能沿最后一个轴处理。</translation>
+    </message>
+    <message>
+      <source>An int64 input of the model with 5 axes does not compile.</source>
+      <translation>模型的 5 维 int64 输入无法编译。</translation>
+    </message>
+    <message>
+      <source>An int64 output of the model can be cast only from 32-bit integers.</source>
+      <translation>模型的 int64 输出只能由 32 位整数转换而来。</translation>
+    </message>
+    <message>
+      <source>An int64 output of the model is gathered only from one of its inputs, and not by a scalar index.</source>
+      <translation>模型的 int64 输出只能从模型的输入中收集，且不能使用标量索引。</translation>
+    </message>
+    <message>
+      <source>An int64 output of the model with 5 axes does not compile.</source>
+      <translation>模型的 5 维 int64 输出无法编译。</translation>
+    </message>
+    <message>
+      <source>An integer product is taken only in the form that ONNX Runtime's dynamic quantizer writes: after DynamicQuantizeLinear, with constant weights, and before a Cast to float32 and a Mul by the scales.</source>
+      <translation>整数乘积只有采用 ONNX Runtime 动态量化器写出的形式才被接受：位于 DynamicQuantizeLinear 之后，权重为常量，其后是转为 float32 的 Cast 和乘以缩放系数的 Mul。</translation>
     </message>
     <message>
       <source>An operator as the body by which ONNX defines it</source>
       <translation>将算子展开为 ONNX 定义它所用的函数体</translation>
     </message>
     <message>
+      <source>An output of the model is float64, which QNN has only between two Casts, as float32.</source>
+      <translation>模型的某个输出是 float64，而 QNN 只在两个 Cast 之间以 float32 处理它。</translation>
+    </message>
+    <message>
       <source>Android's CPU kernel would unfold its windows into %1 (im2col) and fails from 2 GiB on, so it runs only where a driver takes it.</source>
       <translation>Android 的 CPU 内核会把它的窗口展开成 %1（im2col），达到 2 GiB 即失败，因此它只能在有驱动接手的设备上运行。</translation>
+    </message>
+    <message>
+      <source>Apply RotaryEmbedding in nodes of its own.</source>
+      <translation>请用单独的 RotaryEmbedding 节点。</translation>
     </message>
     <message>
       <source>Argument %1 is `%2` or `%3`, depending on the version that this was written for. Use the keywords of `%4`.</source>
@@ -1784,6 +2091,14 @@
     <message>
       <source>Arguments</source>
       <translation>参数</translation>
+    </message>
+    <message>
+      <source>Arithmetic around Erf or Tanh as Gelu</source>
+      <translation>把围绕 Erf 或 Tanh 的算术运算合并为 Gelu</translation>
+    </message>
+    <message>
+      <source>Arithmetic on many axes as the same on at most four</source>
+      <translation>把多轴上的运算改写为至多四个轴上的相同运算</translation>
     </message>
     <message>
       <source>As the &amp;System</source>
@@ -1800,6 +2115,22 @@
     <message>
       <source>Ascend/pytorch at ffbec8a589b8, Supported ONNX Operators.md; not the current product</source>
       <translation>Ascend/pytorch（ffbec8a589b8）的 Supported ONNX Operators.md；并非当前产品</translation>
+    </message>
+    <message>
+      <source>Asin is taken only in a quantized unit.</source>
+      <translation>Asin 只有在量化单元中才被接受。</translation>
+    </message>
+    <message>
+      <source>Ask the R&amp;untime</source>
+      <translation>询问运行时(&amp;U)</translation>
+    </message>
+    <message>
+      <source>Asking %1</source>
+      <translation>正在询问 %1</translation>
+    </message>
+    <message>
+      <source>Asking about each kind of node</source>
+      <translation>正在逐类询问节点</translation>
     </message>
     <message>
       <source>At API level %1 an average of more than %2 channels is rounded at its input's scale before it takes its own.</source>
@@ -1822,12 +2153,20 @@
       <translation>轴 %1</translation>
     </message>
     <message>
+      <source>Base and exponent are both `{type(X)}`; {target} raises integers only to a power of another type.</source>
+      <translation>底数和指数都是 `{type(X)}`；{target} 只能对整数求另一种类型的幂。</translation>
+    </message>
+    <message>
       <source>BatchNormalization as Mul and Add</source>
       <translation>将 BatchNormalization 改写为 Mul 和 Add</translation>
     </message>
     <message>
       <source>Before</source>
       <translation>更改前</translation>
+    </message>
+    <message>
+      <source>Before 1.19 its Python package has no library to ask, so unpack `%1` from ONNX Runtime's releases.</source>
+      <translation>1.19 之前的 Python 包不含可供询问的库，请解压 ONNX Runtime 发行版中的 `%1`。</translation>
     </message>
     <message>
       <source>Before opset 19, the cells that `ceil_mode` adds count in the average, as in ONNX Runtime; PyTorch leaves them out.</source>
@@ -1884,8 +2223,20 @@ After: %2</source>
       <translation>第 %1 行的括号嵌套超过 %2 层。</translation>
     </message>
     <message>
+      <source>Build `shape` with a fixed length.</source>
+      <translation>请以固定长度构造 `shape`。</translation>
+    </message>
+    <message>
       <source>By operator</source>
       <translation>按算子</translation>
+    </message>
+    <message>
+      <source>By the profile, the model would not pass.</source>
+      <translation>按配置文件，该模型不能通过。</translation>
+    </message>
+    <message>
+      <source>By the profile, the model would pass.</source>
+      <translation>按配置文件，该模型可以通过。</translation>
     </message>
     <message>
       <source>Bytes</source>
@@ -1984,6 +2335,14 @@ After: %2</source>
       <translation>捕获自</translation>
     </message>
     <message>
+      <source>Carry the joined tensor in place of the sequence.</source>
+      <translation>请传递拼接后的张量，而不是序列。</translation>
+    </message>
+    <message>
+      <source>Cast `indices` and `depth` to `int64`.</source>
+      <translation>请将 `indices` 和 `depth` 转换为 `int64`。</translation>
+    </message>
+    <message>
       <source>Cast around the node so that %1.</source>
       <translation>请在节点前后添加 Cast，使 %1。</translation>
     </message>
@@ -1992,8 +2351,28 @@ After: %2</source>
       <translation>请在节点前后添加 Cast，或以目标接受的类型导出模型。</translation>
     </message>
     <message>
+      <source>Cast by way of int32 or float32.</source>
+      <translation>请经由 int32 或 float32 转换。</translation>
+    </message>
+    <message>
+      <source>Cast the exponent to `float32`.</source>
+      <translation>请将指数转换为 `float32`。</translation>
+    </message>
+    <message>
+      <source>Cast the exponent to the type of the base.</source>
+      <translation>请把指数转换为底数的类型。</translation>
+    </message>
+    <message>
       <source>Cast to the declared type where the readers need that one</source>
       <translation>在后续节点需要时，转换为声明的类型</translation>
+    </message>
+    <message>
+      <source>Chain Einsum nodes of at most two inputs each.</source>
+      <translation>请改为串联多个各至多有两个输入的 Einsum 节点。</translation>
+    </message>
+    <message>
+      <source>Chain nodes of two inputs each.</source>
+      <translation>请改为串联多个各有两个输入的节点。</translation>
     </message>
     <message>
       <source>Change</source>
@@ -2048,16 +2427,36 @@ After: %2</source>
       <translation>将 Clip 改写为 Max 和 Min</translation>
     </message>
     <message>
+      <source>Collect the values in a loop-carried tensor.</source>
+      <translation>请将这些值收集到循环携带的张量中。</translation>
+    </message>
+    <message>
       <source>Column %1 of `%2`: expected %3.</source>
       <translation>`%2` 的第 %1 列：应为 %3。</translation>
+    </message>
+    <message>
+      <source>Combine a Slice for each position of the window, or leave the node to the CPU.</source>
+      <translation>请对窗口的每个位置各取一个 Slice 再合并，或将该节点留给 CPU。</translation>
     </message>
     <message>
       <source>Compute constants and shape arithmetic beforehand</source>
       <translation>预先计算常量和形状运算</translation>
     </message>
     <message>
+      <source>Compute once what several nodes compute alike</source>
+      <translation>多个节点的相同计算只做一次</translation>
+    </message>
+    <message>
       <source>Computing SHA-256</source>
       <translation>正在计算 SHA-256</translation>
+    </message>
+    <message>
+      <source>Concat a constant to pad any other axis.</source>
+      <translation>请用 Concat 拼接常量来填充其他轴。</translation>
+    </message>
+    <message>
+      <source>Concat each item's batch index to `indices`, and set `batch_dims` to 0.</source>
+      <translation>请用 Concat 将每一项的批次索引并入 `indices`，并将 `batch_dims` 设为 0。</translation>
     </message>
     <message>
       <source>Constant `indices`.</source>
@@ -2108,6 +2507,14 @@ After: %2</source>
       <translation>请重新转换此文件的模型。</translation>
     </message>
     <message>
+      <source>Convert the model to a newer opset.</source>
+      <translation>请把模型转换到更新的算子集。</translation>
+    </message>
+    <message>
+      <source>Convert the model to opset 13 or later, and leave the empty `scales` out.</source>
+      <translation>请把模型转换到算子集 13 或更高版本，并去掉空的 `scales`。</translation>
+    </message>
+    <message>
       <source>Convert with %1, which writes the model with float32 weights and arithmetic.</source>
       <translation>请用 %1 转换，以 float32 的权重和运算写出模型。</translation>
     </message>
@@ -2120,12 +2527,24 @@ After: %2</source>
       <translation>将模型转换为 daq，参数与 DNNLibrary 的 onnx2daq 相同。</translation>
     </message>
     <message>
+      <source>Convolve with a stride of 1, and take every n-th result with Slice.</source>
+      <translation>请以步长 1 做卷积，再用 Slice 每隔 n 个取一个结果。</translation>
+    </message>
+    <message>
+      <source>Convolve with strides of 1, and take every so many results with a Slice.</source>
+      <translation>请以步长 1 进行卷积，再用 Slice 按间隔取结果。</translation>
+    </message>
+    <message>
       <source>Core ML adds 1e-4 to the input.</source>
       <translation>Core ML 会给输入加上 1e-4。</translation>
     </message>
     <message>
       <source>Correct declared types and sizes that are not the computed ones</source>
       <translation>更正与推算结果不符的声明类型和尺寸</translation>
+    </message>
+    <message>
+      <source>Correct the declared types (%1).</source>
+      <translation>请更正声明的类型（%1）。</translation>
     </message>
     <message>
       <source>Costs</source>
@@ -2140,12 +2559,28 @@ After: %2</source>
       <translation>数量</translation>
     </message>
     <message>
+      <source>Count the axis from the front.</source>
+      <translation>请从前往后数轴。</translation>
+    </message>
+    <message>
       <source>Credit</source>
       <translation>致谢</translation>
     </message>
     <message>
+      <source>Crop with a Slice instead.</source>
+      <translation>请改用 Slice 来裁剪。</translation>
+    </message>
+    <message>
+      <source>Cubic resizing needs a constant scale for every axis that gives a whole size.</source>
+      <translation>三次插值缩放要求每个轴都有常量缩放系数，且得到的尺寸为整数。</translation>
+    </message>
+    <message>
       <source>Cut the model at an inner value (%1).</source>
       <translation>请在某个中间值处截断模型（%1）。</translation>
+    </message>
+    <message>
+      <source>Cut the model before that node (%1), and compute the rest outside.</source>
+      <translation>请在该节点之前截断模型（%1），并在模型之外计算其余部分。</translation>
     </message>
     <message>
       <source>Cut the model before this node (%1) and do the rest in the app.</source>
@@ -2180,6 +2615,14 @@ After: %2</source>
       <translation>日期</translation>
     </message>
     <message>
+      <source>Declare the shape in the file, or convert the model to opset 16 or later.</source>
+      <translation>请在文件中声明该形状，或把模型转换到算子集 16 或更高版本。</translation>
+    </message>
+    <message>
+      <source>Declare the shape in the file.</source>
+      <translation>请在文件中声明该形状。</translation>
+    </message>
+    <message>
       <source>Declare the shapes of its outputs in the file, or cut the model there (%1, %2).</source>
       <translation>请在文件中声明它的输出形状，或在该处截断模型（%1、%2）。</translation>
     </message>
@@ -2194,6 +2637,10 @@ After: %2</source>
     <message>
       <source>Description</source>
       <translation>说明</translation>
+    </message>
+    <message>
+      <source>Differences from the profile</source>
+      <translation>与配置文件的差异</translation>
     </message>
     <message>
       <source>Do not run the result against the model</source>
@@ -2228,6 +2675,14 @@ After: %2</source>
       <translation>由 Opscope 绘制</translation>
     </message>
     <message>
+      <source>Drop an Expand whose reader broadcasts anyway</source>
+      <translation>删除其后节点本就会广播的 Expand</translation>
+    </message>
+    <message>
+      <source>Drop the empty name from the end of the inputs.</source>
+      <translation>请去掉输入列表末尾的空名称。</translation>
+    </message>
+    <message>
       <source>Drop the nodes and weights that no output needs</source>
       <translation>删除所有输出都不需要的节点和权重</translation>
     </message>
@@ -2246,6 +2701,10 @@ After: %2</source>
     <message>
       <source>Each of the %1 axes needs a start, an end and a stride other than 0.</source>
       <translation>%1 个轴中的每一个都需要起点、终点和非 0 的步长。</translation>
+    </message>
+    <message>
+      <source>Einsum as MatMul, transposes and sums</source>
+      <translation>把 Einsum 改写为 MatMul、转置和求和</translation>
     </message>
     <message>
       <source>Elements</source>
@@ -2270,6 +2729,10 @@ After: %2</source>
     <message>
       <source>Every axis is shrunk, but one must remain.</source>
       <translation>所有轴都被压缩，但必须保留一个。</translation>
+    </message>
+    <message>
+      <source>Evidence</source>
+      <translation>依据</translation>
     </message>
     <message>
       <source>Example:</source>
@@ -2332,6 +2795,18 @@ After: %2</source>
       <translation>请以算子集 %1 导出或转换模型。</translation>
     </message>
     <message>
+      <source>Export or convert the model at opset 12.</source>
+      <translation>请以算子集 12 导出或转换模型。</translation>
+    </message>
+    <message>
+      <source>Export or convert the model at opset 19.</source>
+      <translation>请以算子集 19 导出或转换模型。</translation>
+    </message>
+    <message>
+      <source>Export or convert the model at opset 7 or later.</source>
+      <translation>请以算子集 7 或更高版本导出或转换模型。</translation>
+    </message>
+    <message>
       <source>Export the Matrix</source>
       <translation>导出矩阵</translation>
     </message>
@@ -2340,8 +2815,24 @@ After: %2</source>
       <translation>导出所有目标的报告</translation>
     </message>
     <message>
+      <source>Export the axes as a constant.</source>
+      <translation>请将这些轴导出为常量。</translation>
+    </message>
+    <message>
+      <source>Export the model again with a newer exporter.</source>
+      <translation>请用较新的导出工具重新导出模型。</translation>
+    </message>
+    <message>
       <source>Export the model at an older opset.</source>
       <translation>请以较低的算子集导出模型。</translation>
+    </message>
+    <message>
+      <source>Export the model at opset 21 or later.</source>
+      <translation>请以算子集 21 或更高版本导出模型。</translation>
+    </message>
+    <message>
+      <source>Export the model for inference, so that the node lists only its first output.</source>
+      <translation>请以推理模式导出模型，使该节点只列出第一个输出。</translation>
     </message>
     <message>
       <source>Export the model for inference, with any state as inputs and outputs.</source>
@@ -2362,6 +2853,10 @@ After: %2</source>
     <message>
       <source>Export the model with `sizes` in place of `scales`.</source>
       <translation>请导出以 `sizes` 代替 `scales` 的模型。</translation>
+    </message>
+    <message>
+      <source>Export the model with a batch of 1, or a symbolic one.</source>
+      <translation>请以批大小 1 或符号批大小导出模型。</translation>
     </message>
     <message>
       <source>Export the model with constant `%3`, or cut it here (%1, %2).</source>
@@ -2388,8 +2883,16 @@ After: %2</source>
       <translation>请导出不带抗锯齿的模型。</translation>
     </message>
     <message>
+      <source>Export the model without control flow.</source>
+      <translation>请导出不含控制流的模型。</translation>
+    </message>
+    <message>
       <source>Export the model without that output, or leave it out (%1).</source>
       <translation>请导出不含该输出的模型，或将其略去（%1）。</translation>
+    </message>
+    <message>
+      <source>Export with `ceil_mode=False`, and pad the end of each axis to keep the size.</source>
+      <translation>请以 `ceil_mode=False` 导出，并在每个轴的末尾填充以保持尺寸。</translation>
     </message>
     <message>
       <source>Export with `count_include_pad=False`, which changes nothing if the node does not pad.</source>
@@ -2398,6 +2901,18 @@ After: %2</source>
     <message>
       <source>Export with `mode='bilinear'` or `mode='nearest'`.</source>
       <translation>请以 `mode='bilinear'` 或 `mode='nearest'` 导出。</translation>
+    </message>
+    <message>
+      <source>Export with `mode='bilinear'`.</source>
+      <translation>请以 `mode='bilinear'` 导出。</translation>
+    </message>
+    <message>
+      <source>Export with `return_indices=False`.</source>
+      <translation>请以 `return_indices=False` 导出。</translation>
+    </message>
+    <message>
+      <source>Export with separate `query`, `key` and `value`, and a cache of fixed length.</source>
+      <translation>请以相互独立的 `query`、`key` 和 `value` 以及固定长度的缓存导出。</translation>
     </message>
     <message>
       <source>Export…</source>
@@ -2448,8 +2963,16 @@ After: %2</source>
       <translation>优先修复</translation>
     </message>
     <message>
+      <source>Flatten the last two axes before the Gather, and restore them after it.</source>
+      <translation>请在 Gather 之前合并最后两个轴，之后再恢复。</translation>
+    </message>
+    <message>
       <source>Flatten, Squeeze and Unsqueeze as Reshape</source>
       <translation>将 Flatten、Squeeze 和 Unsqueeze 改写为 Reshape</translation>
+    </message>
+    <message>
+      <source>Floats are gathered only with up to 4 axes.</source>
+      <translation>浮点数只能在至多 4 维时收集。</translation>
     </message>
     <message>
       <source>Fold a Pad of zeros into the convolution after it</source>
@@ -2460,12 +2983,24 @@ After: %2</source>
       <translation>将批归一化并入其前面的卷积</translation>
     </message>
     <message>
+      <source>Fold the constants with `fix`, or export it as an initializer.</source>
+      <translation>请用 `fix` 折叠常量，或将其导出为初始化器。</translation>
+    </message>
+    <message>
       <source>Folded</source>
       <translation>已折叠</translation>
     </message>
     <message>
       <source>Folded away</source>
       <translation>已折叠</translation>
+    </message>
+    <message>
+      <source>Folder</source>
+      <translation>文件夹</translation>
+    </message>
+    <message>
+      <source>Forget a folder that was added; repeatable</source>
+      <translation>移除已添加的文件夹；可重复</translation>
     </message>
     <message>
       <source>Format</source>
@@ -2486,6 +3021,14 @@ After: %2</source>
     <message>
       <source>From %1 to %2: %3</source>
       <translation>从 %1 到 %2：%3</translation>
+    </message>
+    <message>
+      <source>From opset 13, {target} sums over the first of the `axes` only.</source>
+      <translation>从算子集 13 起，{target} 只对 `axes` 中的第一个轴求和。</translation>
+    </message>
+    <message>
+      <source>From opset 18, prefer `num_outputs` to `split`: the provider reads it even where it is absent, and may crash.</source>
+      <translation>从算子集 18 起，请使用 `num_outputs` 而非 `split`：即使它不存在，执行提供程序也会读取它，并可能崩溃。</translation>
     </message>
     <message>
       <source>From the %1 `%2` on, a size is decided while the model runs.</source>
@@ -2536,6 +3079,58 @@ After: %2</source>
       <translation>请指定 -o，或用 --dry-run 只查看更改而不保存。</translation>
     </message>
     <message>
+      <source>Give `axes`.</source>
+      <translation>请给出 `axes`。</translation>
+    </message>
+    <message>
+      <source>Give `constant_value` as an initializer, even if it is 0.</source>
+      <translation>请以初始化器的形式给出 `constant_value`，即使它是 0。</translation>
+    </message>
+    <message>
+      <source>Give `frame_length`.</source>
+      <translation>请给出 `frame_length`。</translation>
+    </message>
+    <message>
+      <source>Give `pads` by a Constant node, or convert the model to opset 10.</source>
+      <translation>请通过 Constant 节点给出 `pads`，或将模型转换为算子集 10。</translation>
+    </message>
+    <message>
+      <source>Give `pads` in place of `auto_pad`.</source>
+      <translation>请用 `pads` 代替 `auto_pad`。</translation>
+    </message>
+    <message>
+      <source>Give `pads` or `auto_pad`: with neither, the provider reads `pads` all the same, and may crash.</source>
+      <translation>请给出 `pads` 或 `auto_pad`：两者都没有时，执行提供程序仍会读取 `pads`，并可能崩溃。</translation>
+    </message>
+    <message>
+      <source>Give `sizes` in place of `scales`.</source>
+      <translation>请用 `sizes` 代替 `scales`。</translation>
+    </message>
+    <message>
+      <source>Give `slope` the shape [C, 1, 1], for an input of the shape [N, C, H, W].</source>
+      <translation>请把 `slope` 的形状改为 [C, 1, 1]，对应形状为 [N, C, H, W] 的输入。</translation>
+    </message>
+    <message>
+      <source>Give a 1-D node a height of 1 with Unsqueeze and Squeeze. Build a 3-D one from 2-D ones, or leave it to the CPU.</source>
+      <translation>一维节点可用 Unsqueeze 和 Squeeze 添加大小为 1 的高度。三维节点可由二维节点组合而成，或留给 CPU。</translation>
+    </message>
+    <message>
+      <source>Give a bias of zeros.</source>
+      <translation>请给出全为零的偏置。</translation>
+    </message>
+    <message>
+      <source>Give a scale for every axis, and leave out `axes`.</source>
+      <translation>请为每个轴给出缩放系数，并去掉 `axes`。</translation>
+    </message>
+    <message>
+      <source>Give a zero point of zeros.</source>
+      <translation>请给出全为零的零点。</translation>
+    </message>
+    <message>
+      <source>Give all inputs one type.</source>
+      <translation>请让所有输入使用同一类型。</translation>
+    </message>
+    <message>
       <source>Give each a shape, with %1, and fix the model with it.</source>
       <translation>请通过 %1 为它们逐一指定形状，并据此修复模型。</translation>
     </message>
@@ -2556,6 +3151,18 @@ After: %2</source>
       <translation>请给出模型导出时所针对的形状，或重新导出模型。</translation>
     </message>
     <message>
+      <source>Give that input its default value as an initializer, or take the empty name off the end of the list.</source>
+      <translation>请以初始化器的形式给出该输入的默认值，或删去列表末尾的空名称。</translation>
+    </message>
+    <message>
+      <source>Give the index the shape [1], and Squeeze the result.</source>
+      <translation>请把索引的形状改为 [1]，再对结果做 Squeeze。</translation>
+    </message>
+    <message>
+      <source>Give the input a shape; its sizes may stay symbolic.</source>
+      <translation>请为该输入指定形状；其尺寸可以保持为符号。</translation>
+    </message>
+    <message>
       <source>Give the inputs fixed shapes (%1), or cut the model where shapes begin to depend on data.</source>
       <translation>请为输入指定固定形状（%1），或在形状开始依赖数据的位置截断模型。</translation>
     </message>
@@ -2568,6 +3175,18 @@ After: %2</source>
       <translation>请为输入指定尺寸（%1）。</translation>
     </message>
     <message>
+      <source>Give the loop a trip count `M`, or collect the values in a loop-carried tensor of fixed size.</source>
+      <translation>请为循环指定循环次数 `M`，或将这些值收集到固定尺寸的循环携带张量中。</translation>
+    </message>
+    <message>
+      <source>Give the mask as `attention_bias`.</source>
+      <translation>请把掩码作为 `attention_bias` 给出。</translation>
+    </message>
+    <message>
+      <source>Give the mask as floats to add.</source>
+      <translation>请以待加的浮点数形式给出掩码。</translation>
+    </message>
+    <message>
       <source>Give the model a larger input (%1).</source>
       <translation>请为模型指定更大的输入（%1）。</translation>
     </message>
@@ -2576,12 +3195,60 @@ After: %2</source>
       <translation>请为模型指定更小的输入（%1）。</translation>
     </message>
     <message>
+      <source>Give the model static input shapes.</source>
+      <translation>请为模型指定静态输入形状。</translation>
+    </message>
+    <message>
+      <source>Give the model's input the type that it is cast to, and remove the Cast.</source>
+      <translation>请把模型的输入改为转换后的类型，并删去该 Cast。</translation>
+    </message>
+    <message>
+      <source>Give the model's inputs fixed sizes, with `--input-shape` or when exporting.</source>
+      <translation>请用 `--input-shape` 或在导出时为模型的输入指定固定尺寸。</translation>
+    </message>
+    <message>
+      <source>Give the output the zero point of the input.</source>
+      <translation>请让输出使用输入的零点。</translation>
+    </message>
+    <message>
+      <source>Give the output's `sizes` instead of `scales`.</source>
+      <translation>请给出输出的 `sizes`，而不是 `scales`。</translation>
+    </message>
+    <message>
+      <source>Give the padding in `pads`.</source>
+      <translation>请在 `pads` 中给出填充。</translation>
+    </message>
+    <message>
+      <source>Give the query, the key and the value as three inputs.</source>
+      <translation>请把 query、key 和 value 作为三个输入给出。</translation>
+    </message>
+    <message>
+      <source>Give the result one to five axes: merge those that stay together in the nodes after it.</source>
+      <translation>请让结果具有一到五个轴：合并在后续节点中始终相邻的轴。</translation>
+    </message>
+    <message>
       <source>Give the shape of `%1`, such as 1, 3, 224, 224.</source>
       <translation>请指定 `%1` 的形状，如 1, 3, 224, 224。</translation>
     </message>
     <message>
+      <source>Give the size of each part in `split`.</source>
+      <translation>请在 `split` 中给出每一部分的尺寸。</translation>
+    </message>
+    <message>
       <source>Give the sizes of the model's inputs, or start the model after what hides them.</source>
       <translation>请指定模型输入的尺寸，或让模型从导致尺寸未知的节点之后开始。</translation>
+    </message>
+    <message>
+      <source>Give the value its final size before the loop, and write into it.</source>
+      <translation>请在循环之前为该值分配最终尺寸，再向其中写入。</translation>
+    </message>
+    <message>
+      <source>Give the window as a constant of floats.</source>
+      <translation>请以浮点常量给出窗函数。</translation>
+    </message>
+    <message>
+      <source>Give the zero point as an initializer, even if it is 0.</source>
+      <translation>请以初始化器的形式给出零点，即使它是 0。</translation>
     </message>
     <message>
       <source>Give their sizes, with %1, and fix the model with them.</source>
@@ -2600,10 +3267,6 @@ After: %2</source>
       <translation>计算图</translation>
     </message>
     <message>
-      <source>HTP has to run in bf16 mode.</source>
-      <translation>HTP 必须以 bf16 模式运行。</translation>
-    </message>
-    <message>
       <source>HardSigmoid as arithmetic around ReLU6, or around Min and Max</source>
       <translation>将 HardSigmoid 改写为 ReLU6（或 Min 和 Max）加算术运算</translation>
     </message>
@@ -2612,8 +3275,16 @@ After: %2</source>
       <translation>将 HardSwish 改写为输入与 hard sigmoid 之积</translation>
     </message>
     <message>
+      <source>Have the installed runtime answer in place of the profile; see `runtimes`</source>
+      <translation>由已安装的运行时代替配置文件作答；参见 `runtimes`</translation>
+    </message>
+    <message>
       <source>Histogram of the values</source>
       <translation>数值直方图</translation>
+    </message>
+    <message>
+      <source>How long the runtime may take over a model; %1 unless given</source>
+      <translation>运行时处理一个模型的最长时间；默认为 %1</translation>
     </message>
     <message>
       <source>How many dimensions this output has depends on sizes that are open, and an ONNX file must state it.</source>
@@ -2668,8 +3339,24 @@ After: %2</source>
       <translation>在 `%1` 中，`%2` 所在的位置应为数字。</translation>
     </message>
     <message>
+      <source>In `%1`, `slots` takes `inputs` or `outputs`.</source>
+      <translation>在 `%1` 中，`slots` 只接受 `inputs` 或 `outputs`。</translation>
+    </message>
+    <message>
       <source>In `%1`, only a whole attribute, input or output can stand before `is`.</source>
       <translation>在 `%1` 中，`is` 之前只能是完整的属性、输入或输出。</translation>
+    </message>
+    <message>
+      <source>In `%1`, only the types, shapes and number of a subgraph's values can be read.</source>
+      <translation>在 `%1` 中，只能读取子图各值的类型、形状和个数。</translation>
+    </message>
+    <message>
+      <source>In `%1`, the regular expression is faulty: %2.</source>
+      <translation>`%1` 中的正则表达式有误：%2。</translation>
+    </message>
+    <message>
+      <source>In `%1`, the set is too large.</source>
+      <translation>`%1` 中的集合过大。</translation>
     </message>
     <message>
       <source>In all, %1 of the model's files are missing or damaged.</source>
@@ -2696,6 +3383,10 @@ After: %2</source>
       <translation>请将 `%1` 的形状中的 `%2` 换成正整数。</translation>
     </message>
     <message>
+      <source>In three dimensions, 16 bits are taken only for unsigned activations.</source>
+      <translation>在三维卷积中，16 位只能用于无符号的激活值。</translation>
+    </message>
+    <message>
       <source>Inferring shapes</source>
       <translation>正在推断形状</translation>
     </message>
@@ -2716,16 +3407,24 @@ After: %2</source>
       <translation>输入和输出</translation>
     </message>
     <message>
-      <source>Inputs that have a default are judged as constants, and `convert` bakes them in: %1.</source>
-      <translation>带默认值的输入按常量判定，`convert` 会将其固化：%1。</translation>
+      <source>Inputs that have a default count as constants in shapes and costs, and `convert` bakes them in: %1.</source>
+      <translation>带默认值的输入在形状和开销中按常量计，`convert` 会将其固化：%1。</translation>
     </message>
     <message>
       <source>Inspects neural networks, judges them against a target, and converts them to daq.</source>
       <translation>查看神经网络，判定其能否在目标上运行，并将其转换为 daq。</translation>
     </message>
     <message>
+      <source>Install it with `%1`.</source>
+      <translation>请用 `%1` 安装。</translation>
+    </message>
+    <message>
       <source>InstanceNormalization as means and arithmetic</source>
       <translation>将 InstanceNormalization 改写为均值和算术运算</translation>
+    </message>
+    <message>
+      <source>Integers of 8 and 16 bits are transposed only where they are quantized values.</source>
+      <translation>8 位和 16 位的整数只有作为量化值时才能转置。</translation>
     </message>
     <message>
       <source>Intel and the OpenVINO authors (Apache-2.0 licence)</source>
@@ -2768,6 +3467,14 @@ After: %2</source>
       <translation>它属于自定义域 `%1`，daq 无法识别。</translation>
     </message>
     <message>
+      <source>It broadcasts an axis that it sums over, which MatMul cannot.</source>
+      <translation>它对求和的轴做了广播，而 MatMul 做不到。</translation>
+    </message>
+    <message>
+      <source>It calls a local function, and %1 reads none.</source>
+      <translation>它调用了局部函数，而 %1 不读取局部函数。</translation>
+    </message>
+    <message>
       <source>It casts `%1` to `%2`; daq computes in float32.</source>
       <translation>它将 `%1` 转换为 `%2`，而 daq 以 float32 计算。</translation>
     </message>
@@ -2784,8 +3491,12 @@ After: %2</source>
       <translation>它来自外层计算图。</translation>
     </message>
     <message>
-      <source>It converts only inside certain graph patterns.</source>
-      <translation>它只能在特定的计算图模式中转换。</translation>
+      <source>It computes on a shape, and %1 leaves that to the CPU.</source>
+      <translation>它对形状进行计算，而 %1 把这类计算留给 CPU。</translation>
+    </message>
+    <message>
+      <source>It converts an input or output of the model, which the runtime does on the CPU by default.</source>
+      <translation>它转换模型的输入或输出，运行时默认在 CPU 上完成这一步。</translation>
     </message>
     <message>
       <source>It could not be checked</source>
@@ -2856,6 +3567,14 @@ After: %2</source>
       <translation>它的每个通道各有一个缩放系数，这需要算子集 13。</translation>
     </message>
     <message>
+      <source>It has a scan output but no trip count, from which {target} takes the length.</source>
+      <translation>它有扫描输出却没有循环次数，而 {target} 要据此确定长度。</translation>
+    </message>
+    <message>
+      <source>It has a scan output, on which {target} fails under TensorFlow 2.13.</source>
+      <translation>它有扫描输出，在 TensorFlow 2.13 下 {target} 会因此失败。</translation>
+    </message>
+    <message>
       <source>It has a stride of 0, several ellipses, or more than 64 indices.</source>
       <translation>它含有为 0 的步长、多个省略号或超过 64 个索引。</translation>
     </message>
@@ -2868,6 +3587,10 @@ After: %2</source>
       <translation>它同时设置了 `align_corners` 和 `half_pixel_centers`，TensorFlow 不允许这样做。</translation>
     </message>
     <message>
+      <source>It has both strides and dilations, which TensorFlow takes only in a depthwise 2-D convolution.</source>
+      <translation>它同时具有步长和膨胀率，而 TensorFlow 只在二维深度卷积中接受这种组合。</translation>
+    </message>
+    <message>
       <source>It has more than %1 nodes, which is the limit.</source>
       <translation>其节点超过了 %1 个的上限。</translation>
     </message>
@@ -2878,10 +3601,6 @@ After: %2</source>
     <message>
       <source>It has more than %1 values, which is the limit.</source>
       <translation>其中的值超过了 %1 个的上限。</translation>
-    </message>
-    <message>
-      <source>It has no GPU kernel.</source>
-      <translation>它没有 GPU 内核。</translation>
     </message>
     <message>
       <source>It has no `kernel_shape`.</source>
@@ -2898,6 +3617,10 @@ After: %2</source>
     <message>
       <source>It has no inputs.</source>
       <translation>它没有输入。</translation>
+    </message>
+    <message>
+      <source>It has no state variable; {target} needs at least one.</source>
+      <translation>它没有状态变量；{target} 至少需要一个。</translation>
     </message>
     <message>
       <source>It has no translation to ONNX, because the way taken is decided while the model runs.</source>
@@ -3080,8 +3803,20 @@ After: %2</source>
       <translation>它未得到完整支持。</translation>
     </message>
     <message>
+      <source>It is one of the plugins that come with TensorRT; the program has to register them.</source>
+      <translation>它是 TensorRT 自带的插件之一；程序需要先注册这些插件。</translation>
+    </message>
+    <message>
       <source>It is one unit with a `%1`: %2</source>
       <translation>它与 `%1` 构成一个整体：%2</translation>
+    </message>
+    <message>
+      <source>It is part of the group `%1`: %2</source>
+      <translation>它属于节点组 `%1`：%2</translation>
+    </message>
+    <message>
+      <source>It is taken only together with its ConvInteger, which needs 4 axes.</source>
+      <translation>它只能与其 ConvInteger 一起被接受，而后者需要 4 维。</translation>
     </message>
     <message>
       <source>It is text in UTF-16. If it is a TensorFlow graph, save it as UTF-8.</source>
@@ -3164,12 +3899,28 @@ After: %2</source>
       <translation>它读取的 float32 值未对所有读取方采用同一种量化；而量化的 daq 全程使用 uint8。</translation>
     </message>
     <message>
+      <source>It reads an `int8` input of the model whose zero point is not 0, for which the CPU plug-in has no convolution.</source>
+      <translation>它读取的模型输入为 `int8` 且零点不为 0，而 CPU 插件没有适用于此的卷积。</translation>
+    </message>
+    <message>
       <source>It reads steps at the scale %1 and zero point %2 that were made at %3 and %4.</source>
       <translation>它按缩放系数 %1、零点 %2 读取量化值，而这些值是按 %3 和 %4 生成的。</translation>
     </message>
     <message>
       <source>It resizes `%1` pixels to `%2`; the range is 1 to %3.</source>
       <translation>它将 `%1` 个像素缩放为 `%2` 个；允许的范围是 1 到 %3。</translation>
+    </message>
+    <message>
+      <source>It resizes an axis before the last three, along which {target} does not interpolate linearly.</source>
+      <translation>它缩放了最后三个轴之前的轴，而 {target} 不能沿这些轴进行线性插值。</translation>
+    </message>
+    <message>
+      <source>It resizes an axis before the last two, along which {target} does not interpolate cubically.</source>
+      <translation>它缩放了最后两个轴之前的轴，而 {target} 不能沿这些轴进行三次插值。</translation>
+    </message>
+    <message>
+      <source>It rests on an initializer that the model also lists as an input, which ONNX Runtime takes for no constant. Drop that input (%1).</source>
+      <translation>它依赖于一个同时被列为模型输入的初始化器，ONNX Runtime 不把它视为常量。请去掉该输入（%1）。</translation>
     </message>
     <message>
       <source>It runs on %1 of %2 targets.</source>
@@ -3190,6 +3941,10 @@ After: %2</source>
     <message>
       <source>It scales an axis of %1 by %2.</source>
       <translation>它将长度为 %1 的轴缩放 %2 倍。</translation>
+    </message>
+    <message>
+      <source>It takes a diagonal, which no product gives.</source>
+      <translation>它取对角线，而任何乘积都得不到对角线。</translation>
     </message>
     <message>
       <source>It takes position `%1` of an axis of size `%2`.</source>
@@ -3280,6 +4035,10 @@ After: %2</source>
       <translation>其 `scales`、`sizes` 或 `roi` 与 %1 个轴不匹配。</translation>
     </message>
     <message>
+      <source>Its axes cannot be joined into four.</source>
+      <translation>它的轴无法合并为四个。</translation>
+    </message>
+    <message>
       <source>Its block of `%1` does not divide the padded size `%2`.</source>
       <translation>块 `%1` 不能整除填充后的尺寸 `%2`。</translation>
     </message>
@@ -3290,6 +4049,10 @@ After: %2</source>
     <message>
       <source>Its body has a `%1`: %2</source>
       <translation>其主体中含有 `%1`：%2</translation>
+    </message>
+    <message>
+      <source>Its body reads a computed value of the outer graph, which {target} does not pass in.</source>
+      <translation>其循环体读取了外层计算图中计算得出的值，而 {target} 不会将其传入。</translation>
     </message>
     <message>
       <source>Its branches give different shapes, which needs opset 11.</source>
@@ -3488,6 +4251,10 @@ After: %2</source>
       <translation>JSON 文件 (*.json)</translation>
     </message>
     <message>
+      <source>Join slices of the two ends to the tensor with a Concat.</source>
+      <translation>请用 Concat 将两端的切片拼接到该张量上。</translation>
+    </message>
+    <message>
       <source>Judging</source>
       <translation>正在判定</translation>
     </message>
@@ -3498,6 +4265,14 @@ After: %2</source>
     <message>
       <source>Jupyter notebooks (*.ipynb)</source>
       <translation>Jupyter 笔记本 (*.ipynb)</translation>
+    </message>
+    <message>
+      <source>Keep the node on the CPU, with the provider's option `forceCpuNodeNames`.</source>
+      <translation>用执行提供程序的选项 `forceCpuNodeNames` 把该节点留在 CPU 上。</translation>
+    </message>
+    <message>
+      <source>Keep the values in `int32` or a floating type, and cast to `uint8` last.</source>
+      <translation>请以 `int32` 或浮点类型保存这些值，最后再转换为 `uint8`。</translation>
     </message>
     <message>
       <source>Language</source>
@@ -3524,24 +4299,68 @@ After: %2</source>
       <translation>布局</translation>
     </message>
     <message>
+      <source>Leave `activations` out; it is refused even where it names the default ones.</source>
+      <translation>请省略 `activations`；即使它写的是默认值也会被拒绝。</translation>
+    </message>
+    <message>
+      <source>Leave `axes` out, and give values for every axis.</source>
+      <translation>请去掉 `axes`，并为每个轴给出取值。</translation>
+    </message>
+    <message>
+      <source>Leave `end` out, which means the same.</source>
+      <translation>请去掉 `end`，含义不变。</translation>
+    </message>
+    <message>
+      <source>Leave `sequence_lens` out, and pad every sequence to the full length.</source>
+      <translation>请去掉 `sequence_lens`，并把每个序列填充到完整长度。</translation>
+    </message>
+    <message>
+      <source>Leave out `output_shape`, and pad the result.</source>
+      <translation>请去掉 `output_shape`，并对结果进行填充。</translation>
+    </message>
+    <message>
+      <source>Leave out `storage_order`, which changes only the indices.</source>
+      <translation>请去掉 `storage_order`，它只影响索引。</translation>
+    </message>
+    <message>
+      <source>Leave out the empty `axes`.</source>
+      <translation>请去掉空的 `axes`。</translation>
+    </message>
+    <message>
       <source>Leave out this rule; repeatable</source>
       <translation>不使用此规则；可重复</translation>
+    </message>
+    <message>
+      <source>Leave this node out of the quantization.</source>
+      <translation>请不要量化此节点。</translation>
     </message>
     <message>
       <source>Leave this operator out when quantizing.</source>
       <translation>量化时请跳过此算子。</translation>
     </message>
     <message>
+      <source>Leave this output unquantized.</source>
+      <translation>请不要量化该输出。</translation>
+    </message>
+    <message>
       <source>Let -o replace the model itself</source>
       <translation>允许 -o 覆盖模型本身</translation>
+    </message>
+    <message>
+      <source>Let the nodes before it work with one to four axes, or cut the model before this node.</source>
+      <translation>请让它之前的节点使用一到四个轴，或在此节点之前切分模型。</translation>
+    </message>
+    <message>
+      <source>Let the other readers take the result of the Cast.</source>
+      <translation>请让其他读取者改用 Cast 的结果。</translation>
     </message>
     <message>
       <source>Line</source>
       <translation>行</translation>
     </message>
     <message>
-      <source>Linear resizing with `half_pixel` or `align_corners` needs Android 11.</source>
-      <translation>使用 `half_pixel` 或 `align_corners` 的线性缩放需要 Android 11。</translation>
+      <source>List and add the installed runtimes that can be asked about a model</source>
+      <translation>列出并添加可就模型进行询问的已安装运行时</translation>
     </message>
     <message>
       <source>List the targets that a model can be checked against</source>
@@ -3554,6 +4373,10 @@ After: %2</source>
     <message>
       <source>Logs the runs of nodes that daq takes, as DNNLibrary's tool does.</source>
       <translation>像 DNNLibrary 的工具一样，在日志中列出 daq 支持的各段连续节点。</translation>
+    </message>
+    <message>
+      <source>LpNormalization as arithmetic around ReduceSum</source>
+      <translation>把 LpNormalization 改写为围绕 ReduceSum 的算术运算</translation>
     </message>
     <message>
       <source>MACs</source>
@@ -3580,12 +4403,28 @@ After: %2</source>
       <translation>主图</translation>
     </message>
     <message>
+      <source>Make a per-tensor scale a scalar.</source>
+      <translation>请将按张量量化的缩放系数改为标量。</translation>
+    </message>
+    <message>
       <source>Make an input a constant: a number, true, false, [1,2,3] or an .npy file; repeatable</source>
       <translation>把输入变为常量：数字、true、false、[1,2,3] 或 .npy 文件；可重复</translation>
     </message>
     <message>
+      <source>Make the indices `int32`, from the model's input on.</source>
+      <translation>请从模型的输入起就把索引改为 `int32`。</translation>
+    </message>
+    <message>
+      <source>Make what decides the shape constant.</source>
+      <translation>请把决定形状的值设为常量。</translation>
+    </message>
+    <message>
       <source>MatMul by one matrix as a 2-D MatMul or Gemm</source>
       <translation>将乘以单个矩阵的 MatMul 改写为二维 MatMul 或 Gemm</translation>
+    </message>
+    <message>
+      <source>Means and arithmetic as LayerNormalization or RMSNormalization</source>
+      <translation>把均值和算术运算合并为 LayerNormalization 或 RMSNormalization</translation>
     </message>
     <message>
       <source>Measuring the model's own rounding</source>
@@ -3596,8 +4435,28 @@ After: %2</source>
       <translation>内存</translation>
     </message>
     <message>
+      <source>Mend that node first.</source>
+      <translation>请先修正该节点。</translation>
+    </message>
+    <message>
       <source>Mend the %1 `%2` first: the shapes after it cannot be inferred.</source>
       <translation>请先修正 %1 `%2`：它之后的形状无法推断。</translation>
+    </message>
+    <message>
+      <source>Mend the node before it, or move this one out of the model.</source>
+      <translation>请修复它前面的节点，或将此节点移出模型。</translation>
+    </message>
+    <message>
+      <source>Mend the nodes around it, so that it joins a larger partition.</source>
+      <translation>请修复它周围的节点，使它并入更大的分区。</translation>
+    </message>
+    <message>
+      <source>Merge axes that stay together.</source>
+      <translation>请合并始终相邻的轴。</translation>
+    </message>
+    <message>
+      <source>Merge reshapes, transposes and casts that follow each other</source>
+      <translation>合并前后相连的变形、转置和类型转换</translation>
     </message>
     <message>
       <source>Metadata</source>
@@ -3628,12 +4487,28 @@ After: %2</source>
       <translation>将模型迁移到此算子集</translation>
     </message>
     <message>
+      <source>Move this node after the others, so that it gives the model's output.</source>
+      <translation>请将此节点移到其他节点之后，使其直接给出模型的输出。</translation>
+    </message>
+    <message>
+      <source>Move this node before the others, so that it reads the model's input.</source>
+      <translation>请将此节点移到其他节点之前，使其直接读取模型的输入。</translation>
+    </message>
+    <message>
       <source>Move to an opset and an IR version that the target reads</source>
       <translation>迁移到目标能读取的算子集和 IR 版本</translation>
     </message>
     <message>
       <source>Moving to opset %1</source>
       <translation>正在迁移到算子集 %1</translation>
+    </message>
+    <message>
+      <source>Multiply by it in a node of its own.</source>
+      <translation>请用单独的节点来乘。</translation>
+    </message>
+    <message>
+      <source>Multiply the factor into the weights or the bias.</source>
+      <translation>请把该系数乘入权重或偏置。</translation>
     </message>
     <message>
       <source>NVIDIA and the onnx-tensorrt authors (Apache-2.0 licence)</source>
@@ -3676,12 +4551,24 @@ After: %2</source>
       <translation>没有输入带有名为 `%1` 的大小。未定的大小有 %2。</translation>
     </message>
     <message>
+      <source>No later node of the group reads what this one gives.</source>
+      <translation>该节点组中没有后续节点读取此节点的输出。</translation>
+    </message>
+    <message>
       <source>No node has the name or the index `%1`.</source>
       <translation>没有名称或序号为 `%1` 的节点。</translation>
     </message>
     <message>
       <source>No node is unsupported or unknown on `%1`. Choose nodes with --node.</source>
       <translation>在 `%1` 上没有不支持或未知的节点。请用 --node 选择节点。</translation>
+    </message>
+    <message>
+      <source>No node of the group has a value `%1`.</source>
+      <translation>该节点组中没有任何节点具有值 `%1`。</translation>
+    </message>
+    <message>
+      <source>No runtime can be asked about this model, since some of its nodes have no ONNX form.</source>
+      <translation>无法就此模型询问任何运行时，因为其部分节点没有 ONNX 形式。</translation>
     </message>
     <message>
       <source>No version of `%1` has an attribute, input or output `%2`. A text in a rule needs single quotes.</source>
@@ -3714,6 +4601,10 @@ After: %2</source>
     <message>
       <source>Nodes in subgraphs and functions</source>
       <translation>子图和函数中的节点</translation>
+    </message>
+    <message>
+      <source>Nodes on which the profile differs: %1.</source>
+      <translation>配置文件判定不同的节点数：%1。</translation>
     </message>
     <message>
       <source>Nodes without a layer of their own</source>
@@ -3770,6 +4661,34 @@ After: %2</source>
     <message>
       <source>ONNX Operator</source>
       <translation>ONNX 算子</translation>
+    </message>
+    <message>
+      <source>ONNX Runtime adds a `%1` for it: %2</source>
+      <translation>ONNX Runtime 会为它添加一个 `%1`：%2</translation>
+    </message>
+    <message>
+      <source>ONNX Runtime does not infer a shape that it needs. Declare the shapes in the file, as ONNX's shape inference does.</source>
+      <translation>ONNX Runtime 无法推断出它所需的某个形状。请像 ONNX 的形状推断那样在文件中声明各形状。</translation>
+    </message>
+    <message>
+      <source>ONNX Runtime first rewrites this `%1` with its neighbours: %2</source>
+      <translation>ONNX Runtime 会先把此 `%1` 连同相邻节点一起改写：%2</translation>
+    </message>
+    <message>
+      <source>ONNX Runtime gives QNN no node of a model below opset 7.</source>
+      <translation>对于算子集低于 7 的模型，ONNX Runtime 不会把任何节点交给 QNN。</translation>
+    </message>
+    <message>
+      <source>ONNX Runtime infers no shape for the result of this operator, and the file declares none.</source>
+      <translation>ONNX Runtime 不会推断此算子结果的形状，而文件也没有声明。</translation>
+    </message>
+    <message>
+      <source>ONNX Runtime leaves this Cast of a constant unfolded, and the back end cannot set it up.</source>
+      <translation>ONNX Runtime 没有折叠这个对常量的 Cast，而后端无法建立它。</translation>
+    </message>
+    <message>
+      <source>ONNX Runtime makes a `%1` of it: %2</source>
+      <translation>ONNX Runtime 会把它变成一个 `%1`：%2</translation>
     </message>
     <message>
       <source>ONNX Runtime's QuantizeLinear and DequantizeLinear as ONNX's</source>
@@ -3836,6 +4755,10 @@ After: %2</source>
       <translation>`size` 须为奇数。</translation>
     </message>
     <message>
+      <source>Of 5 axes of floats, only one can be reduced at a time.</source>
+      <translation>5 维的浮点数一次只能归约一个轴。</translation>
+    </message>
+    <message>
       <source>One of its windows of %1 lies wholly in the padding, where ONNX defines no result.</source>
       <translation>它有一个大小为 %1 的窗口完全落在填充区内，ONNX 未定义此时的结果。</translation>
     </message>
@@ -3864,16 +4787,24 @@ After: %2</source>
       <translation>`targets` 列出的某个目标、all（全部）或配置文件；默认为 %1；可重复</translation>
     </message>
     <message>
+      <source>Only a profile whose `evidence` is `measured` has an agreement.</source>
+      <translation>只有 `evidence` 为 `measured` 的配置文件才有一致率。</translation>
+    </message>
+    <message>
       <source>Only from float32 to float32.</source>
       <translation>仅限从 float32 到 float32。</translation>
+    </message>
+    <message>
+      <source>Only symmetric weights are taken.</source>
+      <translation>只接受对称量化的权重。</translation>
     </message>
     <message>
       <source>Only the operators that the model has</source>
       <translation>仅显示模型中用到的算子</translation>
     </message>
     <message>
-      <source>Only these can be extended: %1.</source>
-      <translation>只能扩展以下配置文件：%1。</translation>
+      <source>Only these, and their releases, can be extended: %1.</source>
+      <translation>只能扩展以下配置文件及其各发行版：%1。</translation>
     </message>
     <message>
       <source>Only this model's operators, counted at its opset</source>
@@ -3940,8 +4871,28 @@ Free software under the GNU General Public License, version 3 or later.</source>
 本程序是自由软件，依据 GNU 通用公共许可证第 3 版或更高版本发布。</translation>
     </message>
     <message>
+      <source>Opscope cannot ask the runtime of `%1`. These can be asked: %2.</source>
+      <translation>Opscope 无法询问 `%1` 的运行时。可以询问的有：%2。</translation>
+    </message>
+    <message>
       <source>Opscope converts only to the %2 targets, and `%1` is not one of them.</source>
       <translation>Opscope 只能转换到 %2 目标，`%1` 不在其列。</translation>
+    </message>
+    <message>
+      <source>Opscope knows no release `%1` of `%2`. It knows %3.</source>
+      <translation>Opscope 不知道 `%2` 的发行版 `%1`。已知的有 %3。</translation>
+    </message>
+    <message>
+      <source>Opscope knows only one release of `%1`. Give that id alone.</source>
+      <translation>Opscope 只知道 `%1` 的一个发行版。请只给出该 ID。</translation>
+    </message>
+    <message>
+      <source>Opscope's own</source>
+      <translation>Opscope 自带</translation>
+    </message>
+    <message>
+      <source>Opscope's own answers for `%1` only.</source>
+      <translation>Opscope 自带的运行时只能为 `%1` 作答。</translation>
     </message>
     <message>
       <source>Opset</source>
@@ -3996,6 +4947,26 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>直接覆盖原脚本</translation>
     </message>
     <message>
+      <source>Pad evenly with `pads`, and crop the result with a Slice.</source>
+      <translation>请用 `pads` 均匀填充，再用 Slice 裁剪结果。</translation>
+    </message>
+    <message>
+      <source>Pad in several steps.</source>
+      <translation>请分多步填充。</translation>
+    </message>
+    <message>
+      <source>Pad nothing, and crop the result with a Slice.</source>
+      <translation>请不要填充，改用 Slice 裁剪结果。</translation>
+    </message>
+    <message>
+      <source>Pad with a Pad node before this one.</source>
+      <translation>请在此节点之前用 Pad 节点填充。</translation>
+    </message>
+    <message>
+      <source>Pad with a constant, or build the border from Slice and Concat.</source>
+      <translation>请用常量填充，或用 Slice 和 Concat 构造边界。</translation>
+    </message>
+    <message>
       <source>Parameters</source>
       <translation>参数量</translation>
     </message>
@@ -4012,6 +4983,18 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>修复后的分区数</translation>
     </message>
     <message>
+      <source>Partitions by the profile: %1.</source>
+      <translation>按配置文件的分区数：%1。</translation>
+    </message>
+    <message>
+      <source>Pass the tensors one by one, or joined into one.</source>
+      <translation>请逐个传递这些张量，或将其拼接为一个。</translation>
+    </message>
+    <message>
+      <source>Pass the value through the body as a state variable.</source>
+      <translation>请将该值作为状态变量传入循环体。</translation>
+    </message>
+    <message>
       <source>Passed: %1 of %2 checks.</source>
       <translation>%2 项检查中有 %1 项通过。</translation>
     </message>
@@ -4024,12 +5007,32 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>请固定批大小：针对此目标修复模型。批大小将变为 1，除非用 %1 另行指定。</translation>
     </message>
     <message>
+      <source>Plain integers of 8 bits are not transposed.</source>
+      <translation>不能转置普通的 8 位整数。</translation>
+    </message>
+    <message>
       <source>Please report this model to the makers of Opscope.</source>
       <translation>请将此模型反馈给 Opscope 的开发者。</translation>
     </message>
     <message>
       <source>Port</source>
       <translation>端口</translation>
+    </message>
+    <message>
+      <source>Predicted by rules that were measured against the runtime (%1).</source>
+      <translation>由对照运行时（%1）实测过的规则预测。</translation>
+    </message>
+    <message>
+      <source>Predicted by rules that were measured against the runtime (%1): they agree on %2 of fresh nodes.</source>
+      <translation>由对照运行时（%1）实测过的规则预测：在新生成的节点上有 %2 一致。</translation>
+    </message>
+    <message>
+      <source>Predicted from documents (%1), and not tested against the runtime.</source>
+      <translation>根据文档（%1）预测，未经运行时测试。</translation>
+    </message>
+    <message>
+      <source>Predicted from the runtime's source (%1), and not tested against the runtime.</source>
+      <translation>根据运行时的源码（%1）预测，未经运行时测试。</translation>
     </message>
     <message>
       <source>Preview for TensorFlow 1.0. %1</source>
@@ -4052,8 +5055,24 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>自定义配置文件请放在 %1</translation>
     </message>
     <message>
+      <source>Put a QuantizeLinear after the node.</source>
+      <translation>请在该节点之后加一个 QuantizeLinear。</translation>
+    </message>
+    <message>
+      <source>Put a Transpose before the node.</source>
+      <translation>请在该节点之前加一个 Transpose。</translation>
+    </message>
+    <message>
+      <source>Put the batch into the indices, and leave out `batch_dims`.</source>
+      <translation>请将批维度并入索引，并去掉 `batch_dims`。</translation>
+    </message>
+    <message>
       <source>Put the body of each local function in place of its calls</source>
       <translation>将各局部函数的调用替换为其函数体</translation>
+    </message>
+    <message>
+      <source>Put the function's body in its place (%1).</source>
+      <translation>请用函数体替换它（%1）。</translation>
     </message>
     <message>
       <source>Python scripts (*.py *.pyw)</source>
@@ -4064,12 +5083,160 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>Python 脚本和笔记本 (*.py *.pyw *.ipynb)</translation>
     </message>
     <message>
+      <source>Quantize activations and weights to the same type, as with `weight_type=QUInt8`.</source>
+      <translation>请把激活和权重量化为同一类型，例如使用 `weight_type=QUInt8`。</translation>
+    </message>
+    <message>
+      <source>Quantize statically, so that scales and zero points are initializers.</source>
+      <translation>请使用静态量化，使缩放系数和零点成为初始化器。</translation>
+    </message>
+    <message>
+      <source>Quantize symmetrically, to `int8`.</source>
+      <translation>请使用对称量化，量化为 `int8`。</translation>
+    </message>
+    <message>
       <source>Quantize symmetrically.</source>
       <translation>请使用对称量化。</translation>
     </message>
     <message>
+      <source>Quantize the activations of the operator too, or use one scale.</source>
+      <translation>请把该算子的激活值也量化，或使用单个缩放系数。</translation>
+    </message>
+    <message>
+      <source>Quantize the activations to uint16.</source>
+      <translation>请把激活值量化为 uint16。</translation>
+    </message>
+    <message>
+      <source>Quantize the activations to uint8 or uint16, and the scale to uint8.</source>
+      <translation>请把激活值量化为 uint8 或 uint16，把缩放量化为 uint8。</translation>
+    </message>
+    <message>
+      <source>Quantize the activations to uint8 or uint16, and the weights to 8 bits.</source>
+      <translation>请把激活值量化为 uint8 或 uint16，把权重量化为 8 位。</translation>
+    </message>
+    <message>
+      <source>Quantize the activations to uint8 or uint16.</source>
+      <translation>请把激活值量化为 uint8 或 uint16。</translation>
+    </message>
+    <message>
+      <source>Quantize the activations to uint8, or leave this node in float32.</source>
+      <translation>请把激活值量化为 uint8，或让此节点保持 float32。</translation>
+    </message>
+    <message>
+      <source>Quantize the input and the result to the same type.</source>
+      <translation>请把输入和结果量化为同一类型。</translation>
+    </message>
+    <message>
+      <source>Quantize the input to `uint8`, or let the model take floats.</source>
+      <translation>请将该输入量化为 `uint8`，或让模型接受浮点数。</translation>
+    </message>
+    <message>
+      <source>Quantize the model again, and leave the biases out.</source>
+      <translation>请重新量化模型，且不要量化偏置。</translation>
+    </message>
+    <message>
       <source>Quantize the model so that %1.</source>
       <translation>请量化模型，使 %1。</translation>
+    </message>
+    <message>
+      <source>Quantize the model statically, in the QDQ format.</source>
+      <translation>请以 QDQ 格式对模型做静态量化。</translation>
+    </message>
+    <message>
+      <source>Quantize the model without reordering its activations.</source>
+      <translation>量化模型时请不要重排激活。</translation>
+    </message>
+    <message>
+      <source>Quantize the output with the scale 1/256 and the zero point 0.</source>
+      <translation>请以缩放系数 1/256 和零点 0 量化该输出。</translation>
+    </message>
+    <message>
+      <source>Quantize the output with the scale and the zero point of the input.</source>
+      <translation>请以输入的缩放系数和零点量化该输出。</translation>
+    </message>
+    <message>
+      <source>Quantize the result too.</source>
+      <translation>请把结果也量化。</translation>
+    </message>
+    <message>
+      <source>Quantize the weights along axis 0.</source>
+      <translation>请沿轴 0 量化权重。</translation>
+    </message>
+    <message>
+      <source>Quantize the weights along their output channels.</source>
+      <translation>请沿输出通道量化权重。</translation>
+    </message>
+    <message>
+      <source>Quantize the weights per channel.</source>
+      <translation>请按通道量化权重。</translation>
+    </message>
+    <message>
+      <source>Quantize the weights per tensor, or in the QDQ format.</source>
+      <translation>请按张量量化权重，或使用 QDQ 格式。</translation>
+    </message>
+    <message>
+      <source>Quantize the weights symmetrically, or with `weight_type=QUInt8`.</source>
+      <translation>请对权重做对称量化，或以 `weight_type=QUInt8` 量化。</translation>
+    </message>
+    <message>
+      <source>Quantize the weights symmetrically, to int8.</source>
+      <translation>请把权重对称地量化为 int8。</translation>
+    </message>
+    <message>
+      <source>Quantize the weights symmetrically.</source>
+      <translation>请对权重做对称量化。</translation>
+    </message>
+    <message>
+      <source>Quantize the weights to 4 bits.</source>
+      <translation>请将权重量化为 4 位。</translation>
+    </message>
+    <message>
+      <source>Quantize the weights to uint8.</source>
+      <translation>请把权重量化为 uint8。</translation>
+    </message>
+    <message>
+      <source>Quantize this node, or write it as Atan(x / Sqrt(1 - x * x)).</source>
+      <translation>请量化此节点，或把它写成 Atan(x / Sqrt(1 - x * x))。</translation>
+    </message>
+    <message>
+      <source>Quantize this operand with one scale.</source>
+      <translation>请用单个缩放系数量化此操作数。</translation>
+    </message>
+    <message>
+      <source>Quantize with `activation_type=QUInt8`.</source>
+      <translation>请以 `activation_type=QUInt8` 量化。</translation>
+    </message>
+    <message>
+      <source>Quantize with `per_channel=False` and `weight_type=QUInt8`.</source>
+      <translation>请用 `per_channel=False` 和 `weight_type=QUInt8` 量化。</translation>
+    </message>
+    <message>
+      <source>Quantize with `per_channel=False`.</source>
+      <translation>请以 `per_channel=False` 量化。</translation>
+    </message>
+    <message>
+      <source>Quantize with `weight_type=QInt8`, or with `per_channel=False`.</source>
+      <translation>请以 `weight_type=QInt8` 或 `per_channel=False` 量化。</translation>
+    </message>
+    <message>
+      <source>Quantize with `weight_type=QUInt8`.</source>
+      <translation>请以 `weight_type=QUInt8` 量化。</translation>
+    </message>
+    <message>
+      <source>Quantize with a block size that divides `K`.</source>
+      <translation>请以能整除 `K` 的块大小量化。</translation>
+    </message>
+    <message>
+      <source>Quantized int8 values as uint8 ones</source>
+      <translation>把 int8 量化值改写为 uint8 量化值</translation>
+    </message>
+    <message>
+      <source>Quantized values are moved here as plain integers, which QNN keeps apart from quantized ones.</source>
+      <translation>这里把量化值当作普通整数来搬运，而 QNN 把普通整数与量化值区别对待。</translation>
+    </message>
+    <message>
+      <source>Queries and keys differ in their number of heads; {target} has no grouped queries in this operator.</source>
+      <translation>查询和键的头数不同；{target} 的该算子不支持分组查询。</translation>
     </message>
     <message>
       <source>Range takes single numbers, not %1.</source>
@@ -4100,20 +5267,88 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>将 Reciprocal、Neg 和平方改写为 Div 或 Mul</translation>
     </message>
     <message>
-      <source>ReduceMean and ReduceMax as a global pool, or a mean as a sum</source>
-      <translation>将 ReduceMean 和 ReduceMax 改写为全局池化，或将求均值改写为求和</translation>
+      <source>Reduce one axis after the other.</source>
+      <translation>请逐个轴归约。</translation>
+    </message>
+    <message>
+      <source>Reduce one axis at a time.</source>
+      <translation>请每次只归约一个轴。</translation>
+    </message>
+    <message>
+      <source>ReduceL2 and its kin as arithmetic around ReduceSum</source>
+      <translation>把 ReduceL2 及同类算子改写为围绕 ReduceSum 的算术运算</translation>
+    </message>
+    <message>
+      <source>Release</source>
+      <translation>发行版</translation>
+    </message>
+    <message>
+      <source>Release %1 runs it, which is the oldest that Opscope knows.</source>
+      <translation>发行版 %1 可以运行它，这是 Opscope 已知最早的发行版。</translation>
     </message>
     <message>
       <source>Remedy:</source>
       <translation>对策：</translation>
     </message>
     <message>
+      <source>Remember a Python environment or a folder of libraries; repeatable</source>
+      <translation>记住一个 Python 环境或库文件夹；可重复</translation>
+    </message>
+    <message>
+      <source>Remove the attribute if it holds only ones, or quantize the model at opset 18.</source>
+      <translation>若该属性全为 1，请将其删除；或在算子集 18 下量化模型。</translation>
+    </message>
+    <message>
       <source>Remove the empty branch from the model, or give it other input shapes.</source>
       <translation>请从模型中移除空分支，或改用其他输入形状。</translation>
     </message>
     <message>
+      <source>Remove the empty name from the inputs, or give the operand.</source>
+      <translation>请从输入中删除空名称，或给出该操作数。</translation>
+    </message>
+    <message>
+      <source>Remove the empty result and what reads it.</source>
+      <translation>请删除空的结果及读取它的节点。</translation>
+    </message>
+    <message>
+      <source>Remove the empty tensor and what reads it.</source>
+      <translation>请删除空张量及读取它的节点。</translation>
+    </message>
+    <message>
+      <source>Remove the empty tensor from the model; it adds nothing to the result.</source>
+      <translation>请从模型中删去这个空张量，它对结果没有影响。</translation>
+    </message>
+    <message>
+      <source>Remove the further outputs from the node.</source>
+      <translation>请从该节点删除其余的输出。</translation>
+    </message>
+    <message>
+      <source>Remove the node, or write what it does to each element.</source>
+      <translation>请删除此节点，或直接写出它对每个元素的运算。</translation>
+    </message>
+    <message>
+      <source>Remove the node, which changes nothing.</source>
+      <translation>请删去该节点，它不起任何作用。</translation>
+    </message>
+    <message>
+      <source>Rename the input: a letter, then letters, digits and `_`.</source>
+      <translation>请重命名该输入：以字母开头，其后为字母、数字和 `_`。</translation>
+    </message>
+    <message>
+      <source>Rename the node, with letters, digits, `_`, `.`, `/` and `-`.</source>
+      <translation>请重命名该节点，只使用字母、数字、`_`、`.`、`/` 和 `-`。</translation>
+    </message>
+    <message>
+      <source>Reorder the channels of the layer before, and use the mode `DCR`.</source>
+      <translation>请重排前一层的通道，并改用 `DCR` 模式。</translation>
+    </message>
+    <message>
       <source>Reordering its %1 tensor would take about %2 layers.</source>
       <translation>重排其 %1 张量约需 %2 层。</translation>
+    </message>
+    <message>
+      <source>Repeat the keys and values for each head, or export `GroupQueryAttention`.</source>
+      <translation>请为每个头重复键和值，或导出 `GroupQueryAttention`。</translation>
     </message>
     <message>
       <source>Replace an If on a constant by the branch that it takes</source>
@@ -4124,8 +5359,16 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>请换用目标具备的算子，或截断模型并在模型之外计算。</translation>
     </message>
     <message>
+      <source>Replace sequences of a constant length by Split and Concat</source>
+      <translation>用 Split 和 Concat 替换长度固定的序列</translation>
+    </message>
+    <message>
       <source>Replace the files in OUT that differ, edited ones too</source>
       <translation>替换 OUT 中内容不同的文件，包括被编辑过的</translation>
+    </message>
+    <message>
+      <source>Replace the node by a constant.</source>
+      <translation>请用常量替换该节点。</translation>
     </message>
     <message>
       <source>Replace the weights with random ones</source>
@@ -4140,12 +5383,64 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>请在节点前后添加 Reshape，使 %1。</translation>
     </message>
     <message>
+      <source>Reshape around the node so that both inputs are matrices, or have the same batch axes.</source>
+      <translation>请在该节点前后改变形状，使两个输入都是矩阵，或具有相同的批次轴。</translation>
+    </message>
+    <message>
       <source>Reshape cannot state the shape %1.</source>
       <translation>Reshape 无法表达形状 %1。</translation>
     </message>
     <message>
+      <source>Reshape one branch's result to the other's rank. If a `squeeze` made the `If`, export that axis with a fixed size.</source>
+      <translation>请将一个分支的结果重塑为另一分支的维数。若 `If` 由 `squeeze` 产生，请以固定尺寸导出该轴。</translation>
+    </message>
+    <message>
+      <source>Reshape or expand it to that.</source>
+      <translation>请把它变形或扩展为该形状。</translation>
+    </message>
+    <message>
+      <source>Reshape or expand them to that.</source>
+      <translation>请把它们变形或扩展为该形状。</translation>
+    </message>
+    <message>
+      <source>Reshape or transpose around the node so that only the last two axes of four change.</source>
+      <translation>请在节点前后做形状变换或转置，使四个轴中只有最后两个发生变化。</translation>
+    </message>
+    <message>
+      <source>Reshape or transpose so that the resized axes come last.</source>
+      <translation>请通过重塑或转置，使被缩放的轴位于最后。</translation>
+    </message>
+    <message>
+      <source>Reshape the input so that the normalized axes are one.</source>
+      <translation>请变形输入，使被归一化的各轴合为一个。</translation>
+    </message>
+    <message>
+      <source>Reshape the input to 4 axes, or use `floor` with `asymmetric`.</source>
+      <translation>请把输入变形为 4 维，或使用 `floor` 与 `asymmetric`。</translation>
+    </message>
+    <message>
+      <source>Reshape the input to at most 4 axes before this node, and back after it.</source>
+      <translation>请在此节点之前把输入变形为至多 4 维，之后再变回。</translation>
+    </message>
+    <message>
+      <source>Reshape the input to fewer axes.</source>
+      <translation>请把输入变形为更少的维数。</translation>
+    </message>
+    <message>
+      <source>Reshape the input to rank 4 around the node.</source>
+      <translation>请在该节点前后把输入变形为秩 4。</translation>
+    </message>
+    <message>
       <source>Reshapes and transposes of many axes as ones of at most four</source>
       <translation>将多轴的变形和转置改写为至多四个轴的形式</translation>
+    </message>
+    <message>
+      <source>Resize only the last three axes, or use `mode` `nearest`.</source>
+      <translation>请只缩放最后三个轴，或令 `mode` 为 `nearest`。</translation>
+    </message>
+    <message>
+      <source>Resize only the last two axes, or use `mode` `nearest`.</source>
+      <translation>请只缩放最后两个轴，或令 `mode` 为 `nearest`。</translation>
     </message>
     <message>
       <source>Resize under other modes that sample the same places</source>
@@ -4168,8 +5463,16 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>规则 %1：%2</translation>
     </message>
     <message>
+      <source>Run the model as an ML Program (the target `ort-coreml`), which takes more forms of this operator.</source>
+      <translation>请以 ML Program 形式运行模型（目标 `ort-coreml`），它接受该算子的更多形式。</translation>
+    </message>
+    <message>
       <source>Runs after</source>
       <translation>控制依赖</translation>
+    </message>
+    <message>
+      <source>Runtime</source>
+      <translation>运行时</translation>
     </message>
     <message>
       <source>Runtimes disagree on a row that its mask and `is_causal` hide whole.</source>
@@ -4248,6 +5551,42 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>请选择复现模型要包含的节点。</translation>
     </message>
     <message>
+      <source>Set `ceil_mode` to 0, and pad the end by as much as the last window needs.</source>
+      <translation>请把 `ceil_mode` 设为 0，并按最后一个窗口的需要填充末尾。</translation>
+    </message>
+    <message>
+      <source>Set `coordinate_transformation_mode` to `half_pixel`.</source>
+      <translation>请把 `coordinate_transformation_mode` 设为 `half_pixel`。</translation>
+    </message>
+    <message>
+      <source>Set `noop_with_empty_axes` to 0, which changes nothing here.</source>
+      <translation>请把 `noop_with_empty_axes` 设为 0，这在此处不影响结果。</translation>
+    </message>
+    <message>
+      <source>Set `sampling_ratio` to 0.</source>
+      <translation>请将 `sampling_ratio` 设为 0。</translation>
+    </message>
+    <message>
+      <source>Set `upper` to 1.</source>
+      <translation>请将 `upper` 设为 1。</translation>
+    </message>
+    <message>
+      <source>Set it to 0 if the node has `axes`. If not, remove the node, which changes nothing.</source>
+      <translation>若节点有 `axes`，请将其设为 0；否则请删除该节点，这不会改变任何结果。</translation>
+    </message>
+    <message>
+      <source>Set it to 0, which changes only the output `Indices`.</source>
+      <translation>请将其设为 0，这只会改变输出 `Indices`。</translation>
+    </message>
+    <message>
+      <source>Set it to 0, which changes the result only where several elements are the largest.</source>
+      <translation>请将其设为 0，这仅在存在多个最大元素时改变结果。</translation>
+    </message>
+    <message>
+      <source>Several scales are taken only for the weights of a quantized unit, and this node is in none.</source>
+      <translation>只有量化单元的权重才能有多个缩放系数，而此节点不属于任何量化单元。</translation>
+    </message>
+    <message>
       <source>Shape</source>
       <translation>形状</translation>
     </message>
@@ -4296,6 +5635,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>显示神经网络的内容及其能否在目标上运行，并将其转换为 daq。</translation>
     </message>
     <message>
+      <source>Signed weights are taken only as a constant matrix.</source>
+      <translation>有符号的权重只能是常量矩阵。</translation>
+    </message>
+    <message>
       <source>Simplify a model, change its opset or adapt it to a target, and check that it computes the same</source>
       <translation>简化模型、更改其算子集或使其适配目标，并验证计算结果一致</translation>
     </message>
@@ -4332,6 +5675,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>将 Split 改写为每部分一个 Slice</translation>
     </message>
     <message>
+      <source>Split it into a convolution for each group.</source>
+      <translation>请把它拆分为每组一个卷积。</translation>
+    </message>
+    <message>
       <source>Start the model after it with %1, or end it before with %2.</source>
       <translation>请用 %1 让模型从它之后开始，或用 %2 让模型在它之前结束。</translation>
     </message>
@@ -4344,12 +5691,24 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>请将它存为初始化器。</translation>
     </message>
     <message>
+      <source>Store the constant in the type that is wanted.</source>
+      <translation>请直接以所需的类型存储该常量。</translation>
+    </message>
+    <message>
+      <source>Store the scale and the zero point as scalars.</source>
+      <translation>请把缩放系数和零点存储为标量。</translation>
+    </message>
+    <message>
       <source>Stored in</source>
       <translation>存储于</translation>
     </message>
     <message>
       <source>Subcommands</source>
       <translation>子命令</translation>
+    </message>
+    <message>
+      <source>Sum a 2-D convolution for each step of the kernel's depth, or leave the node to the CPU.</source>
+      <translation>请对卷积核的每个深度位置各做一次二维卷积并求和，或将该节点留给 CPU。</translation>
     </message>
     <message>
       <source>Sum, Mean, Max and Min two inputs at a time</source>
@@ -4366,6 +5725,14 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>Take initializers out of the inputs</source>
       <translation>将初始化器从输入中移除</translation>
+    </message>
+    <message>
+      <source>Take one diagonal in each Einsum.</source>
+      <translation>请在每个 Einsum 中只取一条对角线。</translation>
+    </message>
+    <message>
+      <source>Take the whole shape, and Slice it.</source>
+      <translation>请取完整的形状，再对它做 Slice。</translation>
     </message>
     <message>
       <source>Target</source>
@@ -4400,12 +5767,24 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>%1 张量 `%2` 没有缩放系数。</translation>
     </message>
     <message>
+      <source>The GPU back end is made for floats, and may refuse quantized activations.</source>
+      <translation>GPU 后端是为浮点数设计的，可能拒绝量化的激活值。</translation>
+    </message>
+    <message>
       <source>The ONNX Runtime QNN authors (MIT licence)</source>
       <translation>ONNX Runtime QNN 的作者（MIT 许可证）</translation>
     </message>
     <message>
       <source>The ONNX Runtime authors (MIT licence)</source>
       <translation>ONNX Runtime 的作者（MIT 许可证）</translation>
+    </message>
+    <message>
+      <source>The ONNX Runtime authors (MIT licence) and the W3C Web Machine Learning Working Group</source>
+      <translation>ONNX Runtime 的作者（MIT 许可证）和 W3C Web 机器学习工作组</translation>
+    </message>
+    <message>
+      <source>The ONNX front end and the CPU plug-in of OpenVINO, on x86-64</source>
+      <translation>OpenVINO 的 ONNX 前端和 CPU 插件，x86-64 平台</translation>
     </message>
     <message>
       <source>The QuantInfo of `%1` must say QUANT8_ASYMM.</source>
@@ -4480,6 +5859,14 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>轴 %1 不是形状 %2 的轴。</translation>
     </message>
     <message>
+      <source>The axis is {axis} of {rank(inputs[0])}; {target} searches only along one of the last four.</source>
+      <translation>该轴是 {rank(inputs[0])} 个轴中的 {axis}；{target} 只能沿最后四个轴之一查找。</translation>
+    </message>
+    <message>
+      <source>The axis is {axis}, but only the last is taken.</source>
+      <translation>轴为 {axis}，但只接受最后一个轴。</translation>
+    </message>
+    <message>
       <source>The bars take each open size as %1.</source>
       <translation>图中每个未定尺寸取 %1。</translation>
     </message>
@@ -4512,6 +5899,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>偏置为 %1，但输出通道有 %2 个。</translation>
     </message>
     <message>
+      <source>The bias needs a value for each column, and only one row if it is quantized.</source>
+      <translation>偏置必须每列一个值；若已量化，则只能有一行。</translation>
+    </message>
+    <message>
       <source>The bias scale %1 is not the input scale times the weight scale, %2.</source>
       <translation>偏置的缩放系数 %1 不等于输入与权重的缩放系数之积 %2。</translation>
     </message>
@@ -4522,6 +5913,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>The body gives %1 values, which does not fit the loop's inputs and outputs.</source>
       <translation>循环体给出 %1 个值，与循环的输入和输出不匹配。</translation>
+    </message>
+    <message>
+      <source>The branches give ranks {rank(then_branch.outputs)} and {rank(else_branch.outputs)}; {target} needs them equal.</source>
+      <translation>两个分支给出的维数为 {rank(then_branch.outputs)} 和 {rank(else_branch.outputs)}；{target} 要求二者相等。</translation>
     </message>
     <message>
       <source>The bytes that enter and leave the partitions in one run</source>
@@ -4542,6 +5937,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>The checkpoint's index is damaged or cut short. Copy or download %1 again.</source>
       <translation>检查点的索引已损坏或被截断。请重新复制或下载 %1。</translation>
+    </message>
+    <message>
+      <source>The compiler accepts this node with 5 axes, and then finds no kernel for it.</source>
+      <translation>编译器接受这个 5 维的节点，随后却找不到对应的内核。</translation>
     </message>
     <message>
       <source>The converted file</source>
@@ -4592,8 +5991,28 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>表达式 `%1` 与 Einsum 的输入不符。</translation>
     </message>
     <message>
+      <source>The equation has an ellipsis, which {target} does not read.</source>
+      <translation>方程中含有省略号，{target} 无法解析。</translation>
+    </message>
+    <message>
+      <source>The equation has capital letters; {target} reads only small ones.</source>
+      <translation>方程含有大写字母；{target} 只能读取小写字母。</translation>
+    </message>
+    <message>
+      <source>The equation takes several diagonals; {target} takes one.</source>
+      <translation>方程取了多条对角线；{target} 只能取一条。</translation>
+    </message>
+    <message>
+      <source>The equation {equation} is not one of the few that are taken, which are matrix products with the result written out.</source>
+      <translation>等式 {equation} 不在可接受的少数几种之列，它们都是写明了结果的矩阵乘积。</translation>
+    </message>
+    <message>
       <source>The error to allow, as a fraction of an output's largest value; 1e-4 for float32</source>
       <translation>允许的误差，以占输出最大值的比例计；float32 为 1e-4</translation>
+    </message>
+    <message>
+      <source>The exponent is {type(Y)} and the base is {type(X)}.</source>
+      <translation>指数是 {type(Y)}，而底数是 {type(X)}。</translation>
     </message>
     <message>
       <source>The external %1 of `%2` is `%3`, which is not a count of bytes.</source>
@@ -4712,6 +6131,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>计算图被切成 %1 条并排放置。</translation>
     </message>
     <message>
+      <source>The handlers of onnx-tf, with ONNX 1.14.1 and TensorFlow 2.13.1</source>
+      <translation>onnx-tf 的处理程序，搭配 ONNX 1.14.1 和 TensorFlow 2.13.1</translation>
+    </message>
+    <message>
       <source>The image has `%1` channels, which is not a multiple of the filter's `%2`.</source>
       <translation>图像有 `%1` 个通道，不是卷积核通道数 `%2` 的倍数。</translation>
     </message>
@@ -4748,12 +6171,28 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>新增了输入 `%1`。</translation>
     </message>
     <message>
-      <source>The input and the output need the same scale and zero point.</source>
-      <translation>输入和输出的缩放系数及零点必须相同。</translation>
+      <source>The input and the output have the same scale, but not the same zero point.</source>
+      <translation>输入和输出的缩放系数相同，但零点不同。</translation>
+    </message>
+    <message>
+      <source>The inputs are quantized and the output is not, which {target} does not expect.</source>
+      <translation>输入已量化而输出未量化，{target} 无法处理这种情况。</translation>
+    </message>
+    <message>
+      <source>The inputs are quantized and the result is not.</source>
+      <translation>输入已量化，而结果未量化。</translation>
+    </message>
+    <message>
+      <source>The inputs differ in shape; {target} does not broadcast them here.</source>
+      <translation>各输入的形状不同；{target} 在此不进行广播。</translation>
     </message>
     <message>
       <source>The inputs of %1 must be of one type, but are %2 and %3.</source>
       <translation>%1 的各输入必须类型相同，实际为 %2 和 %3。</translation>
+    </message>
+    <message>
+      <source>The installed runtime (%1) was asked about this model.</source>
+      <translation>已就此模型询问了已安装的运行时（%1）。</translation>
     </message>
     <message>
       <source>The kernel registry of a running ONNX Runtime</source>
@@ -4768,6 +6207,14 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>卷积核的跨度 %1 超过了填充后的输入尺寸 %2。</translation>
     </message>
     <message>
+      <source>The kernels of the next release that a running ONNX Runtime loads</source>
+      <translation>下一发行版的内核中，实际运行的 ONNX Runtime 能加载的部分</translation>
+    </message>
+    <message>
+      <source>The kernels that the native provider onnxruntime-ep-webgpu registers, run in ONNX Runtime 1.32.0</source>
+      <translation>原生执行提供程序 onnxruntime-ep-webgpu 注册的内核，在 ONNX Runtime 1.32.0 中运行</translation>
+    </message>
+    <message>
       <source>The language changes when you next start Opscope.</source>
       <translation>语言将在下次启动 Opscope 时更改。</translation>
     </message>
@@ -4776,8 +6223,12 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>该层需要 API 级别 %1。</translation>
     </message>
     <message>
-      <source>The length of a scan output has to be static, and loop-carried shapes must not change.</source>
-      <translation>扫描输出的长度必须是静态的，且循环携带值的形状不能改变。</translation>
+      <source>The length of `shape` is not fixed, so {target} cannot tell the rank of the result.</source>
+      <translation>`shape` 的长度不固定，{target} 因而无法确定结果的维数。</translation>
+    </message>
+    <message>
+      <source>The list of runtimes cannot be saved in %1.</source>
+      <translation>无法将运行时列表保存到 %1。</translation>
     </message>
     <message>
       <source>The matrix as it stood at this opset</source>
@@ -4794,6 +6245,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>The model cannot be converted for %1.</source>
       <translation>无法为 %1 转换此模型。</translation>
+    </message>
+    <message>
+      <source>The model has IR version %1; %2 needs at least %3.</source>
+      <translation>模型的 IR 版本为 %1；%2 至少需要 %3。</translation>
     </message>
     <message>
       <source>The model has IR version %1; %2 reads up to %3.</source>
@@ -4872,6 +6327,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>要写入的文件名为空。</translation>
     </message>
     <message>
+      <source>The name of the node has a character that TensorFlow does not allow.</source>
+      <translation>该节点的名称含有 TensorFlow 不允许的字符。</translation>
+    </message>
+    <message>
       <source>The node `%1` calls the function `%2`, which is not in the file.</source>
       <translation>节点 `%1` 调用了函数 `%2`，但文件中没有该函数。</translation>
     </message>
@@ -4892,12 +6351,52 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>节点 `%1` 将有 %2 个输出，上限为 %3。</translation>
     </message>
     <message>
-      <source>The npm package onnxruntime-web, docs/webgpu-operators.md</source>
-      <translation>npm 包 onnxruntime-web 的 docs/webgpu-operators.md</translation>
+      <source>The node casts an input of the model; {target} takes a Cast only after another node.</source>
+      <translation>该节点转换的是模型的输入；{target} 只接受位于其他节点之后的 Cast。</translation>
     </message>
     <message>
-      <source>The npm package onnxruntime-web, docs/webnn-operators.md</source>
-      <translation>npm 包 onnxruntime-web 的 docs/webnn-operators.md</translation>
+      <source>The node changes the batch or the channels; only the later axes can be resized.</source>
+      <translation>此节点改变了批大小或通道数；只能缩放其后的轴。</translation>
+    </message>
+    <message>
+      <source>The node gives an empty tensor, which {target} does not take.</source>
+      <translation>该节点输出了一个空张量，{target} 不接受空张量。</translation>
+    </message>
+    <message>
+      <source>The node is refused if the file stores `axes` as raw bytes, as most exporters do.</source>
+      <translation>如果文件以原始字节存储 `axes`（多数导出工具如此），该节点会被拒绝。</translation>
+    </message>
+    <message>
+      <source>The node lists an optional input with an empty name, which {target} takes for a real input.</source>
+      <translation>该节点列出了一个名称为空的可选输入，而 {target} 会把它当作真正的输入。</translation>
+    </message>
+    <message>
+      <source>The node lists {slots(outputs)} outputs; {target} takes it only with one.</source>
+      <translation>该节点列出了 {slots(outputs)} 个输出；{target} 只接受一个输出。</translation>
+    </message>
+    <message>
+      <source>The node normalizes from axis {axis} on, but only the last axis is taken.</source>
+      <translation>此节点从轴 {axis} 起做归一化，但只接受最后一个轴。</translation>
+    </message>
+    <message>
+      <source>The node pads an axis before the last two; {target} pads only those two.</source>
+      <translation>该节点填充了最后两个轴之前的轴；{target} 只能填充最后两个轴。</translation>
+    </message>
+    <message>
+      <source>The node reads an empty tensor, which {target} does not take.</source>
+      <translation>该节点读取了一个空张量，{target} 不接受空张量。</translation>
+    </message>
+    <message>
+      <source>The node reads an input of the model that has no shape; {target} needs at least its rank.</source>
+      <translation>该节点读取了模型的一个没有形状的输入；{target} 至少需要知道它的维数。</translation>
+    </message>
+    <message>
+      <source>The node resizes an axis before the last two; {target} resizes only those two.</source>
+      <translation>该节点缩放了最后两个轴之前的轴；{target} 只能缩放最后两个轴。</translation>
+    </message>
+    <message>
+      <source>The node resizes axes 1 and 2. {target} accepts it, moves axis 1 to the end as if it held the channels, and then refuses it.</source>
+      <translation>该节点缩放的是轴 1 和轴 2。{target} 先接受它，把轴 1 当作通道移到末尾，随后又拒绝它。</translation>
     </message>
     <message>
       <source>The number %1 does not fit the 32 bits of a .daq field.</source>
@@ -4914,6 +6413,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>The number of outputs is %1, which %2 does not give at opset %3.</source>
       <translation>输出个数为 %1，算子集 %3 中的 %2 不会给出这一个数。</translation>
+    </message>
+    <message>
+      <source>The oldest release that runs it is %1.</source>
+      <translation>能运行它的最早发行版是 %1。</translation>
     </message>
     <message>
       <source>The onnx-tensorflow authors (Apache-2.0 licence)</source>
@@ -4944,10 +6447,6 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>输出 `%1` 不是任何层的结果。</translation>
     </message>
     <message>
-      <source>The output needs the scale 1/256 and the zero point 0.</source>
-      <translation>输出的缩放系数须为 1/256，零点须为 0。</translation>
-    </message>
-    <message>
       <source>The output scale %1 must exceed the product of the input scales, %2.</source>
       <translation>输出的缩放系数 %1 必须大于各输入缩放系数之积 %2。</translation>
     </message>
@@ -4958,10 +6457,6 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>The outputs do not need it.</source>
       <translation>输出不需要它。</translation>
-    </message>
-    <message>
-      <source>The outputs of the two branches need equal ranks and different names.</source>
-      <translation>两个分支的输出必须维数相同、名称不同。</translation>
     </message>
     <message>
       <source>The padding has to be one that TensorFlow has.</source>
@@ -4976,8 +6471,16 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>填充 %1 必须不小于 0 且小于卷积核的跨度 %2。</translation>
     </message>
     <message>
+      <source>The pads are {pads}; {target} needs each to be smaller than the kernel, {kernel_shape}.</source>
+      <translation>填充为 {pads}；{target} 要求每个填充都小于核的尺寸 {kernel_shape}。</translation>
+    </message>
+    <message>
       <source>The parts are longer than axis %1 of %2.</source>
       <translation>各部分的总长超过了 %2 的轴 %1。</translation>
+    </message>
+    <message>
+      <source>The parts are uneven, and {target} computes sizes for them that do not add up to the whole.</source>
+      <translation>各部分不均等，而 {target} 为它们算出的尺寸之和不等于总尺寸。</translation>
     </message>
     <message>
       <source>The picture could not be written: %1</source>
@@ -4996,8 +6499,24 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>位置 %1 超出了长度为 %2 的序列。</translation>
     </message>
     <message>
+      <source>The profile agrees with the runtime's answer.</source>
+      <translation>配置文件与运行时的答复一致。</translation>
+    </message>
+    <message>
       <source>The profile of %1 does not speak of the domain `%2`.</source>
       <translation>%1 的配置文件未提及域 `%2`。</translation>
+    </message>
+    <message>
+      <source>The profile says: %1</source>
+      <translation>配置文件的说法：%1</translation>
+    </message>
+    <message>
+      <source>The provider's op builders in onnxruntime/onnxruntime-qnn at cee6c0d9</source>
+      <translation>onnxruntime/onnxruntime-qnn（cee6c0d9）中该执行提供程序的算子构建器</translation>
+    </message>
+    <message>
+      <source>The provider's op builders in onnxruntime/onnxruntime-qnn at cee6c0d9, and the types and ranks of the WebNN specification at a4a7eb6</source>
+      <translation>onnxruntime/onnxruntime-qnn（cee6c0d9）中该执行提供程序的算子构建器，以及 WebNN 规范（a4a7eb6）中的类型和维数</translation>
     </message>
     <message>
       <source>The quantization table %1 is empty.</source>
@@ -5032,12 +6551,24 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>结果有 %1 个维度，上限为 %2。</translation>
     </message>
     <message>
+      <source>The result has rank {rank(outputs[0])}; {target} has at most 8 axes.</source>
+      <translation>结果的维数为 {rank(outputs[0])}；{target} 最多支持 8 个轴。</translation>
+    </message>
+    <message>
+      <source>The result is `uint8` inside the model; {target} has that type only for inputs and outputs of the model.</source>
+      <translation>结果在模型内部是 `uint8`；{target} 只允许模型的输入和输出使用该类型。</translation>
+    </message>
+    <message>
       <source>The result would have a negative size.</source>
       <translation>结果的尺寸将为负数。</translation>
     </message>
     <message>
       <source>The rule `%1` leaves it as it is. %2</source>
       <translation>规则 `%1` 未改动它。%2</translation>
+    </message>
+    <message>
+      <source>The runtime adds `%1` nodes of its own, and leaves %2 of them on the CPU.</source>
+      <translation>运行时自行添加了 `%1` 节点，并将其中 %2 个留在 CPU 上。</translation>
     </message>
     <message>
       <source>The runtime cannot load a DEQUANTIZE layer. Remove this line, and dequantize the output in the app.</source>
@@ -5048,6 +6579,18 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>结果的形状为 %2，运行时却将其声明为 %1。</translation>
     </message>
     <message>
+      <source>The runtime does not load the model, and has not said whether it takes this node.</source>
+      <translation>运行时无法加载该模型，也未说明是否接受此节点。</translation>
+    </message>
+    <message>
+      <source>The runtime does not load the model: %1</source>
+      <translation>运行时无法加载该模型：%1</translation>
+    </message>
+    <message>
+      <source>The runtime does not take it, though the profile says that it does.</source>
+      <translation>运行时不接受它，而配置文件认为可以接受。</translation>
+    </message>
+    <message>
       <source>The runtime fails to load every layer of this type.</source>
       <translation>运行时无法加载任何此类型的层。</translation>
     </message>
@@ -5056,12 +6599,36 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>运行时会把此层量化结果的缩放系数设为 0。</translation>
     </message>
     <message>
+      <source>The runtime leaves it on the CPU, and gives no reason.</source>
+      <translation>运行时将它留在 CPU 上，且未给出原因。</translation>
+    </message>
+    <message>
+      <source>The runtime leaves it on the CPU: %1</source>
+      <translation>运行时将它留在 CPU 上：%1</translation>
+    </message>
+    <message>
+      <source>The runtime leaves some `%1` nodes on the CPU, and its answer does not tell whether this node became one of them.</source>
+      <translation>运行时将部分 `%1` 节点留在 CPU 上，但从其答复中无法得知此节点是否变成了其中之一。</translation>
+    </message>
+    <message>
       <source>The runtime makes up a tensor `%1`, which clashes with the file's.</source>
       <translation>运行时会自行生成张量 `%1`，与文件中的张量重名。</translation>
     </message>
     <message>
+      <source>The runtime merges it into a `%1`, and leaves that on the CPU.</source>
+      <translation>运行时将它融合进一个 `%1`，并将后者留在 CPU 上。</translation>
+    </message>
+    <message>
       <source>The runtime passes the pads of this layer in a shape that NNAPI refuses.</source>
       <translation>运行时传递此层的填充参数时，所用形状会被 NNAPI 拒绝。</translation>
+    </message>
+    <message>
+      <source>The runtime refuses it: %1</source>
+      <translation>运行时拒绝了它：%1</translation>
+    </message>
+    <message>
+      <source>The runtime takes it, though the profile says: %1</source>
+      <translation>运行时接受它，而配置文件认为：%1</translation>
     </message>
     <message>
       <source>The runtime would not run this file. %1</source>
@@ -5072,8 +6639,28 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>缩放系数 %1 超出范围。</translation>
     </message>
     <message>
+      <source>The scale and bias are given for each group, and not for each channel.</source>
+      <translation>缩放和偏置是按组而不是按通道给出的。</translation>
+    </message>
+    <message>
+      <source>The scale and the bias need one axis, as long as the last of the input.</source>
+      <translation>缩放和偏置必须是一维的，长度与输入的最后一个轴相同。</translation>
+    </message>
+    <message>
+      <source>The scale does not have the shape of the normalized axes.</source>
+      <translation>缩放的形状与被归一化的各轴不同。</translation>
+    </message>
+    <message>
+      <source>The scale is a list of one element, which {target} takes for a value for each channel.</source>
+      <translation>缩放系数是只有一个元素的列表，而 {target} 会把它当作逐通道的取值。</translation>
+    </message>
+    <message>
       <source>The scale of shape %1, or its zero point, does not fit the data %2.</source>
       <translation>形状为 %1 的缩放系数或其零点与数据 %2 不匹配。</translation>
+    </message>
+    <message>
+      <source>The scale varies along more than the last axis.</source>
+      <translation>缩放不止沿最后一个轴变化。</translation>
     </message>
     <message>
       <source>The scales of a model with uint8 weights, in the table format of DNNLibrary</source>
@@ -5094,6 +6681,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>The seed is ignored.</source>
       <translation>随机种子会被忽略。</translation>
+    </message>
+    <message>
+      <source>The sequence is joined while it still grows, which {target} cannot convert inside a `Loop`.</source>
+      <translation>该序列在仍在增长时就被拼接，而 {target} 无法在 `Loop` 内转换这种情况。</translation>
     </message>
     <message>
       <source>The shape %1 given for `%2` has a negative size or too many dimensions.</source>
@@ -5124,6 +6715,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>某个输入的形状（如 x:1,3,224,224），或作为起点的中间值的形状；可重复</translation>
     </message>
     <message>
+      <source>The shape of the result depends on the data, and QNN needs it before the model runs.</source>
+      <translation>结果的形状取决于数据，而 QNN 需要在模型运行之前知道它。</translation>
+    </message>
+    <message>
       <source>The shapes %1 and %2 differ off the axis %3.</source>
       <translation>形状 %1 和 %2 在轴 %3 之外也不相同。</translation>
     </message>
@@ -5152,6 +6747,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>某个符号在所有输入中的大小，例如 sequence_length=128；可重复</translation>
     </message>
     <message>
+      <source>The size of axis {axis}, which the node splits, is open; {target} needs it fixed.</source>
+      <translation>节点所拆分的轴 {axis} 大小未定；{target} 要求其固定。</translation>
+    </message>
+    <message>
       <source>The size of its input is not static.</source>
       <translation>其输入的尺寸不是静态的。</translation>
     </message>
@@ -5170,6 +6769,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>The step along the last axis has to be 1.</source>
       <translation>最后一个轴上的步长必须为 1。</translation>
+    </message>
+    <message>
+      <source>The strides skip the end of the input, so `auto_pad` comes to a negative padding, on which the provider aborts.</source>
+      <translation>步长跳过了输入的末尾，`auto_pad` 因而得出负的填充，执行提供程序会因此中止。</translation>
     </message>
     <message>
       <source>The string on line %1 is never closed.</source>
@@ -5232,6 +6835,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>此判定针对的是 `fix` 按所给形状、值和输出写出的文件，而不是现有文件。</translation>
     </message>
     <message>
+      <source>The verdict is the outcome of Opscope's own conversion.</source>
+      <translation>此判定是 Opscope 自身转换的结果。</translation>
+    </message>
+    <message>
       <source>The weight %1 does not fit the input %2.</source>
       <translation>权重 %1 与输入 %2 不匹配。</translation>
     </message>
@@ -5248,12 +6855,44 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>.daq 文件必须小于 2 GiB，放不下这些权重。</translation>
     </message>
     <message>
+      <source>The weights have a scale for each output channel; {target} applies scales along the input channels.</source>
+      <translation>权重的每个输出通道各有一个缩放系数；{target} 却沿输入通道应用缩放系数。</translation>
+    </message>
+    <message>
+      <source>The weights have a scale for each output channel; {target} applies them along the input channels, and its results are wrong.</source>
+      <translation>权重的每个输出通道各有一个缩放系数；{target} 却沿输入通道应用它们，所得结果是错误的。</translation>
+    </message>
+    <message>
+      <source>The whole model then fails to load.</source>
+      <translation>整个模型因此无法加载。</translation>
+    </message>
+    <message>
+      <source>The zero point is not 0; {target} quantizes only symmetrically.</source>
+      <translation>零点不为 0；{target} 只支持对称量化。</translation>
+    </message>
+    <message>
+      <source>The zero point of the result is left out, and {target} has no default for it.</source>
+      <translation>结果的零点被省略了，而 {target} 没有为其提供默认值。</translation>
+    </message>
+    <message>
+      <source>Then add its folder here.</source>
+      <translation>然后请在此添加其文件夹。</translation>
+    </message>
+    <message>
+      <source>Then give its folder to `opscope-cli runtimes --add`.</source>
+      <translation>然后请将其文件夹交给 `opscope-cli runtimes --add`。</translation>
+    </message>
+    <message>
       <source>There are %1 partitions; the baseline has %2.</source>
       <translation>现有 %1 个分区，而基线为 %2 个。</translation>
     </message>
     <message>
       <source>There is a zero byte.</source>
       <translation>此处有一个零字节。</translation>
+    </message>
+    <message>
+      <source>There is no Cast from {type(inputs[0])} to {type(outputs[0])}.</source>
+      <translation>没有从 {type(inputs[0])} 到 {type(outputs[0])} 的 Cast。</translation>
     </message>
     <message>
       <source>There is no axis %1 in a tensor of rank %2.</source>
@@ -5344,6 +6983,26 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>仅限此模型</translation>
     </message>
     <message>
+      <source>This operator cannot give an int64 output of the model.</source>
+      <translation>此算子不能给出模型的 int64 输出。</translation>
+    </message>
+    <message>
+      <source>This operator takes int64 only from another node, and not as an input of the model.</source>
+      <translation>此算子只接受来自其他节点的 int64，而不接受作为模型输入的 int64。</translation>
+    </message>
+    <message>
+      <source>This release needs `attention_bias` to be given, and then does not apply it.</source>
+      <translation>此版本要求给出 `attention_bias`，却不会应用它。</translation>
+    </message>
+    <message>
+      <source>To ask another, install it, and then give its folder to `opscope-cli runtimes --add`:</source>
+      <translation>如需询问其他运行时，请先安装，再将其文件夹交给 `opscope-cli runtimes --add`：</translation>
+    </message>
+    <message>
+      <source>To change the layout, ONNX Runtime adds a `%1` that stays on the host: %2</source>
+      <translation>为了改变布局，ONNX Runtime 会添加一个留在主机上的 `%1`：%2</translation>
+    </message>
+    <message>
       <source>Together</source>
       <translation>合计</translation>
     </message>
@@ -5358,6 +7017,38 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>Translating</source>
       <translation>正在转译</translation>
+    </message>
+    <message>
+      <source>Transpose around the node so that the sequence axis comes first.</source>
+      <translation>请在该节点前后转置，使序列轴位于最前。</translation>
+    </message>
+    <message>
+      <source>Transpose so that the resized axes come last, after batch and channels.</source>
+      <translation>请进行转置，使被缩放的轴位于批和通道之后。</translation>
+    </message>
+    <message>
+      <source>Transpose that axis to the end, and back afterwards.</source>
+      <translation>请把该轴转置到末尾，之后再转置回来。</translation>
+    </message>
+    <message>
+      <source>Transpose that axis to the end.</source>
+      <translation>请将该轴转置到最后。</translation>
+    </message>
+    <message>
+      <source>Transpose the input so that the axes to be resized come last.</source>
+      <translation>请转置输入，使要缩放的轴排在最后。</translation>
+    </message>
+    <message>
+      <source>Transpose the input to channels first.</source>
+      <translation>请把输入转置为通道在前。</translation>
+    </message>
+    <message>
+      <source>Transpose the sequence axis to the front, and use `layout` 0.</source>
+      <translation>请将序列轴转置到最前，并令 `layout` 为 0。</translation>
+    </message>
+    <message>
+      <source>Transpose to channels first, and resize only the height and the width.</source>
+      <translation>请转置为通道在前，并且只缩放高和宽。</translation>
     </message>
     <message>
       <source>Trying replacements</source>
@@ -5384,6 +7075,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>请在导出模型前展开循环，例如在 Keras 中使用 `unroll=True`。</translation>
     </message>
     <message>
+      <source>Unsqueeze the vector to a matrix, and Squeeze the result.</source>
+      <translation>请用 Unsqueeze 把向量变为矩阵，再对结果做 Squeeze。</translation>
+    </message>
+    <message>
       <source>Unused</source>
       <translation>未使用</translation>
     </message>
@@ -5408,16 +7103,76 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>用法</translation>
     </message>
     <message>
+      <source>Use Add, which broadcasts.</source>
+      <translation>请改用支持广播的 Add。</translation>
+    </message>
+    <message>
+      <source>Use MatMul, Mul and ReduceSum instead.</source>
+      <translation>请改用 MatMul、Mul 和 ReduceSum。</translation>
+    </message>
+    <message>
+      <source>Use Max and Min; only a Clip to [0, 6] or [-1, 1] is taken.</source>
+      <translation>请改用 Max 和 Min；只接受范围为 [0, 6] 或 [-1, 1] 的 Clip。</translation>
+    </message>
+    <message>
       <source>Use This Target</source>
       <translation>使用此目标</translation>
+    </message>
+    <message>
+      <source>Use `asymmetric` with `floor`, as PyTorch exports `mode='nearest'`.</source>
+      <translation>请使用 `asymmetric` 和 `floor`，即 PyTorch 导出 `mode='nearest'` 的方式。</translation>
+    </message>
+    <message>
+      <source>Use `half_pixel`, which equals `pytorch_half_pixel` unless a size of the output is 1.</source>
+      <translation>请使用 `half_pixel`；只要输出没有为 1 的尺寸，它就与 `pytorch_half_pixel` 相同。</translation>
+    </message>
+    <message>
+      <source>Use a Gemm with `transB` 1, or give both inputs a batch axis.</source>
+      <translation>请改用 `transB` 为 1 的 Gemm，或给两个输入都加上批次轴。</translation>
+    </message>
+    <message>
+      <source>Use a LeakyRelu with that slope.</source>
+      <translation>请改用具有该斜率的 LeakyRelu。</translation>
+    </message>
+    <message>
+      <source>Use a Slice for each part.</source>
+      <translation>请为每一部分各用一个 Slice。</translation>
+    </message>
+    <message>
+      <source>Use an Unsqueeze, or keep an axis of size 1 in the node before.</source>
+      <translation>请使用 Unsqueeze，或在前一个节点中保留一个大小为 1 的轴。</translation>
     </message>
     <message>
       <source>Use and keep these colours.</source>
       <translation>使用并保存此配色。</translation>
     </message>
     <message>
+      <source>Use float32 for this value.</source>
+      <translation>请对此值使用 float32。</translation>
+    </message>
+    <message>
+      <source>Use int32 for this value, or quantize the model in the QDQ format.</source>
+      <translation>请对此值使用 int32，或以 QDQ 格式量化模型。</translation>
+    </message>
+    <message>
+      <source>Use int32 for this value.</source>
+      <translation>请对此值使用 int32。</translation>
+    </message>
+    <message>
+      <source>Use one of these combinations: %1.</source>
+      <translation>请使用以下组合之一：%1。</translation>
+    </message>
+    <message>
       <source>Use the dark colours</source>
       <translation>使用深色配色</translation>
+    </message>
+    <message>
+      <source>Use the default activations.</source>
+      <translation>请使用默认的激活函数。</translation>
+    </message>
+    <message>
+      <source>Use the mode `linear`, or reshape the input to rank 4.</source>
+      <translation>请使用 `linear` 模式，或把输入变形为秩 4。</translation>
     </message>
     <message>
       <source>Value</source>
@@ -5432,8 +7187,24 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>版本</translation>
     </message>
     <message>
+      <source>WebNN drops nothing, even in training mode.</source>
+      <translation>即使在训练模式下，WebNN 也不会丢弃任何元素。</translation>
+    </message>
+    <message>
+      <source>WebNN ignores `coordinate_transformation_mode` and `nearest_mode`, so results may differ.</source>
+      <translation>WebNN 会忽略 `coordinate_transformation_mode` 和 `nearest_mode`，因此结果可能不同。</translation>
+    </message>
+    <message>
+      <source>WebNN ignores `select_last_index`.</source>
+      <translation>WebNN 会忽略 `select_last_index`。</translation>
+    </message>
+    <message>
       <source>Weights</source>
       <translation>权重</translation>
+    </message>
+    <message>
+      <source>Weights of 16 bits, or with a scale for each channel, need a zero point in the middle of their range.</source>
+      <translation>16 位的权重或按通道缩放的权重，其零点必须位于取值范围的正中。</translation>
     </message>
     <message>
       <source>Weights of a few bits as DequantizeLinear by blocks, or as floats</source>
@@ -5472,16 +7243,88 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>节点的差异</translation>
     </message>
     <message>
-      <source>With 4 bits packed in uint8, `quantize_axis` has to be the last axis.</source>
-      <translation>以 uint8 打包 4 位数据时，`quantize_axis` 必须是最后一个轴。</translation>
+      <source>Whole numbers as int32 or float32, where they are proved to fit</source>
+      <translation>在能证明不越界时，把整数改用 int32 或 float32</translation>
+    </message>
+    <message>
+      <source>With 16 bits, the slope may vary only along the last axis, or along the channels after a convolution.</source>
+      <translation>使用 16 位时，斜率只能沿最后一个轴变化，或在卷积之后沿通道变化。</translation>
+    </message>
+    <message>
+      <source>With 6 axes, the inputs are not broadcast.</source>
+      <translation>6 维时不会对输入做广播。</translation>
+    </message>
+    <message>
+      <source>With `batch_dims`, {target} takes one index for each item of the batch.</source>
+      <translation>使用 `batch_dims` 时，{target} 对批中的每一项只接受一个索引。</translation>
+    </message>
+    <message>
+      <source>With `ceil_mode`, ONNX drops a last window that starts in the padding, and QNN does not.</source>
+      <translation>使用 `ceil_mode` 时，ONNX 会丢弃起点落在填充内的最后一个窗口，而 QNN 不会。</translation>
+    </message>
+    <message>
+      <source>With `int8` activations whose zero point is not 0, the CPU plug-in fails to compile some graphs.</source>
+      <translation>当 `int8` 激活值的零点不为 0 时，CPU 插件无法编译某些计算图。</translation>
+    </message>
+    <message>
+      <source>With `noop_with_empty_axes` and no axes, the node reduces nothing.</source>
+      <translation>设置了 `noop_with_empty_axes` 且没有给出轴时，此节点不做任何归约。</translation>
+    </message>
+    <message>
+      <source>With a bias, weights of 4 bits need a scale for each channel.</source>
+      <translation>带偏置时，4 位的权重需要按通道缩放。</translation>
     </message>
     <message>
       <source>With a size of 1, the %1 `%2` fails: %3</source>
       <translation>尺寸为 1 时，%1 `%2` 出错：%3</translation>
     </message>
     <message>
+      <source>With these axes computed, {target} cannot tell the rank of the result, which its CPU plug-in needs.</source>
+      <translation>这些轴是计算得出的，{target} 因而无法确定结果的维数，而其 CPU 插件需要该维数。</translation>
+    </message>
+    <message>
       <source>With these sizes, the dimension `%1` of `%2` would be %3.</source>
       <translation>按这些大小，`%2` 的维度 `%1` 将为 %3。</translation>
+    </message>
+    <message>
+      <source>With {rank(X)} axes, {nearest_mode} is not taken together with {coordinate_transformation_mode}.</source>
+      <translation>在 {rank(X)} 维时，不接受 {nearest_mode} 与 {coordinate_transformation_mode} 的组合。</translation>
+    </message>
+    <message>
+      <source>Without `axes`, {target} needs a start and an end for every axis.</source>
+      <translation>没有 `axes` 时，{target} 要求每个轴都有起点和终点。</translation>
+    </message>
+    <message>
+      <source>Without `frame_length`, {target} derives it from the signal, and not from the window.</source>
+      <translation>没有 `frame_length` 时，{target} 会根据信号而不是窗口来推算它。</translation>
+    </message>
+    <message>
+      <source>Without `sampling_ratio`, {target} takes one sample for each bin, and not an adaptive number.</source>
+      <translation>没有 `sampling_ratio` 时，{target} 对每个区间只采样一次，而不是自适应采样。</translation>
+    </message>
+    <message>
+      <source>Without `upper`, {target} keeps the lower triangle, and not the upper one.</source>
+      <translation>没有 `upper` 时，{target} 保留的是下三角而不是上三角。</translation>
+    </message>
+    <message>
+      <source>Without a GPU, install conda-forge's `mesa-lavapipe`, and set `VK_ICD_FILENAMES` to its `lvp_icd.x86_64.json`.</source>
+      <translation>若没有 GPU，请安装 conda-forge 的 `mesa-lavapipe`，并将 `VK_ICD_FILENAMES` 设为其中的 `lvp_icd.x86_64.json`。</translation>
+    </message>
+    <message>
+      <source>Without a target, join the MatMuls of one input into one</source>
+      <translation>未指定目标时，把同一输入的多个 MatMul 合并为一个</translation>
+    </message>
+    <message>
+      <source>Without a target, make one Gemm of a MatMul and its bias</source>
+      <translation>未指定目标时，把 MatMul 及其偏置合并为一个 Gemm</translation>
+    </message>
+    <message>
+      <source>Without a target, store the values of Constant nodes as weights</source>
+      <translation>未指定目标时，把 Constant 节点的值存为权重</translation>
+    </message>
+    <message>
+      <source>Work in tiles, or split the layer, so that no size exceeds 16,384.</source>
+      <translation>请分块处理或拆分该层，使每个尺寸都不超过 16,384。</translation>
     </message>
     <message>
       <source>Working…</source>
@@ -5496,12 +7339,76 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>最差的通道</translation>
     </message>
     <message>
+      <source>Write `activations` into the node.</source>
+      <translation>请将 `activations` 写入该节点。</translation>
+    </message>
+    <message>
+      <source>Write `alpha` into the node.</source>
+      <translation>请将 `alpha` 写入该节点。</translation>
+    </message>
+    <message>
+      <source>Write `epsilon` into the node.</source>
+      <translation>请将 `epsilon` 写入该节点。</translation>
+    </message>
+    <message>
+      <source>Write `hidden_size` into the node.</source>
+      <translation>请将 `hidden_size` 写入该节点。</translation>
+    </message>
+    <message>
+      <source>Write `interleaved` into the node.</source>
+      <translation>请将 `interleaved` 写入该节点。</translation>
+    </message>
+    <message>
+      <source>Write `output_height` into the node.</source>
+      <translation>请将 `output_height` 写入该节点。</translation>
+    </message>
+    <message>
+      <source>Write `output_width` into the node.</source>
+      <translation>请将 `output_width` 写入该节点。</translation>
+    </message>
+    <message>
+      <source>Write `sampling_ratio` into the node.</source>
+      <translation>请将 `sampling_ratio` 写入该节点。</translation>
+    </message>
+    <message>
+      <source>Write `spatial_scale` into the node.</source>
+      <translation>请将 `spatial_scale` 写入该节点。</translation>
+    </message>
+    <message>
+      <source>Write a letter for each axis.</source>
+      <translation>请为每个轴各写一个字母。</translation>
+    </message>
+    <message>
+      <source>Write a release of ONNX Runtime, as in `1.24`.</source>
+      <translation>请填写 ONNX Runtime 的版本，例如 `1.24`。</translation>
+    </message>
+    <message>
       <source>Write every version of every ONNX operator as JSON</source>
       <translation>以 JSON 写出所有 ONNX 算子的所有版本</translation>
     </message>
     <message>
+      <source>Write it as Sum and Div.</source>
+      <translation>请把它写成 Sum 和 Div。</translation>
+    </message>
+    <message>
+      <source>Write it as a Gemm without `C`, and an Add after that.</source>
+      <translation>请改写为不带 `C` 的 Gemm，其后再接一个 Add。</translation>
+    </message>
+    <message>
+      <source>Write it with Transpose, Reshape and MatMul.</source>
+      <translation>请用 Transpose、Reshape 和 MatMul 改写。</translation>
+    </message>
+    <message>
       <source>Write some nodes as a small ONNX model that reproduces a problem</source>
       <translation>将部分节点写成可复现问题的小型 ONNX 模型</translation>
+    </message>
+    <message>
+      <source>Write the equation with small letters.</source>
+      <translation>请用小写字母书写方程。</translation>
+    </message>
+    <message>
+      <source>Write the shape as a constant.</source>
+      <translation>请把形状写成常量。</translation>
     </message>
     <message>
       <source>Write the table of operators by opsets for a target</source>
@@ -5544,8 +7451,20 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>它的元素靠权重中的零来搬移，因此一个无穷大的元素（例如 0 的对数）会使其他元素变成 NaN。</translation>
     </message>
     <message>
+      <source>`%1@RELEASE` takes %2.</source>
+      <translation>`%1@RELEASE` 可取 %2。</translation>
+    </message>
+    <message>
+      <source>`%1` (%2) gave no answer: %3.</source>
+      <translation>`%1`（%2）未能作答：%3。</translation>
+    </message>
+    <message>
       <source>`%1` and `%2` are one argument in 1.0. Keep one.</source>
       <translation>`%1` 和 `%2` 在 1.0 中是同一个参数。请只保留一个。</translation>
+    </message>
+    <message>
+      <source>`%1` cannot be asked: no installation of `%2` is known.</source>
+      <translation>无法询问 `%1`：未找到已安装的 `%2`。</translation>
     </message>
     <message>
       <source>`%1` changed in 1.0, but code in a string is left as it is. Upgrade it by hand.</source>
@@ -5574,6 +7493,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>`%1` has a line already.</source>
       <translation>`%1` 已有对应的行。</translation>
+    </message>
+    <message>
+      <source>`%1` has no runtime to ask: its verdict is the outcome of the conversion itself. These can be asked: %2.</source>
+      <translation>`%1` 没有可询问的运行时：其判定就是转换本身的结果。可以询问的有：%2。</translation>
     </message>
     <message>
       <source>`%1` has rank %2, and the layer needs a rank from %3 to %4.</source>
@@ -5696,6 +7619,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>`%1` 被声明为 %2。尺寸为 0 通常表示未确定：请用 %3 指定。</translation>
     </message>
     <message>
+      <source>`%1` is declared as `%2` but computed as `%3`; %4 does not load such a model.</source>
+      <translation>`%1` 声明为 `%2`，但计算结果为 `%3`；%4 不会加载这样的模型。</translation>
+    </message>
+    <message>
       <source>`%1` is defined again with another type or scale.</source>
       <translation>`%1` 以不同的类型或缩放系数被再次定义。</translation>
     </message>
@@ -5724,8 +7651,16 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>`%1` 被指定了两个值。</translation>
     </message>
     <message>
+      <source>`%1` is neither a name, a number nor `_`.</source>
+      <translation>`%1` 既不是名称或数字，也不是 `_`。</translation>
+    </message>
+    <message>
       <source>`%1` is no element type; these are written like `float32`, `int64` and `bool`.</source>
       <translation>`%1` 不是元素类型；元素类型的写法如 `float32`、`int64` 和 `bool`。</translation>
+    </message>
+    <message>
+      <source>`%1` is no node. Write one as in `y = Mul(x, 0.5)`.</source>
+      <translation>`%1` 不是节点。请写成 `y = Mul(x, 0.5)` 的形式。</translation>
     </message>
     <message>
       <source>`%1` is no value for `%2`. Give a number such as 16000 or 0.5, true or false, a list such as [1, 2, 3], or an .npy file.</source>
@@ -5832,8 +7767,28 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>“输入形状”中的 `%1`</translation>
     </message>
     <message>
+      <source>`A` has the shape {shape(A)} and `B` {shape(B)}; {target} does not broadcast batch axes.</source>
+      <translation>`A` 的形状是 {shape(A)}，`B` 的是 {shape(B)}；{target} 不会广播批次轴。</translation>
+    </message>
+    <message>
+      <source>`B` has a scale for each channel; {target} needs one for all.</source>
+      <translation>`B` 的每个通道各有一个缩放系数；{target} 要求所有通道共用一个。</translation>
+    </message>
+    <message>
+      <source>`C` is not one row with a value for each column of the result, as {target} needs.</source>
+      <translation>{target} 要求 `C` 只有一行，且结果的每一列各有一个值，而它不是。</translation>
+    </message>
+    <message>
       <source>`beta` is %1, and must be above 0.</source>
       <translation>`beta` 为 %1，但必须大于 0。</translation>
+    </message>
+    <message>
+      <source>`dilations` is {dilations} and `group` is {group}; {target} dilates only a plain or a depthwise convolution.</source>
+      <translation>`dilations` 是 {dilations}，`group` 是 {group}；{target} 只支持普通卷积或逐通道卷积的膨胀。</translation>
+    </message>
+    <message>
+      <source>`end` is {end}; {target} takes it for an axis, and the input has only {rank(data)}.</source>
+      <translation>`end` 是 {end}；{target} 把它当作一个轴，而输入只有 {rank(data)} 个轴。</translation>
     </message>
     <message>
       <source>`nchw` is set, but the runtime's images are NHWC.</source>
@@ -5848,6 +7803,18 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>`opscope-cli check` 可列出全部 %1 个原因。</translation>
     </message>
     <message>
+      <source>`ort-webnn`, with what docs/webnn-operators.md of the npm package onnxruntime-web adds</source>
+      <translation>`ort-webnn`，以及 npm 包 onnxruntime-web 的 docs/webnn-operators.md 新增的内容</translation>
+    </message>
+    <message>
+      <source>`output_shape` is so large that it needs negative padding at the start, which {target} does not have.</source>
+      <translation>`output_shape` 过大，需要在起始处使用负填充，而 {target} 不支持。</translation>
+    </message>
+    <message>
+      <source>`pads` is an initializer, and then {target} fails on one that is negative or, at the start of an axis, above 1.</source>
+      <translation>`pads` 是初始化器，此时若其为负，或在轴的起始处大于 1，{target} 就会失败。</translation>
+    </message>
+    <message>
       <source>`perm` is %1, which does not fit %2 axes.</source>
       <translation>`perm` 为 %1，与 %2 个轴不匹配。</translation>
     </message>
@@ -5856,8 +7823,36 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>`radius` 为 %1，但不能为负数。</translation>
     </message>
     <message>
+      <source>`scales` is computed and `axes` is given; {target} takes only one of the two.</source>
+      <translation>`scales` 是计算得出的，且给出了 `axes`；{target} 只接受其中之一。</translation>
+    </message>
+    <message>
+      <source>`scales` is empty, and {target} reads it although `sizes` is given.</source>
+      <translation>`scales` 为空，而 {target} 即使在给出 `sizes` 时也会读取它。</translation>
+    </message>
+    <message>
+      <source>`scales` is {scales}; {target} needs whole numbers, or to shrink both the height and the width, each by a whole factor of its size.</source>
+      <translation>`scales` 是 {scales}；{target} 要求它是整数，或同时缩小高和宽，且倍数是各自尺寸的整数因子。</translation>
+    </message>
+    <message>
+      <source>`scales` is {scales}; {target} shrinks only both the height and the width, each by a whole factor of its size.</source>
+      <translation>`scales` 是 {scales}；{target} 只能同时缩小高和宽，且倍数必须是各自尺寸的整数因子。</translation>
+    </message>
+    <message>
+      <source>`slope` has the shape {shape(slope)}; {target} needs one value, or the shape [C, 1, 1].</source>
+      <translation>`slope` 的形状是 {shape(slope)}；{target} 要求它只有一个值，或形状为 [C, 1, 1]。</translation>
+    </message>
+    <message>
+      <source>`tf_half_pixel_for_nn` is taken only for the nearest pixel of an image, rounded down.</source>
+      <translation>`tf_half_pixel_for_nn` 只适用于图像的最近邻插值，且须向下取整。</translation>
+    </message>
+    <message>
       <source>`true` or `false`</source>
       <translation>布尔值 `true` 或 `false`</translation>
+    </message>
+    <message>
+      <source>`x` is `int32`, as a quantized bias is; {target} takes a bias only in floating point.</source>
+      <translation>`x` 是 `int32`，与量化后的偏置相同；{target} 只接受浮点偏置。</translation>
     </message>
     <message>
       <source>a container</source>
@@ -5884,6 +7879,22 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>名称</translation>
     </message>
     <message>
+      <source>a number from 0 to 1</source>
+      <translation>0 到 1 之间的数</translation>
+    </message>
+    <message>
+      <source>a power of two</source>
+      <translation>2 的幂</translation>
+    </message>
+    <message>
+      <source>a regular expression in single quotes</source>
+      <translation>用单引号括起的正则表达式</translation>
+    </message>
+    <message>
+      <source>a rule that is less deeply nested</source>
+      <translation>嵌套较浅的规则</translation>
+    </message>
+    <message>
       <source>a scale</source>
       <translation>缩放系数</translation>
     </message>
@@ -5894,6 +7905,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>a text in double quotes</source>
       <translation>用双引号括起的文本</translation>
+    </message>
+    <message>
+      <source>a value that its subgraph reads from outside</source>
+      <translation>其子图从外部读取的某个值</translation>
     </message>
     <message>
       <source>a whole number</source>
@@ -5924,6 +7939,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>激活</translation>
     </message>
     <message>
+      <source>among %1</source>
+      <translation>%1 之一</translation>
+    </message>
+    <message>
       <source>an array</source>
       <translation>数组</translation>
     </message>
@@ -5932,8 +7951,20 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>形状为 %1 的输入过大</translation>
     </message>
     <message>
+      <source>an input of the model</source>
+      <translation>模型的输入</translation>
+    </message>
+    <message>
+      <source>an input or output of the node</source>
+      <translation>该节点的输入或输出</translation>
+    </message>
+    <message>
       <source>an object</source>
       <translation>对象</translation>
+    </message>
+    <message>
+      <source>an output of the model</source>
+      <translation>模型的输出</translation>
     </message>
     <message>
       <source>an unknown share of MACs</source>
@@ -5950,6 +7981,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>arithmetic</source>
       <translation>算术</translation>
+    </message>
+    <message>
+      <source>asked</source>
+      <translation>已询问</translation>
     </message>
     <message>
       <source>at least %1</source>
@@ -5998,6 +8033,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>粗体：该算子集中的新版本</translation>
     </message>
     <message>
+      <source>broadcastable to %1</source>
+      <translation>可广播到 %1 的形状</translation>
+    </message>
+    <message>
       <source>cannot write to the folder %1</source>
       <translation>无法写入文件夹 %1</translation>
     </message>
@@ -6022,6 +8061,14 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>已验证，误差 0，因为所有运算和权重均保持原样</translation>
     </message>
     <message>
+      <source>computed by a node</source>
+      <translation>某个节点的计算结果</translation>
+    </message>
+    <message>
+      <source>consecutive</source>
+      <translation>连续的数</translation>
+    </message>
+    <message>
       <source>constant</source>
       <translation>常量</translation>
     </message>
@@ -6034,8 +8081,16 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>控制流</translation>
     </message>
     <message>
-      <source>count_include_pad as a Pad before the pool</source>
-      <translation>将 count_include_pad 改写为池化之前的 Pad</translation>
+      <source>converter</source>
+      <translation>转换器</translation>
+    </message>
+    <message>
+      <source>count_include_pad as a Pad before the pool, or a Mul after it</source>
+      <translation>把 count_include_pad 改写为池化前的 Pad 或池化后的 Mul</translation>
+    </message>
+    <message>
+      <source>cuDNN has only the form that PyTorch exports. Train the model in that form.</source>
+      <translation>cuDNN 只有 PyTorch 导出的那种形式。请以该形式训练模型。</translation>
     </message>
     <message>
       <source>daq has no Erf; the tanh of a polynomial stands in for it, within 3e-6.</source>
@@ -6062,6 +8117,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>已弃用</translation>
     </message>
     <message>
+      <source>each fixed size of %1</source>
+      <translation>%1 的每个固定尺寸</translation>
+    </message>
+    <message>
       <source>each input</source>
       <translation>每个输入</translation>
     </message>
@@ -6086,8 +8145,12 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>每组都需要单独的层，上限为 %1。</translation>
     </message>
     <message>
-      <source>element %1 of %2</source>
-      <translation>%2 的元素 %1</translation>
+      <source>each value that its subgraph reads from outside</source>
+      <translation>其子图从外部读取的每个值</translation>
+    </message>
+    <message>
+      <source>element %2 of %1</source>
+      <translation>%1 的元素 %2</translation>
     </message>
     <message>
       <source>empty</source>
@@ -6109,6 +8172,18 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>folded or fused</source>
       <translation>已折叠或融合</translation>
+    </message>
+    <message>
+      <source>free of repeats</source>
+      <translation>互不相同的值</translation>
+    </message>
+    <message>
+      <source>from documents</source>
+      <translation>来自文档</translation>
+    </message>
+    <message>
+      <source>from source</source>
+      <translation>来自源码</translation>
     </message>
     <message>
       <source>function</source>
@@ -6135,6 +8210,18 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>不属于任何分区</translation>
     </message>
     <message>
+      <source>in rising order</source>
+      <translation>升序</translation>
+    </message>
+    <message>
+      <source>in the `%1` that gives %2, %3</source>
+      <translation>在给出 %2 的 `%1` 中，%3</translation>
+    </message>
+    <message>
+      <source>in the `%1` that reads %2, %3</source>
+      <translation>在读取 %2 的 `%1` 中，%3</translation>
+    </message>
+    <message>
       <source>inner value</source>
       <translation>中间值</translation>
     </message>
@@ -6157,6 +8244,14 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>it</source>
       <translation>它</translation>
+    </message>
+    <message>
+      <source>it does not take even a lone Relu</source>
+      <translation>它连单个 Relu 也不接受</translation>
+    </message>
+    <message>
+      <source>it does not take even a lone Relu, and says: %1</source>
+      <translation>它连单个 Relu 也不接受，并提示：%1</translation>
     </message>
     <message>
       <source>it must be %1 numbers from %2 to %3.</source>
@@ -6191,20 +8286,16 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>网络层</translation>
     </message>
     <message>
-      <source>microsoft/onnxruntime at 1817f4a81072, coreml_supported_mlprogram_ops.md and the op builders</source>
-      <translation>microsoft/onnxruntime（1817f4a81072）的 coreml_supported_mlprogram_ops.md 及各算子构建器</translation>
+      <source>listed with an empty name</source>
+      <translation>以空名称列出的项</translation>
     </message>
     <message>
-      <source>microsoft/onnxruntime at 1817f4a81072, coreml_supported_neuralnetwork_ops.md and the op builders</source>
-      <translation>microsoft/onnxruntime（1817f4a81072）的 coreml_supported_neuralnetwork_ops.md 及各算子构建器</translation>
+      <source>measured</source>
+      <translation>实测</translation>
     </message>
     <message>
-      <source>microsoft/onnxruntime at 1817f4a81072, docs/OperatorKernels.md</source>
-      <translation>microsoft/onnxruntime（1817f4a81072）的 docs/OperatorKernels.md</translation>
-    </message>
-    <message>
-      <source>microsoft/onnxruntime at 1817f4a81072, nnapi_supported_ops.md and the op builders</source>
-      <translation>microsoft/onnxruntime（1817f4a81072）的 nnapi_supported_ops.md 及各算子构建器</translation>
+      <source>measured, %1 agree</source>
+      <translation>实测，%1 一致</translation>
     </message>
     <message>
       <source>missing</source>
@@ -6217,6 +8308,14 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>no MACs</source>
       <translation>无乘加</translation>
+    </message>
+    <message>
+      <source>no node computes %1</source>
+      <translation>没有节点计算 %1</translation>
+    </message>
+    <message>
+      <source>no node reads %1</source>
+      <translation>没有节点读取 %1</translation>
     </message>
     <message>
       <source>no test values can be made for a %1 input</source>
@@ -6275,6 +8374,14 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>奇数</translation>
     </message>
     <message>
+      <source>of the form %1</source>
+      <translation>形如 %1 的文本</translation>
+    </message>
+    <message>
+      <source>one in which %1</source>
+      <translation>满足以下条件的节点：%1</translation>
+    </message>
+    <message>
       <source>only `nearest` and `linear` convert.</source>
       <translation>只有 `nearest` 和 `linear` 可以转换。</translation>
     </message>
@@ -6287,16 +8394,24 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>onnx/onnx-tensorflow（ee0c5e537b3c）的 onnx_tf/opset_version.py</translation>
     </message>
     <message>
-      <source>onnx/onnx-tensorrt at 2f3fa349247d, docs/operators.md</source>
-      <translation>onnx/onnx-tensorrt（2f3fa349247d）的 docs/operators.md</translation>
+      <source>onnx/onnx-tensorrt: the importers and checkers of 10.15 and the helpers of 10.10; NVIDIA/TensorRT 11: NvInfer.h, the plugins and the change log</source>
+      <translation>onnx/onnx-tensorrt：10.15 的导入器和检查器以及 10.10 的辅助函数；NVIDIA/TensorRT 11：NvInfer.h、插件和变更日志</translation>
     </message>
     <message>
-      <source>onnxruntime/onnxruntime-qnn, QNN-ExecutionProvider.md</source>
-      <translation>onnxruntime/onnxruntime-qnn 的 QNN-ExecutionProvider.md</translation>
+      <source>onnxruntime-qnn with ONNX Runtime 1.26.0, on the CPU back end, which later releases lack</source>
+      <translation>onnxruntime-qnn 与 ONNX Runtime 1.26.0，CPU 后端（更新的版本已不再提供）</translation>
     </message>
     <message>
-      <source>openvinotoolkit/openvino at 03398be76f16, src/frontends/onnx/docs/supported_ops.md</source>
-      <translation>openvinotoolkit/openvino（03398be76f16）的 src/frontends/onnx/docs/supported_ops.md</translation>
+      <source>onnxruntime-qnn with ONNX Runtime 1.32.0, on the HTP back end as a Snapdragon 8 Elite</source>
+      <translation>onnxruntime-qnn 与 ONNX Runtime 1.32.0，HTP 后端，按骁龙 8 Elite 设置</translation>
+    </message>
+    <message>
+      <source>onnxruntime-qnn, its op builders. The Adreno back end, whose types and ranks they do not state, was not run</source>
+      <translation>onnxruntime-qnn 的算子构建器。未运行 Adreno 后端，构建器也未说明它支持的类型和维数</translation>
+    </message>
+    <message>
+      <source>onnxruntime/onnxruntime-qnn at cee6c0d9, the kernels and GetCapability of the CUDA provider</source>
+      <translation>onnxruntime/onnxruntime-qnn（cee6c0d9）中 CUDA 执行提供程序的内核和 GetCapability</translation>
     </message>
     <message>
       <source>opscope-worker is not installed beside this program</source>
@@ -6379,8 +8494,8 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>超过 %1</translation>
     </message>
     <message>
-      <source>part %1 of %2</source>
-      <translation>%2 的 %1 部分</translation>
+      <source>part %2 of %1</source>
+      <translation>%1 的 %2 部分</translation>
     </message>
     <message>
       <source>partial</source>
@@ -6411,12 +8526,36 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>量化</translation>
     </message>
     <message>
+      <source>quantized</source>
+      <translation>已量化的值</translation>
+    </message>
+    <message>
+      <source>quantized in blocks</source>
+      <translation>按块量化</translation>
+    </message>
+    <message>
+      <source>quantized per channel</source>
+      <translation>按通道量化</translation>
+    </message>
+    <message>
+      <source>quantized per tensor</source>
+      <translation>按张量量化</translation>
+    </message>
+    <message>
+      <source>read by a node</source>
+      <translation>某个节点所读取的值</translation>
+    </message>
+    <message>
       <source>refused at %1: %2</source>
       <translation>在 %1 处被拒绝：%2</translation>
     </message>
     <message>
       <source>refused: %1</source>
       <translation>已拒绝：%1</translation>
+    </message>
+    <message>
+      <source>release not stated</source>
+      <translation>未注明版本</translation>
     </message>
     <message>
       <source>removed</source>
@@ -6455,12 +8594,20 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>静态形状</translation>
     </message>
     <message>
+      <source>stored in the model</source>
+      <translation>存储在模型中的值</translation>
+    </message>
+    <message>
       <source>supported</source>
       <translation>支持</translation>
     </message>
     <message>
       <source>that does not fit an input of shape %1.</source>
       <translation>这与形状为 %1 的输入不匹配。</translation>
+    </message>
+    <message>
+      <source>the axis along which %1 is quantized</source>
+      <translation>%1 的量化轴</translation>
     </message>
     <message>
       <source>the data</source>
@@ -6479,12 +8626,24 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>“输入形状”中的固定值 `%1`</translation>
     </message>
     <message>
+      <source>the greatest of %1</source>
+      <translation>%1 的最大值</translation>
+    </message>
+    <message>
       <source>the input `%1` is %2; %3 needs every size</source>
       <translation>输入 `%1` 为 %2，而 %3 需要所有尺寸</translation>
     </message>
     <message>
+      <source>the least of %1</source>
+      <translation>%1 的最小值</translation>
+    </message>
+    <message>
       <source>the length of %1</source>
       <translation>%1 的长度</translation>
+    </message>
+    <message>
+      <source>the magnitude of %1</source>
+      <translation>%1 的绝对值</translation>
     </message>
     <message>
       <source>the model could not be run: %1</source>
@@ -6507,8 +8666,16 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>与模型顺序相同</translation>
     </message>
     <message>
+      <source>the name of %1</source>
+      <translation>%1 的名称</translation>
+    </message>
+    <message>
       <source>the name of an earlier line</source>
       <translation>前面某一行的名称</translation>
+    </message>
+    <message>
+      <source>the node's name</source>
+      <translation>节点的名称</translation>
     </message>
     <message>
       <source>the number of elements of %1</source>
@@ -6523,12 +8690,24 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>输入有 %1 个，而模型有 %2 个</translation>
     </message>
     <message>
+      <source>the number of inputs with the empty ones</source>
+      <translation>输入的个数（含空输入）</translation>
+    </message>
+    <message>
       <source>the number of outputs</source>
       <translation>输出个数</translation>
     </message>
     <message>
       <source>the number of outputs is %1, and the model has %2</source>
       <translation>输出有 %1 个，而模型有 %2 个</translation>
+    </message>
+    <message>
+      <source>the number of outputs with the empty ones</source>
+      <translation>输出的个数（含空输出）</translation>
+    </message>
+    <message>
+      <source>the number of readers of %1</source>
+      <translation>读取 %1 的节点数</translation>
     </message>
     <message>
       <source>the number of scales, 1, or minus the number of names to multiply</source>
@@ -6539,6 +8718,14 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>零点的个数（0 或 1）</translation>
     </message>
     <message>
+      <source>the numbers from %1 to before %2</source>
+      <translation>从 %1 到 %2（不含）的各数</translation>
+    </message>
+    <message>
+      <source>the operand</source>
+      <translation>该操作数</translation>
+    </message>
+    <message>
       <source>the operator that gives %1</source>
       <translation>生成 %1 的算子</translation>
     </message>
@@ -6547,8 +8734,16 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>读取 %1 的算子</translation>
     </message>
     <message>
+      <source>the operator's version</source>
+      <translation>算子的版本</translation>
+    </message>
+    <message>
       <source>the opset</source>
       <translation>算子集</translation>
+    </message>
+    <message>
+      <source>the product of %1</source>
+      <translation>%1 之积</translation>
     </message>
     <message>
       <source>the quantized type of %1</source>
@@ -6557,6 +8752,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>the rank of %1</source>
       <translation>%1 的维数</translation>
+    </message>
+    <message>
+      <source>the result of `%1`</source>
+      <translation>`%1` 的结果</translation>
     </message>
     <message>
       <source>the runtime would not run the file. %1</source>
@@ -6575,6 +8774,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>全部相同的值</translation>
     </message>
     <message>
+      <source>the scale of %1</source>
+      <translation>%1 的缩放系数</translation>
+    </message>
+    <message>
       <source>the shape of %1</source>
       <translation>%1 的形状</translation>
     </message>
@@ -6589,6 +8792,18 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>the size of axis %1 of %2</source>
       <translation>%2 的轴 %1 的长度</translation>
+    </message>
+    <message>
+      <source>the stored type of %1</source>
+      <translation>%1 的存储类型</translation>
+    </message>
+    <message>
+      <source>the sum of %1</source>
+      <translation>%1 之和</translation>
+    </message>
+    <message>
+      <source>the target</source>
+      <translation>目标</translation>
     </message>
     <message>
       <source>the type `quant8_asymm` or `int32`</source>
@@ -6611,12 +8826,20 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>工作进程耗时超过 %1 秒</translation>
     </message>
     <message>
+      <source>the zero point of %1</source>
+      <translation>%1 的零点</translation>
+    </message>
+    <message>
       <source>type</source>
       <translation>类型</translation>
     </message>
     <message>
       <source>unknown</source>
       <translation>未知</translation>
+    </message>
+    <message>
+      <source>unlike the profile</source>
+      <translation>与配置文件不同</translation>
     </message>
     <message>
       <source>unquantized</source>
@@ -6653,6 +8876,162 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>whole numbers</source>
       <translation>整数</translation>
+    </message>
+    <message>
+      <source>{shape(input)[axis]} elements do not divide into {count(outputs)} equal parts, as {target} needs.</source>
+      <translation>{shape(input)[axis]} 个元素无法均分为 {count(outputs)} 份，而 {target} 要求均分。</translation>
+    </message>
+    <message>
+      <source>{target} converts `int8` weights only where `transB` is 0.</source>
+      <translation>{target} 只在 `transB` 为 0 时才会转换 `int8` 权重。</translation>
+    </message>
+    <message>
+      <source>{target} does not broadcast before opset 7.</source>
+      <translation>{target} 在算子集 7 之前不支持广播。</translation>
+    </message>
+    <message>
+      <source>{target} does not resize the batch, nor the channels of a 5-D tensor.</source>
+      <translation>{target} 不能缩放批维度，也不能缩放 5 维张量的通道。</translation>
+    </message>
+    <message>
+      <source>{target} fails on a 16-bit QuantizeLinear and DequantizeLinear between a MaxPool, Split or TopK and an output of the model.</source>
+      <translation>在 MaxPool、Split 或 TopK 与模型输出之间出现 16 位的 QuantizeLinear 和 DequantizeLinear 时，{target} 会失败。</translation>
+    </message>
+    <message>
+      <source>{target} gives no `mask` before opset 12.</source>
+      <translation>{target} 在算子集 12 之前不提供 `mask`。</translation>
+    </message>
+    <message>
+      <source>{target} has no default for `activations`.</source>
+      <translation>{target} 没有为 `activations` 提供默认值。</translation>
+    </message>
+    <message>
+      <source>{target} has no default for `alpha`.</source>
+      <translation>{target} 没有为 `alpha` 提供默认值。</translation>
+    </message>
+    <message>
+      <source>{target} has no default for `epsilon`.</source>
+      <translation>{target} 没有为 `epsilon` 提供默认值。</translation>
+    </message>
+    <message>
+      <source>{target} has no default for `hidden_size`.</source>
+      <translation>{target} 没有为 `hidden_size` 提供默认值。</translation>
+    </message>
+    <message>
+      <source>{target} has no default for `interleaved`.</source>
+      <translation>{target} 没有为 `interleaved` 提供默认值。</translation>
+    </message>
+    <message>
+      <source>{target} has no default for `output_height`.</source>
+      <translation>{target} 没有为 `output_height` 提供默认值。</translation>
+    </message>
+    <message>
+      <source>{target} has no default for `output_width`.</source>
+      <translation>{target} 没有为 `output_width` 提供默认值。</translation>
+    </message>
+    <message>
+      <source>{target} has no default for `sampling_ratio`.</source>
+      <translation>{target} 没有为 `sampling_ratio` 提供默认值。</translation>
+    </message>
+    <message>
+      <source>{target} has no default for `spatial_scale`.</source>
+      <translation>{target} 没有为 `spatial_scale` 提供默认值。</translation>
+    </message>
+    <message>
+      <source>{target} has no kernel for this combination of types.</source>
+      <translation>{target} 没有适用于这一类型组合的内核。</translation>
+    </message>
+    <message>
+      <source>{target} ignores `axes`, and reads `pads` as if it covered every axis.</source>
+      <translation>{target} 会忽略 `axes`，并按覆盖所有轴的方式读取 `pads`。</translation>
+    </message>
+    <message>
+      <source>{target} interpolates cubically only at ranks 2 and 4, and at rank 4 leaves the batch and the channels alone.</source>
+      <translation>{target} 只对 2 维和 4 维的张量做三次插值，且在 4 维时不改变批次和通道。</translation>
+    </message>
+    <message>
+      <source>{target} interpolates linearly only at ranks 2 to 5, and at ranks 4 and 5 leaves the batch and the channels alone.</source>
+      <translation>{target} 只对 2 到 5 维的张量做线性插值，且在 4 维和 5 维时不改变批次和通道。</translation>
+    </message>
+    <message>
+      <source>{target} interpolates only along the axes after the first two.</source>
+      <translation>{target} 只沿前两个轴之后的轴插值。</translation>
+    </message>
+    <message>
+      <source>{target} interpolates only the axes after the first two; otherwise it fails, or its result is wrong.</source>
+      <translation>{target} 只对前两个轴之后的轴插值；否则会失败或结果错误。</translation>
+    </message>
+    <message>
+      <source>{target} joins only a sequence that is built in the same graph, or by a `Loop` before it.</source>
+      <translation>{target} 只能拼接在同一计算图中构造的序列，或由其之前的 `Loop` 构造的序列。</translation>
+    </message>
+    <message>
+      <source>{target} knows the modes only by their names of opset 16, and samples `{mode}` as `nearest`.</source>
+      <translation>{target} 只认识算子集 16 中的模式名称，会将 `{mode}` 按 `nearest` 采样。</translation>
+    </message>
+    <message>
+      <source>{target} makes it a matrix product, which needs floating-point inputs of at least two axes.</source>
+      <translation>{target} 会把它变为矩阵乘法，这要求输入是至少有两个轴的浮点张量。</translation>
+    </message>
+    <message>
+      <source>{target} makes this unit a `QLinearAveragePool`, which has no `dilations`.</source>
+      <translation>{target} 会把此单元变为 `QLinearAveragePool`，而它没有 `dilations`。</translation>
+    </message>
+    <message>
+      <source>{target} resizes only the height and the width.</source>
+      <translation>{target} 只缩放高度和宽度。</translation>
+    </message>
+    <message>
+      <source>{target} resolves sequences while it converts, so none can be an input or output of the model.</source>
+      <translation>{target} 在转换时就会消解序列，因此序列不能作为模型的输入或输出。</translation>
+    </message>
+    <message>
+      <source>{target} takes only tensors as inputs of the model.</source>
+      <translation>{target} 只接受张量作为模型的输入。</translation>
+    </message>
+    <message>
+      <source>{target} takes the node, and then fails when it runs: it gives no indices.</source>
+      <translation>{target} 会接受该节点，但运行时失败：它不输出索引。</translation>
+    </message>
+    <message>
+      <source>{target} takes the node, and then fails when it runs: it has no `g_idx`.</source>
+      <translation>{target} 会接受该节点，但运行时失败：它不支持 `g_idx`。</translation>
+    </message>
+    <message>
+      <source>{target} takes the node, and then fails when it runs: it has no `key_padding_mask`.</source>
+      <translation>{target} 会接受该节点，但运行时失败：它不支持 `key_padding_mask`。</translation>
+    </message>
+    <message>
+      <source>{target} takes the node, and then fails when it runs: it has no antialiasing.</source>
+      <translation>{target} 会接受该节点，但运行时失败：它不支持抗锯齿。</translation>
+    </message>
+    <message>
+      <source>{target} takes the node, and then fails when it runs: it has no column-major order.</source>
+      <translation>{target} 会接受该节点，但运行时失败：它不支持列优先顺序。</translation>
+    </message>
+    <message>
+      <source>{target} takes the node, and then fails when it runs: it has no groups in three dimensions.</source>
+      <translation>{target} 会接受该节点，但运行时失败：它不支持三维的分组卷积。</translation>
+    </message>
+    <message>
+      <source>{target} takes the node, and then fails when it runs: it has no training mode.</source>
+      <translation>{target} 会接受该节点，但运行时失败：它没有训练模式。</translation>
+    </message>
+    <message>
+      <source>{target} takes the node, and then fails when it runs: it has only one or two spatial axes.</source>
+      <translation>{target} 会接受该节点，但运行时失败：它只支持一个或两个空间轴。</translation>
+    </message>
+    <message>
+      <source>{target} takes the node, and then fails when it runs: it has the cubic mode only in two dimensions.</source>
+      <translation>{target} 会接受该节点，但运行时失败：它只支持二维的 cubic 模式。</translation>
+    </message>
+    <message>
+      <source>{target} takes the node, and then fails when it runs: it reads no packed query, key and value.</source>
+      <translation>{target} 会接受该节点，但运行时失败：它不读取打包的 query、key 和 value。</translation>
+    </message>
+    <message>
+      <source>{target} takes the node, and then fails when it runs: it resizes only ranks 2 to 5.</source>
+      <translation>{target} 会接受该节点，但运行时失败：它只能缩放秩为 2 到 5 的张量。</translation>
     </message>
     <message>
       <source>“Convert a quantized model to float” under “Input Shapes”</source>
