@@ -3491,8 +3491,8 @@ After: %2</source>
       <translation>它来自外层计算图。</translation>
     </message>
     <message>
-      <source>It computes on a shape, and %1 leaves that to the CPU.</source>
-      <translation>它对形状进行计算，而 %1 把这类计算留给 CPU。</translation>
+      <source>It computes on a shape, which %1 prefers to do on the CPU.</source>
+      <translation>它对形状做计算，%1 倾向于在 CPU 上完成这类计算。</translation>
     </message>
     <message>
       <source>It converts an input or output of the model, which the runtime does on the CPU by default.</source>
@@ -5331,8 +5331,12 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>请删去该节点，它不起任何作用。</translation>
     </message>
     <message>
-      <source>Rename the input: a letter, then letters, digits and `_`.</source>
-      <translation>请重命名该输入：以字母开头，其后为字母、数字和 `_`。</translation>
+      <source>Rename the input to a letter and then letters, digits and `_`, as `fix` does for this target.</source>
+      <translation>请把输入重命名为以字母开头、只含字母、数字和 `_` 的名称；针对此目标运行 `fix` 即可完成。</translation>
+    </message>
+    <message>
+      <source>Rename the inputs whose names are no identifiers</source>
+      <translation>重命名名称不是标识符的输入</translation>
     </message>
     <message>
       <source>Rename the node, with letters, digits, `_`, `.`, `/` and `-`.</source>
@@ -6423,6 +6427,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>onnx-tensorflow 的作者（Apache-2.0 许可证）</translation>
     </message>
     <message>
+      <source>The op builders of `ort-webnn@1.24`, and the operators that docs/webnn-operators.md of the npm package onnxruntime-web adds</source>
+      <translation>`ort-webnn@1.24` 的算子构建器，以及 npm 包 onnxruntime-web 的 docs/webnn-operators.md 新增的算子</translation>
+    </message>
+    <message>
       <source>The outlined column is the model's opset.</source>
       <translation>带框的一列是模型的算子集。</translation>
     </message>
@@ -6973,6 +6981,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>This is a fault of Opscope; please report it with the model.</source>
       <translation>这是 Opscope 的缺陷，请连同模型一起反馈。</translation>
+    </message>
+    <message>
+      <source>This is known from the provider's table alone.</source>
+      <translation>这一点仅来自该执行提供程序的算子表。</translation>
     </message>
     <message>
       <source>This is missing; expected %1.</source>
@@ -7801,10 +7813,6 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>`opscope-cli check` lists all %1 causes.</source>
       <translation>`opscope-cli check` 可列出全部 %1 个原因。</translation>
-    </message>
-    <message>
-      <source>`ort-webnn`, with what docs/webnn-operators.md of the npm package onnxruntime-web adds</source>
-      <translation>`ort-webnn`，以及 npm 包 onnxruntime-web 的 docs/webnn-operators.md 新增的内容</translation>
     </message>
     <message>
       <source>`output_shape` is so large that it needs negative padding at the start, which {target} does not have.</source>

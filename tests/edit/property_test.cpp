@@ -48,6 +48,8 @@ private slots:
         for (const RewriteRule& rule : allRules()) {
             if (rule.id == QLatin1String("correct-casts"))
                 continue; // What it mends does not run.
+            if (rule.id == QLatin1String("input-names"))
+                continue; // It changes no node, and the tests of targets run it.
             if (rule.standardizes)
                 continue; // The tests of contrib run each of its forms.
             for (size_t form = 0; form < std::max<size_t>(rule.forms.size(), 1); ++form)

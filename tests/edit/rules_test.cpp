@@ -540,7 +540,7 @@ private slots:
         imageRows();
         exactnessRows();
         // These need a whole file, and the other tests have them.
-        m_covered << "free-initializers" << "correct-casts" << "correct-types" << "inline-functions";
+        m_covered << "free-initializers" << "correct-casts" << "correct-types" << "inline-functions" << "input-names";
         for (const RewriteRule& rule : allRules())
             QVERIFY2(m_covered.contains(rule.id) || rule.standardizes, rule.id); // The tests of contrib have these.
     }

@@ -100,6 +100,19 @@ private slots:
         QVERIFY(!request.target || assess(*result, *request.target).passes());
     }
 
+    void anInputIsRenamedOnlyForATargetThatCannotFindIt() {
+        Model model = parseOnnxText(R"(<ir_version: 8, opset_import: ["" : 13]>
+            g (float[2] x, bool c) => (float[2] y) { input_1 = Neg(x) y = If(c) <
+                then_branch = t () => (float[2] p) { p = Add(x, input_1) },
+                else_branch = e () => (float[2] q) { q = Abs(x) }> })");
+        for (Graph& graph : model.graphs)
+            graph.values[graph.findValue("x")].name = "input.1";
+        const QString file = write(model);
+        QCOMPARE(portsOf(*fixed(file, {findTarget("onnx-tf")})), "input_1_1 float32[2]; c bool[]; y float32[2]");
+        QVERIFY(portsOf(*fixed(file, {findTarget("ort-nnapi")})).startsWith("input.1 "));
+        QVERIFY(portsOf(*fixed(file, {findTarget("onnx-tf"), 0, {"input-names"}})).startsWith("input.1 "));
+    }
+
     void whatCannotBeMendedIsLeftForAPerson() {
         const QString model = write(R"(<ir_version: 9, opset_import: ["" : 20]>
             g (float[2, 3] x) => (float[2, 3] y) { [exact] e = Gelu(x) [near] y = Gelu<approximate = "tanh">(e) })");

@@ -85,8 +85,8 @@ private slots:
     void aLaterWebnnHasMoreOperatorsAndTheSameLimits() {
         const Document document =
             documentOf("(float[1,4,2,2] x, float k) => (y) {a = DepthToSpace<blocksize=2>(x) y = Clip(a, k)}");
-        QCOMPARE(lettersOf(assess(document, findTarget("ort-webnn"))), "UU");
-        QCOMPARE(lettersOf(assess(document, findTarget("ort-webnn@1.31"))), "SU");
+        QCOMPARE(lettersOf(assess(document, findTarget("ort-webnn@1.24"))), "UU");
+        QCOMPARE(lettersOf(assess(document, findTarget("ort-webnn"))), "SU");
     }
 };
 

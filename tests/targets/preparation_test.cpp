@@ -175,7 +175,7 @@ class PreparationTest : public QObject {
             "(float[2] x) => (y, z) {a = Abs(x) y = Neg(a) z = Neg(x)}", "SSU", "directly after");
         const QString sizes =
             "(float[N] x) => (z) <int64[1] two = {2}> {s = Shape(x) m = Mul(s, two) c = Cos(x) z = Tile(c, m)}";
-        row("shape arithmetic", {"Shape Mul Cos Tile", "", "onnxruntime host-shapes"}, sizes, "SUSS",
+        row("shape arithmetic", {"Shape Mul Cos Tile", "", "onnxruntime host-shapes"}, sizes, "SSSS",
             "computes on a shape");
         const Case drops{"Abs Flatten", "'drops': [{'ops': 'Flatten', 'nodes': 1}]"};
         row("a slight partition", drops, "(float[2] x) => (z) {a = Abs(x) c = Cos(a) z = Flatten(c)}", "SUU",

@@ -289,7 +289,21 @@ private:
         return true;
     }
 
+    void helpByEdit(const RewriteRule& rule) {
+        if (m_skipped.contains(rule.id) || assessment().passes())
+            return;
+        if (std::optional<Rewrite> rewrite = applyRule(draft(), rule)) {
+            Fixer trial(m_editor, m_target, m_skipped, m_progress);
+            trial.m_editor.adopt(std::move(*rewrite));
+            adoptIfBetter(trial);
+        }
+    }
+
     void helpTarget() {
+        for (const RewriteRule& rule : allRules()) {
+            if (rule.editModel && rule.needsTarget && m_triedEdits.insert(&rule).second)
+                helpByEdit(rule);
+        }
         // These come before the rules for single nodes, which would break up what they look for.
         for (const auto& [rule, form] : m_widerForms) {
             if (m_tried.emplace(form, m_editor.changes().size()).second)
@@ -432,6 +446,7 @@ private:
     std::unordered_map<std::string, FormHelps> m_helpsByKind;
     std::unordered_map<std::string, bool> m_helpsLater;      ///< By kind of node and of patch.
     std::set<std::pair<const Replacement*, size_t>> m_tried; ///< Each after so many changes.
+    std::set<const RewriteRule*> m_triedEdits;
     std::set<std::string> m_kindsWithoutReason;
 };
 

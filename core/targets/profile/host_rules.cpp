@@ -82,13 +82,14 @@ public:
             const Node& node = m_graph.node(id);
             bool readsFromHost = false;
             forEachRead(node, [&](ValueId value) { readsFromHost = readsFromHost || isOnHost[value]; });
-            if (readsFromHost && isTaken(id) && isCheaperOnHost(node, isOnHost))
-                refuse(id, {"shape-arithmetic",
-                            fill(Text::tr("It computes on a shape, and %1 leaves that to the CPU."), m_profile.name),
-                            {Text::tr("Give the inputs fixed shapes (%1)."), {Means::Shape}}});
+            const bool stays = readsFromHost && isTaken(id) && isCheaperOnHost(node, isOnHost);
+            if (stays)
+                m_verdicts[id] = {
+                    {hostShapeCode,
+                     fill(Text::tr("It computes on a shape, which %1 prefers to do on the CPU."), m_profile.name)}};
             for (const ValueId output : node.outputs) {
                 if (output != noId)
-                    isOnHost[output] = isTaken(id) ? node.is("Shape") || node.is("Size") : readsFromHost;
+                    isOnHost[output] = isTaken(id) ? stays || node.is("Shape") || node.is("Size") : readsFromHost;
             }
         }
     }

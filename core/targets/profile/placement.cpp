@@ -102,7 +102,8 @@ private:
 
     Side sideOf(NodeId id, bool expandsLate) const {
         const Verdict& verdict = m_verdicts[id];
-        if (isQuantizerAside(id) || (!verdict.blocks() && verdict.disposition != Disposition::Runs))
+        if (isQuantizerAside(id) || verdict.cause().code == hostShapeCode ||
+            (!verdict.blocks() && verdict.disposition != Disposition::Runs))
             return Side::Free;
         if (verdict.blocks())
             return Side::Host;
