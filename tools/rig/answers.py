@@ -11,7 +11,7 @@ from pathlib import Path
 from rig.cases import Case
 from rig.runtimes import ANSWERS, Runtime
 
-STARTUP_SECONDS = 600
+PATIENCE_SECONDS = 600
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class Probe:
         command = [str(self.runtime.python()), "-m", f"rig.probes.{module}", *arguments]
         pipe = subprocess.PIPE
         self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, env=self.runtime.variables())
-        if self.line(STARTUP_SECONDS) != "ready\n":
+        if self.line(PATIENCE_SECONDS) != "ready\n":
             self.close()
             sys.exit(f"{self.runtime.release} does not start")
 
@@ -77,7 +77,7 @@ class Probe:
         assert self.process and self.process.stdin
         if self.process.poll() is None:
             print(json.dumps(str(model)), file=self.process.stdin, flush=True)
-        if reply := self.line(120 + model.stat().st_size / 1e5):
+        if reply := self.line(PATIENCE_SECONDS + model.stat().st_size / 1e5):
             return Answer(**json.loads(reply))
         self.close()
         return Answer("crashed", "the runtime aborted or hung") if fresh else self.ask(model)

@@ -103,6 +103,7 @@ def cpu_releases() -> dict[str, Runtime]:
 
 
 CPU_RELEASES = cpu_releases()
+*OLDER_CPU_RELEASES, NEWEST_CPU_RELEASE = CPU_RELEASES.values()
 RUNTIMES = {
     runtime.target: runtime
     for runtime in [
@@ -111,7 +112,7 @@ RUNTIMES = {
         Runtime("ort-webgpu", "webgpu", "ort_plugin webgpu", pins("webgpu"), units=False),
         Runtime("openvino", "openvino", "openvino_cpu", pins("openvino")),
         Runtime("onnx-tf", "onnx-tf", "onnx_tensorflow", pins("onnx-tf"), newest_opset=17, units=False),
-        replace([*CPU_RELEASES.values()][-1], target="ort-cpu"),
-        *CPU_RELEASES.values(),
+        replace(NEWEST_CPU_RELEASE, target="ort-cpu"),
+        *OLDER_CPU_RELEASES,
     ]
 }
