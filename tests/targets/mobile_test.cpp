@@ -62,7 +62,7 @@ private slots:
         const NodeId subject = subjectOf(document.working.main());
         QString found;
         QString reasons;
-        for (const char* target : {"ort-nnapi", "ort-coreml", "ort-coreml-neuralnetwork", "ort-webnn"}) {
+        for (const char* target : {"ort-nnapi", "ort-coreml", "ort-coreml-neuralnetwork", "ort-webnn@1.24"}) {
             const Assessment assessment = assess(document, findTarget(target));
             const Verdict& verdict = assessment.verdicts[{mainGraph, subject}];
             found += rules::failsLoad(verdict) ? QChar('F') : lettersOf(assessment).at(subject);

@@ -173,10 +173,6 @@ class PreparationTest : public QObject {
             "SUU", "nothing from a `Cos` on");
         row("a follower", {"Abs Neg", "'follows': [{'ops': 'Neg'}]"},
             "(float[2] x) => (y, z) {a = Abs(x) y = Neg(a) z = Neg(x)}", "SSU", "directly after");
-        const QString sizes =
-            "(float[N] x) => (z) <int64[1] two = {2}> {s = Shape(x) m = Mul(s, two) c = Cos(x) z = Tile(c, m)}";
-        row("shape arithmetic", {"Shape Mul Cos Tile", "", "onnxruntime host-shapes"}, sizes, "SSSS",
-            "computes on a shape");
         const Case drops{"Abs Flatten", "'drops': [{'ops': 'Flatten', 'nodes': 1}]"};
         row("a slight partition", drops, "(float[2] x) => (z) {a = Abs(x) c = Cos(a) z = Flatten(c)}", "SUU",
             "too slight");
@@ -233,6 +229,16 @@ private slots:
             assess(document, npu("Tanh", "'units': [{'ops': 'Tanh'}]", "onnxruntime qdq host-edges"));
         QVERIFY(assessment.passes());
         QCOMPARE(assessment.partitions, (Partitions{{1, 2, 3}}));
+    }
+
+    void shapeArithmeticOnTheHostIsNoFault() {
+        const Document read = documentOf(
+            "(float[N] x) => (z) <int64[1] two = {2}> {s = Shape(x) m = Mul(s, two) c = Cos(x) z = Tile(c, m)}");
+        const Document document = analyze(read.source, {.keepSymbolicBatch = true});
+        const Assessment assessment = assess(document, npu("Shape Mul Cos Tile", "", "onnxruntime host-shapes"));
+        QCOMPARE(lettersOf(assessment), "SSSS");
+        QCOMPARE((assessment.verdicts[{mainGraph, 1}].cause().code), "host-shape");
+        QCOMPARE(assessment.partitions, (Partitions{{0, 2, 3}}));
     }
 
     void aWeightsDequantizeGoesWithItsUnit() {
