@@ -24,7 +24,7 @@ constexpr auto reworded = std::to_array<Reworded>({
 });
 
 /// An old sentence, with the target called as it is now.
-QString withPresentName(QString sentence, const Target& target) {
+QString withPresentName(const QString& sentence, const Target& target) {
     static const QRegularExpression oldName(
         R"(ONNX Runtime(?: Web)? \([^()]+\)|Ascend ATC \(2022\)|onnx-tensorflow|OpenVINO|TensorRT)");
     return sentence.contains(target.name) ? sentence : sentence.split(oldName).join(target.name);

@@ -46,7 +46,9 @@ private slots:
     void listsHoldOnlyBareIds() {
         EXPECT("opscope-cli targets", 0, "ort-cpu@RELEASE");
         QJsonArray releases;
-        for (const QJsonValue& target : json("targets").toArray()) {
+        const QJsonArray targets = json("targets").toArray();
+        for (const auto& listed : targets) {
+            const QJsonObject target = listed.toObject();
             QVERIFY(!target["id"].toString().contains('@'));
             if (target["id"] == "ort-cpu")
                 releases = target["releases"].toArray();

@@ -5,6 +5,7 @@
 #include "targets/optimizer/passes.h"
 
 #include <algorithm>
+#include <ranges>
 #include <unordered_map>
 
 namespace opscope::optimizer {
@@ -223,13 +224,13 @@ private:
 
     void markWaysToTransposes(const std::vector<NodeId>& nodes) {
         m_leadsToTranspose.assign(m_graph.graph().values.size(), false);
-        for (auto id = nodes.rbegin(); id != nodes.rend(); ++id) {
-            if (!m_graph.is(*id, "Transpose") &&
-                !(leadsToTranspose(m_graph.node(*id)) && transposesOutputs(passageOf(m_graph, *id))))
+        for (const NodeId id : nodes | std::views::reverse) {
+            if (!m_graph.is(id, "Transpose") &&
+                !(leadsToTranspose(m_graph.node(id)) && transposesOutputs(passageOf(m_graph, id))))
                 continue;
-            for (const size_t place : placesOf(*id, passageOf(m_graph, *id))) {
-                if (m_graph.input(*id, place) != noId)
-                    m_leadsToTranspose[m_graph.input(*id, place)] = true;
+            for (const size_t place : placesOf(id, passageOf(m_graph, id))) {
+                if (m_graph.input(id, place) != noId)
+                    m_leadsToTranspose[m_graph.input(id, place)] = true;
             }
         }
     }
