@@ -4663,6 +4663,10 @@ After: %2</source>
       <translation>ONNX 算子</translation>
     </message>
     <message>
+      <source>ONNX Runtime aborts while it moves the Transposes around a tensor that is flattened to one axis here.</source>
+      <translation>这里的张量被展平为一维，ONNX Runtime 在移动它前后的 Transpose 时会异常终止。</translation>
+    </message>
+    <message>
       <source>ONNX Runtime adds a `%1` for it: %2</source>
       <translation>ONNX Runtime 会为它添加一个 `%1`：%2</translation>
     </message>
@@ -5433,6 +5437,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>Reshape the input to rank 4 around the node.</source>
       <translation>请在该节点前后把输入变形为秩 4。</translation>
+    </message>
+    <message>
+      <source>Reshape to two axes, of which the second has the size 1.</source>
+      <translation>请改为 Reshape 成二维，第二维的尺寸为 1。</translation>
     </message>
     <message>
       <source>Reshapes and transposes of many axes as ones of at most four</source>

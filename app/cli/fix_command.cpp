@@ -52,8 +52,9 @@ Exit fix(const Arguments& arguments, const Progress& progress) {
     const FixRequest request = readRequest(arguments);
     const SaveFixOptions saving{!arguments.has("--no-verify"), readTolerance(arguments), arguments.has("--overwrite")};
     const OutputFile reportFile{arguments.value("--report"), readReportFormat(arguments, report::resultFormats())};
-    const std::shared_ptr<const Document> document =
-        openDocument(arguments.value("MODEL"), readModelOptions(arguments), progress);
+    ModelOptions options = readModelOptions(arguments);
+    options.keepSymbolicBatch = !request.target; // Which saves analysing the model twice.
+    const std::shared_ptr<const Document> document = openDocument(arguments.value("MODEL"), options, progress);
     printWarnings(*document);
     OutputTransaction output = beginOutput(*document);
     if (request.target)

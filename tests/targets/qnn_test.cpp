@@ -30,6 +30,11 @@ private slots:
         row("six axes of which one stays 1", "ort-qnn", windows.arg(1), "SSS");
         row("six axes in earnest", "ort-qnn", windows.arg(2), "UUU");
 
+        const QString flat = R"((float[1,2,4,4] x) => (y) <%1, int32[%2] i = {0,1}>
+            {p = MaxPool<kernel_shape=[4,4]>(x)  r = Reshape(p, s)  g = Gather(r, i)  y = Transpose(g)})";
+        row("one axis between changes of layout", "ort-qnn", flat.arg("int64[1] s = {2}", "1,2,1,1"), "SUSS");
+        row("two axes there", "ort-qnn", flat.arg("int64[2] s = {2,1}", "1,2,1"), "SSSS");
+
         row("dynamic quantization", "ort-qnn", R"((float[1,2] x) => (y) <int8[2,2] w = {1,2,3,4}, float k = {0.5}>
             {q, s, z = DynamicQuantizeLinear(x)  i = MatMulInteger(q, w, z)  c = Cast<to=1>(i)
              m = Mul(s, k)  y = Mul(c, m)})",

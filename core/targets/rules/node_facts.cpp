@@ -313,7 +313,6 @@ Reading NodeFacts::quantizedAxis(const Part& part) const {
 bool NodeFacts::isStored(const Part& part) const {
     if (part.attribute)
         return true;
-    noteLookAround();
     const ValueId quantized = quantizedValue(part);
     const Graph* holder = &graph;
     const Value* value = &graph.values[quantized == noId ? part.value : quantized];
@@ -325,7 +324,6 @@ bool NodeFacts::isStored(const Part& part) const {
 }
 
 bool NodeFacts::isModelInput(const Part& part) const {
-    noteLookAround();
     const auto port =
         m_facts.call && !part.attribute ? std::ranges::find(graph.inputs, part.value) : graph.inputs.end();
     if (port != graph.inputs.end())
@@ -335,7 +333,6 @@ bool NodeFacts::isModelInput(const Part& part) const {
 }
 
 bool NodeFacts::isModelOutput(const Part& part) const {
-    noteLookAround();
     const auto port =
         m_facts.call && !part.attribute ? std::ranges::find(graph.outputs, part.value) : graph.outputs.end();
     if (port != graph.outputs.end())

@@ -95,6 +95,9 @@ void signPorts(Signer& sign, const NodeFacts& facts, Part::Kind kind, const std:
         sign(values[id].type);
         sign.optional(quantized == noId ? nullptr : &values[quantized].type.element);
         sign(facts.isConstant(part));
+        sign(facts.isStored(part));
+        sign(facts.isModelInput(part));
+        sign(facts.isModelOutput(part));
         sign.optional(values[id].constant);
     }
 }
