@@ -113,6 +113,14 @@ private slots:
         QVERIFY(portsOf(*fixed(file, {findTarget("onnx-tf"), 0, {"input-names"}})).startsWith("input.1 "));
     }
 
+    void aFunctionBodyEndsNoNodeWithAnEmptyName() {
+        const QString model = write(R"(<ir_version: 8, opset_import: ["" : 18]>
+            g (float[2, 3] x) => (float[1, 1] y) { y = ReduceL1(x) })");
+        const auto result = fixed(model, {findTarget("ort-qnn"), 0, {"norm-by-sum"}});
+        QCOMPARE(operatorsOf(*result), "Abs ReduceSum");
+        QCOMPARE(result->source->main().nodes[1].inputs.size(), 1);
+    }
+
     void whatCannotBeMendedIsLeftForAPerson() {
         const QString model = write(R"(<ir_version: 9, opset_import: ["" : 20]>
             g (float[2, 3] x) => (float[2, 3] y) { [exact] e = Gelu(x) [near] y = Gelu<approximate = "tanh">(e) })");
