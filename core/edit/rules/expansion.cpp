@@ -56,10 +56,9 @@ bool byOnnxBody(GraphBuilder& context, const Node& node) {
             continue;
         }
         Node copy{.op = inner.op, .domain = inner.domain, .opset = inner.opset, .attributes = inner.attributes};
-        std::ranges::transform(inner.inputs, std::back_inserter(copy.inputs), own);
-        // QNN and NNAPI refuse a node whose last input has an empty name.
-        while (!copy.inputs.empty() && copy.inputs.back() == noId)
-            copy.inputs.pop_back();
+        // This leaves no empty name at the end, which QNN and NNAPI would refuse.
+        for (size_t i = 0; i < inner.inputs.size(); ++i)
+            setInput(copy, i, own(inner.inputs[i]));
         std::ranges::transform(inner.outputs, std::back_inserter(copy.outputs), own);
         context.put(std::move(copy));
     }
