@@ -27,9 +27,7 @@ void checkRow(const char* target) {
     QFETCH(QString, letters);
     QFETCH(QString, words);
     const Assessment assessment = assess(documentOf(graph, opset), findTarget(target));
-    QString said;
-    for (const Finding& finding : assessment.findings)
-        said += finding.verdict.text() + '\n';
+    const QString said = findingsOf(assessment);
     QVERIFY2(lettersOf(assessment) == letters && said.contains(words), qPrintable(lettersOf(assessment) + ' ' + said));
 }
 

@@ -28,4 +28,11 @@ QString lettersOf(const Assessment& assessment) {
     return letters;
 }
 
+QString findingsOf(const Assessment& assessment) {
+    QString said;
+    for (const Finding& finding : assessment.findings)
+        said += finding.verdict.text() + '\n';
+    return said;
+}
+
 } // namespace opscope::testing

@@ -14,4 +14,7 @@ Target targetOf(const QByteArray& json);
 /// A letter for each node of the main graph: Supported, Partial, Unsupported, or ? for unknown.
 QString lettersOf(const Assessment& assessment);
 
+/// The words of each finding, a line each.
+QString findingsOf(const Assessment& assessment);
+
 } // namespace opscope::testing

@@ -23,9 +23,7 @@ QString saidOf(const Assessment& assessment) {
     QString said;
     for (const Problem& problem : assessment.problems)
         said += problem.text() + '\n';
-    for (const Finding& finding : assessment.findings)
-        said += finding.verdict.text() + '\n';
-    return said;
+    return said + findingsOf(assessment);
 }
 
 QString inUnit(const QString& nodes, int zeroPoint = 0) {
