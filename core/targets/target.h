@@ -22,6 +22,8 @@ struct Judgement {
     std::vector<SettledNode> ofSource;
     /// What the runtime partitions, if that is not the working graph.
     std::shared_ptr<const Flow> flow;
+    /// What an exporter would write, if its targets judge that in turn. Each node's `origin` names source nodes.
+    std::shared_ptr<const Model> lowered;
 };
 
 /// How a runtime groups the nodes that it takes.
