@@ -10,6 +10,8 @@ find_package(absl REQUIRED) # Protobuf needs it anyway; it has the CRC-32C of Te
 find_package(Snappy REQUIRED)
 find_package(ONNX REQUIRED)
 find_package(onnxruntime REQUIRED)
+# Nothing links to it: the worker loads it from its own folder when a .tflite is to be run.
+find_library(OPSCOPE_LITERT LiteRt PATH_SUFFIXES litert/ai_edge_litert REQUIRED)
 
 # Without the checkout's path, which Qt adds here for QFINDTESTDATA, ccache serves tests in every clone.
 set_property(TARGET Qt6::Test PROPERTY INTERFACE_COMPILE_DEFINITIONS QT_TESTLIB_LIB)

@@ -10,6 +10,7 @@ set_target_properties(${programs} PROPERTIES INSTALL_RPATH "$ORIGIN/../${private
 set_target_properties(opscope-worker PROPERTIES INSTALL_RPATH "$ORIGIN")
 install(TARGETS ${programs} DESTINATION bin)
 install(TARGETS opscope-worker DESTINATION ${private})
+install(FILES ${OPSCOPE_LITERT} DESTINATION ${private})
 
 install(FILES packaging/opscope.desktop DESTINATION share/applications)
 install(FILES packaging/opscope.xml DESTINATION share/mime/packages)
@@ -22,6 +23,10 @@ install(DIRECTORY docs DESTINATION ${documents})
 foreach(library cli11 flatbuffers)
     install(FILES /usr/share/doc/lib${library}-dev/copyright DESTINATION ${documents}/licenses/${library} OPTIONAL)
 endforeach()
+
+cmake_path(GET OPSCOPE_LITERT PARENT_PATH litertPackage)
+file(GLOB litertLicense ${litertPackage}-*.dist-info/licenses/LICENSE)
+install(FILES "${litertLicense}" DESTINATION ${documents}/licenses/litert)
 
 list(TRANSFORM programs REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE files)
 install(CODE "

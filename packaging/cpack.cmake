@@ -6,8 +6,9 @@ set(CPACK_PACKAGE_FILE_NAME opscope-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROC
 set(CPACK_PACKAGE_CONTACT "The Opscope project")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "inspector and converter for neural networks")
 set(CPACK_PACKAGE_DESCRIPTION "\
-Opscope opens ONNX, .ort and TensorFlow models, shows which nodes a target runs
-and why not, and converts models to DNNLibrary's daq format for Android's NNAPI.")
+Opscope opens ONNX, .ort, LiteRT and TensorFlow models, and shows which nodes a
+target runs and why not. It runs, compares and quantizes models, and converts
+them to LiteRT's .tflite and DNNLibrary's .daq.")
 set(CPACK_STRIP_FILES ON)
 
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)

@@ -19,4 +19,11 @@
     <icon name="opscope"/>
     <glob pattern="*.daq"/>
   </mime-type>
+  <mime-type type="application/x-tflite">
+    <comment>LiteRT model</comment>
+    <comment xml:lang="zh_CN">LiteRT 模型</comment>
+    <icon name="opscope"/>
+    <glob pattern="*.tflite"/>
+    <magic><match type="string" offset="4" value="TFL3"/></magic>
+  </mime-type>
 </mime-info>

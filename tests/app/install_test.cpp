@@ -53,7 +53,8 @@ private slots:
 
     void theLibrariesHaveTheirLicences() {
         const QString folder = "cd moved/share/doc/opscope/licenses && ";
-        EXPECT(folder + "cat libonnx/LICENSE libabseil/LICENSE libprotobuf/LICENSE", 0, "Apache License");
+        EXPECT(folder + "cat libonnx/LICENSE libabseil/LICENSE libprotobuf/LICENSE litert/LICENSE", 0,
+               "Apache License");
         EXPECT(folder + "cat onnxruntime-cpp/LICENSE", 0, "MIT License");
         EXPECT(folder + "cat libstdcxx/* libgcc/*", 0, "GCC RUNTIME LIBRARY EXCEPTION");
     }
