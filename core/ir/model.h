@@ -6,6 +6,7 @@
 
 #include <QtGlobal>
 
+#include <any>
 #include <map>
 #include <string_view>
 
@@ -16,6 +17,19 @@ using Metadata = std::vector<std::pair<std::string, std::string>>;
 
 /// The source nodes that a working node stands for, the call sites around it included.
 using Origin = std::vector<NodeRef>;
+
+/// For a format that states it on values, and not with nodes: a stored q stands for scale * (q - zero point).
+struct Quantization {
+    std::vector<float> scales;       ///< One, or one for each position along `axis`. None if they are block-wise.
+    std::vector<int64_t> zeroPoints; ///< As many.
+    int64_t axis = 0;
+    /// If it is not 0, so many neighbours along the last axis share an element of these constants of the same graph.
+    int64_t blockSize = 0;
+    ValueId blockScales = noId;
+    ValueId blockZeroPoints = noId; ///< noId if all are 0.
+
+    bool operator==(const Quantization&) const = default;
+};
 
 struct Value {
     std::string name;
@@ -29,6 +43,9 @@ struct Value {
     ValueRef source;
     /// Serialized fields that the graph does not model; their form is the reader's and the writer's affair.
     std::string opaque;
+    std::shared_ptr<const Quantization> quantization; ///< Never in a working model.
+    bool isVariable = false;                          ///< Its readers change it, and it lasts from run to run.
+    bool isSparse = false;                            ///< The file leaves out its zeros; `constant` has them.
 };
 
 struct Node {
@@ -106,6 +123,16 @@ struct Function {
     std::string opaque;
 };
 
+/// A way into a model, with names of its own for the ports of a graph.
+struct EntryPoint {
+    using Ports = std::vector<std::pair<std::string, ValueId>>;
+
+    std::string name;
+    GraphId graph = mainGraph;
+    Ports inputs;
+    Ports outputs;
+};
+
 /// What the views make of a source node that computes nothing.
 enum class NodeRole {
     Computes,
@@ -133,7 +160,7 @@ struct Model {
     FormatFacts format;
     int64_t formatVersion = 0; ///< As the format counts: for ONNX, the IR version.
     Opsets opsets;
-    /// The main graph, then subgraphs and function bodies. A subgraph comes after the graph that holds it.
+    /// The main graph, then subgraphs and function bodies. In ONNX a subgraph comes after the graph that holds it.
     std::vector<Graph> graphs = std::vector<Graph>(1);
     std::vector<Function> functions;
     std::string producer;
@@ -143,6 +170,8 @@ struct Model {
     /// The model's own file, then each file that it names, present or not.
     std::vector<std::shared_ptr<const DataFile>> files;
     std::string opaque;
+    std::vector<EntryPoint> signatures;
+    std::any formatData; ///< What only the code of its format knows of.
 
     Graph& main() { return graphs[mainGraph]; }
     const Graph& main() const { return graphs[mainGraph]; }
