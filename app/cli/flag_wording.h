@@ -20,6 +20,8 @@ inline QString flagFor(Means means, const QString& argument) {
                   << (setting.contains(plainWord) ? setting : '\'' + QString(setting).replace("'", "'\\''") + '\'');
         return fill("`%1`", words.join(' ').trimmed());
     }
+    if (means == Means::Quantize)
+        return "`opscope-cli quantize`";
     constexpr std::array flags = {"--target", "--input-shape", "--value",        "--input-shape",
                                   "--output", "--float",       "opscope-cli fix"};
     return fill(argument.isEmpty() ? "`%1`" : "`%1 %2`", flags.at(static_cast<size_t>(means)), argument);

@@ -25,14 +25,15 @@ struct Cause {
 
 /// What Opscope offers a person, under a name that each program gives it: a flag, or a control.
 enum class Means : uint8_t {
-    Target, ///< Another target. All the others edit the model.
-    Shape,  ///< Giving an input its shape.
-    Value,  ///< Making an input a constant.
-    Start,  ///< Cutting the model before a value.
-    End,    ///< Cutting it after one.
-    Float,  ///< Leaving its quantization out.
-    Fix,    ///< The rewrite rules.
-    Size,   ///< Giving the symbols in the inputs' shapes their sizes.
+    Target,   ///< Another target. All the others edit the model.
+    Shape,    ///< Giving an input its shape.
+    Value,    ///< Making an input a constant.
+    Start,    ///< Cutting the model before a value.
+    End,      ///< Cutting it after one.
+    Float,    ///< Leaving its quantization out.
+    Fix,      ///< The rewrite rules.
+    Size,     ///< Giving the symbols in the inputs' shapes their sizes.
+    Quantize, ///< Quantizing it for the target.
 };
 
 /// `argument` is a target's id, "x:1,8" for a shape, "x=1" for a value, a line "seq=N" for each size, or empty.

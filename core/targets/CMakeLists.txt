@@ -1,4 +1,4 @@
-opscope_layer(targets PUBLIC opscope_run)
+opscope_layer(targets PUBLIC opscope_quantize)
 set_source_files_properties(ask/installations.cpp PROPERTIES
     COMPILE_DEFINITIONS OPSCOPE_ONNXRUNTIME_VERSION="${onnxruntime_VERSION}")
 

@@ -4,6 +4,10 @@
 #include "ops/document.h"
 #include "targets/evidence.h"
 
+namespace opscope::quantize {
+struct Scheme;
+}
+
 namespace opscope {
 
 struct Exporter;
@@ -54,6 +58,8 @@ struct Target {
     Evidence evidence = Evidence::Documents;
     /// For a measured profile, the share of fresh nodes on which it agrees with the runtime, if that is known.
     std::optional<double> agreement;
+    /// The forms in which it takes a model of reduced precision, at most one for each precision.
+    std::vector<std::shared_ptr<const quantize::Scheme>> schemes;
 };
 
 } // namespace opscope

@@ -22,6 +22,8 @@ QString controlFor(Means means, const QString& argument) {
         return Text::tr("“Convert a quantized model to float” under “Input Shapes”");
     case Means::Fix:
         return Text::tr("“Fix”");
+    case Means::Quantize:
+        return Text::tr("“Quantize”");
     }
     return {};
 }

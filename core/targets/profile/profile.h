@@ -11,6 +11,10 @@
 #include <limits>
 #include <set>
 
+namespace opscope::quantize {
+struct Scheme;
+}
+
 namespace opscope {
 
 /// Ranges of version numbers, both ends included. Without any, it holds all.
@@ -68,6 +72,7 @@ struct Profile {
     std::map<ElementType, ElementType> casts;    ///< What it computes a type in when a kernel lacks that type.
     std::vector<rules::Constraint> limits;       ///< For every node.
     std::map<std::string, Operators, std::less<>> domains;
+    std::vector<std::shared_ptr<const quantize::Scheme>> schemes;
 
     /// Null if the profile does not list the operator.
     const OperatorSupport* find(std::string_view domain, std::string_view op) const;

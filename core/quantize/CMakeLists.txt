@@ -1,0 +1,1 @@
+opscope_layer(quantize PUBLIC opscope_run)

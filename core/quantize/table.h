@@ -1,0 +1,28 @@
+// The numbers for a plan, as calibration finds them, and the rule that puts them into the model.
+#pragma once
+
+#include "quantize/plan.h"
+
+namespace opscope::quantize {
+
+struct ActivationGrid {
+    QuantParams grid;
+    Range seen; ///< The extremes of the finite elements on the samples, from which a grid of 16 bits is made.
+};
+
+struct LayerNumbers {
+    /// Their scales are large enough for the bias to fit 31 bits at the product with the input's scale.
+    Steps weights;
+    /// Float32, with an element for each output channel. Nothing keeps the model's own.
+    std::optional<Tensor> bias;
+};
+
+struct Table {
+    std::vector<ActivationGrid> activations; ///< As in the plan.
+    std::vector<LayerNumbers> layers;        ///< Likewise.
+};
+
+/// The QDQ model. Values and ports keep their names, and each node has its node of `prepared` as its origin.
+Model applyTable(const Model& prepared, const Plan& plan, const Table& table);
+
+} // namespace opscope::quantize
