@@ -7,5 +7,5 @@ file(GLOB icons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)
 qt_add_resources(opscope_ui icons BASE ${PROJECT_SOURCE_DIR}/resources FILES ${icons} PREFIX /)
 
 # QCustomPlot's header uses `foreach`.
-set_source_files_properties(costs/cost_chart.cpp PROPERTIES
+set_source_files_properties(common/node_chart.cpp PROPERTIES
     COMPILE_OPTIONS -UQT_NO_FOREACH SKIP_PRECOMPILE_HEADERS ON)

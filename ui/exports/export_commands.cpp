@@ -5,6 +5,7 @@
 #include "report/formats.h"
 #include "ui/common/files.h"
 #include "ui/session/model_session.h"
+#include "ui/window/compound_page.h"
 #include "ui/window/workspace.h"
 
 namespace opscope {
@@ -13,6 +14,10 @@ namespace {
 // Each takes its copy of the session's state first, since that may change while the dialog is open.
 
 void saveReport(Workspace& workspace) {
+    if (CompoundPage* compound = workspace.compoundPage()) {
+        compound->exportReport();
+        return;
+    }
     const std::shared_ptr<const Document> document = workspace.session()->document();
     const std::shared_ptr<const Assessment> assessment = workspace.session()->assessment();
     QStringList filters;

@@ -27,19 +27,31 @@ QPointF anchorOf(const QRectF& rect, const Scene& scene) {
                                       : QPointF(rect.center().x(), rect.top());
 }
 
-/// The box where reading starts: the input that comes first in the flow, or else any box that does.
-QRectF startOf(const Scene& scene) {
-    const auto rank = [&](size_t box) {
+/// Where reading starts: the input that comes first in the flow, or else any box that does. If the view could not
+/// show that input with any of its readers, it is the first of those.
+QRectF startOf(const Scene& scene, const QSizeF& view) {
+    if (scene.boxes.empty())
+        return {};
+    const auto rank = [&](BoxId box) {
         const QRectF& rect = scene.layout.boxes[box];
         return std::pair(scene.boxes[box].item.kind != Item::Kind::Input,
                          scene.options.isHorizontal ? rect.x() : rect.y());
     };
-    size_t first = 0;
-    for (size_t box = 1; box < scene.boxes.size(); ++box) {
+    BoxId first = 0;
+    for (BoxId box = 1; box < std::ssize(scene.boxes); ++box) {
         if (rank(box) < rank(first))
             first = box;
     }
-    return scene.boxes.empty() ? QRectF() : scene.layout.boxes[first];
+    BoxId reader = noId;
+    for (const EdgeId edge : scene.outgoing[first]) {
+        const BoxId box = scene.edges[edge].to;
+        const QPointF away = scene.layout.boxes[box].center() - scene.layout.boxes[first].center();
+        if (std::abs(away.x()) < view.width() / 2 && std::abs(away.y()) < view.height() / 2)
+            return scene.layout.boxes[first];
+        if (reader == noId || rank(box) < rank(reader))
+            reader = box;
+    }
+    return scene.layout.boxes[reader == noId ? first : reader];
 }
 
 } // namespace
@@ -98,7 +110,7 @@ void GraphCanvas::changePicture() {
 }
 
 void GraphCanvas::openAtStart() {
-    m_camera.open(startOf(*m_scene), m_scene->options.isHorizontal);
+    m_camera.open(startOf(*m_scene, size()), m_scene->options.isHorizontal);
 }
 
 void GraphCanvas::setCamera(const Camera& camera) {
@@ -131,6 +143,7 @@ void GraphCanvas::fit() {
     Camera moved = m_camera;
     moved.fit();
     setCamera(moved);
+    emit fitted();
 }
 
 void GraphCanvas::bringIntoView(Item item, bool toRead) {

@@ -59,6 +59,8 @@ signals:
     void swept(const QRectF& area);
     void walked(Qt::ArrowType direction);
     void cameraChanged();
+    /// Comes after `cameraChanged`.
+    void fitted();
     /// The scene, its colours or its emphasis.
     void pictureChanged();
     void painted();

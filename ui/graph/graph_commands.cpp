@@ -36,6 +36,8 @@ QAction* GraphCommands::add(const char* name, const QString& text, const QList<Q
     action->setObjectName(name);
     action->setShortcuts(keys);
     action->setShortcutContext(reach == Reach::Window ? Qt::WindowShortcut : Qt::WidgetShortcut);
+    if (reach == Reach::Window && !keys.isEmpty())
+        m_windowActions << action;
     action->setEnabled(false);
     m_canvas.addAction(action);
     connect(action, &QAction::triggered, this, run);
@@ -72,15 +74,26 @@ QAction* GraphCommands::addTrace(const char* name, const QString& text, const QK
 }
 
 QAction* GraphCommands::addOverlays() {
-    auto* menu = new QMenu(tr("&Colour By"), &m_canvas);
-    auto* group = new QActionGroup(menu);
-    for (const OverlaySource& overlay : standardOverlays()) {
+    m_overlayMenu = new QMenu(tr("&Colour By"), &m_canvas);
+    m_overlayActions = new QActionGroup(m_overlayMenu);
+    listOverlays();
+    connect(&m_navigator, &Navigator::overlaysChanged, this, &GraphCommands::listOverlays);
+    return m_overlayMenu->menuAction();
+}
+
+void GraphCommands::listOverlays() {
+    qDeleteAll(m_overlayActions->actions());
+    for (const OverlaySource& overlay : m_navigator.overlays()) {
         QAction* action = add(qPrintable("colourBy" + overlay.id), overlay.title, {}, Reach::Window,
-                              [this, overlay] { m_navigator.setOverlay(overlay); });
+                              [this, id = overlay.id] { m_navigator.colourBy(id); });
         const auto isShown = [this, id = overlay.id] { return m_navigator.state().overlay.id == id; };
-        menu->addAction(group->addAction(checkedWhen(action, isShown)));
+        m_overlayMenu->addAction(m_overlayActions->addAction(checkedWhen(action, isShown)));
     }
-    return menu->menuAction();
+}
+
+void GraphCommands::setInFront(bool isInFront) {
+    for (QAction* action : std::as_const(m_windowActions))
+        action->setShortcutContext(isInFront ? Qt::WindowShortcut : Qt::WidgetShortcut);
 }
 
 QAction* GraphCommands::separator() {

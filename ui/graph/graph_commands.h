@@ -6,6 +6,9 @@
 
 #include <functional>
 
+class QActionGroup;
+class QMenu;
+
 namespace opscope {
 
 class GraphCanvas;
@@ -21,6 +24,7 @@ public:
     const GraphActions& actions() const { return m_actions; }
     /// Those for the menu of a right click.
     const QList<QAction*>& contextActions() const { return m_contextActions; }
+    void setInFront(bool isInFront);
 
 private:
     using Condition = std::function<bool()>;
@@ -33,6 +37,7 @@ private:
     QAction* addOption(const char* name, const QString& text, const QKeySequence& key, bool SceneOptions::* option);
     QAction* addTrace(const char* name, const QString& text, const QKeySequence& key, Trace trace);
     QAction* addOverlays();
+    void listOverlays();
     QAction* separator();
     void addEditActions();
     void addViewActions();
@@ -43,6 +48,9 @@ private:
     Selector& m_selector;
     GraphActions m_actions;
     QList<QAction*> m_contextActions;
+    QList<QAction*> m_windowActions; ///< Those whose keys reach the window.
+    QMenu* m_overlayMenu = nullptr;
+    QActionGroup* m_overlayActions = nullptr;
 };
 
 } // namespace opscope

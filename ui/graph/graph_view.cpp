@@ -69,6 +69,14 @@ GraphView::GraphView(QWidget* parent) : QWidget(parent), m_parts(std::make_uniqu
 
 GraphView::~GraphView() = default;
 
+GraphCanvas& GraphView::canvas() const {
+    return m_parts->canvas;
+}
+
+Navigator& GraphView::navigator() const {
+    return m_parts->navigator;
+}
+
 void GraphView::follow() {
     const Navigator& navigator = m_parts->navigator;
     const GraphViewState& state = navigator.state();
@@ -90,6 +98,18 @@ void GraphView::setDocument(std::shared_ptr<const Document> document) {
 void GraphView::setAssessment(std::shared_ptr<const Assessment> assessment) {
     m_parts->navigator.setAssessment(std::move(assessment));
     m_parts->finder.refresh();
+}
+
+void GraphView::setOverlays(const std::vector<OverlaySource>& overlays) {
+    m_parts->navigator.setAddedOverlays(overlays);
+}
+
+void GraphView::colourBy(const QString& overlayId) {
+    m_parts->navigator.colourBy(overlayId);
+}
+
+const QString& GraphView::overlayId() const {
+    return m_parts->navigator.state().overlay.id;
 }
 
 std::shared_ptr<const GraphViewState> GraphView::saveState() const {
@@ -128,6 +148,10 @@ void GraphView::findPrevious() {
 
 const GraphActions& GraphView::commands() const {
     return m_parts->commands.actions();
+}
+
+void GraphView::setInFront(bool isInFront) {
+    m_parts->commands.setInFront(isInFront);
 }
 
 void GraphView::addContextAction(QAction* action) {

@@ -10,8 +10,11 @@
 
 namespace opscope {
 
+class GraphCanvas;
+class Navigator;
 struct Assessment;
 struct Document;
+struct OverlaySource;
 
 /// Nodes or one value of the source model, or nothing. A selected group stands for all its nodes.
 struct GraphSelection {
@@ -45,6 +48,11 @@ public:
     /// Colours the picture without laying it out again. It must be of the present document; null takes the colours off.
     void setAssessment(std::shared_ptr<const Assessment> assessment);
 
+    /// Offers these under Colour By, after the standard ones. They must fit the present document.
+    void setOverlays(const std::vector<OverlaySource>& overlays);
+    void colourBy(const QString& overlayId);
+    const QString& overlayId() const;
+
     /// For carrying the view over to another widget. Null before the first picture.
     std::shared_ptr<const GraphViewState> saveState() const;
     /// Call it after setDocument.
@@ -63,6 +71,8 @@ public:
 
     /// Their shortcuts work while the view is visible; plain keys such as Space only while it has the focus.
     const GraphActions& commands() const;
+    /// Of the views that are visible at once, only one may be in front. The keys of the others need the focus.
+    void setInFront(bool isInFront);
     /// Appends to the menu of a right click, which first selects what is under the pointer.
     void addContextAction(QAction* action);
 
@@ -86,6 +96,10 @@ signals:
     void failed(const QString& message);
 
 private:
+    friend class GraphLink;
+
+    GraphCanvas& canvas() const;
+    Navigator& navigator() const;
     void askWhereToExport();
     void showMenu(const QPoint& globalPosition);
     void follow();

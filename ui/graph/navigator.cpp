@@ -90,8 +90,16 @@ void Navigator::setOptions(const SceneOptions& options) {
     layOut();
 }
 
-void Navigator::setOverlay(OverlaySource overlay) {
-    m_state.overlay = std::move(overlay);
+void Navigator::setAddedOverlays(const std::vector<OverlaySource>& added) {
+    m_overlays = standardOverlays();
+    m_overlays.insert(m_overlays.end(), added.begin(), added.end());
+    emit overlaysChanged();
+    colourBy(m_state.overlay.id);
+}
+
+void Navigator::colourBy(const QString& overlayId) {
+    const auto found = std::ranges::find(m_overlays, overlayId, &OverlaySource::id);
+    m_state.overlay = found == m_overlays.end() ? m_overlays.front() : *found;
     recolour();
 }
 
@@ -155,6 +163,7 @@ void Navigator::setExpanded(GroupId group, bool isExpanded) {
     level().isExpanded[group] = isExpanded;
     m_toKeepSeen = isExpanded ? Item{} : item;
     m_toReveal = {};
+    emit groupToggled(group, isExpanded);
     layOut();
 }
 
@@ -163,6 +172,7 @@ void Navigator::setAllExpanded(bool isExpanded) {
     level().isExpanded.assign(level().isExpanded.size(), isExpanded);
     m_toKeepSeen = isExpanded ? Item{} : level().spot.item;
     m_toReveal = {};
+    emit groupToggled(noId, isExpanded);
     layOut();
 }
 

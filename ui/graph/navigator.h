@@ -36,7 +36,11 @@ public:
     void restoreState(const GraphViewState& state);
 
     void setOptions(const SceneOptions& options);
-    void setOverlay(OverlaySource overlay);
+    /// The standard ones, and then those that were added.
+    const std::vector<OverlaySource>& overlays() const { return m_overlays; }
+    /// Replaces those that were added before. If the one that is shown is gone, the verdicts are shown.
+    void setAddedOverlays(const std::vector<OverlaySource>& added);
+    void colourBy(const QString& overlayId);
     void setTrace(Trace trace);
     void setMatches(std::shared_ptr<const std::vector<Match>> matches);
 
@@ -56,6 +60,9 @@ public:
 signals:
     /// Anything that the commands or the breadcrumb depend on.
     void changed();
+    void overlaysChanged();
+    /// The user opened or closed a group; noId for all of them.
+    void groupToggled(opscope::GroupId group, bool isExpanded);
     void notice(const QString& text);
     void failed(const QString& message);
 
@@ -74,6 +81,7 @@ private:
     std::shared_ptr<const Document> m_document;
     std::shared_ptr<const Assessment> m_assessment;
     std::shared_ptr<const std::vector<Match>> m_matches;
+    std::vector<OverlaySource> m_overlays = standardOverlays();
     GraphViewState m_state;
     Item m_cursor;
     Trace m_trace = Trace::None;

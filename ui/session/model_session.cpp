@@ -53,6 +53,10 @@ void ModelSession::take(std::shared_ptr<const Document> document, const ModelCho
 }
 
 void ModelSession::show(std::shared_ptr<const Document> document) {
+    if (!m_overlays.empty() && (!m_document || m_document->source != document->source)) {
+        m_overlays.clear();
+        emit overlaysChanged();
+    }
     m_document = std::move(document);
     m_assessment.reset();
     m_selection = {};
@@ -114,6 +118,18 @@ void ModelSession::cancel() {
     m_judging.cancel();
     m_asking.cancel();
     emit cancelled();
+}
+
+std::vector<OverlaySource> ModelSession::overlays() const {
+    std::vector<OverlaySource> all;
+    for (const auto& [owner, some] : m_overlays)
+        all.insert(all.end(), some.begin(), some.end());
+    return all;
+}
+
+void ModelSession::setOverlays(const QString& owner, std::vector<OverlaySource> overlays) {
+    m_overlays[owner] = std::move(overlays);
+    emit overlaysChanged();
 }
 
 void ModelSession::select(const GraphSelection& selection) {

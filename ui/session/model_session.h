@@ -2,6 +2,7 @@
 #pragma once
 
 #include "jobs/ports.h"
+#include "render/overlay.h"
 #include "targets/assessment.h"
 #include "ui/common/job.h"
 #include "ui/graph/graph_view.h"
@@ -42,6 +43,13 @@ public:
     void ask(const Installation& installation);
     void cancel();
 
+    /// The colourings that the graph offers beyond the standard ones. They last as long as the document's source model.
+    std::vector<OverlaySource> overlays() const;
+    /// Replaces those that `owner` gave before.
+    void setOverlays(const QString& owner, std::vector<OverlaySource> overlays);
+    /// Has the graph show the overlay with this id.
+    void colourBy(const QString& overlayId) { emit colouringRequested(overlayId); }
+
     void select(const GraphSelection& selection);
     /// Selects, and has the graph scroll there.
     void reveal(const GraphSelection& selection);
@@ -55,6 +63,8 @@ signals:
     void documentChanged();
     void assessmentChanged();
     void selectionChanged();
+    void overlaysChanged();
+    void colouringRequested(const QString& overlayId);
     void revealRequested();
     void graphRequested();
     void busyChanged();
@@ -80,6 +90,7 @@ private:
     std::shared_ptr<const Document> m_document;
     std::shared_ptr<const Assessment> m_assessment;
     GraphSelection m_selection;
+    std::map<QString, std::vector<OverlaySource>> m_overlays;
     bool m_isWatchingFiles = false;
     bool m_wantsFirstProblem = false;
     Job m_opening;

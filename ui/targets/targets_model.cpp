@@ -116,7 +116,7 @@ QVariant TargetsModel::data(const QModelIndex& index, int role) const {
         return plainToolTip(evidenceText(assessment.target));
     if (role == Qt::ToolTipRole)
         return plainToolTip(summaryText(*m_comparison->document, assessment));
-    if (role == Qt::TextAlignmentRole && !isName && index.column() < KnownBy)
+    if (role == Qt::TextAlignmentRole && !isName && index.column() < FixFirst)
         return QVariant::fromValue(Qt::AlignRight | Qt::AlignVCenter);
     if (role == Qt::DecorationRole && isName)
         return verdictIcon(assessment.overallStatus());
@@ -131,9 +131,9 @@ QVariant TargetsModel::data(const QModelIndex& index, int role) const {
 }
 
 QVariant TargetsModel::headerData(int section, Qt::Orientation orientation, int role) const {
-    const QStringList titles{Text::tr("Target"),   Text::tr("Nodes"),    Text::tr("MACs"),     Text::tr("Partitions"),
-                             Text::tr("Transfer"), Text::tr("Evidence"), Text::tr("Fix first")};
-    if (role == Qt::TextAlignmentRole && section != Name && section < KnownBy)
+    const QStringList titles{Text::tr("Target"),   Text::tr("Nodes"),     Text::tr("MACs"),    Text::tr("Partitions"),
+                             Text::tr("Transfer"), Text::tr("Fix first"), Text::tr("Evidence")};
+    if (role == Qt::TextAlignmentRole && section != Name && section < FixFirst)
         return QVariant::fromValue(Qt::AlignRight | Qt::AlignVCenter);
     if (orientation == Qt::Horizontal && role == Qt::ToolTipRole && section == Transfer)
         return Text::tr("The bytes that enter and leave the partitions in one run");

@@ -24,7 +24,7 @@ TargetComparison compareTargets(const std::shared_ptr<const Document>& opened, c
 
 class TargetsModel : public QAbstractTableModel {
 public:
-    enum Column { Name, Nodes, Macs, Partitions, Transfer, KnownBy, FixFirst, ColumnCount };
+    enum Column { Name, Nodes, Macs, Partitions, Transfer, FixFirst, KnownBy, ColumnCount };
     static constexpr int sortRole = Qt::UserRole;
 
     using QAbstractTableModel::QAbstractTableModel;

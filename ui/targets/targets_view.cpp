@@ -220,8 +220,13 @@ private:
                                           m_targets.size())
                                    : Text::tr("Judging…"));
         m_model->setComparison(std::move(comparison));
-        for (int column = 0; column < TargetsModel::FixFirst; ++column)
+        for (int column = 0; column < TargetsModel::ColumnCount; ++column)
             m_table->resizeColumnToContents(column);
+        // It may hold a whole sentence, which the page below repeats.
+        const int room = m_table->viewport()->width() - m_table->columnViewportPosition(TargetsModel::FixFirst);
+        const int widest = std::max(room - m_table->horizontalHeader()->sectionSizeHint(TargetsModel::KnownBy),
+                                    20 * fontMetrics().averageCharWidth());
+        m_table->setColumnWidth(TargetsModel::FixFirst, std::min(m_table->columnWidth(TargetsModel::FixFirst), widest));
         const auto chosen = std::ranges::find(m_targets, m_session.target().id, &Target::id) - m_targets.begin();
         m_table->setCurrentIndex(m_sorted->mapFromSource(m_model->index(static_cast<int>(chosen), 0)));
         showRow();

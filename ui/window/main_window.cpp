@@ -8,6 +8,7 @@
 #include "ui/conversions/conversions_panel.h"
 #include "ui/inspector/inspector.h"
 #include "ui/problems/problems_panel.h"
+#include "ui/window/compound_page.h"
 #include "ui/window/control_wording.h"
 #include "ui/window/menus.h"
 #include "ui/window/status_line.h"
@@ -34,6 +35,7 @@ MainWindow::MainWindow() : m_workspace(new Workspace) {
     QDockWidget* bottom = addDock("conversions", tr("Conversions"), conversions, Qt::BottomDockWidgetArea);
     // On the dock, so that its title takes a drop too.
     acceptFileDrops(bottom, [this](const QStringList& paths) { m_workspace->convert(paths); });
+    m_yieldingDocks = {left, bottom};
     addMenusAndToolBar(*this, *m_workspace, {left, right, bottom});
 
     connect(&m_workspace->conversions(), &ConversionQueue::rowsInserted, bottom, &QWidget::show);
@@ -43,6 +45,9 @@ MainWindow::MainWindow() : m_workspace(new Workspace) {
         problems->setSession(session);
         inspector->setSession(session);
         setWindowTitle(session ? session->name() : QString());
+        if (const CompoundPage* compound = m_workspace->compoundPage())
+            setWindowTitle(compound->windowTitle());
+        makeRoom(m_workspace->compoundPage() != nullptr);
     });
 
     resize(1400, 900);
@@ -59,6 +64,19 @@ QDockWidget* MainWindow::addDock(const char* name, const QString& title, QWidget
     return dock;
 }
 
+void MainWindow::makeRoom(bool isNeeded) {
+    if (std::exchange(m_hasMadeRoom, isNeeded) == isNeeded)
+        return;
+    for (QDockWidget* dock : std::exchange(m_hiddenDocks, {}))
+        dock->show();
+    for (QDockWidget* dock : std::as_const(m_yieldingDocks)) {
+        if (isNeeded && !dock->isHidden() && !dock->isFloating()) {
+            dock->hide();
+            m_hiddenDocks << dock;
+        }
+    }
+}
+
 void MainWindow::restoreSettings() {
     const QSettings settings;
     restoreGeometry(settings.value("window/geometry").toByteArray());
@@ -70,6 +88,7 @@ void MainWindow::restoreSettings() {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
+    makeRoom(false);
     QSettings settings;
     settings.setValue("window/geometry", saveGeometry());
     settings.setValue("window/docks", saveState());

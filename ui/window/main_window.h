@@ -20,9 +20,14 @@ protected:
 
 private:
     QDockWidget* addDock(const char* name, const QString& title, QWidget* panel, Qt::DockWidgetArea area);
+    /// Models side by side need the room of some docks, which come back with the next other tab.
+    void makeRoom(bool isNeeded);
     void restoreSettings();
 
     Workspace* m_workspace;
+    QList<QDockWidget*> m_yieldingDocks;
+    QList<QDockWidget*> m_hiddenDocks;
+    bool m_hasMadeRoom = false;
 };
 
 } // namespace opscope

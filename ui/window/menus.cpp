@@ -140,7 +140,7 @@ private:
         for (const ViewFeature& view : m_workspace.features().views)
             titles << view.title;
         for (int i = 0; i < titles.size(); ++i)
-            m_pageActions << m_view->addAction(titles[i], Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + i), this,
+            m_viewActions << m_view->addAction(titles[i], Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + i), this,
                                                [this, i] { m_page->showView(i); });
         m_view->addSeparator();
         QMenu* menu = m_view->addMenu(Text::tr("A&ppearance"));
@@ -245,6 +245,8 @@ private:
             m_commands[i]->setEnabled(isMet(m_workspace.features().commands[i].needs, session));
         for (QAction* action : std::as_const(m_pageActions))
             action->setEnabled(session != nullptr);
+        for (QAction* action : std::as_const(m_viewActions))
+            action->setEnabled(session && (action == m_viewActions.front() || !m_workspace.compoundPage()));
         m_navigate->menuAction()->setEnabled(session != nullptr);
         m_cancel->setEnabled(session && session->isBusy());
     }
@@ -264,6 +266,7 @@ private:
     QComboBox* m_chooser;
     QList<QAction*> m_commands;    ///< One for each CommandFeature.
     QList<QAction*> m_pageActions; ///< Those that need a model's tab in front.
+    QList<QAction*> m_viewActions; ///< Graph first.
     QMenu* m_file = nullptr;
     QMenu* m_edit = nullptr;
     QMenu* m_view = nullptr;

@@ -36,6 +36,7 @@ ModelPage::ModelPage(std::unique_ptr<ModelSession> session, std::vector<ViewFeat
       m_cut(new MessageBar), m_stack(new QStackedLayout), m_views(new QTabWidget), m_graph(new GraphView),
       m_headline(plainLabel()), m_detail(hintLabel()), m_progress(new QProgressBar), m_button(new QPushButton) {
     m_views->setDocumentMode(true);
+    m_views->setTabBarAutoHide(true);
     m_views->tabBar()->setAccessibleName(tr("Views"));
     m_views->addTab(m_graph, tr("Graph"));
     for (const ViewFeature& view : m_unbuiltViews)
@@ -96,6 +97,8 @@ void ModelPage::connectGraph() {
     connect(m_graph, &GraphView::selectionChanged, model, &ModelSession::select);
     connect(m_graph, &GraphView::failed, this, &ModelPage::showFailure);
     connect(model, &ModelSession::assessmentChanged, this, [this] { m_graph->setAssessment(m_session->assessment()); });
+    connect(model, &ModelSession::overlaysChanged, this, [this] { m_graph->setOverlays(m_session->overlays()); });
+    connect(model, &ModelSession::colouringRequested, m_graph, &GraphView::colourBy);
     connect(model, &ModelSession::revealRequested, this, [this] { m_graph->reveal(m_session->selection()); });
     connect(model, &ModelSession::graphRequested, this, [this] { showView(0); });
     connect(model, &ModelSession::selectionChanged, this, [this] {

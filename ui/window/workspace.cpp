@@ -4,19 +4,23 @@
 #include "formats/known_targets.h"
 #include "jobs/sample.h"
 #include "ui/common/files.h"
+#include "ui/common/icons.h"
 #include "ui/common/markup.h"
 #include "ui/common/message_bar.h"
 #include "ui/conversions/conversion_queue.h"
 #include "ui/start/recent_files.h"
 #include "ui/start/start_page.h"
+#include "ui/window/compound_page.h"
 #include "ui/window/model_page.h"
 
 #include <QDir>
+#include <QMenu>
 #include <QPointer>
 #include <QStackedLayout>
 #include <QStandardPaths>
 #include <QTabBar>
 #include <QTabWidget>
+#include <QToolButton>
 #include <QVBoxLayout>
 
 #include <algorithm>
@@ -31,7 +35,8 @@ Workspace::Workspace(QWidget* parent)
     m_tabs->setDocumentMode(true);
     m_tabs->setTabsClosable(true);
     m_tabs->setMovable(true);
-    m_tabs->setElideMode(Qt::ElideMiddle);
+    m_tabs->setElideMode(Qt::ElideNone); // Tabs that do not fit scroll, and are all in the list.
+    m_tabs->setCornerWidget(makeTabList());
     m_tabs->tabBar()->setAccessibleName(tr("Open files"));
     connect(m_tabs, &QTabWidget::tabCloseRequested, this, &Workspace::closeTab);
     connect(m_tabs, &QTabWidget::currentChanged, this, &Workspace::showCurrent);
@@ -56,6 +61,27 @@ Workspace::~Workspace() {
     m_tabs->disconnect(this); // The tabs go one by one, after this object's members.
 }
 
+QWidget* Workspace::makeTabList() {
+    auto* button = new QToolButton;
+    button->setIcon(namedIcon("tabs"));
+    button->setAccessibleName(tr("List the tabs"));
+    button->setToolTip(button->accessibleName());
+    button->setAutoRaise(true);
+    auto* menu = new QMenu(button);
+    connect(button, &QToolButton::clicked, this, [this, button, menu] {
+        menu->clear();
+        for (int index = 0; index < m_tabs->count(); ++index) {
+            QWidget* tab = m_tabs->widget(index);
+            QAction* action = menu->addAction(withoutMnemonics(tab->windowTitle()), tab,
+                                              [this, tab] { m_tabs->setCurrentWidget(tab); });
+            action->setCheckable(true);
+            action->setChecked(index == m_tabs->currentIndex());
+        }
+        menu->popup(button->mapToGlobal(button->rect().bottomLeft()));
+    });
+    return button;
+}
+
 void Workspace::setTarget(const Target& target) {
     if (target.id == m_target.id && target.profile == m_target.profile)
         return;
@@ -77,7 +103,7 @@ void Workspace::open(const QStringList& paths) {
 
 ModelSession& Workspace::openModel(const QString& path, const std::optional<ModelChoices>& choices) {
     const QString fullPath = QDir::cleanPath(QDir::current().absoluteFilePath(path));
-    for (ModelPage* each : modelPages()) {
+    for (ModelPage* each : modelTabs()) {
         ModelSession& known = each->session();
         if (known.path() != fullPath)
             continue;
@@ -117,10 +143,30 @@ void Workspace::convert(const QStringList& paths) {
 }
 
 void Workspace::addPage(QWidget* page, const QString& title) {
-    const int index = m_tabs->addTab(page, withoutMnemonics(title));
+    m_tabs->addTab(page, QString());
+    setTitle(page, title);
+    m_tabs->setCurrentWidget(page);
+}
+
+void Workspace::addCompoundPage(CompoundPage* page, const QString& title) {
+    for (ModelPage* each : page->modelPages()) {
+        connect(each, &ModelPage::failed, this, &Workspace::failed);
+        emit modelAdded(each);
+    }
+    connect(page, &CompoundPage::frontPageChanged, this, &Workspace::currentChanged);
+    addPage(page, title);
+}
+
+void Workspace::setTitle(QWidget* page, const QString& title) {
+    constexpr int maxCharacters = 44;
+    const int index = m_tabs->indexOf(page);
+    const QString shown =
+        fontMetrics().elidedText(title, Qt::ElideMiddle, maxCharacters * fontMetrics().averageCharWidth());
+    page->setWindowTitle(title);
+    m_tabs->setTabText(index, withoutMnemonics(shown));
+    m_tabs->setTabToolTip(index, plainToolTip(title));
     if (QWidget* button = m_tabs->tabBar()->tabButton(index, QTabBar::RightSide))
         button->setAccessibleName(fill(tr("Close %1"), title));
-    m_tabs->setCurrentIndex(index);
 }
 
 void Workspace::closeCurrent() {
@@ -144,14 +190,18 @@ void Workspace::showCurrent() {
 }
 
 ModelPage* Workspace::page() const {
-    return qobject_cast<ModelPage*>(m_tabs->currentWidget());
+    return compoundPage() ? compoundPage()->frontPage() : qobject_cast<ModelPage*>(m_tabs->currentWidget());
+}
+
+CompoundPage* Workspace::compoundPage() const {
+    return qobject_cast<CompoundPage*>(m_tabs->currentWidget());
 }
 
 ModelSession* Workspace::session() const {
     return page() ? &page()->session() : nullptr;
 }
 
-std::vector<ModelPage*> Workspace::modelPages() const {
+std::vector<ModelPage*> Workspace::modelTabs() const {
     std::vector<ModelPage*> pages;
     for (int index = 0; index < m_tabs->count(); ++index) {
         if (auto* each = qobject_cast<ModelPage*>(m_tabs->widget(index)))
@@ -160,7 +210,19 @@ std::vector<ModelPage*> Workspace::modelPages() const {
     return pages;
 }
 
+std::vector<ModelPage*> Workspace::modelPages() const {
+    std::vector<ModelPage*> pages = modelTabs();
+    for (int index = 0; index < m_tabs->count(); ++index) {
+        if (const auto* compound = qobject_cast<CompoundPage*>(m_tabs->widget(index)))
+            std::ranges::copy(compound->modelPages(), std::back_inserter(pages));
+    }
+    return pages;
+}
+
 bool Workspace::isSettled() const {
+    if (const CompoundPage* compound = compoundPage();
+        compound && (compound->isBusy() || !std::ranges::all_of(compound->modelPages(), &ModelPage::isPainted)))
+        return false;
     return std::ranges::none_of(findChildren<Job*>(Qt::FindDirectChildrenOnly), &Job::isRunning) &&
            std::ranges::none_of(modelPages(), [](const ModelPage* each) { return each->session().isBusy(); }) &&
            (!page() || page()->isPainted());

@@ -12,6 +12,7 @@ class QTabWidget;
 
 namespace opscope {
 
+class CompoundPage;
 class ConversionQueue;
 class MessageBar;
 class ModelPage;
@@ -40,12 +41,18 @@ public:
     void convert(const QStringList& paths);
     /// Adds a tab that is no model, and owns it.
     void addPage(QWidget* page, const QString& title);
+    void addCompoundPage(CompoundPage* page, const QString& title);
+    void setTitle(QWidget* page, const QString& title);
     void closeCurrent();
     /// Moves so many tabs to the right, round the end.
     void stepTab(int steps);
 
-    /// Null unless a model's tab is in front.
+    /// Null unless the tab in front shows a model.
     ModelPage* page() const;
+    /// Null unless such a tab is in front.
+    CompoundPage* compoundPage() const;
+    /// Those that have a tab of their own, from left to right.
+    std::vector<ModelPage*> modelTabs() const;
     ModelSession* session() const;
     /// Whether every model has opened or failed, and the one in front is painted.
     bool isSettled() const;
@@ -65,6 +72,7 @@ signals:
     void failed(const QString& message);
 
 private:
+    QWidget* makeTabList();
     void closeTab(int index);
     void showCurrent();
     std::vector<ModelPage*> modelPages() const;
