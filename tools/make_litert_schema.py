@@ -36,20 +36,16 @@ FIELD_TYPES = {
     "array_indices": "SparseIndexVector",
     "builtin_options": "BuiltinOptions",
     "builtin_options_2": "BuiltinOptions2",
-} | dict.fromkeys(
-    [
-        "type",
-        "quantized_bias_type",
-        "in_data_type",
-        "out_data_type",
-        "output_type",
-        "out_type",
-        "idx_out_type",
-        "key_dtype",
-        "value_dtype",
-    ],
-    "TensorType",
-)
+    "type": "TensorType",
+    "quantized_bias_type": "TensorType",
+    "in_data_type": "TensorType",
+    "out_data_type": "TensorType",
+    "output_type": "TensorType",
+    "out_type": "TensorType",
+    "idx_out_type": "TensorType",
+    "key_dtype": "TensorType",
+    "value_dtype": "TensorType",
+}
 
 # The operators whose options are not named after them.
 SHARED_OPTIONS = {

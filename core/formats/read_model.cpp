@@ -60,9 +60,6 @@ QString foreignFileText(std::string_view head) {
         return Text::tr("It is compressed with gzip. Unpack it and open the model inside.");
     if (hasAt(head, 257, "ustar"))
         return Text::tr("It is a tar archive. Unpack it and open the model inside.");
-    if (hasAt(head, 4, "TFL3"))
-        return Text::tr("It is a TensorFlow Lite (LiteRT) model. Open the SavedModel that it was made from, or export "
-                        "it with `python -m tf2onnx.convert --tflite FILE --output OUT.onnx`.");
     if (hasAt(head, 4, "ODTC"))
         return Text::tr("It is a training checkpoint of ONNX Runtime, which has weights but no graph.");
     if (head.starts_with("GGUF") || hasAt(head, 4, "\0\0\0\0{\""sv))
@@ -75,7 +72,7 @@ QString foreignFileText(std::string_view head) {
         return Text::tr("It is a Caffe network. Convert it to ONNX first.");
     if (head.find_first_not_of('\0') == std::string_view::npos)
         return Text::tr("It begins with nothing but zeros, like an unfinished download.");
-    return Text::tr("It is not an ONNX, .ort, daq or TensorFlow model.");
+    return Text::tr("It is not an ONNX, .ort, LiteRT, daq or TensorFlow model.");
 }
 
 [[noreturn]] void refuseToOpen(const QString& path, const QString& cause) {

@@ -61,7 +61,6 @@ private slots:
         row("PyTorch", "\x80\x02\x8a\x0a\x6c\xfc\x9c\x46\xf9");
         row("Keras file", "PK\3\4\0\0metadata.json{\"keras_version\""s);
         row("HDF5", "\x89HDF\r\n\x1a\n");
-        row("TensorFlow Lite", "\x1c\0\0\0TFL3"s);
         row("like an .ort file, but it is damaged", "\x14\0\0\0ORTM"s);
         row("training checkpoint", "\x14\0\0\0ODTC"s);
         row("safetensors", "\x08\1\0\0\0\0\0\0{\"a\""s);

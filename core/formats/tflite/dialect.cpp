@@ -1,8 +1,20 @@
 #include "formats/tflite/dialect.h"
 
+#include <algorithm>
 #include <cstring>
 
 namespace opscope::tflite {
+
+bool keepsState(const Graph& graph, const Node& node) {
+    const auto isState = [&](ValueId id) {
+        if (id == noId)
+            return false;
+        const Value& value = graph.values[id];
+        return value.isVariable || (value.type.other && value.type.other->text == "resource");
+    };
+    return isBuiltin(node, "CALL_ONCE") || std::ranges::any_of(node.inputs, isState) ||
+           std::ranges::any_of(node.outputs, isState);
+}
 
 std::optional<QuantParams> quantParamsOf(const Value& value) {
     const Quantization* given = value.quantization.get();

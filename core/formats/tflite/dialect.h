@@ -63,6 +63,9 @@ inline bool isCustom(const Node& node) {
     return node.domain == customDomain;
 }
 
+/// Whether the node reads or writes a variable tensor, a resource variable or a hash table, or sets them up.
+bool keepsState(const Graph& graph, const Node& node);
+
 /// Nothing unless the value has exactly one scale.
 std::optional<QuantParams> quantParamsOf(const Value& value);
 std::shared_ptr<const Quantization> perTensor(QuantParams params);

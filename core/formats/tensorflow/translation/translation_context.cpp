@@ -17,7 +17,7 @@ QString shapeRemedy() {
 
 TranslationContext::TranslationContext(TranslatedGraph& into, const Node& source, Values inputs, const Origin& origin)
     : Attributes(source),
-      GraphBuilder(into.graph, {.opset = translationOpset, .spelling = translationOpset, .inferrer = &into.inferrer}),
+      GraphBuilder(into.graph, {.opset = into.opset, .spelling = translationOpset, .inferrer = &into.inferrer}),
       translated(into), node(source), m_inputs(std::move(inputs)) {
     workFor(node.name, origin);
 }

@@ -19,6 +19,7 @@ using Settings = std::vector<Attribute>;
 struct TranslatedGraph {
     Graph graph;
     Inferrer inferrer;
+    int32_t opset = translationOpset; ///< For a later one, the nodes are respelt.
     /// The values that come from a stand-in or from a shape that is not known, so might be known if they were.
     std::unordered_set<ValueId> fromUnknown;
 

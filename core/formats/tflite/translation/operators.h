@@ -1,0 +1,17 @@
+// The builtin operators that have a translation. Those that call subgraphs are the translator's own.
+#pragma once
+
+#include "formats/tflite/translation/operator_call.h"
+
+namespace opscope::tflite::translation {
+
+/// Gives the node's results before its fused activation, real or stored, or refuses it.
+using Translate = std::function<Values(OperatorCall&)>;
+using Operators = std::map<std::string_view, Translate>;
+
+// One for each file of ops/.
+Operators arithmeticOperators();
+Operators layerOperators();
+Operators movingOperators();
+
+} // namespace opscope::tflite::translation
