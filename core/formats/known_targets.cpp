@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "formats/formats.h"
+#include "quantize/scheme.h"
 #include "targets/fix/standard_export.h"
 #include "targets/profile/judge.h"
 #include "targets/profile/releases.h"
@@ -28,6 +29,9 @@ std::vector<Target> formatTargets() {
 }
 
 Target profileTarget(const QString& id, const std::shared_ptr<const Profile>& profile) {
+    // A release may not read the opset that has a scheme's types.
+    auto schemes = profile->schemes;
+    std::erase_if(schemes, [&](const auto& scheme) { return scheme->neededOpset() > profile->readsUpTo(""); });
     return {.id = id,
             .name = profile->name,
             .source = profile->source,
@@ -41,7 +45,8 @@ Target profileTarget(const QString& id, const std::shared_ptr<const Profile>& pr
             .needsStaticShapes = profile->needsStaticShapes,
             .profile = profile,
             .evidence = profile->evidence,
-            .agreement = profile->agreement};
+            .agreement = profile->agreement,
+            .schemes = std::move(schemes)};
 }
 
 /// The name filter ignores case.

@@ -48,6 +48,15 @@ QuantParams gridFor(Range range, GridForm form) {
     return {static_cast<float>(scale), static_cast<int32_t>(std::clamp(zero, first, last))};
 }
 
+Range rangeOf(QuantParams grid, GridForm form) {
+    return {grid.scale * static_cast<float>(form.lowestStep() - grid.zeroPoint),
+            grid.scale * static_cast<float>(form.highestStep() - grid.zeroPoint)};
+}
+
+Range hull(Range first, Range second) {
+    return {std::min(first.lowest, second.lowest), std::max(first.highest, second.highest)};
+}
+
 Steps roundOnto(const Tensor& floats, std::vector<QuantParams> grids, GridForm form, int64_t axis) {
     const auto recipe = [=](std::span<char> into) {
         const std::vector<float> values = floats.floats();
@@ -66,6 +75,12 @@ Steps roundOnto(const Tensor& floats, std::vector<QuantParams> grids, GridForm f
 
 Steps roundToNearest(const Tensor& floats, GridForm form, int64_t axis) {
     const std::vector<float> values = floats.floats();
+    if (values.size() == 1 && std::isnormal(values[0] * values[0])) {
+        // A power of two divides without rounding, so that an exponent of 2 stays whole.
+        const float scale = std::ldexp(std::abs(values[0]), 2 - elementBits(form.type));
+        const int32_t middle = gridFor({}, {form.type, true}).zeroPoint;
+        return roundOnto(floats, {{scale, middle}}, form, axis);
+    }
     std::vector<Range> ranges(form.isPerChannel ? std::max<int64_t>(floats.dims()[axis], 1) : 1);
     forEachByChannel(floats.dims(), axis, ranges.size(), [&](int64_t index, size_t channel) {
         Range& range = ranges[channel];

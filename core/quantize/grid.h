@@ -25,6 +25,11 @@ struct Range {
 /// The finest grid of this form that covers the range and has 0 on a step. Its scale is a positive, normal number.
 QuantParams gridFor(Range range, GridForm form);
 
+/// The real numbers of its lowest and its highest step.
+Range rangeOf(QuantParams grid, GridForm form);
+/// The smallest range that has both.
+Range hull(Range first, Range second);
+
 /// A constant as whole numbers.
 struct Steps {
     Tensor steps;                   ///< In the constant's shape. May be a recipe.
@@ -34,7 +39,7 @@ struct Steps {
 
 /// Each element on the nearest step of its grid, as a recipe. `form` may be of int32, for a bias.
 Steps roundOnto(const Tensor& floats, std::vector<QuantParams> grids, GridForm form, int64_t axis = 0);
-/// The same on the grids that cover the elements. Reads them once.
+/// The same on the grids that cover the elements. Reads them once. A lone number gets a grid that holds it exactly.
 Steps roundToNearest(const Tensor& floats, GridForm form, int64_t axis = 0);
 
 } // namespace opscope::quantize

@@ -39,6 +39,7 @@ struct NodeGrids {
     std::vector<int32_t> inputs;
     std::vector<int32_t> outputs;
     int32_t layer = noId; ///< In Plan::layers.
+    NodeId leader = noId; ///< For an absorbed activation or the Add of a bias: the node that it is one with.
 };
 
 /// Ids are of the main graph of a *prepared* model: it is sorted, each value has its inferred type, each constant is an
@@ -54,5 +55,7 @@ using Choices = std::vector<const Scheme*>;
 
 /// Integer arithmetic, and nodes that their scheme does not cover, are left as they are whatever was chosen.
 Plan makePlan(const Model& prepared, const Choices& choices);
+/// Fills in each `covers`, for which it reads those constants.
+void coverConstants(const Model& prepared, Plan& plan);
 
 } // namespace opscope::quantize

@@ -32,6 +32,8 @@ struct Scheme {
     OperatorSet operators;
     /// Those whose weights have one scale, although `weights` is per channel.
     OperatorSet perTensor;
+    /// The form of their weights, if it differs in more than that.
+    std::optional<GridForm> perTensorWeights;
     /// Further ones whose float inputs and results all have one grid, such as Concat or AveragePool.
     OperatorSet sharesGrid;
     /// Those after which a Relu, or a Clip from 0, comes before the grid. If there is none: all.
@@ -47,6 +49,11 @@ struct Scheme {
     bool isWhole = false;
 
     bool isFloat16() const { return weights.type == ElementType::Float16; }
+    /// The oldest opset that has its types, and scales per channel.
+    int32_t neededOpset() const {
+        const bool isWide = elementBits(activations.type) == 16 || elementBits(weights.type) == 16;
+        return isFloat16() ? 7 : isWide ? 21 : 13;
+    }
 };
 
 } // namespace opscope::quantize

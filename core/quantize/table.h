@@ -22,6 +22,16 @@ struct Table {
     std::vector<LayerNumbers> layers;        ///< Likewise.
 };
 
+/// Gives the table what the schemes demand: fixed grids, results coarser than their operands, biases that fit.
+void settleTable(const Model& prepared, const Plan& plan, Table& table);
+
+/// Numbers that were not measured, for a model that a target can judge and nobody should run. Reads no weights.
+Table trialTable(const Model& prepared, const Plan& plan);
+
+/// The settled table for `raised`, a plan with some nodes in a higher precision than in `plan`. Nothing if that needs a
+/// value which was not measured.
+std::optional<Table> raisedTable(const Model& prepared, const Plan& plan, const Table& table, const Plan& raised);
+
 /// The QDQ model. Values and ports keep their names, and each node has its node of `prepared` as its origin.
 Model applyTable(const Model& prepared, const Plan& plan, const Table& table);
 

@@ -6,6 +6,7 @@
 #include "formats/daq/lowering/operators.h"
 #include "formats/daq/quantization_table.h"
 #include "formats/daq/runnable_program.h"
+#include "quantize/scheme.h"
 
 namespace opscope {
 namespace {
@@ -83,6 +84,15 @@ std::optional<LoweringSupport> supportAt(int api, std::string_view op) {
     return LoweringSupport{Status::Partial, fill(Text::tr(lowering->limits), meansText(Means::Float))};
 }
 
+/// The rules Q1 to Q5 of docs/daq-rules.md. A global average may change its grid, as a depthwise convolution.
+std::shared_ptr<const quantize::Scheme> daqScheme(std::optional<int> level) {
+    quantize::Scheme scheme{
+        .fusesBias = true, .sharesGrid = {"AveragePool"}, .coarserResult = {"Mul"}, .isWhole = true};
+    if (level.value_or(daq::oldestApi) < 29)
+        scheme.coarserResult.insert({"Conv", "ConvTranspose", "Gemm", "MatMul"});
+    return std::make_shared<const quantize::Scheme>(std::move(scheme));
+}
+
 /// Without a level, it judges at the newest and writes for the oldest that loses nothing.
 Target daqTarget(QString name, std::optional<int> level) {
     const int api = level.value_or(daq::newestApi);
@@ -110,7 +120,8 @@ Target daqTarget(QString name, std::optional<int> level) {
                 Exporter{.format = toText(daq::daqFormat),
                          .lower = lower,
                          .read = [api](const std::shared_ptr<const DataFile>& file) { return exportedFile(file, api); },
-                         .supportOf = std::bind_front(supportAt, api)})};
+                         .supportOf = std::bind_front(supportAt, api)}),
+            .schemes = {daqScheme(level)}};
 }
 
 std::vector<Target> daqTargets() {

@@ -1,8 +1,8 @@
 // A model in the stock converter's quantized form, as the QDQ model that means the same.
 #include "base/error.h"
-#include "edit/graph_builder.h"
 #include "formats/daq/quantization_table.h"
 #include "ir/traversal.h"
+#include "quantize/qdq_builder.h"
 
 #include <algorithm>
 #include <set>
@@ -28,9 +28,7 @@ public:
     void run() {
         int64_t& opset = m_source.model.opsets[""];
         opset = std::max(opset, firstQdqOpset);
-        NamePool names;
-        names.takeValueNames(m_source.model);
-        GraphBuilder builder(m_graph, {.opset = static_cast<int32_t>(opset), .names = &names});
+        quantize::QdqBuilder builder(m_source.model);
         findEntries();
         spreadEntries();
         for (ValueId id = 0; id < std::ssize(m_entries); ++id) {
@@ -93,35 +91,14 @@ private:
         }
     }
 
-    void wrap(GraphBuilder& builder, ValueId id, const TableEntry& entry) {
-        builder.workFor(m_graph.values[id].name);
-        const ValueId scale = builder.store(Tensor::fromFloats({}, {&entry.quantization.scale, 1}), "scale");
-        std::vector<ValueId> inputs = {noId, scale};
-        if (entry.type == ElementType::UInt8) {
-            const Bytes zeroPoint(1, static_cast<char>(entry.quantization.zeroPoint));
-            inputs.push_back(builder.store(Tensor::fromBytes(entry.type, {}, zeroPoint), "zero_point"));
-        }
-        const auto addNode = [&](const char* op, ValueId input, ValueId output) {
-            inputs[0] = input;
-            builder.put({.op = op, .opset = builder.opset(), .inputs = inputs, .outputs = {output}});
-            return output;
-        };
-
-        // A result keeps its name after the new nodes, and an input or a weight before them.
-        ValueId first = id;
-        ValueId last = id;
-        if (const NodeId producer = m_graph.values[id].producer; producer != noId) {
-            first = builder.newValue("exact");
-            m_graph.values[first].producer = producer;
-            std::ranges::replace(m_graph.nodes[producer].outputs, id, first);
-        } else {
-            last = builder.newValue("dequantized");
-            for (const NodeId reader : m_readers[id])
-                std::ranges::replace(m_graph.nodes[reader].inputs, id, last);
-        }
-        if (!m_graph.values[first].constant)
-            first = addNode("QuantizeLinear", first, builder.newValue("quantized"));
-        addNode("DequantizeLinear", first, last);
+    /// A result keeps its name after the new nodes, and an input or a weight before them.
+    void wrap(quantize::QdqBuilder& builder, ValueId id, const TableEntry& entry) {
+        if (m_graph.values[id].producer != noId)
+            return builder.roundResult(id, entry.type, entry.quantization);
+        const ValueId real = m_graph.values[id].constant ? builder.dequantized(id, std::vector{entry.quantization})
+                                                         : builder.rounded(id, entry.type, entry.quantization);
+        for (const NodeId reader : m_readers[id])
+            std::ranges::replace(m_graph.nodes[reader].inputs, id, real);
     }
 
     SourceModel& m_source;

@@ -69,6 +69,11 @@ QStringList JsonField::words() const {
     return found;
 }
 
+double JsonField::number() const {
+    require(m_value.isDouble(), QT_TRANSLATE_NOOP("opscope::Text", "a number"));
+    return m_value.toDouble();
+}
+
 int64_t JsonField::positiveNumber() const {
     require(m_value.toInteger() > 0, QT_TRANSLATE_NOOP("opscope::Text", "a whole number above 0"));
     return m_value.toInteger();

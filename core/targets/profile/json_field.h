@@ -32,6 +32,7 @@ public:
     QString textOr(const QString& otherwise) const { return exists() ? text() : otherwise; }
     /// The words of a text or of an array of texts, which spaces or commas part.
     QStringList words() const;
+    double number() const;
     int64_t positiveNumber() const;
     /// From 0 to 1.
     double share() const;

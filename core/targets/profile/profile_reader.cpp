@@ -3,6 +3,7 @@
 #include "targets/profile/json_field.h"
 #include "targets/profile/profile.h"
 #include "targets/profile/releases.h"
+#include "targets/profile/schemes_reader.h"
 #include "targets/rules/wording.h"
 
 #include <QDir>
@@ -61,10 +62,10 @@ public:
     Profile read() {
         if (m_root["profile"].positiveNumber() != formatVersion)
             m_root["profile"].fail(fill(Text::tr("This Opscope reads profiles of version %1."), formatVersion));
-        m_root.allowKeys(QStringList{"profile",  "name",         "source",    "version",     "date",
-                                     "credit",   "evidence",     "agreement", "extends",     "includes",
-                                     "reads",    "staticShapes", "expands",   "casts",       "typeSets",
-                                     "defaults", "operators",    "kernels",   "unsupported", "limits"} +
+        m_root.allowKeys(QStringList{"profile",     "name",      "source",   "version",  "date",      "credit",
+                                     "evidence",    "agreement", "extends",  "includes", "reads",     "staticShapes",
+                                     "expands",     "casts",     "typeSets", "defaults", "operators", "kernels",
+                                     "unsupported", "limits",    "schemes"} +
                          optimizationKeys());
         readIdentity();
         readReads(m_root["reads"]);
@@ -84,6 +85,10 @@ public:
         readOptimizations(
             m_root, [this](const JsonField& rule, const QStringList& ops) { return readRule(rule, {{}, ops}); },
             m_profile.optimizations);
+        if (m_root["schemes"].exists())
+            m_profile.schemes = readSchemes(m_root["schemes"], [this](const JsonField& field, const QString& op) {
+                requireDefined(field, {}, op);
+            });
         if (m_profile.domains.empty())
             m_root["operators"].fail(Text::tr("A profile lists operators, or extends one that does."));
         return std::move(m_profile);

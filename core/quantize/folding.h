@@ -1,0 +1,16 @@
+// Rewrites of a float model that spare it grids. A runtime would make them itself, but not across QuantizeLinear.
+#pragma once
+
+#include "edit/edit.h"
+
+namespace opscope::quantize {
+
+/// Folds scales and shifts into the layers before them, and makes a plain layer of each Gemm, of a MatMul with a bias,
+/// and, with `everyNorm`, of each batch norm that is left. Throws Cancelled.
+void foldIntoLayers(rewrite::Editor& editor, bool everyNorm);
+
+/// Puts spelt-out hard swishes, normalizations and GELUs back together, and moves the model up to `newestOpset` at
+/// most, if that has operators for more of them. Throws Cancelled.
+void joinPatterns(rewrite::Editor& editor, int32_t newestOpset);
+
+} // namespace opscope::quantize
