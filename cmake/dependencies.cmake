@@ -25,6 +25,11 @@ list(APPEND CMAKE_BUILD_RPATH ${OPSCOPE_PREFIX_LIB})
 add_library(onnx_library INTERFACE)
 target_link_libraries(onnx_library INTERFACE ONNX::onnx ONNX::onnx_proto protobuf::libprotobuf)
 
+# Debian's CMake files for libzip insist on its command-line tools, which are another package.
+find_library(OPSCOPE_LIBZIP zip REQUIRED)
+add_library(zip_library INTERFACE)
+target_link_libraries(zip_library INTERFACE ${OPSCOPE_LIBZIP})
+
 # A large graph is millions of small allocations, and mimalloc opens one a quarter faster. The programs work without it.
 add_library(opscope_allocator INTERFACE)
 find_library(OPSCOPE_MIMALLOC mimalloc)

@@ -113,6 +113,8 @@ bool confineProcess(int64_t parentId, [[maybe_unused]] uint64_t memoryBytes) {
 
 std::FILE* takeStandardOutput() {
     std::FILE* taken = ::fdopen(::dup(STDOUT_FILENO), "w");
+    // A pipe of the usual 64 KiB wakes its reader too often for large tensors.
+    ::fcntl(STDOUT_FILENO, F_SETPIPE_SZ, 1 << 20);
     ::dup2(STDERR_FILENO, STDOUT_FILENO);
     return taken;
 }

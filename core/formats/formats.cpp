@@ -1,5 +1,7 @@
 #include "formats/formats.h"
 
+#include "run/runnable_document.h"
+
 #include <algorithm>
 
 namespace opscope {
@@ -25,6 +27,11 @@ std::vector<FormatOption> formatOptions() {
 const Frontend& frontendOf(const Model& source) {
     const auto nameOf = [](const FormatPlugin& plugin) { return plugin.frontend.format; };
     return std::ranges::find(formatPlugins(), source.format.name, nameOf)->frontend;
+}
+
+std::unique_ptr<Runnable> runnableOf(const Document& document) {
+    const auto make = frontendOf(*document.source).runnable;
+    return make ? make(document) : std::make_unique<RunnableDocument>(document);
 }
 
 std::vector<PortLayout> portLayouts(const Document& document, const std::vector<std::string>& channelsLast) {

@@ -3,6 +3,7 @@
 
 #include "ir/source_model.h"
 #include "ops/ports.h"
+#include "run/runnable.h"
 #include "targets/exporter.h"
 
 namespace opscope {
@@ -17,6 +18,8 @@ struct Frontend {
     SourceModel (*read)(const QString& path, const Progress&) = nullptr;
     /// Makes the working graph, of ONNX operators.
     Document (*analyze)(Model source, const ModelOptions&, const Progress&) = nullptr;
+    /// For a format that has a runtime of its own. Null for one that ONNX Runtime runs, as it is or translated.
+    std::unique_ptr<Runnable> (*runnable)(const Document&) = nullptr;
     FindValue findValue = findPortValue;
     /// By value of the working main graph, how it would lie as a port of a file whose images are NHWC. The values in
     /// `channelsLast` are NHWC already. Null for a format in which all are.
@@ -60,6 +63,9 @@ const Frontend& frontendOf(const Model& source);
 
 /// The content decides the format. Large tensors stay on disk. Throws Error, naming the file and the cause.
 SourceModel readModel(const QString& path, const Progress& progress = {});
+/// Runs a document of any format, which must outlive it. The ports are those of the working main graph, and a tap is
+/// the name of one of its values that stands for a value of the source's main graph.
+std::unique_ptr<Runnable> runnableOf(const Document& document);
 /// Frontend::portLayouts for a document of any format.
 std::vector<PortLayout> portLayouts(const Document& document, const std::vector<std::string>& channelsLast);
 

@@ -1,5 +1,5 @@
 set(workerSources runtime.cpp installed/onnxruntime.cpp installed/openvino.cpp)
-opscope_layer(run PUBLIC opscope_edit EXCEPT ${workerSources})
+opscope_layer(run PUBLIC opscope_edit PRIVATE Qt6::Gui zip_library EXCEPT ${workerSources})
 
 # A library of its own, so that only the worker loads ONNX Runtime.
 add_library(opscope_runtime STATIC ${workerSources})

@@ -19,6 +19,9 @@ namespace {
 constexpr std::string_view magic = "\x93NUMPY";
 /// After the magic and two bytes of version comes the header's length: 2 bytes in version 1, later 4.
 constexpr int64_t lengthPosition = 8;
+constexpr int64_t maxHeaderBytes = 1 << 20;
+constexpr int64_t fortranPieceBytes = 1 << 20;
+constexpr int64_t fortranBlockBytes = 32 << 20;
 
 using Descriptor = std::pair<std::string_view, ElementType>;
 
@@ -54,59 +57,120 @@ QByteArray headerOf(std::string_view descriptor, const Dims& dims) {
 
 } // namespace
 
-Tensor readNpy(const QString& path) {
-    const auto file = std::make_shared<const DataFile>(path);
-    if (!file->exists())
-        throw Error(Text::tr("There is no file %1."), path);
-    const Error notNpy(Text::tr("%1 is not an array as numpy.save writes it, or was cut short."), path);
-    const auto bytesAt = [&](int64_t position, int64_t count) {
-        if (count > file->size() - position)
+NpyReader::NpyReader(const QString& name, int64_t size, ReadAt read) : m_read(std::move(read)) {
+    const Error notNpy(Text::tr("%1 is not an array as numpy.save writes it, or was cut short."), name);
+    const auto nextBytes = [&](int64_t count) {
+        if (count > std::min(size - m_dataPosition, maxHeaderBytes))
             throw Error(notNpy);
-        return Tensor::inFile(ElementType::UInt8, {count}, {file, position}).bytes();
+        Bytes bytes(count, '\0');
+        m_read(m_dataPosition, bytes);
+        m_dataPosition += count;
+        return bytes;
     };
 
-    const Bytes start = bytesAt(0, lengthPosition + 4);
+    const Bytes start = nextBytes(lengthPosition);
     if (!start.starts_with(magic))
         throw Error(notNpy);
-    const bool isFirstVersion = start[magic.size()] == 1;
-    const int64_t headerPosition = lengthPosition + (isFirstVersion ? 2 : 4);
-    const int64_t headerLength = isFirstVersion ? qFromLittleEndian<uint16_t>(&start[lengthPosition])
-                                                : qFromLittleEndian<uint32_t>(&start[lengthPosition]);
+    const QString text = toText(nextBytes(start[magic.size()] == 1 ? qFromLittleEndian<uint16_t>(nextBytes(2).data())
+                                                                   : qFromLittleEndian<uint32_t>(nextBytes(4).data())));
     static const QRegularExpression header(
-        R"('descr': *'([^']*)', *'fortran_order': *(True|False), *'shape': *\(((?:\d{1,18},? ?)*+)\))");
-    const QRegularExpressionMatch fields = header.match(toText(bytesAt(headerPosition, headerLength)));
+        R"('descr': *(?|'([^']*)'|(\[.*\])), *'fortran_order': *(True|False), *'shape': *\(((?:\d{1,18},? ?)*+)\))");
+    const QRegularExpressionMatch fields = header.match(text);
     if (!fields.hasMatch())
         throw Error(notNpy);
 
-    const auto found = std::ranges::find(descriptors, fields.captured(1).toStdString(), &Descriptor::first);
+    const std::string descriptor = fields.captured(1).toStdString();
+    if (descriptor == "|O")
+        throw Error(
+            Text::tr("%1 holds Python objects. Save samples of different shapes as one file each, in a folder."), name);
+    const auto found = std::ranges::find_if(descriptors, [&](const Descriptor& each) {
+        return descriptor.size() > 1 && each.first.substr(1) == descriptor.substr(1);
+    });
     if (found == descriptors.end())
-        throw Error(Text::tr("%1 has the type `%2`. Save it as little-endian numbers, such as float32."), path,
-                    fields.captured(1));
-    const ElementType type = found->second;
-    Dims dims;
-    for (const QString& size : fields.captured(3).remove(' ').split(',', Qt::SkipEmptyParts))
-        dims.push_back(size.toLongLong());
-    const Bytes data = bytesAt(headerPosition + headerLength, byteCount(type, elementCount(dims)));
-    if (fields.captured(2) == "False")
-        return Tensor::fromBytes(type, dims, data);
-    Dims reversed(dims.size());
+        throw Error(Text::tr("%1 has the type `%2`. Save it as numbers, such as float32."), name, descriptor);
+    m_type = found->second;
+    m_isBigEndian = descriptor.starts_with('>');
+    for (const QString& each : fields.captured(3).remove(' ').split(',', Qt::SkipEmptyParts))
+        m_dims.push_back(each.toLongLong());
+    m_isFortran = fields.captured(2) == "True" && m_dims.size() > 1;
+    if (byteCount(m_type, elementCount(m_dims)) > size - m_dataPosition)
+        throw Error(notNpy);
+}
+
+NpyReader NpyReader::ofFile(const QString& path) {
+    const auto file = std::make_shared<const DataFile>(path);
+    if (!file->exists())
+        throw Error(Text::tr("There is no file %1."), path);
+    return {path, file->size(), [file](int64_t offset, std::span<char> into) { file->read(offset, into); }};
+}
+
+Tensor NpyReader::part(int64_t first, const Dims& dims) {
+    Bytes bytes(byteCount(m_type, elementCount(dims)), '\0');
+    if (!m_isFortran) {
+        m_read(m_dataPosition + byteCount(m_type, first), bytes);
+    } else if (!bytes.empty()) {
+        const int64_t end = first + elementCount(dims);
+        if (first < m_blockStart || end > m_blockStart + m_block.count())
+            readBlock(first, end);
+        m_block.read(byteCount(m_type, first - m_blockStart), bytes);
+    }
+    const bool isComplex = m_type == ElementType::Complex64 || m_type == ElementType::Complex128;
+    const int64_t width = byteCount(m_type, 1) / (isComplex ? 2 : 1);
+    for (auto number = bytes.begin(); m_isBigEndian && number != bytes.end(); number += width)
+        std::reverse(number, number + width);
+    return Tensor::fromBytes(m_type, dims, std::move(bytes));
+}
+
+/// In Fortran's order each row is spread over the whole file, so one pass gathers many.
+void NpyReader::readBlock(int64_t first, int64_t end) {
+    const int64_t columns = elementCount(m_dims) / m_dims[0];
+    const int64_t firstRow = first / columns;
+    const int64_t rows = std::clamp(fortranBlockBytes / byteCount(m_type, columns), (end - 1) / columns + 1 - firstRow,
+                                    m_dims[0] - firstRow);
+    const int64_t columnBytes = byteCount(m_type, m_dims[0]);
+    const int64_t takenBytes = byteCount(m_type, rows);
+    const int64_t columnsAtOnce = std::max<int64_t>(fortranPieceBytes / columnBytes, 1);
+    m_block = {};
+    Bytes gathered;
+    gathered.reserve(takenBytes * columns);
+    Bytes piece;
+    for (int64_t column = 0; column < columns; column += columnsAtOnce) {
+        const int64_t count = std::min(columnsAtOnce, columns - column);
+        piece.resize((count - 1) * columnBytes + takenBytes);
+        m_read(m_dataPosition + column * columnBytes + byteCount(m_type, firstRow), piece);
+        for (int64_t i = 0; i < count; ++i)
+            gathered.append(piece, i * columnBytes, takenBytes);
+    }
+    Dims stored(m_dims.rbegin(), m_dims.rend());
+    stored.back() = rows;
+    Dims reversed(m_dims.size());
     std::iota(reversed.rbegin(), reversed.rend(), 0);
-    return transposed(Tensor::fromBytes(type, {dims.rbegin(), dims.rend()}, data), reversed).loaded();
+    m_block = transposed(Tensor::fromBytes(m_type, stored, std::move(gathered)), reversed).loaded();
+    m_blockStart = firstRow * columns;
+}
+
+Tensor readNpy(const QString& path) {
+    NpyReader reader = NpyReader::ofFile(path);
+    return reader.part(0, reader.dims());
+}
+
+Tensor inNumpyType(const Tensor& tensor) {
+    if (elementBits(tensor.type()) == 0)
+        throw Error(Text::tr("A %1 tensor cannot be saved as an array of numbers."), elementName(tensor.type()));
+    return std::ranges::count(descriptors, tensor.type(), &Descriptor::second) > 0 ? tensor : asFloat32(tensor);
+}
+
+QByteArray npyHeader(ElementType type, const Dims& dims) {
+    return headerOf(std::ranges::find(descriptors, type, &Descriptor::second)->first, dims);
 }
 
 void writeNpy(const Tensor& tensor, const QString& path, const Progress& progress, OutputTransaction output) {
-    if (elementBits(tensor.type()) == 0)
-        throw Error(Text::tr("A %1 tensor cannot be saved as an array of numbers."), elementName(tensor.type()));
-    const auto own = std::ranges::find(descriptors, tensor.type(), &Descriptor::second);
-    if (own == descriptors.end()) {
-        writeNpy(asFloat32(tensor), path, progress, std::move(output));
-        return;
-    }
+    const Tensor saved = inNumpyType(tensor);
     output.write({path, "npy"}, [&](QIODevice& file) {
-        file.write(headerOf(own->first, tensor.dims()));
+        file.write(npyHeader(saved.type(), saved.dims()));
         double done = 0;
-        writeElements(tensor, [&](std::span<const char> piece) {
-            progress.report(Text::tr("Saving"), done / static_cast<double>(tensor.byteSize()));
+        writeElements(saved, [&](std::span<const char> piece) {
+            progress.report(Text::tr("Saving"), done / static_cast<double>(saved.byteSize()));
             done += file.write(piece.data(), std::ssize(piece));
         });
     });

@@ -108,8 +108,8 @@ bool drawsNumbers(const Node& node) {
            std::ranges::any_of(ops, [&](const char* op) { return node.is(op); });
 }
 
-/// Gives each random node that lacks one the same seed. ONNX Runtime would derive it from the time and from the node's
-/// place in the graph, which a rewrite changes.
+} // namespace
+
 Model withSeeds(Model model) {
     for (Graph& graph : model.graphs) {
         for (Node& node : graph.nodes) {
@@ -119,8 +119,6 @@ Model withSeeds(Model model) {
     }
     return model;
 }
-
-} // namespace
 
 Model RunnableDocument::model() const {
     return withSeeds(m_document.source->format.needsTranslation ? m_document.working : cutCopy(m_document));

@@ -6,6 +6,10 @@
 
 namespace opscope {
 
+/// Gives each random node that lacks one the same seed. ONNX Runtime would derive it from the time and from the node's
+/// place in the graph, which a rewrite changes.
+Model withSeeds(Model model);
+
 /// The closer the form, the less a mistake of our own reading or analysis can hide on both sides of a comparison.
 /// So this tries the file itself; then a copy of the source graph, cut as the options say and without its declared
 /// sizes. Only a format that ONNX Runtime cannot read runs as its working graph.

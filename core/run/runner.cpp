@@ -1,12 +1,14 @@
 #include "run/runner.h"
 
+#include <QFile>
+
 namespace opscope {
 
-void Runner::load(const Runnable& runnable, SessionOptions options, std::optional<Model> variant) {
+void Runner::load(const Runnable& runnable, SessionOptions options, std::optional<Model> variant, const Taps& taps) {
     m_runnable = &runnable;
     m_variant = std::move(variant);
-    m_worker.m_options = options;
-    reload({});
+    m_worker.m_options = std::move(options);
+    reload(taps);
 }
 
 void Runner::reload(const Taps& taps) {
@@ -19,21 +21,36 @@ void Runner::reload(const Taps& taps) {
     m_isLoaded = true;
 }
 
-Tensors Runner::run(const Tensors& feeds, const Taps& taps) {
+WorkerMessage Runner::request(WorkerMessage::Kind kind, const Tensors& feeds, const Taps& taps) {
     if (!m_isLoaded || !isAlive() || taps != m_worker.m_taps)
         reload(taps);
     m_hasRun = true;
     const Graph& ports = m_runnable->ports();
-    WorkerMessage message{WorkerMessage::Kind::Run};
-    for (Tensor& feed : m_runnable->fed(feeds))
-        message.tensors.push_back({ports.values[ports.inputs.at(message.tensors.size())].name, std::move(feed)});
+    WorkerMessage message{kind};
+    for (size_t input = 0; Tensor& feed : m_runnable->fed(feeds)) {
+        const std::string& name = ports.values[ports.inputs.at(input++)].name;
+        if (feed.type() != ElementType::Undefined)
+            message.tensors.push_back({name, std::move(feed)});
+    }
     for (const ValueId output : ports.outputs)
         message.names.push_back(ports.values[output].name);
     message.names.insert(message.names.end(), taps.begin(), taps.end());
+    return m_worker.request(message);
+}
+
+Tensors Runner::run(const Tensors& feeds, const Taps& taps) {
     Tensors results;
-    for (NamedTensor& result : m_worker.request(message).tensors)
+    for (NamedTensor& result : request(WorkerMessage::Kind::Run, feeds, taps).tensors)
         results.push_back(std::move(result.tensor));
     return results;
+}
+
+std::vector<ValueSummary> Runner::summarise(const Tensors& feeds, const Taps& taps) {
+    return decodeSummaries(request(WorkerMessage::Kind::Summarise, feeds, taps).data);
+}
+
+QString Runner::endProfile() {
+    return QFile::decodeName(m_worker.request({WorkerMessage::Kind::EndProfile}).data.c_str());
 }
 
 void Runner::rewind() {

@@ -2,6 +2,7 @@
 
 #include "onnx/onnx_reader.h"
 #include "run/installed/runtimes.h"
+#include "run/value_summary.h"
 
 #include <onnx/shape_inference/implementation.h>
 #include <onnx/version_converter/convert.h>
@@ -78,13 +79,19 @@ void addOutputs(onnx::GraphProto& graph, const std::vector<std::string>& names) 
     }
 }
 
-Ort::SessionOptions sessionOptions(SessionOptions wanted) {
+Ort::SessionOptions sessionOptions(const SessionOptions& wanted) {
     Ort::SessionOptions options;
     options.SetGraphOptimizationLevel(wanted.isOptimised ? ORT_ENABLE_ALL : ORT_DISABLE_ALL);
-    // A model runs a few times only, so nothing is worth a second copy of the weights or a busy core.
+    options.AddConfigEntry("session.intra_op.allow_spinning", "0");
+    if (!wanted.profilePrefix.empty()) {
+        options.EnableProfiling(wanted.profilePrefix.c_str());
+        // Waiting for another thread would count as the node's time.
+        options.SetIntraOpNumThreads(1);
+        return options;
+    }
+    // A model runs a few times only, so nothing is worth a second copy of the weights.
     options.DisableCpuMemArena();
     options.AddConfigEntry("session.disable_prepacking", "1");
-    options.AddConfigEntry("session.intra_op.allow_spinning", "0");
     return options;
 }
 
@@ -164,10 +171,24 @@ public:
         return results;
     }
 
+    std::string endProfile() {
+        if (!m_session)
+            throw std::runtime_error("No model is loaded");
+        return m_session.EndProfilingAllocated(Ort::AllocatorWithDefaultOptions()).get();
+    }
+
 private:
     Ort::Env m_environment{ORT_LOGGING_LEVEL_FATAL, "opscope"};
     Ort::Session m_session{nullptr};
 };
+
+WorkerMessage summarised(WorkerMessage request) {
+    request.kind = Kind::Run;
+    WorkerMessage reply = answer(std::move(request));
+    for (const NamedTensor& result : std::exchange(reply.tensors, {}))
+        reply.data += encodeSummary(summaryOf(result.tensor));
+    return reply;
+}
 
 } // namespace
 
@@ -178,7 +199,11 @@ WorkerMessage answer(WorkerMessage request) {
             const auto inquire = setup.api == RuntimeSetup::Api::OpenVino ? inquireOpenVino : inquireOnnxRuntime;
             return {.data = encodeAnswer(inquire(setup, request))};
         }
+        if (request.kind == Kind::Summarise)
+            return summarised(std::move(request));
         static Runtime runtime;
+        if (request.kind == Kind::EndProfile)
+            return {.data = runtime.endProfile()};
         if (request.kind == Kind::Run)
             return {.tensors = runtime.run(std::move(request))};
         runtime.load(request);

@@ -143,6 +143,8 @@ std::vector<TrialInputs> planTrials(Runner& source, const std::vector<InputSpec>
             if (!first)
                 continue;
             addTrials(trials, first->trial, trials.empty() ? everyKind : someKinds, options);
+            if (options.wantsOneSetting)
+                return trials;
             if (const auto second =
                     search.firstThatRuns(open, open.secondChoices(first->choice), first->trial, {first->trial.guess}))
                 addTrials(trials, second->trial, someKinds, options);

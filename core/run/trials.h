@@ -12,6 +12,8 @@ struct TrialOptions {
     bool keepsToOrdinaryValues = false;
     /// Whether a run may take long, even on small inputs.
     bool isHeavy = false;
+    /// Then the search ends at the first sizes and choice at which the source runs.
+    bool wantsOneSetting = false;
 };
 
 /// Every kind of value at sizes at which the source runs, some at a second set of sizes, and some for each other

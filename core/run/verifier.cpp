@@ -5,8 +5,8 @@
 #include "ir/float16.h"
 #include "ir/traversal.h"
 #include "ops/node_view.h"
-#include "run/cache_inputs.h"
 #include "run/changed_regions.h"
+#include "run/input_specs.h"
 #include "run/jitter.h"
 #include "run/runnable_document.h"
 
@@ -21,8 +21,6 @@ using Outcome = Verification::Outcome;
 /// For a model that rounds to 16-bit floats, and for one that rounds to quantization steps, beside one that does not.
 constexpr double halfFloatTolerance = 1e-2;
 constexpr double dequantizedTolerance = 0.1;
-/// The elements of an input such as a voice's `speed` or `scales`.
-constexpr int64_t maxSettingInputElements = 4;
 /// Of a model whose runs cost next to nothing.
 constexpr int64_t maxLightParameters = 1 << 20;
 constexpr int64_t maxLightNodes = 1000;
@@ -65,16 +63,6 @@ std::vector<OutputRule> outputRules(const Graph& graph, const VerifyOptions& opt
                          .isByChannel = !options.tolerance,
                          .isGiven = options.tolerance.has_value()});
     return rules;
-}
-
-std::vector<InputSpec> inputSpecs(const Graph& graph) {
-    const std::vector<std::vector<NodeId>> readers = readersOf(graph);
-    std::vector<InputSpec> specs;
-    specs.reserve(graph.inputs.size());
-    for (const ValueId input : graph.inputs)
-        specs.push_back({graph.values[input].name, graph.values[input].type, integerUseOf(graph, readers, input)});
-    tieToCaches(graph, specs);
-    return specs;
 }
 
 TrialOptions trialOptions(const Document& model) {
@@ -160,14 +148,9 @@ Verification compareWhole(const Document& model, const Document& rewritten, cons
         return sides.compare(RunnableDocument(rewritten), options.recorded, rewriteRules(graph, other, options));
 
     std::vector<InputSpec> specs = inputSpecs(graph);
-    const bool mayHaveSettings = specs.size() > 1 && std::ranges::any_of(graph.outputs, [&](ValueId output) {
-                                     return !graph.values[output].type.dims();
-                                 });
-    for (size_t i = 0; i < specs.size(); ++i) {
-        const std::optional<Dims> dims = specs[i].type.dims();
-        specs[i].isSetting = mayHaveSettings && dims && elementCount(*dims) <= maxSettingInputElements;
+    markSettings(graph, specs);
+    for (size_t i = 0; i < specs.size(); ++i)
         specs[i].type = narrowed(specs[i].type, other.values[other.inputs[i]].type);
-    }
     const RunnableDocument source(model);
     sides.load(source);
     using enum RunnableDocument::Fallback;

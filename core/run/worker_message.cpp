@@ -44,6 +44,7 @@ void sendMessage(const WorkerMessage& message, const ByteSink& sink) {
     for (const std::string& name : message.names)
         sendArray(name, sink);
     sendNumber(message.options.isOptimised ? 1 : 0, sink);
+    sendArray(message.options.profilePrefix, sink);
 }
 
 WorkerMessage receiveMessage(const ByteSource& source) {
@@ -61,6 +62,7 @@ WorkerMessage receiveMessage(const ByteSource& source) {
     for (std::string& name : message.names)
         name = receiveArray<std::string>(source);
     message.options.isOptimised = receiveNumber(source) != 0;
+    message.options.profilePrefix = receiveArray<std::string>(source);
     return message;
 }
 

@@ -14,14 +14,18 @@ struct SessionOptions {
     /// Whether ONNX Runtime may fold and fuse nodes, as it does for its users. Without, the result is a plain
     /// reference.
     bool isOptimised = false;
+    /// If it is not empty, ONNX Runtime times each node, and keeps its notes in files whose paths begin so.
+    std::string profilePrefix;
 };
 
 struct WorkerMessage {
     enum class Kind : int64_t {
-        LoadFile,  ///< `data` is the path of an ONNX file.
-        LoadModel, ///< `data` is a serialized ONNX model.
-        Run,       ///< The loaded model on `tensors`. The reply has the values that `names` lists.
-        AskFile,   ///< Like the loads, but for an Inquirer. `names` has its setup, and the reply's `data` the answer.
+        LoadFile,   ///< `data` is the path of an ONNX file.
+        LoadModel,  ///< `data` is a serialized ONNX model.
+        Run,        ///< The loaded model on `tensors`. The reply has the values that `names` lists.
+        Summarise,  ///< Likewise, but the reply's `data` has a ValueSummary of each in its place.
+        EndProfile, ///< The reply's `data` is the path of the profile of the runs since the load.
+        AskFile,    ///< Like the loads, but for an Inquirer. `names` has its setup, and the reply's `data` the answer.
         AskModel,
         Done,
         Failed, ///< `data` has the library's words.
