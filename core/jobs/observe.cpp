@@ -1,5 +1,6 @@
 #include "jobs/observe.h"
 
+#include "edit/edit.h"
 #include "formats/formats.h"
 #include "ir/traversal.h"
 #include "jobs/run.h"
@@ -26,6 +27,40 @@ std::map<ValueId, size_t> placesOf(const std::vector<ValueId>& ports) {
     return places;
 }
 
+/// A translation keeps its images in ONNX's layout, and so lacks most of the values that lie between two convolutions.
+/// This one computes them too, though no output needs them.
+std::shared_ptr<const Document> withAllImages(const std::shared_ptr<const Document>& document,
+                                              const Progress& progress) {
+    const Graph& source = document->source->main();
+    const Graph& working = document->working.main();
+    std::vector<std::string> missing;
+    for (const SettledNode& settled : document->settled) {
+        if (settled.origin.size() != 1 || settled.origin.front().graph != mainGraph)
+            continue;
+        for (const ValueId id : source.nodes[settled.origin.front().node].outputs) {
+            if (id != noId && !document->workingValues[mainGraph][id].isValid() && !source.values[id].constant &&
+                source.values[id].type.shape && source.values[id].type.shape->size() > 2)
+                missing.push_back(source.values[id].name);
+        }
+    }
+    if (missing.empty() || frontendOf(*document->source).runnable)
+        return document;
+    ModelOptions options = document->options;
+    for (size_t i = 0; document->options.outputs.empty() && i < source.outputs.size(); ++i)
+        options.outputs.push_back(source.values[source.outputs[i]].name);
+    options.outputs.insert(options.outputs.end(), missing.begin(), missing.end());
+    try {
+        Document whole = rewrite::withOptions(*document, options, progress);
+        Graph& graph = whole.working.main();
+        if (graph.inputs.size() != working.inputs.size() || graph.outputs.size() < working.outputs.size())
+            return document;
+        graph.outputs.resize(working.outputs.size());
+        return std::make_shared<const Document>(std::move(whole));
+    } catch (const Error&) {
+        return document; // One of them lies in a loop, which has no value to give.
+    }
+}
+
 /// In the order in which they are computed.
 std::vector<Watched> watchedValues(const Document& document) {
     const Graph& graph = document.working.main();
@@ -41,7 +76,7 @@ std::vector<Watched> watchedValues(const Document& document) {
         Watched watched{id, ref.value};
         if (inputs.contains(ref.value))
             watched.input = inputs.at(ref.value);
-        else if (value.constant || value.producer == noId || value.type.other)
+        else if (value.constant || source.values[id].producer == noId || value.type.other)
             continue;
         else if (outputs.contains(ref.value))
             watched.output = outputs.at(ref.value);
@@ -49,7 +84,13 @@ std::vector<Watched> watchedValues(const Document& document) {
             watched.tap = document.source->format.needsTranslation ? value.name : source.values[id].name;
         all.push_back(std::move(watched));
     }
-    std::ranges::stable_sort(all, {}, [&](const Watched& each) { return graph.values[each.working].producer; });
+    std::vector<size_t> turns(source.nodes.size(), source.nodes.size());
+    for (size_t turn = 0; const NodeId node : sortNodes(source).nodes)
+        turns[node] = turn++;
+    std::ranges::stable_sort(all, {}, [&](const Watched& each) {
+        const NodeId producer = source.values[each.source].producer;
+        return producer == noId ? 0 : turns[producer] + 1;
+    });
     return all;
 }
 
@@ -157,7 +198,7 @@ void findFaults(Observation& result, const std::vector<Watched>& watched) {
 
 Observation watchValues(const std::shared_ptr<const Document>& document, const ObserveRequest& request,
                         const Progress& progress) {
-    LoadedModel model(document, request.data, progress);
+    LoadedModel model(withAllImages(document, progress), request.data, progress);
     Observation result{model.document(), model.data(), std::clamp<size_t>(request.maxSamples, 1, model.data().size())};
     result.values.resize(document->source->main().values.size());
     const std::vector<Watched> watched = watchedValues(*result.document);
@@ -184,9 +225,10 @@ const ObservedValue* Observation::find(ValueRef value) const {
 
 Observation observeModel(const std::shared_ptr<const Document>& document, const ObserveRequest& request,
                          const Progress& progress) {
-    Observation result = watchValues(document, request, progress);
+    const std::shared_ptr<const Document> fed = withInputsOfData(document, request.data, progress);
+    Observation result = watchValues(fed, request, progress);
     try {
-        result.times = measureNodeTimes(*result.document, result.data.sample(0), progress);
+        result.times = measureNodeTimes(*fed, result.data.sample(0), progress);
     } catch (const RunFailure& failure) {
         result.warnings << fill(Text::tr("The nodes could not be timed: %1."), failure.message());
     }

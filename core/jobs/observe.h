@@ -24,7 +24,7 @@ struct ObservedValue {
 enum class Finiteness { NotWatched, Finite, PassesInfinity, MakesInfinity, PassesNan, MakesNan };
 
 struct Observation {
-    /// The one that was opened, or one with the same source that also feeds inputs which have defaults.
+    /// What was run. Its source has the nodes and values of the opened one's; its working graph may have more.
     std::shared_ptr<const Document> document;
     DataSet data;
     size_t sampleCount = 0;

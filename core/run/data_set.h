@@ -60,6 +60,9 @@ private:
     QStringList m_notes;
 };
 
+/// Whether a file is named like a picture or like an array.
+bool hasDataEnding(const QString& path);
+
 /// The document, or if the data has arrays for inputs that it takes as their defaults, one in which they are fed.
 std::shared_ptr<const Document> withInputsOfData(const std::shared_ptr<const Document>& document,
                                                  const DataOptions& options, const Progress& progress = {});

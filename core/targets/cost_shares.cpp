@@ -10,12 +10,11 @@ namespace opscope {
 namespace {
 
 struct Adder {
-    const Document& document;
     const Assessment& assessment;
-    const Measure& measure;
+    const NodeMeasure& measure;
 
     void operator()(CostShare& share, NodeRef node) const {
-        const Amount amount = measure(document.costs[node]);
+        const Amount amount = measure(node);
         share.byStatus[static_cast<size_t>(assessment.verdicts[node].status)] += amount;
         share.total += amount;
         share.nodes.push_back(node);
@@ -24,9 +23,9 @@ struct Adder {
 
 } // namespace
 
-std::vector<CostShare> costByOperator(const Document& document, const Assessment& assessment, const Measure& measure,
-                                      int maxShares) {
-    const Adder add{document, assessment, measure};
+std::vector<CostShare> costByOperator(const Document& document, const Assessment& assessment,
+                                      const NodeMeasure& measure, int maxShares) {
+    const Adder add{assessment, measure};
     const Graph& graph = document.source->main();
     std::map<std::string_view, CostShare> byOperator;
     for (NodeId id = 0; id < std::ssize(graph.nodes); ++id)
@@ -51,9 +50,9 @@ std::vector<CostShare> costByOperator(const Document& document, const Assessment
     return shares;
 }
 
-std::vector<CostShare> costAlongGraph(const Document& document, const Assessment& assessment, const Measure& measure,
-                                      int maxShares) {
-    const Adder add{document, assessment, measure};
+std::vector<CostShare> costAlongGraph(const Document& document, const Assessment& assessment,
+                                      const NodeMeasure& measure, int maxShares) {
+    const Adder add{assessment, measure};
     const Graph& graph = document.source->main();
     std::vector<NodeId> order = sortNodes(graph).nodes;
     if (order.size() < graph.nodes.size()) { // A TensorFlow loop is a cycle; the file's order has to do.
@@ -72,6 +71,16 @@ std::vector<CostShare> costAlongGraph(const Document& document, const Assessment
         shares.push_back(std::move(share));
     }
     return shares;
+}
+
+std::vector<CostShare> costByOperator(const Document& document, const Assessment& assessment, const Measure& measure,
+                                      int maxShares) {
+    return costByOperator(document, assessment, [&](NodeRef node) { return measure(document.costs[node]); }, maxShares);
+}
+
+std::vector<CostShare> costAlongGraph(const Document& document, const Assessment& assessment, const Measure& measure,
+                                      int maxShares) {
+    return costAlongGraph(document, assessment, [&](NodeRef node) { return measure(document.costs[node]); }, maxShares);
 }
 
 } // namespace opscope

@@ -1,5 +1,7 @@
 // Looking inside a run: summaries of values, where NaNs arise, and the times of nodes.
+#include "common/environment.h"
 #include "jobs/observe.h"
+#include "jobs/open.h"
 #include "ops/tensor_statistics.h"
 #include "run/npy_file.h"
 #include "run/test_values.h"
@@ -100,6 +102,27 @@ private slots:
         QCOMPARE(observedElements(run, idOf("root"), 0).floats(), (Floats{2, 3}));
         QCOMPARE(observedElements(run, idOf("x"), 1).floats(), (Floats{0, 1}));
         QCOMPARE(observedElements(run, idOf("y"), 0).floats().front(), 3);
+    }
+
+    void watchesTheImagesOfATensorFlowGraphInItsOwnLayout() {
+        SKIP_WITHOUT_SHARED();
+        const QString stem = sharedPath("data/tensorflow/keras_cnn");
+        const auto model = openDocument(stem + ".pb");
+        const Observation run = observeModel(model, {{stem + ".in.npy"}});
+        const Graph& graph = model->source->main();
+        int images = 0;
+        for (const Node& node : graph.nodes) {
+            if (node.op != "Conv2D" && node.op != "Relu" && node.op != "MaxPool")
+                continue;
+            const ValueRef value{mainGraph, node.outputs[0]};
+            QVERIFY2(run.find(value), node.name.c_str());
+            QCOMPARE(run.find(value)->summary.dims, model->typeOf(value).dims());
+            QCOMPARE(run.find(value)->summary.minimum < 0, node.op == "Conv2D");
+            QCOMPARE(observedElements(run, value.value, 0).dims(), model->typeOf(value).dims());
+            ++images;
+        }
+        QCOMPARE(images, 5);
+        QVERIFY(run.times && run.times->total > 0);
     }
 
     void timesNodesInFunctionsAndWithoutKernels() {

@@ -4,6 +4,7 @@
 #include "ui/inspector/documentation.h"
 #include "ui/inspector/sheet.h"
 #include "ui/inspector/tensor_panel.h"
+#include "ui/run/value_panel.h"
 
 #include <QEvent>
 #include <QSplitter>
@@ -50,13 +51,31 @@ void Inspector::refresh() {
 
     if (description.tensor && !m_tensor) {
         m_tensor = new TensorPanel(m_workspace);
-        m_splitter->addWidget(m_tensor);
-        m_splitter->setSizes({height() * 3 / 10, height() * 7 / 10});
+        makeRoomFor(m_tensor);
     }
     if (m_tensor) {
         m_tensor->setTensor(description.tensor.value_or(Tensor()), description.tensorName);
         m_tensor->setVisible(description.tensor.has_value());
     }
+    showComputedValue();
+}
+
+void Inspector::showComputedValue() {
+    const std::shared_ptr<const Observation> run = session() ? session()->observation() : nullptr;
+    const ValueId value = run ? ValuePanel::valueToShow(*run, session()->selection()) : noId;
+    if (value != noId && !m_value) {
+        m_value = new ValuePanel(m_workspace);
+        makeRoomFor(m_value);
+    }
+    if (m_value) {
+        m_value->setValue(value == noId ? nullptr : run, value);
+        m_value->setVisible(value != noId);
+    }
+}
+
+void Inspector::makeRoomFor(QWidget* panel) {
+    m_splitter->addWidget(panel);
+    m_splitter->setSizes({height() * 3 / 10, height() * 7 / 10, height() * 7 / 10});
 }
 
 } // namespace opscope

@@ -11,6 +11,7 @@ class QTextBrowser;
 namespace opscope {
 
 class TensorPanel;
+class ValuePanel;
 class Workspace;
 
 class Inspector : public SessionPanel {
@@ -26,11 +27,15 @@ protected:
 
 private:
     void refresh();
+    void showComputedValue();
+    /// Gives the one panel that is shown most of the height.
+    void makeRoomFor(QWidget* panel);
 
     Workspace& m_workspace;
     QSplitter* m_splitter;
     QTextBrowser* m_page;
     TensorPanel* m_tensor = nullptr; ///< Made for the first weight that is looked at.
+    ValuePanel* m_value = nullptr;   ///< Likewise for the first value of a run.
     QTimer m_refresh;                ///< Merges the changes of one moment.
 };
 

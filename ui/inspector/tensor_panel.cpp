@@ -16,6 +16,8 @@
 #include <QPushButton>
 #include <QRegularExpression>
 #include <QSpinBox>
+#include <QTabBar>
+#include <QTabWidget>
 #include <QTableView>
 #include <QVBoxLayout>
 
@@ -23,7 +25,8 @@ namespace opscope {
 
 TensorPanel::TensorPanel(Workspace& workspace)
     : m_workspace(workspace), m_values(new TensorValuesModel(this)), m_histogram(new Histogram),
-      m_statistics(new QLabel), m_page(new QDoubleSpinBox), m_export(new QPushButton(tr("Export .npy…"))) {
+      m_statistics(new QLabel), m_page(new QDoubleSpinBox), m_export(new QPushButton(tr("Export .npy…"))),
+      m_tabs(new QTabWidget) {
     m_statistics->setObjectName("statistics");
     m_statistics->setTextFormat(Qt::RichText);
     m_statistics->setWordWrap(true);
@@ -41,8 +44,28 @@ TensorPanel::TensorPanel(Workspace& workspace)
     column->setContentsMargins(12, 12, 12, 8);
     column->addWidget(m_histogram);
     column->addWidget(m_statistics);
-    column->addWidget(makeTable(), 1);
-    column->addLayout(makeFooter());
+    column->addWidget(m_tabs, 1);
+    m_tabs->setDocumentMode(true);
+    m_tabs->setTabBarAutoHide(true);
+    m_tabs->tabBar()->setAccessibleName(tr("Views"));
+    auto* numbers = new QVBoxLayout(new QWidget(m_tabs));
+    numbers->setContentsMargins({});
+    numbers->addWidget(makeTable(), 1);
+    numbers->addLayout(makeFooter());
+    m_tabs->addTab(numbers->parentWidget(), tr("Numbers"));
+}
+
+void TensorPanel::addPictures(QWidget* pictures, QLayout* header) {
+    static_cast<QVBoxLayout*>(layout())->insertLayout(layout()->indexOf(m_tabs), header);
+    m_tabs->insertTab(0, pictures, tr("Maps"));
+    m_tabs->setCurrentIndex(0);
+}
+
+void TensorPanel::offerPictures(bool areThere) {
+    if (areThere == m_tabs->isTabEnabled(0))
+        return;
+    m_tabs->setTabEnabled(0, areThere);
+    m_tabs->setCurrentIndex(areThere ? 0 : 1);
 }
 
 QWidget* TensorPanel::makeTable() {
@@ -80,10 +103,8 @@ QLayout* TensorPanel::makeFooter() {
     return row;
 }
 
-void TensorPanel::setTensor(const Tensor& tensor, const QString& name) {
+void TensorPanel::setElements(const Tensor& tensor, const QString& name) {
     m_name = name;
-    if (tensor.identity() == m_tensor.identity() && tensor.dims() == m_tensor.dims())
-        return;
     m_tensor = tensor;
     m_values->setTensor(tensor);
     const QSignalBlocker blocker(m_page);
@@ -91,33 +112,42 @@ void TensorPanel::setTensor(const Tensor& tensor, const QString& name) {
     m_page->setValue(1);
     m_page->setSuffix(" / " + toText(m_values->pageCount()));
     m_page->setEnabled(m_values->pageCount() > 1);
+    m_export->setEnabled(elementBits(tensor.type()) > 0);
+}
 
+void TensorPanel::setTensor(const Tensor& tensor, const QString& name) {
+    m_name = name;
+    if (tensor.identity() == m_tensor.identity() && tensor.dims() == m_tensor.dims())
+        return;
+    setElements(tensor, name);
     const bool hasNumbers = elementBits(tensor.type()) > 0;
-    m_export->setEnabled(hasNumbers);
     m_histogram->setVisible(hasNumbers);
     m_statistics->setVisible(hasNumbers);
     m_histogram->setStatistics({});
     m_statistics->clear();
     m_measuring.start([tensor](const Progress& progress) { return statisticsOf(tensor, progress); },
-                      [this](const TensorStatistics& statistics) { showStatistics(statistics); });
+                      [this](const TensorStatistics& statistics) {
+                          showStatistics(statistics, m_tensor.type(), {statistics.minimum, statistics.maximum});
+                      });
 }
 
-void TensorPanel::showStatistics(const TensorStatistics& statistics) {
+void TensorPanel::showStatistics(const TensorStatistics& statistics, ElementType type, std::pair<double, double> span) {
     Sheet sheet(palette());
-    if (m_tensor.type() == ElementType::Complex64 || m_tensor.type() == ElementType::Complex128)
+    if (type == ElementType::Complex64 || type == ElementType::Complex128)
         sheet.paragraph(sheet.faint(tr("Of the magnitudes:")));
     if (statistics.finite > 0) {
         sheet.row(tr("Range"), fill(tr("%1 to %2"), statistics.minimum, statistics.maximum));
         sheet.row(tr("Mean"), toText(statistics.mean));
         sheet.row(tr("Deviation"), toText(statistics.deviation));
-        const double sparsity = 100.0 * statistics.zeros / m_tensor.count();
+        const double sparsity =
+            100.0 * statistics.zeros / (statistics.finite + statistics.nans + statistics.infinities);
         sheet.row(tr("Zeros"), fill("%1 (%2%)", statistics.zeros, QString::number(sparsity, 'f', 1)));
     }
     const auto loudIfAny = [](int64_t count) { return fill(count > 0 ? "<b>%1</b>" : "%1", count); };
     sheet.row(tr("NaN"), loudIfAny(statistics.nans));
     sheet.row(tr("Infinite"), loudIfAny(statistics.infinities));
     m_statistics->setText(sheet.html());
-    m_histogram->setStatistics(statistics);
+    m_histogram->setStatistics({.minimum = span.first, .maximum = span.second, .histogram = statistics.histogram});
 }
 
 void TensorPanel::showMessage(const QString& message) {

@@ -1,4 +1,4 @@
-// A weight in the inspector: its histogram, statistics and values, and their export.
+// A tensor in the inspector: its histogram, statistics and values, and their export.
 #pragma once
 
 #include "ir/tensor.h"
@@ -9,6 +9,7 @@
 class QDoubleSpinBox;
 class QLabel;
 class QPushButton;
+class QTabWidget;
 
 namespace opscope {
 
@@ -23,12 +24,21 @@ class TensorPanel : public QWidget {
 public:
     explicit TensorPanel(Workspace& workspace);
 
+    /// Shows the elements, and measures them.
     void setTensor(const Tensor& tensor, const QString& name);
+
+    // For a tensor that was measured elsewhere.
+
+    void setElements(const Tensor& tensor, const QString& name);
+    /// `span` is from the first bin's lower edge to the last one's upper.
+    void showStatistics(const TensorStatistics& statistics, ElementType type, std::pair<double, double> span);
+    /// Puts `pictures` in a tab before the numbers, and `header` above both.
+    void addPictures(QWidget* pictures, QLayout* header);
+    void offerPictures(bool areThere);
 
 private:
     QWidget* makeTable();
     QLayout* makeFooter();
-    void showStatistics(const TensorStatistics& statistics);
     void showMessage(const QString& message);
     void exportTensor();
 
@@ -40,6 +50,7 @@ private:
     QLabel* m_statistics;
     QDoubleSpinBox* m_page; ///< A tensor may have more pages than an int counts.
     QPushButton* m_export;
+    QTabWidget* m_tabs;
     Job m_measuring;
 };
 

@@ -1,6 +1,7 @@
 #include "ui/session/model_session.h"
 
 #include "base/data_file.h"
+#include "jobs/observe.h"
 #include "jobs/open.h"
 #include "targets/ask/ask.h"
 #include "targets/ask/contrast.h"
@@ -22,7 +23,7 @@ constexpr int pollMilliseconds = 1000;
 
 ModelSession::ModelSession(QString path, Target target, const ModelChoices& choices, QObject* parent)
     : QObject(parent), m_path(std::move(path)), m_target(std::move(target)), m_choices(choices) {
-    for (const Job* job : {&m_opening, &m_judging, &m_asking}) {
+    for (const Job* job : {&m_opening, &m_judging, &m_asking, &m_running}) {
         connect(job, &Job::progressed, this, &ModelSession::progressed);
         connect(job, &Job::failed, this, &ModelSession::failed);
         connect(job, &Job::runningChanged, this, &ModelSession::busyChanged);
@@ -46,6 +47,9 @@ void ModelSession::open(const ModelChoices& choices, const std::shared_ptr<const
 
 void ModelSession::take(std::shared_ptr<const Document> document, const ModelChoices& choices) {
     m_choices = choices;
+    m_running.cancel();
+    if (std::exchange(m_observation, nullptr))
+        emit observationChanged();
     m_watching.cancel();
     m_isWatchingFiles = true;
     judge(document);
@@ -53,7 +57,8 @@ void ModelSession::take(std::shared_ptr<const Document> document, const ModelCho
 }
 
 void ModelSession::show(std::shared_ptr<const Document> document) {
-    if (!m_overlays.empty() && (!m_document || m_document->source != document->source)) {
+    // A translation has a source of its own for each batch, with the same nodes.
+    if (!m_overlays.empty() && (!m_document || withBatchOne(m_document)->source != withBatchOne(document)->source)) {
         m_overlays.clear();
         emit overlaysChanged();
     }
@@ -111,12 +116,24 @@ void ModelSession::ask(const Installation& installation) {
         });
 }
 
+void ModelSession::run(const ObserveRequest& request) {
+    m_running.start(
+        [document = withBatchOne(m_document), request](const Progress& progress) {
+            return freedInBackground(std::make_shared<const Observation>(observeModel(document, request, progress)));
+        },
+        [this](std::shared_ptr<const Observation> observation) {
+            m_observation = std::move(observation);
+            emit observationChanged();
+        });
+}
+
 void ModelSession::cancel() {
     if (!isBusy())
         return;
     m_opening.cancel();
     m_judging.cancel();
     m_asking.cancel();
+    m_running.cancel();
     emit cancelled();
 }
 

@@ -10,6 +10,8 @@
 namespace opscope {
 
 struct Installation;
+struct Observation;
+struct ObserveRequest;
 
 /// Opens and judges off the GUI thread. A failed or cancelled attempt leaves the earlier document in place.
 class ModelSession : public QObject {
@@ -29,9 +31,13 @@ public:
     const std::shared_ptr<const Document>& document() const { return m_document; }
     /// Null while the present document is being judged for the present target.
     const std::shared_ptr<const Assessment>& assessment() const { return m_assessment; }
+    /// What the last run saw. Null before the first, and once the model has been opened anew.
+    const std::shared_ptr<const Observation>& observation() const { return m_observation; }
     /// Always of the present document.
     const GraphSelection& selection() const { return m_selection; }
-    bool isBusy() const { return m_opening.isRunning() || m_judging.isRunning() || m_asking.isRunning(); }
+    bool isBusy() const {
+        return m_opening.isRunning() || m_judging.isRunning() || m_asking.isRunning() || m_running.isRunning();
+    }
 
     /// Reads the file again.
     void reload() { open(m_choices, nullptr); }
@@ -41,6 +47,7 @@ public:
     /// The runtime's answer replaces the present assessment, until the document or the target is set again. If there is
     /// none, that assessment stays.
     void ask(const Installation& installation);
+    void run(const ObserveRequest& request);
     void cancel();
 
     /// The colourings that the graph offers beyond the standard ones. They last as long as the document's source model.
@@ -62,6 +69,7 @@ signals:
     /// The selection is empty and the assessment null by now; their own signals follow.
     void documentChanged();
     void assessmentChanged();
+    void observationChanged();
     void selectionChanged();
     void overlaysChanged();
     void colouringRequested(const QString& overlayId);
@@ -89,6 +97,7 @@ private:
     ModelChoices m_choices;
     std::shared_ptr<const Document> m_document;
     std::shared_ptr<const Assessment> m_assessment;
+    std::shared_ptr<const Observation> m_observation;
     GraphSelection m_selection;
     std::map<QString, std::vector<OverlaySource>> m_overlays;
     bool m_isWatchingFiles = false;
@@ -96,6 +105,7 @@ private:
     Job m_opening;
     Job m_judging;
     Job m_asking;
+    Job m_running;
     Job m_watching;
 };
 

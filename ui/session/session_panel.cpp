@@ -9,6 +9,7 @@ void SessionPanel::setSession(ModelSession* session) {
     if (session) {
         // A new document always brings this signal too.
         connect(session, &ModelSession::assessmentChanged, this, &SessionPanel::showModel);
+        connect(session, &ModelSession::observationChanged, this, &SessionPanel::showSelection);
         connect(session, &ModelSession::selectionChanged, this, &SessionPanel::showSelection);
     }
     showModel();

@@ -4,6 +4,7 @@
 #include "ui/common/markup.h"
 #include "ui/common/message_bar.h"
 #include "ui/ports/ports_dialog.h"
+#include "ui/run/run_commands.h"
 
 #include <QLabel>
 #include <QProgressBar>
@@ -110,6 +111,7 @@ void ModelPage::connectGraph() {
 void ModelPage::connectSession() {
     const ModelSession* model = m_session.get();
     connect(model, &ModelSession::documentChanged, this, &ModelPage::showDocument);
+    connect(model, &ModelSession::observationChanged, this, [this] { presentObservation(*m_session, *m_messages); });
     connect(model, &ModelSession::busyChanged, this, &ModelPage::showActivity);
     connect(model, &ModelSession::failed, this, &ModelPage::showFailure);
     connect(model, &ModelSession::progressed, this, [this](const QString& stage, double fraction) {

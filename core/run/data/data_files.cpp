@@ -73,6 +73,10 @@ DataFiles filesInFolder(const QString& folder, const Progress& progress) {
 
 } // namespace
 
+bool hasDataEnding(const QString& path) {
+    return hasArrayEnding(QFileInfo(path)) || hasPictureEnding(QFileInfo(path));
+}
+
 QString DataFiles::shortName(qsizetype index) const {
     const QFileInfo file(paths[index]);
     return folder.isEmpty() ? file.fileName() : QDir(folder).relativeFilePath(file.absoluteFilePath());
@@ -86,7 +90,7 @@ DataFiles findDataFiles(const QString& path, const Progress& progress) {
         throw Error(Text::tr("Cannot read %1: %2"), path, qt_error_string(EACCES));
     if (file.isDir())
         return filesInFolder(path, progress);
-    if (!file.isFile() || (!hasArrayEnding(file) && !hasPictureEnding(file)))
+    if (!file.isFile() || !hasDataEnding(path))
         throw Error(Text::tr("%1 is not a picture, an .npy or .npz file, or a folder of them."), path);
     return {.paths = {path}, .arePictures = hasPictureEnding(file)};
 }
