@@ -3,6 +3,8 @@
 #include "base/data_file.h"
 #include "base/platform.h"
 #include "ir/traversal.h"
+#include "jobs/compare.h"
+#include "jobs/open.h"
 #include "jobs/outputs.h"
 #include "run/verifier.h"
 
@@ -39,6 +41,10 @@ void writeAndCheck(const Document& document, const ConvertRequest& request, cons
                                              : Verification{Verification::Outcome::Skipped,
                                                             Text::tr("not checked: verification was turned off")};
     if (conversion.verification.outcome == Verification::Outcome::Mismatch) {
+        nameFaultyNode(
+            conversion.verification, document,
+            [&] { return openDocument(descriptorPath(file.handle()), {}, progress); }, mismatchContext(request.options),
+            progress);
         conversion.outcome = Conversion::Outcome::Mismatch;
         throw Discarded();
     }

@@ -1,5 +1,6 @@
 #include "base/data_file.h"
 #include "formats/formats.h"
+#include "jobs/compare.h"
 #include "jobs/fix.h"
 #include "jobs/outputs.h"
 #include "onnx/onnx_reader.h"
@@ -43,6 +44,8 @@ void check(const Document& original, const QString& path, const SaveFixOptions& 
         analyze(std::make_shared<const Model>(std::move(written.model)), {.keepSymbolicBatch = true}, progress);
     fixed.path = path;
     saved.verification = verifyRewrite(original, fixed, {.tolerance = options.tolerance}, progress);
+    nameFaultyNode(
+        saved.verification, original, [&] { return std::make_shared<const Document>(std::move(fixed)); }, {}, progress);
     if (saved.verification.outcome == Verification::Outcome::Mismatch)
         saved.failure =
             fill(Text::tr("The fixed model does not compute what the original computes, and was not saved: %1."),

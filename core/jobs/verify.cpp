@@ -2,6 +2,8 @@
 
 #include "base/data_file.h"
 #include "formats/known_targets.h"
+#include "jobs/compare.h"
+#include "jobs/open.h"
 #include "run/comparison.h"
 #include "run/npy_file.h"
 #include "run/verifier.h"
@@ -36,15 +38,41 @@ std::vector<Trial> readRecorded(const Graph& graph, const VerifyRequest& request
     return trials;
 }
 
+/// The ending comes before the content, so that a damaged file is told what is wrong with it. Null for a model of a
+/// format that no target writes.
+std::shared_ptr<const Exporter> exporterOf(const QString& path,
+                                           const std::function<std::shared_ptr<const Document>()>& open) {
+    if (const Target target = targetForFile(path); path.endsWith('.' + target.exporter->format, Qt::CaseInsensitive))
+        return target.exporter;
+    const QString format = toText(open()->source->format.name);
+    const Target target = targetForFile('.' + format);
+    return target.exporter->format == format ? target.exporter : nullptr;
+}
+
 } // namespace
 
 Verification verifyFile(const Document& document, const VerifyRequest& request, const Progress& progress) {
     const VerifyOptions options{request.tolerance, readRecorded(document.working.main(), request)};
-    const ExportedFile file =
-        targetForFile(request.path).exporter->read(std::make_shared<const DataFile>(request.path));
-    if (!file.lastingFaults.isEmpty())
-        return mismatch(fill(Text::tr("the runtime would not run the file. %1"), file.lastingFaults.front()));
-    return file.verify(document, request.options, options, progress);
+    std::shared_ptr<const Document> other;
+    const auto open = [&] {
+        if (!other)
+            other = openDocument(request.path, {.keepSymbolicBatch = true}, progress);
+        return other;
+    };
+    Verification verification;
+    if (const std::shared_ptr<const Exporter> exporter = exporterOf(request.path, open)) {
+        const ExportedFile file = exporter->read(std::make_shared<const DataFile>(request.path));
+        if (!file.lastingFaults.isEmpty())
+            return mismatch(fill(Text::tr("the runtime would not run the file. %1"), file.lastingFaults.front()));
+        verification = file.verify(document, request.options, options, progress);
+    } else {
+        verification = verifyRewrite(document, *open(), options, progress);
+    }
+    MismatchContext context = mismatchContext(request.options);
+    for (const Trial& trial : options.recorded)
+        context.recordedInputs.push_back(trial.inputs);
+    nameFaultyNode(verification, document, open, context, progress);
+    return verification;
 }
 
 } // namespace opscope

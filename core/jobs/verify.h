@@ -1,4 +1,4 @@
-// Checking an existing file of a format that Opscope writes, from any converter, against a model.
+// Checking an existing file, from any converter, against a model.
 #pragma once
 
 #include "run/verification.h"

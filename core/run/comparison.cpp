@@ -105,6 +105,8 @@ size_t Comparison::add(Label label, const std::vector<Tensor>& expected, const s
         seen.error = differenceOf(expected[i], actual[i]);
         seen.isExact = !isFloating(expected[i].type()) && !isFloating(actual[i].type()) && output.rule.step == 0 &&
                        !output.rule.isGiven;
+        if (!output.rule.mustRespond)
+            continue;
         const Tensor sample = sampleOf(expected[i]);
         // At other sizes the same values lie at other places. Only a length responds to sizes.
         if (output.lastSample && (seen.isExact || m_labels[output.lastSampled].sizes == m_labels[trial].sizes)) {

@@ -8,6 +8,8 @@ namespace opscope {
 
 /// Of the largest value of a channel.
 constexpr double defaultTolerance = 1e-4;
+/// For a model that rounds to 16-bit floats.
+constexpr double halfFloatTolerance = 1e-2;
 
 /// How closely one output must agree.
 struct OutputRule {

@@ -4,6 +4,8 @@
 #include "ir/traversal.h"
 #include "run/test_values.h"
 
+#include <algorithm>
+#include <cmath>
 #include <cstring>
 
 namespace opscope {
@@ -15,6 +17,9 @@ constexpr double halfAmplitude = 0x1p-10;
 /// Resize's `roi` is the longest list of floats that is a setting.
 constexpr int64_t maxSettingElements = 8;
 constexpr int64_t maxModelBytes = int64_t{15} << 27;
+/// More rounds may find a few times the noise of the first ones, but not this much more.
+constexpr double hopelessExcess = 100;
+constexpr int roundsBeforeGivingUp = 2;
 
 template <typename Number>
 Tensor moved(const Tensor& tensor, double amplitude, uint64_t seed) {
@@ -62,6 +67,19 @@ Tensor jittered(const Tensor& tensor, Jitter jitter, uint64_t seed) {
     default:
         return tensor;
     }
+}
+
+Tensor jitteredInput(const Tensor& tensor, Jitter jitter, uint64_t seed) {
+    Tensor loaded = tensor.loaded();
+    if (!isFloating(loaded.type()) ||
+        std::ranges::all_of(loaded.floats(), [](float value) { return value == std::trunc(value); }))
+        return loaded;
+    return jittered(loaded, jitter, seed).loaded();
+}
+
+bool isWorthJittering(int roundsDone, double excess) {
+    return excess > 1 && roundsDone < maxJitterRounds &&
+           (roundsDone < roundsBeforeGivingUp || excess <= hopelessExcess);
 }
 
 std::optional<Model> jittered(Model model, Jitter jitter) {

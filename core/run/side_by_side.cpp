@@ -3,15 +3,9 @@
 #include "run/jitter.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace opscope {
 namespace {
-
-constexpr int maxJitterRounds = 8;
-/// More rounds may find a few times the noise of the first ones, but not this much more.
-constexpr double hopelessExcess = 100;
-constexpr int roundsBeforeGivingUp = 2;
 
 /// Runs a step of the candidate that the source has done.
 template <typename Step, typename Describe>
@@ -23,15 +17,6 @@ auto asSourceDoes(const Runnable& candidate, Step step, Describe describe) {
             throw;
         throw Misfit("%1", describe(failure.message()));
     }
-}
-
-/// Whole numbers have not been rounded, and a model may count on that.
-bool isWhole(const Tensor& tensor) {
-    const int64_t count = std::min<int64_t>(tensor.count(), 256);
-    Bytes start(byteCount(tensor.type(), count), '\0');
-    tensor.read(0, start);
-    return std::ranges::all_of(Tensor::fromBytes(tensor.type(), {count}, std::move(start)).doubles(),
-                               [](double value) { return value == std::trunc(value); });
 }
 
 Tensors alignedWith(const Tensors& expected, const Runnable& candidate, Tensors results) {
@@ -120,7 +105,7 @@ void SideBySide::measureNoise(Comparison& comparison, Runner& plain, Runner& twi
             excesses[trial] = comparison.excess(trial);
         while (!excesses.empty() && excesses.back() <= 1)
             excesses.pop_back();
-        if (excesses.empty() || (round >= roundsBeforeGivingUp && std::ranges::max(excesses) > hopelessExcess))
+        if (excesses.empty() || !isWorthJittering(round, std::ranges::max(excesses)))
             return;
 
         setStage(Text::tr("Measuring the model's own rounding"), static_cast<double>(round) / maxJitterRounds);
@@ -135,7 +120,7 @@ void SideBySide::measureNoise(Comparison& comparison, Runner& plain, Runner& twi
                 Tensors values = replay.inputs(trial);
                 const Tensors expected = replay.outputs(trial, plain.run(values));
                 for (size_t i = 0; i < values.size(); ++i)
-                    values[i] = isWhole(values[i]) ? values[i] : jittered(values[i], jitter, i).loaded();
+                    values[i] = jitteredInput(values[i], jitter, i);
                 comparison.addNoise(trial, expected, replay.outputs(trial, twin.run(values)));
             }
         } catch (const RunFailure&) {

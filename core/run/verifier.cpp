@@ -18,8 +18,7 @@ namespace {
 
 using Outcome = Verification::Outcome;
 
-/// For a model that rounds to 16-bit floats, and for one that rounds to quantization steps, beside one that does not.
-constexpr double halfFloatTolerance = 1e-2;
+/// For a model that rounds to quantization steps, beside one that does not.
 constexpr double dequantizedTolerance = 0.1;
 /// Of a model whose runs cost next to nothing.
 constexpr int64_t maxLightParameters = 1 << 20;
@@ -63,12 +62,6 @@ std::vector<OutputRule> outputRules(const Graph& graph, const VerifyOptions& opt
                          .isByChannel = !options.tolerance,
                          .isGiven = options.tolerance.has_value()});
     return rules;
-}
-
-TrialOptions trialOptions(const Document& model) {
-    return {.isHalfPrecision = usesHalfFloats(model.working.main()),
-            .isHeavy = model.totalCost.parameters > maxLightParameters ||
-                       std::ssize(model.working.main().nodes) > maxLightNodes};
 }
 
 Verification compareExport(const Document& model, const RunnableExport& candidate, const VerifyOptions& options,
@@ -209,17 +202,13 @@ Verification compareRewrite(const Document& model, const Document& rewritten, co
     });
     if (whole.outcome != Outcome::NotChecked || !options.recorded.empty() || mayBeBrokenByOptions)
         return whole;
-    Verification parts = outcomeOf([&] { return compareRegions(model, rewritten, options, progress); });
+    Verification parts = verifyChanges(model, rewritten, options, progress);
     return parts.outcome == Outcome::NotChecked ? whole : parts;
 }
 
 /// What holds for every kind of comparison.
 Verification concluded(const Document& model, const VerifyOptions& options, Verification result) {
-    // The worker opens the model by its path, so no outcome counts once another file may have been there.
-    for (const auto& file : model.source->files) {
-        if (file->hasChanged())
-            throw Error(Text::tr("%1 has changed since it was opened. Reload the model."), file->path());
-    }
+    requireUnchangedFiles(model);
     result.isAgainstTranslation = model.source->format.needsTranslation && options.recorded.empty();
     if (result.outcome == Outcome::Checked && result.isAgainstTranslation)
         result.message =
@@ -228,6 +217,19 @@ Verification concluded(const Document& model, const VerifyOptions& options, Veri
 }
 
 } // namespace
+
+TrialOptions trialOptions(const Document& model) {
+    return {.isHalfPrecision = usesHalfFloats(model.working.main()),
+            .isHeavy = model.totalCost.parameters > maxLightParameters ||
+                       std::ssize(model.working.main().nodes) > maxLightNodes};
+}
+
+void requireUnchangedFiles(const Document& model) {
+    for (const auto& file : model.source->files) {
+        if (file->hasChanged())
+            throw Error(Text::tr("%1 has changed since it was opened. Reload the model."), file->path());
+    }
+}
 
 std::optional<Document> withOwnInputs(const Document& model, const Progress& progress) {
     const ModelOptions options{
@@ -250,6 +252,11 @@ Verification verifyExport(const Document& model, const std::function<std::unique
                           const VerifyOptions& options, const Progress& progress) {
     return concluded(model, options,
                      outcomeOf([&] { return compareExport(model, *makeRunnable(), options, progress); }));
+}
+
+Verification verifyChanges(const Document& model, const Document& rewritten, const VerifyOptions& options,
+                           const Progress& progress) {
+    return outcomeOf([&] { return compareRegions(model, rewritten, options, progress); });
 }
 
 Verification verifyRewrite(const Document& model, const Document& rewritten, const VerifyOptions& options,

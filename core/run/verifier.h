@@ -23,13 +23,17 @@ public:
     virtual void fitOutput(size_t output, OutputRule& rule) const = 0;
 };
 
+TrialOptions trialOptions(const Document& model);
+/// The worker opens a model by its path, so no outcome counts once another file may have been there. Throws Error then.
+void requireUnchangedFiles(const Document& model);
+
 /// Without the shapes and values that were given for its inputs. Nothing if it opens only with those.
 std::optional<Document> withOwnInputs(const Document& model, const Progress& progress);
 
 /// Throws Misfit unless the model has so many.
 void requireSamePortCounts(const Graph& model, size_t inputs, size_t outputs);
 
-// Both match inputs and outputs by position. They throw Cancelled, or Error for weights that cannot be read.
+// All match inputs and outputs by position. They throw Cancelled, or Error for weights that cannot be read.
 
 /// Dimensions that the model leaves open are taken from the file. A Misfit from `makeRunnable` is a mismatch.
 Verification verifyExport(const Document& model, const std::function<std::unique_ptr<RunnableExport>()>& makeRunnable,
@@ -38,6 +42,9 @@ Verification verifyExport(const Document& model, const std::function<std::unique
 /// Dimensions that `model` leaves open are taken from `rewritten`, or else chosen. It is a mismatch if the first loads
 /// or runs and the second does not. Where the whole shows nothing, what has changed is compared alone.
 Verification verifyRewrite(const Document& model, const Document& rewritten, const VerifyOptions& options = {},
+                           const Progress& progress = {});
+/// That last step alone, for two models with as many inputs and outputs.
+Verification verifyChanges(const Document& model, const Document& rewritten, const VerifyOptions& options = {},
                            const Progress& progress = {});
 
 } // namespace opscope
