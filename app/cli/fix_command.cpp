@@ -22,20 +22,14 @@ FixRequest readRequest(const Arguments& arguments) {
 /// How often each rule was applied, the counts of nodes, and the first things that are left for a person.
 QByteArray summaryOf(const FixPlan& plan) {
     constexpr size_t maxShown = 10;
-    std::map<QString, int64_t> counts;
     report::List left;
     for (const Change& change : plan.changes) {
-        if (!change.needsPerson())
-            ++counts[change.rule];
-        else if (left.items.size() < maxShown)
+        if (change.needsPerson() && left.items.size() < maxShown)
             left.items.push_back(report::code(change.where) + report::plain(": ") + report::prose(change.attention));
     }
-    report::Table rules{.columns = {{Text::tr("Rule")}, {Text::tr("Changes"), true}}};
-    for (const auto& [rule, count] : counts)
-        rules.rows.push_back({report::plain(rule), report::number(count)});
 
     report::Report summary;
-    for (const report::Table& table : {rules, fixCountTable(plan)}) {
+    for (const report::Table& table : {report::ruleCountTable(plan.changes), fixCountTable(plan)}) {
         if (!table.rows.empty())
             summary.add(table);
     }

@@ -20,11 +20,6 @@ std::vector<bool> channelsFirstImages(const Document& document, const std::vecto
     return marks;
 }
 
-CompareOptions compareOptions(const Document& a, const Document& b, const std::vector<std::string>& channelsLast) {
-    return {.isChannelsFirst = {channelsFirstImages(a, channelsLast), channelsFirstImages(b, {})},
-            .runnableOf = runnableOf};
-}
-
 /// A batch that was taken as 1 would hide a fault at any other, and clash with a model that fixes another. A
 /// translation may need it.
 std::shared_ptr<const Document> asFileHasIt(const std::shared_ptr<const Document>& document, const Progress& progress) {
@@ -32,6 +27,11 @@ std::shared_ptr<const Document> asFileHasIt(const std::shared_ptr<const Document
 }
 
 } // namespace
+
+CompareOptions compareOptions(const Document& a, const Document& b, const std::vector<std::string>& channelsLast) {
+    return {.isChannelsFirst = {channelsFirstImages(a, channelsLast), channelsFirstImages(b, {})},
+            .runnableOf = runnableOf};
+}
 
 ModelComparison compareOn(const DataSet* data, const std::shared_ptr<const Document>& a,
                           const std::shared_ptr<const Document>& b, const CompareRequest& request,

@@ -16,6 +16,9 @@ struct CompareRequest {
     std::vector<std::string> channelsLast; ///< The images of A that are NHWC already.
 };
 
+/// How documents of any formats are run, and how their images lie.
+CompareOptions compareOptions(const Document& a, const Document& b, const std::vector<std::string>& channelsLast = {});
+
 /// Safe on any thread. Throws Error for data or weights that cannot be read, or Cancelled.
 ModelComparison compareDocuments(const std::shared_ptr<const Document>& a, const std::shared_ptr<const Document>& b,
                                  const CompareRequest& request = {}, const Progress& progress = {});

@@ -40,6 +40,8 @@ void writeAndCheck(const Document& document, const ConvertRequest& request, cons
     conversion.verification = request.verify ? written.verify(document, request.options, {request.tolerance}, progress)
                                              : Verification{Verification::Outcome::Skipped,
                                                             Text::tr("not checked: verification was turned off")};
+    if (request.checkFurther)
+        conversion.verification = request.checkFurther(descriptorPath(file.handle()), conversion.verification);
     if (conversion.verification.outcome == Verification::Outcome::Mismatch) {
         nameFaultyNode(
             conversion.verification, document,
@@ -100,14 +102,11 @@ Conversion convertDocument(const Document& document, const ConvertRequest& reque
     return conversion;
 }
 
-QStringList failureLines(const Document& document, const Conversion& conversion) {
-    if (conversion.outcome == Conversion::Outcome::Mismatch)
-        return {fill(Text::tr("The converted file does not compute what the model computes, and was not saved: %1."),
-                     conversion.verification.message)};
+QStringList refusalLines(const Document& document, const Assessment& assessment) {
     QStringList causes;
-    for (const Problem& problem : conversion.assessment.problems)
+    for (const Problem& problem : assessment.problems)
         causes << problem.text();
-    for (const Finding& finding : conversion.assessment.findings) {
+    for (const Finding& finding : assessment.findings) {
         if (finding.verdict.blocks())
             causes << findingText(*document.source, finding);
     }
@@ -115,6 +114,14 @@ QStringList failureLines(const Document& document, const Conversion& conversion)
     QStringList lines = causes.mid(0, maxShown);
     if (causes.size() > maxShown)
         lines << fill(Text::tr("`opscope-cli check` lists all %1 causes."), causes.size());
+    return lines;
+}
+
+QStringList failureLines(const Document& document, const Conversion& conversion) {
+    if (conversion.outcome == Conversion::Outcome::Mismatch)
+        return {fill(Text::tr("The converted file does not compute what the model computes, and was not saved: %1."),
+                     conversion.verification.message)};
+    QStringList lines = refusalLines(document, conversion.assessment);
     lines.prepend(fill(Text::tr("The model cannot be converted for %1."), conversion.assessment.target.name));
     return lines;
 }

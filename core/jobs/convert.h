@@ -15,6 +15,8 @@ struct ConvertRequest {
     ExportOptions options;
     bool verify = true;
     std::optional<double> tolerance;
+    /// May be null. Is given the written file and the exporter's own check of it, and has the last word.
+    std::function<Verification(const QString& path, Verification)> checkFurther;
 };
 
 struct Conversion {
@@ -38,6 +40,8 @@ Conversion convertDocument(const Document& document, const ConvertRequest& reque
 Conversion stageConversion(const Document& document, const ConvertRequest& request, OutputTransaction& output,
                            const Progress& progress = {});
 
+/// A line for each problem, and for each kind of node that the target does not take.
+QStringList refusalLines(const Document& document, const Assessment& assessment);
 /// Why the outcome is not Written: a sentence, then a line for each cause.
 QStringList failureLines(const Document& document, const Conversion& conversion);
 /// A line for each kind of node whose result is approximate.

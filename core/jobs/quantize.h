@@ -3,14 +3,14 @@
 
 #include "edit/value_map.h"
 #include "jobs/convert.h"
-#include "quantize/scheme.h"
+#include "quantize/calibration/calibrate.h"
 #include "report/report.h"
+#include "run/compare/model_comparison.h"
 #include "run/data_set.h"
+#include "targets/quantized_trial.h"
 
 namespace opscope {
 
-/// Null if the target has no scheme of that precision.
-const quantize::Scheme* schemeOf(const Target& target, const QString& precision);
 /// "uint8 activations, int8 weights per channel".
 QString schemeText(const quantize::Scheme& scheme);
 /// The formats that the result can be saved in, which are also their endings; the target's own comes first.
@@ -34,7 +34,8 @@ struct QuantizeRequest {
 /// An output of the result against that of the float model, over all test samples.
 struct QuantizedOutput {
     std::string name;
-    double sqnr = 0; ///< In dB.
+    /// In dB. Nothing for an output of integers, of zeros alone, or that follows from a choice such as ArgMax.
+    std::optional<double> sqnr;
     double cosine = 0;
     std::optional<double> top1; ///< For class scores: the share of samples whose best class is the same.
 };
@@ -48,7 +49,7 @@ struct LayerLoss {
 
 /// A node that computes in a higher precision than was asked for.
 struct KeptNode {
-    enum class Reason { Asked, Target, Unbounded, Overflow, Budget };
+    enum class Reason { Asked, Target, Delicate, Unbounded, Overflow, Budget };
 
     std::string name;
     std::string op;
@@ -56,7 +57,9 @@ struct KeptNode {
     Reason reason = Reason::Asked;
 };
 
-struct Quantization {
+QString keptReasonText(KeptNode::Reason reason);
+
+struct QuantizedModel {
     QuantizeRequest request;
     std::shared_ptr<const Document> original;
     /// The float model after folding, fixing and equalising. Its values have the result's names and, but for the
@@ -65,29 +68,37 @@ struct Quantization {
     std::shared_ptr<const Document> quantized; ///< In memory, in QDQ form.
     rewrite::ValueMap map;                     ///< From the source of `reference` to that of `quantized`.
     std::vector<Change> changes;               ///< What was done to the float model first.
-    Assessment assessment;                     ///< Of `quantized`.
+    Assessment assessment; ///< Of `quantized`, at the samples' sizes if the target needs static ones.
 
     QString dataText; ///< For people: what it was calibrated on and tested on.
     size_t calibrationSamples = 0;
-    size_t testSamples = 0;
+    quantize::Samples test;
     bool isTestApart = true; ///< Otherwise there were too few samples to hold any out.
     std::vector<QuantizedOutput> outputs;
+    /// If an output has no SQNR: the inner values that it was chosen from, which then stand in for it.
+    std::vector<QuantizedOutput> standIns;
     std::vector<LayerLoss> losses; ///< The worst first.
+    ModelComparison comparison;    ///< Of `reference` and `quantized`, on the first test samples.
+    std::optional<quantize::Methods> methods;
     std::vector<KeptNode> kept;
     bool meetsBudget = true;
     QStringList notes;
+    QStringList warnings;
     QStringList dataFiles; ///< No output may replace them.
     /// Why it may not be saved: it is ruined, or there is nothing to quantize. Empty if it may. `quantized` may be
     /// null.
     QString failure;
+
+    /// The outputs, and then their stand-ins.
+    std::vector<QuantizedOutput> measured() const;
 
     /// Whether nodes stay red, or the budget is missed.
     bool leavesWork() const { return !assessment.passes() || !meetsBudget; }
 };
 
 /// Throws Error, also for a target without that scheme and for data that does not fit, or Cancelled.
-Quantization quantizeDocument(const std::shared_ptr<const Document>& document, const QuantizeRequest& request,
-                              const Progress& progress = {});
+QuantizedModel quantizeDocument(const std::shared_ptr<const Document>& document, const QuantizeRequest& request,
+                                const Progress& progress = {});
 
 struct SavedQuantization {
     QString path;
@@ -99,17 +110,24 @@ struct SavedQuantization {
     QStringList warnings;
 };
 
+/// Throws the Error that saving a result for this request at this path would, so that no work is done in vain.
+void expectQuantized(const Document& document, const QuantizeRequest& request, const QString& path,
+                     OutputTransaction& output);
 /// In the format of the path's ending. The file is read back and run before it replaces anything, and takes its place
 /// when `output` is committed. Throws Error or Cancelled.
-SavedQuantization stageQuantization(const Quantization& quantization, const QString& path, OutputTransaction& output,
+SavedQuantization stageQuantization(const QuantizedModel& quantization, const QString& path, OutputTransaction& output,
                                     const Progress& progress = {});
-SavedQuantization saveQuantization(const Quantization& quantization, const QString& path,
+SavedQuantization saveQuantization(const QuantizedModel& quantization, const QString& path,
                                    const Progress& progress = {});
 
+/// A line for each problem and each kind of node that the target does not take.
+QStringList redLines(const QuantizedModel& quantization);
+/// The figures alone, for a terminal.
+report::Report quantizationSummary(const QuantizedModel& quantization, const SavedQuantization* saved = nullptr);
 /// `saved` is null before saving.
-report::Report quantizationReport(const Quantization& quantization, const SavedQuantization* saved = nullptr);
+report::Report quantizationReport(const QuantizedModel& quantization, const SavedQuantization* saved = nullptr);
 /// In one of resultFormats().
-QByteArray writeQuantizationReport(const Quantization& quantization, const SavedQuantization* saved,
+QByteArray writeQuantizationReport(const QuantizedModel& quantization, const SavedQuantization* saved,
                                    const QString& format);
 
 } // namespace opscope

@@ -98,6 +98,67 @@ bool normAsDepthwise(RewriteContext& context, const Node& node) {
                                       {{"group", channels}, {"kernel_shape", Dims{1, 1}}}));
 }
 
+/// A convolution that gives `count` channels of an image, from `first` on, among zeros at `offset` of `total`.
+ValueId placeChannels(RewriteContext& context, ValueId x, int64_t first, int64_t count, int64_t offset, int64_t total) {
+    const int64_t channels = context.sizes(x).at(1);
+    const Tensor weights = Tensor::deferredFloats({total, channels, 1, 1}, [=](std::span<float> into) {
+        std::ranges::fill(into, 0.0F);
+        for (int64_t channel = 0; channel < count; ++channel)
+            into[(offset + channel) * channels + first + channel] = 1;
+    });
+    return context.add("Conv", {x, context.store(weights, "weight")}, {{"kernel_shape", Dims{1, 1}}});
+}
+
+bool isImageOfKnownDepth(const RewriteContext& context, ValueId x) {
+    return x != noId && !context.isConstant(x) && context.element(x) == ElementType::Float32 && context.rank(x) == 4 &&
+           context.sizes(x)[1] > 0;
+}
+
+bool isAlongChannels(const RewriteContext& context, const Node& node) {
+    const auto isImage = [&](ValueId value) { return isImageOfKnownDepth(context, value); };
+    return checkedAxis(node.intOr("axis", 0), 4) == 1 && std::ranges::all_of(node.outputs, isImage) &&
+           (node.is("Concat") ? std::ranges::all_of(node.inputs, isImage) : isImage(node.input(0)));
+}
+
+bool concatAsSum(RewriteContext& context, const Node& node) {
+    if (!node.is("Concat") || !isAlongChannels(context, node))
+        return false;
+    ValueId sum = noId;
+    int64_t offset = 0;
+    for (const ValueId part : node.inputs) {
+        const int64_t count = context.sizes(part)[1];
+        const ValueId placed = placeChannels(context, part, 0, count, offset, context.sizes(node.output(0))[1]);
+        sum = sum == noId ? placed : context.add("Add", {sum, placed});
+        offset += count;
+    }
+    return context.finish(node, sum);
+}
+
+bool splitAsLayers(RewriteContext& context, const Node& node) {
+    if (!node.is("Split") || !isAlongChannels(context, node))
+        return false;
+    int64_t first = 0;
+    for (const ValueId part : node.outputs) {
+        const int64_t count = context.sizes(part)[1];
+        context.bind(part, placeChannels(context, node.input(0), first, count, 0, count));
+        first += count;
+    }
+    return true;
+}
+
+bool sliceAsLayer(RewriteContext& context, const Node& node) {
+    if (!node.is("Slice") || !isImageOfKnownDepth(context, node.input(0)) ||
+        !isImageOfKnownDepth(context, node.output(0)))
+        return false;
+    const NodeView view = context.view(node);
+    if (checkedAxes(view.integers("axes", 3), 4) != Dims{1} || (view.has(4) && view.integers("steps", 4) != Dims{1}))
+        return false;
+    const int64_t start = view.integers("starts", 1).at(0);
+    const int64_t first = start < 0 ? std::max<int64_t>(start + context.sizes(node.input(0))[1], 0) : start;
+    const int64_t count = context.sizes(node.output(0))[1];
+    return context.finish(node, placeChannels(context, node.input(0), first, count, 0, count));
+}
+
 const RewriteRule& ruleCalled(std::string_view id) {
     return *std::ranges::find(allRules(), id, [](const RewriteRule& rule) { return std::string_view(rule.id); });
 }
@@ -127,6 +188,12 @@ void foldIntoLayers(Editor& editor, bool everyNorm) {
     applyUntilDone(editor, {.id = "norm-as-layer", .operators = {"BatchNormalization"}, .forms = {normAsDepthwise}});
     applyUntilDone(editor, fold);
     editor.apply(ApplyRule{"batch-norm"});
+}
+
+void moveChannelsByLayers(Editor& editor) {
+    applyUntilDone(editor, {.id = "channels-by-layers",
+                            .operators = {"Concat", "Slice", "Split"},
+                            .forms = {concatAsSum, splitAsLayers, sliceAsLayer}});
 }
 
 void joinPatterns(Editor& editor, int32_t newestOpset) {

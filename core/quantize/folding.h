@@ -9,6 +9,10 @@ namespace opscope::quantize {
 /// and, with `everyNorm`, of each batch norm that is left. Throws Cancelled.
 void foldIntoLayers(rewrite::Editor& editor, bool everyNorm);
 
+/// Joins and parts the channels of images by convolutions and sums, for a target that has nothing else on grids. That
+/// is exact for finite numbers, which are all that a grid holds. Throws Cancelled.
+void moveChannelsByLayers(rewrite::Editor& editor);
+
 /// Puts spelt-out hard swishes, normalizations and GELUs back together, and moves the model up to `newestOpset` at
 /// most, if that has operators for more of them. Throws Cancelled.
 void joinPatterns(rewrite::Editor& editor, int32_t newestOpset);

@@ -65,6 +65,18 @@ void saveChangeReport(const ChangeReport& report, const QString& path, OutputTra
     output.commit();
 }
 
+Table ruleCountTable(const std::vector<Change>& changes) {
+    std::map<QString, int64_t> counts;
+    for (const Change& change : changes) {
+        if (!change.needsPerson())
+            ++counts[change.rule];
+    }
+    Table table{.columns = {{Text::tr("Rule")}, {Text::tr("Changes"), true}}};
+    for (const auto& [rule, count] : counts)
+        table.rows.push_back({plain(rule), number(count)});
+    return table;
+}
+
 QString changeCountText(const std::vector<Change>& changes) {
     return fill(Text::tr("Changes made: %1. Left for a person: %2."), std::ranges::count_if(changes, wasMade),
                 std::ranges::count_if(changes, &Change::needsPerson));

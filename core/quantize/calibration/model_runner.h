@@ -12,6 +12,7 @@ public:
     /// Replaces what was loaded. A run then gives these values of the main graph, in place of its outputs.
     void load(Model model, const std::vector<ValueId>& results);
     Tensors run(const Tensors& feeds) { return m_runner.run(feeds); }
+    std::vector<ValueSummary> summarise(const Tensors& feeds) { return m_runner.summarise(feeds); }
     void setStage(const QString& stage, double fraction) { m_runner.setStage(stage, fraction); }
 
 private:

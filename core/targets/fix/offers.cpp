@@ -7,6 +7,7 @@
 #include "targets/fix/fixer.h"
 #include "targets/fix/opset_choice.h"
 #include "targets/profile/profile.h"
+#include "targets/quantized_trial.h"
 
 #include <algorithm>
 #include <unordered_map>
@@ -147,6 +148,18 @@ void offerRules(const Document& document, const Assessment& assessment, Offers& 
     }
 }
 
+void offerRequantizing(const Document& document, const Assessment& assessment, Offers& offers,
+                       const Progress& progress) {
+    const std::vector<bool> isTaken = nodesTakenIfRequantized(document, assessment.target, progress);
+    const Remedy offer{Text::tr("%1 gives the model this target's scheme."), {Means::Quantize}};
+    for (const Finding& finding : assessment.findings) {
+        for (const NodeRef at : finding.verdict.blocks() && !isTaken.empty() ? finding.nodes : Origin()) {
+            if (at.graph == mainGraph && isTaken[at.node] && (!offers.contains(at) || offers[at].means.empty()))
+                offers[at] = offer;
+        }
+    }
+}
+
 } // namespace
 
 void offerFixes(const Document& document, Assessment& assessment, const Progress& progress) {
@@ -157,6 +170,7 @@ void offerFixes(const Document& document, Assessment& assessment, const Progress
     offerOpset(document, assessment, offers);
     try {
         offerRules(document, assessment, offers, progress);
+        offerRequantizing(document, assessment, offers, progress);
     } catch (const Error&) {
         return; // Nor would `fix` get through.
     }
