@@ -50,30 +50,36 @@ void addSymbolSize(const QString& text, SymbolSizes& sizes) {
 } // namespace
 
 Options modelOptions() {
-    return {{.name = "--input-shape",
-             .valueName = "NAME:SIZES",
-             .help = Text::tr("The shape of an input, such as x:1,3,224,224, or of an inner value to start from; "
-                              "repeatable"),
-             .isRepeatable = true},
-            {.name = "--size",
-             .valueName = "SYMBOL=N",
-             .help = Text::tr("The size of a symbol in all inputs, such as sequence_length=128; repeatable"),
-             .isRepeatable = true},
-            {.name = "--value",
-             .valueName = "NAME=VALUE",
-             .help = Text::tr("Make an input a constant: a number, true, false, [1,2,3] or an .npy file; repeatable"),
-             .isRepeatable = true},
-            {.name = "--output",
-             .valueName = "NAME",
-             .help = Text::tr("A value to take as an output, in place of the model's own; repeatable"),
-             .isRepeatable = true}};
+    Options options = {
+        {.name = "--input-shape",
+         .valueName = "NAME:SIZES",
+         .help = Text::tr("The shape of an input, such as x:1,3,224,224, or of an inner value to start from; "
+                          "repeatable"),
+         .isRepeatable = true},
+        {.name = "--size",
+         .valueName = "SYMBOL=N",
+         .help = Text::tr("The size of a symbol in all inputs, such as sequence_length=128; repeatable"),
+         .isRepeatable = true},
+        {.name = "--value",
+         .valueName = "NAME=VALUE",
+         .help = Text::tr("Make an input a constant: a number, true, false, [1,2,3] or an .npy file; repeatable"),
+         .isRepeatable = true},
+        {.name = "--output",
+         .valueName = "NAME",
+         .help = Text::tr("A value to take as an output, in place of the model's own; repeatable"),
+         .isRepeatable = true}};
+    for (const FormatOption& option : formatOptions()) {
+        if (option.kind == FormatOption::Kind::Part)
+            options.push_back({.name = "--" + option.name, .valueName = "NAME", .help = option.help});
+    }
+    return options;
 }
 
 ModelOptions readModelOptions(const Arguments& arguments) {
     ModelOptions options{.outputs = namesOf(arguments.values("--output"))};
     for (const FormatOption& option : formatOptions()) {
         const QString path = arguments.value("--" + option.name);
-        if (option.kind == FormatOption::Kind::SideFile && !path.isEmpty())
+        if (option.amend && !path.isEmpty())
             options.sideFiles[option.name] = path;
     }
     for (const QString& text : arguments.values("--input-shape"))
@@ -88,13 +94,16 @@ ModelOptions readModelOptions(const Arguments& arguments) {
 Options conversionOptions() {
     using enum FormatOption::Kind;
     Options options;
-    for (const FormatOption& option : formatOptions())
+    for (const FormatOption& option : formatOptions()) {
+        if (option.kind == Part)
+            continue;
         options.push_back({.name = "--" + option.name,
                            .valueName = option.kind == Flag     ? ""
                                         : option.kind == Images ? "NAME"
                                                                 : "FILE",
                            .help = option.help,
                            .isRepeatable = option.kind == Images});
+    }
     return options;
 }
 
@@ -102,7 +111,7 @@ ExportOptions readExportOptions(const Arguments& arguments) {
     ExportOptions options;
     for (const FormatOption& option : formatOptions()) {
         const std::string flag = "--" + option.name;
-        if (option.kind != FormatOption::Kind::SideFile && arguments.has(flag))
+        if (!option.amend && arguments.has(flag))
             options[option.name] =
                 namesOf(option.kind == FormatOption::Kind::Flag ? QStringList() : arguments.values(flag));
     }

@@ -48,7 +48,8 @@ FileStatus fileStatus(const QString& path) {
 }
 
 QString descriptorPath(int descriptor) {
-    return "/proc/self/fd/" + QString::number(descriptor);
+    // By this process's number, so that the worker can open it too.
+    return QFile::symLinkTarget("/proc/self") + "/fd/" + QString::number(descriptor);
 }
 
 int openNamelessFile(const QString& folder, unsigned mode) {

@@ -8,6 +8,8 @@
 
 namespace opscope {
 
+class RunnableExport;
+
 struct Frontend {
     std::string_view format; ///< As the FormatFacts of its models name it.
     QString patterns;        ///< The usual names of its files, for a file dialog.
@@ -20,6 +22,8 @@ struct Frontend {
     Document (*analyze)(Model source, const ModelOptions&, const Progress&) = nullptr;
     /// For a format that has a runtime of its own. Null for one that ONNX Runtime runs, as it is or translated.
     std::unique_ptr<Runnable> (*runnable)(const Document&) = nullptr;
+    /// The same, as VerifyOptions takes it.
+    std::unique_ptr<RunnableExport> (*ownRuntime)(const Document&) = nullptr;
     FindValue findValue = findPortValue;
     /// By value of the working main graph, how it would lie as a port of a file whose images are NHWC. The values in
     /// `channelsLast` are NHWC already. Null for a format in which all are.
@@ -34,6 +38,7 @@ struct FormatOption {
         Flag,     ///< In ExportOptions.
         Images,   ///< In ExportOptions; it names inputs and outputs of rank 4.
         SideFile, ///< In ModelOptions::sideFiles.
+        Part,     ///< Likewise, but it names the part of a file that is taken as the model.
     };
 
     std::string name; ///< "float"
@@ -41,7 +46,7 @@ struct FormatOption {
     QString help;
     QString label;   ///< Of its check box.
     QString toolTip; ///< Likewise.
-    /// For a side file. Throws Error where it does not fit the model.
+    /// For a side file or a part. Throws Error where it does not fit the model.
     void (*amend)(SourceModel& source, const QString& path) = nullptr;
 };
 

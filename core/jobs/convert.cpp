@@ -2,6 +2,7 @@
 
 #include "base/data_file.h"
 #include "base/platform.h"
+#include "formats/formats.h"
 #include "ir/traversal.h"
 #include "jobs/compare.h"
 #include "jobs/open.h"
@@ -37,7 +38,8 @@ void writeAndCheck(const Document& document, const ConvertRequest& request, cons
     const ExportedFile written =
         request.target.exporter->read(std::make_shared<const DataFile>(descriptorPath(file.handle())));
     refuseBrokenRules(written, conversion);
-    conversion.verification = request.verify ? written.verify(document, request.options, {request.tolerance}, progress)
+    const VerifyOptions options{.tolerance = request.tolerance, .ownRuntime = frontendOf(*document.source).ownRuntime};
+    conversion.verification = request.verify ? written.verify(document, request.options, options, progress)
                                              : Verification{Verification::Outcome::Skipped,
                                                             Text::tr("not checked: verification was turned off")};
     if (request.checkFurther)

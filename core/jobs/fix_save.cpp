@@ -43,7 +43,9 @@ void check(const Document& original, const QString& path, const SaveFixOptions& 
     Document fixed =
         analyze(std::make_shared<const Model>(std::move(written.model)), {.keepSymbolicBatch = true}, progress);
     fixed.path = path;
-    saved.verification = verifyRewrite(original, fixed, {.tolerance = options.tolerance}, progress);
+    saved.verification = verifyRewrite(
+        original, fixed, {.tolerance = options.tolerance, .ownRuntime = frontendOf(*original.source).ownRuntime},
+        progress);
     nameFaultyNode(
         saved.verification, original, [&] { return std::make_shared<const Document>(std::move(fixed)); }, {}, progress);
     if (saved.verification.outcome == Verification::Outcome::Mismatch)

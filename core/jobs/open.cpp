@@ -42,8 +42,11 @@ std::shared_ptr<const Document> openDocument(const QString& path, const ModelOpt
     try {
         for (const FormatOption& option : formatOptions()) {
             if (const auto given = options.sideFiles.find(option.name); given != options.sideFiles.end()) {
-                source.model.files.push_back(std::make_shared<const DataFile>(given->second));
-                option.amend(source, given->second);
+                const bool isFile = option.kind == FormatOption::Kind::SideFile;
+                if (isFile)
+                    source.model.files.push_back(std::make_shared<const DataFile>(given->second));
+                if (isFile || !options.dropsAbsentNames || !source.model.signatures.empty())
+                    option.amend(source, given->second);
             }
         }
         const ModelOptions complete = withValuesRead(options, source.model);

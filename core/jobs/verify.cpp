@@ -1,6 +1,7 @@
 #include "jobs/verify.h"
 
 #include "base/data_file.h"
+#include "formats/formats.h"
 #include "formats/known_targets.h"
 #include "jobs/compare.h"
 #include "jobs/open.h"
@@ -52,7 +53,9 @@ std::shared_ptr<const Exporter> exporterOf(const QString& path,
 } // namespace
 
 Verification verifyFile(const Document& document, const VerifyRequest& request, const Progress& progress) {
-    const VerifyOptions options{request.tolerance, readRecorded(document.working.main(), request)};
+    const VerifyOptions options{.tolerance = request.tolerance,
+                                .recorded = readRecorded(document.working.main(), request),
+                                .ownRuntime = frontendOf(*document.source).ownRuntime};
     std::shared_ptr<const Document> other;
     const auto open = [&] {
         if (!other)

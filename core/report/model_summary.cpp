@@ -42,6 +42,11 @@ QJsonObject portJson(const Value& value) {
             {"shape", shapeJson(value.type)}};
 }
 
+/// Of a value of the working graph.
+const Quantization* gridOf(const Document& document, const Value& value) {
+    return value.source.isValid() ? document.source->value(value.source).quantization.get() : nullptr;
+}
+
 QJsonArray portsJson(const Document& document, const std::vector<ValueId>& ports) {
     const SymbolNames names(*document.source);
     QJsonArray array;
@@ -51,9 +56,44 @@ QJsonArray portsJson(const Document& document, const std::vector<ValueId>& ports
         json["shape"] = pythonShapeJson(value.type, names);
         json["declared_shape"] =
             shapeJson(value.source.isValid() ? document.source->value(value.source).type : ValueType());
+        if (const Quantization* grid = gridOf(document, value); grid && grid->scales.size() == 1)
+            json["quantization"] = QJsonObject{{"scale", grid->scales[0]}, {"zero_point", qint64{grid->zeroPoints[0]}}};
         array << json;
     }
     return array;
+}
+
+QJsonArray signaturesJson(const Model& model) {
+    QJsonArray array;
+    for (const EntryPoint& signature : model.signatures) {
+        const auto tensors = [&](const EntryPoint::Ports& ports) {
+            QJsonObject json;
+            for (const auto& [name, value] : ports)
+                json[toText(name)] = toText(model.value({signature.graph, value}).name);
+            return json;
+        };
+        array << QJsonObject{{"name", toText(signature.name)},
+                             {"nodes", qint64{std::ssize(model.graphs[signature.graph].nodes)}},
+                             {"inputs", tensors(signature.inputs)},
+                             {"outputs", tensors(signature.outputs)}};
+    }
+    return array;
+}
+
+Table signatureTable(const Model& model) {
+    const auto names = [](const EntryPoint::Ports& ports) {
+        constexpr size_t maxNames = 8;
+        QStringList all;
+        for (size_t i = 0; i < std::min(ports.size(), maxNames + 1); ++i)
+            all << (i < maxNames ? toText(ports[i].first) : QString("…"));
+        return code(all.join(", "));
+    };
+    Table table{
+        .columns = {{Text::tr("Signature")}, {Text::tr("Nodes"), true}, {Text::tr("Inputs")}, {Text::tr("Outputs")}}};
+    for (const EntryPoint& signature : model.signatures)
+        table.rows.push_back({code(toText(signature.name)), number(std::ssize(model.graphs[signature.graph].nodes)),
+                              names(signature.inputs), names(signature.outputs)});
+    return table;
 }
 
 } // namespace
@@ -115,7 +155,11 @@ Table portTable(const Document& document) {
     const auto addPorts = [&](const QString& kind, const Graph& graph, const std::vector<ValueId>& ports) {
         for (size_t index = 0; index < std::min(ports.size(), maxPorts); ++index) {
             const Value& value = graph.values[ports[index]];
-            table.rows.push_back({plain(kind), code(toText(value.name)), code(toText(value.type.text()))});
+            Phrase type = code(toText(value.type.text()));
+            if (const Quantization* grid = gridOf(document, value); grid && grid->scales.size() == 1)
+                type = type +
+                       plain(", " + fill(Text::tr("scale %1, zero point %2"), grid->scales[0], grid->zeroPoints[0]));
+            table.rows.push_back({plain(kind), code(toText(value.name)), type});
         }
         if (ports.size() > maxPorts)
             table.rows.push_back({plain(kind), plain(fill(Text::tr("and %1 more"), ports.size() - maxPorts)), {}});
@@ -151,6 +195,8 @@ Report infoReport(const Document& document) {
         operators.rows.push_back(
             {plain(use.name), number(std::ssize(use.nodes)), number(use.cost.parameters), amountPhrase(use.cost.macs)});
     Report report{.blocks = {modelFacts(document), portTable(document)}};
+    if (!document.source->signatures.empty())
+        report.add(signatureTable(*document.source));
     for (const QString& note : document.notes)
         report.add(Paragraph{prose(note)});
     report.add(operators);
@@ -182,6 +228,13 @@ QByteArray infoJson(const Document& document, bool listsValues) {
                      {"memory", memoryJson(document)},
                      {"notes", QJsonArray::fromStringList(document.notes)},
                      {"warnings", QJsonArray::fromStringList(document.warnings)}};
+    if (!model.signatures.empty())
+        info["signatures"] = signaturesJson(model);
+    QJsonObject metadata;
+    for (const auto& [key, text] : model.metadata)
+        metadata[toText(key)] = toText(text);
+    if (!metadata.isEmpty())
+        info["metadata"] = metadata;
     AmountSpeller(document).add(info, "macs", document.totalCost.macs);
     return printableJson(QJsonDocument(listsValues ? withValues(info, document) : info));
 }

@@ -1,4 +1,4 @@
-set(workerSources runtime.cpp installed/onnxruntime.cpp installed/openvino.cpp)
+set(workerSources runtime.cpp litert/session.cpp installed/onnxruntime.cpp installed/openvino.cpp)
 opscope_layer(run PUBLIC opscope_edit PRIVATE Qt6::Gui zip_library EXCEPT ${workerSources})
 
 # A library of its own, so that only the worker loads ONNX Runtime.

@@ -2,6 +2,7 @@
 
 #include "onnx/onnx_reader.h"
 #include "run/installed/runtimes.h"
+#include "run/litert/session.h"
 #include "run/value_summary.h"
 
 #include <onnx/shape_inference/implementation.h>
@@ -201,6 +202,14 @@ WorkerMessage answer(WorkerMessage request) {
         }
         if (request.kind == Kind::Summarise)
             return summarised(std::move(request));
+        static std::optional<LiteRtSession> liteRt;
+        if (request.kind == Kind::Run && liteRt)
+            return {.tensors = liteRt->run(request)};
+        liteRt.reset();
+        if (request.kind == Kind::LoadLiteRt) {
+            liteRt.emplace(LiteRtLoad::of(request), request.options);
+            return {};
+        }
         static Runtime runtime;
         if (request.kind == Kind::EndProfile)
             return {.data = runtime.endProfile()};

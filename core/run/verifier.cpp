@@ -206,10 +206,29 @@ Verification compareRewrite(const Document& model, const Document& rewritten, co
     return parts.outcome == Outcome::NotChecked ? whole : parts;
 }
 
+/// `result` has shown that a file computes what the model's translation does. This adds whether the model does.
+Verification withTranslationChecked(const Document& model, const VerifyOptions& options, Verification result,
+                                    const Progress& progress) {
+    Verification own = outcomeOf([&] { return compareExport(model, *options.ownRuntime(model), options, progress); });
+    if (own.outcome == Outcome::Checked) {
+        own.message = fill(Text::tr("%1, against the source in its own runtime"), own.message);
+        for (size_t i = 0; i < std::min(own.outputs.size(), result.outputs.size()); ++i)
+            own.outputs[i] = std::ranges::max(own.outputs[i], result.outputs[i], {}, &OutputError::error);
+    } else if (own.outcome == Outcome::Mismatch) {
+        own.message =
+            fill(Text::tr("the source in its own runtime differs from its translation to ONNX: %1"), own.message);
+    }
+    return own;
+}
+
 /// What holds for every kind of comparison.
-Verification concluded(const Document& model, const VerifyOptions& options, Verification result) {
+Verification concluded(const Document& model, const VerifyOptions& options, Verification result,
+                       const Progress& progress) {
+    const bool hasOwnRuntime = options.ownRuntime && options.recorded.empty();
+    if (hasOwnRuntime && result.outcome == Outcome::Checked)
+        result = withTranslationChecked(model, options, std::move(result), progress);
     requireUnchangedFiles(model);
-    result.isAgainstTranslation = model.source->format.needsTranslation && options.recorded.empty();
+    result.isAgainstTranslation = model.source->format.needsTranslation && options.recorded.empty() && !hasOwnRuntime;
     if (result.outcome == Outcome::Checked && result.isAgainstTranslation)
         result.message =
             fill(Text::tr("%1, against the translation to ONNX; that translation is not checked"), result.message);
@@ -251,7 +270,7 @@ void requireSamePortCounts(const Graph& model, size_t inputs, size_t outputs) {
 Verification verifyExport(const Document& model, const std::function<std::unique_ptr<RunnableExport>()>& makeRunnable,
                           const VerifyOptions& options, const Progress& progress) {
     return concluded(model, options,
-                     outcomeOf([&] { return compareExport(model, *makeRunnable(), options, progress); }));
+                     outcomeOf([&] { return compareExport(model, *makeRunnable(), options, progress); }), progress);
 }
 
 Verification verifyChanges(const Document& model, const Document& rewritten, const VerifyOptions& options,
@@ -261,7 +280,8 @@ Verification verifyChanges(const Document& model, const Document& rewritten, con
 
 Verification verifyRewrite(const Document& model, const Document& rewritten, const VerifyOptions& options,
                            const Progress& progress) {
-    return concluded(model, options, outcomeOf([&] { return compareRewrite(model, rewritten, options, progress); }));
+    return concluded(model, options, outcomeOf([&] { return compareRewrite(model, rewritten, options, progress); }),
+                     progress);
 }
 
 } // namespace opscope

@@ -6,12 +6,16 @@
 
 namespace opscope {
 
+class RunnableExport;
+
 struct VerifyOptions {
     /// As a fraction of each output's largest value, in place of the default for its type.
     std::optional<double> tolerance;
     /// If there are any, these are the reference and the model is not run.
     std::vector<Trial> recorded;
     WorkerLimits limits;
+    /// For a source that runs as its translation: the same in its format's own runtime, which checks that translation.
+    std::unique_ptr<RunnableExport> (*ownRuntime)(const Document&) = nullptr;
 };
 
 /// A converted file behind the ports of its source.

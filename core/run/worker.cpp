@@ -2,6 +2,7 @@
 
 #include "base/platform.h"
 #include "onnx/onnx_writer.h"
+#include "run/litert_load.h"
 
 #include <QCoreApplication>
 #include <QFileInfo>
@@ -43,6 +44,12 @@ void Worker::loadFile(const QString& path) {
 
 void Worker::load(const Model& model) {
     request({Kind::LoadModel, serializeOnnx(model, m_progress), {}, m_taps, m_options});
+}
+
+void Worker::load(const LiteRtLoad& file) {
+    WorkerMessage message = file.message();
+    message.options = m_options;
+    request(message);
 }
 
 void Worker::setStage(const QString& stage, double fraction) {

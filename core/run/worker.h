@@ -12,6 +12,8 @@ class QProcess;
 
 namespace opscope {
 
+struct LiteRtLoad;
+
 /// The worker refused a model, crashed, passed a limit or did not start. The message is a clause, without a full stop.
 class RunFailure : public Error {
 public:
@@ -39,10 +41,13 @@ public:
     /// converted first.
     void loadFile(const QString& path);
     void load(const Model& model);
+    void load(const LiteRtLoad& file);
     /// False after a crash, and after a limit was passed.
     bool isAlive() const;
-    /// Whether a load makes outputs of inner values, which it can do only to an ONNX model.
+    /// Whether a load is to make outputs of inner values, which the worker itself does only to an ONNX model.
     bool hasTaps() const { return !m_taps.empty(); }
+    const std::vector<std::string>& taps() const { return m_taps; }
+    const Progress& progress() const { return m_progress; }
 
 private:
     friend class Inquirer;

@@ -94,7 +94,8 @@ private slots:
             QVERIFY(names.emplace(plugin.frontend.format).second);
         for (const FormatOption& option : formatOptions()) {
             QVERIFY(names.insert("--" + option.name).second);
-            QCOMPARE(option.amend != nullptr, option.kind == FormatOption::Kind::SideFile);
+            QCOMPARE(option.amend != nullptr,
+                     option.kind == FormatOption::Kind::SideFile || option.kind == FormatOption::Kind::Part);
         }
     }
 };

@@ -16,6 +16,7 @@
 #include <QFileInfo>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 namespace opscope {
@@ -36,6 +37,14 @@ QString dispositionText(Disposition disposition) {
         break;
     }
     return {};
+}
+
+QString gridText(const Quantization& grid) {
+    if (grid.blockSize > 0)
+        return fill(Text::tr("a scale for each block of %1"), grid.blockSize);
+    if (grid.scales.size() == 1)
+        return fill(Text::tr("scale %1, zero point %2"), grid.scales[0], grid.zeroPoints[0]);
+    return grid.scales.empty() ? QString() : fill(Text::tr("%1 scales along axis %2"), grid.scales.size(), grid.axis);
 }
 
 /// A long expression is left to the value's own page.
@@ -87,6 +96,7 @@ private:
         addCost(m_document.totalCost);
         addModelPorts(Text::tr("Inputs"), m_document.working.main().inputs);
         addModelPorts(Text::tr("Outputs"), m_document.working.main().outputs);
+        addSignatures();
         m_sheet.heading(Text::tr("Files"));
         m_sheet.rows(std::ssize(m_model.files), [&](int64_t index) {
             const DataFile& file = *m_model.files[index];
@@ -95,6 +105,29 @@ private:
         Metadata metadata = m_model.metadata;
         std::ranges::copy(m_model.main().metadata, std::back_inserter(metadata));
         addMetadata(metadata);
+    }
+
+    void addSignatures() {
+        constexpr size_t maxDescribed = 16;
+        for (const EntryPoint& signature :
+             std::span(m_model.signatures).first(std::min(m_model.signatures.size(), maxDescribed))) {
+            m_sheet.heading(fill(Text::tr("Signature %1"), printable(toText(signature.name))));
+            m_sheet.row(Text::tr("Graph"), graphHtml(signature.graph));
+            for (const EntryPoint::Ports* ports : {&signature.inputs, &signature.outputs}) {
+                const QString pattern = ports == &signature.inputs ? Text::tr("input %1") : Text::tr("output %1");
+                m_sheet.rows(std::ssize(*ports), [&](int64_t index) {
+                    m_sheet.row(fill(pattern, printable(toText((*ports)[index].first))),
+                                valueHtml({signature.graph, (*ports)[index].second}));
+                });
+            }
+        }
+        if (!m_model.format.needsTranslation || !m_model.functions.empty())
+            return;
+        m_sheet.heading(Text::tr("Subgraphs"));
+        m_sheet.rows(std::ssize(m_model.graphs) - 1, [&](int64_t index) {
+            const auto id = static_cast<GraphId>(index + 1);
+            m_sheet.row(toText(id), Sheet::plain(printable(toText(m_model.graphs[id].name))) + "<br>" + graphHtml(id));
+        });
     }
 
     void addModelPorts(const QString& heading, const std::vector<ValueId>& ports) {
@@ -110,7 +143,10 @@ private:
         const Node& node = m_model.node(ref);
         const OperatorSchema* schema = findSchema(node);
         const QString domain = node.domain.empty() ? "ai.onnx" : toText(node.domain);
-        m_sheet.title(toText(node.op), node.opset > 0 ? fill(Text::tr("%1, opset %2"), domain, node.opset) : domain);
+        // A format without opsets gives each operator a version of its own.
+        const bool hasOwnVersion = m_model.format.needsTranslation && m_model.opsets.empty();
+        const QString pattern = hasOwnVersion ? Text::tr("%1, version %2") : Text::tr("%1, opset %2");
+        m_sheet.title(toText(node.op), node.opset > 0 ? fill(pattern, domain, node.opset) : domain);
         if (m_assessment)
             addVerdict(m_assessment->verdicts[ref]);
         if (m_assessment && m_assessment->contrast) {
@@ -208,7 +244,43 @@ private:
         const Tensor* constant = m_document.constantOf(ref);
         if (constant && constant->isInMemory() && constant->count() <= maxInlineElements)
             detail += " = " + toText(tensorText(*constant, maxInlineElements));
-        return Sheet::link(ref, toText(m_model.value(ref).name)) + "<br>" + m_sheet.faint(detail);
+        QString html = Sheet::link(ref, toText(m_model.value(ref).name)) + "<br>" + m_sheet.faint(detail);
+        if (const Quantization* grid = m_model.value(ref).quantization.get(); grid && !gridText(*grid).isEmpty())
+            html += "<br>" + m_sheet.faint(gridText(*grid));
+        return html;
+    }
+
+    void addStorage(ValueRef ref) {
+        const Value& value = m_model.value(ref);
+        if (value.isVariable)
+            textRow(Text::tr("Variable"), Text::tr("It keeps its value from run to run."));
+        if (value.isSparse)
+            textRow(Text::tr("Sparse"), Text::tr("The file leaves out its zeros."));
+        const Quantization* grid = value.quantization.get();
+        if (!grid)
+            return;
+        m_sheet.heading(Text::tr("Quantization"));
+        m_sheet.paragraph(Sheet::plain(gridText(*grid)));
+        if (grid->blockScales != noId)
+            m_sheet.row(Text::tr("Scales"), valueHtml({ref.graph, grid->blockScales}));
+        if (grid->blockZeroPoints != noId)
+            m_sheet.row(Text::tr("Zero points"), valueHtml({ref.graph, grid->blockZeroPoints}));
+        if (grid->scales.size() > 1) {
+            textRow(Text::tr("Scales"), toText(attributeText(grid->scales, maxListItems)));
+            const bool areAlike =
+                std::ranges::count(grid->zeroPoints, grid->zeroPoints[0]) == std::ssize(grid->zeroPoints);
+            textRow(Text::tr("Zero points"),
+                    areAlike ? toText(grid->zeroPoints[0]) : toText(attributeText(grid->zeroPoints, maxListItems)));
+        }
+        const int bits = elementBits(value.type.element);
+        if (grid->scales.size() == 1 && isInteger(value.type.element) && bits <= 16) {
+            const double lowest = elementName(value.type.element).starts_with('u') ? 0 : -std::ldexp(1, bits - 1);
+            const auto real = [&](double step) {
+                return grid->scales[0] * (step - static_cast<double>(grid->zeroPoints[0]));
+            };
+            textRow(Text::tr("Range"),
+                    fill(Text::tr("%1 to %2"), real(lowest), real(lowest + std::ldexp(1, bits) - 1)));
+        }
     }
 
     /// Each expression in full, and where its symbols come from.
@@ -255,6 +327,7 @@ private:
             if (const FileRange* range = constant->fileRange())
                 textRow(Text::tr("Stored in"), QFileInfo(range->file->path()).fileName());
         }
+        addStorage(ref);
         addNeighbours(ref);
     }
 

@@ -4,6 +4,8 @@
 #include "ui/session/model_session.h"
 #include "ui/window/workspace.h"
 
+#include <QInputDialog>
+
 namespace opscope {
 namespace {
 
@@ -27,6 +29,32 @@ void cutAtSelection(Workspace& workspace, ValuesOfNodes valuesOf, Cut cut) {
     }
 }
 
+/// Shapes, values and cuts name tensors of one subgraph, so they are dropped.
+void chooseSignature(Workspace& workspace) {
+    ModelSession* session = workspace.session();
+    const std::vector<EntryPoint>& signatures = session->document()->source->signatures;
+    if (signatures.size() < 2) {
+        workspace.fail(Text::tr("This model has no other signature."));
+        return;
+    }
+    auto* dialog = new QInputDialog(&workspace);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(Text::tr("Signature"));
+    dialog->setLabelText(Text::tr("The signature to show, judge and run:"));
+    QStringList names;
+    for (const EntryPoint& signature : signatures)
+        names << toText(signature.name);
+    dialog->setComboBoxItems(names);
+    if (const auto present = std::ranges::find(signatures, mainGraph, &EntryPoint::graph); present != signatures.end())
+        dialog->setTextValue(toText(present->name));
+    QObject::connect(dialog, &QInputDialog::textValueSelected, session, [session](const QString& name) {
+        ModelChoices choices = session->choices();
+        choices.model = {.sideFiles = {{"signature", name}}};
+        session->open(choices);
+    });
+    dialog->open();
+}
+
 } // namespace
 
 void addPortCommands(Features& features) {
@@ -35,6 +63,7 @@ void addPortCommands(Features& features) {
                                  .shortcut = Qt::CTRL | Qt::SHIFT | Qt::Key_I,
                                  .icon = "shapes",
                                  .run = [](Workspace& workspace) { editPorts(*workspace.session(), &workspace); }});
+    features.commands.push_back({.text = Text::tr("Si&gnature…"), .run = chooseSignature});
     features.commands.push_back(
         {.text = Text::tr("&Start the Model Here"),
          .menu = Command::Menu::Selection,

@@ -1,6 +1,7 @@
 // How a LiteRT file is a Model. The reader and the lowering give one; the writer and the delegates take it.
 //
-// Graphs   `graphs[i]` is subgraph i. Values pass by position, so nothing is captured. Several nodes may call one
+// Graphs   `graphs[i]` is subgraph i, unless a signature was chosen (signatures.h).
+//          Values pass by position, so nothing is captured. Several nodes may call one
 //          graph, whose `parent` is one of them; calls never form a cycle. `signatures` are the file's.
 // Values   `values[i]` is tensor i. The reader makes names unique and not empty. A value is constant if it has a
 //          `constant`; a resource or a variant has `type.other`. A size that may change is a Dim that is not known. A
@@ -46,6 +47,9 @@ struct FileFacts {
     std::vector<OperatorCode> operatorCodes;
     /// Whether weights lie behind the FlatBuffer or in another file, where Micro does not look for them.
     bool hasWeightsOutside = false;
+    /// The positions of the bytes that mark tensors as variables, or count those that an operator changes or has
+    /// inside.
+    Dims hiddenBytes;
     /// Every metadata entry as its bytes, which stay on disk.
     std::vector<std::pair<std::string, Tensor>> metadata;
 };

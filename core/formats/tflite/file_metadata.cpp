@@ -1,8 +1,9 @@
 #include "formats/tflite/file_metadata.h"
 
 #include "base/data_file.h"
-#include "base/text.h"
+#include "base/error.h"
 #include "formats/tflite/wire.h"
+#include "run/data/zip_archive.h"
 
 #include <QUtf8StringView>
 
@@ -80,6 +81,29 @@ void describeEntry(Model& model, const std::string& name, const Tensor& stored) 
     }
 }
 
+/// The first few lines of an entry that is text, such as a list of labels.
+std::string openingOf(const ZipArchive& archive, size_t index) {
+    constexpr qsizetype shownLines = 5;
+    std::string head(std::clamp<int64_t>(archive.entries()[index].size, 0, 256), '\0');
+    archive.open(index).read(0, head);
+    head.resize(head.rfind('\n') + 1);
+    if (head.empty() || !isPlainText(head))
+        return {};
+    const QStringList lines = toText(head).remove('\r').trimmed().split('\n');
+    return ": " + lines.mid(0, shownLines).join(", ").toStdString() + (lines.size() > shownLines ? ", …" : "");
+}
+
+void describeArchive(Model& model) {
+    try {
+        const ZipArchive archive(model.files.front()->path());
+        for (size_t i = 0; i < archive.entries().size() && model.metadata.size() < maxShownEntries; ++i)
+            addEntry(model.metadata, "attached: " + archive.entries()[i].name,
+                     bytesText(archive.entries()[i].size).toStdString() + openingOf(archive, i));
+    } catch (const Error&) {
+        return; // Most files have none.
+    }
+}
+
 } // namespace
 
 void describeMetadata(Model& model, const FileFacts& facts) {
@@ -87,6 +111,7 @@ void describeMetadata(Model& model, const FileFacts& facts) {
         if (model.metadata.size() < maxShownEntries)
             describeEntry(model, name, stored);
     }
+    describeArchive(model);
 }
 
 } // namespace opscope::tflite

@@ -2,32 +2,32 @@
 #pragma once
 
 #include "formats/tflite/dialect.h"
-#include "run/runnable.h"
-
-class QTemporaryFile;
+#include "run/verifier.h"
 
 namespace opscope::tflite {
 
 /// Runs the main graph. Feeds and results are in the order, the layout and the stored types of its ports, and open
 /// sizes follow the feeds. A model that was read from a file runs as that file, unless a run has taps or LiteRT would
-/// mistake its ports; then a temporary copy with other outputs runs.
+/// not fill its outputs; then a temporary copy runs.
 ///
 /// An export's check wraps one, and hands `load`, `ports` and `model` on to it.
 class RunnableModel : public Runnable {
 public:
-    explicit RunnableModel(std::shared_ptr<const Model> model);
-    ~RunnableModel() override;
+    explicit RunnableModel(std::shared_ptr<const Model> model) : m_model(std::move(model)) {}
 
-    /// Throws Error if an operator has no translation.
     Model model() const override;
     void load(Worker& worker) const override;
     const Graph& ports() const override { return m_model->main(); }
     bool isResultItself() const override { return true; }
+    /// Also for a model that keeps state.
     bool isRandom() const override;
 
 private:
     std::shared_ptr<const Model> m_model;
-    mutable std::unique_ptr<QTemporaryFile> m_copy;
 };
+
+/// Likewise behind the ports of the working graph, so cut as the options say. A tap may name any form of a tensor that
+/// the working graph has, and is given in that form. The document must outlive the result.
+std::unique_ptr<RunnableExport> runnableInLiteRt(const Document& document);
 
 } // namespace opscope::tflite

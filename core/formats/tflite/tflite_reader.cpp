@@ -261,6 +261,9 @@ private:
         const Dims dims = numbersOf<int64_t>(tensor.shape());
         m_budget.spend(static_cast<int64_t>(sizeof(Value) + dims.size() * sizeof(Dim)));
         value.isVariable = tensor.is_variable();
+        if (value.isVariable)
+            m_facts.hiddenBytes.push_back(m_image.positionOf(
+                reinterpret_cast<const flatbuffers::Table&>(tensor).GetAddressOf(wire::Tensor::VT_IS_VARIABLE)));
         value.constant = constantOf(tensor, value, dims);
         value.isSparse = value.constant && tensor.sparsity();
         if (tensor.quantization())
@@ -326,6 +329,10 @@ private:
         if (const auto* bytes = code.isCustom ? nullptr : node.find<Tensor>("composite_attributes")) {
             for (const Attribute& entry : readFlexMap(*bytes, m_budget))
                 node.metadata.emplace_back(entry.name, attributeText(entry.value));
+        }
+        for (const void* list : std::initializer_list<const void*>{op.intermediates(), op.mutating_variable_inputs()}) {
+            if (const auto* length = static_cast<const uint8_t*>(list); length && *length != 0)
+                m_facts.hiddenBytes.push_back(m_image.positionOf(length));
         }
         if (const std::vector<ValueId> inner = valuesIn(op.intermediates(), graph, true); !inner.empty())
             node.attributes.push_back({intermediates, Dims(inner.begin(), inner.end())});

@@ -113,19 +113,49 @@ std::vector<std::pair<ElementType, int64_t>> storedBytesByType(const Model& work
     return sorted;
 }
 
+/// A source that states grids on its values runs on those, and only its translation holds each again as float. So this
+/// is the source's own nodes that are needed, with the inferred types. Nothing for any other source.
+std::optional<Model> graphsOnGrids(const Document& document) {
+    const Model& source = *document.source;
+    const auto isOnGrid = [](const Value& value) { return value.quantization && !value.constant; };
+    if (std::ranges::none_of(source.main().values, isOnGrid))
+        return std::nullopt;
+    Model own{.graphs = std::vector<Graph>(source.graphs.size())};
+    for (ValueRef ref{mainGraph, 0}; ref.graph < std::ssize(source.graphs); ++ref.graph) {
+        for (ref.value = 0; ref.value < std::ssize(source.graphs[ref.graph].values); ++ref.value) {
+            // What has no working value is a weight, stored or unpacked, or is not needed.
+            const bool isHeld = document.workingValues[ref.graph][ref.value].isValid() && !document.constantOf(ref);
+            own.graphs[ref.graph].addValue(
+                {.type = document.typeOf(ref), .constant = isHeld ? std::nullopt : std::optional(Tensor())});
+        }
+        own.graphs[ref.graph].outputs =
+            ref.graph == mainGraph ? std::vector<ValueId>() : source.graphs[ref.graph].outputs;
+    }
+    for (const ValueId output : document.working.main().outputs)
+        own.main().outputs.push_back(document.working.main().values[output].source.value);
+    NodeTable<char> isAdded(source);
+    for (const SettledNode& settled : document.settled) {
+        if (const NodeRef ref = settled.origin.front(); !std::exchange(isAdded[ref], true))
+            own.graphs[ref.graph].nodes[own.graphs[ref.graph].addNode(source.node(ref))].origin = {ref};
+    }
+    return own;
+}
+
 } // namespace
 
 MemoryUse measureMemory(const Document& document) {
     const Model& working = document.costed().working;
+    const std::optional<Model> onGrids = graphsOnGrids(document.costed());
+    const Model& running = onGrids ? *onGrids : working;
     ByteCounter counter(document.assumedSize);
     // Backwards, since a subgraph comes after the graph that holds it.
-    std::vector<LivePeak> peaks(working.graphs.size());
+    std::vector<LivePeak> peaks(running.graphs.size());
     for (GraphId id = std::ssize(peaks) - 1; id >= mainGraph; --id)
-        peaks[id] = peakOf(working.graphs[id], peaks, counter);
+        peaks[id] = peakOf(running.graphs[id], peaks, counter);
 
     MemoryUse use{.peakBytes = peaks[mainGraph].bytes, .weightBytes = storedBytesByType(working)};
     if (const NodeId peak = peaks[mainGraph].node; peak != noId) {
-        const Origin& origin = working.main().nodes[peak].origin;
+        const Origin& origin = running.main().nodes[peak].origin;
         if (const auto own = std::ranges::find(origin, mainGraph, &NodeRef::graph); own != origin.end())
             use.peakNode = own->node;
     }

@@ -66,6 +66,17 @@ Values dequantize(OperatorCall& call) {
     return call.onnx.isConstant(x) ? Values{call.widened(x)} : changedType(call);
 }
 
+/// A result on a grid is quantized like any other. QuantizeLinear does not give int32.
+Values requantize(OperatorCall& call) {
+    const ValueId x = call.real(0);
+    const std::optional<QuantParams> grid = quantParamsOf(call.declaredOutput());
+    if (!grid || call.declaredOutput().type.element != ElementType::Int32)
+        return {x};
+    tf::TranslationContext& onnx = call.onnx;
+    const ValueId steps = onnx.add("Round", {onnx.add("Div", {x, onnx.float32(grid->scale)})});
+    return {onnx.cast(onnx.add("Add", {steps, onnx.float32(static_cast<float>(grid->zeroPoint))}), ElementType::Int32)};
+}
+
 Translate reduction(const char* op) {
     return [op](OperatorCall& call) {
         return call.tensorFlow(op, {call.real(0), call.stored(1)}, {call.flagSetting("keep_dims")});
@@ -169,7 +180,7 @@ Operators arithmeticOperators() {
         {"MEAN", reduction("Mean")},
         {"ONE_HOT", oneHot},
         {"PRELU", [](OperatorCall& call) { return Values{call.elementwise("PRelu", call.realInputs())}; }},
-        {"QUANTIZE", [](OperatorCall& call) { return Values{call.real(0)}; }},
+        {"QUANTIZE", requantize},
         {"REDUCE_ALL", reduction("All")},
         {"REDUCE_ANY", reduction("Any")},
         {"REDUCE_MAX", reduction("Max")},
