@@ -1,4 +1,4 @@
-// `convert` and `verify`: writing a checked .daq file, and checking one that exists.
+// `convert` and `verify`: writing a checked .tflite or .daq file, and checking one that exists.
 #include "base/error.h"
 #include "checked_output.h"
 #include "console.h"
@@ -50,7 +50,7 @@ Exit convert(const Arguments& arguments, const Progress& progress) {
 }
 
 Exit verify(const Arguments& arguments, const Progress& progress) {
-    const VerifyRequest request{.path = arguments.value("DAQ"),
+    const VerifyRequest request{.path = arguments.value("CONVERTED"),
                                 .options = readExportOptions(arguments),
                                 .tolerance = readTolerance(arguments),
                                 .inputFiles = arguments.values("--input"),
@@ -66,15 +66,17 @@ Exit verify(const Arguments& arguments, const Progress& progress) {
 } // namespace
 
 Command convertCommand() {
-    const Options own = {
-        {.name = "-o", .valueName = "OUT.daq", .help = Text::tr("The file to write"), .isRequired = true},
-        {.name = "--no-verify", .help = Text::tr("Do not run the result against the model")},
-        {.name = "--report",
-         .valueName = "FILE",
-         .help = Text::tr("Also write a report, as .txt, .md, .html, .pdf or .json")}};
+    const Options own = {{.name = "-o",
+                          .valueName = "OUT",
+                          .help = Text::tr("The file to write: OUT.tflite or OUT.daq"),
+                          .isRequired = true},
+                         {.name = "--no-verify", .help = Text::tr("Do not run the result against the model")},
+                         {.name = "--report",
+                          .valueName = "FILE",
+                          .help = Text::tr("Also write a report, as .txt, .md, .html, .pdf or .json")}};
     return {
         .name = "convert",
-        .summary = Text::tr("Convert a model to a .daq file, and check that it computes the same"),
+        .summary = Text::tr("Convert a model to a .tflite or .daq file, and check that it computes the same"),
         .optionGroups = {modelArgument(), own, targetOption(), modelOptions(), conversionOptions(), toleranceOption()},
         .run = convert,
         .paints = reportPaints,
@@ -82,7 +84,7 @@ Command convertCommand() {
 }
 
 Command verifyCommand() {
-    const Options own = {{.name = "DAQ", .help = Text::tr("The converted file"), .isRequired = true},
+    const Options own = {{.name = "CONVERTED", .help = Text::tr("The converted file"), .isRequired = true},
                          {.name = "--input",
                           .valueName = "X.npy",
                           .help = Text::tr("A recorded input, in the model's layout; once for each input"),
@@ -92,7 +94,7 @@ Command verifyCommand() {
                           .help = Text::tr("A recorded output to compare with, instead of running the model"),
                           .isRepeatable = true}};
     return {.name = "verify",
-            .summary = Text::tr("Check that a .daq file computes what a model computes"),
+            .summary = Text::tr("Check that a .tflite or .daq file computes what a model computes"),
             .optionGroups = {modelArgument(), own, modelOptions(), conversionOptions(), toleranceOption()},
             .run = verify,
             .showsProgress = true};

@@ -1,7 +1,7 @@
 #include "model_options.h"
 
 #include "base/error.h"
-#include "formats/formats.h"
+#include "formats/export_options.h"
 
 #include <QRegularExpression>
 
@@ -76,7 +76,8 @@ Options modelOptions() {
 }
 
 ModelOptions readModelOptions(const Arguments& arguments) {
-    ModelOptions options{.outputs = namesOf(arguments.values("--output"))};
+    ModelOptions options{.outputs = namesOf(arguments.values("--output")),
+                         .keepSymbolicBatch = arguments.has(std::string("--") + dynamicBatchOption)};
     for (const FormatOption& option : formatOptions()) {
         const QString path = arguments.value("--" + option.name);
         if (option.amend && !path.isEmpty())

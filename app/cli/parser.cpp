@@ -55,7 +55,8 @@ Arguments argumentsOf(const CLI::App& parser, const Command& command) {
 
 std::optional<Invocation> parseCommandLine(const std::vector<Command>& commands, int argc, char** argv) {
     CLI::App parser(
-        Text::tr("Inspects neural networks, judges them against a target, and converts them to daq.").toStdString(),
+        Text::tr("Inspects neural networks, judges them against a target, and converts them to LiteRT or daq.")
+            .toStdString(),
         programName);
     parser.set_version_flag("--version", std::string(programName) + ' ' + opscopeVersion(),
                             Text::tr("Show the version").toStdString());

@@ -25,8 +25,8 @@ namespace {
 constexpr int badInput = 2;
 
 void readArguments(QCommandLineParser& parser) {
-    parser.setApplicationDescription(
-        Text::tr("Shows what is in a neural network and whether it runs on a target, and converts it to daq."));
+    parser.setApplicationDescription(Text::tr(
+        "Shows what is in a neural network and whether it runs on a target, and converts it to LiteRT or daq."));
     parser.addPositionalArgument("FILE", Text::tr("Models or SavedModel folders to open."), "[FILE...]");
     parser.addOptions({
         {"target", Text::tr("The target to judge against; `opscope-cli targets` lists them."), "ID"},

@@ -1,5 +1,6 @@
 #include "formats/formats.h"
 
+#include "formats/export_options.h"
 #include "run/runnable_document.h"
 
 #include <algorithm>
@@ -16,7 +17,7 @@ const std::vector<FormatPlugin>& formatPlugins() {
 }
 
 std::vector<FormatOption> formatOptions() {
-    std::vector<FormatOption> all;
+    std::vector<FormatOption> all = sharedFormatOptions();
     for (const FormatPlugin& plugin : formatPlugins()) {
         if (plugin.options)
             std::ranges::move(plugin.options(), std::back_inserter(all));

@@ -85,7 +85,8 @@ Conversion stageConversion(const Document& document, const ConvertRequest& reque
     LoweredModel lowered = request.target.exporter->lower(document, request.options, progress);
     Conversion conversion{.assessment = assess(document, request.target, std::move(lowered.judgement)),
                           .summary = std::move(lowered.summary)};
-    if (!lowered.write)
+    // A node that a delegate leaves runs on the CPU. A problem keeps the whole file from running on the target.
+    if (!lowered.write || !conversion.assessment.problems.empty())
         return conversion;
     try {
         output.write(result,
@@ -131,8 +132,8 @@ QStringList failureLines(const Document& document, const Conversion& conversion)
 QStringList approximationTexts(const Document& document, const Conversion& conversion) {
     QStringList texts;
     for (const Finding& finding : conversion.assessment.findings) {
-        if (finding.verdict.status == Status::Partial)
-            texts << findingText(*document.source, finding);
+        const QString text = findingText(*document.source, finding);
+        texts << (finding.verdict.blocks() ? fill(Text::tr("Left to the CPU: %1"), text) : text);
     }
     return texts;
 }

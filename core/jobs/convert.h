@@ -44,7 +44,7 @@ Conversion stageConversion(const Document& document, const ConvertRequest& reque
 QStringList refusalLines(const Document& document, const Assessment& assessment);
 /// Why the outcome is not Written: a sentence, then a line for each cause.
 QStringList failureLines(const Document& document, const Conversion& conversion);
-/// A line for each kind of node whose result is approximate.
+/// Of a written file: a line for each kind of node whose result is approximate, or that the target's delegate leaves.
 QStringList approximationTexts(const Document& document, const Conversion& conversion);
 
 } // namespace opscope

@@ -23,7 +23,11 @@ QString refusalText(const Assessment& assessment) {
 
 std::optional<FileResult> questionAbout(const Document& document, const FileRequest& request, const QString& format) {
     const ModelPorts ports = portsOf(document);
-    if (const auto open = std::ranges::find_if(ports.inputs, lacksSizes); open != ports.inputs.end())
+    // Where the batch is to stay open, the conversion itself tells whether any other size is missing.
+    const auto needsSizes = [&](const PortSummary& input) {
+        return lacksSizes(input) && !document.options.keepSymbolicBatch;
+    };
+    if (const auto open = std::ranges::find_if(ports.inputs, needsSizes); open != ports.inputs.end())
         return FileResult{
             Outcome::NeedsShapes,
             fill(Text::tr("the input `%1` is %2; %3 needs every size"), open->name, open->present.text(), format),
@@ -65,7 +69,10 @@ FileResult convertFile(const FileRequest& request, const Progress& progress) {
         return {Outcome::Mismatch, fill(Text::tr("not written: %1"), conversion.verification.message)};
     const bool isChecked = conversion.verification.outcome == Verification::Outcome::Checked;
     const QString summary = fill(Text::tr("%1; %2"), conversion.verification.message, conversion.summary.requirement);
-    return {isChecked ? Outcome::Checked : Outcome::NotChecked, (QStringList(summary) + document->notes).join(". ")};
+    QStringList parts(summary);
+    if (const int64_t left = conversion.assessment.count(Status::Unsupported); left > 0)
+        parts << fill(Text::tr("Nodes left to the CPU: %1"), left);
+    return {isChecked ? Outcome::Checked : Outcome::NotChecked, (parts + document->notes).join(". ")};
 }
 
 } // namespace opscope

@@ -176,6 +176,7 @@ QJsonObject conversionJson(const ConvertedModel& converted) {
     for (const Problem& problem : converted.assessment.problems)
         problems.append(problem.text());
     const auto isApproximate = [](const Verdict& verdict) { return verdict.status == Status::Partial; };
+    const QJsonArray blocked = nodesJson(converted, nodesWhere(converted, std::mem_fn(&Verdict::blocks)));
     QJsonObject json{{"model", converted.document.path},
                      {"target", converted.assessment.target.id},
                      {"evidence", evidenceKey(converted.assessment.target.evidence)},
@@ -183,13 +184,14 @@ QJsonObject conversionJson(const ConvertedModel& converted) {
                      {"before", sizeJson(sizeBefore(converted.document))},
                      {"verification", verificationJson(converted.verification)},
                      {"problems", problems},
-                     {"refused", nodesJson(converted, nodesWhere(converted, std::mem_fn(&Verdict::blocks)))},
+                     {"refused", converted.fileBytes > 0 ? QJsonArray() : blocked},
                      {"approximated", nodesJson(converted, nodesWhere(converted, isApproximate))},
                      {"notes", QJsonArray::fromStringList(notesOf(converted))}};
     if (converted.fileBytes > 0) {
         json["after"] = sizeJson(sizeAfter(converted));
         for (const auto& [key, value] : converted.summary.facts)
             json[key] = qint64{value};
+        json["left_to_cpu"] = blocked;
         json["inputs"] = exportedPortsJson(converted.summary.inputs);
         json["outputs"] = exportedPortsJson(converted.summary.outputs);
         json["fused"] = nodesJson(converted, nodesOfDisposition(converted, Disposition::Fused));

@@ -6,33 +6,23 @@
 #include "formats/daq/lowering/operators.h"
 #include "formats/daq/quantization_table.h"
 #include "formats/daq/runnable_program.h"
+#include "formats/export_options.h"
 #include "quantize/scheme.h"
 
 namespace opscope {
 namespace {
 
-constexpr const char* channelsLastOption = "channels-last";
-constexpr const char* floatOption = "float";
-
 std::vector<FormatOption> daqOptions() {
-    using enum FormatOption::Kind;
-    return {{.name = channelsLastOption,
-             .kind = Images,
-             .help = Text::tr("A rank-4 input or output that is NHWC already; repeatable"),
-             .label = Text::tr("Channels last"),
-             .toolTip = Text::tr("It is NHWC already, so daq takes it as it is.")},
-            {.name = "table",
-             .kind = SideFile,
+    return {{.name = "table",
+             .kind = FormatOption::Kind::SideFile,
              .help = Text::tr("The scales of a model with uint8 weights, in the table format of DNNLibrary"),
-             .amend = [](SourceModel& source,
-                         const QString& path) { applyQuantizationTable(source, daq::readQuantizationTable(path)); }},
-            {.name = floatOption,
-             .help = Text::tr("Convert a quantized model to float weights and arithmetic"),
-             .label = Text::tr("Convert a &quantized model to float")}};
+             .amend = [](SourceModel& source, const QString& path) {
+                 applyQuantizationTable(source, daq::readQuantizationTable(path));
+             }}};
 }
 
-ConvertOptions convertOptions(ExportOptions given) {
-    return {.channelsLast = std::move(given[channelsLastOption]), .dequantize = given.contains(floatOption)};
+ConvertOptions convertOptions(const ExportOptions& given) {
+    return {.channelsLast = channelsLastOf(given), .dequantize = given.contains(floatOption)};
 }
 
 LoweredModel loweredModel(const Document& document, int api, Lowering lowering) {

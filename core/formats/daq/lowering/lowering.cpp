@@ -3,7 +3,7 @@
 #include "formats/daq/lowering/arrange.h"
 #include "formats/daq/lowering/graph_lowering.h"
 #include "formats/daq/rules.h"
-#include "formats/formats.h"
+#include "formats/export_options.h"
 #include "ir/traversal.h"
 
 #include <algorithm>
@@ -20,15 +20,6 @@ bool quantizesActivations(const Graph& graph) {
     return std::ranges::any_of(graph.nodes, [&](const Node& node) {
         return (node.is("QuantizeLinear") || node.is("DequantizeLinear")) && !isFolded(graph, node);
     });
-}
-
-void checkChannelsLast(const Graph& graph, const std::vector<std::string>& names) {
-    for (const std::string& name : names) {
-        const auto isNamed = [&](ValueId id) { return graph.values[id].name == name; };
-        if (std::ranges::none_of(graph.inputs, isNamed) && std::ranges::none_of(graph.outputs, isNamed))
-            throw Error(Text::tr("`%1` is given as channels-last, but the model has no input or output of that name."),
-                        name);
-    }
 }
 
 /// For the limits of the CPU kernels that no other form of the layer could keep.
@@ -217,7 +208,7 @@ bool Lowering::succeeded() const {
 }
 
 Lowering lowerToDaq(const Document& document, int api, const ConvertOptions& options, const Progress& progress) {
-    convert::checkChannelsLast(document.working.main(), options.channelsLast);
+    checkChannelsLast(document.working.main(), options.channelsLast);
     return convert::ModelLowering(document, api, options).run(progress);
 }
 

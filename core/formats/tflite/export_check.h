@@ -1,0 +1,13 @@
+// A .tflite behind the ports of the model that it was made from, to be run in the real LiteRT.
+#pragma once
+
+#include "run/verifier.h"
+
+namespace opscope::tflite {
+
+/// Ports are matched by the names in the signature if it has the source's, and otherwise by position. `source` must
+/// outlive the result. Throws Misfit.
+std::unique_ptr<RunnableExport> runnableExport(const Document& source, std::shared_ptr<const Model> file,
+                                               const std::vector<std::string>& channelsLast);
+
+} // namespace opscope::tflite

@@ -1,0 +1,11 @@
+// One line for each file of ops/.
+OPSCOPE_OPERATORS(activationOperators)
+OPSCOPE_OPERATORS(arithmeticOperators)
+OPSCOPE_OPERATORS(convolutionOperators)
+OPSCOPE_OPERATORS(indexingOperators)
+OPSCOPE_OPERATORS(matrixOperators)
+OPSCOPE_OPERATORS(normalizationOperators)
+OPSCOPE_OPERATORS(poolingOperators)
+OPSCOPE_OPERATORS(quantizationOperators)
+OPSCOPE_OPERATORS(resizeOperators)
+OPSCOPE_OPERATORS(shapeOperators)
