@@ -23,11 +23,11 @@ Document textModel(const QString& graph, const ModelOptions& options = {}) {
 
 /// A convolution between grids. `steps` is the type of the activations, and `weights` those of its weights.
 Document quantizedConv(const QString& steps, const QString& weights, const QString& after = "y = Identity(d)") {
-    return textModel(fill(R"((float[1,2,6,6] x) => (float[] y)
+    return textModel(fill(R"((float[1,2,6,6] x) => (%4[] y)
         <float s = {0.02}, %1 z = {100}, float t = {0.03}, %1 o = {3}, %2, float[3] b = {0.5, -0.25, 0}> {
             q = QuantizeLinear(x, s, z)  a = DequantizeLinear(q, s, z)  k = DequantizeLinear<axis = 0>(w, ws, wz)
             c = Conv(a, k, b)  r = Relu(c)  p = QuantizeLinear(r, t, o)  d = DequantizeLinear(p, t, o)  %3 })",
-                          steps, weights, after));
+                          steps, weights, after, after == "y = Identity(p)" ? steps : "float"));
 }
 
 const QString symmetricWeights = "int8[3,2,1,1] w = {127, -40, 3, -127, 90, 90}, float[3] ws = {0.01, 0.005, 0.002}, "
@@ -86,8 +86,8 @@ private slots:
             "m = MatMul(x, w) r = Reshape(m, a) t = Transpose<perm = [2,0,3,1,4]>(r) q = Gather(t, i) k = Gather(t, j) "
             "v = Gather(t, l) f = Transpose<perm = [0,1,3,2]>(k) g = MatMul(q, f) h = Mul(g, s) n = Softmax(h) "
             "o = MatMul(n, v) y = Flatten(o)",
-            "FULLY_CONNECTED FULLY_CONNECTED FULLY_CONNECTED RESHAPE TRANSPOSE RESHAPE TRANSPOSE BATCH_MATMUL SOFTMAX "
-            "RESHAPE TRANSPOSE BATCH_MATMUL RESHAPE");
+            "FULLY_CONNECTED RESHAPE FULLY_CONNECTED RESHAPE FULLY_CONNECTED RESHAPE TRANSPOSE TRANSPOSE BATCH_MATMUL "
+            "SOFTMAX TRANSPOSE BATCH_MATMUL RESHAPE");
         const QString alone = "float[1,4,8,8] x";
         row("an average that does not count its padding", alone, "",
             "y = AveragePool<kernel_shape = [3,3], pads = [1,1,1,1]>(x)", "AVERAGE_POOL_2D");

@@ -214,7 +214,18 @@ ValueId Builder::slice(ValueId tensor, const Dims& begins, const Dims& sizes) {
     }
     if (const std::optional<ValueId> part = sliceBeforeReshape(tensor, begins, sizes))
         return *part;
-    return add("SLICE", {tensor, integers(begins), sizeList(sizes)}, {element(tensor), sizes});
+    // With a size of -1, SLICE would learn its result's shape only while it runs, which CompiledModel cannot bear.
+    if (isOpen(elementCount(sizes)))
+        return stridedSlice(tensor, begins, sizes, Dims(sizes.size(), 1));
+    return add("SLICE", {tensor, integers(begins), integers(sizes)}, {element(tensor), sizes});
+}
+
+ValueId Builder::stridedSlice(ValueId tensor, const Dims& begins, const Dims& sizes, const Dims& steps) {
+    Dims ends(sizes.size());
+    for (size_t axis = 0; axis < ends.size(); ++axis)
+        ends[axis] = isOpen(sizes[axis]) ? INT32_MAX : begins[axis] + (sizes[axis] - 1) * steps[axis] + 1;
+    return add("STRIDED_SLICE", {tensor, integers(begins), integers(ends), integers(steps)}, {element(tensor), sizes},
+               {{"begin_mask", int64_t{0}}});
 }
 
 void Builder::approximate(const Diagnostic& why) {

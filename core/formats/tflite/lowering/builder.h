@@ -107,6 +107,8 @@ public:
     /// A RESHAPE that stays, for a tensor that must differ from another.
     ValueId copy(ValueId tensor);
     ValueId slice(ValueId tensor, const Dims& begins, const Dims& sizes);
+    /// The steps are positive.
+    ValueId stridedSlice(ValueId tensor, const Dims& begins, const Dims& sizes, const Dims& steps);
 
     /// Makes the node's verdict partial.
     void approximate(const Diagnostic& why);

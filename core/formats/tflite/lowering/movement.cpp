@@ -22,17 +22,11 @@ Dims withSize(Dims dims, int64_t axis, int64_t size) {
 }
 
 View stridedSlice(const View& x, int64_t axis, const SliceRange& range) {
-    Builder& builder = *x.builder;
     const Frame frame = Frame::along(x, axis);
-    const int64_t home = frame.axisOf(axis);
-    Dims ends = withSize(frame.shapeFor(x.dims), home, range.start + (range.count - 1) * range.step + 1);
-    std::ranges::replace_if(ends, [&](int64_t size) { return builder.isOpen(size); }, INT32_MAX);
     const Dims dims = withSize(x.dims, axis, range.count);
     const ValueId result =
-        builder.add("STRIDED_SLICE",
-                    {frame.store(x), builder.integers(withSize(Dims(ends.size()), home, range.start)),
-                     builder.integers(ends), builder.integers(withSize(Dims(ends.size(), 1), home, range.step))},
-                    {x.element(), frame.shapeFor(dims)}, {{"begin_mask", int64_t{0}}});
+        x.builder->stridedSlice(frame.store(x), withSize(Dims(frame.rank()), frame.axisOf(axis), range.start),
+                                frame.shapeFor(dims), withSize(Dims(frame.rank(), 1), frame.axisOf(axis), range.step));
     return frame.view(result, dims);
 }
 
