@@ -66,9 +66,11 @@ CounterpartSearch::Rated CounterpartSearch::rate(const Node& node, NodeId candid
                                         {isSameSize, 4},
                                         {hasSameSettings, 2}})
         score += holds ? points : 0;
+    // With more weights it may do the work of several nodes side by side.
+    const bool isAlike = feedsSame && (isSameSize || count < minTellingWeights);
     return {{.node = candidate,
-             .isInPlace = readsAll && feedsSame,
-             .isDirect = readsSame && feedsSame,
+             .isInPlace = readsAll && isAlike,
+             .isDirect = readsSame && isAlike,
              .isRewired = !isAll(deeplyShared)},
             score};
 }

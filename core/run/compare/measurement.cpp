@@ -170,36 +170,52 @@ bool Measurement::refute(PairId healer) {
     return hasChanged;
 }
 
-/// Whether a difference in a pair that rests on little leaves no trace in the pairs after it.
-bool Measurement::vanishes(PairId id, const std::vector<PairId>& next) const {
+/// Whether the pair stands on its node's place, or on weights that both models have there.
+bool Measurement::isFirm(PairId id) const {
+    const Graph& graph = m_sides[sideB].graph;
+    return m_pairing.pairs[id].basis == ValuePair::Basis::Place ||
+           (!m_seen[id].figures.total.isBroken && std::ranges::any_of(m_regions[id].nodes[sideB], [&](NodeId node) {
+               const std::string_view family = familyOf(graph.nodes[node]);
+               return m_differences.contains(node) && (family == "Conv" || family == "MatMul") &&
+                      weightOf(graph, graph.nodes[node]) != noId;
+           }));
+}
+
+/// Drops the pairs that rest on little, and whose difference leaves no trace in the pairs after them.
+bool Measurement::dropVanishing() {
     constexpr double traceShare = 1e-3;
-    const ValuePair& pair = m_pairing.pairs[id];
-    const Node* producer = m_sides[sideB].producerOf(pair.b);
-    if (!m_seen[id].isOff || pair.isOutput || next.empty() || !producer ||
-        (pair.basis == ValuePair::Basis::Place && !isPlumbing(*producer)) ||
-        certainDifference(m_regions[id], m_differences))
-        return false;
-    return std::ranges::all_of(next, [&](PairId after) {
-        const Deviation& total = m_seen[after].figures.total;
-        return total.error() <= toleranceOf(m_sides) &&
-               total.relativeNoise() <= traceShare * m_seen[id].figures.total.relativeNoise();
-    });
+    bool hasChanged = false;
+    // By pair: the largest relative noise of those that read it, where all of them agree; negative without any.
+    std::vector<double> traces(m_seen.size(), -1);
+    for (auto id = static_cast<PairId>(m_seen.size()); id-- > 0;) {
+        ValuePair& pair = m_pairing.pairs[id];
+        const Deviation& total = m_seen[id].figures.total;
+        const Node* producer = m_sides[sideB].producerOf(pair.b);
+        if (pair.isDropped || !producer)
+            continue;
+        const bool onlyMoves = isPlumbing(*producer);
+        const bool vanishes = !pair.isOutput && traces[id] >= 0 && traces[id] < traceShare * total.relativeNoise() &&
+                              (onlyMoves || !isFirm(id)) && !certainDifference(m_regions[id], m_differences);
+        if (vanishes && m_seen[id].isOff)
+            pair.isDropped = hasChanged = true;
+        // A detour through other shapes and orders may take several nodes. A signal that dies out is no detour.
+        const bool isDetour = vanishes && (onlyMoves || total.isBroken);
+        const double trace = isDetour                                ? traces[id]
+                             : total.error() <= toleranceOf(m_sides) ? total.relativeNoise()
+                                                                     : maxError;
+        for (const PairId input : m_regions[id].inputs)
+            traces[input] = std::max(traces[input], trace);
+    }
+    return hasChanged;
 }
 
 bool Measurement::dropFalsePairs() {
-    bool hasChanged = false;
-    std::vector<std::vector<PairId>> next(m_seen.size());
-    for (PairId id = 0; id < std::ssize(m_seen); ++id) {
-        for (const PairId input : m_regions[id].inputs)
-            next[input].push_back(id);
-    }
+    bool hasChanged = dropVanishing();
     for (PairId id = 0; id < std::ssize(m_seen); ++id) {
         const PairFigures& figures = m_seen[id].figures;
         if (m_seen[id].isProbed && m_seen[id].isOff &&
             figures.own.relativeNoise() > healingFactor * figures.total.relativeNoise())
             hasChanged = refute(id) || hasChanged;
-        if (!m_pairing.pairs[id].isDropped && vanishes(id, next[id]))
-            m_pairing.pairs[id].isDropped = hasChanged = true;
     }
     if (hasChanged) {
         m_regions = regionsOf(m_sides, m_pairing);

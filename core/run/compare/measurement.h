@@ -47,7 +47,8 @@ private:
     Comparison judge(PairId id, const Deviation& deviation, const Tensor& ofB) const;
     bool dropFalsePairs();
     bool refute(PairId healer);
-    bool vanishes(PairId id, const std::vector<PairId>& next) const;
+    bool isFirm(PairId id) const;
+    bool dropVanishing();
     void clearRounding(const std::vector<PairId>& suspects);
     /// Whether they lie on steps of different sizes.
     bool hasOtherSteps(const ValuePair& pair) const;

@@ -37,6 +37,7 @@ std::string_view familyOf(const Node& node) {
                                                                           {"Gemm", "MatMul"},
                                                                           {"GlobalAveragePool", "AveragePool"},
                                                                           {"GlobalMaxPool", "MaxPool"},
+                                                                          {"MatMulInteger", "MatMul"},
                                                                           {"MatMulIntegerToFloat", "MatMul"},
                                                                           {"MatMulNBits", "MatMul"},
                                                                           {"QGemm", "MatMul"},

@@ -67,17 +67,19 @@ std::vector<NodeId> claimNodes(const Graph& graph, ValueId end, const std::vecto
 /// The first that has no counterpart, with those that compute ahead of those that round, and of those that only move.
 template <typename IsLone>
 NodeId firstLone(const ComparedSide& side, const std::vector<NodeId>& nodes, IsLone isLone) {
+    constexpr int none = 3;
     const auto rank = [&](NodeId id) {
         const Node& node = side.graph.nodes[id];
-        const bool givesSizes =
-            node.output(0) != noId && side.graph.values[node.outputs[0]].type.element == ElementType::Int64;
-        return !isLone(id) || side.isAlias(node) ? 3
-               : node.op == "QuantizeLinear"     ? 1
-               : isPlumbing(node) || givesSizes  ? 2
-                                                 : 0;
+        if (!isLone(id) || side.isAlias(node))
+            return none;
+        if (node.op == "QuantizeLinear" || node.op == "DynamicQuantizeLinear")
+            return 1;
+        const ValueId result = node.output(0);
+        const bool givesSizes = result != noId && side.graph.values[result].type.element == ElementType::Int64;
+        return isPlumbing(node) || givesSizes ? 2 : 0;
     };
     const auto best = std::ranges::min_element(nodes, {}, rank);
-    return best == nodes.end() || rank(*best) == 3 ? noId : *best;
+    return best == nodes.end() || rank(*best) == none ? noId : *best;
 }
 
 } // namespace
