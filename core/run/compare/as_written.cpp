@@ -1,5 +1,6 @@
 #include "run/compare/as_written.h"
 
+#include "base/data_file.h"
 #include "ir/traversal.h"
 #include "run/compare/change_list.h"
 #include "run/compare/verdict_text.h"
@@ -36,6 +37,19 @@ Kinship kinshipOf(const Sides& sides, const Pairing& pairing, const NodeDifferen
     // Two changes may make up for each other.
     kinship.isCertain = kinship.isCertain && kinship.changed == 1;
     return kinship;
+}
+
+/// A node without a translation has settings that the working graph does not show.
+bool showsAllItDoes(const Document& document) {
+    return std::ranges::none_of(document.settled, [](const SettledNode& node) { return node.verdict.blocks(); });
+}
+
+bool areSameFiles(const Sides& sides) {
+    const auto printOf = [](const std::shared_ptr<const DataFile>& file) {
+        return file->exists() ? fingerprintOf(Tensor::inFile(ElementType::UInt8, {file->size()}, {file})) : 0;
+    };
+    const auto& files = sides[sideA].document.source->files;
+    return !files.empty() && std::ranges::equal(files, sides[sideB].document.source->files, {}, printOf, printOf);
 }
 
 bool keepPlaces(const PortPairs& ports) {
@@ -90,7 +104,9 @@ ModelComparison compareAsWritten(const Sides& sides, const PortPairs& inputs, co
     const bool giveSame = std::ranges::all_of(outputs.pairs, [&](const PortPair& pair) {
         return pairing.prints[sideA].of(pair.values[sideA]) == pairing.prints[sideB].of(pair.values[sideB]);
     });
-    if (outputs.areComplete() && kinship.changed == 0 && kinship.areAllInPlace && giveSame) {
+    const bool isAllShown = showsAllItDoes(sides[sideA].document) && showsAllItDoes(sides[sideB].document);
+    if (outputs.areComplete() && kinship.changed == 0 && kinship.areAllInPlace && giveSame &&
+        (isAllShown || areSameFiles(sides))) {
         result.outcome = Answer::Same;
         result.message = Text::tr("The models are the same: they have the same operations and weights.");
         result.notes << why;
@@ -102,7 +118,7 @@ ModelComparison compareAsWritten(const Sides& sides, const PortPairs& inputs, co
     if (!outputs.areComplete() || kinship.isCertain || isBroken)
         return differs(why);
 
-    if (failed == sideA && keepPlaces(inputs) && keepPlaces(outputs) && !run->failure.isTimeout) {
+    if (failed == sideA && isAllShown && keepPlaces(inputs) && keepPlaces(outputs) && !run->failure.isTimeout) {
         const Verification parts =
             verifyChanges(sides[sideA].document, sides[sideB].document, {.limits = options.limits}, progress);
         if (parts.outcome == Verification::Outcome::Mismatch)

@@ -4,6 +4,7 @@
 #include "ir/traversal.h"
 #include "run/compare/node_kinds.h"
 #include "run/jitter.h"
+#include "run/runnable_document.h"
 
 #include <algorithm>
 #include <cmath>
@@ -65,11 +66,13 @@ bool roundsCoarsely(const Node& node) {
 
 } // namespace
 
-ComparedSide::ComparedSide(const Document& opened)
-    : document(opened), graph(opened.working.main()), readers(readersOf(graph)), m_isOutput(graph.values.size()),
-      m_grids(graph.values.size()) {
+ComparedSide::ComparedSide(const Document& opened, const CompareOptions& options)
+    : document(opened), graph(opened.working.main()), readers(readersOf(graph)),
+      runnable(options.runnableOf ? options.runnableOf(opened) : std::make_unique<RunnableDocument>(opened)),
+      m_isOutput(graph.values.size()), m_grids(graph.values.size()) {
     for (const ValueId id : graph.outputs)
         m_isOutput[id] = true;
+    findSources();
     findGrids();
     for (const Graph& any : opened.working.graphs) {
         for (const Value& value : any.values) {
@@ -77,6 +80,22 @@ ComparedSide::ComparedSide(const Document& opened)
             m_isCoarse = m_isCoarse || isHalf(value.type.element);
         }
         m_isCoarse = m_isCoarse || std::ranges::any_of(any.nodes, roundsCoarsely);
+    }
+}
+
+/// A translation may keep a node's result only in the layout that the next node takes. Where the translation itself is
+/// run, that stands in for it.
+void ComparedSide::findSources() {
+    const bool runsTranslation =
+        document.source->format.needsTranslation && dynamic_cast<const RunnableDocument*>(runnable.get());
+    for (const Value& value : graph.values) {
+        const auto id = static_cast<ValueId>(m_sources.size());
+        m_sources.push_back(value.source);
+        const NodeRef maker = sourceOf(value.producer);
+        if (runsTranslation && !value.source.isValid() && maker.isValid() && !isPlumbing(graph.nodes[value.producer]) &&
+            document.source->node(maker).outputs.size() == 1 &&
+            std::ranges::any_of(readers[id], [&](NodeId reader) { return sourceOf(reader) != maker; }))
+            m_sources.back() = {mainGraph, document.source->node(maker).outputs[0]};
     }
 }
 
@@ -126,9 +145,10 @@ bool ComparedSide::canBeSeen(ValueId id) const {
     const Value& value = graph.values[id];
     if (m_isOutput[id] || (value.producer == noId && !value.constant))
         return true;
-    return !value.constant && value.source.isValid() && value.source.graph == mainGraph && !value.type.other &&
+    const ValueRef source = m_sources[id];
+    return !value.constant && source.isValid() && source.graph == mainGraph && !value.type.other &&
            value.type.element != ElementType::String &&
-           (document.source->format.needsTranslation || document.source->value(value.source).name == value.name);
+           (document.source->format.needsTranslation || document.source->value(source).name == value.name);
 }
 
 bool ComparedSide::isTapped(ValueId id) const {
@@ -142,7 +162,7 @@ ValueId ComparedSide::shownAs(ValueId id) const {
 
 const std::string& ComparedSide::nameOf(ValueId id) const {
     const Value& value = graph.values[id];
-    const std::string& own = value.source.isValid() ? document.source->value(value.source).name : value.name;
+    const std::string& own = m_sources[id].isValid() ? document.source->value(m_sources[id]).name : value.name;
     return own.empty() ? value.name : own;
 }
 

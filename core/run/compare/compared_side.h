@@ -13,11 +13,12 @@ constexpr size_t sideB = 1;
 /// All ids are of the working main graph.
 class ComparedSide {
 public:
-    explicit ComparedSide(const Document& opened);
+    ComparedSide(const Document& opened, const CompareOptions& options);
 
     const Document& document;
     const Graph& graph;
     const std::vector<std::vector<NodeId>> readers;
+    const std::unique_ptr<Runnable> runnable;
 
     /// Null for an input or a weight.
     const Node* producerOf(ValueId id) const;
@@ -38,6 +39,8 @@ public:
 
     /// The value under which users know it: for steps that are only dequantized, the result of that.
     ValueId shownAs(ValueId id) const;
+    /// The value of the source that it holds, perhaps in another layout. Invalid if there is none.
+    ValueRef sourceValueOf(ValueId id) const { return m_sources[id]; }
     const std::string& nameOf(ValueId id) const;
     /// The node of the source's main graph that it belongs to. Invalid for noId.
     NodeRef sourceOf(NodeId id) const;
@@ -47,10 +50,12 @@ public:
     bool isCoarse() const { return m_isCoarse; }
 
 private:
+    void findSources();
     void findGrids();
     bool canBeSeen(ValueId id) const;
 
     std::vector<bool> m_isOutput;
+    std::vector<ValueRef> m_sources;
     std::vector<std::optional<QuantParams>> m_grids;
     bool m_usesHalfFloats = false;
     bool m_isCoarse = false;

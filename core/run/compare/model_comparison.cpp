@@ -185,7 +185,7 @@ private:
         }
         const bool isQuantized = m_sides[sideA].isCoarse() && !m_sides[sideA].usesHalfFloats();
         if (m_furthest.second != noId && !isQuantized && unjudged().empty() &&
-            m_outputFigures->passTolerance(m_stores, m_progress, m_options.limits)) {
+            m_outputFigures->exceedTolerance(m_stores, m_progress, m_options.limits)) {
             m_figures[m_furthest.second].isAtFault = true;
             name(m_furthest.second);
         }
@@ -212,7 +212,7 @@ private:
         for (const size_t side : {sideA, sideB}) {
             const ValueId shown = m_sides[side].shownAs(ids[side]);
             value.names[side] = m_sides[side].nameOf(shown);
-            value.values[side] = m_sides[side].graph.values[shown].source;
+            value.values[side] = m_sides[side].sourceValueOf(shown);
             for (const NodeId node : region.nodes[side]) {
                 const NodeRef source = m_sides[side].sourceOf(node);
                 if (source.isValid() && (value.regions[side].empty() || value.regions[side].back() != source))
@@ -345,7 +345,7 @@ ModelComparison compareSides(Sides& sides, const CompareOptions& options, const 
 ModelComparison compareModels(const Document& a, const Document& b, const CompareOptions& options,
                               const Progress& progress) {
     progress.report(Text::tr("Comparing"));
-    compare::Sides sides = {compare::ComparedSide(a), compare::ComparedSide(b)};
+    compare::Sides sides = {compare::ComparedSide(a, options), compare::ComparedSide(b, options)};
     ModelComparison result = compare::compareSides(sides, options, progress);
     requireUnchangedFiles(a);
     requireUnchangedFiles(b);

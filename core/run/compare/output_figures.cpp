@@ -72,7 +72,7 @@ std::vector<ComparedOutput> OutputFigures::outputs() const {
     return outputs;
 }
 
-bool OutputFigures::passTolerance(Stores& stores, const Progress& progress, WorkerLimits limits) const {
+bool OutputFigures::exceedTolerance(const Stores& stores, const Progress& progress, WorkerLimits limits) const {
     Tensors expected;
     Tensors actual;
     for (const ValuePair& pair : m_pairs) {
@@ -84,7 +84,7 @@ bool OutputFigures::passTolerance(Stores& stores, const Progress& progress, Work
     Comparison comparison(std::vector(
         m_pairs.size(), OutputRule{.mustRespond = false, .tolerance = isHalf ? halfFloatTolerance : defaultTolerance}));
     comparison.add({}, expected, actual);
-    const Runnable& runnable = stores[sideB].runner().runnable();
+    const Runnable& runnable = *m_sides[sideB].runnable;
     Runner twin(progress, limits);
     for (int round = 0; isWorthJittering(round, comparison.excess(0)); ++round) {
         const Jitter jitter{round, isHalf};

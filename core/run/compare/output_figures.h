@@ -21,7 +21,7 @@ public:
 
     /// Whether the outputs in the stores lie further apart than a check after converting would allow. If they pass the
     /// plain tolerance, this runs B again to measure its rounding.
-    bool passTolerance(Stores& stores, const Progress& progress, WorkerLimits limits) const;
+    bool exceedTolerance(const Stores& stores, const Progress& progress, WorkerLimits limits) const;
 
 private:
     struct Tally {

@@ -48,7 +48,7 @@ public:
                 if (output == noId)
                     continue;
                 m_equals[printOf(sideA, output)].values.push_back(output);
-                if (!m_a.graph.values[output].constant && m_a.graph.values[output].source.isValid())
+                if (!m_a.graph.values[output].constant && m_a.sourceValueOf(output).isValid())
                     m_byName.emplace(m_a.nameOf(output), output);
             }
         }
@@ -176,7 +176,7 @@ private:
     }
 
     ValueId namesakeOf(ValueId b) const {
-        if (!m_b.graph.values[b].source.isValid())
+        if (!m_b.sourceValueOf(b).isValid())
             return noId;
         const auto found = m_byName.find(m_b.nameOf(m_b.shownAs(b)));
         return found == m_byName.end() ? noId : m_a.carrierOf(found->second);

@@ -163,6 +163,13 @@ void Probe::runBatch(const std::vector<PairId>& pairs, const std::optional<Jitte
         m_runner.load(m_runnable);
         m_ends = std::move(ends);
     }
+    // New weights cost a load, so the first rounds do without.
+    constexpr int roundsOfInputsAlone = 2;
+    const bool movesWeights = jitter && jitter->round >= roundsOfInputsAlone;
+    if (movesWeights || std::exchange(m_hasMovedWeights, false)) {
+        m_hasMovedWeights = movesWeights;
+        m_runner.load(m_runnable, {}, movesWeights ? jittered(m_runnable.model(), *jitter) : std::nullopt);
+    }
     m_runner.rewind();
     const Tensors results = m_runner.run(feeds);
     for (const PairId id : pairs)

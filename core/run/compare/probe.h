@@ -61,6 +61,7 @@ private:
     const Stores& m_stores;
     RunnableExcerpt m_runnable;
     std::vector<ValueId> m_ends; ///< Of what is loaded, sorted.
+    bool m_hasMovedWeights = false;
     Runner m_runner;
 };
 

@@ -3,7 +3,6 @@
 #include "base/data_file.h"
 #include "base/platform.h"
 #include "run/compare/alignment.h"
-#include "run/runnable_document.h"
 
 #include <QDir>
 #include <QTemporaryFile>
@@ -24,15 +23,13 @@ int64_t likelyBytes(const ValueType& type, const SymbolSizes& symbols) {
 } // namespace
 
 ValueStore::ValueStore(const ComparedSide& side, const CompareOptions& options, const Progress& progress)
-    : m_side(side), m_runnable(options.runnableOf ? options.runnableOf(side.document)
-                                                  : std::make_unique<RunnableDocument>(side.document)),
-      m_runner(progress, options.limits) {}
+    : m_side(side), m_runner(progress, options.limits) {}
 
 ValueStore::~ValueStore() = default;
 
 Runner& ValueStore::runner(const Taps& taps) {
     if (!m_loads)
-        m_runner.load(*m_runnable, {}, {}, taps);
+        m_runner.load(*m_side.runnable, {}, {}, taps);
     m_loads = true;
     return m_runner;
 }

@@ -38,7 +38,6 @@ private:
     void keep(const std::vector<ValueId>& ids, Tensors tensors);
 
     const ComparedSide& m_side;
-    std::unique_ptr<Runnable> m_runnable;
     Runner m_runner;
     bool m_loads = false;
     Tensors m_values;
