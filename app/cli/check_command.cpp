@@ -19,20 +19,17 @@ std::vector<Target> readTargets(const Arguments& arguments) {
     if (arguments.values("--target").contains("all"))
         std::ranges::for_each(targetWarnings(), printWarning);
     std::vector<Target> targets;
-    for (const QString& id : arguments.has("--target") ? arguments.values("--target") : QStringList{defaultTargetId})
+    for (const QString& id : arguments.values("--target"))
         std::ranges::copy(id == "all" ? knownTargets() : std::vector{findTarget(id)}, std::back_inserter(targets));
     return targets;
 }
 
-std::vector<Installation> readAsked(const Arguments& arguments, const std::vector<Target>& targets) {
-    std::vector<Installation> asked;
+Installation installationToAsk(const Target& target) {
     try {
-        if (arguments.has("--ask"))
-            std::ranges::transform(targets, std::back_inserter(asked), installationFor);
+        return installationFor(target);
     } catch (const MissingRuntime& missing) {
         throw Error("%1 %2", missing.message(), Text::tr("Then give its folder to `opscope-cli runtimes --add`."));
     }
-    return asked;
 }
 
 WorkerLimits readAskLimits(const Arguments& arguments) {
@@ -77,12 +74,15 @@ Exit runCheck(const Arguments& arguments, const Progress& progress) {
     if (const QString baseline = arguments.value("--baseline"); !baseline.isEmpty())
         useLanguage(report::Baseline(baseline).language());
     const std::vector<Target> targets = readTargets(arguments);
+    const bool asks = arguments.has("--ask");
+    if (asks) // Before any model is read.
+        std::ranges::for_each(targets, installationToAsk);
     const CheckRequest request{.modelPaths = arguments.values("MODEL"),
                                .targets = targets,
                                .modelOptions = readModelOptions(arguments),
                                .convertOptions = readExportOptions(arguments),
                                .baselinePath = arguments.value("--baseline"),
-                               .asked = readAsked(arguments, targets),
+                               .installationOf = asks ? installationToAsk : nullptr,
                                .askLimits = readAskLimits(arguments),
                                .onChecked = [&](const report::CheckedModel& model) {
                                    if (model.document)
@@ -94,7 +94,7 @@ Exit runCheck(const Arguments& arguments, const Progress& progress) {
     const bool isBatch = request.modelPaths.size() > 1 || request.targets.size() > 1;
     CheckOutcome outcome;
     const auto checkInto = [&](const report::Sink& sink) {
-        outcome = checkModels(request, {format, isBatch, sink, request.asked.empty() ? progress : shownProgress()});
+        outcome = checkModels(request, {format, isBatch, sink, asks ? shownProgress() : progress});
     };
     if (arguments.has("-o"))
         output.write({path, format},
@@ -121,7 +121,8 @@ Command checkCommand() {
          .isRepeatable = true},
         {.name = "--target",
          .valueName = "ID|all|PROFILE.json",
-         .help = fill(Text::tr("One that `targets` lists, all of them, or a profile; %1 unless given; repeatable"),
+         .help = fill(Text::tr("One that `targets` lists, all of them, or a profile; unless given, %1, or litert for a "
+                               ".tflite; repeatable"),
                       defaultTargetId),
          .isRepeatable = true},
         {.name = "--ask",

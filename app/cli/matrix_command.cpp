@@ -23,7 +23,7 @@ Exit runMatrix(const Arguments& arguments, const Progress& progress) {
     if (arguments.has("--model")) {
         const auto document = openModel(arguments.value("--model"), readModelOptions(arguments), progress);
         addInputs(output, *document);
-        markModel(matrix, *document);
+        markModel(matrix, *document, progress);
         std::erase_if(matrix.rows, [](const MatrixRow& row) { return row.nodes.empty(); });
     }
     writeOutput(arguments, format, report::writeMatrix(matrix, format), std::move(output));

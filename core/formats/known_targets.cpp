@@ -22,7 +22,7 @@ std::vector<Target> formatTargets() {
             std::ranges::transform(plugin.targets(), std::back_inserter(all), takingStandardForms);
     }
     for (Target& target : all) {
-        if (target.exporter)
+        if (target.exporter && !target.dialect)
             target.evidence = Evidence::Converter;
     }
     return all;
@@ -138,6 +138,14 @@ Target targetForFile(const QString& path) {
     for (const Target& target : formatTargets()) {
         if (target.exporter && path.endsWith('.' + target.exporter->format, Qt::CaseInsensitive))
             return target;
+    }
+    return findTarget(defaultTargetId);
+}
+
+Target defaultTargetOf(const Model& source) {
+    for (const FormatPlugin& plugin : formatPlugins()) {
+        if (plugin.targets && plugin.frontend.format == source.format.name)
+            return findTarget(plugin.targets().front().id);
     }
     return findTarget(defaultTargetId);
 }

@@ -16,6 +16,8 @@ const QStringList& targetWarnings();
 Target findTarget(const QString& id);
 /// The first that writes files with this path's ending, or else the default one.
 Target targetForFile(const QString& path);
+/// The first of the model's own format, or else the default one.
+Target defaultTargetOf(const Model& source);
 /// Where the user's own profiles lie. It need not exist.
 QString userProfileFolder();
 

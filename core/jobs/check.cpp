@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "formats/formats.h"
+#include "formats/known_targets.h"
 #include "jobs/oldest_release.h"
 #include "jobs/open.h"
 #include "ops/given_sizes.h"
@@ -53,20 +54,25 @@ report::CheckedModel checkModel(const QString& path, const CheckRequest& request
                                 const std::optional<report::Baseline>& baseline, const Progress& progress) {
     ModelOptions options = request.modelOptions;
     options.dropsAbsentNames = request.modelPaths.size() > 1;
-    report::CheckedModel model{path, documentFor(openDocument(path, options, progress), request.targets, progress)};
+    const std::shared_ptr<const Document> opened = openDocument(path, options, progress);
+    const std::vector<Target> targets =
+        request.targets.empty() ? std::vector{defaultTargetOf(*opened->source)} : request.targets;
+    report::CheckedModel model{path, documentFor(opened, targets, progress)};
     ExportOptions converting = request.convertOptions;
     for (auto& [option, ports] : converting) {
         std::erase_if(ports, [&](const std::string& name) {
             return options.dropsAbsentNames && model.document->working.main().findValue(name) == noId;
         });
     }
-    for (Assessment& assessment : assessAll(*model.document, request.targets, converting, progress)) {
+    for (Assessment& assessment : assessAll(*model.document, targets, converting, progress)) {
         // `fix` is for one target, and trying it for each would slow a survey of many by a fifth.
-        if (request.targets.size() == 1)
+        if (targets.size() == 1)
             offerFixes(*model.document, assessment, progress);
-        if (!request.asked.empty())
-            assessment = askRuntime(*model.document, std::move(assessment), request.asked.at(model.targets.size()),
-                                    progress, request.askLimits);
+        if (request.installationOf) {
+            const Installation installation = request.installationOf(assessment.target);
+            assessment = askRuntime(*model.document, std::move(assessment), installation, progress, request.askLimits,
+                                    converting);
+        }
         report::CheckedTarget checked{std::move(assessment)};
         checked.oldestRelease = findOldestRelease(*model.document, checked.assessment, progress);
         if (baseline)

@@ -8,12 +8,12 @@ namespace opscope {
 
 struct CheckRequest {
     QStringList modelPaths;
-    std::vector<Target> targets;
+    std::vector<Target> targets; ///< If there are none, each model has the default one of its format.
     ModelOptions modelOptions;
     ExportOptions convertOptions;
     QString baselinePath; ///< Empty for none.
-    /// If there are any, one for each target: the runtime that answers in place of its profile.
-    std::vector<Installation> asked;
+    /// If it is set, it gives the runtime that answers in place of a target's profile.
+    std::function<Installation(const Target&)> installationOf;
     WorkerLimits askLimits;
     /// Called for each model once it is judged, or has failed among several.
     std::function<void(const report::CheckedModel&)> onChecked;

@@ -50,10 +50,10 @@ QString markdownCell(const MatrixCell& cell) {
 
 QString markdownDomain(const Matrix& matrix, const std::string& domain) {
     const int64_t width = matrix.width(domain);
-    const QString corner = fill("|**%1**", Text::tr("ONNX Operator"));
+    const QString corner = fill("|**%1**", matrix.isDialect(domain) ? Text::tr("Operator") : Text::tr("ONNX Operator"));
     QString text = fill("\n## %1\n\n%2", domainText(domain), corner);
     for (int64_t opset = 1; opset <= width; ++opset)
-        text += fill("|**%1**", fill(Text::tr("Opset %1"), opset));
+        text += fill("|**%1**", matrix.columnText(domain, opset));
     text += corner + "|\n" + QString("|:-:").repeated(width + 2) + "|\n";
     QString notes;
     int noteCount = 0;
@@ -74,6 +74,11 @@ QByteArray matrixMarkdown(const Matrix& matrix) {
              Text::tr("A cell holds the version of the operator that is in force at that opset."),
              Text::tr("bold: new at that opset"), stateText(State::NotDefined), stateText(State::Deprecated),
              stateText(State::Unsupported), stateText(State::Partial));
+    if (matrix.target.dialect)
+        text +=
+            '\n' +
+            Text::tr("A table by version has no opsets: each node states its version. Those of the model are bold.") +
+            '\n';
     for (const std::string& domain : matrix.domains())
         text += markdownDomain(matrix, domain);
     return writeMarkdown({.title = titleOf(matrix), .blocks = {factsOf(matrix)}}) + text.toUtf8();
@@ -103,8 +108,9 @@ th.model { color: %3; background: %5; }
 )";
 
 QString htmlDomain(const Matrix& matrix, const std::string& domain) {
-    QString html = fill("<h2>%1</h2>\n<p>%2</p>\n<table>\n<thead><tr><th>%3</th>", domainText(domain),
-                        totalText(matrix.total(domain)), Text::tr("Opset"));
+    QString html =
+        fill("<h2>%1</h2>\n<p>%2</p>\n<table>\n<thead><tr><th>%3</th>", domainText(domain),
+             totalText(matrix.total(domain)), matrix.isDialect(domain) ? Text::tr("Version") : Text::tr("Opset"));
     for (int64_t opset = 1; opset <= matrix.width(domain); ++opset)
         html += fill(opset == matrix.modelOpset(domain) ? "<th class=\"model\">%1</th>" : "<th>%1</th>", opset);
     html += "</tr></thead>\n<tbody>\n";
@@ -135,7 +141,11 @@ QByteArray matrixHtml(const Matrix& matrix) {
     QStringList facts;
     for (const auto& [name, value] : factsOf(matrix).rows)
         facts << fill("<b>%1:</b> %2", escapedHtml(name), htmlOf(value));
-    html += fill("<p>%1</p>\n<p>%2</p>\n", facts.join("<br>\n"), cellLegend().toHtmlEscaped());
+    QStringList legends;
+    for (const std::string& domain : matrix.domains())
+        legends << cellLegend(matrix.isDialect(domain)).toHtmlEscaped();
+    legends.removeDuplicates();
+    html += fill("<p>%1</p>\n<p>%2</p>\n", facts.join("<br>\n"), legends.join("<br>\n"));
     for (const std::string& domain : matrix.domains())
         html += htmlDomain(matrix, domain);
     return (html + "</body>\n</html>\n").toUtf8();

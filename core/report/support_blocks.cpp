@@ -47,7 +47,7 @@ void addAnswer(Report& report, const Document& document, const CheckedTarget& ch
                    {plain(summaryText(document, assessment)), plain(evidenceText(assessment.target))}};
     if (assessment.contrast)
         answer.lines.push_back(plain(assessment.contrast->summary.join(' ')));
-    for (const QString& note : verdictNotes(document, assessment.target))
+    for (const QString& note : verdictNotes(document, assessment))
         answer.lines.push_back(prose(note));
     if (const QString oldest = oldestReleaseText(checked.oldestRelease); !oldest.isEmpty())
         answer.lines.push_back(plain(oldest));
@@ -148,7 +148,7 @@ private:
         QStringList notes;
         std::map<QString, QStringList> targets;
         for (const CheckedTarget& checked : model.targets) {
-            for (const QString& note : verdictNotes(*model.document, checked.assessment.target)) {
+            for (const QString& note : verdictNotes(*model.document, checked.assessment)) {
                 if (!targets.contains(note))
                     notes << note;
                 targets[note] << checked.assessment.target.id;

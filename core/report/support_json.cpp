@@ -119,11 +119,13 @@ QJsonObject answerOf(const Document& document, const CheckedTarget& checked) {
                        {"counts", counts},
                        {"problems", problems},
                        {"problem_codes", causes},
-                       {"notes", QJsonArray::fromStringList(verdictNotes(document, assessment.target))},
+                       {"notes", QJsonArray::fromStringList(verdictNotes(document, assessment))},
                        {"warnings", QJsonArray::fromStringList(document.warnings)}};
     AmountSpeller speller(document);
     speller.add(answer, "macs", document.totalCost.macs);
     speller.add(answer, "macs_on_target", assessment.macsOnTarget);
+    for (const auto& [key, number] : assessment.facts)
+        answer[key] = qint64(number);
     if (assessment.contrast) {
         const Assessment& predicted = assessment.contrast->predicted;
         answer["runtime"] = assessment.target.source;

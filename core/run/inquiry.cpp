@@ -83,6 +83,13 @@ RuntimeAnswer Inquirer::askFile(const QString& path) {
     return request(WorkerMessage::Kind::AskFile, QFile::encodeName(path).toStdString());
 }
 
+LiteRtPlans Inquirer::askLiteRt(const LiteRtLoad& file, bool withXnnpack) {
+    WorkerMessage message = file.message();
+    message.kind = WorkerMessage::Kind::AskLiteRt;
+    message.options.isOptimised = withXnnpack;
+    return LiteRtPlans::of(m_worker.request(message));
+}
+
 RuntimeAnswer Inquirer::request(WorkerMessage::Kind kind, Bytes data) {
     return decodeRecord<RuntimeAnswer>(
         m_worker.request({.kind = kind, .data = std::move(data), .names = {encodeRecord(m_setup)}}).data);

@@ -1,6 +1,7 @@
 // Putting a model to an installed runtime, in the worker, to learn what it takes. Nothing is run.
 #pragma once
 
+#include "run/litert_load.h"
 #include "run/worker.h"
 
 #include <QMap>
@@ -49,6 +50,8 @@ public:
     /// A refusal is an answer. Throws as Worker does, and so RunFailure if the libraries cannot be used.
     RuntimeAnswer ask(const Model& model);
     RuntimeAnswer askFile(const QString& path);
+    /// The bundled library answers, whatever the setup.
+    LiteRtPlans askLiteRt(const LiteRtLoad& file, bool withXnnpack);
     void setStage(const QString& stage, double fraction) { m_worker.setStage(stage, fraction); }
 
 private:

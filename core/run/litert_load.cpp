@@ -26,4 +26,25 @@ LiteRtLoad LiteRtLoad::of(const WorkerMessage& message) {
     return load;
 }
 
+WorkerMessage LiteRtPlans::message() const {
+    WorkerMessage message{.data = refusal.toStdString()};
+    for (const LiteRtPlan& plan : plans) {
+        message.tensors.push_back({"left", Tensor::fromInts({std::ssize(plan.left)}, plan.left)});
+        for (const Dims& partition : plan.partitions)
+            message.tensors.push_back({"partition", Tensor::fromInts({std::ssize(partition)}, partition)});
+    }
+    return message;
+}
+
+LiteRtPlans LiteRtPlans::of(const WorkerMessage& message) {
+    LiteRtPlans answer{QString::fromStdString(message.data)};
+    for (const auto& [name, tensor] : message.tensors) {
+        if (name == "left" || answer.plans.empty())
+            answer.plans.push_back({tensor.ints()});
+        else
+            answer.plans.back().partitions.push_back(tensor.ints());
+    }
+    return answer;
+}
+
 } // namespace opscope

@@ -23,4 +23,19 @@ struct LiteRtLoad {
     static LiteRtLoad of(const WorkerMessage& message);
 };
 
+/// What LiteRT gives to XNNPACK in one subgraph, by the numbers of its nodes.
+struct LiteRtPlan {
+    Dims left; ///< Sorted.
+    std::vector<Dims> partitions;
+};
+
+/// LiteRT's answer to being given a file.
+struct LiteRtPlans {
+    QString refusal; ///< In its words; empty if the file loads.
+    std::vector<LiteRtPlan> plans;
+
+    WorkerMessage message() const;
+    static LiteRtPlans of(const WorkerMessage& message);
+};
+
 } // namespace opscope

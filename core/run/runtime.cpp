@@ -206,6 +206,8 @@ WorkerMessage answer(WorkerMessage request) {
         if (request.kind == Kind::Run && liteRt)
             return {.tensors = liteRt->run(request)};
         liteRt.reset();
+        if (request.kind == Kind::AskLiteRt)
+            return LiteRtSession::plan(LiteRtLoad::of(request), request.options).message();
         if (request.kind == Kind::LoadLiteRt) {
             liteRt.emplace(LiteRtLoad::of(request), request.options);
             return {};

@@ -23,6 +23,7 @@ struct WorkerMessage {
         LoadFile,   ///< `data` is the path of an ONNX file.
         LoadModel,  ///< `data` is a serialized ONNX model.
         LoadLiteRt, ///< See LiteRtLoad.
+        AskLiteRt,  ///< Likewise, but nothing stays loaded. The reply is LiteRtPlans.
         Run,        ///< The loaded model on `tensors`. The reply has the values that `names` lists.
         Summarise,  ///< Likewise, but the reply's `data` has a ValueSummary of each in its place.
         EndProfile, ///< The reply's `data` is the path of the profile of the runs since the load.

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "targets/cost_text.h"
+#include "targets/dialect.h"
 #include "targets/notes.h"
 #include "targets/open_shapes.h"
 #include "targets/partitions.h"
@@ -46,10 +47,15 @@ std::vector<NodeRef> takeVerdicts(const Document& document, const Judgement& jud
             own.disposition = disposition;
         }
     };
-    for (const std::vector<SettledNode>* list : {&document.settled, &judgement.ofSource}) {
-        for (const SettledNode& settled : *list)
+    const auto takeSettled = [&](const std::vector<SettledNode>& list) {
+        for (const SettledNode& settled : list)
             take(settled.origin, document.source->node(settled.origin.front()), settled.verdict);
-    }
+    };
+    if (!judgement.isOfFile)
+        takeSettled(document.settled);
+    takeSettled(judgement.ofSource);
+    if (judgement.isOfFile)
+        return flagged;
     for (GraphId graph = 0; graph < std::ssize(document.working.graphs); ++graph) {
         const std::vector<Node>& nodes = document.working.graphs[graph].nodes;
         for (NodeId id = 0; id < std::ssize(nodes); ++id) {
@@ -87,19 +93,32 @@ Assessment verdictsOf(const Document& document, const Target& target, Judgement 
     Assessment assessment{.target = target,
                           .verdicts = NodeTable<Verdict>(*document.source, {.disposition = Disposition::Unused}),
                           .problems = std::move(judgement.problems),
-                          .flow = judgement.flow};
+                          .flow = judgement.flow,
+                          .isOfFile = judgement.isOfFile,
+                          .notes = std::move(judgement.notes),
+                          .facts = std::move(judgement.facts)};
     const std::vector<NodeRef> flagged = takeVerdicts(document, judgement, assessment.verdicts);
     assessment.findings = findingsOf(*document.source, assessment.verdicts, flagged);
     return assessment;
 }
 
-Assessment partitioned(const Document& document, Assessment assessment) {
-    assessment.partitions = findPartitions(document, assessment.target, assessment.verdicts, assessment.flow.get());
+Assessment partitioned(const Document& document, Assessment assessment,
+                       std::optional<std::vector<std::vector<NodeId>>> known = {}) {
+    assessment.partitions =
+        known ? std::move(*known)
+              : findPartitions(document, assessment.target, assessment.verdicts, assessment.flow.get());
     for (NodeId id = 0; id < std::ssize(document.source->main().nodes); ++id) {
         if (!assessment.verdicts[{mainGraph, id}].blocks())
             assessment.macsOnTarget += document.costs[{mainGraph, id}].macs;
     }
     return assessment;
+}
+
+Assessment completed(const Document& document, const Target& target, Judgement judgement, const Progress& progress) {
+    if (target.dialect && target.evidence != Evidence::Asked)
+        target.dialect->judge(document, judgement, progress);
+    auto partitions = std::move(judgement.partitions);
+    return partitioned(document, verdictsOf(document, target, std::move(judgement)), std::move(partitions));
 }
 
 } // namespace
@@ -122,7 +141,7 @@ Assessment assess(const Document& document, const Target& target, const ExportOp
                   const Progress& progress) {
     const Document& judged = judgedBy(document, target);
     if (!target.profile || !target.needsStaticShapes || !hasOpenInputs(judged))
-        return partitioned(judged, verdictsOf(judged, target, target.judge(judged, options, progress)));
+        return completed(judged, target, target.judge(judged, options, progress), progress);
     const Document& pinned = judged.costed();
     Assessment assessment = verdictsOf(pinned, target, target.judge(pinned, options, progress));
     // ONNX Runtime's passes leave some nodes of such a model that need no open size, and its providers take those.
@@ -140,6 +159,19 @@ std::vector<Assessment> assessAll(const Document& document, const std::vector<Ta
         const QString& key = targets[place].judgeKey;
         return key.isEmpty() ? place : std::ranges::find(targets, key, &Target::judgeKey) - targets.begin();
     };
+    const auto assessAlike = [&](size_t first) {
+        const Document& judged = judgedBy(document, targets[first]);
+        const Judgement shared = targets[first].dialect ? targets[first].judge(judged, options, {}) : Judgement();
+        for (size_t place = first; place < targets.size(); ++place) {
+            if (firstLike(place) != first)
+                continue;
+            progress.throwIfCancelled();
+            assessments[place] = targets[place].dialect ? assess(judged, targets[place], shared)
+                                 : place == first       ? assess(document, targets[place], options)
+                                                        : assessments[first];
+            assessments[place].target = targets[place];
+        }
+    };
     std::atomic<size_t> next = 0;
     const auto work = [&](bool reports) {
         for (size_t place = next++; place < targets.size(); place = next++) {
@@ -148,7 +180,7 @@ std::vector<Assessment> assessAll(const Document& document, const std::vector<Ta
                 progress.report(Text::tr("Judging"), static_cast<double>(place) / static_cast<double>(targets.size()));
             progress.throwIfCancelled();
             if (firstLike(place) == place)
-                assessments[place] = assess(document, targets[place], options);
+                assessAlike(place);
         }
     };
     std::vector<std::future<void>> helpers;
@@ -157,17 +189,11 @@ std::vector<Assessment> assessAll(const Document& document, const std::vector<Ta
     work(true);
     for (std::future<void>& helper : helpers)
         helper.get();
-    for (size_t place = 0; place < targets.size(); ++place) {
-        if (firstLike(place) != place) {
-            assessments[place] = assessments[firstLike(place)];
-            assessments[place].target = targets[place];
-        }
-    }
     return assessments;
 }
 
 Assessment assess(const Document& document, const Target& target, Judgement judgement) {
-    return partitioned(document, verdictsOf(document, target, std::move(judgement)));
+    return completed(document, target, std::move(judgement), {});
 }
 
 QString summaryText(const Document& document, const Assessment& assessment) {

@@ -29,6 +29,10 @@ struct Assessment {
     Amount macsOnTarget;
     /// If the runtime itself was asked: how its answer differs from the profile's.
     std::shared_ptr<const Contrast> contrast;
+    // Those of the judgement.
+    bool isOfFile = false;
+    QStringList notes;
+    std::map<QString, int64_t> facts;
 
     /// How many nodes of the main graph have this status.
     int64_t count(Status status) const;
@@ -43,7 +47,7 @@ Assessment assess(const Document& document, const Target& target, const ExportOp
 /// One for each target, in their order, made on all the processor's cores.
 std::vector<Assessment> assessAll(const Document& document, const std::vector<Target>& targets,
                                   const ExportOptions& options = {}, const Progress& progress = {});
-/// The assessment of a judgement that has been made already.
+/// The assessment of a judgement that has been made already. The target's dialect adds its part.
 Assessment assess(const Document& document, const Target& target, Judgement judgement);
 
 /// "212 of 216 nodes supported, 99% of MACs, 3 partitions".

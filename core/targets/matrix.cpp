@@ -5,7 +5,9 @@
 #include "ir/traversal.h"
 #include "ops/function_body.h"
 #include "ops/schema/contrib_schemas.h"
+#include "targets/dialect.h"
 #include "targets/exporter.h"
+#include "targets/notes.h"
 #include "targets/profile/profile.h"
 #include "targets/rules/wording.h"
 
@@ -174,9 +176,56 @@ void putRow(Matrix& matrix, const std::string& domain, const std::string& op, Sc
         matrix.rows.insert(place, std::move(row));
 }
 
+/// What a runtime accepts and then fails on or miscomputes is the fault of a file, not a limit of the operator.
+MatrixRow dialectRow(const Profile& profile, const DialectOperator& defined, int64_t width) {
+    MatrixRow row{profile.dialect, defined.op, std::vector<MatrixCell>(width)};
+    QStringList limits;
+    if (const OperatorSupport* support = profile.find(row.domain, row.op)) {
+        for (const rules::Constraint& rule : support->limits) {
+            if (rule.effect == rules::Constraint::Effect::Refuses)
+                limits << rules::ruleText(rule);
+        }
+    }
+    row.footnote = limits.join(' ');
+    const State taken = limits.isEmpty() ? State::Supported : State::Partial;
+    for (auto version = static_cast<int>(defined.oldestVersion); version <= defined.newestVersion; ++version)
+        row.cells[version - 1] = {profile.kernelAt(row.domain, row.op, version) ? taken : State::Unsupported, version};
+    return row;
+}
+
+void addDialectRows(Matrix& matrix, const Dialect& dialect) {
+    std::vector<DialectOperator> operators = dialect.operators();
+    std::ranges::sort(operators, {}, &DialectOperator::op);
+    const int64_t width = std::ranges::max(operators, {}, &DialectOperator::newestVersion).newestVersion;
+    for (const DialectOperator& defined : operators)
+        matrix.rows.push_back(dialectRow(*dialect.profile, defined, width));
+}
+
+using Uses = std::map<std::pair<std::string_view, std::string_view>, std::set<NodeRef>>;
+
+/// The versions that the nodes have are shown as new ones are.
+void markDialect(Matrix& matrix, const Model& model, bool isSource, Uses& uses) {
+    std::set<std::pair<std::string_view, int>> versions;
+    for (GraphId graph = 0; graph < std::ssize(model.graphs); ++graph) {
+        for (NodeRef ref{graph, 0}; ref.node < std::ssize(model.graphs[graph].nodes); ++ref.node) {
+            const Node& node = model.node(ref);
+            for (const NodeRef origin : isSource ? Origin{ref} : node.origin)
+                uses[{node.domain, node.op}].insert(origin);
+            versions.emplace(node.op, node.opset);
+        }
+    }
+    for (MatrixRow& row : matrix.rows) {
+        for (MatrixCell& cell : row.cells)
+            cell.isNew = matrix.isDialect(row.domain) ? versions.contains({row.op, cell.version}) : cell.isNew;
+    }
+}
+
 } // namespace
 
 MatrixCell MatrixRow::at(int64_t opset) const {
+    if (opset == 0 && !cells.empty())
+        return std::ranges::min(cells, {},
+                                [](MatrixCell each) { return std::pair(each.state == State::NotDefined, each.state); });
     return opset >= 1 && opset <= std::ssize(cells) ? cells[opset - 1] : MatrixCell();
 }
 
@@ -187,6 +236,14 @@ std::vector<std::string> Matrix::domains() const {
             names.push_back(row.domain);
     }
     return names;
+}
+
+bool Matrix::isDialect(std::string_view domain) const {
+    return target.dialect && target.dialect->profile->dialect == domain;
+}
+
+QString Matrix::columnText(std::string_view domain, int64_t column) const {
+    return fill(isDialect(domain) ? Text::tr("Version %1") : Text::tr("Opset %1"), column);
 }
 
 int64_t Matrix::width(std::string_view domain) const {
@@ -202,6 +259,8 @@ int64_t Matrix::modelOpset(std::string_view domain) const {
 MatrixTotal Matrix::total(std::string_view domain) const {
     const int64_t newestRead = target.profile ? target.profile->readsUpTo(domain) : Versions::endless;
     MatrixTotal total{.opset = std::min(width(domain), modelOpset(domain) > 0 ? modelOpset(domain) : newestRead)};
+    if (isDialect(domain))
+        total.opset = 0;
     for (const MatrixRow& row : rows) {
         const State state = row.domain == domain ? row.at(total.opset).state : State::NotDefined;
         total.defined += state != State::NotDefined;
@@ -214,6 +273,10 @@ MatrixTotal Matrix::total(std::string_view domain) const {
 Matrix makeMatrix(const Target& target, int64_t lastOpset, SchemaSet set) {
     Matrix matrix{.target = target, .lastOpset = lastOpset};
     const OperatorSchema* previous = nullptr;
+    if (target.dialect)
+        addDialectRows(matrix, *target.dialect);
+    if (target.dialect && !target.dialect->takesAllThatIsWritten)
+        return matrix;
     for (const OperatorSchema* schema : allSchemas(set)) {
         if (!previous || previous->name != schema->name || previous->domain != schema->domain)
             putRow(matrix, schema->domain, schema->name, set);
@@ -222,11 +285,16 @@ Matrix makeMatrix(const Target& target, int64_t lastOpset, SchemaSet set) {
     return matrix;
 }
 
-void markModel(Matrix& matrix, const Document& document) {
-    std::map<std::pair<std::string_view, std::string_view>, std::set<NodeRef>> uses;
+void markModel(Matrix& matrix, const Document& document, const Progress& progress) {
+    const Target& target = matrix.target;
+    const Judgement judgement = target.dialect ? target.judge(judgedBy(document, target), {}, progress) : Judgement();
+    const bool showsOnnx = !target.dialect || (target.dialect->takesAllThatIsWritten && !judgement.isOfFile);
+    Uses uses;
+    if (const Model* model = judgement.isOfFile ? document.source.get() : judgement.lowered.get())
+        markDialect(matrix, *model, judgement.isOfFile, uses);
     for (const Graph& graph : document.working.graphs) {
         for (const Node& node : graph.nodes) {
-            if (node.origin.empty())
+            if (node.origin.empty() || !showsOnnx)
                 continue;
             std::set<NodeRef>& nodes = uses[{node.domain, node.op}];
             if (const OperatorSchema* schema = nodes.empty() ? findSchema(node) : nullptr;
@@ -239,7 +307,7 @@ void markModel(Matrix& matrix, const Document& document) {
         const std::set<NodeRef>& nodes = uses[{row.domain, row.op}];
         row.nodes.assign(nodes.begin(), nodes.end());
     }
-    matrix.modelOpsets = document.working.opsets;
+    matrix.modelOpsets = showsOnnx ? document.working.opsets : Opsets();
 }
 
 std::string_view stateKey(MatrixCell::State state) {
@@ -255,12 +323,18 @@ QString cellText(const MatrixCell& cell) {
     return (cell.version > 0 ? toText(cell.version) : QString()) + toText(marks[static_cast<size_t>(cell.state)]);
 }
 
-QString cellLegend() {
+QString cellLegend(bool isDialect) {
+    if (isDialect)
+        return Text::tr("Each operator has versions of its own, bold where the model has them: ~ partial, "
+                        "× unsupported, – not defined.");
     return Text::tr("A cell holds the operator's version, bold where it is new: ~ partial, × unsupported, "
                     "* deprecated, – not defined.");
 }
 
 QString totalText(const MatrixTotal& total) {
+    if (total.opset == 0)
+        return fill(Text::tr("%1 of %2 operators are supported in some version, %3 of them in part."), total.supported,
+                    total.defined, total.partial);
     return fill(total.partial == 0 ? Text::tr("%1 of %2 operators are supported at opset %3.")
                                    : Text::tr("%1 of %2 operators are supported at opset %3, %4 of them in part."),
                 total.supported, total.defined, total.opset, total.partial);

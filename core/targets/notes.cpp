@@ -36,17 +36,20 @@ const Document& judgedBy(const Document& document, const Target& target) {
     return target.exporter ? document.costed() : document; // NOLINT(bugprone-return-const-ref-from-parameter)
 }
 
-QStringList verdictNotes(const Document& document, const Target& target) {
+QStringList verdictNotes(const Document& document, const Assessment& assessment) {
+    const Target& target = assessment.target;
     const Document& judged = judgedBy(document, target);
     QStringList notes = judged.notes;
     if (!target.exporter && isChangedByOptions(judged))
         notes.prepend(Text::tr("The verdict is for the file that `fix` would write with the given shapes, values and "
                                "outputs, not for the file as it is."));
+    if (assessment.isOfFile && isChangedByOptions(judged))
+        notes.prepend(Text::tr("The verdict is for the file as it is, without the given shapes, values and outputs."));
     if (judged.atBatchOne && judged.totalCost.macs.assumed > 0)
         notes << Text::tr("Costs are counted for a batch of 1.");
     if (judged.totalCost.macs.isOpen())
         notes << assumptionText(judged);
-    return notes;
+    return notes + assessment.notes;
 }
 
 } // namespace opscope

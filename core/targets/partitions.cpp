@@ -242,7 +242,11 @@ std::vector<PartitionCost> partitionCosts(const Document& document, const Assess
 }
 
 std::vector<Gain> rankGains(const Document& document, const Assessment& assessment) {
-    const Sides sides = sidesOf(assessment.verdicts);
+    Sides sides = sidesOf(assessment.verdicts);
+    for (NodeId id = 0; id < std::ssize(sides); ++id) {
+        if (assessment.verdicts[{mainGraph, id}].cause().code == outsidePartitionCode)
+            sides[id] = Side::Target;
+    }
     std::vector<Gain> gains = blockingOperators(document, sides);
     if (gains.empty())
         return gains;

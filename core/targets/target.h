@@ -10,6 +10,7 @@ struct Scheme;
 
 namespace opscope {
 
+struct Dialect;
 struct Exporter;
 struct Flow;
 struct Profile;
@@ -28,7 +29,16 @@ struct Judgement {
     std::shared_ptr<const Flow> flow;
     /// What an exporter would write, if its targets judge that in turn. Each node's `origin` names source nodes.
     std::shared_ptr<const Model> lowered;
+    /// The runtime takes the source as it is, so only `ofSource` counts, and not what it was translated to.
+    bool isOfFile = false;
+    /// Of the source's main graph, if they do not follow from the verdicts.
+    std::optional<std::vector<std::vector<NodeId>>> partitions;
+    QStringList notes;
+    std::map<QString, int64_t> facts; ///< Further keys of the report's JSON, which the notes put in words.
 };
+
+/// The code of a node that the runtime could take, but leaves for where it lies. Mending other nodes wins it.
+inline constexpr const char* outsidePartitionCode = "outside-partition";
 
 /// How a runtime groups the nodes that it takes.
 enum class Partitioning {
@@ -42,7 +52,7 @@ struct Target {
     QString source;  ///< Where its facts come from.
     QString version; ///< Of that source.
     std::function<Judgement(const Document&, const ExportOptions&, const Progress&)> judge;
-    /// Targets that share this judge alike, so one answers for all. Empty for a target like no other.
+    /// For targets that share this, `judge` is called once. Empty for a target like no other.
     QString judgeKey;
     Partitioning partitioning = Partitioning::FewestGroups;
 
@@ -54,6 +64,7 @@ struct Target {
     // One of the two is set.
     std::shared_ptr<const Profile> profile;   ///< It takes the user's file as it is, and these are its limits.
     std::shared_ptr<const Exporter> exporter; ///< Opscope writes its file, and the verdict is the real lowering.
+    std::shared_ptr<const Dialect> dialect;   ///< Beside an exporter, if the runtime may refuse what that writes.
 
     Evidence evidence = Evidence::Documents;
     /// For a measured profile, the share of fresh nodes on which it agrees with the runtime, if that is known.

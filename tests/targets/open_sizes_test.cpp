@@ -136,7 +136,8 @@ private slots:
                                              R"(z = Einsum<equation="bsk,kn->bsn">(a, v)})");
         const Target target = targetOf(R"({"profile": 1, "name": "Mine", "operators": [{"ops": "MatMul"}]})");
         QVERIFY(summaryText(document, assess(document, target)).contains("about 25% of MACs"));
-        QCOMPARE(verdictNotes(document, target), QStringList("Shares of a cost take each open size as 256."));
+        QCOMPARE(verdictNotes(document, assess(document, target)),
+                 QStringList("Shares of a cost take each open size as 256."));
     }
 
     void aShareIsABoundWhereACostIsNotKnown() {

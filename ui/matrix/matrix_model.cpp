@@ -58,7 +58,9 @@ QVariant MatrixModel::data(const QModelIndex& index, int role) const {
     const MatrixRow& row = m_shown.rows[index.row()];
     const MatrixCell cell = cellAt(index);
     const auto words = [&] {
-        const QString state = fill(Text::tr("%1 at opset %2: %3."), row.op, index.column() + 1, stateText(cell.state));
+        const QString state =
+            fill(m_matrix.isDialect(row.domain) ? Text::tr("%1 in version %2: %3.") : Text::tr("%1 at opset %2: %3."),
+                 row.op, index.column() + 1, stateText(cell.state));
         return cell.state == MatrixCell::State::Partial ? state + ' ' + row.footnote : state;
     };
     switch (role) {
@@ -82,8 +84,8 @@ QVariant MatrixModel::headerData(int section, Qt::Orientation orientation, int r
         if (role == Qt::DisplayRole)
             return section + 1;
         if (role == Qt::ToolTipRole)
-            return fill(isModelsColumn(section) ? Text::tr("Opset %1, the model's") : Text::tr("Opset %1"),
-                        section + 1);
+            return isModelsColumn(section) ? fill(Text::tr("Opset %1, the model's"), section + 1)
+                                           : m_matrix.columnText(m_filter.domain, section + 1);
         return role == Qt::FontRole ? boldIf(isModelsColumn(section)) : QVariant();
     }
     if (section < 0 || section >= rowCount())

@@ -6,6 +6,7 @@
 #include "render/theme.h"
 #include "report/formats.h"
 #include "report/matrix_writers.h"
+#include "targets/dialect.h"
 #include "targets/profile/profile.h"
 #include "ui/common/files.h"
 #include "ui/common/markup.h"
@@ -114,18 +115,35 @@ public:
         if (document == m_document && target.id == m_target.id && target.profile == m_target.profile)
             return;
         m_document = document;
-        m_target = target;
+        const bool hadDialect = std::exchange(m_target, target).dialect != nullptr;
+        if (hadDialect || target.dialect)
+            listDomains();
         compute();
     }
 
 private:
+    /// Chooses the first.
+    void listDomains() {
+        const Dialect* dialect = m_target.dialect.get();
+        std::set<std::string> domains(contribDomains().begin(), contribDomains().end());
+        for (const OperatorSchema* schema : allSchemas())
+            domains.insert(schema->domain);
+        if (dialect && !dialect->takesAllThatIsWritten)
+            domains.clear();
+        m_domain->clear();
+        if (dialect)
+            m_domain->addItem(toText(dialect->profile->dialect), toText(dialect->profile->dialect));
+        for (const std::string& domain : domains)
+            m_domain->addItem(domainText(domain), toText(domain));
+    }
+
     void compute() {
         m_model->setMatrix({}); // Its nodes may be those of another document.
         m_job.start(
-            [target = m_target, document = m_document, set = m_set](const Progress&) {
+            [target = m_target, document = m_document, set = m_set](const Progress& progress) {
                 Matrix matrix = makeMatrix(target, 0, set);
                 if (document)
-                    markModel(matrix, *document);
+                    markModel(matrix, *document, progress);
                 return matrix;
             },
             [this](Matrix matrix) { m_model->setMatrix(std::move(matrix)); });
@@ -155,11 +173,7 @@ private:
         m_text->setClearButtonEnabled(true);
         m_text->setAcceptDrops(false);
         m_domain->setAccessibleName(Text::tr("Domain"));
-        std::set<std::string> domains(contribDomains().begin(), contribDomains().end());
-        for (const OperatorSchema* schema : allSchemas())
-            domains.insert(schema->domain);
-        for (const std::string& domain : domains)
-            m_domain->addItem(domainText(domain), toText(domain));
+        listDomains();
         m_state->setAccessibleName(Text::tr("Verdict"));
         m_state->addItem(Text::tr("any verdict"));
         for (const State state :
@@ -211,8 +225,9 @@ private:
     void showCell(const QModelIndex& index) {
         if (!index.isValid()) {
             m_page->showSchema(nullptr, [this](Sheet& sheet) {
-                sheet.paragraph(sheet.faint(cellLegend()));
-                if (m_session)
+                const bool isDialect = m_model->shown().isDialect(m_domain->currentData().toString().toStdString());
+                sheet.paragraph(sheet.faint(cellLegend(isDialect)));
+                if (m_session && !isDialect)
                     sheet.paragraph(sheet.faint(Text::tr("The outlined column is the model's opset.")));
                 sheet.paragraph(sheet.faint(Text::tr("Choose a cell to read its limits and its schema.")));
             });

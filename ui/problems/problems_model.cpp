@@ -40,7 +40,7 @@ void ProblemsModel::setModel(std::shared_ptr<const Document> document, std::shar
     if (m_document) {
         for (const QString& warning : m_document->warnings)
             m_causes.push_back({tr("Warning"), Status::Partial, warning});
-        for (const QString& note : m_assessment ? verdictNotes(*m_document, m_assessment->target) : m_document->notes)
+        for (const QString& note : m_assessment ? verdictNotes(*m_document, *m_assessment) : m_document->notes)
             m_causes.push_back({tr("Note"), std::nullopt, note});
     }
     endResetModel();

@@ -105,10 +105,11 @@ void ModelSession::ask(const Installation& installation) {
     if (!m_assessment)
         return;
     m_asking.start(
-        [document = m_document, shown = m_assessment, installation](const Progress& progress) {
+        [document = m_document, shown = m_assessment, installation,
+         options = m_choices.convert](const Progress& progress) {
             const Assessment& predicted = shown->contrast ? shown->contrast->predicted : *shown;
-            return freedInBackground(
-                std::make_shared<const Assessment>(askRuntime(*document, predicted, installation, progress)));
+            return freedInBackground(std::make_shared<const Assessment>(
+                askRuntime(*document, predicted, installation, progress, {}, options)));
         },
         [this](std::shared_ptr<const Assessment> asked) {
             m_assessment = std::move(asked);

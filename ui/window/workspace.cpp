@@ -114,6 +114,12 @@ ModelSession& Workspace::openModel(const QString& path, const std::optional<Mode
     }
     auto opened = std::make_unique<ModelSession>(fullPath, m_target, choices.value_or(ModelChoices()));
     connect(opened.get(), &ModelSession::documentChanged, this, [fullPath] { addRecentFile(fullPath); });
+    // A target that was chosen stays; the default one gives way to that of the model's own format.
+    const auto takeOwnDefault = [this, session = opened.get()] {
+        if (m_target.id == defaultTargetId)
+            setTarget(defaultTargetOf(*session->document()->source));
+    };
+    connect(opened.get(), &ModelSession::documentChanged, this, takeOwnDefault, Qt::SingleShotConnection);
     auto* added = new ModelPage(std::move(opened), m_features.views);
     connect(added, &ModelPage::failed, this, &Workspace::failed);
     emit modelAdded(added);

@@ -1,6 +1,8 @@
 // LiteRT as a format.
 #include "base/data_file.h"
 #include "formats/formats.h"
+#include "formats/tflite/delegates/targets.h"
+#include "formats/tflite/exporter.h"
 #include "formats/tflite/runnable_model.h"
 #include "formats/tflite/signatures.h"
 #include "formats/tflite/tflite_reader.h"
@@ -122,18 +124,21 @@ Frontend tfliteFrontend() {
 }
 
 std::vector<FormatOption> tfliteOptions() {
-    return {{.name = "signature",
-             .kind = FormatOption::Kind::Part,
-             .help = Text::tr("The signature of a .tflite to take as the model, in place of its first subgraph"),
-             .amend = [](SourceModel& source, const QString& name) {
-                 tflite::chooseSignature(source.model, name.toStdString());
-             }}};
+    std::vector<FormatOption> options = tflite::exportOptions();
+    options.push_back(
+        {.name = "signature",
+         .kind = FormatOption::Kind::Part,
+         .help = Text::tr("The signature of a .tflite to take as the model, in place of its first subgraph"),
+         .amend = [](SourceModel& source, const QString& name) {
+             tflite::chooseSignature(source.model, name.toStdString());
+         }});
+    return options;
 }
 
 } // namespace
 
 FormatPlugin tflitePlugin() {
-    return {.frontend = tfliteFrontend(), .options = tfliteOptions};
+    return {.frontend = tfliteFrontend(), .targets = tflite::liteRtTargets, .options = tfliteOptions};
 }
 
 } // namespace opscope

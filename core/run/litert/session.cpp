@@ -163,6 +163,91 @@ std::vector<Handle> handlesOf(const std::vector<HostBuffer>& buffers) {
     return handles;
 }
 
+/// LiteRT has no call that tells its plan. So this is a last accelerator, which takes nothing and looks at what the
+/// others have left. That interface is the library's inner one, and holds for the bundled release only.
+class Onlooker {
+public:
+    static Onlooker& instance() {
+        static Onlooker onlooker;
+        return onlooker;
+    }
+
+    std::vector<LiteRtPlan> plans;
+
+private:
+    Onlooker() {
+        Library& library = Library::instance();
+        Handle accelerator = nullptr;
+        library.call("LiteRtCreateAccelerator", &accelerator);
+        library.call(
+            "LiteRtSetAcceleratorGetName", accelerator, +[](Handle, const char** name) {
+                *name = "Opscope";
+                return 0;
+            });
+        library.call(
+            "LiteRtSetAcceleratorGetVersion", accelerator, +[](Handle, std::array<int, 3>* version) {
+                *version = {1, 0, 0};
+                return 0;
+            });
+        library.call(
+            "LiteRtSetAcceleratorGetHardwareSupport", accelerator, +[](Handle, int* hardware) {
+                *hardware = 1; // The CPU.
+                return 0;
+            });
+        library.call(
+            "LiteRtSetDelegateFunction", accelerator, +[](Handle, Handle, Handle, Handle, Handle* wrapped) {
+                static Delegate delegate;
+                Library::instance().call("LiteRtWrapDelegate", &delegate, +[](Handle) {}, wrapped);
+                return 0;
+            });
+        library.call("LiteRtRegisterAccelerator", library.environment(), accelerator, Handle{}, Handle{});
+    }
+
+    // As much as is needed of TfLiteNode, TfLiteContext and TfLiteDelegate. A list is its length, then its numbers.
+    struct Step {
+        std::array<Handle, 5> before;
+        const int* const* parameters; ///< Of a delegate's step; the second is the list of the nodes that it replaces.
+        std::array<Handle, 2> between;
+        Handle delegate;
+    };
+
+    struct Context {
+        size_t tensorCount;
+        int (*getPlan)(Context*, const int**);
+        std::array<Handle, 5> between;
+        int (*getStep)(Context*, int, const Step**, Handle*);
+    };
+
+    static Dims numbersOf(const int* list) { return {list + 1, list + 1 + *list}; }
+
+    static int look(Context* context, Handle) {
+        LiteRtPlan& plan = instance().plans.emplace_back();
+        const int* steps = nullptr;
+        if (const int status = context->getPlan(context, &steps); status != 0)
+            return status;
+        for (const int64_t index : numbersOf(steps)) {
+            const Step* step = nullptr;
+            Handle kernel = nullptr;
+            if (const int status = context->getStep(context, static_cast<int>(index), &step, &kernel); status != 0)
+                return status;
+            if (step->delegate)
+                plan.partitions.push_back(numbersOf(step->parameters[1]));
+            else
+                plan.left.push_back(index);
+        }
+        std::ranges::sort(plan.left);
+        return 0;
+    }
+
+    struct Delegate {
+        Handle data = nullptr;
+        int (*prepare)(Context*, Handle) = look;
+        std::array<Handle, 3> copiers{};
+        int64_t flags = 1; ///< It takes graphs whose sizes change.
+        std::array<Handle, 10> rest{};
+    };
+};
+
 } // namespace
 } // namespace litert
 
@@ -324,6 +409,17 @@ LiteRtSession::LiteRtSession(const LiteRtLoad& load, const SessionOptions& optio
     : m_loaded(std::make_unique<Loaded>(load, options)) {}
 
 LiteRtSession::~LiteRtSession() = default;
+
+LiteRtPlans LiteRtSession::plan(const LiteRtLoad& load, const SessionOptions& options) {
+    litert::Onlooker& onlooker = litert::Onlooker::instance();
+    onlooker.plans.clear();
+    try {
+        const Loaded loaded(load, options);
+        return {.plans = std::move(onlooker.plans)};
+    } catch (const Error& error) {
+        return {error.message()};
+    }
+}
 
 std::vector<NamedTensor> LiteRtSession::run(const WorkerMessage& request) {
     return m_loaded->run(request);

@@ -12,6 +12,9 @@ public:
     LiteRtSession(const LiteRtLoad& load, const SessionOptions& options);
     ~LiteRtSession();
 
+    /// Loads the file likewise. A refusal is an answer.
+    static LiteRtPlans plan(const LiteRtLoad& load, const SessionOptions& options);
+
     /// The results get the request's names.
     std::vector<NamedTensor> run(const WorkerMessage& request);
 

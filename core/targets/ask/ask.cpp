@@ -6,6 +6,8 @@
 #include "targets/ask/contrast.h"
 #include "targets/ask/refused_model.h"
 #include "targets/ask/runtime_words.h"
+#include "targets/dialect.h"
+#include "targets/notes.h"
 
 #include <algorithm>
 
@@ -115,12 +117,27 @@ Assessment assessByAsking(const Document& document, const Assessment& predicted,
     return asked;
 }
 
+/// For a target with a dialect, whose library Opscope bundles.
+Assessment assessByAskingOwn(const Document& document, Target target, const ExportOptions& options,
+                             const Progress& progress, WorkerLimits limits) {
+    const Document& judged = judgedBy(document, target);
+    Judgement judgement = target.judge(judged, options, progress);
+    target.dialect->ask(judged, judgement, progress, limits);
+    target.evidence = Evidence::Asked;
+    target.agreement.reset();
+    Assessment asked = assess(judged, target, std::move(judgement));
+    std::erase_if(asked.findings, [](const Finding& finding) { return isUnanswered(finding.verdict); });
+    return asked;
+}
+
 } // namespace
 
 Assessment askRuntime(const Document& document, Assessment predicted, const Installation& installation,
-                      const Progress& progress, WorkerLimits limits) {
+                      const Progress& progress, WorkerLimits limits, const ExportOptions& options) {
     try {
-        Assessment asked = assessByAsking(document, predicted, installation, progress, limits);
+        Assessment asked = predicted.target.dialect
+                               ? assessByAskingOwn(document, predicted.target, options, progress, limits)
+                               : assessByAsking(document, predicted, installation, progress, limits);
         asked.contrast = std::make_shared<const Contrast>(contrastOf(document, asked, std::move(predicted)));
         return asked;
     } catch (const RunFailure& failure) {

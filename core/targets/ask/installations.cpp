@@ -1,5 +1,7 @@
 #include "targets/ask/installations.h"
 
+#include "targets/dialect.h"
+
 #include <QDir>
 #include <QSettings>
 #include <QStandardPaths>
@@ -138,13 +140,17 @@ const std::vector<AskableRuntime>& askableRuntimes() {
          .pipArguments = "onnxruntime-ep-webgpu onnxruntime",
          .plugin = "libonnxruntime_providers_webgpu.so"},
         // What it depends on is for Python only, and includes its telemetry.
-        {.targetId = "openvino", .package = "openvino", .pipArguments = "--no-deps openvino", .api = Api::OpenVino}};
+        {.targetId = "openvino", .package = "openvino", .pipArguments = "--no-deps openvino", .api = Api::OpenVino},
+        {.targetId = "litert", .package = "ai-edge-litert", .bundledVersion = OPSCOPE_LITERT_VERSION},
+        {.targetId = "litert-xnnpack", .package = "ai-edge-litert", .bundledVersion = OPSCOPE_LITERT_VERSION}};
     return all;
 }
 
 std::vector<Installation> installationsIn(const QString& folder) {
     std::vector<Installation> found;
     for (const AskableRuntime& runtime : askableRuntimes()) {
+        if (!runtime.bundledVersion.isEmpty())
+            continue;
         if (std::optional<Installation> installation = findInstallation(runtime, absoluteFolder(folder)))
             found.push_back(std::move(*installation));
     }
@@ -168,6 +174,10 @@ std::vector<Installation> findInstallations() {
     for (const QString& folder : addedRuntimeFolders())
         look(folder, FoundBy::Added);
     all.push_back({runtimeOfTarget(cpuTargetId), {}, OPSCOPE_ONNXRUNTIME_VERSION, FoundBy::Own});
+    for (const AskableRuntime& runtime : askableRuntimes()) {
+        if (!runtime.bundledVersion.isEmpty())
+            all.push_back({&runtime, {}, runtime.bundledVersion, FoundBy::Own});
+    }
     return all;
 }
 
@@ -183,7 +193,7 @@ std::vector<const AskableRuntime*> missingRuntimes(const std::vector<Installatio
 
 QString answeredTarget(const Installation& installation) {
     const QString& id = installation.runtime->targetId;
-    return installation.foundBy == FoundBy::Own ? id + '@' + releaseOf(installation.version) : id;
+    return installation.foundBy == FoundBy::Own && id == cpuTargetId ? id + '@' + releaseOf(installation.version) : id;
 }
 
 QString foundByKey(FoundBy foundBy) {
@@ -227,6 +237,9 @@ Installation installationFor(const Target& target) {
         QStringList ids;
         for (const AskableRuntime& each : askableRuntimes())
             ids << fill("`%1`", each.targetId);
+        if (target.dialect)
+            throw Error(Text::tr("`%1` cannot be asked. %2 These can be asked: %3."), target.id,
+                        target.dialect->whyNotAsked, ids.join(", "));
         throw Error(target.exporter
                         ? Text::tr("`%1` has no runtime to ask: its verdict is the outcome of the conversion "
                                    "itself. These can be asked: %2.")

@@ -16,6 +16,7 @@ struct AskableRuntime {
     QString backEnd;             ///< That of the library beside it which the provider is to use.
     QString socModel;            ///< The chip that this back end compiles for.
     bool compilesGroups = false; ///< Its groups are partitions; the others take one node at a time.
+    QString bundledVersion;      ///< If it is set, only the release that Opscope bundles is ever asked.
 };
 
 const std::vector<AskableRuntime>& askableRuntimes();
@@ -24,7 +25,7 @@ struct Installation {
     enum class FoundBy { Environment, Added, Own };
 
     const AskableRuntime* runtime = nullptr;
-    QString folder;  ///< As it was added. Empty for Opscope's own ONNX Runtime.
+    QString folder;  ///< As it was added. Empty for Opscope's own.
     QString version; ///< Empty if no file's name tells it.
     FoundBy foundBy = FoundBy::Added;
     RuntimeSetup setup;

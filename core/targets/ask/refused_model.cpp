@@ -19,16 +19,6 @@ constexpr const char* unansweredCode = "not-answered";
 /// Of a node that is asked about alone, whichever it stands for.
 constexpr Tag aloneTag = 0;
 
-Verdict unansweredVerdict() {
-    return {
-        {unansweredCode, Text::tr("The runtime does not load the model, and has not said whether it takes this node.")},
-        Status::Unknown};
-}
-
-Verdict refusedVerdict(const QString& words) {
-    return {{"runtime-refuses", fill(Text::tr("The runtime refuses it: %1"), words)}, Status::Unsupported};
-}
-
 std::map<Tag, Verdict> blamedNodes(const Document& document, const TaggedModel& tagged, const RuntimeAnswer& answer) {
     std::map<Tag, Verdict> blamed;
     const auto blame = [&](Tag tag, const QString& words) {
@@ -140,6 +130,16 @@ void askEachKind(const Document& document, const TaggedModel& tagged, const AskA
 }
 
 } // namespace
+
+Verdict unansweredVerdict() {
+    return {
+        {unansweredCode, Text::tr("The runtime does not load the model, and has not said whether it takes this node.")},
+        Status::Unknown};
+}
+
+Verdict refusedVerdict(const QString& words) {
+    return {{"runtime-refuses", fill(Text::tr("The runtime refuses it: %1"), words)}, Status::Unsupported};
+}
 
 bool isUnanswered(const Verdict& verdict) {
     return verdict.cause().code == unansweredCode;

@@ -6,6 +6,9 @@
 
 namespace opscope {
 
+/// For a node of a model that does not load: one of which the runtime has said nothing, and one that it has named.
+Verdict unansweredVerdict();
+Verdict refusedVerdict(const QString& words);
 /// Whether the verdict is only that the runtime said nothing of the node.
 bool isUnanswered(const Verdict& verdict);
 

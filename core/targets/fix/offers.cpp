@@ -164,7 +164,8 @@ void offerRequantizing(const Document& document, const Assessment& assessment, O
 
 void offerFixes(const Document& document, Assessment& assessment, const Progress& progress) {
     // A model with a node that has no translation cannot be saved.
-    if (assessment.passes() || std::ranges::any_of(document.settled, &Verdict::blocks, &SettledNode::verdict))
+    if (assessment.passes() || assessment.isOfFile ||
+        std::ranges::any_of(document.settled, &Verdict::blocks, &SettledNode::verdict))
         return;
     Offers offers;
     offerOpset(document, assessment, offers);

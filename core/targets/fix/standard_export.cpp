@@ -5,8 +5,28 @@
 #include "edit/standard_form.h"
 #include "targets/exporter.h"
 
+#include <set>
+
 namespace opscope {
 namespace {
+
+/// The origins of a model that was lowered from the standard form name the nodes of that form's source.
+std::shared_ptr<const Model> withOwnOrigins(Model lowered, const rewrite::StandardForm& form, const Model& original) {
+    NodeTable<std::set<NodeRef>> sources(*form.document->source);
+    for (const NodeRef at : rewrite::nodesInUse(form.document->working)) {
+        for (const NodeRef own : form.document->working.node(at).origin) {
+            for (const NodeRef working : form.origins[at])
+                sources[own].insert(original.node(working).origin.begin(), original.node(working).origin.end());
+        }
+    }
+    for (Graph& graph : lowered.graphs) {
+        for (Node& node : graph.nodes) {
+            for (const NodeRef own : std::exchange(node.origin, {}))
+                node.origin.insert(node.origin.end(), sources[own].begin(), sources[own].end());
+        }
+    }
+    return std::make_shared<const Model>(std::move(lowered));
+}
 
 /// Gives each node the worst verdict and the most laborious fate of those that do its work.
 Judgement tracedBack(Judgement judgement, const rewrite::StandardForm& form, const Model& original) {
@@ -25,6 +45,8 @@ Judgement tracedBack(Judgement judgement, const rewrite::StandardForm& form, con
             own.disposition = disposition;
         }
     }
+    if (judgement.lowered)
+        judgement.lowered = withOwnOrigins(*judgement.lowered, form, original);
     return judgement;
 }
 

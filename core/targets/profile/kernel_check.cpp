@@ -54,6 +54,15 @@ int64_t nearestOpset(const Profile& profile, const Node& node) {
 
 Verdict wrongVersion(const Profile& profile, const NodeFacts& facts) {
     const Node& node = facts.node;
+    if (!profile.dialect.empty()) {
+        const Versions& taken = profile.find(node.domain, node.op)->kernels.back().versions;
+        return {{"version-not-supported",
+                 fill(Text::tr("It has version %1; %2 takes versions %3 to %4."), node.opset, profile.name,
+                      taken.oldest(), taken.newest()),
+                 Text::tr("The version follows from the node's types and options. Convert the model without the newer "
+                          "ones.")},
+                Status::Unsupported};
+    }
     const int64_t nearest = nearestOpset(profile, node);
     return {{"version-not-supported",
              facts.schema() ? fill(Text::tr("%1 does not have version %2 of it at opset %3."), profile.name,
@@ -163,13 +172,14 @@ Verdict checkKernel(const Profile& profile, const NodeFacts& facts) {
         addVerdict(verdict, checkCombinations(profile, *kernel, facts));
     if (profile.needsStaticShapes)
         addVerdict(verdict, rules::checkRule(staticShapes, facts, profile.name));
-    // A runtime does not build a node that it has refused, and so cannot fail on it.
-    for (const bool isBuilt : {false, true}) {
-        if (isBuilt && verdict.status == Status::Unsupported)
+    // A runtime does not build a node that it has refused, nor run one that it could not build.
+    using enum rules::Constraint::Effect;
+    for (const auto stage : {Refuses, FailsLoad, Miscomputes}) {
+        if (stage != Refuses && verdict.status == Status::Unsupported)
             break;
         for (const auto* limits : {&profile.limits, &support->limits}) {
             for (const rules::Constraint& rule : *limits) {
-                if (isBuilt == (rule.effect == rules::Constraint::Effect::FailsLoad))
+                if (stage == (rule.effect == Approximates ? Refuses : rule.effect))
                     addVerdict(verdict, rules::checkRule(rule, facts, profile.name));
             }
         }
@@ -194,20 +204,22 @@ std::optional<Verdict> checkBodyVersion(const Profile& profile, const Node& node
 }
 
 std::vector<Problem> loadProblems(const Profile& profile, const Model& model, const NodeTable<Verdict>& verdicts) {
-    std::set<std::string> ops;
+    std::set<std::pair<std::string, bool>> ops;
     for (GraphId graph = 0; graph < std::ssize(model.graphs); ++graph) {
         for (NodeId id = 0; id < std::ssize(model.graphs[graph].nodes); ++id) {
-            if (rules::failsLoad(verdicts[{graph, id}]))
-                ops.insert(model.node({graph, id}).op);
+            if (const Verdict& verdict = verdicts[{graph, id}];
+                rules::failsLoad(verdict) || rules::miscomputes(verdict))
+                ops.emplace(model.node({graph, id}).op, rules::failsLoad(verdict));
         }
     }
     std::vector<Problem> problems;
     problems.reserve(ops.size());
-    for (const std::string& op : ops) {
-        problems.emplace_back(Cause("fails-load", op),
-                              fill(Text::tr("%1 does not fall back for a `%2` here: the whole model fails to load."),
-                                   profile.name, toText(op)),
-                              Text::tr("Mend that node first."));
+    for (const auto& [op, fails] : ops) {
+        const QString pattern = fails
+                                    ? Text::tr("%1 does not fall back for a `%2` here: the whole model fails to load.")
+                                    : Text::tr("%1 runs a `%2` here without an error, and its result is wrong.");
+        problems.emplace_back(Cause(fails ? "fails-load" : "wrong-results", op),
+                              fill(pattern, profile.name, toText(op)), Text::tr("Mend that node first."));
     }
     return problems;
 }

@@ -14,7 +14,8 @@ Verdict checkKernel(const Profile& profile, const rules::NodeFacts& node);
 /// Unsupported if the runtime takes function bodies from ONNX's library, and that has none at the node's opset.
 std::optional<Verdict> checkBodyVersion(const Profile& profile, const Node& node);
 
-/// One for each operator that the runtime accepts and then fails on, so that it does not load the model at all.
+/// One for each operator that the runtime accepts and then fails on, so that it does not load the model at all,
+/// and for each that it miscomputes.
 std::vector<Problem> loadProblems(const Profile& profile, const Model& model, const NodeTable<Verdict>& verdicts);
 
 } // namespace opscope

@@ -28,6 +28,8 @@ const Kernel* Profile::kernelAt(std::string_view domain, std::string_view op, in
     // The later revisions of an operator that ONNX does not define are not known, so its oldest version decides.
     const OperatorSchema* schema = findOnnxSchema(domain, op, opset);
     const auto found = std::ranges::find_if(support->kernels, [&](const Kernel& kernel) {
+        if (!dialect.empty())
+            return kernel.versions.contains(opset);
         return kernel.opsets.contains(opset) &&
                (schema ? kernel.versions.contains(schema->sinceVersion) : kernel.versions.oldest() <= opset);
     });

@@ -62,6 +62,8 @@ struct Profile {
     Evidence evidence = Evidence::Documents;
     std::optional<double> agreement; ///< The share of nodes on which it was measured to agree with the runtime.
 
+    /// If it is not empty, the domain of the operators that the rows speak of, whose nodes each state a version.
+    std::string dialect;
     int64_t oldestIr = 0;
     int64_t newestIr = 0;
     Opsets newestOpsets; ///< A model with a newer one is refused.
@@ -92,6 +94,8 @@ struct Profile {
 QStringList builtInProfileIds();
 /// Read on first use. A bare profile also answers to its own release. Null if there is none of that id.
 std::shared_ptr<const Profile> builtInProfile(const QString& id);
+/// Reads one of those in the built-in folder that has the name of a dialect's domain.
+Profile dialectProfile(const QString& domain, const QString& name);
 /// Also checks each name against ONNX's schemas. Throws Error with the file and the place of the mistake.
 std::shared_ptr<const Profile> readProfile(const QString& path);
 

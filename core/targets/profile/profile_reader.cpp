@@ -57,7 +57,8 @@ struct Row {
 class ProfileReader {
 public:
     /// Checking names loads ONNX's schemas, which is too slow to repeat for the built-in profiles at every start.
-    ProfileReader(const QString& path, bool checksNames) : m_root(JsonField::read(path)), m_checksNames(checksNames) {}
+    ProfileReader(const QString& path, bool checksNames, std::string dialect = {})
+        : m_root(JsonField::read(path)), m_checksNames(checksNames), m_profile{.dialect = std::move(dialect)} {}
 
     Profile read() {
         if (m_root["profile"].positiveNumber() != formatVersion)
@@ -222,7 +223,9 @@ private:
         return kernel;
     }
 
-    static Row rowOf(const JsonField& field) { return {domainOf(field["domain"].textOr({})), field["ops"].words()}; }
+    Row rowOf(const JsonField& field) const {
+        return {domainOf(field["domain"].textOr(toText(m_profile.dialect))), field["ops"].words()};
+    }
 
     void readOperators(const JsonField& field, bool keepsLimits) {
         field.allowKeys({"ops", "domain", "custom", "versions", "opsets", "types"});
@@ -334,7 +337,8 @@ private:
         rule.reason = readSentence(field["reason"], row, true);
         rule.remedy = readSentence(field["remedy"], row, field["reason"].exists());
         if (const JsonField effect = field["effect"]; effect.exists())
-            rule.effect = static_cast<Constraint::Effect>(effect.oneOf({"unsupported", "fails-load", "approximate"}));
+            rule.effect = static_cast<Constraint::Effect>(
+                effect.oneOf({"unsupported", "fails-load", "approximate", "wrong-results"}));
         if (const JsonField undecided = field["undecided"]; undecided.exists())
             rule.undecided = static_cast<Constraint::Undecided>(undecided.oneOf({"partial", "holds", "breaks"}));
         return rule;
@@ -398,6 +402,10 @@ std::shared_ptr<const Profile> builtInProfile(const QString& id) {
         profiles.emplace(id, std::make_shared<Profile>(ProfileReader(builtInFolder + id + ".json", false).read()));
     }
     return profiles.at(id);
+}
+
+Profile dialectProfile(const QString& domain, const QString& name) {
+    return ProfileReader(builtInFolder + domain + '/' + name + ".json", false, domain.toStdString()).read();
 }
 
 std::shared_ptr<const Profile> readProfile(const QString& path) {

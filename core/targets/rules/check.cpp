@@ -11,6 +11,7 @@ namespace opscope::rules {
 namespace {
 
 constexpr const char* failsLoadCode = "fails-load";
+constexpr const char* miscomputesCode = "wrong-results";
 
 /// The code of a node that fails the test: "rank-too-high".
 QString codeOf(const Test& test) {
@@ -81,7 +82,9 @@ Verdict broken(const Constraint& rule, const NodeFacts& node, const QString& tar
     Verdict verdict{{cause, reason, remedy},
                     rule.effect == Constraint::Effect::Approximates ? Status::Partial : Status::Unsupported};
     if (rule.effect == Constraint::Effect::FailsLoad)
-        verdict.add({failsLoadCode, Text::tr("The whole model then fails to load.")});
+        addFailedLoad(verdict);
+    if (rule.effect == Constraint::Effect::Miscomputes)
+        addWrongResult(verdict);
     return verdict;
 }
 
@@ -128,6 +131,18 @@ bool holds(const Formula& conditions, const NodeFacts& node) {
 
 bool failsLoad(const Verdict& verdict) {
     return verdict.status == Status::Unsupported && verdict.cause().values.contains(failsLoadCode);
+}
+
+bool miscomputes(const Verdict& verdict) {
+    return verdict.cause().values.contains(miscomputesCode);
+}
+
+void addFailedLoad(Verdict& verdict) {
+    verdict.add({failsLoadCode, Text::tr("The whole model then fails to load.")});
+}
+
+void addWrongResult(Verdict& verdict) {
+    verdict.add({miscomputesCode, Text::tr("It runs without an error, and its result is wrong.")});
 }
 
 void addVerdict(Verdict& verdict, const Verdict& other) {

@@ -84,6 +84,8 @@ const std::vector<Spelling<Relation>>& relationSpellings() {
         {Relation::Constant, "constant", "not-constant", QT_TRANSLATE_NOOP("opscope::Text", "constant")},
         {Relation::Stored, "stored", "not-stored", QT_TRANSLATE_NOOP("opscope::Text", "stored in the model")},
         {Relation::Static, "static", "not-static", QT_TRANSLATE_NOOP("opscope::Text", "static")},
+        {Relation::Variable, "variable", "not-variable", QT_TRANSLATE_NOOP("opscope::Text", "a variable")},
+        {Relation::Sparse, "sparse", "not-sparse", QT_TRANSLATE_NOOP("opscope::Text", "sparse")},
         {Relation::Empty, "empty", "not-empty", QT_TRANSLATE_NOOP("opscope::Text", "empty")},
         {Relation::ModelInput, "model-input", "not-a-model-input",
          QT_TRANSLATE_NOOP("opscope::Text", "an input of the model")},

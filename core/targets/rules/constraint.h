@@ -130,6 +130,8 @@ enum class Relation : uint8_t {
     Constant,
     Stored,
     Static,
+    Variable,
+    Sparse,
     Empty,
     ModelInput,
     ModelOutput,
@@ -185,7 +187,7 @@ struct Sentence {
 };
 
 struct Constraint {
-    enum class Effect : uint8_t { Refuses, FailsLoad, Approximates };
+    enum class Effect : uint8_t { Refuses, FailsLoad, Approximates, Miscomputes };
     enum class Undecided : uint8_t { Partial, Holds, Breaks };
 
     Formula demand;              ///< Empty for a limit that is only text.

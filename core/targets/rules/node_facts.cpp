@@ -95,6 +95,18 @@ Reading parameterReading(const Tensor& tensor) {
     }
 }
 
+Reading gridReading(Measure measure, Aspect aspect, const Quantization& grid) {
+    Scalars values;
+    if (aspect == Aspect::Scale)
+        values.assign(grid.scales.begin(), grid.scales.end());
+    else
+        std::ranges::transform(grid.zeroPoints, std::back_inserter(values),
+                               [](int64_t each) { return scalarOf(each); });
+    if (values.empty() || (measure != Measure::Value && measure != Measure::Count))
+        return {State::Absent};
+    return {.values = measure == Measure::Value ? std::move(values) : Scalars{static_cast<double>(values.size())}};
+}
+
 /// "ab,bc->ac" for "ij, jk".
 Reading canonicalEquation(const NodeView& view) {
     if (!view.node.find<std::string>("equation"))
@@ -204,12 +216,12 @@ std::vector<Part> NodeFacts::parts(const Operand& operand) const {
         return owners;
     std::vector<Part> found;
     for (Part part : owners) {
-        const Node* source = quantizer(part);
-        if (!source)
+        if (!isQuantized(part))
             continue;
         noteLookAround();
+        if (const Node* source = quantizer(part))
+            part.value = source->input(operand.aspect == Aspect::Scale ? 1 : 2);
         part.aspect = operand.aspect;
-        part.value = source->input(operand.aspect == Aspect::Scale ? 1 : 2);
         part.isDefault = part.value == noId;
         part.attribute = part.isDefault ? &zero : nullptr;
         found.push_back(part);
@@ -285,7 +297,15 @@ const Node* NodeFacts::quantizer(const Part& part) const {
     return &graph.nodes[graph.values[part.kind == Part::Kind::Output ? quantized : part.value].producer];
 }
 
+const Quantization* NodeFacts::statedGrid(const Part& part) const {
+    return part.value == noId ? nullptr : graph.values[part.value].quantization.get();
+}
+
 std::optional<Relation> NodeFacts::granularity(const Part& part) const {
+    if (const Quantization* grid = statedGrid(part))
+        return grid->blockSize > 0       ? Relation::PerBlock
+               : grid->scales.size() > 1 ? Relation::PerChannel
+                                         : Relation::PerTensor;
     const Node* source = quantizer(part);
     if (!source || source->input(1) == noId)
         return std::nullopt;
@@ -299,6 +319,8 @@ std::optional<Relation> NodeFacts::granularity(const Part& part) const {
 }
 
 Reading NodeFacts::quantizedAxis(const Part& part) const {
+    if (const Quantization* grid = statedGrid(part))
+        return grid->scales.size() > 1 ? ElementReader()(grid->axis) : Reading{State::Absent};
     const Node* source = quantizer(part);
     if (!source || granularity(part) == Relation::PerTensor)
         return {State::Absent};
@@ -373,6 +395,8 @@ Reading NodeFacts::read(Measure measure, const Part& part) const {
     if (part.attribute)
         return readAttribute(measure, part);
     const Value& value = graph.values[part.value];
+    if (value.quantization && part.aspect != Aspect::Itself)
+        return gridReading(measure, part.aspect, *value.quantization);
     switch (measure) {
     case Measure::Value:
         if (!value.constant)
@@ -384,7 +408,7 @@ Reading NodeFacts::read(Measure measure, const Part& part) const {
     case Measure::Storage:
         if (const ValueId quantized = quantizedValue(part); quantized != noId)
             return typeReading(graph.values[quantized].type);
-        return measure == Measure::Storage ? typeReading(value.type) : Reading{State::Absent};
+        return measure == Measure::Storage || value.quantization ? typeReading(value.type) : Reading{State::Absent};
     case Measure::QuantizedAxis:
         return quantizedAxis(part);
     case Measure::Name:

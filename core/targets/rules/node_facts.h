@@ -22,6 +22,7 @@ struct GraphFacts {
     std::vector<bool> isOutput;      ///< By value: whether the graph gives it.
     const Model* model = nullptr;    ///< Null for the function body of an operator, which is no part of one.
     const NodeFacts* call = nullptr; ///< For such a body, the node that it stands for.
+    const OperatorSchema* (*schemaOf)(const Node&) = findSchema;
 };
 
 /// One attribute, input or output that a node has.
@@ -34,7 +35,7 @@ struct Part {
     const AttributeValue* attribute = nullptr; ///< The node's own, or else the schema's default.
     bool isDefault = false;
     std::string_view name;          ///< As the schema has it; empty if only its place tells it apart.
-    Aspect aspect = Aspect::Itself; ///< A scale or a zero point has its own value, but its owner's place and name.
+    Aspect aspect = Aspect::Itself; ///< A quantizer's scale has its own value, but its owner's place and name.
 };
 
 /// A measure of a part.
@@ -81,6 +82,8 @@ public:
     ValueId quantizedValue(const Part& part) const;
     /// The DequantizeLinear before an input of a quantized unit, or the QuantizeLinear after an output; else null.
     const Node* quantizer(const Part& part) const;
+    /// By such a node, or by what the value itself states.
+    bool isQuantized(const Part& part) const { return quantizer(part) || statedGrid(part); }
     /// PerTensor, PerChannel or PerBlock. Nothing if the part is not quantized, or its scale has no known shape.
     std::optional<Relation> granularity(const Part& part) const;
     bool isStored(const Part& part) const;
@@ -89,7 +92,7 @@ public:
 
     /// The Producer or the Readers of a part.
     std::span<const NodeId> neighbours(Measure measure, const Part& part) const;
-    NodeFacts neighbour(NodeId id) const { return {graph, m_facts, id, findSchema(graph.nodes[id])}; }
+    NodeFacts neighbour(NodeId id) const { return {graph, m_facts, id, m_facts.schemaOf(graph.nodes[id])}; }
     /// The same node, for a rule that calls this part `it`.
     NodeFacts withIt(const Part& part) const;
 
@@ -107,6 +110,7 @@ private:
     Reading readAttribute(Measure measure, const Part& part) const;
     Reading readAround(Measure measure, const Part& part) const;
     Reading quantizedAxis(const Part& part) const;
+    const Quantization* statedGrid(const Part& part) const;
     bool isInMainGraph() const { return m_facts.model && !graph.parent.isValid(); }
     std::optional<int64_t> integerNamed(const std::string& name) const;
     std::pair<size_t, size_t> span(const Selection& selection, size_t count) const;

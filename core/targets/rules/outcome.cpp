@@ -145,6 +145,10 @@ private:
             if (!type || m_node.awaitsShapes())
                 return Truth::Holds;
             return !type->shape && !type->other ? Truth::NoShape : truthOf(type->dims().has_value());
+        case Relation::Variable:
+            return truthOf(type && m_node.graph.values[part.value].isVariable);
+        case Relation::Sparse:
+            return truthOf(type && m_node.graph.values[part.value].isSparse);
         case Relation::Empty:
             return emptiness(part);
         case Relation::ModelInput:
@@ -153,7 +157,7 @@ private:
             return truthOf(m_node.isModelOutput(part));
         case Relation::Unquantized:
         case Relation::Quantized:
-            return truthOf((m_node.quantizer(part) != nullptr) == (relation == Relation::Quantized));
+            return truthOf(m_node.isQuantized(part) == (relation == Relation::Quantized));
         default:
             return granularity(relation, part);
         }
@@ -170,7 +174,7 @@ private:
     }
 
     std::optional<Truth> granularity(Relation relation, const Part& part) const {
-        if (!m_node.quantizer(part))
+        if (!m_node.isQuantized(part))
             return std::nullopt;
         const std::optional<Relation> found = m_node.granularity(part);
         return found ? truthOf(*found == relation) : Truth::Open;

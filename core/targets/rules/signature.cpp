@@ -48,6 +48,12 @@ public:
         optional(type.shape);
     }
 
+    /// Reading its numbers counts as looking around.
+    void operator()(const Quantization& grid) {
+        (*this)(grid.scales.size() > 1 ? grid.axis : -1);
+        (*this)(grid.blockSize);
+    }
+
     void operator()(const Attribute& attribute) {
         (*this)(attribute.name);
         count(attribute.value.index());
@@ -99,6 +105,9 @@ void signPorts(Signer& sign, const NodeFacts& facts, Part::Kind kind, const std:
         sign(facts.isModelInput(part));
         sign(facts.isModelOutput(part));
         sign.optional(values[id].constant);
+        sign.optional(values[id].quantization);
+        sign(values[id].isVariable);
+        sign(values[id].isSparse);
     }
 }
 
