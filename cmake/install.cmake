@@ -19,8 +19,8 @@ install(FILES LICENSE DESTINATION ${documents} RENAME copyright)
 install(FILES README.md CHANGELOG.md DESTINATION ${documents} OPTIONAL)
 install(DIRECTORY docs DESTINATION ${documents})
 
-# These two are compiled into the programs from their headers.
-foreach(library cli11 flatbuffers)
+# These are compiled into the programs from their headers.
+foreach(library cli11 eigen3 flatbuffers)
     install(FILES /usr/share/doc/lib${library}-dev/copyright DESTINATION ${documents}/licenses/${library} OPTIONAL)
 endforeach()
 

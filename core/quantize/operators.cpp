@@ -65,6 +65,8 @@ Range boundsOfResult(const Graph& graph, const Node& node, const std::vector<Ran
         return rangeOf(grid->second, grid->first);
     if (isOneOf(node, {"HardSigmoid", "Sigmoid", "Softmax"}))
         return {0, 1};
+    if (node.is("Tanh"))
+        return {-1, 1};
     if (isOneOf(node, {"Abs", "Exp", "Softplus", "Sqrt"}) ||
         (isOneOf(node, {"Add", "Concat", "Mul", "Sum"}) && std::ranges::all_of(node.inputs, isPositive)))
         return {0, HUGE_VALF};

@@ -148,7 +148,10 @@ std::optional<Table> raisedTable(const Model& prepared, const Plan& plan, const 
     }
     for (const Layer& layer : raised.layers) {
         const int32_t old = plan.nodes[layer.node].layer;
-        const bool isAlike = old != noId && plan.layers[old].form == layer.form && plan.layers[old].bias == layer.bias;
+        const bool isAlike = old != noId && plan.layers[old].form == layer.form &&
+                             plan.layers[old].bias == layer.bias &&
+                             (!table.layers[old].allowsForInputNoise ||
+                              plan.activations[plan.layers[old].input].form == raised.activations[layer.input].form);
         result.layers.push_back(
             isAlike ? table.layers[old]
                     : LayerNumbers{roundToNearest(*graph.values[layer.weights].constant, layer.form, layer.axis)});

@@ -15,6 +15,8 @@ struct LayerNumbers {
     Steps weights;
     /// Float32, with an element for each output channel. Nothing keeps the model's own.
     std::optional<Tensor> bias;
+    /// The weights were shrunk against the noise of the input's grid, and are worse than the nearest on a finer one.
+    bool allowsForInputNoise = false;
 };
 
 struct Table {

@@ -1,0 +1,1 @@
+opscope_tests(opscope_quantize)
