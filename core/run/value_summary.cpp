@@ -50,7 +50,6 @@ void summariseNumbers(std::span<const Number> numbers, ValueSummary& summary) {
 
     // In bins from the first, where no square overflows and a large mean does not swallow a small spread.
     const double binsPerUnit = std::ldexp(1.0, -summary.binExponent);
-    const auto first = static_cast<double>(summary.firstBin);
     const int64_t last = std::ssize(summary.bins) - 1;
     const double origin = summary.minimum * binsPerUnit;
     double sum = 0;
@@ -59,7 +58,9 @@ void summariseNumbers(std::span<const Number> numbers, ValueSummary& summary) {
         if (!std::isfinite(number))
             continue;
         const double place = number * binsPerUnit;
-        ++summary.bins[std::clamp<int64_t>(static_cast<int64_t>(place - first), 0, last)];
+        auto bin = static_cast<int64_t>(place);
+        bin -= place < static_cast<double>(bin) ? 1 : 0; // std::floor is a call on the plainest x86-64.
+        ++summary.bins[std::clamp<int64_t>(bin - summary.firstBin, 0, last)];
         sum += place - origin;
         squares += (place - origin) * (place - origin);
     }

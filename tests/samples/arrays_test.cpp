@@ -76,7 +76,8 @@ with open("forms/version2.NPY", "wb") as f:
         for (size_t index = 1; index < data.size(); ++index)
             data.sample(index);
         QVERIFY(bytesRead() - start > size / 2);
-        QVERIFY(bytesRead() - start < size * 3 / 2);
+        // Going from one array to the other costs a buffer. Starting again each time would read it 100 times.
+        QVERIFY(bytesRead() - start < size * 4);
     }
 
     void readsALargeFortranArrayInBlocks() {

@@ -73,11 +73,11 @@ void WindowDriver::drop(const QWidget& place, const QStringList& paths) const {
         urls << QUrl::fromLocalFile(each);
     QMimeData data;
     data.setUrls(urls);
-    const QPoint point = place.mapTo(m_window.get(), place.rect().center());
+    const QPoint point = place.mapTo(place.window(), place.rect().center());
     QDragEnterEvent enter(point, Qt::CopyAction, &data, Qt::LeftButton, {});
-    QCoreApplication::sendEvent(m_window->windowHandle(), &enter);
+    QCoreApplication::sendEvent(place.window()->windowHandle(), &enter);
     QDropEvent drop(point, Qt::CopyAction, &data, Qt::LeftButton, {});
-    QCoreApplication::sendEvent(m_window->windowHandle(), &drop);
+    QCoreApplication::sendEvent(place.window()->windowHandle(), &drop);
 }
 
 QAction& WindowDriver::action(const QString& text) const {
