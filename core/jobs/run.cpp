@@ -3,6 +3,7 @@
 #include "base/data_file.h"
 #include "base/output_place.h"
 #include "formats/formats.h"
+#include "ir/traversal.h"
 #include "jobs/outputs.h"
 
 #include <QDir>
@@ -30,6 +31,21 @@ std::vector<std::string> savedNames(const Document& document) {
                                                              : source.values[value.source.value].name);
     }
     return names;
+}
+
+/// ONNX Runtime would only say that it does not know the operator.
+void requireTranslated(const Document& document) {
+    if (frontendOf(*document.source).runnable)
+        return;
+    for (const Node& node : document.working.main().nodes) {
+        if (!document.source->format.needsTranslation || node.domain != document.source->format.name ||
+            node.origin.empty())
+            continue;
+        const NodeRef source = node.origin.front();
+        throw RunFailure(Text::tr("the %1 `%2` has no translation to ONNX. To run what comes before it, use %3"),
+                         node.op, displayName(document.source->graphs[source.graph], document.source->node(source)),
+                         meansText(Means::End));
+    }
 }
 
 /// Puts the outputs of each sample aside, and notes what the user should hear of them.
@@ -99,6 +115,7 @@ LoadedModel::LoadedModel(const std::shared_ptr<const Document>& opened, const Da
                          const Progress& progress)
     : m_document(withInputsOfData(opened, options, progress)), m_runner(progress) {
     try {
+        requireTranslated(*m_document);
         // Data that does not fit is found sooner than a model is loaded.
         if (!options.path.isEmpty())
             m_data.emplace(*m_document, options, progress);

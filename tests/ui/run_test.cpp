@@ -12,6 +12,7 @@
 #include <QComboBox>
 #include <QDir>
 #include <QLabel>
+#include <QLineEdit>
 #include <QListView>
 #include <QPushButton>
 #include <QSpinBox>
@@ -85,10 +86,10 @@ private slots:
         user.named<QSpinBox>("Sample to preview").setValue(2);
         EVENTUALLY(user.named<QLabel>("dataFacts").text() == "2.png\nx: float32[1, 3, 4, 4], from 0 to 4");
         QCOMPARE(user.named<QLabel>("dataPicture").pixmap().toImage().pixelColor(9, 9), Qt::red);
-        user.click("Run");
+        QTest::keyClick(&user.named<QLineEdit>("Data"), Qt::Key_Return);
         EVENTUALLY(user.messages().contains("Samples that were run: 2 of 2"));
         QCOMPARE(user.workspace().page()->graph().overlayId(), rangeOverlayId);
-        QCOMPARE(classesIn(user, rangeOverlayId), (QStringList{"over ±100", "over ±6.25", "over ±6.25"}));
+        QCOMPARE(classesIn(user, rangeOverlayId), (QStringList{"over ±200", "up to ±25", "up to ±25"}));
 
         user.restart();
         QVERIFY(user.open(model));

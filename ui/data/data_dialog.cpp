@@ -18,7 +18,6 @@ DataDialog::DataDialog(const std::shared_ptr<const Document>& document, const QS
     setWindowTitle(title);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     QPushButton* take = buttons->addButton(acceptText, QDialogButtonBox::AcceptRole);
-    take->setDefault(true);
     take->setEnabled(m_chooser->isReady());
     connect(m_chooser, &DataChooser::changed, this, [this, take] { take->setEnabled(m_chooser->isReady()); });
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
@@ -29,7 +28,10 @@ DataDialog::DataDialog(const std::shared_ptr<const Document>& document, const QS
     column->addWidget(m_chooser, 1);
     column->addLayout(m_lastRow);
     m_lastRow->addWidget(buttons, 1);
-    resize(640, 480);
+    // Only now that it is in the dialog. Enter must not cancel while the data is being checked.
+    take->setDefault(true);
+    buttons->button(QDialogButtonBox::Cancel)->setAutoDefault(false);
+    resize(640, 460);
 }
 
 void DataDialog::setPath(const QString& path) {

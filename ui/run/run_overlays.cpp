@@ -16,7 +16,7 @@ NodeOverlay rangeOverlay(const Observation& run) {
     };
     // A mask of the lowest float stands for minus infinity, and would leave all other nodes in one class.
     constexpr double maskMagnitude = 1e30;
-    std::vector<double> magnitudes;
+    std::vector<double> squares; // The scale's steps of 4 are then steps of 2: one bit each.
     std::vector<bool> isWatched;
     for (const Node& node : run.document->source->main().nodes) {
         double largest = 0;
@@ -29,10 +29,10 @@ NodeOverlay rangeOverlay(const Observation& run) {
             const double own = value->summary.largestMagnitude();
             largest = std::max(largest, value->summary.isFinite() && own < maskMagnitude ? own : HUGE_VAL);
         }
-        magnitudes.push_back(largest);
+        squares.push_back(largest * largest);
     }
     NodeOverlay overlay = numberOverlay(
-        magnitudes, [](double bound) { return u'±' + QString::number(bound, 'g', 3); }, Text::tr("all zero"));
+        squares, [](double bound) { return u'±' + QString::number(std::sqrt(bound), 'g', 3); }, Text::tr("all zero"));
     overlay.classes.push_back({{Shade::Family::Quiet}, Text::tr("constant, or no real numbers")});
     for (size_t node = 0; node < isWatched.size(); ++node) {
         if (!isWatched[node])

@@ -23,6 +23,15 @@ private:
     Graph m_ports;
 };
 
+/// The search takes a batch as 1 too, and has to see it, to try a state such as [2, ?, 128] at the same size.
+void reopenBatch(const Document& document, std::vector<InputSpec>& specs) {
+    for (InputSpec& spec : specs) {
+        if (std::ranges::count(document.assumedBatch, spec.name) > 0 && spec.type.shape && !spec.type.shape->empty() &&
+            spec.type.shape->front().size == 1 && spec.lastSize.isUnknown() && spec.filling.isUnknown())
+            spec.type.shape->front() = {.symbol = "assumed batch"};
+    }
+}
+
 class GeneratedItems final : public ItemSource {
 public:
     GeneratedItems(const Document& document, const DataInputs& inputs, const Progress& progress, Runner* runner) {
@@ -37,6 +46,8 @@ public:
                 fed.push_back(graph.inputs[i]);
             }
         }
+        if (OpenSizes(m_specs, 4).count() > 0)
+            reopenBatch(document, m_specs);
         const OpenSizes open(m_specs, 4);
         m_trial = {.sizes = open.shapes(open.firstChoices().front())};
         if (open.count() == 0 && std::ranges::none_of(m_specs, &InputSpec::isGuessed))
