@@ -1,4 +1,5 @@
 // `run`, whose files are read by NumPy and held against ONNX Runtime's own results.
+#include "base/text.h"
 #include "expect.h"
 
 using namespace opscope;
@@ -39,13 +40,25 @@ np.savez("wanted.npz", **{session.get_outputs()[0].name: np.concatenate([session
         EXPECT("opscope-cli run model.onnx --data in.npz -o onnx.npz", 0, "Wrote onnx.npz. Samples: 3.");
         EXPECT("opscope-cli run model.ort --data in.npz -o ort.npz", 0, "Samples: 3.");
         EXPECT("opscope-cli run model.daq --data nhwc.npy -o /dev/stdout | cat > daq.npz", 0, "Samples: 3.");
+        EXPECT("opscope-cli run model.daq --data in.npz -o moved.npz", 0, "transposed to its NHWC");
         PYTHON(R"(
 (name, wanted), = np.load("wanted.npz").items()
-for kind in "onnx", "ort", "daq":
+for kind in "onnx", "ort", "daq", "moved":
     found = np.load(kind + ".npz")
     assert found.files == [name] and found[name].shape == wanted.shape, kind
     np.testing.assert_allclose(found[name], wanted, atol=1e-5)
 )");
+    }
+
+    void savesWhatTensorFlowComputed() {
+        SKIP_WITHOUT_SHARED();
+        const QString folder = sharedPath("data/tensorflow");
+        EXPECT(fill("cp %1/keras_cnn.out.npy . && opscope-cli run %1/keras_cnn.pb --data %1/keras_cnn.in.npy "
+                    "--output Identity -o tf.npz",
+                    folder),
+               0, "Identity float32");
+        PYTHON("np.testing.assert_allclose(np.load('tf.npz')['Identity'], np.load('keras_cnn.out.npy'), atol=1e-5)");
+        EXPECT(fill("opscope-cli run %1/while_loop_v1.pb -o tf.npz", folder), 2, "has no translation to ONNX");
     }
 
     void savesInnerValuesByTheirNamesAndReadsThemBack() {

@@ -229,6 +229,14 @@ with open("forms/version2.NPY", "wb") as f:
         QVERIFY(failure("objects.npz").contains("Python objects"));
     }
 
+    void generatesAStateAtTheAssumedBatch() {
+        const Scratch here;
+        const auto model = here.model(R"(g (float[batch, T] x, float[2, M, 4] state) => (float[2, batch, K] y)
+            <int64[3] shape = {2, -1, 100}> { framed = Reshape(x, shape)  y = Concat<axis = 2>(framed, state) })",
+                                      {.symbolSizes = {{"T", 200}}});
+        QCOMPARE(DataSet(*model, {}).sample(0).at(1).dims(), (Dims{2, 1, 4}));
+    }
+
     void generatesInputsAtSizesThatRun() {
         const Scratch here;
         const auto model = here.model(R"(g (float[N, bands] x, int64[N, T] ids) => (float[N, 2] y, float[N, T] z)

@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "ir/tensor_moves.h"
 #include "ops/input_values.h"
 #include "run/data/array_file.h"
 #include "run/data/array_slicing.h"
@@ -134,6 +135,8 @@ private:
             noteOnce(fill(Text::tr("The numbers for `%1` are converted from %2 to %3, and not scaled."), input.name(),
                           elementName(reader.type()), elementName(input.type.element)));
         const ArraySlicing slicing = slicingOf(reader.dims(), input, isOneSample, title);
+        if (slicing.isChannelsFirst)
+            noteOnce(fill(Text::tr("The arrays for `%1` are NCHW, and are transposed to its NHWC."), input.name()));
         if (slicing.count == 0)
             throw Error(Text::tr("%1 has the shape %2, so it holds no sample."), title, reader.dims());
         return {0, file, array, reader.dims(), slicing, input.isBatched ? 1 : static_cast<size_t>(m_inputs.batch)};
@@ -222,12 +225,13 @@ private:
             column.current = &stretch;
             column.lastSlice = -1;
         }
-        const auto& [slices, dims, isWhole] = stretch.slicing;
+        const auto& [slices, dims, isWhole, isChannelsFirst] = stretch.slicing;
         const int64_t slice = static_cast<int64_t>((index - stretch.firstItem) / stretch.itemsPerSlice) % slices;
         if (slice != column.lastSlice) {
             const Tensor read = column.reader->part(slice * elementCount(dims), dims);
             try {
-                column.lastValue = inTypeOfInput(input, read);
+                column.lastValue =
+                    inTypeOfInput(input, isChannelsFirst ? transposed(read, {0, 2, 3, 1}).loaded() : read);
             } catch (const Error& error) {
                 throw Error(Text::tr("%1 does not fit the model. %2"), nameOf(index), error.message());
             }

@@ -58,6 +58,14 @@ ArraySlicing slicingOf(const Dims& array, const DataInput& input, bool isOneSamp
     }
     if (const std::optional<ArraySlicing> slicing = slicingOfKnownRank(array, input))
         return *slicing;
+    if (input.takesChannelsFirst) {
+        DataInput planar = input;
+        std::rotate(planar.type.shape->begin() + 1, planar.type.shape->end() - 1, planar.type.shape->end());
+        if (std::optional<ArraySlicing> slicing = slicingOfKnownRank(array, planar)) {
+            slicing->isChannelsFirst = true;
+            return *slicing;
+        }
+    }
     QStringList sizes;
     for (const Dim& dim : *input.type.shape)
         sizes << toText(dim.text());

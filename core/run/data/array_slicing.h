@@ -11,6 +11,8 @@ struct ArraySlicing {
     Dims dims;
     /// Whether the array is just what the input takes, with no axis that counts samples.
     bool isWhole = false;
+    /// Whether a slice is NCHW, for an input that is NHWC.
+    bool isChannelsFirst = false;
 };
 
 /// For a batched input a slice is one item, and for any other what a whole sample takes. `isOneSample` is for an array

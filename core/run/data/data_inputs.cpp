@@ -56,9 +56,17 @@ DataInput dataInputOf(const Document& document, const Value& value) {
         const Value& source = document.source->value(value.source);
         input.names.insert(input.names.begin(), source.name);
         input.fallback = source.constant;
+        for (const EntryPoint& signature : document.source->signatures) {
+            for (const auto& [name, id] : signature.inputs) {
+                if (ValueRef{signature.graph, id} == value.source)
+                    input.names.push_back(name);
+            }
+        }
     }
     const std::string own = input.name();
     input.names.push_back(own.ends_with(":0") ? own.substr(0, own.size() - 2) : own + ":0");
+    input.takesChannelsFirst =
+        document.source->format.needsTranslation && value.type.shape && value.type.shape->size() == 4;
     if (value.type.other && value.type.other->text.starts_with("optional"))
         input.fallback = Tensor();
     return input;

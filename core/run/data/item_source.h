@@ -12,6 +12,9 @@ struct DataInput {
     ValueType type;                 ///< An open batch is 1 here.
     /// Whether items are joined along its first axis.
     bool isBatched = false;
+    /// Whether it is an image of a format that keeps them NHWC, and so may have been NCHW in the model that it came
+    /// from.
+    bool takesChannelsFirst = false;
     /// What is fed if the data has nothing for it: its default, or for ONNX's optional type a tensor of undefined type.
     std::optional<Tensor> fallback;
     std::optional<QuantParams> quantParams; ///< If it is of integers that stand for real numbers.
