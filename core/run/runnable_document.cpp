@@ -68,14 +68,10 @@ void forgetShapes(Model& model) {
     }
 }
 
-bool needsConverting(const Model& model) {
-    const auto opset = model.opsets.find("");
-    return opset == model.opsets.end() || opset->second < firstOpsetThatRuns;
-}
-
 /// With fixed sizes, ONNX Runtime would also infer, and refuse, a branch that they never take.
 ValueType inputType(const Model& model, ValueType type) {
-    if (type.shape && !needsConverting(model))
+    const auto opset = model.opsets.find("");
+    if (type.shape && opset != model.opsets.end() && opset->second >= firstOpsetThatRuns)
         std::ranges::fill(*type.shape, Dim());
     return type;
 }
@@ -86,11 +82,6 @@ Model cutCopy(const Document& document) {
     copy.formatVersion = std::max(copy.formatVersion, firstIrWithFreeInitializers);
     forgetShapes(copy);
     Graph& graph = copy.main();
-    // ONNX cannot infer the shapes of its oldest operators.
-    for (ValueId id = 0; needsConverting(copy) && id < std::ssize(graph.values); ++id) {
-        if (const ValueType& type = document.typeOf({mainGraph, id}); graph.values[id].producer != noId && type.dims())
-            graph.values[id].type = type;
-    }
     std::vector<InputPort> inputs;
     for (const ValueId id : sourceValues(document, working.inputs))
         inputs.push_back({id, inputType(copy, working.values[working.inputs[inputs.size()]].type)});

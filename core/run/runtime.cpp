@@ -65,8 +65,6 @@ bool adaptVersions(onnx::ModelProto& model) {
         // Several of the converter's steps need shapes.
         onnx::shape_inference::InferShapes(model);
         model = onnx::version_conversion::ConvertVersion(model, static_cast<int>(opset));
-        // It declares the values that it adds without an element type.
-        model.mutable_graph()->clear_value_info();
     }
     return true;
 }

@@ -125,6 +125,19 @@ private slots:
         QVERIFY(run.times && run.times->total > 0);
     }
 
+    void watchesEveryTensorOfALiteRtFile() {
+        SKIP_WITHOUT_SHARED();
+        const auto model = openDocument(sharedPath("data/tflite/vww_mobilenet_int8.tflite"));
+        const Observation run = observeModel(model, {.watchedBytes = 100'000});
+        for (const Node& node : model->source->main().nodes) {
+            const ValueRef value{mainGraph, node.outputs[0]};
+            QVERIFY2(run.find(value), node.op.c_str());
+            QCOMPARE(run.find(value)->summary.type, ElementType::Int8);
+            QCOMPARE(run.find(value)->summary.dims, model->typeOf(value).dims());
+        }
+        QVERIFY2(run.times && run.times->ofNode.ofGraph(mainGraph).at(0) > 0, qPrintable(run.warnings.join(' ')));
+    }
+
     void timesNodesInFunctionsAndWithoutKernels() {
         const Scratch here;
         const auto model = here.model(R"(g (float[400, 400] x) => (float[1, 1] y) <float one = {1}> {
