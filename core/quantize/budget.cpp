@@ -3,6 +3,7 @@
 #include "edit/editing.h"
 #include "ir/traversal.h"
 #include "quantize/calibration/model_runner.h"
+#include "quantize/choices.h"
 #include "quantize/operators.h"
 #include "quantize/qdq_builder.h"
 #include "run/compare/deviation.h"
@@ -185,7 +186,7 @@ std::vector<NodeId> rankedNodes(std::vector<NoiseSource> sources) {
 std::optional<RaisedModel> meetBudget(const Model& prepared, const Choices& choices, const Plan& plan,
                                       const Table& table, const Samples& samples, const Budget& budget,
                                       const Progress& progress) {
-    const auto modelWith = [&](const std::vector<NodeId>& raised) -> std::optional<Model> {
+    const auto modelWith = [&](std::vector<NodeId> raised) -> std::optional<RaisedModel> {
         Choices changed = choices;
         for (const NodeId id : raised)
             changed[id] = budget.higher;
@@ -193,14 +194,17 @@ std::optional<RaisedModel> meetBudget(const Model& prepared, const Choices& choi
             const NodeGrids& grids = plan.nodes[id];
             changed[id] = !grids.scheme ? nullptr : grids.leader != noId ? changed[grids.leader] : changed[id];
         }
+        std::ranges::copy(shieldFloatLayers(prepared, changed), std::back_inserter(raised));
         Plan higher = makePlan(prepared, changed);
         coverConstants(prepared, higher);
         const std::optional<Table> numbers = raisedTable(prepared, plan, table, higher);
-        return numbers ? std::optional(applyTable(prepared, higher, *numbers)) : std::nullopt;
+        if (!numbers)
+            return std::nullopt;
+        return RaisedModel{applyTable(prepared, higher, *numbers), std::move(raised)};
     };
     const auto suffices = [&](const std::vector<NodeId>& raised) {
-        std::optional<Model> model = modelWith(raised);
-        return model && budget.isMetBy(std::move(*model));
+        std::optional<RaisedModel> tried = modelWith(raised);
+        return tried && budget.isMetBy(std::move(tried->model));
     };
 
     std::vector<NoiseSource> sources = noiseSources(prepared.main(), plan, budget);
@@ -222,10 +226,9 @@ std::optional<RaisedModel> meetBudget(const Model& prepared, const Choices& choi
         if (suffices(fewer))
             raised = std::move(fewer);
     }
-    const auto isRaised = [&](const Layer& layer) { return std::ranges::count(raised, layer.node) > 0; };
-    if (!budget.higher && std::ranges::all_of(plan.layers, isRaised))
-        return std::nullopt;
-    return RaisedModel{*modelWith(raised), raised};
+    std::optional<RaisedModel> result = modelWith(raised);
+    const auto isRaised = [&](const Layer& layer) { return std::ranges::count(result->raised, layer.node) > 0; };
+    return !budget.higher && std::ranges::all_of(plan.layers, isRaised) ? std::nullopt : result;
 }
 
 } // namespace opscope::quantize

@@ -60,6 +60,29 @@ void spareLastJoins(const Graph& graph, Choices& choices) {
     }
 }
 
+/// A divisor that is rounded may become 0, and a mask magnifies any error. So what computes only such values, such as a
+/// variance and its epsilon, stays in float with the node that reads them.
+void spareWhatFeedsDelicate(const Graph& graph, const std::vector<bool>& isUnbounded, Choices& choices) {
+    std::vector<bool> isSensitive(graph.values.size());
+    std::vector<bool> isReadOtherwise(graph.values.size());
+    for (const ValueId output : graph.outputs)
+        isReadOtherwise[output] = true;
+    for (size_t id = graph.nodes.size(); id-- > 0;) {
+        const Node& node = graph.nodes[id];
+        const Role role = roleOf(graph, node);
+        const bool feedsOnly = role != Role::None && node.outputs.size() == 1 && isSensitive[node.output(0)] &&
+                               !isReadOtherwise[node.output(0)] && !weightAxisOf(graph, node);
+        if (feedsOnly)
+            choices[id] = nullptr;
+        const bool magnifies = role == Role::Delicate || (isUnbounded[id] && node.is("Mul"));
+        for (size_t place = 0; place < node.inputs.size(); ++place) {
+            const bool isCritical = feedsOnly || (magnifies && !(node.is("Div") && place == 0) && !node.is("Exp"));
+            if (node.inputs[place] != noId)
+                (isCritical ? isSensitive : isReadOtherwise)[node.inputs[place]] = true;
+        }
+    }
+}
+
 } // namespace
 
 std::vector<bool> unboundedNodes(const Graph& prepared) {
@@ -98,8 +121,40 @@ Choices defaultChoices(const Model& prepared, const Scheme& scheme) {
         if (isUnbounded[id] || roleOf(graph, graph.nodes[id]) == Role::Delicate)
             choices[id] = nullptr;
     }
+    spareWhatFeedsDelicate(graph, isUnbounded, choices);
     spareLastJoins(graph, choices);
     return choices;
+}
+
+std::vector<NodeId> shieldFloatLayers(const Model& prepared, Choices& choices) {
+    const Graph& graph = prepared.main();
+    const std::vector<std::vector<NodeId>> readers = readersOf(graph);
+    const Plan plan = makePlan(prepared, choices);
+    std::vector<NodeId> spared;
+    const auto isOnGrids = [&](NodeId id) { return id != noId && plan.nodes[id].scheme && choices[id]; };
+    const auto passesOn = [&](NodeId id) {
+        return roleOf(graph, graph.nodes[id]) == Role::Moves || clampOf(graph, graph.nodes[id]);
+    };
+    for (NodeId id = 0; id < std::ssize(graph.nodes); ++id) {
+        const Node& node = graph.nodes[id];
+        const NodeId producer = node.input(0) == noId ? noId : graph.values[node.input(0)].producer;
+        if (isOnGrids(id) || node.is("MatMul") || !weightAxisOf(graph, node) || !isOnGrids(producer) ||
+            plan.nodes[producer].scheme->roundsInputsOnly || plan.nodes[producer].scheme->isWhole)
+            continue;
+        NodeId last = id;
+        const auto next = [&] { return std::span(readers[graph.nodes[last].output(0)]); };
+        while (next().size() == 1 && passesOn(next()[0]) && graph.nodes[next()[0]].outputs.size() == 1)
+            last = next()[0];
+        if (next().empty() || !std::ranges::all_of(next(), isOnGrids))
+            continue;
+        spared.push_back(next()[0]);
+        choices[next()[0]] = nullptr;
+    }
+    for (size_t id = 0; id < choices.size(); ++id) {
+        if (plan.nodes[id].leader != noId && !choices[plan.nodes[id].leader])
+            choices[id] = nullptr;
+    }
+    return spared;
 }
 
 Model trialModel(const Model& prepared, const Choices& choices) {

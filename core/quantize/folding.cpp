@@ -175,18 +175,21 @@ void applyUntilDone(Editor& editor, const RewriteRule& rule) {
 
 } // namespace
 
+void foldScalesAndShifts(Editor& editor) {
+    applyUntilDone(editor, {.id = "fold-scale-and-shift",
+                            .operators = {"Add", "BatchNormalization", "Div", "Mul", "Sub"},
+                            .forms = {foldScaleOrShift},
+                            .follows = {"Conv", "ConvTranspose", "Gemm"}});
+}
+
 void foldIntoLayers(Editor& editor, bool everyNorm) {
     editor.apply(ApplyRule{"fold-bias"});
     applyUntilDone(editor, {.id = "gemm", .operators = {"Gemm"}, .forms = {plainGemm}});
-    const RewriteRule fold{.id = "fold-scale-and-shift",
-                           .operators = {"Add", "BatchNormalization", "Div", "Mul", "Sub"},
-                           .forms = {foldScaleOrShift},
-                           .follows = {"Conv", "ConvTranspose", "Gemm"}};
-    applyUntilDone(editor, fold);
+    foldScalesAndShifts(editor);
     if (!everyNorm)
         return;
     applyUntilDone(editor, {.id = "norm-as-layer", .operators = {"BatchNormalization"}, .forms = {normAsDepthwise}});
-    applyUntilDone(editor, fold);
+    foldScalesAndShifts(editor);
     editor.apply(ApplyRule{"batch-norm"});
 }
 

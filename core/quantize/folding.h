@@ -5,7 +5,9 @@
 
 namespace opscope::quantize {
 
-/// Folds scales and shifts into the layers before them, and makes a plain layer of each Gemm, of a MatMul with a bias,
+/// Folds what multiplies or shifts each channel by a constant into the layer before it. Throws Cancelled.
+void foldScalesAndShifts(rewrite::Editor& editor);
+/// Does that, and makes a plain layer of each Gemm, of a MatMul with a bias,
 /// and, with `everyNorm`, of each batch norm that is left. Throws Cancelled.
 void foldIntoLayers(rewrite::Editor& editor, bool everyNorm);
 

@@ -4,6 +4,8 @@
 #include "ir/traversal.h"
 #include "quantize/operators.h"
 
+#include <ranges>
+
 namespace opscope::quantize {
 namespace {
 
@@ -26,8 +28,8 @@ public:
             if (m_nodes[id].leader == noId && isAllowed(id))
                 place(id);
         }
-        for (auto id = m_waiting.rbegin(); id != m_waiting.rend(); ++id)
-            placeForReaders(*id);
+        for (const NodeId id : m_waiting | std::views::reverse)
+            placeForReaders(id);
     }
 
 private:

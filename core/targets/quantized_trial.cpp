@@ -1,6 +1,7 @@
 #include "targets/quantized_trial.h"
 
 #include "edit/edit.h"
+#include "ir/traversal.h"
 #include "quantize/choices.h"
 #include "quantize/dequantize.h"
 #include "quantize/prepared.h"
@@ -14,7 +15,7 @@ using quantize::Choices;
 using quantize::Scheme;
 
 /// A node that goes to float may turn its neighbour red, and so on, but seldom far.
-constexpr int maxAdaptingRounds = 4;
+constexpr int maxAdaptingRounds = 5;
 
 /// That the runtime gives back a slight partition is no fault of the nodes in it.
 bool isRefusedItself(const Verdict& verdict) {
@@ -23,6 +24,26 @@ bool isRefusedItself(const Verdict& verdict) {
 
 int64_t refusalsIn(const QuantizedTrial::Outcome& outcome) {
     return std::ranges::count_if(outcome.verdicts, isRefusedItself) + std::ssize(outcome.assessment.problems);
+}
+
+/// By node: whether it is a quantizer beside a refused operator, whose verdict it then only shares.
+std::vector<bool> quantizersBesideRefused(const Graph& graph, const std::vector<Verdict>& verdicts) {
+    const auto isQuantizer = [&](NodeId id) {
+        return id != noId && rewrite::isOneOf(graph.nodes[id], {"DequantizeLinear", "QuantizeLinear"});
+    };
+    std::vector<bool> isBeside(graph.nodes.size());
+    for (NodeId id = 0; id < std::ssize(graph.nodes); ++id) {
+        forEachRead(graph.nodes[id], [&](ValueId input) {
+            const NodeId producer = graph.values[input].producer;
+            if (isQuantizer(id) && producer != noId)
+                isBeside[id] =
+                    isBeside[id] || (isQuantizer(producer) ? isBeside[producer] : verdicts[producer].blocks());
+            for (NodeId before = producer; !isQuantizer(id) && verdicts[id].blocks() && isQuantizer(before);
+                 before = graph.values[graph.nodes[before].input(0)].producer)
+                isBeside[before] = true;
+        });
+    }
+    return isBeside;
 }
 
 Judgement judgeAsQuantized(const Document& document, const Target& target, const Scheme& scheme,
@@ -65,10 +86,12 @@ QuantizedTrial::Outcome QuantizedTrial::judge(const Choices& choices) const {
     const ModelOptions sizes{.inputShapes = inputShapes, .keepSymbolicBatch = !target.needsStaticShapes};
     const Document document = analyze(std::make_shared<const Model>(std::move(trial)), sizes, progress);
     Outcome outcome{std::vector<Verdict>(prepared.main().nodes.size()), assess(document, lenient, options, progress)};
+    const std::vector<bool> isPassedOver =
+        quantizersBesideRefused(document.source->main(), outcome.assessment.verdicts.ofGraph(mainGraph));
     for (NodeId id = 0; id < std::ssize(origins); ++id) {
         const Verdict& verdict = outcome.assessment.verdicts[{mainGraph, id}];
         for (const NodeRef origin : origins[id]) {
-            if (verdict.status > outcome.verdicts[origin.node].status)
+            if (!isPassedOver[id] && verdict.status > outcome.verdicts[origin.node].status)
                 outcome.verdicts[origin.node] = verdict;
         }
     }
@@ -78,25 +101,36 @@ QuantizedTrial::Outcome QuantizedTrial::judge(const Choices& choices) const {
 Choices QuantizedTrial::adapt(Choices choices, const Scheme& scheme, const std::vector<bool>& isSettled) const {
     if (scheme.isWhole)
         return choices;
-    std::vector<bool> isTried = isSettled;
+    const Graph& graph = prepared.main();
+    const std::vector<std::vector<NodeId>> readers = readersOf(graph);
+    std::vector<int> tries(choices.size());
     Outcome outcome = judge(choices);
     Choices best = choices;
     int64_t fewest = refusalsIn(outcome);
     for (int round = 0; round < maxAdaptingRounds && fewest > 0; ++round) {
-        std::vector<size_t> turned;
-        const auto turn = [&](size_t id) { choices[id] = choices[id] ? nullptr : &scheme; };
-        for (size_t id = 0; id < choices.size(); ++id) {
-            if (isRefusedItself(outcome.verdicts[id]) && !isTried[id]) {
-                isTried[id] = true;
-                turned.push_back(id);
-                turn(id);
+        const Choices before = choices;
+        std::vector<std::pair<NodeId, NodeId>> turned; // Each with the refused node for whose sake it was.
+        for (NodeId id = 0; id < std::ssize(choices); ++id) {
+            const int attempt = isRefusedItself(outcome.verdicts[id]) ? ++tries[id] : 0;
+            if (attempt == 1 || (attempt == 2 && before[id]))
+                turned.emplace_back(id, id);
+            // Between a DequantizeLinear and a QuantizeLinear, a float node is taken for a quantized one.
+            for (const ValueId output : attempt == 2 ? graph.nodes[id].outputs : std::vector<ValueId>()) {
+                for (const NodeId reader : output == noId ? std::vector<NodeId>() : readers[output]) {
+                    if (before[reader])
+                        turned.emplace_back(reader, id);
+                }
             }
         }
+        std::erase_if(turned, [&](const auto& turn) { return isSettled[turn.first]; });
         if (turned.empty())
             break;
+        for (const auto& [id, refused] : turned)
+            choices[id] = before[id] ? nullptr : &scheme;
         outcome = judge(choices);
-        std::erase_if(turned, [&](size_t id) { return !isRefusedItself(outcome.verdicts[id]); });
-        std::ranges::for_each(turned, turn);
+        std::erase_if(turned, [&](const auto& turn) { return !isRefusedItself(outcome.verdicts[turn.second]); });
+        for (const auto& [id, refused] : turned)
+            choices[id] = before[id];
         if (!turned.empty())
             outcome = judge(choices);
         if (refusalsIn(outcome) < fewest) {

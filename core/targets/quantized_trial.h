@@ -24,8 +24,8 @@ struct QuantizedTrial {
     };
     Outcome judge(const quantize::Choices& choices) const;
 
-    /// Keeps in float what the target refuses on grids, and puts on grids what it refuses in float, wherever that
-    /// helps. Nodes that are marked in `isSettled` stay as they were chosen.
+    /// Keeps in float what the target refuses on grids, if need be with its readers, and puts on grids what it refuses
+    /// in float, wherever that helps. Nodes that are marked in `isSettled` stay as they were chosen.
     quantize::Choices adapt(quantize::Choices choices, const quantize::Scheme& scheme,
                             const std::vector<bool>& isSettled) const;
 };

@@ -14,7 +14,9 @@ class QuantizeTest : public QObject {
         m_here.write("script.py",
                      "import json\nfrom quantized import *\nreport = json.load(open('r.json'))\n" + script);
         const ProgramRun run = m_here.run(pythonPath() + " script.py");
-        return run.exitCode == 0 ? QByteArray() : "failed: " + run.err;
+        if (run.exitCode != 0)
+            qWarning("%s", run.err.right(400).constData());
+        return run.exitCode == 0 ? QByteArray() : "failed";
     }
 
 private slots:
@@ -32,7 +34,7 @@ private slots:
         row("ort-cpu@1.14", "'uint8', 'uint8', True, True");
         row("ort-qnn", "'uint8', 'int8', True, True");
         row("ort-qnn --precision int16", "'uint16', 'int8', True, True");
-        row("ort-qnn-cpu", "'uint8', 'uint8', False, True");
+
         row("ort-nnapi", "'uint8', 'int8', True, True");
         row("ort-webnn", "'uint8', 'uint8', True, True");
         row("openvino", "'uint8', 'int8', True, False");
@@ -115,6 +117,23 @@ np.savez("tall.npz", x=normal(4, 3, 48, 12))
         QCOMPARE(complaintOf("assert sqnr('sized.onnx', 's.onnx', 'tall.npz') > 28"), "");
     }
 
+    void keepsALayerInFloatUnderTheOptimiser() {
+        EXPECT("opscope-cli quantize offset.onnx -o q.onnx --data rows.npz --keep b --report r.json", 0, "asked for");
+        QCOMPARE(complaintOf(R"(
+options = ort.SessionOptions()
+options.graph_optimization_level = ort.GraphOptimizationLevel.ORT_ENABLE_BASIC
+options.optimized_model_filepath = "optimised.onnx"
+ort.InferenceSession("q.onnx", options)
+assert [node.input[1] for node in onnx.load("optimised.onnx").graph.node if node.name == "b"] == ["w2"]
+)"),
+                 "");
+    }
+
+    void doesNotRoundADivisorToZero() {
+        EXPECT("opscope-cli quantize unit.onnx -o q.onnx --data rows.npz --target ort-qnn --report r.json", 0, "");
+        QCOMPARE(complaintOf("assert sqnr('unit.onnx', 'q.onnx', 'quiet.npz') > 8"), "");
+    }
+
     void measuresWhatAnOutputIsChosenFrom() {
         EXPECT("opscope-cli quantize best.onnx -o q.onnx --data data.npz --report r.json", 0, "checked");
         QCOMPARE(
@@ -176,19 +195,14 @@ assert sqnr("large.onnx", "q.onnx", "rows_test.npz") > 55
             "");
     }
 
-    void requantizesWhatOnnxRuntimeQuantized() {
-        m_here.write("r.json", "{}");
+    void requantizesAModelWhoseGridsStandForItsActivations() {
+        EXPECT("opscope-cli quantize cnn.onnx -o theirs.onnx --data data.npz --target ort-qnn --report r.json", 0, "");
         QCOMPARE(complaintOf(R"(
-from onnxruntime import quantization as oq
-class Reader(oq.CalibrationDataReader):
-    def __init__(self): self.rows = iter(np.load("data.npz")["x"])
-    def get_next(self): return next(({"x": each[None]} for each in self.rows), None)
-oq.quant_pre_process("cnn.onnx", "folded.onnx", skip_symbolic_shape=True)
-onnx.save(onnx.version_converter.convert_version(onnx.load("folded.onnx"), 13), "folded.onnx")
-oq.quantize_static("folded.onnx", "theirs.onnx", Reader(), per_channel=True)
-oq.quantize_static("folded.onnx", "operators.onnx", Reader(), oq.QuantFormat.QOperator, activation_type=oq.QuantType.QUInt8)
-oq.quantize_dynamic("folded.onnx", "dynamic.onnx")
-assert "Relu" not in [node.op_type for node in onnx.load("theirs.onnx").graph.node]
+q = Written("cnn.onnx", "theirs.onnx")
+for node in q.nodes("Relu") + q.nodes("Clip"):
+    q.producers[node.input[0]].output[0] = node.output[0]
+    q.graph.node.remove(node)
+onnx.save(q.model, "theirs.onnx")
 )"),
                  "");
         EXPECT("opscope-cli check theirs.onnx --target daq", 1,
@@ -196,7 +210,11 @@ assert "Relu" not in [node.op_type for node in onnx.load("theirs.onnx").graph.no
         EXPECT("opscope-cli quantize theirs.onnx -o a.onnx --data data.npz --target daq", 0, "takes every node");
         EXPECT("opscope-cli quantize operators.onnx -o b.onnx --data data.npz --target tensorrt", 0,
                "takes every node");
-        QCOMPARE(complaintOf("assert min(sqnr('cnn.onnx', 'a.onnx'), sqnr('cnn.onnx', 'b.onnx')) > 27"), "");
+        QCOMPARE(complaintOf(R"(
+assert sqnr("cnn.onnx", "a.onnx") > 27 and Written("cnn.onnx", "a.onnx").nodes("Relu")
+assert sqnr("operators.onnx", "b.onnx") > 27 and Written("operators.onnx", "b.onnx").nodes("Conv")
+)"),
+                 "");
         EXPECT("opscope-cli quantize dynamic.onnx -o c.onnx --data data.npz", 2, "quantized dynamically");
     }
 

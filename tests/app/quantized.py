@@ -10,14 +10,15 @@ import onnx
 import onnxruntime as ort
 from onnx import numpy_helper, parser
 
+Array = np.ndarray[Any, Any]
 random = np.random.default_rng(7)
 
 
-def normal(*shape: int, deviation: float = 1.0) -> Any:
+def normal(*shape: int, deviation: float = 1.0) -> Array:
     return random.normal(0, deviation, shape).astype("f4")
 
 
-def save(name: str, graph: str, opset: int = 17, **weights: Any) -> None:
+def save(name: str, graph: str, opset: int = 17, **weights: object) -> None:
     model = parser.parse_model(f'<ir_version: 8, opset_import: ["" : {opset}]> {graph}')
     model.graph.initializer.extend(numpy_helper.from_array(np.asarray(v), k) for k, v in weights.items())
     onnx.helper.set_model_props(model, {"labels": "cat dog"})
@@ -25,7 +26,7 @@ def save(name: str, graph: str, opset: int = 17, **weights: Any) -> None:
     onnx.save(model, name + ".onnx")
 
 
-def run(path: str, data: str, optimised: bool = False) -> Any:
+def run(path: str, data: str, optimised: bool = False) -> Array:
     options = ort.SessionOptions()
     options.add_session_config_entry("session.x64quantprecision", "1")
     if not optimised:
@@ -48,18 +49,22 @@ class Written:
         onnx.checker.check_model(path, full_check=True)
         before, self.model = onnx.load(source), onnx.load(path)
         self.graph = self.model.graph
-        assert list(self.graph.input) == list(before.graph.input) and list(self.graph.output) == list(before.graph.output)
+        assert list(self.graph.input) == list(before.graph.input) and list(self.graph.output) == list(
+            before.graph.output
+        )
         assert self.model.metadata_props == before.metadata_props
         self.constants = {each.name: numpy_helper.to_array(each) for each in self.graph.initializer}
         self.producers = {output: node for node in self.graph.node for output in node.output}
 
-    def nodes(self, op: str) -> list[Any]:
+    def nodes(self, op: str) -> list[onnx.NodeProto]:
         return [node for node in self.graph.node if node.op_type == op]
 
-    def grid(self, value: str) -> Any:
+    def grid(self, value: str) -> list[Array] | None:
         """The scale and the zero point of the DequantizeLinear that gives the value, or None."""
         node = self.producers.get(value)
-        return [self.constants[each] for each in node.input[1:]] if node and node.op_type == "DequantizeLinear" else None
+        return (
+            [self.constants[each] for each in node.input[1:]] if node and node.op_type == "DequantizeLinear" else None
+        )
 
 
 def write_images() -> None:
@@ -68,7 +73,8 @@ def write_images() -> None:
         "cnn",
         """g (float[1, 3, 12, 12] x) => (float[1, 10] y) {
         [first] c1 = Conv<pads = [1, 1, 1, 1]>(x, w1)  n1 = BatchNormalization(c1, g, b, m, v)  r1 = Relu(n1)
-        [depthwise] c2 = Conv<group = 8, pads = [1, 1, 1, 1]>(r1, w2)  shifted = Add(c2, shift)  r2 = Clip(shifted, lo, hi)
+        [depthwise] c2 = Conv<group = 8, pads = [1, 1, 1, 1]>(r1, w2)  shifted = Add(c2, shift)
+        r2 = Clip(shifted, lo, hi)
         [sum] s = Add(r1, r2)  p = MaxPool<kernel_shape = [2, 2], strides = [2, 2]>(s)
         [left] l = Conv(p, w3)  h = HardSigmoid(l)  [right] r = Conv(p, w4)  both = Concat<axis = 1>(h, r)
         a = GlobalAveragePool(both)  f = Flatten(a)  [dense] d = MatMul(f, w5)  y = Add(d, b5) }""",
@@ -86,12 +92,44 @@ def write_images() -> None:
     )
     head = "g (float[N, 3, 12, 12] x) => (float[N, 4, 12, 12] y) { c = Conv(x, w)"
     save("open", head + " y = Softmax<axis = 1>(c) }", w=normal(4, 3, 1, 1))
-    save("joined", head.replace("N, 4", "N, 8") + """ s = Sigmoid(c)  m = Mul(c, k)  y = Concat<axis = 1>(s, m) }""",
-         w=normal(4, 3, 1, 1), k=np.float32(300))
-    save("sized", head + """ s = Shape(x)  side = Gather(s, two)  real = Cast<to = 1>(side)  root = Sqrt(real)
-         half = Mul(root, k)  y = Div(c, half) }""", w=normal(4, 3, 1, 1), two=np.int64(2), k=np.float32(0.5))
-    save("best", "g (float[1, 3, 12, 12] x) => (int64[1, 1, 12, 12] y) { c = Conv(x, w)  y = ArgMax<axis = 1>(c) }",
-         w=normal(4, 3, 1, 1))
+    save(
+        "joined",
+        head.replace("N, 4", "N, 8") + """ s = Sigmoid(c)  m = Mul(c, k)  y = Concat<axis = 1>(s, m) }""",
+        w=normal(4, 3, 1, 1),
+        k=np.float32(300),
+    )
+    save(
+        "sized",
+        head
+        + """ s = Shape(x)  side = Gather(s, two)  real = Cast<to = 1>(side)  root = Sqrt(real)
+         half = Mul(root, k)  y = Div(c, half) }""",
+        w=normal(4, 3, 1, 1),
+        two=np.int64(2),
+        k=np.float32(0.5),
+    )
+    save(
+        "best",
+        "g (float[1, 3, 12, 12] x) => (int64[1, 1, 12, 12] y) { c = Conv(x, w)  y = ArgMax<axis = 1>(c) }",
+        w=normal(4, 3, 1, 1),
+    )
+    # Its result's grid cuts off much at both ends, as if it stood for a Clip.
+    save(
+        "operators",
+        head.replace(
+            "c = Conv(x, w)",
+            """q = QuantizeLinear(x, scale, zero)
+        c = QLinearConv(q, scale, zero, w, fine, zero, fine, zero)  y = DequantizeLinear(c, fine, zero) }""",
+        ),
+        w=random.integers(0, 256, (4, 3, 1, 1), "u1"),
+        scale=np.float32(0.03),
+        fine=np.float32(0.005),
+        zero=np.uint8(128),
+    )
+    save(
+        "dynamic",
+        """g (float[1, 3, 12, 12] x) => (float[1, 3, 12, 12] y) {
+        q, s, z = DynamicQuantizeLinear(x)  y = DequantizeLinear(q, s, z) }""",
+    )
     np.savez("data.npz", x=normal(32, 3, 12, 12))
     np.savez("test.npz", x=normal(16, 3, 12, 12))
 
@@ -123,6 +161,13 @@ def write_rows() -> None:
         zero=np.float32(0),
         lowest=np.finfo("f4").min,
     )
+    save(
+        "unit",
+        """g (float[1, 16] x) => (float[1, 16] y) { a = MatMul(x, w)  square = Mul(a, a)  sum = ReduceSum(square)
+        length = Sqrt(sum)  y = Div(a, length) }""",
+        w=normal(16, 16),
+    )
+    np.savez("quiet.npz", x=normal(8, 16) / 20)
     np.savez("rows.npz", x=normal(64, 16))
     np.savez("rows_test.npz", x=normal(32, 16) * 0.8)
 

@@ -118,6 +118,11 @@ void tryLayersForMoves(Editor& editor, const Target& quantizing, const Progress&
         editor = std::move(changed);
 }
 
+Edited followedBy(Edited first, Edited second) {
+    std::ranges::move(second.changes, std::back_inserter(first.changes));
+    return {std::move(second.document), first.map.then(second.map), std::move(first.changes)};
+}
+
 } // namespace
 
 Edited floatModelFor(const std::shared_ptr<const Document>& document, const QuantizeRequest& request,
@@ -148,9 +153,12 @@ Edited floatModelFor(const std::shared_ptr<const Document>& document, const Quan
     if (opsetOf(*fixed.document->source) < std::min(opset, scheme.neededOpset()))
         fixed = fixModel(*folded.document, &quantizing, opset, {"input-names"}, progress).edited;
     std::erase_if(fixed.changes, [](const Change& change) { return change.needsPerson(); });
-    fixed.changes.insert(fixed.changes.begin(), folded.changes.begin(), folded.changes.end());
-    fixed.map = folded.map.then(fixed.map);
-    return fixed;
+    if (fixed.changes.empty() || scheme.isFloat16())
+        return followedBy(std::move(folded), std::move(fixed));
+    // A replacement may begin with a scale or a shift, as that of a hard sigmoid does.
+    Editor last(*fixed.document, progress);
+    quantize::foldScalesAndShifts(last);
+    return followedBy(followedBy(std::move(folded), std::move(fixed)), std::move(last).finish());
 }
 
 } // namespace opscope

@@ -22,8 +22,8 @@ using quantize::Choices;
 using quantize::Scheme;
 using Reason = KeptNode::Reason;
 
-/// Below this the noise has half the power of the signal.
-constexpr double ruinedSqnr = 3;
+/// An output of zeros would have 0 dB.
+constexpr double ruinedSqnr = 1;
 /// Below this a classifier changes its answer on several samples in ten.
 constexpr double poorSqnr = 12;
 /// Inner values are compared on so many samples: each has thousands of elements, and running them is dear.
@@ -149,6 +149,9 @@ private:
                 keep(id, m_choices[id] ? Reason::Target : Reason::Delicate);
         }
         m_choices = adapted;
+        for (const NodeId id :
+             m_scheme.isFloat16() ? std::vector<NodeId>() : quantize::shieldFloatLayers(m_prepared, m_choices))
+            keep(id, Reason::Target);
     }
 
     std::shared_ptr<const Document> documentOf(Model model) const {

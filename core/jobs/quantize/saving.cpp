@@ -9,6 +9,7 @@
 #include "run/runnable_document.h"
 #include "run/runner.h"
 #include "targets/open_shapes.h"
+#include "targets/profile/releases.h"
 #include "targets/size_advice.h"
 
 #include <QFileInfo>
@@ -87,11 +88,14 @@ void checkQdqFile(const QuantizedModel& quantization, const QString& path, Saved
         if (const auto apart = outputApart(quantization, expected, resultsOf(file, {}, samples, progress)))
             saved.failure << fill(Text::tr("The file's output `%1` is not that of the model which was measured."),
                                   apart->first);
+        // Its kernels for int8 weights saturate on x86 without VNNI, which says nothing of another target.
+        QStringList& ofOptimiser =
+            bareId(quantization.request.target.id) == qdqTargetId ? saved.failure : saved.warnings;
         if (const auto apart =
                 outputApart(quantization, expected, resultsOf(file, {.isOptimised = true}, samples, progress)))
-            saved.warnings << fill(
-                Text::tr("With ONNX Runtime's optimiser on this processor, the output `%1` differs by an "
-                         "SQNR of %2 dB. Its 8-bit kernels saturate on x86 without VNNI."),
+            ofOptimiser << fill(
+                Text::tr(
+                    "With ONNX Runtime's optimiser on this processor, the output `%1` differs by an SQNR of %2 dB."),
                 apart->first, decibels(apart->second));
     } catch (const RunFailure& failure) {
         saved.failure << fill(Text::tr("ONNX Runtime does not run the quantized model, so it was not saved: %1."),
