@@ -8,8 +8,6 @@
 
 namespace opscope {
 
-class RunnableExport;
-
 struct Frontend {
     std::string_view format; ///< As the FormatFacts of its models name it.
     QString patterns;        ///< The usual names of its files, for a file dialog.
@@ -22,8 +20,8 @@ struct Frontend {
     Document (*analyze)(Model source, const ModelOptions&, const Progress&) = nullptr;
     /// For a format that has a runtime of its own. Null for one that ONNX Runtime runs, as it is or translated.
     std::unique_ptr<Runnable> (*runnable)(const Document&) = nullptr;
-    /// The same, as VerifyOptions takes it.
-    std::unique_ptr<RunnableExport> (*ownRuntime)(const Document&) = nullptr;
+    /// For such a format, as VerifyOptions takes it.
+    Verification (*verifyTranslation)(const Document&, const VerifyOptions&, const Progress&) = nullptr;
     FindValue findValue = findPortValue;
     /// By value of the working main graph, how it would lie as a port of a file whose images are NHWC. The values in
     /// `channelsLast` are NHWC already. Null for a format in which all are.

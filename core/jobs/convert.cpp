@@ -38,7 +38,8 @@ void writeAndCheck(const Document& document, const ConvertRequest& request, cons
     const ExportedFile written =
         request.target.exporter->read(std::make_shared<const DataFile>(descriptorPath(file.handle())));
     refuseBrokenRules(written, conversion);
-    const VerifyOptions options{.tolerance = request.tolerance, .ownRuntime = frontendOf(*document.source).ownRuntime};
+    const VerifyOptions options{.tolerance = request.tolerance,
+                                .verifyTranslation = frontendOf(*document.source).verifyTranslation};
     conversion.verification = request.verify ? written.verify(document, request.options, options, progress)
                                              : Verification{Verification::Outcome::Skipped,
                                                             Text::tr("not checked: verification was turned off")};

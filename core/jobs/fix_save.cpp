@@ -44,7 +44,8 @@ void check(const Document& original, const QString& path, const SaveFixOptions& 
         analyze(std::make_shared<const Model>(std::move(written.model)), {.keepSymbolicBatch = true}, progress);
     fixed.path = path;
     saved.verification = verifyRewrite(
-        original, fixed, {.tolerance = options.tolerance, .ownRuntime = frontendOf(*original.source).ownRuntime},
+        original, fixed,
+        {.tolerance = options.tolerance, .verifyTranslation = frontendOf(*original.source).verifyTranslation},
         progress);
     nameFaultyNode(
         saved.verification, original, [&] { return std::make_shared<const Document>(std::move(fixed)); }, {}, progress);

@@ -55,7 +55,7 @@ std::shared_ptr<const Exporter> exporterOf(const QString& path,
 Verification verifyFile(const Document& document, const VerifyRequest& request, const Progress& progress) {
     const VerifyOptions options{.tolerance = request.tolerance,
                                 .recorded = readRecorded(document.working.main(), request),
-                                .ownRuntime = frontendOf(*document.source).ownRuntime};
+                                .verifyTranslation = frontendOf(*document.source).verifyTranslation};
     std::shared_ptr<const Document> other;
     const auto open = [&] {
         if (!other)

@@ -207,13 +207,14 @@ Verification compareRewrite(const Document& model, const Document& rewritten, co
 }
 
 /// `result` has shown that a file computes what the model's translation does. This adds whether the model does.
-Verification withTranslationChecked(const Document& model, const VerifyOptions& options, Verification result,
+Verification withTranslationChecked(const Document& model, const VerifyOptions& options, const Verification& result,
                                     const Progress& progress) {
-    Verification own = outcomeOf([&] { return compareExport(model, *options.ownRuntime(model), options, progress); });
+    Verification own = options.verifyTranslation(model, options, progress);
     if (own.outcome == Outcome::Checked) {
         own.message = fill(Text::tr("%1, against the source in its own runtime"), own.message);
-        for (size_t i = 0; i < std::min(own.outputs.size(), result.outputs.size()); ++i)
-            own.outputs[i] = std::ranges::max(own.outputs[i], result.outputs[i], {}, &OutputError::error);
+        own.outputs.resize(result.outputs.size());
+        for (size_t i = 0; i < own.outputs.size(); ++i)
+            own.outputs[i] = std::ranges::max(result.outputs[i], own.outputs[i], {}, &OutputError::error);
     } else if (own.outcome == Outcome::Mismatch) {
         own.message =
             fill(Text::tr("the source in its own runtime differs from its translation to ONNX: %1"), own.message);
@@ -224,9 +225,9 @@ Verification withTranslationChecked(const Document& model, const VerifyOptions& 
 /// What holds for every kind of comparison.
 Verification concluded(const Document& model, const VerifyOptions& options, Verification result,
                        const Progress& progress) {
-    const bool hasOwnRuntime = options.ownRuntime && options.recorded.empty();
+    const bool hasOwnRuntime = options.verifyTranslation && options.recorded.empty();
     if (hasOwnRuntime && result.outcome == Outcome::Checked)
-        result = withTranslationChecked(model, options, std::move(result), progress);
+        result = withTranslationChecked(model, options, result, progress);
     requireUnchangedFiles(model);
     result.isAgainstTranslation = model.source->format.needsTranslation && options.recorded.empty() && !hasOwnRuntime;
     if (result.outcome == Outcome::Checked && result.isAgainstTranslation)
@@ -271,6 +272,11 @@ Verification verifyExport(const Document& model, const std::function<std::unique
                           const VerifyOptions& options, const Progress& progress) {
     return concluded(model, options,
                      outcomeOf([&] { return compareExport(model, *makeRunnable(), options, progress); }), progress);
+}
+
+Verification verifyBesideTranslation(const Document& model, const RunnableExport& own, const VerifyOptions& options,
+                                     const Progress& progress) {
+    return outcomeOf([&] { return compareExport(model, own, options, progress); });
 }
 
 Verification verifyChanges(const Document& model, const Document& rewritten, const VerifyOptions& options,

@@ -6,16 +6,14 @@
 
 namespace opscope {
 
-class RunnableExport;
-
 struct VerifyOptions {
     /// As a fraction of each output's largest value, in place of the default for its type.
     std::optional<double> tolerance;
     /// If there are any, these are the reference and the model is not run.
     std::vector<Trial> recorded;
     WorkerLimits limits;
-    /// For a source that runs as its translation: the same in its format's own runtime, which checks that translation.
-    std::unique_ptr<RunnableExport> (*ownRuntime)(const Document&) = nullptr;
+    /// For a source that runs as its translation: checks that translation against the format's own runtime.
+    Verification (*verifyTranslation)(const Document&, const VerifyOptions&, const Progress&) = nullptr;
 };
 
 /// A converted file behind the ports of its source.
@@ -42,6 +40,10 @@ void requireSamePortCounts(const Graph& model, size_t inputs, size_t outputs);
 /// Dimensions that the model leaves open are taken from the file. A Misfit from `makeRunnable` is a mismatch.
 Verification verifyExport(const Document& model, const std::function<std::unique_ptr<RunnableExport>()>& makeRunnable,
                           const VerifyOptions& options = {}, const Progress& progress = {});
+
+/// For VerifyOptions::verifyTranslation: `own` is the model in its format's runtime.
+Verification verifyBesideTranslation(const Document& model, const RunnableExport& own, const VerifyOptions& options,
+                                     const Progress& progress);
 
 /// Dimensions that `model` leaves open are taken from `rewritten`, or else chosen. It is a mismatch if the first loads
 /// or runs and the second does not. Where the whole shows nothing, what has changed is compared alone.

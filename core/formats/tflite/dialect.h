@@ -28,6 +28,8 @@ inline constexpr int64_t schemaVersion = 3;
 inline constexpr const char* builtinDomain = "tflite";
 inline constexpr const char* customDomain = "tflite.custom";
 inline constexpr const char* defaultSignature = "serving_default";
+/// The one custom operator of common models that LiteRT has a kernel for.
+inline constexpr const char* detectionPostProcess = "TFLite_Detection_PostProcess";
 
 /// The attribute with a custom operator's bytes. If they are a FlexBuffer map, the reader adds its entries as
 /// attributes too, which the writer ignores.

@@ -5,7 +5,6 @@
 #include "formats/tflite/running_copy.h"
 #include "formats/tflite/tflite_reader.h"
 #include "formats/tflite/tflite_writer.h"
-#include "formats/tflite/translation/operator_call.h"
 #include "formats/tflite/translation/tflite_document.h"
 #include "run/litert_load.h"
 #include "run/runnable_document.h"
@@ -74,19 +73,6 @@ bool dependsOnEarlierRuns(const Model& model) {
     });
 }
 
-/// A hybrid kernel rounds its float input to 8 bits as it runs, and the translation does not.
-constexpr double hybridTolerance = 0.05;
-
-bool hasHybridKernel(const Model& model) {
-    return std::ranges::any_of(model.graphs, [](const Graph& graph) {
-        const auto isStepped = [&](ValueId id) { return id != noId && translation::hasGrid(graph.values[id]); };
-        const auto isReal = [&](ValueId id) { return id != noId && isFloating(graph.values[id].type.element); };
-        return std::ranges::any_of(graph.nodes, [&](const Node& node) {
-            return std::ranges::any_of(node.inputs, isStepped) && std::ranges::any_of(node.inputs, isReal);
-        });
-    });
-}
-
 class DocumentInLiteRt final : public RunnableExport {
 public:
     explicit DocumentInLiteRt(const Document& document) : m_document(document) {}
@@ -96,31 +82,7 @@ public:
     bool isRandom() const override { return dependsOnEarlierRuns(*m_document.source); }
 
     void fitInput(size_t /*input*/, InputSpec& /*spec*/) const override {}
-
-    /// Integer kernels round otherwise than the same layers in float, and each layer can pass a step on.
-    void fitOutput(size_t output, OutputRule& rule) const override {
-        const Graph& source = m_document.source->main();
-        const Value* value = &m_document.source->value(ports().values[ports().outputs[output]].source);
-        rule.channelsFirst = false;
-        if (value->producer != noId && isBuiltin(source.nodes[value->producer], "DEQUANTIZE") &&
-            source.nodes[value->producer].input(0) != noId) {
-            value = &source.values[source.nodes[value->producer].input(0)];
-            rule.step = quantParamsOf(*value).value_or(QuantParams()).scale;
-        } else if (translation::hasGrid(*value)) {
-            rule.step = 1;
-        }
-        if (rule.isGiven)
-            return;
-        constexpr size_t maxSteps = 12;
-        if (rule.step > 0) {
-            // The tables for curves such as tanh are as coarse for 16 bits as the steps of 8 bits are.
-            const int stepsInOne = elementBits(value->type.element) == 16 ? 16 : 1;
-            rule.steps = stepsInOne * static_cast<int>(std::min(2 + source.nodes.size() / 4, maxSteps));
-        } else if (hasHybridKernel(*m_document.source)) {
-            rule.tolerance = hybridTolerance;
-            rule.isByChannel = false;
-        }
-    }
+    void fitOutput(size_t /*output*/, OutputRule& rule) const override { rule.channelsFirst = false; }
 
     void load(Worker& worker) const override {
         const Model& source = *m_document.source;

@@ -7,6 +7,7 @@
 #include "formats/tflite/signatures.h"
 #include "formats/tflite/tflite_reader.h"
 #include "formats/tflite/translation/tflite_document.h"
+#include "formats/tflite/translation_check.h"
 
 namespace opscope {
 namespace {
@@ -119,7 +120,7 @@ Frontend tfliteFrontend() {
             .runnable = [](const Document& document) -> std::unique_ptr<Runnable> {
                 return tflite::runnableInLiteRt(document);
             },
-            .ownRuntime = tflite::runnableInLiteRt,
+            .verifyTranslation = tflite::verifyTranslation,
             .kindredOperators = kindredBuiltins()};
 }
 

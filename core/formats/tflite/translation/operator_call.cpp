@@ -33,11 +33,6 @@ Tensor unpacked(const Tensor& tensor) {
     });
 }
 
-bool keepsOrder(const Dims& dims, Dims order) {
-    std::erase_if(order, [&](int64_t axis) { return dims[axis] == 1; });
-    return std::ranges::is_sorted(order);
-}
-
 [[noreturn]] void refuseGrid(const Value& value) {
     throw Refusal("grid-not-translated",
                   fill(Text::tr("The scales of `%1` do not fit its shape, or have no form in ONNX."), value.name));
@@ -51,6 +46,11 @@ bool hasGrid(const Value& value) {
     // Old converters give a scale of 0 to what is not quantized.
     const std::vector<float>& scales = value.quantization->scales;
     return scales.size() != 1 || scales[0] != 0;
+}
+
+bool keepsOrder(const Dims& dims, Dims order) {
+    std::erase_if(order, [&](int64_t axis) { return dims[axis] == 1; });
+    return std::ranges::is_sorted(order);
 }
 
 int32_t opsetFor(const Model& model) {

@@ -18,6 +18,9 @@ bool hasGrid(const Value& value);
 /// The first opset that can say all the model's grids.
 int32_t opsetFor(const Model& model);
 
+/// Whether a transpose moves only axes of size 1.
+bool keepsOrder(const Dims& dims, Dims order);
+
 class OperatorCall {
     Node m_asTensorFlow;
 

@@ -13,5 +13,7 @@ using Operators = std::map<std::string_view, Translate>;
 Operators arithmeticOperators();
 Operators layerOperators();
 Operators movingOperators();
+/// Boxes, classes, scores and their number. The rows past that number are 0.
+Values detections(OperatorCall& call);
 
 } // namespace opscope::tflite::translation

@@ -8,8 +8,6 @@
 namespace opscope::tflite {
 namespace {
 
-using translation::Translation;
-
 ModelOptions withTensorNames(ModelOptions options, const Model& source) {
     const auto resolve = [&](std::string& name) {
         if (const ValueId value = findTensor(source, name); value != noId)
@@ -23,19 +21,8 @@ ModelOptions withTensorNames(ModelOptions options, const Model& source) {
     return options;
 }
 
-/// Whether the value is computed from stored weights alone, as behind a DEQUANTIZE.
-bool isUnpackedWeight(const Graph& graph, ValueId id) {
-    for (int steps = 0; steps < 2 && graph.values[id].producer != noId; ++steps) {
-        const Node& node = graph.nodes[graph.values[id].producer];
-        if ((!isBuiltin(node, "DEQUANTIZE") && !isBuiltin(node, "DENSIFY")) || node.input(0) == noId)
-            return false;
-        id = node.input(0);
-    }
-    return graph.values[id].constant.has_value();
-}
-
 /// Points each source value at the working value that is exactly it, which is added if only a planar form is there.
-void linkValues(Document& document, const Translation& translated) {
+void linkValues(Document& document, const translation::Translation& translated) {
     const Model& source = *document.source;
     std::map<ValueRef, ValueRef> exact;
     std::map<ValueRef, ValueRef> planar;
@@ -57,7 +44,7 @@ void linkValues(Document& document, const Translation& translated) {
             const Value& made = translated.model.value(standIn);
             if (const auto found = exact.find(made.source); found != exact.end()) {
                 working = found->second;
-            } else if (!isUnpackedWeight(source.graphs[ref.graph], ref.value) && made.source.isValid()) {
+            } else if (!translation::isUnpackedWeight(source.graphs[ref.graph], ref.value) && made.source.isValid()) {
                 Value apart{.name = made.name, .type = made.type, .source = made.source};
                 const auto other = planar.find(made.source);
                 if (const auto* type = other == planar.end() ? nullptr : &document.working.value(other->second).type;
@@ -102,7 +89,7 @@ void countOwnCosts(Document& document) {
             continue; // The nodes of its body have its results.
         Cost cost{Amount::of(recurrentMacs(document, ref), document.assumedSize)};
         for (const ValueId output : node.outputs) {
-            if (output != noId && !isUnpackedWeight(source.graphs[ref.graph], output) &&
+            if (output != noId && !translation::isUnpackedWeight(source.graphs[ref.graph], output) &&
                 !document.constantOf({ref.graph, output}))
                 cost.activationBytes += bytes.of(document.typeOf({ref.graph, output}));
         }
@@ -117,7 +104,7 @@ void countOwnCosts(Document& document) {
 Document analyzeModel(const std::shared_ptr<const Model>& source, const ModelOptions& given, const Progress& progress) {
     const ModelOptions options = fittedOptions(*source, withTensorNames(given, *source));
     Ports ports = choosePorts(*source, options);
-    Translation translated = translation::translate(*source, ports, progress);
+    translation::Translation translated = translation::translate(*source, ports, progress);
     Document document = analyze(source, translated.model, {.keepSymbolicBatch = true}, progress);
     document.options = options;
     document.settled = std::move(translated.settled);

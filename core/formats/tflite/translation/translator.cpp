@@ -19,10 +19,11 @@ const Translate* findTranslation(const Node& node) {
         Operators all = arithmeticOperators();
         all.merge(layerOperators());
         all.merge(movingOperators());
+        all.emplace(detectionPostProcess, detections);
         return all;
     }();
     const auto found = byName.find(node.op);
-    return found == byName.end() || isCustom(node) ? nullptr : &found->second;
+    return found == byName.end() || isCustom(node) != (node.op == detectionPostProcess) ? nullptr : &found->second;
 }
 
 /// Makes `type` as general as it must be to cover `other` too. Returns whether that changed it.
@@ -77,6 +78,7 @@ public:
         for (size_t i = 0; i < results.size(); ++i)
             addMainOutput(scope, ports.outputs[i], results[i]);
         noteOtherForms(scope);
+        reshapeWhereOrderStays(scope);
         m_result.model.main() = std::move(scope.graph);
         nameValues();
         return std::move(m_result);
@@ -137,6 +139,25 @@ private:
         for (const Node& node : graph.nodes) {
             if (node.is("DequantizeLinear") && isNoted.insert(node.input(0)).second)
                 note(node.output(0), node.input(0), realEnding);
+        }
+    }
+
+    /// An image of one channel, or of one pixel, is the same in both layouts.
+    static void reshapeWhereOrderStays(Scope& scope) {
+        Graph& graph = scope.graph;
+        for (Node& node : graph.nodes) {
+            if (!node.is("Transpose") || !graph.values[node.input(0)].type.shape)
+                continue;
+            const Dims sizes = mapped(*graph.values[node.input(0)].type.shape, &Dim::size);
+            const Dims order = node.intsOr("perm");
+            if (!keepsOrder(sizes, order) || std::ranges::count(sizes, -1) > 1 || std::ranges::count(sizes, 0) > 0)
+                continue;
+            const Dims shape = mapped(order, [&](int64_t axis) { return sizes[axis]; });
+            const Tensor list = Tensor::fromInts({std::ssize(shape)}, shape);
+            node.op = "Reshape";
+            node.attributes.clear();
+            node.inputs.push_back(graph.addValue(
+                {.name = node.name + "/shape", .type = ValueType::tensor(list.type(), list.dims()), .constant = list}));
         }
     }
 
@@ -410,6 +431,16 @@ private:
 Translation translate(const Model& source, const Ports& ports, const Progress& progress) {
     progress.report(Text::tr("Translating"));
     return Translator(source, progress).run(ports);
+}
+
+bool isUnpackedWeight(const Graph& graph, ValueId id) {
+    for (int steps = 0; steps < 2 && graph.values[id].producer != noId; ++steps) {
+        const Node& node = graph.nodes[graph.values[id].producer];
+        if ((!isBuiltin(node, "DEQUANTIZE") && !isBuiltin(node, "DENSIFY")) || node.input(0) == noId)
+            return false;
+        id = node.input(0);
+    }
+    return graph.values[id].constant.has_value();
 }
 
 ValueForm formOf(const Value& translated, const Value& source) {

@@ -18,6 +18,9 @@ struct Translation {
 /// Throws Error for an output that nothing defines, and where calls lie too deep or add too many nodes.
 Translation translate(const Model& source, const Ports& ports, const Progress& progress);
 
+/// Whether a value of the source is a stored weight, or comes from one through DENSIFY and DEQUANTIZE.
+bool isUnpackedWeight(const Graph& graph, ValueId id);
+
 /// How a value of a translation differs from its source.
 struct ValueForm {
     bool isPlanar = false; ///< NCHW for NHWC.

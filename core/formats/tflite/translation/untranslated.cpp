@@ -43,7 +43,7 @@ Verdict untranslatedVerdict(const Graph& graph, const Node& node) {
 }
 
 std::vector<ValueType> untranslatedTypes(const Graph& graph, const Node& node, const std::vector<ValueType>& inputs) {
-    if (isCustom(node) && node.op == "TFLite_Detection_PostProcess" && node.outputs.size() == 4)
+    if (isCustom(node) && node.op == detectionPostProcess && node.outputs.size() == 4)
         return detectionTypes(node);
     bool isStale = false;
     for (size_t i = 0; i < inputs.size(); ++i)

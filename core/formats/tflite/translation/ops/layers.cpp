@@ -95,15 +95,24 @@ Values fullyConnected(OperatorCall& call) {
                       fill(Text::tr("Its `weights_format` is `%1`; only DEFAULT is translated."), format));
     const ValueId weights = call.weights(1, 0);
     const ValueId bias = call.bias(2, 0, 1);
-    ValueId x = call.stored(0);
-    if (call.option("keep_num_dims") != 0 && onnx.rankIfKnown(x) != 2) {
+    const ValueId x = call.stored(0);
+    const bool keepsAxes = call.option("keep_num_dims") != 0 && onnx.rankIfKnown(x) != 2;
+    // Weights in blocks cannot be transposed as they are stored.
+    const bool isInBlocks = call.declared(1).quantization && call.declared(1).quantization->blockSize > 0;
+    if (keepsAxes && !isInBlocks) {
         const ValueId product = onnx.add("MatMul", {call.real(0), call.arranged(weights, {1, 0})});
         return {bias == noId ? product : onnx.add("Add", {product, bias})};
     }
     const int64_t length = onnx.size(weights, 1);
-    if (onnx.rankIfKnown(x) != 2 || onnx.sizeIfKnown(x, 1) != length)
-        x = onnx.reshape(call.inFlatOrder(x), {-1, length});
-    return {onnx.add("Gemm", withoutOmitted({call.real(0, x), weights, bias}), {{"transB", int64_t{1}}})};
+    const bool isRows = onnx.rankIfKnown(x) == 2 && onnx.sizeIfKnown(x, 1) == length;
+    const ValueId rows = isRows ? x : onnx.reshape(call.inFlatOrder(x), {-1, length});
+    const ValueId product =
+        onnx.add("Gemm", withoutOmitted({call.real(0, rows), weights, bias}), {{"transB", int64_t{1}}});
+    if (!keepsAxes)
+        return {product};
+    const ValueId leading = onnx.slice(onnx.add("Shape", {x}), 0, 0, -1);
+    return {onnx.add("Reshape", {product, onnx.add("Concat", {leading, onnx.integers({onnx.size(weights, 0)})},
+                                                   {{"axis", int64_t{0}}})})};
 }
 
 Values batchMatMul(OperatorCall& call) {

@@ -143,6 +143,44 @@ Values dynamicUpdateSlice(OperatorCall& call) {
     return {onnx.reshape(result, onnx.dims(whole))};
 }
 
+/// The side of a square block of an image whose sizes or margins are open, which TensorFlow's translation refuses; or
+/// 0.
+int64_t openBlockSide(OperatorCall& call) {
+    tf::TranslationContext& onnx = call.onnx;
+    const ValueId x = call.stored(0);
+    if (onnx.rankIfKnown(x) != 4 ||
+        (onnx.sizeIfKnown(x, 1) && onnx.sizeIfKnown(x, 2) && onnx.isConstant(call.stored(2))))
+        return 0;
+    const Dims block = onnx.numbers(call.stored(1));
+    return block.size() == 2 && block[0] == block[1] ? block[0] : 0;
+}
+
+/// With the batch in the place of the channels, ONNX's operators on blocks order it as these two do.
+Values spaceToBatch(OperatorCall& call) {
+    tf::TranslationContext& onnx = call.onnx;
+    const int64_t side = openBlockSide(call);
+    if (side == 0)
+        return padding("SpaceToBatchND", 3)(call);
+    const ValueId pads = onnx.add("Pad", {onnx.asList(call.stored(2)), onnx.integers({1, 0, 1, 0})});
+    const ValueId padded = call.tensorFlow("Pad", {call.real(0), pads})[0];
+    const ValueId blocks = onnx.add("SpaceToDepth", {onnx.transpose(padded, {3, 0, 1, 2})}, {{"blocksize", side}});
+    return {tf::fromNchw(onnx, onnx.transpose(blocks, {1, 0, 2, 3}))};
+}
+
+Values batchToSpace(OperatorCall& call) {
+    tf::TranslationContext& onnx = call.onnx;
+    const int64_t side = openBlockSide(call);
+    if (side == 0)
+        return moving("BatchToSpaceND", 3)(call);
+    const ValueId swapped = onnx.transpose(call.image(0), {1, 0, 2, 3});
+    const ValueId whole = onnx.transpose(onnx.add("DepthToSpace", {swapped}, {{"blocksize", side}}), {1, 0, 2, 3});
+    const auto crops = [&](int64_t column) {
+        return onnx.reshape(onnx.slice(onnx.asList(call.stored(2)), 1, column, column + 1), {2});
+    };
+    const ValueId ends = onnx.add("Sub", {onnx.slice(onnx.add("Shape", {whole}), 0, 2, 4), crops(1)});
+    return {tf::fromNchw(onnx, onnx.add("Slice", {whole, crops(0), ends, onnx.integers({2, 3})}))};
+}
+
 /// Of the planar form, so that no transpose is kept for its sizes alone.
 Values shapeOf(OperatorCall& call) {
     tf::TranslationContext& onnx = call.onnx;
@@ -156,7 +194,7 @@ Values shapeOf(OperatorCall& call) {
 
 Operators movingOperators() {
     return {
-        {"BATCH_TO_SPACE_ND", moving("BatchToSpaceND", 3)},
+        {"BATCH_TO_SPACE_ND", batchToSpace},
         {"BROADCAST_TO", moving("BroadcastTo", 2)},
         {"CONCATENATION", concatenation},
         {"DYNAMIC_UPDATE_SLICE", dynamicUpdateSlice},
@@ -190,7 +228,7 @@ Operators movingOperators() {
          [](OperatorCall& call) {
              return sliceInEitherLayout(call, "Slice", inputsAround(call, 3, 0, call.moved(0)));
          }},
-        {"SPACE_TO_BATCH_ND", padding("SpaceToBatchND", 3)},
+        {"SPACE_TO_BATCH_ND", spaceToBatch},
         {"SPLIT", moving("Split", 2, 1)},
         {"SPLIT_V", moving("SplitV", 3)},
         {"SQUEEZE", squeeze},
