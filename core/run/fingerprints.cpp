@@ -1,5 +1,6 @@
 #include "run/fingerprints.h"
 
+#include "ir/traversal.h"
 #include "ops/schema/catalogue.h"
 
 #include <algorithm>
@@ -187,8 +188,8 @@ Fingerprint Fingerprints::ofGraph(GraphId id, int depth) {
         const std::optional<Tensor>& preset = graph.values[input].constant;
         m_values[id][input] = print = mixed(print, preset ? fingerprintOf(*preset) : 0);
     }
-    for (const Node& node : graph.nodes)
-        compute(id, node, depth);
+    for (const NodeId node : sortNodes(graph).nodes)
+        compute(id, graph.nodes[node], depth);
     for (const ValueId output : graph.outputs)
         print = mixed(print, of({id, output}));
     return print;

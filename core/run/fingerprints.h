@@ -18,9 +18,9 @@ Fingerprint fingerprintOf(const Tensor& tensor);
 /// The node's attributes, without those that say what their absence would.
 std::vector<const Attribute*> tellingAttributes(const Node& node);
 
-/// For a source or a working model whose graphs are sorted. The caller sets the inputs of the main graph and computes
-/// its nodes in order, and may set a value that it takes to equal one of another model. Reads each weight once, and
-/// throws Error if it cannot.
+/// For a source or a working model whose main graph is sorted. The caller sets the inputs of the main graph and
+/// computes its nodes in order, and may set a value that it takes to equal one of another model. Reads each weight
+/// once, and throws Error if it cannot.
 class Fingerprints {
 public:
     explicit Fingerprints(const Model& model);
@@ -30,7 +30,9 @@ public:
     void set(ValueId id, Fingerprint print) { m_values[mainGraph][id] = print; }
     void compute(const Node& node) { compute(mainGraph, node, 0); }
 
-    /// Of its operator, version, attributes and constant inputs: all but what it is given to compute on.
+    /// Of its operator, version and attributes.
+    Fingerprint ofOperation(const Node& node) { return ofOperation(node, 0); }
+    /// Of those and its constant inputs: all but what it is given to compute on.
     Fingerprint ofSettings(const Node& node);
     Fingerprint ofAttribute(const AttributeValue& value) { return ofAttribute(value, 0); }
 

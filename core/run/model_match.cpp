@@ -1,16 +1,13 @@
 #include "run/model_match.h"
 
 #include "ir/traversal.h"
-#include "run/sameness.h"
+#include "run/fingerprints.h"
 
 #include <algorithm>
 #include <unordered_map>
 
 namespace opscope {
 namespace {
-
-/// A node whose result was renamed is looked for among so many readers of its input.
-constexpr size_t maxReadersTried = 64;
 
 /// What an Identity was made from.
 ValueId origin(const Graph& graph, ValueId id) {
@@ -19,12 +16,9 @@ ValueId origin(const Graph& graph, ValueId id) {
     return id;
 }
 
-const Tensor* storedTensor(const Graph& graph, ValueId id) {
-    const Value& value = graph.values[id];
-    if (value.producer == noId)
-        return value.constant ? &*value.constant : nullptr;
-    const Node& producer = graph.nodes[value.producer];
-    return producer.is("Constant") ? producer.find<Tensor>("value") : nullptr;
+/// Whether it gives a value anew, and does not just pass one on or hold it.
+bool computesValues(const Node& node) {
+    return !node.is("Identity") && !(node.is("Constant") && node.find<Tensor>("value"));
 }
 
 std::vector<ValueId> readsOf(const Node& node) {
@@ -36,24 +30,22 @@ std::vector<ValueId> readsOf(const Node& node) {
 class Matcher {
 public:
     Matcher(const Model& original, const Model& rewritten)
-        : m_original(original), m_rewritten(rewritten), m_old(original.main()), m_new(rewritten.main()),
-          m_image(m_old.values.size(), noId), m_isImage(m_new.values.size()), m_readers(m_new.values.size()) {
-        for (NodeId id = 0; id < std::ssize(m_new.nodes); ++id) {
-            const Node& node = m_new.nodes[id];
-            forEachRead(node, [&](ValueId read) { m_readers[origin(m_new, read)].push_back(id); });
-            for (const ValueId output : node.outputs) {
-                if (output != noId && !m_new.values[output].name.empty())
-                    m_byName.emplace(m_new.values[output].name, output);
-            }
-        }
-    }
+        : m_old(original.main()), m_new(rewritten.main()), m_oldPrints(original), m_newPrints(rewritten),
+          m_isPaired(m_old.values.size()) {}
 
     ModelMatch run(const Progress& progress) && {
-        for (size_t i = 0; i < m_old.inputs.size(); ++i)
+        for (size_t i = 0; i < m_old.inputs.size(); ++i) {
+            m_oldPrints.set(m_old.inputs[i], mixed(0, i));
             pair(m_old.inputs[i], m_new.inputs[i]);
+        }
         for (const Node& node : m_old.nodes) {
             progress.throwIfCancelled();
-            if (!node.is("Identity") && !(node.is("Constant") && node.find<Tensor>("value")))
+            learn(node);
+        }
+        for (const Node& node : m_new.nodes) {
+            progress.throwIfCancelled();
+            m_newPrints.compute(node);
+            if (computesValues(node))
                 match(node);
         }
         for (size_t i = 0; i < m_old.outputs.size(); ++i)
@@ -62,95 +54,90 @@ public:
     }
 
 private:
-    void pair(ValueId own, ValueId other) {
-        m_image[own] = other;
-        m_isImage[other] = true;
-        m_match.pairs.push_back({own, other});
+    void learn(const Node& node) {
+        m_oldPrints.compute(node);
+        for (const ValueId output : node.outputs) {
+            if (output == noId)
+                continue;
+            if (computesValues(node))
+                m_byPrint.emplace(m_oldPrints.of(output), output);
+            if (!m_old.values[output].name.empty())
+                m_byName.emplace(m_old.values[output].name, output);
+        }
+        if (!node.domain.empty() && !node.name.empty())
+            m_foreignNodes.emplace(node.name, &node);
     }
 
-    bool areEqual(ValueId own, ValueId other) const {
-        own = origin(m_old, own);
-        other = origin(m_new, other);
-        if (m_image[own] == other)
-            return true;
-        const Tensor* first = storedTensor(m_old, own);
-        const Tensor* second = storedTensor(m_new, other);
-        return first && second && isSame(*first, *second);
+    void pair(ValueId own, ValueId other) {
+        m_newPrints.set(other, m_oldPrints.of(own));
+        if (!m_isPaired[own])
+            m_match.pairs.push_back({own, other});
+        m_isPaired[own] = true;
     }
 
     void claimUnlessEqual(ValueId own, ValueId other) {
-        if (!areEqual(own, other))
+        if (m_oldPrints.of(own) != m_newPrints.of(other))
             m_match.claims.push_back({{origin(m_old, own), origin(m_new, other)}});
     }
 
-    /// The computed value of the rewrite that has the same name and is not yet paired, or noId.
-    ValueId namesake(ValueId own) const {
-        const auto found = own == noId ? m_byName.end() : m_byName.find(m_old.values[own].name);
-        const ValueId other = found == m_byName.end() ? noId : origin(m_new, found->second);
-        return other == noId || m_isImage[other] || m_new.values[other].producer == noId ? noId : other;
+    /// The computed value of the original that has the same name and is not yet paired, or noId.
+    ValueId namesake(ValueId other) const {
+        const auto found = other == noId ? m_byName.end() : m_byName.find(m_new.values[other].name);
+        const ValueId own = found == m_byName.end() ? noId : origin(m_old, found->second);
+        const NodeId producer = own == noId ? noId : m_old.values[own].producer;
+        return producer == noId || m_isPaired[own] || !computesValues(m_old.nodes[producer]) ? noId : own;
     }
 
-    std::vector<NodeId> candidatesFor(const Node& node) const {
-        std::vector<NodeId> candidates;
-        for (const ValueId output : node.outputs) {
-            if (const ValueId other = namesake(output); other != noId)
-                candidates.push_back(m_new.values[other].producer);
-        }
-        forEachRead(node, [&](ValueId read) {
-            const ValueId other = m_image[origin(m_old, read)];
-            for (size_t i = 0; other != noId && i < m_readers[other].size() && candidates.size() < maxReadersTried; ++i)
-                candidates.push_back(m_readers[other][i]);
-        });
-        return candidates;
-    }
-
-    bool isFreeTwin(const Node& node, const Node& other) const {
-        return std::ranges::none_of(other.outputs, [&](ValueId id) { return id != noId && m_isImage[id]; }) &&
-               isSameOperation(m_original, node, m_rewritten, other);
-    }
-
-    void pairOutputs(const Node& node, const Node& twin) {
+    /// Another domain's operator may not run at all. No rule touches it, so what it reads must be as it was.
+    bool matchForeign(const Node& node) {
+        const ValueId named = namesake(node.output(0));
+        const auto byName = m_foreignNodes.find(node.name);
+        const Node* own = named != noId                    ? &m_old.nodes[m_old.values[named].producer]
+                          : byName != m_foreignNodes.end() ? byName->second
+                                                           : nullptr;
+        const auto isGiven = [](ValueId id) { return id != noId; };
+        if (!own || m_oldPrints.ofOperation(*own) != m_newPrints.ofOperation(node) ||
+            own->captures.size() != node.captures.size() ||
+            !std::ranges::equal(own->inputs, node.inputs, {}, isGiven, isGiven) ||
+            !std::ranges::equal(own->outputs, node.outputs, {}, isGiven, isGiven))
+            return false;
+        const std::vector<ValueId> reads = readsOf(*own);
+        const std::vector<ValueId> otherReads = readsOf(node);
+        for (size_t i = 0; i < reads.size(); ++i)
+            claimUnlessEqual(reads[i], otherReads[i]);
         for (size_t i = 0; i < node.outputs.size(); ++i) {
             if (node.outputs[i] != noId)
-                pair(node.outputs[i], twin.outputs[i]);
+                pair(own->outputs[i], node.outputs[i]);
         }
+        return true;
     }
 
     void match(const Node& node) {
-        const std::vector<ValueId> reads = readsOf(node);
-        const std::vector<NodeId> candidates = candidatesFor(node);
-        const auto equal = [this](ValueId own, ValueId other) { return areEqual(own, other); };
-        for (const NodeId id : candidates) {
-            const Node& other = m_new.nodes[id];
-            if (isFreeTwin(node, other) && std::ranges::equal(reads, readsOf(other), equal))
-                return pairOutputs(node, other);
-        }
-        // Another domain's operator may not run at all. No rule touches it, so what it reads must be as it was.
-        for (const NodeId id : node.domain.empty() ? std::vector<NodeId>() : candidates) {
-            const Node& other = m_new.nodes[id];
-            if (!isFreeTwin(node, other) || (other.name != node.name && namesake(node.output(0)) != other.output(0)))
-                continue;
-            const std::vector<ValueId> otherReads = readsOf(other);
-            for (size_t i = 0; i < reads.size(); ++i)
-                claimUnlessEqual(reads[i], otherReads[i]);
-            return pairOutputs(node, other);
-        }
+        const auto twinOf = [&](ValueId other) {
+            const auto found = other == noId ? m_byPrint.end() : m_byPrint.find(m_newPrints.of(other));
+            return found == m_byPrint.end() ? noId : found->second;
+        };
+        if (!node.domain.empty() && twinOf(node.output(0)) == noId && matchForeign(node))
+            return;
         for (const ValueId output : node.outputs) {
-            if (const ValueId other = namesake(output); other != noId) {
-                m_match.claims.push_back({{output, other}, true});
-                pair(output, other);
+            const ValueId own = namesake(output);
+            if (const ValueId twin = twinOf(output); twin != noId) {
+                pair(own != noId && m_oldPrints.of(own) == m_oldPrints.of(twin) ? own : twin, output);
+            } else if (own != noId) {
+                m_match.claims.push_back({{own, output}, true});
+                pair(own, output);
             }
         }
     }
 
-    const Model& m_original;
-    const Model& m_rewritten;
     const Graph& m_old;
     const Graph& m_new;
-    std::vector<ValueId> m_image; ///< By value of the original.
-    std::vector<bool> m_isImage;
-    std::vector<std::vector<NodeId>> m_readers;
+    Fingerprints m_oldPrints;
+    Fingerprints m_newPrints;
+    std::vector<bool> m_isPaired; ///< By value of the original, which the maps hold too.
+    std::unordered_map<Fingerprint, ValueId> m_byPrint;
     std::unordered_map<std::string_view, ValueId> m_byName;
+    std::unordered_map<std::string_view, const Node*> m_foreignNodes;
     ModelMatch m_match;
 };
 

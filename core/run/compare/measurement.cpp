@@ -170,20 +170,25 @@ bool Measurement::refute(PairId healer) {
     return hasChanged;
 }
 
-/// Whether the pair stands on its node's place, or on weights that both models have there.
+/// Whether the pair stands on its node's place, or on weights that both models have there. Numbers under another shape
+/// may well be reshaped next.
 bool Measurement::isFirm(PairId id) const {
+    const ValuePair& pair = m_pairing.pairs[id];
+    if (pair.basis == ValuePair::Basis::Place)
+        return m_stores[sideA].dimsOf(pair.a) == m_stores[sideB].dimsOf(pair.b) ||
+               m_stores[sideA].raw(pair.a).count() != m_stores[sideB].raw(pair.b).count();
     const Graph& graph = m_sides[sideB].graph;
-    return m_pairing.pairs[id].basis == ValuePair::Basis::Place ||
-           (!m_seen[id].figures.total.isBroken && std::ranges::any_of(m_regions[id].nodes[sideB], [&](NodeId node) {
-               const std::string_view family = familyOf(graph.nodes[node]);
-               return m_differences.contains(node) && (family == "Conv" || family == "MatMul") &&
-                      weightOf(graph, graph.nodes[node]) != noId;
-           }));
+    return !m_seen[id].figures.total.isBroken && std::ranges::any_of(m_regions[id].nodes[sideB], [&](NodeId node) {
+        const std::string_view family = familyOf(graph.nodes[node]);
+        return m_differences.contains(node) && (family == "Conv" || family == "MatMul") &&
+               weightOf(graph, graph.nodes[node]) != noId;
+    });
 }
 
 /// Drops the pairs that rest on little, and whose difference leaves no trace in the pairs after them.
 bool Measurement::dropVanishing() {
     constexpr double traceShare = 1e-3;
+    constexpr double roundingTrace = 1e-6;
     bool hasChanged = false;
     // By pair: the largest relative noise of those that read it, where all of them agree; negative without any.
     std::vector<double> traces(m_seen.size(), -1);
@@ -194,7 +199,8 @@ bool Measurement::dropVanishing() {
         if (pair.isDropped || !producer)
             continue;
         const bool onlyMoves = isPlumbing(*producer);
-        const bool vanishes = !pair.isOutput && traces[id] >= 0 && traces[id] < traceShare * total.relativeNoise() &&
+        const bool vanishes = !pair.isOutput && traces[id] >= 0 &&
+                              traces[id] < std::max(traceShare * total.relativeNoise(), roundingTrace) &&
                               (onlyMoves || !isFirm(id)) && !certainDifference(m_regions[id], m_differences);
         if (vanishes && m_seen[id].isOff)
             pair.isDropped = hasChanged = true;
