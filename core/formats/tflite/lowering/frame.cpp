@@ -92,8 +92,15 @@ void Frame::shareAxes(const Dims& roles) {
     m_rank = std::ssize(m_parts);
     for (size_t index = 1; index < m_parts.size(); ++index)
         m_rank -= isSameAxis(m_parts[index - 1], m_parts[index]);
+    // A first axis of 1 stays if others can merge instead: the GPU takes that axis for a batch.
+    const auto mayMerge = [&](const Part& a, const Part& b) {
+        return (a.size > 1 || roles[a.axis] != Untouched) && a.axis != b.axis && roles[a.axis] >= 0 &&
+               roles[a.axis] == roles[b.axis];
+    };
     for (size_t index = m_parts.size(); index-- > 0 && m_rank > maxPortableRank;) {
-        if (m_parts[index].size == 1 && roles[m_parts[index].axis] == Untouched) {
+        const bool stays = index == 0 && m_rank == maxPortableRank + 1 &&
+                           std::ranges::adjacent_find(m_parts, mayMerge) != m_parts.end();
+        if (m_parts[index].size == 1 && roles[m_parts[index].axis] == Untouched && !stays) {
             m_parts.erase(m_parts.begin() + static_cast<int64_t>(index));
             --m_rank;
         }
@@ -102,9 +109,8 @@ void Frame::shareAxes(const Dims& roles) {
     m_rank = 0;
     for (size_t index = 0; index < m_parts.size(); ++index) {
         Part& part = m_parts[index];
-        const int64_t role = roles[part.axis];
-        const bool shares = index > 0 && (isSameAxis(m_parts[index - 1], part) ||
-                                          (role >= 0 && role == roles[m_parts[index - 1].axis] && excess-- > 0));
+        const bool shares =
+            index > 0 && (isSameAxis(m_parts[index - 1], part) || (mayMerge(m_parts[index - 1], part) && excess-- > 0));
         part.home = shares ? m_rank - 1 : m_rank++;
     }
 }

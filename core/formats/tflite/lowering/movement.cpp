@@ -94,6 +94,14 @@ View sliced(const View& x, int64_t axis, int64_t start, int64_t count, int64_t s
     const int64_t size = x.builder->fixed(x.dims[axis]);
     if (count == 0)
         return constantView(*x.builder, Tensor::fromBytes(x.element(), withSize(x.dims, axis, 0), {}));
+    // Whole rows of a shuffled axis are cut out as they lie. A layer may then take the part without its moving.
+    if (const Layout shuffle = shuffleOf(x, axis); step == 1 && !shuffle.isPlain()) {
+        const int64_t row = size / shuffle.sizes[0];
+        Dims rows = withSize(x.dims, axis, row);
+        rows.insert(rows.begin() + axis, shuffle.sizes[0]);
+        if (start % row == 0 && count % row == 0)
+            return reshaped(sliced(reshaped(x, rows), axis, start / row, count / row), withSize(x.dims, axis, count));
+    }
     if (step == 1) {
         const Frame frame = Frame::along(x, axis);
         const Dims dims = withSize(x.dims, axis, count);
