@@ -2,12 +2,13 @@
 
 tests/targets/recorded/TARGET.txt has a line for each operator: its name, a hash of the models drawn for it, and a
 letter for each model: T if the runtime takes it, H if not. A small letter marks a model on which the profile is known
-to be wrong. Any other disagreement fails.
+to be wrong. Any other disagreement fails. The files of LiteRT's targets have a line for each model.
 
 After a recipe or a runtime's release has changed, --record asks the runtimes and writes the files anew.
 """
 
 import argparse
+import functools
 import hashlib
 import itertools
 import sys
@@ -19,7 +20,8 @@ from rig.answers import answers
 from rig.cases import Case, drawn_case, drawn_names
 from rig.comparison import check, compare
 from rig.listing import Subject
-from rig.runtimes import MODELS, ROOT, RUNTIMES, Runtime
+from rig.litert import recorded as litert
+from rig.runtimes import LITERT_RUNTIMES, MODELS, ROOT, RUNTIMES, Runtime
 
 RECORDED = ROOT / "tests" / "targets" / "recorded"
 SEEDS = range(3)
@@ -60,18 +62,36 @@ def faults(runtime: Runtime, profile: str, folder: Path) -> Iterator[str]:
                 yield f"{case.name} is falsely {'green' if report['passes'] else 'red'}: {Subject(case).text}"
 
 
+def record_litert(runtime: Runtime) -> None:
+    lines = litert.lines(runtime, litert.cases_by_head(SEEDS, MODELS))
+    (RECORDED / f"{runtime.target}.txt").write_text("\n".join([runtime.release, *lines, ""]))
+
+
+def litert_faults(runtime: Runtime, cases: dict[str, Case]) -> Iterator[str]:
+    release, *lines = (RECORDED / f"{runtime.target}.txt").read_text().splitlines()
+    if release != runtime.release:
+        yield f"{runtime.release} is pinned, but {release} was recorded"
+    yield from litert.faults(runtime, lines, cases)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("targets", nargs="*", metavar="TARGET", default=list(RUNTIMES), help="all by default")
+    known = [*RUNTIMES, *LITERT_RUNTIMES]
+    parser.add_argument("targets", nargs="*", metavar="TARGET", default=known, help="all by default")
     parser.add_argument("--record", action="store_true", help="ask the runtimes, and write the files")
     parser.add_argument("--profile", metavar="FILE", help="judge by this file, not by the built-in profile")
     args = parser.parse_args()
-    if unknown := set(args.targets) - RUNTIMES.keys():
-        parser.error(f"unknown: {' '.join(sorted(unknown))}; choose from {' '.join(RUNTIMES)}")
+    if unknown := set(args.targets) - set(known):
+        parser.error(f"unknown: {' '.join(sorted(unknown))}; choose from {' '.join(known)}")
     found = []
     with tempfile.TemporaryDirectory() as folder:
+        litert_cases = functools.cache(lambda: litert.cases_by_head(SEEDS, Path(folder)))
         for target in args.targets:
-            if args.record:
+            if target in LITERT_RUNTIMES and args.record:
+                record_litert(LITERT_RUNTIMES[target])
+            elif target in LITERT_RUNTIMES:
+                found += [f"{target}: {each}" for each in litert_faults(LITERT_RUNTIMES[target], litert_cases())]
+            elif args.record:
                 record(RUNTIMES[target])
             else:
                 found += [

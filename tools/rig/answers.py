@@ -16,7 +16,7 @@ PATIENCE_SECONDS = 600
 
 @dataclass(frozen=True)
 class Answer:
-    # loads, refused or crashed
+    # loads, refused, crashed, or differs: it runs, but not as LiteRT's builtin kernels do
     outcome: str
     detail: str = ""
     # A letter for each node of the file: taken, left to the host or refused (h), gone before partitioning, or not
@@ -28,6 +28,8 @@ class Answer:
     # By the node's index.
     reasons: dict[str, str] = field(default_factory=dict)
     seconds: float = 0
+    # The bytes that TFLite Micro took.
+    arena: int = 0
 
 
 class Probe:
@@ -37,7 +39,7 @@ class Probe:
         self.runtime = runtime
         self.process: subprocess.Popen[str] | None = None
         # A line for each model. Several processes may append at once.
-        self.store = ANSWERS / f"{runtime.environment}.{runtime.release}.jsonl"
+        self.store = runtime.store
         lines = self.store.read_text().splitlines() if self.store.exists() else []
         self.known = dict(line.split(" ", 1) for line in lines)
 

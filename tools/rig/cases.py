@@ -76,9 +76,9 @@ def node_tests(ops: Collection[str] = ()) -> list[Case]:
     return cases
 
 
-def files(paths: Iterable[Path]) -> list[Case]:
+def files(paths: Iterable[Path], pattern: str = "*.onnx") -> list[Case]:
     """Each file, and the models that lie directly in each folder."""
-    found = [model for path in paths for model in (sorted(path.glob("*.onnx")) if path.is_dir() else [path])]
+    found = [model for path in paths for model in (sorted(path.glob(pattern)) if path.is_dir() else [path])]
     return [Case(path.stem, path.resolve()) for path in found]
 
 

@@ -42,6 +42,11 @@ class Runtime:
     def release(self) -> str:
         return self.pins[0].replace("==", "-")
 
+    @property
+    def store(self) -> Path:
+        """Where its answers are kept. LiteRT's targets share one environment."""
+        return ANSWERS / f"{self.target if self.environment == 'litert' else self.environment}.{self.release}.jsonl"
+
     def python(self) -> Path:
         """Installs the runtime unless it is there."""
         prefix = ENVIRONMENTS / self.environment
@@ -66,7 +71,7 @@ class Runtime:
         """The environment of its probe."""
         variables = {"PYTHONPATH": str(ROOT / "tools"), "ORT_DISABLE_TELEMETRY": "1", "TF_CPP_MIN_LOG_LEVEL": "3"}
         variables |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "PYTHONWARNINGS": "ignore"}
-        if self.target == "ort-webgpu":
+        if self.target in ("ort-webgpu", "litert-gpu"):
             variables |= {"ORT_WEBGPU_EP_ALLOW_SOFTWARE_ADAPTER": "1", "VK_ICD_FILENAMES": str(software_vulkan())}
         return {**os.environ, **variables}
 
@@ -114,5 +119,18 @@ RUNTIMES = {
         Runtime("onnx-tf", "onnx-tf", "onnx_tensorflow", pins("onnx-tf"), newest_opset=17, units=False),
         replace(NEWEST_CPU_RELEASE, target="ort-cpu"),
         *OLDER_CPU_RELEASES,
+    ]
+}
+# Their models are .tflite files; see rig.litert.
+LITERT_RUNTIMES = {
+    target: Runtime(target, "litert", probe, (*sorted(pins("litert"), key=lambda pin: not pin.startswith(package)),))
+    for target, probe, package in [
+        ("litert", "litert_kernels builtin", "ai-edge-litert"),
+        ("litert-xnnpack", "litert_kernels xnnpack", "ai-edge-litert"),
+        ("litert-gpu", "litert_plan", "ai-edge-litert"),
+        ("litert-micro", "litert_micro", "tflite-micro"),
+        ("ethos-u55", "litert_vela ethos-u55-128", "ethos-u-vela"),
+        ("ethos-u65", "litert_vela ethos-u65-256", "ethos-u-vela"),
+        ("ethos-u85", "litert_vela ethos-u85-256", "ethos-u-vela"),
     ]
 }

@@ -41,6 +41,9 @@ public:
             for (NodeRef ref{id, 0}; ref.node < std::ssize(m_model.graphs[id].nodes); ++ref.node)
                 settle(ref);
         }
+        for (std::vector<NodeId>& partition : m_result.partitions)
+            std::erase_if(partition, [this](NodeId id) { return m_result.verdicts[{mainGraph, id}].blocks(); });
+        std::erase(m_result.partitions, std::vector<NodeId>());
         if (m_delegate == Delegate::Micro && m_unrunnable.empty())
             m_result.arenaBytes = estimateArena(m_model);
         return std::move(m_result);

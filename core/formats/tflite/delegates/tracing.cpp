@@ -25,10 +25,10 @@ void addOrigins(const Model& lowered, const Delegation& delegation, Judgement& j
             const bool isOwnFault = verdict.cause().code != outsidePartitionCode;
             const Diagnostic said =
                 isOwnFault ? verdict.within(Text::tr("As LiteRT's `%1`: %2"), toText(node.op)) : Diagnostic(verdict);
-            if (!node.origin.empty())
-                judgement.ofSource.push_back({node.origin, {said, verdict.status}});
-            else if (verdict.blocks() && isOwnFault &&
-                     std::ranges::count(judgement.problems, said.cause(), &Problem::cause) == 0)
+            for (const NodeRef origin : node.origin)
+                judgement.ofSource.push_back({{origin}, {said, verdict.status}});
+            if (node.origin.empty() && verdict.blocks() && isOwnFault &&
+                std::ranges::count(judgement.problems, said.cause(), &Problem::cause) == 0)
                 judgement.problems.push_back(said);
         }
     }

@@ -1,0 +1,1 @@
+"""The rig for LiteRT's targets, whose models are .tflite files."""
