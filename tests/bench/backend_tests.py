@@ -1,13 +1,18 @@
-"""Converts ONNX's backend test models and runs each .daq, in the independent checker, on the recorded input.
+"""Converts ONNX's backend test models, and runs each result on the recorded input.
 
-Every input after the first is made constant. An argument keeps only the tests whose name holds it, and lists them.
+A .daq runs in the independent checker, and a .tflite in LiteRT's interpreter. Every input after the first is made
+constant.
 """
 
+import argparse
 import importlib
 import json
+import multiprocessing
 import sys
 import tempfile
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +24,8 @@ from onnx import numpy_helper
 SETS = ("node", "pytorch-converted", "pytorch-operator")
 TOLERANCE = 1e-4
 GOOD = ("matches", "refused")
+TARGETS = {"daq": "daq-api29", "tflite": "litert"}
+LEAST_MATCHES = {"daq": 0, "tflite": 900}
 
 sys.path.append(str(TOOLS))
 checker = {name: importlib.import_module(f"daqcheck.{name}") for name in ("parse", "load", "execute")}
@@ -46,10 +53,10 @@ def write_with_constant_inputs(test: Path, path: Path) -> bool:
     return True
 
 
-def in_daq_order(tensor: Any) -> Any:  # noqa: ANN401
-    """NHWC for rank 4, and flat."""
+def as_port(tensor: Any) -> Any:  # noqa: ANN401
+    """NHWC for rank 4."""
     array = numpy_helper.to_array(tensor)
-    return (array.transpose(0, 2, 3, 1) if array.ndim == 4 else array).ravel()
+    return array.transpose(0, 2, 3, 1) if array.ndim == 4 else array
 
 
 def is_close(result: Any, expected: Any) -> bool:  # noqa: ANN401
@@ -59,16 +66,16 @@ def is_close(result: Any, expected: Any) -> bool:  # noqa: ANN401
     return any(np.allclose(result, expected, rule["rtol"], rule["atol"], equal_nan=True) for rule in rules)
 
 
-def matches_recording(test: Path, daq: Path) -> bool:
+def daq_matches(test: Path, daq: Path) -> bool:
     """A quantized port stands for real numbers if the recording has floats there."""
     graph = checker["load"].load(checker["parse"].parse(daq.read_bytes()), 29)
     port = graph.inputs[0]
-    given = in_daq_order(recorded(test, "input")[0]).reshape(port.shape)
+    given = as_port(recorded(test, "input")[0]).reshape(port.shape)
     if port.quantized and given.dtype != np.uint8:
         given = np.clip(np.rint(given / port.scale) + port.zero_point, 0, 255).astype(np.uint8)
     results = checker["execute"].run(graph, [given])
     for port, result, tensor in zip(graph.outputs, results, recorded(test, "output"), strict=True):
-        expected = in_daq_order(tensor)
+        expected = as_port(tensor).ravel()
         if port.quantized and expected.dtype != np.uint8:
             result = checker["execute"].dequantize(port, result)
         if not is_close(result.ravel().astype(np.float64), expected.astype(np.float64)):
@@ -76,13 +83,47 @@ def matches_recording(test: Path, daq: Path) -> bool:
     return True
 
 
-def outcome(test: Path, folder: Path) -> tuple[str, str]:
+def interpreter_matches(test: Path, tflite: Path) -> bool:
+    """Shapes must be the recorded ones, and integers exact, but for a quantized result, which may be a step off."""
+    interpreter = importlib.import_module("ai_edge_litert.interpreter").Interpreter(str(tflite))
+    interpreter.allocate_tensors()
+    for port, tensor in zip(interpreter.get_input_details(), recorded(test, "input"), strict=False):
+        interpreter.set_tensor(port["index"], np.array(as_port(tensor), port["dtype"], order="C"))
+    interpreter.invoke()
+    for port, tensor in zip(interpreter.get_output_details(), recorded(test, "output"), strict=True):
+        result, expected = interpreter.get_tensor(port["index"]), as_port(tensor)
+        if result.shape != expected.shape:
+            return False
+        found, wanted = result.astype(np.float64), expected.astype(np.float64)
+        if expected.dtype.kind in "biu":
+            is_right = np.allclose(found, wanted, rtol=0, atol=1 if port["quantization"][0] else 0)
+        elif expected.dtype == np.float16:
+            is_right = np.allclose(found, wanted, rtol=2e-3, atol=2e-3, equal_nan=True)
+        else:
+            is_right = is_close(found, wanted)
+        if not is_right:
+            return False
+    return True
+
+
+def tflite_matches(test: Path, tflite: Path) -> bool:
+    """In a process of its own, which LiteRT may abort."""
+    importlib.import_module("ai_edge_litert.interpreter")
+    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as process:
+        try:
+            return process.submit(interpreter_matches, test, tflite).result()
+        except (BrokenProcessPool, RuntimeError, ValueError) as error:
+            print(f"{test.name}: {error}")
+            return False
+
+
+def outcome(test: Path, folder: Path, ending: str) -> tuple[str, str]:
     """What became of one test, and the first reason if it was refused."""
-    model, daq = folder / "model.onnx", folder / "model.daq"
+    model, result = folder / "model.onnx", folder / f"model.{ending}"
     if not write_with_constant_inputs(test, model):
         model = test / "model.onnx"
-    check = run([program("opscope-cli"), "check", model, "--format", "json"], allowed=None)
-    convert = run([program("opscope-cli"), "convert", model, "-o", daq, "--no-verify"], allowed=None)
+    check = run([program("opscope-cli"), "check", model, "--target", TARGETS[ending], "--format", "json"], allowed=None)
+    convert = run([program("opscope-cli"), "convert", model, "-o", result, "--no-verify"], allowed=None)
     if not {check.exit_code, convert.exit_code} <= {0, 1}:
         return "crashes or cannot be read", check.err + convert.err
     if check.exit_code != convert.exit_code:
@@ -91,22 +132,28 @@ def outcome(test: Path, folder: Path) -> tuple[str, str]:
         report = json.loads(check.out)
         reasons = [node["reason"] for node in report["nodes"] if node["status"] in ("unsupported", "unknown")]
         return "refused", [*reasons, *report["problems"]][0]
-    return ("matches" if matches_recording(test, daq) else "converts wrongly"), ""
+    matches = daq_matches if ending == "daq" else tflite_matches
+    return ("matches" if matches(test, result) else "converts wrongly"), ""
 
 
 def main() -> int:
     """Prints the counts, and fails if anything but a match or a refusal happened."""
-    wanted = sys.argv[1] if len(sys.argv) > 1 else None
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("word", nargs="?", help="keep only the tests whose name holds it, and list them")
+    parser.add_argument("--format", choices=TARGETS, default="daq")
+    arguments = parser.parse_args()
+    wanted = arguments.word
     data = Path(onnx.__file__).parent / "backend" / "test" / "data"
     counts: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as folder:
         for test in sorted(test for name in SETS for test in (data / name).iterdir() if (wanted or "") in test.name):
-            result, detail = outcome(test, Path(folder))
+            result, detail = outcome(test, Path(folder), arguments.format)
             counts[result] += 1
             if wanted is not None or result not in GOOD:
                 print(f"{test.name}: {result} {detail.strip()}", flush=True)
     print_table(["Outcome", "Models"], [*counts.most_common(), ("all", counts.total())])
-    return int(any(result not in GOOD for result in counts))
+    is_short = wanted is None and counts["matches"] < LEAST_MATCHES[arguments.format]
+    return int(is_short or any(result not in GOOD for result in counts))
 
 
 if __name__ == "__main__":

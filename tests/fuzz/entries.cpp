@@ -68,7 +68,7 @@ std::shared_ptr<const Document> openModel(const QByteArray& file) {
     return openDocument(put("model", file));
 }
 
-/// The format is told from the content, so four entries differ only in their seeds and mutations.
+/// The format is told from the content, so five entries differ only in their seeds and mutations.
 void runModel(const QByteArray& file) {
     exercise(*openModel(file));
 }
@@ -112,6 +112,7 @@ constexpr std::array allEntries = {
     Entry{"checkpoint", Encoding::Binary, runCheckpoint},
     Entry{"daq", Encoding::Binary, runModel},
     Entry{"ort", Encoding::Binary, runModel},
+    Entry{"tflite", Encoding::Binary, runModel},
     Entry{"table", Encoding::Text, runTable},
     Entry{"profile", Encoding::Text, runProfile},
     Entry{"python", Encoding::Text, runScript},

@@ -7,6 +7,7 @@
 #include "formats/known_targets.h"
 #include "render/picture.h"
 #include "targets/assessment.h"
+#include "targets/exporter.h"
 
 #include <QFile>
 #include <QTemporaryDir>
@@ -55,6 +56,27 @@ void convert(const Document& document, int api) {
     withoutRefusal([&] { readBack(file.fileName(), api); });
 }
 
+void convertToLiteRt(const Document& document) {
+    static const std::array delegates = {findTarget("litert-xnnpack"), findTarget("litert-gpu"),
+                                         findTarget("litert-micro"), findTarget("ethos-u55")};
+    for (const Target& target : delegates)
+        withoutRefusal([&] { return summaryText(document, assess(document, target)); });
+    static const std::shared_ptr<const Exporter> exporter = findTarget("litert").exporter;
+    const LoweredModel lowered = withoutRefusal([&] { return exporter->lower(document, {}, {}); });
+    const auto isHuge = [](const Value& value) {
+        return elementCount(value.type.dims().value_or(Dims())) > maxWrittenElements;
+    };
+    const auto hasHuge = [&](const Graph& graph) { return std::ranges::any_of(graph.values, isHuge); };
+    if (!lowered.write || std::ranges::any_of(document.working.graphs, hasHuge))
+        return;
+    QFile file(put("converted.tflite", {}));
+    if (!file.open(QIODevice::WriteOnly))
+        fail(file.errorString());
+    lowered.write(file, {});
+    file.close();
+    withoutRefusal([&] { return exporter->read(std::make_shared<const DataFile>(file.fileName())); });
+}
+
 } // namespace
 
 QString put(const QString& name, const QByteArray& content) {
@@ -77,6 +99,7 @@ void exercise(const Document& document) {
     withoutRefusal([&] { return Picture(document, assess(document, profiles[1])).size(); });
     for (const int api : {daq::oldestApi, daq::newestApi})
         convert(document, api);
+    convertToLiteRt(document);
 }
 
 } // namespace opscope::fuzz

@@ -1,7 +1,7 @@
 """Writes the fuzzer's seeds into FOLDER/ENTRY/. Usage: seeds.py FOLDER [ENTRY...]
 
 They are made from the project's own examples, ONNX's backend tests and, where it is there, the shared data. With
-OPSCOPE_BIN set, the converter's own output is among the seeds of `daq`.
+OPSCOPE_BIN set, the converter's own output is among the seeds of `daq` and `tflite`.
 """
 
 import os
@@ -98,17 +98,26 @@ def checkpoint_seeds() -> Seeds:
     yield from shared("tensorflow/**/*.index")
 
 
-def daq_seeds() -> Seeds:
-    yield from shared("daq-golden/*.daq")
+def converted_seeds(ending: str) -> Seeds:
     if not (programs := os.environ.get("OPSCOPE_BIN")):
         return
     with tempfile.TemporaryDirectory() as folder:
-        model, daq = Path(folder, "model.onnx"), Path(folder, "model.daq")
+        model, result = Path(folder, "model.onnx"), Path(folder, f"model.{ending}")
         for seed in files(ROOT / "tests/fuzz/seeds", "*.onnxtxt"):
             onnx.save(onnx.parser.parse_model(seed.decode()), model)
-            command = [f"{programs}/opscope-cli", "convert", str(model), "-o", str(daq), "--no-verify"]
+            command = [f"{programs}/opscope-cli", "convert", str(model), "-o", str(result), "--no-verify"]
             subprocess.run(command, capture_output=True, check=True)
-            yield daq.read_bytes()
+            yield result.read_bytes()
+
+
+def daq_seeds() -> Seeds:
+    yield from shared("daq-golden/*.daq")
+    yield from converted_seeds("daq")
+
+
+def tflite_seeds() -> Seeds:
+    yield from shared("tflite/*.tflite")
+    yield from converted_seeds("tflite")
 
 
 def ort_seeds() -> Seeds:
@@ -148,6 +157,7 @@ def model_seeds() -> Seeds:
     yield from onnx_seeds()
     yield from tensorflow_seeds()
     yield from daq_seeds()
+    yield from tflite_seeds()
 
 
 SEEDS: dict[str, Callable[[], Seeds]] = {
@@ -156,6 +166,7 @@ SEEDS: dict[str, Callable[[], Seeds]] = {
     "checkpoint": checkpoint_seeds,
     "daq": daq_seeds,
     "ort": ort_seeds,
+    "tflite": tflite_seeds,
     "table": table_seeds,
     "profile": profile_seeds,
     "python": python_seeds,
