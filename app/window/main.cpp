@@ -5,6 +5,7 @@
 #include "formats/known_targets.h"
 #include "jobs/outputs.h"
 #include "ui/common/appearance.h"
+#include "ui/compare/compare_commands.h"
 #include "ui/window/language_menu.h"
 #include "ui/window/main_window.h"
 #include "ui/window/workspace.h"
@@ -30,6 +31,7 @@ void readArguments(QCommandLineParser& parser) {
     parser.addPositionalArgument("FILE", Text::tr("Models or SavedModel folders to open."), "[FILE...]");
     parser.addOptions({
         {"target", Text::tr("The target to judge against; `opscope-cli targets` lists them."), "ID"},
+        {"compare", Text::tr("Compare the two files in one tab.")},
         {"sample", Text::tr("Open the sample model.")},
         {"appearance", Text::tr("Use and keep these colours."), "system|light|dark"},
         {"screenshot", Text::tr("Save the window as a PNG picture once the graph is painted, then quit."), "OUT.png"},
@@ -42,6 +44,8 @@ void readArguments(QCommandLineParser& parser) {
         parser.showHelp();
     if (parser.isSet("version"))
         parser.showVersion();
+    if (parser.isSet("compare") && parser.positionalArguments().size() != 2)
+        throw Error(Text::tr("--compare takes two models."));
     if (parser.isSet("screenshot") && !parser.value("screenshot").endsWith(".png", Qt::CaseInsensitive))
         throw Error(Text::tr("--screenshot takes a name that ends in .png, not `%1`."), parser.value("screenshot"));
 }
@@ -60,7 +64,11 @@ void openFiles(const QCommandLineParser& parser, Workspace& workspace) {
         workspace.setTarget(findTarget(parser.value("target")));
     if (parser.isSet("sample"))
         workspace.openSample();
-    workspace.open(parser.positionalArguments());
+    const QStringList paths = parser.positionalArguments();
+    if (parser.isSet("compare"))
+        compareFiles(workspace, paths[0], {}, paths[1]);
+    else
+        workspace.open(paths);
 }
 
 void saveScreenshot(const QCommandLineParser& parser, MainWindow& window) {

@@ -1,5 +1,6 @@
 // The window for those who work it by keyboard, through a screen reader, or in another language.
 #include "common/replace_file.h"
+#include "ui/compare/compare_commands.h"
 #include "ui/inspector/tensor_panel.h"
 #include "ui/window/language_menu.h"
 #include "window_driver.h"
@@ -54,6 +55,9 @@ QStringList namelessControls(const QWidget& window) {
 QStringList unreachedControls(QWidget& window) {
     QList<QWidget*> left = shownIn(window);
     left.removeIf([](const QWidget* each) { return !takesTab(each) || !each->isEnabled(); });
+    // The arrow keys reach the others of a group.
+    left.removeIf(
+        [](const QWidget* each) { return each->inherits("QRadioButton") && !each->property("checked").toBool(); });
     for (int presses = 0; presses < 300 && !left.isEmpty(); ++presses) {
         QTest::keyClick(window.windowHandle(), Qt::Key_Tab);
         left.removeAll(QApplication::focusWidget());
@@ -135,6 +139,28 @@ private slots:
         QVERIFY(dialog && QTest::qWaitForWindowActive(dialog));
         EVENTUALLY(m_user->named<QLabel>("counts").text().contains("After"));
         VERIFY_USABLE(*dialog);
+    }
+
+    void theCompareAndQuantizeDialogsAreUsable_data() {
+        QTest::addColumn<QString>("command");
+        QTest::newRow("Compare") << "Compare…";
+        QTest::newRow("Quantize") << "Quantize…";
+    }
+
+    void theCompareAndQuantizeDialogsAreUsable() {
+        QFETCH(QString, command);
+        QVERIFY(m_user->open(m_user->write("good.onnx", goodModel)));
+        m_user->action(command).trigger();
+        auto* dialog = m_user->window().findChild<QDialog*>();
+        QVERIFY(dialog && QTest::qWaitForWindowActive(dialog));
+        VERIFY_USABLE(*dialog);
+    }
+
+    void aComparisonIsUsable() {
+        compareFiles(m_user->workspace(), m_user->write("good.onnx", goodModel), {},
+                     m_user->write("other.onnx", QByteArray(goodModel).replace("Relu", "Abs")));
+        EVENTUALLY(m_user->findButton("Show the Node"));
+        VERIFY_USABLE(m_user->window());
     }
 
     void aScriptsPageIsUsable() {

@@ -145,6 +145,17 @@ private slots:
         QCOMPARE(m_canvas->grab().toImage().pixelColor(1, 1), darkTheme().background);
     }
 
+    void opensAtTheFirstNodeIfTheInputsLieFarFromIt() {
+        QStringList inputs;
+        for (int input = 0; input < 40; ++input)
+            inputs << fill("input_number_%1", input);
+        show(fill("g (float[2] %1) => (float[2] y) { [first] y = Sum(%2) }", inputs.join(", float[2] "),
+                  inputs.join(", "))
+                 .toStdString());
+        QVERIFY(!m_canvas->camera().showsAll());
+        QVERIFY(isInView("first"));
+    }
+
     void pansAndZooms() {
         show(blocks(20));
         const QPoint start = at("block1/relu");

@@ -65,7 +65,8 @@ private slots:
         QCOMPARE(rowNamed(table, "ONNX Runtime (CPU)").siblingAtColumn(1).data(), "100%");
         const QModelIndex tensorRt = rowNamed(table, "TensorRT");
         QCOMPARE(tensorRt.siblingAtColumn(1).data(), "33%");
-        QCOMPARE(tensorRt.siblingAtColumn(6).data(), "Det");
+        QCOMPARE(tensorRt.siblingAtColumn(5).data(), "Det");
+        QVERIFY(table.columnViewportPosition(5) + table.columnWidth(5) <= table.viewport()->width());
 
         table.setCurrentIndex(tensorRt);
         table.sortByColumn(1, Qt::DescendingOrder);

@@ -88,14 +88,20 @@ QAction& WindowDriver::action(const QString& text) const {
     throw std::runtime_error("no action says " + text.toStdString());
 }
 
-void WindowDriver::click(const QString& text) const {
-    for (QAbstractButton* button : m_window->findChildren<QAbstractButton*>()) {
-        if (button->isVisible() && button->text().remove('&') == text) {
-            QTest::mouseClick(button, Qt::LeftButton);
-            return;
-        }
+QAbstractButton* WindowDriver::findButton(const QString& text, const QWidget* within) const {
+    for (QAbstractButton* button : (within ? within : m_window.get())->findChildren<QAbstractButton*>()) {
+        if (button->isVisible() && button->isEnabled() && button->text().remove('&') == text)
+            return button;
     }
-    throw std::runtime_error("no button says " + text.toStdString());
+    return nullptr;
+}
+
+void WindowDriver::click(const QString& text, const QWidget* within) const {
+    QAbstractButton* button = findButton(text, within);
+    if (!button)
+        throw std::runtime_error("no button says " + text.toStdString());
+    // A check box takes clicks only as far as its text reaches.
+    QTest::mouseClick(button, Qt::LeftButton, {}, {8, button->height() / 2});
 }
 
 void WindowDriver::press(const QKeySequence& keys) const {

@@ -8,6 +8,8 @@
 #include <QTemporaryDir>
 #include <QTest>
 
+class QAbstractButton;
+
 /// Waits long enough for a busy machine.
 #define EVENTUALLY(condition) QTRY_VERIFY_WITH_TIMEOUT(condition, 60'000)
 
@@ -38,7 +40,7 @@ public:
     /// Whether the model in front came to be judged and painted.
     bool waitForModel() const;
     bool open(const QString& path) const;
-    /// Drags the files over the window, and lets go of them in the middle of `place`.
+    /// Drags the files over the window of `place`, and lets go of them in its middle.
     void drop(const QWidget& place, const QStringList& paths) const;
 
     /// The one widget of that kind and accessible name; it throws if there is none.
@@ -52,8 +54,10 @@ public:
     }
     /// The action whose text, without its mnemonic, is this.
     QAction& action(const QString& text) const;
-    /// Clicks the visible button with this text.
-    void click(const QString& text) const;
+    /// The visible and enabled button with this text, if there is one. `within` is the window by default.
+    QAbstractButton* findButton(const QString& text, const QWidget* within = nullptr) const;
+    /// Clicks it; it throws if there is none.
+    void click(const QString& text, const QWidget* within = nullptr) const;
     /// Sends the keys to the widget that has the focus.
     void press(const QKeySequence& keys) const;
     /// All that the visible message bars say.

@@ -7,6 +7,7 @@
 #include "ui/costs/cost_chart.h"
 #include "window_driver.h"
 
+#include <QAbstractButton>
 #include <QAccessible>
 #include <QAction>
 #include <QComboBox>
@@ -48,6 +49,24 @@ class WindowTest : public QObject {
 private slots:
     void init() { m_user = std::make_unique<WindowDriver>(); }
     void cleanup() { m_user.reset(); }
+
+    void aDozenTabsKeepTheirNames() {
+        for (int tab = 0; tab < 12; ++tab)
+            m_user->workspace().open({m_user->write(QString("a_model_with_number_%1.onnx").arg(tab), goodModel)});
+        QVERIFY(m_user->waitForModel());
+        const QTabBar& tabs = m_user->named<QTabBar>("Open files");
+        QVERIFY(tabs.tabRect(3).width() > tabs.fontMetrics().horizontalAdvance("a_model_with_number_3.onnx"));
+        auto& list = m_user->named<QAbstractButton>("List the tabs");
+        QTest::mouseClick(&list, Qt::LeftButton);
+        m_user->action("a_model_with_number_3.onnx").trigger();
+        QCOMPARE(tabs.currentIndex(), 3);
+    }
+
+    void aNarrowWindowShowsEveryCommand() {
+        QVERIFY(m_user->open(m_user->write("good.onnx", goodModel)));
+        m_user->window().resize(1000, 700);
+        EVENTUALLY(m_user->window().width() == 1000 && m_user->findButton("Export Report"));
+    }
 
     void droppedFilesOpenInTabs() {
         const QString good = m_user->write("good.onnx", goodModel);

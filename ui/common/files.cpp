@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "formats/formats.h"
 #include "render/theme.h"
+#include "report/formats.h"
 
 #include <QDesktopServices>
 #include <QDropEvent>
@@ -92,6 +93,13 @@ QString askWhereToSave(QWidget* parent, const QString& title, const QString& sug
     takeEnding(filters.front());
     QObject::connect(&dialog, &QFileDialog::filterSelected, takeEnding);
     return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
+}
+
+QStringList reportFilters(const QStringList& formats) {
+    QStringList filters;
+    for (const QString& format : formats)
+        filters.insert(format == "html" ? 0 : filters.size(), report::fileFilter(format));
+    return filters;
 }
 
 QString pathBeside(const QString& modelPath, const QString& ending) {

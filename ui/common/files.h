@@ -17,6 +17,8 @@ QString askForFolder(QWidget* parent, const QString& title);
 /// Each filter is like "NumPy array (*.npy)"; a name without an ending gets the chosen filter's. The dialog asks
 /// before it overwrites. Empty if the user cancels.
 QString askWhereToSave(QWidget* parent, const QString& title, const QString& suggestedPath, const QStringList& filters);
+/// For `askWhereToSave`: one for each of these formats of reports, with HTML first.
+QStringList reportFilters(const QStringList& formats);
 /// A path beside the model, named after it: `ending` is like "-report.html".
 QString pathBeside(const QString& modelPath, const QString& ending);
 

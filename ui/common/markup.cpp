@@ -22,6 +22,11 @@ QString withoutMnemonics(QString text) {
     return text.replace('&', "&&");
 }
 
+QString withoutMenuMarks(QString text) {
+    static const QRegularExpression marks(R"(\(&\w\)|[&…])"); // Chinese has its mnemonic in brackets.
+    return text.remove(marks);
+}
+
 QLabel* plainLabel(const QString& text) {
     auto* label = new QLabel;
     label->setTextFormat(Qt::PlainText);

@@ -14,6 +14,9 @@ QString plainToolTip(const QString& text);
 /// For menus, tabs and buttons, where & marks a mnemonic.
 QString withoutMnemonics(QString text);
 
+/// A menu's text as it stands elsewhere: without its mnemonic and its dots.
+QString withoutMenuMarks(QString text);
+
 /// A label that never reads its text as markup.
 QLabel* plainLabel(const QString& text = {});
 /// The same in the faint colour, wrapping.

@@ -15,6 +15,8 @@ namespace {
 
 /// So that a model with two operators does not get two huge bars.
 constexpr int leastPlaces = 6;
+/// Gaps between more bars than this would be thinner than a pixel, and flicker.
+constexpr int mostBarsApart = 80;
 
 class AmountTicker : public QCPAxisTicker {
 public:
@@ -51,6 +53,7 @@ NodeChart::NodeChart(Qt::Orientation bars, QWidget* parent)
     : QWidget(parent), m_isHorizontal(bars == Qt::Horizontal), m_plot(new QCustomPlot) {
     setFocusPolicy(Qt::StrongFocus);
     m_plot->setAttribute(Qt::WA_TransparentForMouseEvents);
+    m_plot->setMinimumSize(40, 40); // It cannot paint at no size.
     m_plot->setFocusPolicy(Qt::NoFocus);
     m_plot->axisRect()->setMinimumMargins({8, 8, 28, 8});
     (new QStackedLayout(this))->addWidget(m_plot);
@@ -72,7 +75,9 @@ void NodeChart::draw() {
         auto* bars = new QCPBars(axes.key, axes.value); // The plot owns it.
         bars->setPen(Qt::NoPen);
         bars->setBrush(m_chart.series[series].in(theme).strong);
-        bars->setWidth(m_isHorizontal ? 0.66 : 0.85);
+        const bool isCrowded = std::ssize(m_chart.bars) > mostBarsApart;
+        bars->setWidth(m_isHorizontal ? 0.66 : isCrowded ? 1 : 0.85);
+        bars->setAntialiased(!isCrowded);
         bars->setStackingGap(0);
         for (int bar = 0; bar < std::ssize(m_chart.bars); ++bar)
             bars->addData(bar, m_chart.bars[bar].parts[series]);
@@ -96,7 +101,7 @@ void NodeChart::drawAxes() {
         axis->grid()->setVisible(axis == axes.value);
     }
     const auto labels = QSharedPointer<QCPAxisTickerText>::create();
-    double highest = 1;
+    double highest = m_chart.leastHeight;
     for (int bar = 0; bar < std::ssize(m_chart.bars); ++bar) {
         const std::vector<double>& parts = m_chart.bars[bar].parts;
         highest = std::max(highest, std::reduce(parts.begin(), parts.end()));
@@ -107,7 +112,7 @@ void NodeChart::drawAxes() {
     axes.key->setRange(-0.5, std::max<int64_t>(leastPlaces, std::ssize(m_chart.bars)) - 0.5);
     axes.key->setRangeReversed(m_isHorizontal);
     axes.value->setTicker(QSharedPointer<AmountTicker>::create(m_chart));
-    axes.value->setRange(0, highest * 1.03);
+    axes.value->setRange(0, highest * (m_isHorizontal ? 1.03 : 1.1));
 }
 
 void NodeChart::drawMark() {

@@ -21,6 +21,7 @@ struct Chart {
     std::vector<ChartBar> bars;
     /// Words a tick of the scale. Ticks are whole numbers.
     std::function<QString(double)> tickText;
+    double leastHeight = 1;      ///< The scale reaches this far, however low the bars are.
     bool hasBinaryTicks = false; ///< They are a power of two apart, as suits bytes.
 };
 

@@ -36,7 +36,7 @@ QString actionText(const Item& item) {
     case Outcome::Mismatch:
         break;
     }
-    return ConversionQueue::tr("Open the Model");
+    return ConversionQueue::tr("Find the Node");
 }
 
 QVariant badgeOf(const Item& item) {

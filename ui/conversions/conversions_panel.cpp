@@ -4,6 +4,7 @@
 #include "ui/common/files.h"
 #include "ui/common/icons.h"
 #include "ui/common/row_table.h"
+#include "ui/compare/compare_commands.h"
 #include "ui/conversions/conversion_queue.h"
 #include "ui/ports/ports_dialog.h"
 #include "ui/session/model_session.h"
@@ -50,7 +51,8 @@ public:
 
 ConversionsPanel::ConversionsPanel(Workspace& workspace)
     : m_workspace(workspace), m_queue(workspace.conversions()), m_table(new QTableView),
-      m_overwriteAll(new QPushButton(tr("Overwrite All"))), m_cancelAll(new QPushButton(tr("Cancel All"))) {
+      m_overwriteAll(new QPushButton(tr("Overwrite All"))), m_cancelAll(new QPushButton(tr("Cancel All"))),
+      m_compare(new QPushButton(tr("Compare"))) {
     setUpTable();
     addRowActions();
     m_buttons = makeButtons();
@@ -99,6 +101,7 @@ void ConversionsPanel::addRowActions() {
     add(tr("Take the Offered Step"), {Qt::Key_Return, Qt::Key_Enter}, [this](int row) { takeNextStep(row); });
     add(tr("Open the Model"), {}, [this](int row) { openModel(row); });
     add(tr("Open the Output"), {}, [this](int row) { m_workspace.openModel(m_queue.item(row).request.outputPath); });
+    add(tr("Compare the Output with the Model"), {}, [this](int row) { compare(row); });
     add(tr("Cancel"), {Qt::Key_Delete}, [this](int row) { m_queue.cancel(row); });
     m_table->setContextMenuPolicy(Qt::ActionsContextMenu);
 }
@@ -113,11 +116,12 @@ QWidget* ConversionsPanel::makeButtons() {
                 overwrite(row);
         }
     });
+    connect(m_compare, &QPushButton::clicked, this, [this] { compare(rowToCompare()); });
     auto* buttons = new QWidget;
     auto* column = new QVBoxLayout(buttons);
     column->setContentsMargins(8, 4, 8, 4);
     column->setSpacing(2);
-    for (QPushButton* button : {clear, m_cancelAll, m_overwriteAll})
+    for (QPushButton* button : {clear, m_compare, m_cancelAll, m_overwriteAll})
         column->addWidget(button);
     column->addStretch();
     return buttons;
@@ -132,6 +136,7 @@ void ConversionsPanel::refresh() {
     }
     m_overwriteAll->setVisible(existing > 1);
     m_cancelAll->setVisible(open > 0);
+    m_compare->setVisible(open == 0 && rowToCompare() >= 0);
     m_table->setVisible(m_queue.rowCount() > 0);
     m_buttons->setVisible(m_queue.rowCount() > 0);
     setFocusProxy(m_table->isHidden() ? nullptr : m_table); // Tab would get stuck before a hidden proxy.
@@ -164,8 +169,10 @@ void ConversionsPanel::takeNextStep(int row) {
         overwrite(row);
     else if (item.endedWith(Outcome::NeedsFolder))
         askForOtherFolder(row);
-    else if (item.endedWith(Outcome::Refused) || item.endedWith(Outcome::Mismatch))
+    else if (item.endedWith(Outcome::Refused))
         openModel(row);
+    else if (item.endedWith(Outcome::Mismatch))
+        compare(row);
     else
         showInFolder(item.request.outputPath);
 }
@@ -203,6 +210,31 @@ void ConversionsPanel::overwrite(int row) {
     FileRequest request = m_queue.item(row).request;
     request.mayOverwrite = true;
     m_queue.retry(row, request);
+}
+
+/// The current row if it has a result, or else the last that has one; -1 if none has.
+int ConversionsPanel::rowToCompare() const {
+    const auto hasResult = [this](int row) {
+        const ConversionQueue::Item& item = m_queue.item(row);
+        return item.endedWith(Outcome::Checked) || item.endedWith(Outcome::NotChecked) ||
+               item.endedWith(Outcome::Mismatch);
+    };
+    const int current = m_table->currentIndex().row();
+    int row = current >= 0 && hasResult(current) ? current : m_queue.rowCount() - 1;
+    while (row >= 0 && !hasResult(row))
+        --row;
+    return row;
+}
+
+void ConversionsPanel::compare(int row) {
+    const ConversionQueue::Item& item = m_queue.item(row);
+    const FileRequest& request = item.request;
+    m_workspace.setTarget(request.target);
+    // Any file that another row has at that path is an older one.
+    if (item.endedWith(Outcome::Checked) || item.endedWith(Outcome::NotChecked))
+        compareFiles(m_workspace, request.modelPath, request.choices, request.outputPath);
+    else
+        compareWithDiscarded(m_workspace, request);
 }
 
 void ConversionsPanel::openModel(int row) {

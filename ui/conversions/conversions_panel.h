@@ -33,6 +33,8 @@ private:
     void askForSizes(int row);
     void askForOtherFolder(int row);
     void overwrite(int row);
+    int rowToCompare() const;
+    void compare(int row);
     void openModel(int row);
 
     Workspace& m_workspace;
@@ -41,6 +43,7 @@ private:
     QWidget* m_buttons = nullptr;
     QPushButton* m_overwriteAll;
     QPushButton* m_cancelAll;
+    QPushButton* m_compare;
 };
 
 } // namespace opscope

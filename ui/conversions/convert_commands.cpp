@@ -31,11 +31,14 @@ void convertOthers(Workspace& workspace) {
 void addConvertCommands(Features& features) {
     features.commands.push_back(
         {.text = Text::tr("&Convert"),
+         .needs = CommandFeature::Needs::File,
          .shortcut = Qt::CTRL | Qt::Key_R,
          .icon = "convert",
          .run = [](Workspace& workspace) { workspace.conversions().add(requestFor(*workspace.session())); }});
-    features.commands.push_back(
-        {.text = Text::tr("Convert &As…"), .shortcut = Qt::CTRL | Qt::SHIFT | Qt::Key_R, .run = convertAs});
+    features.commands.push_back({.text = Text::tr("Convert &As…"),
+                                 .needs = CommandFeature::Needs::File,
+                                 .shortcut = Qt::CTRL | Qt::SHIFT | Qt::Key_R,
+                                 .run = convertAs});
     features.commands.push_back(
         {.text = Text::tr("Convert Other &Files…"), .needs = CommandFeature::Needs::Nothing, .run = convertOthers});
 }

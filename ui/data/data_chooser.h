@@ -32,6 +32,8 @@ public:
     bool isReady() const { return m_isReady; }
     /// Those that were last found to fit.
     DataOptions options() const { return m_options; }
+    /// Whether a path is given, be it good or bad.
+    bool hasPath() const { return !choice().path.isEmpty(); }
     void setPath(const QString& path);
     void remember() const;
 

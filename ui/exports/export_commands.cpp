@@ -20,9 +20,7 @@ void saveReport(Workspace& workspace) {
     }
     const std::shared_ptr<const Document> document = workspace.session()->document();
     const std::shared_ptr<const Assessment> assessment = workspace.session()->assessment();
-    QStringList filters;
-    for (const QString& format : report::supportFormats())
-        filters.insert(format == "html" ? 0 : filters.size(), report::fileFilter(format));
+    const QStringList filters = reportFilters(report::supportFormats());
     const QString path =
         askWhereToSave(&workspace, Text::tr("Export Report"), pathBeside(document->path, "-report.html"), filters);
     if (path.isEmpty())
@@ -63,7 +61,10 @@ void addExportCommands(Features& features) {
                                  .needs = Command::Needs::Assessment,
                                  .shortcut = Qt::CTRL | Qt::Key_E,
                                  .icon = "report",
-                                 .run = saveReport});
+                                 .run = saveReport,
+                                 .isPossible = [](const Workspace& workspace) {
+                                     return !workspace.compoundPage() || workspace.compoundPage()->hasReport();
+                                 }});
     for (const auto& [text, weights] :
          {std::pair(Text::tr("Export as a Reproducer with &Random Weights…"), Weights::Random),
           std::pair(Text::tr("Export as a Reproducer with Its &Own Weights…"), Weights::Original)}) {

@@ -7,20 +7,19 @@
 #include "ui/common/markup.h"
 #include "ui/common/message_bar.h"
 #include "ui/common/row_table.h"
+#include "ui/compare/compare_commands.h"
 #include "ui/fix/changes_model.h"
 #include "ui/session/model_session.h"
 #include "ui/window/workspace.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>
-#include <QCoreApplication>
 #include <QDialogButtonBox>
 #include <QFileInfo>
 #include <QFormLayout>
 #include <QHeaderView>
 #include <QLabel>
 #include <QListWidget>
-#include <QPointer>
 #include <QPushButton>
 #include <QSpinBox>
 #include <QSplitter>
@@ -44,20 +43,20 @@ QString countsText(const Document& opened, const FixPlan& plan) {
 
 void saveAndOpen(Workspace& workspace, const std::shared_ptr<const FixPlan>& plan, const QString& path) {
     const SaveFixOptions options{.mayReplaceOriginal = true}; // The file dialog has asked.
-    const auto open = [path, alive = QPointer(&workspace)] {
-        if (alive)
-            alive->openModel(path, ModelChoices());
-    };
-    workspace.saveInBackground(path, [=](const Progress& progress) {
-        const SavedFix saved = saveFix(*plan, path, options, progress);
-        if (!saved.failure.isEmpty())
-            throw Error("%1", saved.failure);
-        QMetaObject::invokeMethod(QCoreApplication::instance(), open, Qt::QueuedConnection);
-        QStringList notes(fill(Text::tr("Against the original: %1."), saved.verification.message));
-        if (!saved.dataPath.isEmpty())
-            notes << fill(Text::tr("Its weights are in %1."), saved.dataPath);
-        return notes + saved.warnings;
-    });
+    const MessageBar::Offer compare{Text::tr("Compare"), [&workspace, plan] { compareWithFix(workspace, plan); }};
+    const Aftermath aftermath{[&workspace, path] { workspace.openModel(path, ModelChoices()); }, {compare}, {compare}};
+    workspace.saveInBackground(
+        path,
+        [=](const Progress& progress) {
+            const SavedFix saved = saveFix(*plan, path, options, progress);
+            if (!saved.failure.isEmpty())
+                throw Error("%1", saved.failure);
+            QStringList notes(fill(Text::tr("Against the original: %1."), saved.verification.message));
+            if (!saved.dataPath.isEmpty())
+                notes << fill(Text::tr("Its weights are in %1."), saved.dataPath);
+            return notes + saved.warnings;
+        },
+        aftermath);
 }
 
 void fixModelInFront(Workspace& workspace) {
@@ -215,9 +214,7 @@ void FixDialog::updateEnabled() {
 }
 
 void FixDialog::exportReport() {
-    QStringList filters;
-    for (const QString& format : report::resultFormats())
-        filters.insert(format == "html" ? 0 : filters.size(), report::fileFilter(format));
+    const QStringList filters = reportFilters(report::resultFormats());
     const QString path =
         askWhereToSave(this, tr("Export Report"), pathBeside(m_document->path, "-changes.html"), filters);
     if (path.isEmpty())

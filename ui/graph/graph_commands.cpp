@@ -84,8 +84,11 @@ QAction* GraphCommands::addOverlays() {
 void GraphCommands::listOverlays() {
     qDeleteAll(m_overlayActions->actions());
     for (const OverlaySource& overlay : m_navigator.overlays()) {
-        QAction* action = add(qPrintable("colourBy" + overlay.id), overlay.title, {}, Reach::Window,
-                              [this, id = overlay.id] { m_navigator.colourBy(id); });
+        QAction* action =
+            add(qPrintable("colourBy" + overlay.id), overlay.title, {}, Reach::Window, [this, id = overlay.id] {
+                m_navigator.colourBy(id);
+                emit overlayChosen(id);
+            });
         const auto isShown = [this, id = overlay.id] { return m_navigator.state().overlay.id == id; };
         m_overlayMenu->addAction(m_overlayActions->addAction(checkedWhen(action, isShown)));
     }

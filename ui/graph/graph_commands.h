@@ -26,6 +26,9 @@ public:
     const QList<QAction*>& contextActions() const { return m_contextActions; }
     void setInFront(bool isInFront);
 
+signals:
+    void overlayChosen(const QString& overlayId);
+
 private:
     using Condition = std::function<bool()>;
     /// A key that text fields and tables also use works only while the graph has the focus.

@@ -47,6 +47,7 @@ GraphLink::GraphLink(GraphView& first, GraphView& second) : m_views{&first, &sec
                 return;
             const QScopedValueRollback following(m_isFollowing, true);
             m_views[1 - side]->canvas().fit();
+            m_fittedAreas = areas();
         });
         connect(&navigator, &Navigator::changed, this, [this, side] { copyOptions(side); });
         connect(&navigator, &Navigator::groupToggled, this,
@@ -125,8 +126,12 @@ std::optional<QPointF> GraphLink::shiftNear(QPointF point) const {
     return std::nullopt;
 }
 
+std::array<QRectF, 2> GraphLink::areas() const {
+    return {m_views[0]->canvas().camera().area(), m_views[1]->canvas().camera().area()};
+}
+
 void GraphLink::align() {
-    if (m_isFollowing || !isLinked())
+    if (m_isFollowing || !isLinked() || areas() == m_fittedAreas)
         return;
     const QScopedValueRollback following(m_isFollowing, true);
     findAnchors();

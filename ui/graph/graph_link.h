@@ -40,6 +40,7 @@ private:
     bool isLinked() const;
     void findAnchors();
     std::optional<QPointF> shiftNear(QPointF point) const;
+    std::array<QRectF, 2> areas() const;
     void align();
     void copyOptions(int side);
     void copyToggle(int side, GroupId group, bool isExpanded);
@@ -50,7 +51,8 @@ private:
     bool m_isEnabled = true;
     bool m_isFollowing = false;
     std::array<SceneOptions, 2> m_options;
-    std::vector<Anchor> m_anchors;                          ///< By box of the leader's scene.
+    std::array<QRectF, 2> m_fittedAreas; ///< Each view shows all of its graph, at a zoom of its own, until one moves.
+    std::vector<Anchor> m_anchors;       ///< By box of the leader's scene.
     std::array<std::weak_ptr<const Scene>, 2> m_anchorsFor; ///< The leader's scene, and the follower's.
 };
 

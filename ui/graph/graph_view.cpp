@@ -56,6 +56,7 @@ GraphView::GraphView(QWidget* parent) : QWidget(parent), m_parts(std::make_uniqu
     // A copy, since a receiver may select something else.
     connect(&parts.selector, &Selector::selectionChanged, this,
             [this] { emit selectionChanged(GraphSelection(selection())); });
+    connect(&parts.commands, &GraphCommands::overlayChosen, this, &GraphView::overlayChosen);
     connect(&parts.selector, &Selector::notice, this, &GraphView::notice);
     connect(&parts.navigator, &Navigator::notice, this, &GraphView::notice);
     connect(&parts.navigator, &Navigator::failed, this, &GraphView::failed);

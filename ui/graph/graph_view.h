@@ -90,6 +90,8 @@ signals:
     void painted();
     /// "12 matches", "3 of 12", "No matches", or what is wrong with the query; empty when there is no search.
     void findStatusChanged(const QString& status);
+    /// The user chose it under Colour By.
+    void overlayChosen(const QString& overlayId);
     /// Plain text for the status line.
     void notice(const QString& text);
     /// Plain text: the layout or an export failed.

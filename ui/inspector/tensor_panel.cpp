@@ -5,6 +5,7 @@
 #include "run/npy_file.h"
 #include "ui/common/files.h"
 #include "ui/common/markup.h"
+#include "ui/common/tabs.h"
 #include "ui/inspector/histogram.h"
 #include "ui/inspector/sheet.h"
 #include "ui/inspector/tensor_values_model.h"
@@ -46,7 +47,7 @@ TensorPanel::TensorPanel(Workspace& workspace)
     column->addWidget(m_statistics);
     column->addWidget(m_tabs, 1);
     m_tabs->setDocumentMode(true);
-    m_tabs->setTabBarAutoHide(true);
+    hideLoneTab(*m_tabs);
     m_tabs->tabBar()->setAccessibleName(tr("Views"));
     auto* numbers = new QVBoxLayout(new QWidget(m_tabs));
     numbers->setContentsMargins({});

@@ -99,9 +99,7 @@ void saveUpgraded(Workspace& workspace, const SharedUpgrade& upgrade) {
 }
 
 void exportChanges(Workspace& workspace, const SharedUpgrade& upgrade) {
-    QStringList filters;
-    for (const QString& format : report::resultFormats())
-        filters.insert(format == "html" ? 0 : filters.size(), report::fileFilter(format));
+    const QStringList filters = reportFilters(report::resultFormats());
     const QString path =
         askWhereToSave(&workspace, Text::tr("Export Report"), pathBeside(upgrade->path, "-changes.html"), filters);
     if (path.isEmpty())

@@ -95,7 +95,7 @@ void presentObservation(ModelSession& session, MessageBar& messages) {
 
 void addRunCommands(Features& features) {
     features.commands.push_back(
-        {.text = Text::tr("&Run…"), .shortcut = Qt::Key_F9, .icon = "run", .run = [](Workspace& workspace) {
+        {.text = Text::tr("Ru&n…"), .shortcut = Qt::Key_F9, .icon = "run", .run = [](Workspace& workspace) {
              runOnData(workspace);
          }});
 }

@@ -7,8 +7,6 @@
 #include "targets/ask/contrast.h"
 #include "targets/fix/offers.h"
 
-#include <QFileInfo>
-
 #include <algorithm>
 #include <utility>
 
@@ -22,23 +20,45 @@ constexpr int pollMilliseconds = 1000;
 } // namespace
 
 ModelSession::ModelSession(QString path, Target target, const ModelChoices& choices, QObject* parent)
-    : QObject(parent), m_path(std::move(path)), m_target(std::move(target)), m_choices(choices) {
+    : ModelSession(ModelSource{std::move(path), choices}, std::move(target), parent) {}
+
+ModelSession::ModelSession(ModelSource source, Target target, QObject* parent)
+    : QObject(parent), m_source(std::move(source)), m_target(std::move(target)), m_choices(m_source.choices) {
     for (const Job* job : {&m_opening, &m_judging, &m_asking, &m_running}) {
         connect(job, &Job::progressed, this, &ModelSession::progressed);
         connect(job, &Job::failed, this, &ModelSession::failed);
         connect(job, &Job::runningChanged, this, &ModelSession::busyChanged);
     }
-    open(choices);
+    m_source.make ? make() : open(m_choices);
     startTimer(pollMilliseconds);
 }
 
-QString ModelSession::name() const {
-    return QFileInfo(m_path).fileName();
+ModelSource ModelSession::source() const {
+    ModelSource present = m_source;
+    present.choices = m_choices;
+    // The first `make` is held too, since it may own the files that the document reads.
+    if (m_document)
+        present.make = [document = withBatchOne(m_document), first = m_source.make](const Progress&) {
+            return document;
+        };
+    return present;
+}
+
+void ModelSession::reload() {
+    path().isEmpty() ? make() : open(m_choices, nullptr);
+}
+
+void ModelSession::make() {
+    m_opening.start(
+        [work = m_source.make, target = m_target](const Progress& progress) {
+            return freedInBackground(documentFor(work(progress), target, progress));
+        },
+        [this](std::shared_ptr<const Document> document) { take(std::move(document), m_source.choices); });
 }
 
 void ModelSession::open(const ModelChoices& choices, const std::shared_ptr<const Document>& from) {
     m_opening.start(
-        [from, path = m_path, options = choices.model, target = m_target](const Progress& progress) {
+        [from, path = path(), options = choices.model, target = m_target](const Progress& progress) {
             const auto opened = from ? reopenDocument(*from, options, progress) : openDocument(path, options, progress);
             return freedInBackground(documentFor(opened, target, progress));
         },
@@ -168,7 +188,7 @@ void ModelSession::showInGraph(const GraphSelection& selection) {
 }
 
 void ModelSession::timerEvent(QTimerEvent*) {
-    if (!m_isWatchingFiles || m_opening.isRunning() || m_watching.isRunning())
+    if (!m_isWatchingFiles || path().isEmpty() || m_opening.isRunning() || m_watching.isRunning())
         return;
     m_watching.start(
         [document = m_document](const Progress&) {

@@ -1,11 +1,11 @@
 // One open model as all its views see it: the document, the verdicts and the selection.
 #pragma once
 
-#include "jobs/ports.h"
 #include "render/overlay.h"
 #include "targets/assessment.h"
 #include "ui/common/job.h"
 #include "ui/graph/graph_view.h"
+#include "ui/session/model_source.h"
 
 namespace opscope {
 
@@ -20,10 +20,14 @@ class ModelSession : public QObject {
 public:
     /// Starts opening at once.
     ModelSession(QString path, Target target, const ModelChoices& choices = {}, QObject* parent = nullptr);
+    ModelSession(ModelSource source, Target target, QObject* parent = nullptr);
 
-    const QString& path() const { return m_path; }
+    /// Empty for a model that is not saved.
+    const QString& path() const { return m_source.path; }
+    /// For another session of the model as it is now.
+    ModelSource source() const;
     /// The name of the file or folder.
-    QString name() const;
+    QString name() const { return m_source.title(); }
     const Target& target() const { return m_target; }
     /// Those of the present document.
     const ModelChoices& choices() const { return m_choices; }
@@ -39,8 +43,8 @@ public:
         return m_opening.isRunning() || m_judging.isRunning() || m_asking.isRunning() || m_running.isRunning();
     }
 
-    /// Reads the file again.
-    void reload() { open(m_choices, nullptr); }
+    /// Reads the file again, or makes a model that is not saved again.
+    void reload();
     /// Makes a document with these choices from the present one, if there is one.
     void open(const ModelChoices& choices) { open(choices, m_document); }
     void setTarget(const Target& target);
@@ -87,12 +91,13 @@ protected:
 
 private:
     void open(const ModelChoices& choices, const std::shared_ptr<const Document>& from);
+    void make();
     void take(std::shared_ptr<const Document> document, const ModelChoices& choices);
     void show(std::shared_ptr<const Document> document);
     /// Shows the document that the target judges, if that is another.
     void judge(const std::shared_ptr<const Document>& document);
 
-    QString m_path;
+    ModelSource m_source;
     Target m_target;
     ModelChoices m_choices;
     std::shared_ptr<const Document> m_document;

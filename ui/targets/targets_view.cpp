@@ -248,9 +248,7 @@ private:
         const std::shared_ptr<const TargetComparison> comparison = m_model->comparison();
         if (!comparison)
             return;
-        QStringList filters;
-        for (const QString& format : report::supportFormats())
-            filters.insert(format == "html" ? 0 : filters.size(), report::fileFilter(format));
+        const QStringList filters = reportFilters(report::supportFormats());
         const QString path = askWhereToSave(this, Text::tr("Export the Report on All Targets"),
                                             pathBeside(comparison->document->path, "-targets.html"), filters);
         if (path.isEmpty())

@@ -18,10 +18,15 @@ public:
     /// Whether work of its own is under way.
     virtual bool isBusy() const = 0;
     /// Takes the place of the report on the model in front.
+    virtual bool hasReport() const = 0;
     virtual void exportReport() = 0;
 
 signals:
     void frontPageChanged();
+    /// What commands can do with it may be another now.
+    void stateChanged();
+    /// The message has been shown.
+    void failed(const QString& message);
 };
 
 } // namespace opscope

@@ -22,7 +22,7 @@ struct ViewFeature {
 
 struct CommandFeature {
     enum class Menu { Export, Model, Selection, Tools };
-    enum class Needs { Nothing, Document, Assessment, Selection };
+    enum class Needs { Nothing, Document, File, Assessment, Selection };
 
     QString text;
     Menu menu = Menu::Model; ///< Those of Selection are in the graph's context menu too.
@@ -31,11 +31,13 @@ struct CommandFeature {
     QString icon; ///< The name of an icon, which puts the command on the toolbar.
     /// What it needs is there in `Workspace::session()`.
     std::function<void(Workspace&)> run;
+    /// A further condition, asked once its needs are met. May be empty.
+    std::function<bool(const Workspace&)> isPossible;
 };
 
 /// A kind of file that is no model. It is opened, dropped and given as an argument like one.
 struct FileFeature {
-    QString filter; ///< For the Open dialog: "Python scripts (*.py)".
+    QString filter; ///< For the Open dialog: "Python scripts (*.py)". May be empty.
     std::function<bool(const QString& path)> accepts;
     std::function<void(Workspace&, const QString& path)> open;
 };

@@ -11,6 +11,7 @@
 #include "ui/window/language_menu.h"
 #include "ui/window/model_page.h"
 #include "ui/window/target_chooser.h"
+#include "ui/window/tool_bar_fit.h"
 #include "ui/window/workspace.h"
 
 #include <QActionGroup>
@@ -20,7 +21,6 @@
 #include <QMainWindow>
 #include <QMenuBar>
 #include <QMessageBox>
-#include <QRegularExpression>
 #include <QToolBar>
 
 namespace opscope {
@@ -34,6 +34,8 @@ bool isMet(Needs needs, const ModelSession* session) {
         return true;
     if (!session || !session->document())
         return false;
+    if (needs == Needs::File)
+        return !session->path().isEmpty();
     if (needs == Needs::Selection)
         return session->selection() != GraphSelection();
     return needs == Needs::Document || session->assessment();
@@ -57,6 +59,7 @@ public:
         addMenu(Text::tr("&Help"))->addAction(Text::tr("&About Opscope"), this, &Menus::showAbout);
         addToolBar();
         connect(&workspace, &Workspace::currentChanged, this, &Menus::followPage);
+        connect(&workspace, &Workspace::compoundPageChanged, this, &Menus::enableActions);
         connect(&workspace, &Workspace::modelAdded, this, [this](const ModelPage* page) {
             for (QAction* action : commandsOf(Menu::Selection))
                 page->graph().addContextAction(action);
@@ -70,8 +73,7 @@ private:
     QAction* makeAction(const CommandFeature& command) {
         auto* action = new QAction(command.text, this);
         action->setShortcut(command.shortcut);
-        static const QRegularExpression menuMarks(R"(\(&\w\)|[&…])"); // Chinese has its mnemonic in brackets.
-        action->setIconText(QString(command.text).remove(menuMarks));
+        action->setIconText(withoutMenuMarks(command.text));
         action->setToolTip(action->iconText());
         if (!command.icon.isEmpty())
             action->setIcon(namedIcon(command.icon));
@@ -208,6 +210,7 @@ private:
             if (!action->icon().isNull())
                 bar->addAction(action);
         }
+        keepCommandsInView(*bar, *status);
     }
 
     /// The graph's commands are its own, so each tab brings its set into the menus.
@@ -241,8 +244,11 @@ private:
 
     void enableActions() {
         const ModelSession* session = m_workspace.session();
-        for (qsizetype i = 0; i < m_commands.size(); ++i)
-            m_commands[i]->setEnabled(isMet(m_workspace.features().commands[i].needs, session));
+        for (qsizetype i = 0; i < m_commands.size(); ++i) {
+            const CommandFeature& command = m_workspace.features().commands[i];
+            m_commands[i]->setEnabled(isMet(command.needs, session) &&
+                                      (!command.isPossible || command.isPossible(m_workspace)));
+        }
         for (QAction* action : std::as_const(m_pageActions))
             action->setEnabled(session != nullptr);
         for (QAction* action : std::as_const(m_viewActions))

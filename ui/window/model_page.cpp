@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "ui/common/markup.h"
 #include "ui/common/message_bar.h"
+#include "ui/common/tabs.h"
 #include "ui/ports/ports_dialog.h"
 #include "ui/run/run_commands.h"
 
@@ -37,7 +38,7 @@ ModelPage::ModelPage(std::unique_ptr<ModelSession> session, std::vector<ViewFeat
       m_cut(new MessageBar), m_stack(new QStackedLayout), m_views(new QTabWidget), m_graph(new GraphView),
       m_headline(plainLabel()), m_detail(hintLabel()), m_progress(new QProgressBar), m_button(new QPushButton) {
     m_views->setDocumentMode(true);
-    m_views->setTabBarAutoHide(true);
+    hideLoneTab(*m_views);
     m_views->tabBar()->setAccessibleName(tr("Views"));
     m_views->addTab(m_graph, tr("Graph"));
     for (const ViewFeature& view : m_unbuiltViews)

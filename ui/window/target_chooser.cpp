@@ -6,6 +6,7 @@
 #include "targets/profile/releases.h"
 #include "ui/window/workspace.h"
 
+#include <QAbstractItemView>
 #include <QAction>
 #include <QComboBox>
 #include <QToolBar>
@@ -43,6 +44,9 @@ QComboBox* makeTargetChooser(Workspace& workspace) {
     chooser->setMaxVisibleItems(30);
     for (const Target& target : knownTargets())
         chooser->addItem(target.name, target.id);
+    // The longest name would take the room of a command. The list has it whole.
+    chooser->view()->setMinimumWidth(chooser->sizeHint().width());
+    chooser->setMaximumWidth(32 * chooser->fontMetrics().horizontalAdvance('0'));
     QObject::connect(chooser, &QComboBox::activated, &workspace, [&workspace](int index) {
         if (index < std::ssize(knownTargets()))
             workspace.setTarget(knownTargets()[index]);

@@ -6,7 +6,6 @@
 #include "ui/common/files.h"
 #include "ui/common/icons.h"
 #include "ui/common/markup.h"
-#include "ui/common/message_bar.h"
 #include "ui/conversions/conversion_queue.h"
 #include "ui/start/recent_files.h"
 #include "ui/start/start_page.h"
@@ -132,6 +131,7 @@ void Workspace::openByDialog() {
     QStringList filters;
     for (const FileFeature& kind : m_features.files)
         filters << kind.filter;
+    filters.removeAll(QString());
     open(askForModels(this, tr("Open"), filters));
 }
 
@@ -160,6 +160,8 @@ void Workspace::addCompoundPage(CompoundPage* page, const QString& title) {
         emit modelAdded(each);
     }
     connect(page, &CompoundPage::frontPageChanged, this, &Workspace::currentChanged);
+    connect(page, &CompoundPage::stateChanged, this, &Workspace::compoundPageChanged);
+    connect(page, &CompoundPage::failed, this, &Workspace::failed);
     addPage(page, title);
 }
 
@@ -234,12 +236,19 @@ bool Workspace::isSettled() const {
            (!page() || page()->isPainted());
 }
 
-void Workspace::saveInBackground(const QString& path, std::function<QStringList(const Progress&)> write) {
+void Workspace::saveInBackground(const QString& path, std::function<QStringList(const Progress&)> write,
+                                 const Aftermath& aftermath) {
     auto* job = new Job(this); // One each, so that a second export does not cancel the first.
-    connect(job, &Job::failed, this, &Workspace::fail);
-    job->start(std::move(write), [this, path](QStringList notes) {
+    connect(job, &Job::failed, this, [this, offers = aftermath.offersOnFailure](const QString& message) {
+        m_messages->say(Tone::Failure, message, offers);
+        emit failed(message);
+    });
+    job->start(std::move(write), [this, path, next = aftermath](QStringList notes) mutable {
         notes.prepend(fill(tr("Saved %1."), path));
-        m_messages->say(Tone::Note, notes.join(' '), {{tr("Show in Folder"), [path] { showInFolder(path); }}});
+        next.offers.push_back({tr("Show in Folder"), [path] { showInFolder(path); }});
+        m_messages->say(Tone::Note, notes.join(' '), next.offers);
+        if (next.saved)
+            next.saved();
     });
     connect(job, &Job::runningChanged, job, &QObject::deleteLater);
     const auto cancel = [running = QPointer(job)] {
@@ -247,6 +256,10 @@ void Workspace::saveInBackground(const QString& path, std::function<QStringList(
             running->cancel();
     };
     m_messages->say(Tone::Note, fill(tr("Writing %1…"), path), {{tr("Cancel"), cancel}});
+}
+
+void Workspace::offer(const QString& text, const std::vector<MessageBar::Offer>& offers) {
+    m_messages->say(Tone::Note, text, offers);
 }
 
 void Workspace::fail(const QString& message) {

@@ -3,6 +3,7 @@
 
 #include "formats/known_targets.h"
 #include "jobs/ports.h"
+#include "ui/common/message_bar.h"
 #include "ui/window/features.h"
 
 #include <QWidget>
@@ -14,8 +15,14 @@ namespace opscope {
 
 class CompoundPage;
 class ConversionQueue;
-class MessageBar;
 class ModelPage;
+
+/// What follows the writing of a file.
+struct Aftermath {
+    std::function<void()> saved; ///< May be empty.
+    std::vector<MessageBar::Offer> offers;
+    std::vector<MessageBar::Offer> offersOnFailure;
+};
 
 class Workspace : public QWidget {
     Q_OBJECT
@@ -59,13 +66,18 @@ public:
 
     /// Calls `write` on another thread, so it must own what it uses, and tells how it went. It returns notes for
     /// people.
-    void saveInBackground(const QString& path, std::function<QStringList(const Progress&)> write);
+    void saveInBackground(const QString& path, std::function<QStringList(const Progress&)> write,
+                          const Aftermath& aftermath = {});
+    /// Asks above the tabs what is to be done.
+    void offer(const QString& text, const std::vector<MessageBar::Offer>& offers);
     /// Shows a plain message above the tabs.
     void fail(const QString& message);
 
 signals:
     /// Another tab is in front, or none.
     void currentChanged();
+    /// What such a page can do has changed.
+    void compoundPageChanged();
     void modelAdded(opscope::ModelPage* page);
     void targetChanged();
     /// A model's failures come here too. The message has been shown.
