@@ -53,10 +53,10 @@ Model withoutGrids(Model prepared, Clamps clamps) {
         builder.workFor(before.values[node.output(0)].name, node.origin);
         Node plain{
             .op = clamp ? "Relu" : "Identity", .opset = builder.opset(), .inputs = {real}, .outputs = node.outputs};
-        if (clamp && std::isfinite(clamp->highest)) {
+        if (const Range range = clamp.value_or(Range()); clamp && std::isfinite(range.highest)) {
             plain.op = "Clip";
             plain.opset = std::max(builder.opset(), GraphBuilder::commonSpelling);
-            plain.inputs = {real, builder.float32(clamp->lowest), builder.float32(clamp->highest)};
+            plain.inputs = {real, builder.float32(range.lowest), builder.float32(range.highest)};
         }
         builder.put(std::move(plain));
     }

@@ -1,4 +1,5 @@
 // LiteRT's targets against what the runtimes answered on the shared files, and on files that each ask one question.
+#include "base/error.h"
 #include "common/environment.h"
 #include "common/source_path.h"
 #include "formats/known_targets.h"

@@ -316,7 +316,7 @@ private:
             marks.emplace(position, std::exchange(bytes[position], 0));
         m_model = m_library.make("LiteRtCreateModelFromBuffer", "LiteRtDestroyModel", m_library.environment(), bytes,
                                  static_cast<size_t>(m_file.size()));
-        for (const auto [position, mark] : marks)
+        for (const auto& [position, mark] : marks)
             bytes[position] = mark;
     }
 

@@ -149,10 +149,14 @@ ValueId Builder::reshape(ValueId tensor, const Dims& dims) {
     if (std::ranges::count_if(dims, [this](int64_t size) { return isOpen(size); }) > 1)
         refuseOpenBatch();
     const TensorType result{element(tensor), dims};
-    const Tensor* elements = constantOf(tensor);
-    return m_reshapes[{tensor, dims}] = elements       ? movedConstant(tensor, elements->reshaped(dims))
-                                        : dims.empty() ? add("RESHAPE", {tensor}, result, {{"new_shape", dims}})
-                                                       : add("RESHAPE", {tensor, sizeList(dims)}, result);
+    ValueId reshaped = noId;
+    if (const Tensor* elements = constantOf(tensor))
+        reshaped = movedConstant(tensor, elements->reshaped(dims));
+    else if (dims.empty())
+        reshaped = add("RESHAPE", {tensor}, result, {{"new_shape", dims}});
+    else
+        reshaped = add("RESHAPE", {tensor, sizeList(dims)}, result);
+    return m_reshapes[{tensor, dims}] = reshaped;
 }
 
 ValueId Builder::transpose(ValueId tensor, const Dims& order) {
