@@ -5,6 +5,7 @@
 #include "console.h"
 #include "report/formats.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace opscope::cli {
@@ -25,14 +26,41 @@ std::optional<double> readTolerance(const Arguments& arguments) {
     return tolerance;
 }
 
-QString readReportFormat(const Arguments& arguments, const QStringList& formats) {
-    if (!arguments.has("--report"))
-        return {};
-    const QString path = arguments.value("--report");
-    if (const OutputPlace place(path);
-        place.kind != OutputPlace::Kind::Stream && place.path == OutputPlace(arguments.value("-o")).path)
-        throw Error(Text::tr("-o and --report name the same file."));
-    return report::formatOfPath(path, formats);
+Options reportOption() {
+    return {{.name = "--report",
+             .valueName = "FILE",
+             .help = Text::tr("Also write a report, as .txt, .md, .html, .pdf or .json; repeatable"),
+             .isRepeatable = true}};
+}
+
+bool paintsReport(const Arguments& arguments) {
+    return std::ranges::any_of(arguments.values("--report"), [](const QString& path) {
+        return report::formatOfPath(path, report::resultFormats()) == "pdf";
+    });
+}
+
+Reports::Reports(const Arguments& arguments) {
+    for (const QString& path : arguments.values("--report")) {
+        const OutputPlace place(path);
+        const auto isTaken = [&](const QString& other) {
+            return place.kind != OutputPlace::Kind::Stream && place.path == OutputPlace(other).path;
+        };
+        if (isTaken(arguments.value("-o")))
+            throw Error(Text::tr("-o and --report name the same file."));
+        if (std::ranges::none_of(m_files, isTaken, &OutputFile::path))
+            m_files.push_back({path, report::formatOfPath(path, report::resultFormats())});
+    }
+}
+
+void Reports::expect(OutputTransaction& output) const {
+    for (const OutputFile& file : m_files)
+        output.expect(file);
+}
+
+void Reports::write(OutputTransaction& output,
+                    const std::function<QByteArray(const QString& format)>& contentOf) const {
+    for (const OutputFile& file : m_files)
+        output.write(file, contentOf(file.format));
 }
 
 Exit exitOf(const Verification& verification) {

@@ -1,5 +1,6 @@
 // `compare`: what differs between two models, and the node at which their numbers part.
 #include "base/error.h"
+#include "checked_output.h"
 #include "console.h"
 #include "data_options.h"
 #include "jobs/compare.h"
@@ -14,7 +15,7 @@ namespace opscope::cli {
 namespace {
 
 bool comparisonPaints(const Arguments& arguments) {
-    return readFormat(arguments, report::resultFormats()) == "pdf";
+    return readFormat(arguments, report::resultFormats()) == "pdf" || paintsReport(arguments);
 }
 
 /// B may have other names, another layout, or have been made with the options already. It takes those that it can.
@@ -37,6 +38,7 @@ Exit runCompare(const Arguments& arguments, const Progress& progress) {
     const QString format = readFormat(arguments, report::resultFormats());
     const CompareRequest request{.data = readDataOptions(arguments),
                                  .channelsLast = mismatchContext(readExportOptions(arguments)).channelsLast};
+    const Reports reports(arguments);
     const ModelOptions options = readModelOptions(arguments);
     auto a = openModel(arguments.value("A"), options, progress);
     auto b = openSecond(arguments.value("B"), options, progress);
@@ -53,12 +55,15 @@ Exit runCompare(const Arguments& arguments, const Progress& progress) {
         output.expect({arguments.value("-o"), format});
     if (arguments.has("--reproducer"))
         output.expect({arguments.value("--reproducer"), "onnx"});
+    reports.expect(output);
 
     const ModelComparison comparison = compareOn(data ? &*data : nullptr, a, b, request, progress);
     QStringList parts;
     if (arguments.has("--reproducer") && comparison.part)
         parts = stageFaultyPart(arguments.value("--reproducer"), comparison, output, progress);
-    const QByteArray content = report::writeComparisonReport(*a, *b, comparison, format);
+    const auto contentIn = [&](const QString& each) { return report::writeComparisonReport(*a, *b, comparison, each); };
+    reports.write(output, contentIn);
+    const QByteArray content = contentIn(format);
     if (arguments.has("-o"))
         output.write({arguments.value("-o"), format}, content);
     output.commit();
@@ -87,7 +92,8 @@ Command compareCommand() {
     std::erase_if(layouts, [](const Option& option) { return option.valueName.empty(); });
     return {.name = "compare",
             .summary = Text::tr("Compare two models, and name the node at which they part"),
-            .optionGroups = {own, dataOptions(), modelOptions(), layouts, outputOptions(report::resultFormats())},
+            .optionGroups = {own, dataOptions(), modelOptions(), layouts, outputOptions(report::resultFormats()),
+                             reportOption()},
             .run = runCompare,
             .paints = comparisonPaints,
             .showsProgress = true};

@@ -11,10 +11,6 @@
 namespace opscope::cli {
 namespace {
 
-bool reportPaints(const Arguments& arguments) {
-    return readReportFormat(arguments, report::resultFormats()) == "pdf";
-}
-
 Exit convert(const Arguments& arguments, const Progress& progress) {
     const ConvertRequest request{.outputPath = arguments.value("-o"),
                                  .target = arguments.has("--target") ? readTarget(arguments)
@@ -22,19 +18,17 @@ Exit convert(const Arguments& arguments, const Progress& progress) {
                                  .options = readExportOptions(arguments),
                                  .verify = !arguments.has("--no-verify"),
                                  .tolerance = readTolerance(arguments)};
-    const QString reportFormat = readReportFormat(arguments, report::resultFormats());
+    const Reports reports(arguments);
     const std::shared_ptr<const Document> document = openModel(arguments, progress);
     OutputTransaction output = beginOutput(*document);
-    const OutputFile reportFile{arguments.value("--report"), reportFormat};
-    if (!reportFormat.isEmpty())
-        output.expect(reportFile);
+    reports.expect(output);
 
     const Conversion conversion = stageConversion(*document, request, output, progress);
-    if (!reportFormat.isEmpty())
-        output.write(reportFile,
-                     report::writeConversionReport({*document, conversion.assessment, conversion.summary,
-                                                    conversion.verification, request.outputPath, conversion.fileBytes},
-                                                   reportFormat));
+    reports.write(output, [&](const QString& format) {
+        return report::writeConversionReport({*document, conversion.assessment, conversion.summary,
+                                              conversion.verification, request.outputPath, conversion.fileBytes},
+                                             format);
+    });
     output.commit();
     if (conversion.outcome != Conversion::Outcome::Written) {
         printError(failureLines(*document, conversion));
@@ -70,17 +64,14 @@ Command convertCommand() {
                           .valueName = "OUT",
                           .help = Text::tr("The file to write: OUT.tflite or OUT.daq"),
                           .isRequired = true},
-                         {.name = "--no-verify", .help = Text::tr("Do not run the result against the model")},
-                         {.name = "--report",
-                          .valueName = "FILE",
-                          .help = Text::tr("Also write a report, as .txt, .md, .html, .pdf or .json")}};
-    return {
-        .name = "convert",
-        .summary = Text::tr("Convert a model to a .tflite or .daq file, and check that it computes the same"),
-        .optionGroups = {modelArgument(), own, targetOption(), modelOptions(), conversionOptions(), toleranceOption()},
-        .run = convert,
-        .paints = reportPaints,
-        .showsProgress = true};
+                         {.name = "--no-verify", .help = Text::tr("Do not run the result against the model")}};
+    return {.name = "convert",
+            .summary = Text::tr("Convert a model to a .tflite or .daq file, and check that it computes the same"),
+            .optionGroups = {modelArgument(), own, reportOption(), targetOption(), modelOptions(), conversionOptions(),
+                             toleranceOption()},
+            .run = convert,
+            .paints = paintsReport,
+            .showsProgress = true};
 }
 
 Command verifyCommand() {

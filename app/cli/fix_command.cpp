@@ -45,7 +45,7 @@ Exit fix(const Arguments& arguments, const Progress& progress) {
         throw Error(Text::tr("Give -o, or --dry-run to see the changes without saving them."));
     const FixRequest request = readRequest(arguments);
     const SaveFixOptions saving{!arguments.has("--no-verify"), readTolerance(arguments), arguments.has("--overwrite")};
-    const OutputFile reportFile{arguments.value("--report"), readReportFormat(arguments, report::resultFormats())};
+    const Reports reports(arguments);
     ModelOptions options = readModelOptions(arguments);
     options.keepSymbolicBatch = !request.target; // Which saves analysing the model twice.
     const std::shared_ptr<const Document> document = openDocument(arguments.value("MODEL"), options, progress);
@@ -53,8 +53,7 @@ Exit fix(const Arguments& arguments, const Progress& progress) {
     OutputTransaction output = beginOutput(*document);
     if (request.target)
         addInputs(output, *request.target);
-    if (arguments.has("--report"))
-        output.expect(reportFile);
+    reports.expect(output);
 
     const FixPlan plan = planFix(document, request, progress);
     for (const QString& note : plan.original->notes)
@@ -62,9 +61,9 @@ Exit fix(const Arguments& arguments, const Progress& progress) {
     std::optional<SavedFix> saved;
     if (!isPreview)
         saved = stageFix(plan, arguments.value("-o"), saving, output, progress);
-    if (arguments.has("--report"))
-        output.write(reportFile,
-                     report::writeChangeReport(fixReport(plan, saved ? &*saved : nullptr), reportFile.format));
+    reports.write(output, [&](const QString& format) {
+        return report::writeChangeReport(fixReport(plan, saved ? &*saved : nullptr), format);
+    });
     output.commit();
     printResult(isPreview ? report::writeChangeReport(fixReport(plan), "text") : summaryOf(plan));
     if (saved && !saved->failure.isEmpty()) {
@@ -97,20 +96,15 @@ Command fixCommand() {
                           .help = Text::tr("Leave out this rule; repeatable"),
                           .isRepeatable = true},
                          {.name = "--dry-run", .help = Text::tr("Print every change, and save no model")},
-                         {.name = "--report",
-                          .valueName = "FILE",
-                          .help = Text::tr("Also write every change, as .txt, .md, .html, .pdf or .json")},
                          {.name = "--overwrite", .help = Text::tr("Let -o replace the model itself")},
                          {.name = "--no-verify", .help = Text::tr("Do not run the result against the model")}};
-    return {
-        .name = "fix",
-        .summary =
-            Text::tr("Simplify a model, change its opset or adapt it to a target, and check that it computes the same"),
-        .optionGroups = {modelArgument(), own, modelOptions(), toleranceOption()},
-        .run = fix,
-        .paints =
-            [](const Arguments& arguments) { return readReportFormat(arguments, report::resultFormats()) == "pdf"; },
-        .showsProgress = true};
+    return {.name = "fix",
+            .summary = Text::tr(
+                "Simplify a model, change its opset or adapt it to a target, and check that it computes the same"),
+            .optionGroups = {modelArgument(), own, reportOption(), modelOptions(), toleranceOption()},
+            .run = fix,
+            .paints = paintsReport,
+            .showsProgress = true};
 }
 
 } // namespace opscope::cli

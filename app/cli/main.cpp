@@ -11,6 +11,8 @@
 #include <QLoggingCategory>
 #include <QScopeGuard>
 
+#include <algorithm>
+
 namespace opscope::cli {
 
 #define OPSCOPE_COMMAND(function) Command function();
@@ -62,8 +64,8 @@ Exit run(std::unique_ptr<QCoreApplication>& application, int argc, char** argv) 
         showStatus({});
         std::ignore = holdSignals();
     });
-    if (OutputPlace(arguments.value("-o")).isStandardOutput() ||
-        OutputPlace(arguments.value("--report")).isStandardOutput())
+    if (std::ranges::any_of(arguments.values("-o") + arguments.values("--report"),
+                            [](const QString& path) { return OutputPlace(path).isStandardOutput(); }))
         leaveStandardOutputToFile();
     return command.run(arguments, command.showsProgress ? shownProgress() : Progress());
 }

@@ -48,19 +48,17 @@ QuantizeRequest readQuantizeRequest(const Arguments& arguments) {
 Exit quantizeModel(const Arguments& arguments, const Progress& progress) {
     const QuantizeRequest request = readQuantizeRequest(arguments);
     const QString path = arguments.value("-o");
-    const OutputFile reportFile{arguments.value("--report"), readReportFormat(arguments, report::resultFormats())};
+    const Reports reports(arguments);
     const std::shared_ptr<const Document> document =
         openDocument(arguments.value("MODEL"), readModelOptions(arguments), progress);
     printWarnings(*document);
     OutputTransaction output = beginOutput();
     expectQuantized(*document, request, path, output);
-    if (arguments.has("--report"))
-        output.expect(reportFile);
+    reports.expect(output);
 
     const QuantizedModel quantization = quantizeDocument(document, request, progress);
     const SavedQuantization saved = stageQuantization(quantization, path, output, progress);
-    if (arguments.has("--report"))
-        output.write(reportFile, writeQuantizationReport(quantization, &saved, reportFile.format));
+    reports.write(output, [&](const QString& format) { return writeQuantizationReport(quantization, &saved, format); });
     output.commit();
     for (const QString& note : QStringList{quantization.dataText} + quantization.notes)
         printNote(note);
@@ -106,17 +104,13 @@ Command quantizeCommand() {
         {.name = "--keep",
          .valueName = "NODE",
          .help = Text::tr("Leave this node in float32; repeatable"),
-         .isRepeatable = true},
-        {.name = "--report",
-         .valueName = "FILE",
-         .help = Text::tr("Also write a report, as .txt, .md, .html, .pdf or .json")}};
+         .isRepeatable = true}};
     return {
         .name = "quantize",
         .summary = Text::tr("Quantize a model in a target's scheme, and measure what that costs"),
-        .optionGroups = {modelArgument(), own, dataOptions(false), modelOptions(), conversionOptions()},
+        .optionGroups = {modelArgument(), own, reportOption(), dataOptions(false), modelOptions(), conversionOptions()},
         .run = quantizeModel,
-        .paints =
-            [](const Arguments& arguments) { return readReportFormat(arguments, report::resultFormats()) == "pdf"; },
+        .paints = paintsReport,
         .showsProgress = true};
 }
 
