@@ -2,6 +2,8 @@
 #include "expect.h"
 #include "manual.h"
 
+#include <QRegularExpression>
+
 using namespace opscope::testing;
 
 namespace {
@@ -41,11 +43,28 @@ private slots:
                 command += " --screenshot shot.png && test -s shot.png && rm shot.png";
             EXPECT(asUser + command, 0, "");
         }
-        for (const QByteArray tree : {"root/usr", "opscope-*", ".local"})
+        for (const QByteArray tree : {"venv", "root/usr", "opscope-*", ".local"})
             EXPECT(tree + "/bin/opscope-cli convert model.onnx -o model.daq", 0, "checked, error");
         EXPECT("cat .local/share/mime/globs2", 0, "application/x-onnx:*.onnx");
         EXPECT("cat .local/share/applications/mimeinfo.cache", 0, "application/x-daq=opscope.desktop");
         EXPECT("desktop-file-validate root/usr/share/applications/opscope.desktop", 0, "");
+    }
+
+    void theWheelNeedsOnlyTheCLibrary() {
+        const ProgramRun run =
+            m_here.run("cd venv/lib/*/site-packages/opscope/tree && ldd bin/opscope* lib/opscope/opscope-worker "
+                       "lib/opscope/libLiteRt.so lib/opscope/plugins/*/* | grep '=>'");
+        QVERIFY2(run.out.contains("libQt6Widgets") && run.out.contains("libxcb"), run.out + run.err);
+        const QRegularExpression allowed("/opscope/tree/|^\\s*lib(c|m|dl|rt|pthread|resolv)\\.so");
+        for (const QByteArray& line : run.out.trimmed().split('\n'))
+            QVERIFY2(allowed.match(line).hasMatch(), line);
+        EXPECT("cat venv/lib/*/site-packages/opscope/tree/share/doc/opscope/licenses/libqt6core6/copyright", 0, "LGPL");
+    }
+
+    void theModuleWorks() {
+        EXPECT("venv/bin/python -B '" + sourcePath("tests/python/module_test.py") + "' '" +
+                   sourcePath("docs/python.md") + "'",
+               0, "OK");
     }
 
     void thePageListsWhatTheTarballNeeds() {

@@ -169,7 +169,8 @@ std::vector<Installation> findInstallations() {
             all.push_back(std::move(installation));
         }
     };
-    for (const char* variable : {"VIRTUAL_ENV", "CONDA_PREFIX"})
+    // The wheel's commands name their own environment in the last, since it need not be the active one.
+    for (const char* variable : {"VIRTUAL_ENV", "CONDA_PREFIX", "OPSCOPE_ENVIRONMENT"})
         look(qEnvironmentVariable(variable), FoundBy::Environment);
     for (const QString& folder : addedRuntimeFolders())
         look(folder, FoundBy::Added);
