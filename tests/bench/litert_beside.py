@@ -1,25 +1,28 @@
 """Converts the zoo's CNNs and five transformers to .tflite, beside onnx2tf, and runs both results.
 
-Usage: ./dev bench litert_beside [NAME...]
+Usage: ./dev bench litert_beside [--reuse] [NAME...]
 
-It installs the pinned onnx2tf, LiteRT and a software GPU, and fails when a goal is missed.
+It installs the pinned onnx2tf, LiteRT and a software GPU, and fails when a goal is missed. onnx2tf's files and costs
+are kept in the cache, and --reuse takes those of an earlier run on the same model. Latency is always measured anew.
 """
 
+import argparse
+import hashlib
 import json
 import shutil
 import sys
 import tempfile
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from harness import ANSWERS, GOOD, TOOLS, Command, Run, print_table, program, run, vision_models, zoo_model
+from harness import ANSWERS, GOOD, TOOLS, Command, Run, median_runs, print_table, program, run, vision_models, zoo_model
 
 sys.path.insert(0, str(TOOLS))
-from rig.answers import Probe
-from rig.runtimes import LITERT_RUNTIMES, Runtime, pins
+from rig.runtimes import LITERT_RUNTIMES, Runtime, folder, pins
 
 ONNX2TF = Runtime("onnx2tf", "onnx2tf", "", pins("onnx2tf"))
 GPU = LITERT_RUNTIMES["litert-gpu"]
+KEPT = folder("OPSCOPE_ANSWERS", "answers") / ONNX2TF.release
 
 LEAST_TIME_RATIO = 20
 LEAST_MEMORY_RATIO = 4
@@ -36,6 +39,13 @@ TRANSFORMERS = {
 }
 # With its batch left open, onnx2tf writes a slower file.
 SHAPES = {**TRANSFORMERS, "mobilenet_v2": ("input:1,3,224,224",)}
+
+
+@dataclass(frozen=True)
+class Converted:
+    cost: Run
+    # It does not exist if the converter failed.
+    file: Path
 
 
 @dataclass(frozen=True)
@@ -72,20 +82,65 @@ class Result:
         ]
 
 
-def run_onnx2tf(model: Path, folder: Path) -> tuple[Run, Path]:
+def shapes_of(model: Path) -> tuple[str, ...]:
+    return SHAPES.get(model.stem, ())
+
+
+def files_of(model: Path) -> list[Path]:
+    return sorted(model.parent.glob(f"{model.name}*"))
+
+
+def digest_of(model: Path) -> str:
+    digest = hashlib.sha256(" ".join(shapes_of(model)).encode())
+    for path in files_of(model):
+        with path.open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()[:16]
+
+
+def run_onnx2tf(model: Path, result: Path) -> Run:
     """On a copy, since it rewrites its input."""
-    for file in model.parent.glob(f"{model.name}*"):
-        shutil.copy(file, folder)
     python = ONNX2TF.python()
-    shapes = SHAPES.get(model.stem, ())
-    command: Command = [python, "-m", "onnx2tf", "-i", folder / model.name, "-o", folder, "-tb", "flatbuffer_direct"]
     # It calls its helpers by name, and is to start from compiled modules as it would for a user.
     environment = {"PATH": f"{python.parent}:/usr/bin:/bin", "PYTHONDONTWRITEBYTECODE": ""}
-    done = run([*command, *(("-ois", *shapes) if shapes else ())], ONNX2TF.variables() | environment, allowed=None)
-    return done, next(folder.glob("*_float32.tflite"), folder / "missing.tflite")
+    shapes = ("-ois", *shapes_of(model)) if shapes_of(model) else ()
+    result.unlink(missing_ok=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        for file in files_of(model):
+            shutil.copy(file, scratch)
+        command: Command = [python, "-m", "onnx2tf", "-i", Path(scratch, model.name), "-o", scratch]
+        done = run([*command, "-tb", "flatbuffer_direct", *shapes], ONNX2TF.variables() | environment, allowed=None)
+        for file in Path(scratch).glob("*_float32.tflite"):
+            shutil.move(file, result)
+    return replace(done, out="", err=done.err[-2000:])
+
+
+def convert_by_onnx2tf(model: Path, *, reuse: bool) -> Converted:
+    file = KEPT / f"{model.stem}.{digest_of(model)}.tflite"
+    record = file.with_suffix(".json")
+    if not KEPT.exists():
+        KEPT.mkdir(parents=True)
+        run_onnx2tf(zoo_model("squeezenet1_1"), KEPT / "first.tflite")  # Its first run compiles its modules.
+    if not (reuse and record.exists()):
+        record.write_text(json.dumps(asdict(run_onnx2tf(model, file))))
+    return Converted(Run(**json.loads(record.read_text())), file)
+
+
+def own_command(model: Path, file: Path) -> Command:
+    shapes = [word for shape in shapes_of(model) for word in ("--input-shape", shape)]
+    return [program("opscope-cli"), "convert", model, "-o", file, *shapes]
+
+
+def convert(model: Path, scratch: Path) -> Converted:
+    file = scratch / f"{model.stem}.tflite"
+    return Converted(median_runs([[*own_command(model, file), "--no-verify"]], repeats=3, outputs=[file])[0], file)
 
 
 def left_by_gpu(file: Path) -> str:
+    from rig.answers import Probe  # It loads onnx, which would count in the converters' peak memory.
+
+    if not file.exists():
+        return "fails"
     with Probe(GPU) as probe:
         answer = probe.ask(file)
     return str(answer.nodes.count("h")) if answer.outcome == "loads" and answer.partitions == 1 else "fails"
@@ -97,27 +152,24 @@ def latencies(ours: Path, theirs: Path) -> list[float]:
     return list(json.loads((both if both.exit_code == GOOD else run(command)).out))
 
 
-def measure(model: Path, folder: Path) -> Result:
-    ours = folder / "ours.tflite"
-    shapes = [word for shape in SHAPES.get(model.stem, ()) for word in ("--input-shape", shape)]
-    convert: Command = [program("opscope-cli"), "convert", model, "-o", ours, *shapes]
-    is_checked = run(convert, allowed=ANSWERS).exit_code == GOOD
-    ours.unlink(missing_ok=True)
-    own = run([*convert, "--no-verify"])
-    other, theirs = run_onnx2tf(model, folder)
-    left = [left_by_gpu(file) if file.exists() else "fails" for file in (ours, theirs)]
-    return Result(model.stem, own, other, is_checked, latencies(ours, theirs), left)
+def try_out(model: Path, ours: Converted, theirs: Converted) -> Result:
+    is_checked = run(own_command(model, ours.file), allowed=ANSWERS).exit_code == GOOD
+    left = [left_by_gpu(each.file) for each in (ours, theirs)]
+    return Result(model.stem, ours.cost, theirs.cost, is_checked, latencies(ours.file, theirs.file), left)
 
 
 def main() -> int:
-    names = sys.argv[1:] or [*(model.stem for model in vision_models()), *TRANSFORMERS]
-    with tempfile.TemporaryDirectory() as folder:
-        run_onnx2tf(zoo_model("squeezenet1_1"), Path(folder))  # Its first run compiles its modules.
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--reuse", action="store_true")
+    parser.add_argument("names", nargs="*", metavar="NAME")
+    arguments = parser.parse_args()
+    models = [*map(zoo_model, arguments.names)] or [*vision_models(), *map(zoo_model, TRANSFORMERS)]
     results = []
-    for name in names:
-        with tempfile.TemporaryDirectory() as folder:
-            results.append(measure(zoo_model(name), Path(folder)))
-        print(*results[-1].row(), sep="  |  ", file=sys.stderr)
+    with tempfile.TemporaryDirectory() as scratch:
+        pairs = [(convert(model, Path(scratch)), convert_by_onnx2tf(model, reuse=arguments.reuse)) for model in models]
+        for model, pair in zip(models, pairs, strict=True):
+            results.append(try_out(model, *pair))
+            print(*results[-1].row(), sep="  |  ", file=sys.stderr)
     print("Each cell has Opscope's figure, then onnx2tf's.\n")
     header = ["Model", "CPU seconds", "Peak MB", "XNNPACK ms", "Left by the GPU", "Goals missed"]
     print_table(header, [result.row() for result in results])
