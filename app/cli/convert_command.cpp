@@ -3,13 +3,28 @@
 #include "checked_output.h"
 #include "console.h"
 #include "jobs/convert.h"
+#include "jobs/convert_file.h"
 #include "jobs/verify.h"
 #include "options.h"
 #include "report/conversion_report.h"
 #include "report/formats.h"
 
+#include <algorithm>
+
 namespace opscope::cli {
 namespace {
+
+/// Else the file would silently lack what was asked for.
+void requireOwnFlags(const ConvertRequest& request) {
+    if (!request.target.exporter)
+        return;
+    const std::vector<FormatOption> own = flagsOfFormat(request.target.exporter->format);
+    for (const FormatOption& option : formatOptions()) {
+        if (option.kind == FormatOption::Kind::Flag && request.options.contains(option.name) &&
+            std::ranges::count(own, option.name, &FormatOption::name) == 0)
+            throw Error(Text::tr("--%1 does not apply to a .%2 file."), option.name, request.target.exporter->format);
+    }
+}
 
 Exit convert(const Arguments& arguments, const Progress& progress) {
     const ConvertRequest request{.outputPath = arguments.value("-o"),
@@ -18,6 +33,7 @@ Exit convert(const Arguments& arguments, const Progress& progress) {
                                  .options = readExportOptions(arguments),
                                  .verify = !arguments.has("--no-verify"),
                                  .tolerance = readTolerance(arguments)};
+    requireOwnFlags(request);
     const Reports reports(arguments);
     const std::shared_ptr<const Document> document = openModel(arguments, progress);
     OutputTransaction output = beginOutput(*document);

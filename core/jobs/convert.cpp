@@ -5,6 +5,7 @@
 #include "formats/formats.h"
 #include "ir/traversal.h"
 #include "jobs/compare.h"
+#include "jobs/convert_file.h"
 #include "jobs/open.h"
 #include "jobs/outputs.h"
 #include "run/verifier.h"
@@ -56,15 +57,6 @@ void writeAndCheck(const Document& document, const ConvertRequest& request, cons
     progress.report(Text::tr("Saving"));
 }
 
-QStringList writtenFormats() {
-    QStringList formats;
-    for (const Target& target : knownTargets()) {
-        if (target.exporter && !formats.contains(target.exporter->format))
-            formats << target.exporter->format;
-    }
-    return formats;
-}
-
 QString findingText(const Model& source, const Finding& finding) {
     const NodeRef first = finding.nodes.front();
     return fill(finding.nodes.size() == 1 ? Text::tr("%1 `%2`: %3") : Text::tr("%1 `%2` and %4 more: %3"), finding.op,
@@ -78,7 +70,7 @@ Conversion stageConversion(const Document& document, const ConvertRequest& reque
                            const Progress& progress) {
     if (!request.target.exporter)
         throw Error(Text::tr("Opscope converts only to the %2 targets, and `%1` is not one of them."),
-                    request.target.id, writtenFormats().join(", "));
+                    request.target.id, convertedFormats().join(", "));
     requireDataFiles(document);
     addInputs(output, document);
     const OutputFile result{request.outputPath, request.target.exporter->format};

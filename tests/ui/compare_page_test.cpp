@@ -242,8 +242,7 @@ private slots:
         QVERIFY(m_user->open(m_user->write("good.onnx", goodModel)));
         m_user->press(Qt::CTRL | Qt::Key_R);
         QWidget* dock = m_user->window().findChild<QDockWidget*>("conversions");
-        EVENTUALLY(m_user->findButton("Compare", dock));
-        m_user->click("Compare", dock);
+        EVENTUALLY(page());
         QVERIFY(waitForComparison());
         QCOMPARE(session(1).name(), "good.daq");
         QCOMPARE(page()->index()->comparison->outcome, ModelComparison::Outcome::Same);

@@ -56,15 +56,14 @@ void compareWithDiscarded(Workspace& workspace, const FileRequest& request) {
         if (!folder->isValid())
             throw Error(Text::tr("Cannot make a temporary folder: %1"), folder->errorString());
         const QString path = folder->filePath(QFileInfo(request.outputPath).fileName());
-        const std::shared_ptr<const Document> model = openDocument(request.modelPath, request.choices.model, progress);
+        const auto [model, options] = openToConvert(request, progress);
         const Conversion conversion = convertDocument(
-            *model, {.outputPath = path, .target = request.target, .options = request.choices.convert, .verify = false},
-            progress);
+            *model, {.outputPath = path, .target = request.target, .options = options, .verify = false}, progress);
         if (conversion.outcome != Conversion::Outcome::Written)
             throw Error("%1", failureLines(*model, conversion).join('\n'));
         return openDocument(path, {}, progress);
     };
-    openComparison(workspace, {{ModelSource{request.modelPath, request.choices},
+    openComparison(workspace, {{ModelSource{request.modelPath, request.choices, request.open},
                                 ModelSource{.make = convert, .nominalPath = request.outputPath}}});
 }
 

@@ -1,10 +1,12 @@
 #include "ui/conversions/conversion_queue.h"
 
 #include "base/text.h"
+#include "formats/known_targets.h"
 #include "ui/common/icons.h"
 #include "ui/common/markup.h"
 
 #include <QFileInfo>
+#include <QSettings>
 
 #include <algorithm>
 
@@ -17,6 +19,7 @@ using Outcome = FileResult::Outcome;
 using State = ConversionQueue::State;
 
 constexpr int columns = static_cast<int>(Column::Action) + 1;
+constexpr const char* formatSetting = "convertTo";
 
 QString actionText(const Item& item) {
     if (item.state != State::Ended)
@@ -24,6 +27,7 @@ QString actionText(const Item& item) {
     switch (item.result.outcome) {
     case Outcome::Checked:
     case Outcome::NotChecked:
+    case Outcome::Folder:
         return ConversionQueue::tr("Show in Folder");
     case Outcome::NeedsShapes:
         return ConversionQueue::tr("Give Sizes…");
@@ -71,7 +75,13 @@ bool Item::asks() const {
     return endedWith(Outcome::NeedsShapes) || endedWith(Outcome::NeedsConsent) || endedWith(Outcome::NeedsFolder);
 }
 
+bool Item::isWritten() const {
+    return endedWith(Outcome::Checked) || endedWith(Outcome::NotChecked);
+}
+
 ConversionQueue::ConversionQueue(QObject* parent) : QAbstractTableModel(parent) {
+    const QString stored = QSettings().value(formatSetting).toString();
+    m_settings.format = convertedFormats().contains(stored) ? stored : findTarget(defaultTargetId).exporter->format;
     connect(&m_job, &Job::progressed, this, [this](const QString& stage, double fraction) {
         m_fraction = fraction;
         setState(runningRow(), State::Running, {.message = stage});
@@ -82,10 +92,22 @@ ConversionQueue::ConversionQueue(QObject* parent) : QAbstractTableModel(parent) 
     });
 }
 
-void ConversionQueue::add(FileRequest request) {
+void ConversionQueue::setSettings(ConversionSettings settings) {
+    m_settings = std::move(settings);
+    QSettings().setValue(formatSetting, m_settings.format);
+    emit settingsChanged();
+}
+
+void ConversionQueue::setFormat(const QString& format) {
+    ConversionSettings settings = m_settings;
+    settings.format = format;
+    setSettings(std::move(settings));
+}
+
+void ConversionQueue::add(FileRequest request, std::function<void(const Item&)> onWritten) {
     request.target = targetToWrite(request.target);
     beginInsertRows({}, rowCount(), rowCount());
-    m_items.push_back({std::move(request), State::Waiting, {.message = tr("waiting")}});
+    m_items.push_back({std::move(request), State::Waiting, {.message = tr("waiting")}, std::move(onWritten)});
     endInsertRows();
     startNext();
 }
@@ -138,10 +160,36 @@ void ConversionQueue::startNext() {
     m_fraction = 0;
     m_job.start([request = next->request](const Progress& progress) { return convertFile(request, progress); },
                 [this](FileResult result) {
-                    setState(runningRow(), State::Ended, std::move(result));
+                    finish(runningRow(), std::move(result));
                     startNext();
                 });
     setState(static_cast<int>(next - m_items.begin()), State::Running, {.message = tr("Starting")});
+}
+
+void ConversionQueue::finish(int row, FileResult result) {
+    if (result.outcome == Outcome::Folder) {
+        replaceByModels(row, result.models);
+        return;
+    }
+    setState(row, State::Ended, std::move(result));
+    if (const Item ended = m_items[row]; ended.isWritten() && ended.onWritten)
+        ended.onWritten(ended);
+}
+
+void ConversionQueue::replaceByModels(int row, const QStringList& paths) {
+    std::vector<Item> models(paths.size(), {m_items[row].request, State::Waiting, {.message = tr("waiting")}});
+    for (qsizetype index = 0; index < paths.size(); ++index) {
+        FileRequest& request = models[index].request;
+        request.modelPath = paths[index];
+        request.outputPath = outputPathBeside(paths[index], request.target);
+        request.isListed = true;
+    }
+    beginRemoveRows({}, row, row);
+    m_items.erase(m_items.begin() + row);
+    endRemoveRows();
+    beginInsertRows({}, row, row + static_cast<int>(paths.size()) - 1);
+    m_items.insert(m_items.begin() + row, models.begin(), models.end());
+    endInsertRows();
 }
 
 int ConversionQueue::rowCount(const QModelIndex& parent) const {

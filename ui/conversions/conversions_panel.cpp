@@ -1,17 +1,21 @@
 #include "ui/conversions/conversions_panel.h"
 
 #include "base/text.h"
+#include "jobs/open.h"
 #include "ui/common/files.h"
 #include "ui/common/icons.h"
 #include "ui/common/row_table.h"
 #include "ui/compare/compare_commands.h"
 #include "ui/conversions/conversion_queue.h"
+#include "ui/conversions/convert_commands.h"
 #include "ui/ports/ports_dialog.h"
 #include "ui/session/model_session.h"
 #include "ui/window/workspace.h"
 
 #include <QAction>
+#include <QComboBox>
 #include <QDir>
+#include <QGridLayout>
 #include <QHBoxLayout>
 #include <QHeaderView>
 #include <QPainter>
@@ -50,22 +54,28 @@ public:
 } // namespace
 
 ConversionsPanel::ConversionsPanel(Workspace& workspace)
-    : m_workspace(workspace), m_queue(workspace.conversions()), m_table(new QTableView),
+    : m_workspace(workspace), m_queue(workspace.conversions()), m_table(new QTableView), m_format(new QComboBox),
+      m_options(new QPushButton), m_clear(new QPushButton(tr("Clear Finished"))),
       m_overwriteAll(new QPushButton(tr("Overwrite All"))), m_cancelAll(new QPushButton(tr("Cancel All"))),
       m_compare(new QPushButton(tr("Compare"))) {
     setUpTable();
     addRowActions();
-    m_buttons = makeButtons();
+    m_controls = makeControls();
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins({});
     row->setSpacing(0);
     row->addWidget(m_table, 1);
-    row->addWidget(m_buttons);
-    setMinimumHeight(64);
+    row->addWidget(m_controls, 0, Qt::AlignRight);
     acceptFileDrops(this, [this](const QStringList& paths) { m_workspace.convert(paths); });
     connect(&m_queue, &ConversionQueue::dataChanged, this, &ConversionsPanel::refresh);
     connect(&m_queue, &ConversionQueue::modelReset, this, &ConversionsPanel::refresh);
     connect(&m_queue, &ConversionQueue::rowsInserted, m_table, &QTableView::scrollToBottom, Qt::QueuedConnection);
+    connect(&m_queue, &ConversionQueue::settingsChanged, this, &ConversionsPanel::showSettings);
+    connect(&workspace, &Workspace::targetChanged, this, [this] {
+        if (const auto& exporter = m_workspace.target().exporter)
+            m_queue.setFormat(exporter->format);
+    });
+    showSettings();
     refresh();
 }
 
@@ -106,9 +116,14 @@ void ConversionsPanel::addRowActions() {
     m_table->setContextMenuPolicy(Qt::ActionsContextMenu);
 }
 
-QWidget* ConversionsPanel::makeButtons() {
-    auto* clear = new QPushButton(tr("Clear Finished"));
-    connect(clear, &QPushButton::clicked, &m_queue, &ConversionQueue::clearFinished);
+QWidget* ConversionsPanel::makeControls() {
+    m_format->setAccessibleName(tr("Format to convert to"));
+    m_format->setToolTip(m_format->accessibleName());
+    for (const QString& format : convertedFormats())
+        m_format->addItem(fill(tr("To .%1"), format), format);
+    connect(m_format, &QComboBox::activated, this, [this] { m_queue.setFormat(m_format->currentData().toString()); });
+    connect(m_options, &QPushButton::clicked, this, [this] { editConversionOptions(m_workspace); });
+    connect(m_clear, &QPushButton::clicked, &m_queue, &ConversionQueue::clearFinished);
     connect(m_cancelAll, &QPushButton::clicked, &m_queue, &ConversionQueue::cancelAll);
     connect(m_overwriteAll, &QPushButton::clicked, this, [this] {
         for (int row = 0; row < m_queue.rowCount(); ++row) {
@@ -117,14 +132,27 @@ QWidget* ConversionsPanel::makeButtons() {
         }
     });
     connect(m_compare, &QPushButton::clicked, this, [this] { compare(rowToCompare()); });
-    auto* buttons = new QWidget;
-    auto* column = new QVBoxLayout(buttons);
-    column->setContentsMargins(8, 4, 8, 4);
-    column->setSpacing(2);
-    for (QPushButton* button : {clear, m_compare, m_cancelAll, m_overwriteAll})
-        column->addWidget(button);
-    column->addStretch();
-    return buttons;
+    auto* controls = new QWidget;
+    auto* grid = new QGridLayout(controls);
+    grid->setContentsMargins(8, 4, 8, 4);
+    grid->setSpacing(2);
+    grid->addWidget(m_format, 0, 0);
+    grid->addWidget(m_options, 0, 1);
+    grid->addWidget(m_clear, 1, 0);
+    // Never both at once.
+    grid->addWidget(m_compare, 1, 1);
+    grid->addWidget(m_cancelAll, 1, 1);
+    grid->addWidget(m_overwriteAll, 2, 0, 1, 2);
+    grid->setRowStretch(3, 1);
+    return controls;
+}
+
+void ConversionsPanel::showSettings() {
+    const ConversionSettings& settings = m_queue.settings();
+    m_format->setCurrentIndex(m_format->findData(settings.format));
+    const int changed = settings.changedCount();
+    m_options->setText(changed == 0 ? tr("Options…") : fill(tr("Options (%1)…"), changed));
+    update();
 }
 
 void ConversionsPanel::refresh() {
@@ -138,8 +166,8 @@ void ConversionsPanel::refresh() {
     m_cancelAll->setVisible(open > 0);
     m_compare->setVisible(open == 0 && rowToCompare() >= 0);
     m_table->setVisible(m_queue.rowCount() > 0);
-    m_buttons->setVisible(m_queue.rowCount() > 0);
-    setFocusProxy(m_table->isHidden() ? nullptr : m_table); // Tab would get stuck before a hidden proxy.
+    m_clear->setVisible(m_queue.rowCount() > 0);
+    setFocusProxy(m_table->isHidden() ? static_cast<QWidget*>(m_format) : m_table);
     update();
 }
 
@@ -148,9 +176,10 @@ void ConversionsPanel::paintEvent(QPaintEvent*) {
     painter.fillRect(rect(), isDropHovering(this) && m_table->isVisible() ? palette().highlight() : palette().base());
     if (m_table->isVisible())
         return;
-    paintDropZone(painter, rect().adjusted(10, 10, -10, -10), isDropHovering(this));
-    const QString text = tr("Drop models here to convert them to daq");
-    const QRect words = fontMetrics().boundingRect(rect(), Qt::AlignCenter, text).translated(12, 0);
+    const QRect zone = rect().adjusted(10, 5, -m_controls->width() - 2, -10);
+    paintDropZone(painter, zone, isDropHovering(this));
+    const QString text = fill(tr("Drop models or a folder here to convert them to .%1"), m_queue.settings().format);
+    const QRect words = fontMetrics().boundingRect(zone, Qt::AlignCenter, text).translated(12, 0);
     namedIcon("drop").paint(&painter, words.left() - 24, words.center().y() - 8, 16, 16, Qt::AlignCenter,
                             QIcon::Disabled);
     painter.setPen(palette().placeholderText().color());
@@ -186,6 +215,10 @@ void ConversionsPanel::askForSizes(int row) {
             return;
         FileRequest request = m_queue.item(index.row()).request;
         request.choices = dialog->choices();
+        if (request.open)
+            request.open = [earlier = request.open, options = request.choices.model](const Progress& progress) {
+                return reopenDocument(*earlier(progress), options, progress);
+            };
         m_queue.retry(index.row(), request);
     });
     dialog->open();
@@ -216,8 +249,7 @@ void ConversionsPanel::overwrite(int row) {
 int ConversionsPanel::rowToCompare() const {
     const auto hasResult = [this](int row) {
         const ConversionQueue::Item& item = m_queue.item(row);
-        return item.endedWith(Outcome::Checked) || item.endedWith(Outcome::NotChecked) ||
-               item.endedWith(Outcome::Mismatch);
+        return item.isWritten() || item.endedWith(Outcome::Mismatch);
     };
     const int current = m_table->currentIndex().row();
     int row = current >= 0 && hasResult(current) ? current : m_queue.rowCount() - 1;
@@ -231,8 +263,8 @@ void ConversionsPanel::compare(int row) {
     const FileRequest& request = item.request;
     m_workspace.setTarget(request.target);
     // Any file that another row has at that path is an older one.
-    if (item.endedWith(Outcome::Checked) || item.endedWith(Outcome::NotChecked))
-        compareFiles(m_workspace, request.modelPath, request.choices, request.outputPath);
+    if (item.isWritten())
+        openBesideSource(m_workspace, request);
     else
         compareWithDiscarded(m_workspace, request);
 }

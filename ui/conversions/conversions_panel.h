@@ -3,6 +3,7 @@
 
 #include <QWidget>
 
+class QComboBox;
 class QPushButton;
 class QTableView;
 
@@ -27,7 +28,8 @@ protected:
 private:
     void setUpTable();
     void addRowActions();
-    QWidget* makeButtons();
+    QWidget* makeControls();
+    void showSettings();
     void refresh();
     void takeNextStep(int row);
     void askForSizes(int row);
@@ -40,7 +42,10 @@ private:
     Workspace& m_workspace;
     ConversionQueue& m_queue;
     QTableView* m_table;
-    QWidget* m_buttons = nullptr;
+    QWidget* m_controls = nullptr;
+    QComboBox* m_format;
+    QPushButton* m_options;
+    QPushButton* m_clear;
     QPushButton* m_overwriteAll;
     QPushButton* m_cancelAll;
     QPushButton* m_compare;

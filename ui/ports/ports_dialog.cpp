@@ -1,6 +1,7 @@
 #include "ui/ports/ports_dialog.h"
 
 #include "base/error.h"
+#include "formats/export_options.h"
 #include "ops/input_values.h"
 #include "render/theme.h"
 #include "ui/common/icons.h"
@@ -9,6 +10,7 @@
 
 #include <QCheckBox>
 #include <QDialogButtonBox>
+#include <QFileDialog>
 #include <QFormLayout>
 #include <QLabel>
 #include <QLineEdit>
@@ -67,6 +69,7 @@ PortsDialog::PortsDialog(const QString& modelName, ModelPorts ports, ModelChoice
     m_flags = addOptionBoxes(FormatOption::Kind::Flag, *sections);
     for (const auto& [option, box] : m_flags)
         box->setChecked(m_choices.convert.contains(option));
+    addSideFiles(*sections);
     sections->addStretch();
 
     auto* scroll = new QScrollArea;
@@ -90,7 +93,8 @@ PortsDialog::PortsDialog(const QString& modelName, ModelPorts ports, ModelChoice
 
 /// A size that was only assumed is not shown, or typing it would look like no change. Converting needs it anyway.
 const ValueType& PortsDialog::shownType(const PortSummary& input) const {
-    const bool wasGiven = std::ranges::count(m_choices.model.inputShapes, input.name, &InputShape::name) > 0;
+    const bool wasGiven = std::ranges::count(m_choices.model.inputShapes, input.name, &InputShape::name) > 0 ||
+                          !m_choices.model.symbolSizes.empty();
     return wasGiven || input.isCut || m_needsEverySize ? input.present : input.declared;
 }
 
@@ -128,6 +132,30 @@ QWidget* PortsDialog::makeSymbols() {
     if (seen.empty())
         widget->hide();
     return widget;
+}
+
+void PortsDialog::addSideFiles(QVBoxLayout& column) {
+    for (const FormatOption& option : formatOptions()) {
+        if (option.kind != FormatOption::Kind::SideFile)
+            continue;
+        const auto given = m_choices.model.sideFiles.find(option.name);
+        auto* path = new QLineEdit(given == m_choices.model.sideFiles.end() ? QString() : given->second);
+        path->setAccessibleName(option.label);
+        path->setPlaceholderText(option.help);
+        m_sideFiles[option.name] = path;
+        auto* choose = new QPushButton(tr("Choose…"));
+        choose->setAutoDefault(false);
+        connect(choose, &QPushButton::clicked, this, [this, path] {
+            if (const QString file = QFileDialog::getOpenFileName(this, path->accessibleName(), path->text());
+                !file.isEmpty())
+                path->setText(file);
+        });
+        auto* row = new QHBoxLayout;
+        row->addWidget(plainLabel(option.label));
+        row->addWidget(path, 1);
+        row->addWidget(choose);
+        column.addLayout(row);
+    }
 }
 
 void PortsDialog::fillSymbol(const std::string& symbol, const QString& size) {
@@ -222,6 +250,31 @@ void PortsDialog::addRow(QVBoxLayout& list, const PortSummary& port, bool isInpu
     (isInput ? m_inputs : m_outputs).push_back(row);
 }
 
+bool PortsDialog::leavesBatchOpen(const Row& row) const {
+    const std::vector<Dim> declared = declaredShape(row.port);
+    const QStringList sizes = row.sizes->text().split(',');
+    return m_flags.at(dynamicBatchOption)->isChecked() && sizes.size() == std::ssize(declared) &&
+           !declared[0].isKnown() && sizes[0].trimmed() == sizesText(row.port.declared).section(',', 0, 0);
+}
+
+/// A shape has only numbers, so beside an open batch the other sizes go by their symbols.
+SymbolSizes PortsDialog::chosenSymbolSizes() const {
+    SymbolSizes chosen = m_choices.model.symbolSizes;
+    for (const Row& row : m_inputs) {
+        const std::vector<Dim> declared = leavesBatchOpen(row) ? declaredShape(row.port) : std::vector<Dim>();
+        for (qsizetype axis = 1; axis < std::ssize(declared); ++axis) {
+            const std::string& symbol = declared[axis].symbol;
+            const QString typed = row.sizes->text().section(',', axis, axis).trimmed();
+            chosen.erase(symbol);
+            if (symbol.empty() || (typed == toText(symbol) && !m_needsEverySize))
+                continue;
+            if (const Dims size = parseSizes(typed, row.port.name); size.size() == 1)
+                chosen[symbol] = size[0];
+        }
+    }
+    return chosen;
+}
+
 std::vector<InputShape> PortsDialog::chosenShapes() const {
     const std::vector<InputShape>& before = m_choices.model.inputShapes;
     // A shape stays for an input that a cut has made needless for now, and that therefore has no row.
@@ -234,7 +287,8 @@ std::vector<InputShape> PortsDialog::chosenShapes() const {
         const bool hasValue = !row.value->text().trimmed().isEmpty();
         const bool isAsInFile =
             (!row.port.isCut || hasValue) && text == sizesText(wasGiven ? row.port.declared : shownType(row.port));
-        if (!name.empty() && (!isAsInFile || (m_needsEverySize && !hasValue && lacksSizes(row.port))))
+        if (!name.empty() && !leavesBatchOpen(row) &&
+            (!isAsInFile || (m_needsEverySize && !hasValue && lacksSizes(row.port))))
             shapes.push_back({name, parseSizes(text, name)});
     }
     return shapes;
@@ -256,6 +310,7 @@ std::vector<InputValue> PortsDialog::chosenValues() const {
 ModelChoices PortsDialog::readChoices() const {
     ModelChoices choices = m_choices;
     choices.model.inputShapes = chosenShapes();
+    choices.model.symbolSizes = chosenSymbolSizes();
     choices.model.inputValues = chosenValues();
     const auto isKept = [](const Row& row) { return row.chosenName() == row.port.name; };
     if (!std::ranges::all_of(m_outputs, isKept)) {
@@ -269,6 +324,12 @@ ModelChoices PortsDialog::readChoices() const {
     for (const auto& [option, box] : m_flags) {
         if (box->isChecked())
             choices.convert.try_emplace(option);
+    }
+    choices.model.keepSymbolicBatch = choices.convert.contains(dynamicBatchOption);
+    for (const auto& [option, path] : m_sideFiles) {
+        choices.model.sideFiles.erase(option);
+        if (!path->text().trimmed().isEmpty())
+            choices.model.sideFiles[option] = path->text().trimmed();
     }
     for (const std::vector<Row>* rows : {&m_inputs, &m_outputs}) {
         for (const Row& row : *rows) {

@@ -48,9 +48,12 @@ private:
     static OptionBoxes addOptionBoxes(FormatOption::Kind kind, QLayout& layout);
     QString shownSize(const std::string& symbol) const;
     QWidget* makeSymbols();
+    void addSideFiles(QVBoxLayout& column);
     QWidget* makeSection(const QString& title, const QString& addText, bool isInput);
     void addRow(QVBoxLayout& list, const PortSummary& port, bool isInput);
     void fillSymbol(const std::string& symbol, const QString& size);
+    bool leavesBatchOpen(const Row& row) const;
+    SymbolSizes chosenSymbolSizes() const;
     std::vector<InputShape> chosenShapes() const;
     std::vector<InputValue> chosenValues() const;
     ModelChoices readChoices() const;
@@ -61,6 +64,7 @@ private:
     std::vector<Row> m_inputs;
     std::vector<Row> m_outputs;
     OptionBoxes m_flags;
+    std::map<std::string, QLineEdit*> m_sideFiles; ///< By the name of a format's option.
     QLabel* m_error;
 };
 

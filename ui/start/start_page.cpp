@@ -39,8 +39,9 @@ QWidget* StartPage::makeContent() {
     QFont font = title->font();
     font.setPointSizeF(font.pointSizeF() * 1.7);
     title->setFont(font);
-    QLabel* hint = hintLabel(tr("ONNX, .ort, TensorFlow or daq. See what is in it, whether it runs on your target, "
-                                "and what to change if it does not."));
+    QLabel* hint =
+        hintLabel(tr("ONNX, .ort, TensorFlow, LiteRT or daq. See what is in it, whether it runs on your target, "
+                     "and what to change if it does not."));
 
     auto* open = new QPushButton(tr("Open…"));
     auto* sample = new QPushButton(tr("Open the Sample"));

@@ -28,7 +28,7 @@ struct CommandFeature {
     Menu menu = Menu::Model; ///< Those of Selection are in the graph's context menu too.
     Needs needs = Needs::Document;
     QKeySequence shortcut;
-    QString icon; ///< The name of an icon, which puts the command on the toolbar.
+    QString icon; ///< Puts the command on the toolbar, or in the menu of an earlier button with that icon.
     /// What it needs is there in `Workspace::session()`.
     std::function<void(Workspace&)> run;
     /// A further condition, asked once its needs are met. May be empty.

@@ -22,6 +22,7 @@
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QToolBar>
+#include <QToolButton>
 
 namespace opscope {
 namespace {
@@ -206,11 +207,28 @@ private:
         status->setMinimumWidth(1); // A long message must not push the commands off the bar.
         connect(m_find, &FindBox::statusChanged, status, &QLabel::setText);
         bar->addWidget(status);
-        for (QAction* action : std::as_const(m_commands)) {
-            if (!action->icon().isNull())
-                bar->addAction(action);
-        }
+        addCommandButtons(*bar);
         keepCommandsInView(*bar, *status);
+    }
+
+    void addCommandButtons(QToolBar& bar) {
+        std::map<QString, QToolButton*> buttons; // By icon.
+        for (qsizetype i = 0; i < m_commands.size(); ++i) {
+            const QString& icon = m_workspace.features().commands[i].icon;
+            if (icon.isEmpty())
+                continue;
+            QToolButton*& button = buttons[icon];
+            if (!button) {
+                bar.addAction(m_commands[i]);
+                button = qobject_cast<QToolButton*>(bar.widgetForAction(m_commands[i]));
+                continue;
+            }
+            if (!button->menu())
+                button->setMenu(new QMenu(button));
+            button->setPopupMode(QToolButton::MenuButtonPopup);
+            button->menu()->addAction(m_commands[i]);
+            m_commands[i]->setIconVisibleInMenu(false);
+        }
     }
 
     /// The graph's commands are its own, so each tab brings its set into the menus.

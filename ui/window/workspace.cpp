@@ -145,7 +145,7 @@ void Workspace::openSample() {
 
 void Workspace::convert(const QStringList& paths) {
     for (const QString& path : paths)
-        m_conversions->add({QDir::cleanPath(path), m_target, {}, outputPathBeside(path, m_target)});
+        m_conversions->add(m_conversions->settings().requestFor(path, m_target));
 }
 
 void Workspace::addPage(QWidget* page, const QString& title) {

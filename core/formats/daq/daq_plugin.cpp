@@ -16,6 +16,7 @@ std::vector<FormatOption> daqOptions() {
     return {{.name = "table",
              .kind = FormatOption::Kind::SideFile,
              .help = Text::tr("The scales of a model with uint8 weights, in the table format of DNNLibrary"),
+             .label = Text::tr("Table of scales"),
              .amend = [](SourceModel& source, const QString& path) {
                  applyQuantizationTable(source, daq::readQuantizationTable(path));
              }}};
