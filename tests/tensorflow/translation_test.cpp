@@ -1,3 +1,4 @@
+#include "base/data_file.h"
 #include "common/environment.h"
 #include "common/run_model.h"
 #include "formats/daq/daq_target.h"
@@ -11,6 +12,7 @@
 #include "targets/assessment.h"
 #include "tensorflow/tensorflow_text.h"
 
+#include <QTemporaryFile>
 #include <QTest>
 
 #include <cmath>
@@ -93,6 +95,17 @@ class TensorFlowTest : public QObject {
         QVERIFY2(checked.outcome == Verification::Outcome::Checked, qPrintable(checked.message));
     }
 
+    static void compareAsTflite(const Document& document, const Trial& trial) {
+        const Target target = findTarget("litert");
+        const LoweredModel lowered = target.exporter->lower(document, {}, {});
+        QTemporaryFile file;
+        QVERIFY(lowered.write && file.open());
+        lowered.write(file, {});
+        const Verification checked = target.exporter->read(std::make_shared<const DataFile>(file.fileName()))
+                                         .verify(document, {}, {.tolerance = tolerance, .recorded = {trial}}, {});
+        QVERIFY2(checked.outcome == Verification::Outcome::Checked, qPrintable(checked.message));
+    }
+
 private slots:
     void reproducesRecordings_data() {
         SKIP_WITHOUT_SHARED();
@@ -130,6 +143,7 @@ private slots:
             return;
         }
         compareAsOnnxAndDaq(document, trial);
+        compareAsTflite(document, trial);
         if (columns[1] != "input:0")
             return;
         // With the inputs and outputs as guessed, and the batch size left open, as `fix` leaves it.

@@ -1,6 +1,8 @@
 // Which of LiteRT's operators a model becomes. Each file is also checked against its source, in the real LiteRT.
 #include "formats/export_options.h"
 #include "formats/tflite/dialect.h"
+#include "formats/tflite/export_check.h"
+#include "formats/tflite/steps_check.h"
 #include "onnx/onnx_text.h"
 #include "tflite_export/converted.h"
 
@@ -32,6 +34,21 @@ Document quantizedConv(const QString& steps, const QString& weights, const QStri
 
 const QString symmetricWeights = "int8[3,2,1,1] w = {127, -40, 3, -127, 90, 90}, float[3] ws = {0.01, 0.005, 0.002}, "
                                  "int8[3] wz = {0, 0, 0}";
+
+/// Layers that spread each difference, on scales at which many results are ties. `bias` is that of the second.
+Document tiedLayers(const QString& bias) {
+    QStringList weights;
+    for (int index = 0; index < 4 * 4 * 3 * 3; ++index)
+        weights << toText(index * index * 7 % 23 - 11);
+    QString body = "q0 = QuantizeLinear(x, s, z) d0 = DequantizeLinear(q0, s, z) k = DequantizeLinear(w, s, o)";
+    for (int layer = 1; layer <= 8; ++layer)
+        body += fill(" c%1 = Conv<pads = [1,1,1,1]>(d%2, k, %3) q%1 = QuantizeLinear(c%1, s, z) "
+                     "d%1 = DequantizeLinear(q%1, s, z)",
+                     layer, layer - 1, layer == 2 ? "b" : "none");
+    return textModel(fill("(float[1,4,8,8] x) => (float[] d8) <float s = {0.05}, uint8 z = {128}, int8 o = {0}, "
+                          "int8[4,4,3,3] w = {%1}, float[4] none = {0,0,0,0}, float[4] b = {0,%2,0,0}> { %3 }",
+                          weights.join(','), bias, body));
+}
 
 } // namespace
 
@@ -107,6 +124,11 @@ private slots:
             "y = Slice(x, a, b, a, c)", "RESHAPE SLICE RESHAPE");
         row("an input that is an output, twice", "float[2,3] x", "", "y = Identity(x) y2 = Identity(x)",
             "RESHAPE RESHAPE");
+        row("a sequence of a constant length", "float[2,4] x", "int64 n = {2}, int64 i = {0}, int64 j = {-1}",
+            "s = SplitToSequence<axis = 1>(x, n) a = SequenceAt(s, i) b = SequenceAt(s, j) y = Mul(a, b)",
+            "SLICE SLICE MUL");
+        row("a mirrored signal gets the axes that the GPU needs", "float[1,9] x", "int64[4] e = {0,2,0,3}",
+            R"(y = Pad<mode = "reflect">(x, e))", "RESHAPE MIRROR_PAD RESHAPE");
         row("a rule stands in for a lowering", "float[2,3] x, float[3,4] w", "",
             R"(y = Einsum<equation = "ij,jk->ik">(x, w))", "FULLY_CONNECTED");
     }
@@ -228,6 +250,18 @@ private slots:
             quantizedConv("uint8", "uint8[3,2,1,1] w = {255, 0, 3, 17, 90, 90}, float ws = {0.004}, uint8 wz = {60}"));
         QVERIFY(converted.reasons().startsWith("weights-requantized"));
         VERIFY_CHECKED(converted);
+    }
+
+    void stepsAreCheckedLayerByLayer() {
+        const Converted converted(tiedLayers("0"));
+        VERIFY_CHECKED(converted);
+        const auto byLayer = [&](const Document& source) {
+            const auto file = tflite::runnableExport(source, converted.lowered.judgement.lowered, {});
+            return tflite::verifySteps(source, *file, {}, {}).value_or(Verification()).outcome;
+        };
+        QCOMPARE(byLayer(converted.document), Verification::Outcome::Checked);
+        // Five steps in one channel of one layer.
+        QVERIFY(byLayer(tiedLayers("0.25")) != Verification::Outcome::Checked);
     }
 
     void aQuantizedModelAsFloat() {

@@ -3,6 +3,7 @@
 #include "formats/formats.h"
 #include "formats/tflite/lowering/types.h"
 #include "formats/tflite/runnable_model.h"
+#include "formats/tflite/steps_check.h"
 #include "ir/tensor_moves.h"
 #include "ops/node_view.h"
 #include "quantize/grid.h"
@@ -201,6 +202,29 @@ std::unique_ptr<RunnableExport> runnableExport(const Document& source, std::shar
     requireSamePortCounts(source.working.main(), file->main().inputs.size(), file->main().outputs.size());
     return std::make_unique<RunnableFile>(source, withOutputsInOrder(source.working.main(), std::move(file)),
                                           channelsLast);
+}
+
+Verification verifyFile(const Document& source, const std::shared_ptr<const Model>& file,
+                        const std::vector<std::string>& channelsLast, const VerifyOptions& options,
+                        const Progress& progress) {
+    const auto makeRunnable = [&] { return runnableExport(source, file, channelsLast); };
+    Verification whole = verifyExport(source, makeRunnable, options, progress);
+    // Without outputs, one of the two did not run. A source with a runtime of its own has a further check to pass.
+    if (whole.outcome == Verification::Outcome::Checked || whole.outputs.empty() || options.tolerance ||
+        !options.recorded.empty() || options.verifyTranslation)
+        return whole;
+    const std::optional<Verification> layers = verifySteps(source, *makeRunnable(), options, progress);
+    requireUnchangedFiles(source);
+    if (!layers || layers->outcome == Verification::Outcome::NotChecked)
+        return whole;
+    if (layers->outcome == Verification::Outcome::Mismatch) {
+        whole.message = fill(Text::tr("%1; layer by layer, %2"), whole.message, layers->message);
+        return whole;
+    }
+    whole.outcome = Verification::Outcome::Checked;
+    whole.message = fill(Text::tr("%1, layer by layer; the roundings add up to an error of %2 in the outputs"),
+                         layers->message, errorText(std::ranges::max(whole.outputs, {}, &OutputError::error).error));
+    return whole;
 }
 
 } // namespace opscope::tflite

@@ -10,4 +10,9 @@ namespace opscope::tflite {
 std::unique_ptr<RunnableExport> runnableExport(const Document& source, std::shared_ptr<const Model> file,
                                                const std::vector<std::string>& channelsLast);
 
+/// As a whole and, where that does not clear a file that computes on steps, layer by layer.
+Verification verifyFile(const Document& source, const std::shared_ptr<const Model>& file,
+                        const std::vector<std::string>& channelsLast, const VerifyOptions& options,
+                        const Progress& progress);
+
 } // namespace opscope::tflite

@@ -86,8 +86,7 @@ ExportedFile readExportedFile(const std::shared_ptr<const DataFile>& file) {
     return {.faults = unresolvedOperators(*model),
             .verify = [model](const Document& source, const ExportOptions& given, const VerifyOptions& options,
                               const Progress& progress) {
-                return verifyExport(
-                    source, [&] { return runnableExport(source, model, channelsLastOf(given)); }, options, progress);
+                return verifyFile(source, model, channelsLastOf(given), options, progress);
             }};
 }
 

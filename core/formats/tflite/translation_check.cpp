@@ -1,5 +1,6 @@
 #include "formats/tflite/translation_check.h"
 
+#include "formats/tflite/layers_apart.h"
 #include "formats/tflite/runnable_model.h"
 #include "formats/tflite/translation/operator_call.h"
 #include "formats/tflite/translation/translator.h"
@@ -10,8 +11,6 @@
 namespace opscope::tflite {
 namespace {
 
-/// One for the rounding of a layer's result, and one for that of its fixed-point multiplier or its table.
-constexpr int layerSteps = 2;
 /// A table for a curve of 16 bits is interpolated, and so is only some times finer than one of 8 bits.
 constexpr int curveSteps = 128;
 /// For a subgraph of such layers, which is compared as a whole.
@@ -36,44 +35,11 @@ bool roundsAsItRuns(const Graph& graph) {
         graph.nodes, [&](const Node& node) { return isOnGrid(graph, node.output(0)) || isHybrid(graph, node); });
 }
 
-/// The translation, cut open at every tensor that a node of the file's main graph gives. Each of those is an input for
-/// its readers, after the model's own, and what is computed for it is an output.
-class LayersApart final : public Runnable {
-public:
-    explicit LayersApart(const Document& document) : m_model(document.working) {
-        Graph& graph = m_model.main();
-        graph.outputs.clear();
-        NamePool names;
-        names.takeValueNames(m_model);
-        for (NodeId maker = 0; maker < std::ssize(graph.nodes); ++maker) {
-            for (ValueId& output : graph.nodes[maker].outputs) {
-                if (output == noId || !isLayerResult(*document.source, graph.values[output]))
-                    continue;
-                Value computed = graph.values[output];
-                computed.name = names.make(computed.name);
-                graph.values[output].producer = noId;
-                graph.inputs.push_back(output);
-                m_taps.push_back(graph.values[output].name);
-                graph.outputs.push_back(output = graph.addValue(std::move(computed)));
-            }
-        }
-    }
-
-    Model model() const override { return m_model; }
-    const Graph& ports() const override { return m_model.main(); }
-    /// The names of the cuts in the working graph.
-    const Taps& taps() const { return m_taps; }
-
-private:
-    static bool isLayerResult(const Model& source, const Value& value) {
-        return value.source.isValid() && value.source.graph == mainGraph && !value.constant &&
-               elementBits(value.type.element) > 0 && !translation::formOf(value, source.value(value.source)).isReal &&
-               !translation::isUnpackedWeight(source.main(), value.source.value);
-    }
-
-    Model m_model;
-    Taps m_taps;
-};
+bool isLayerResult(const Model& source, const Value& value) {
+    return value.source.isValid() && value.source.graph == mainGraph && !value.constant &&
+           elementBits(value.type.element) > 0 && !translation::formOf(value, source.value(value.source)).isReal &&
+           !translation::isUnpackedWeight(source.main(), value.source.value);
+}
 
 OutputRule layerRule(const Model& source, const Value& result, bool subgraphsRound, const VerifyOptions& options) {
     const Value& tensor = source.value(result.source);
@@ -151,7 +117,9 @@ std::vector<Trial> recordLayers(const Document& document, const LayersApart& lay
 
 Verification compareLayers(const Document& document, const VerifyOptions& options, const Progress& progress) {
     const Model& source = *document.source;
-    const LayersApart layers(document);
+    Model translated = document.working;
+    translated.main().outputs.clear();
+    const LayersApart layers(std::move(translated), std::bind_front(isLayerResult, std::cref(source)));
     const bool subgraphsRound = std::ranges::any_of(std::span(source.graphs).subspan(1), roundsAsItRuns);
     std::vector<OutputRule> rules;
     for (const ValueId output : layers.ports().outputs)

@@ -17,7 +17,7 @@ struct Conversion {
     Program program;
     SymbolSizes batchSymbols; ///< Each stands for `program.openSize`.
     bool dequantizes = false; ///< Quantization is computed in float32.
-    /// By their last node, the activations that an exporter has spelt out.
+    /// By their last node, the activations that an exporter has spelt out, and the readers of sequences.
     std::map<NodeRef, rewrite::Patch> joins;
     /// By working node. A refusal counts only if an output needs the node in the end.
     NodeTable<Verdict> refusals;

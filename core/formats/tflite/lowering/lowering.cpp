@@ -130,7 +130,9 @@ private:
 
     Dims portOrder(ValueId id, const Dims& dims) const {
         if (elementCount(dims) == 0)
-            throw Refusal("empty-tensor", Text::tr("It has no elements, and LiteRT has no buffer for that."));
+            throw Refusal("empty-tensor", Text::tr("It has no elements, and LiteRT has no buffer for that."),
+                          {Text::tr("A size of 0 in an input usually means that it is open: give the shape (%1)."),
+                           {Means::Shape}});
         return m_layouts[id] == PortLayout::Nhwc && dims.size() == 4 ? channelsLast(4) : axesFrom(0, std::ssize(dims));
     }
 

@@ -71,6 +71,37 @@ ValueId joined(Builder& builder, std::span<const ValueId> parts, int64_t axis) {
     return builder.add("CONCATENATION", std::move(inputs), std::move(type), {{"axis", axis}});
 }
 
+/// `filler` is noId for an operator that takes none.
+View paddedBy(const char* op, const View& x, const Dims& before, const Dims& after, ValueId filler,
+              Attributes options = {}) {
+    Builder& builder = *x.builder;
+    Dims roles(x.dims.size(), Untouched);
+    Dims dims = x.dims;
+    for (int64_t axis = 0; axis < x.rank(); ++axis) {
+        if (before[axis] + after[axis] > 0) {
+            roles[axis] = Whole;
+            dims[axis] = builder.fixed(dims[axis]) + before[axis] + after[axis];
+        }
+    }
+    const Frame frame(x, roles);
+    // The GPU pads only tensors of three or four axes.
+    const int64_t rank = std::max<int64_t>(frame.rank(), 3);
+    Dims amounts(2 * rank);
+    for (int64_t axis = 0; axis < x.rank(); ++axis) {
+        if (roles[axis] == Whole) {
+            amounts[2 * (frame.axisOf(axis) + rank - frame.rank())] = before[axis];
+            amounts[2 * (frame.axisOf(axis) + rank - frame.rank()) + 1] = after[axis];
+        }
+    }
+    std::vector<ValueId> inputs = {plain(withRank(viewOf(builder, frame.store(x)), rank)),
+                                   builder.reshape(builder.integers(amounts), {rank, 2})};
+    if (filler != noId)
+        inputs.push_back(filler);
+    Dims shape = frame.shapeFor(dims);
+    shape.insert(shape.begin(), rank - frame.rank(), 1);
+    return frame.view(builder.add(op, std::move(inputs), {x.element(), shape}, std::move(options)), dims);
+}
+
 /// Ones as many as the open batch. They come from an input, since a computed shape would keep a model off the GPU.
 View onesOfBatch(const View& like, int64_t size) {
     Builder& builder = *like.builder;
@@ -187,13 +218,11 @@ View concatenated(Views parts, int64_t axis) {
 
 View padded(const View& x, const Dims& before, const Dims& after, const View& filler) {
     Builder& builder = *x.builder;
-    Dims roles(x.dims.size(), Untouched);
     Dims dims = x.dims;
     View grown = x;
     for (int64_t axis = 0; axis < x.rank(); ++axis) {
         if (before[axis] == 0 && after[axis] == 0)
             continue;
-        roles[axis] = Whole;
         dims[axis] = builder.fixed(dims[axis]) + before[axis] + after[axis];
         // The GPU crashes at a PADV2 of integers.
         if (x.isConstant() || (x.element() != ElementType::Float32 && filler.number() != 0))
@@ -203,24 +232,12 @@ View padded(const View& x, const Dims& before, const Dims& after, const View& fi
     }
     if (grown.dims == dims)
         return grown;
-    const Frame frame(x, roles);
-    // The GPU pads only tensors of three or four axes.
-    const int64_t rank = std::max<int64_t>(frame.rank(), 3);
-    Dims amounts(2 * rank);
-    for (int64_t axis = 0; axis < x.rank(); ++axis) {
-        if (roles[axis] == Whole) {
-            amounts[2 * (frame.axisOf(axis) + rank - frame.rank())] = before[axis];
-            amounts[2 * (frame.axisOf(axis) + rank - frame.rank()) + 1] = after[axis];
-        }
-    }
-    std::vector<ValueId> inputs = {plain(withRank(viewOf(builder, frame.store(x)), rank)),
-                                   builder.reshape(builder.integers(amounts), {rank, 2})};
     const bool isZero = filler.number() == 0;
-    if (!isZero)
-        inputs.push_back(plain(reshaped(filler, {})));
-    Dims shape = frame.shapeFor(dims);
-    shape.insert(shape.begin(), rank - frame.rank(), 1);
-    return frame.view(builder.add(isZero ? "PAD" : "PADV2", std::move(inputs), {x.element(), shape}), dims);
+    return paddedBy(isZero ? "PAD" : "PADV2", x, before, after, isZero ? noId : plain(reshaped(filler, {})));
+}
+
+View mirrored(const View& x, const Dims& before, const Dims& after) {
+    return paddedBy("MIRROR_PAD", x, before, after, noId, {{"mode", std::string("REFLECT")}});
 }
 
 View broadcast(const View& x, const Dims& dims) {

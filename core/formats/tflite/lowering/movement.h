@@ -17,6 +17,8 @@ View fromFront(const View& indices, int64_t size);
 View concatenated(Views parts, int64_t axis);
 /// An amount for each axis, none negative, and a scalar to fill with.
 View padded(const View& x, const Dims& before, const Dims& after, const View& filler);
+/// Likewise, by reflection about the edges. Each amount is less than its axis.
+View mirrored(const View& x, const Dims& before, const Dims& after);
 /// As NumPy's `broadcast_to`.
 View broadcast(const View& x, const Dims& dims);
 

@@ -1,5 +1,6 @@
-// What the rewrite rules do for the lowering: they put spelt-out activations together, and take apart the operators
-// that it has no form for. Their patches are lowered as they are, so the model is not analysed again for each.
+// What the rewrite rules do for the lowering: they put spelt-out activations together, see through sequences of a
+// constant length, and take apart the operators that it has no form for. Their patches are lowered as they are, so the
+// model is not analysed again for each.
 #include "edit/rule.h"
 #include "edit/start.h"
 #include "formats/tflite/lowering/graph_lowering.h"
@@ -26,6 +27,8 @@ const rewrite::RewriteRule& ruleNamed(std::string_view id) {
 const char* joiningRuleFor(const Graph& graph, const Node& node, const std::vector<int>& reads, Delegate delegate) {
     if (node.input(0) == noId || isFolded(graph, node))
         return nullptr;
+    if (node.is("SequenceAt") || node.is("ConcatFromSequence") || node.is("SequenceLength"))
+        return "unroll-sequences";
     const NodeId producer = graph.values[node.inputs[0]].producer;
     const auto follows = [&](std::string_view op) { return producer != noId && graph.nodes[producer].is(op); };
     if (node.is("Erf") || (node.is("Tanh") && (follows("Mul") || follows("Add"))))

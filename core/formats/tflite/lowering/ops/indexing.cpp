@@ -1,5 +1,4 @@
 // Concat, Split, Slice, Gather and Pad.
-#include "formats/tflite/lowering/frame.h"
 #include "formats/tflite/lowering/movement.h"
 #include "formats/tflite/lowering/operators.h"
 #include "ops/readers/pad.h"
@@ -61,29 +60,6 @@ void lowerGather(Context& call) {
     const int64_t axis = checkedAxis(call.node.intOr("axis", 0), x.rank());
     // A negative index is an error on the CPU, and gives zeros on the GPU.
     call.set(gathered(x, axis, fromFront(call.input(1), x.dims[axis])));
-}
-
-View mirrored(const View& x, const Dims& before, const Dims& after) {
-    Dims roles(x.dims.size(), Untouched);
-    Dims dims = x.dims;
-    for (int64_t axis = 0; axis < x.rank(); ++axis) {
-        if (before[axis] + after[axis] > 0) {
-            roles[axis] = Whole;
-            dims[axis] = x.builder->fixed(dims[axis]) + before[axis] + after[axis];
-        }
-    }
-    const Frame frame(x, roles);
-    Dims amounts(2 * frame.rank());
-    for (int64_t axis = 0; axis < x.rank(); ++axis) {
-        if (roles[axis] == Whole) {
-            amounts[2 * frame.axisOf(axis)] = before[axis];
-            amounts[2 * frame.axisOf(axis) + 1] = after[axis];
-        }
-    }
-    const ValueId list = x.builder->reshape(x.builder->integers(amounts), {frame.rank(), 2});
-    return frame.view(x.builder->add("MIRROR_PAD", {frame.store(x), list}, {x.element(), frame.shapeFor(dims)},
-                                     {{"mode", std::string("REFLECT")}}),
-                      dims);
 }
 
 View paddedByCopies(View x, const Padding& padding, const Dims& before, const Dims& after) {
