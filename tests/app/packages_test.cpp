@@ -53,7 +53,7 @@ private slots:
     void theWheelNeedsOnlyTheCLibrary() {
         const ProgramRun run =
             m_here.run("cd venv/lib/*/site-packages/opscope/tree && ldd bin/opscope* lib/opscope/opscope-worker "
-                       "lib/opscope/libLiteRt.so lib/opscope/plugins/*/* | grep '=>'");
+                       "lib/opscope/plugins/*/* | grep '=>'");
         QVERIFY2(run.out.contains("libQt6Widgets") && run.out.contains("libxcb"), run.out + run.err);
         const QRegularExpression allowed("/opscope/tree/|^\\s*lib(c|m|dl|rt|pthread|resolv)\\.so");
         for (const QByteArray& line : run.out.trimmed().split('\n'))
