@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "layout/pieces.h"
+#include "layout/twins.h"
 
 #include <algorithm>
 #include <numeric>
@@ -19,16 +20,18 @@ constexpr int32_t smallGraph = 300;
 /// Otherwise levels are expanded while they show no more boxes than this, or while there would be next to none.
 constexpr int32_t maxBoxesAtFirst = 150;
 constexpr int32_t fewestBoxesAtFirst = 3;
+/// A group of up to this many nodes is read at one look, so the groups in it need no click of their own.
+constexpr int32_t smallGroup = 40;
 
 /// A node, or a group of two or more items.
 struct Item {
     NodeId node = noId;
     std::string name;
     std::vector<Item> items;
+    Group::Kind kind = Group::Kind::Scope;
 
     bool isGroup() const { return node == noId; }
-    /// "layer." for "layer.12".
-    std::string_view stem() const { return std::string_view(name).substr(0, name.find_last_not_of("0123456789") + 1); }
+    std::string_view stem() const { return stemOf(name); }
 };
 
 /// Sibling groups in a row, as indices of items; nodes may lie between them.
@@ -75,7 +78,7 @@ std::vector<Item> bundled(std::vector<Item> items) {
             const size_t first = run[begin];
             const size_t last = run[std::min(begin + size, run.size()) - 1];
             moveUpTo(first, result);
-            Item range{.name = items[first].name + " … " + items[last].name};
+            Item range{.name = items[first].name + " … " + items[last].name, .kind = Group::Kind::Range};
             moveUpTo(last + 1, range.items);
             range.items = bundled(std::move(range.items));
             result.push_back(std::move(range));
@@ -89,45 +92,56 @@ Item itemFor(const Piece& piece, const ScopedNodes& scoped, PieceCutter& cutter,
     progress.throwIfCancelled();
     if (piece.nodes.size() == 1)
         return {.node = scoped.nodes[piece.nodes.front()]};
-    Item group{.name = std::string(scoped.scopes[piece.scope].name)};
+    const Scope& scope = scoped.scopes[piece.scope];
+    Item group{.name = std::string(scope.name), .kind = scope.isChosen ? Group::Kind::Chosen : Group::Kind::Scope};
     for (const Piece& inner : cutter.cut(piece))
         group.items.push_back(itemFor(inner, scoped, cutter, progress));
-    if (group.items.size() == 1)
-        return {.name = group.name + '/' + group.items.front().name, .items = std::move(group.items.front().items)};
+    if (group.items.size() == 1) {
+        Item& only = group.items.front();
+        return {.name = group.name + '/' + only.name,
+                .items = std::move(only.items),
+                .kind = std::max(group.kind, only.kind)};
+    }
     group.items = bundled(std::move(group.items));
     return group;
 }
 
-/// Returns the number of nodes.
-int32_t addItems(std::vector<Item>& items, GroupId parent, Groups& result) {
-    int32_t count = 0;
+/// The nodes as the groups hold them, and where each group's begin.
+struct Listing {
+    std::vector<NodeId> order;
+    std::vector<int32_t> begins;
+};
+
+void addItems(std::vector<Item>& items, GroupId parent, Groups& result, Listing& listing) {
     for (Item& item : items) {
         if (!item.isGroup()) {
             result.groupOf[item.node] = parent;
-            ++count;
+            listing.order.push_back(item.node);
             continue;
         }
         const auto id = static_cast<GroupId>(result.groups.size());
-        result.groups.push_back({std::move(item.name), parent});
-        const int32_t held = addItems(item.items, id, result);
-        result.groups[id].nodeCount = held;
-        count += held;
+        result.groups.push_back({.name = std::move(item.name), .parent = parent, .kind = item.kind});
+        listing.begins.push_back(static_cast<int32_t>(listing.order.size()));
+        addItems(item.items, id, result, listing);
+        result.groups[id].nodeCount = static_cast<int32_t>(listing.order.size()) - listing.begins[id];
     }
-    return count;
 }
 
 } // namespace
 
-Groups findGroups(const Graph& graph, const std::vector<bool>& hasBox, const Progress& progress) {
+Groups findGroups(const Graph& graph, const std::vector<bool>& hasBox, const Progress& progress,
+                  const std::vector<ChosenGroup>& chosen) {
     progress.report(Text::tr("Finding groups"));
-    const ScopedNodes scoped = findScopes(graph, hasBox, progress);
+    const ScopedNodes scoped = findScopes(graph, hasBox, chosen, progress);
     Piece all{rootScope, std::vector<int32_t>(scoped.nodes.size())};
     std::iota(all.nodes.begin(), all.nodes.end(), 0);
     PieceCutter cutter(scoped);
     // A scope around everything says nothing, and is merged into this item, which is not a group.
     Item root = itemFor(all, scoped, cutter, progress);
     Groups result{.groupOf = std::vector<GroupId>(graph.nodes.size(), noId)};
-    addItems(root.items, noId, result);
+    Listing listing;
+    addItems(root.items, noId, result, listing);
+    findTwins(graph, listing.order, listing.begins, result.groups);
     return result;
 }
 
@@ -154,8 +168,11 @@ std::vector<bool> expandedAtFirst(const Groups& groups) {
     }
     std::vector<bool> expanded;
     expanded.reserve(depths.size());
-    for (const size_t depth : depths)
-        expanded.push_back(depth < openDepth);
+    for (size_t id = 0; id < depths.size(); ++id) {
+        const Group& group = groups.groups[id];
+        const bool opensWithParent = depths[id] > openDepth && groups.groups[group.parent].nodeCount <= smallGroup;
+        expanded.push_back(group.kind != Group::Kind::Chosen && (depths[id] < openDepth || opensWithParent));
+    }
     return expanded;
 }
 

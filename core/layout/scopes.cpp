@@ -1,6 +1,8 @@
 #include "layout/scopes.h"
 
+#include "base/text.h"
 #include "ir/traversal.h"
+#include "layout/blocks.h"
 
 #include <algorithm>
 #include <unordered_map>
@@ -66,9 +68,56 @@ public:
                 m_result.scopeOf[index] = scopeOfWeight(m_graph.nodes[m_result.nodes[index]]);
         }
         adoptByNeighbours();
+        if (std::ranges::adjacent_find(m_result.scopeOf, std::not_equal_to()) == m_result.scopeOf.end())
+            scopeBlocks(progress);
+    }
+
+    /// The scopes of its nodes move into it, and one that it holds only in part is split.
+    void add(const ChosenGroup& group) {
+        std::vector<bool> isChosen(m_graph.nodes.size());
+        for (const NodeId node : group.nodes)
+            isChosen[node] = true;
+        std::vector<ScopeId*> places;
+        ScopeId around = noId;
+        for (size_t index = 0; index < m_result.nodes.size(); ++index) {
+            if (isChosen[m_result.nodes[index]])
+                around = common(around, *places.emplace_back(&m_result.scopeOf[index]));
+        }
+        if (around == noId)
+            return;
+        const ScopeId own = newScope(around, group.name);
+        m_result.scopes[own].isChosen = true;
+        std::vector<Scope> path;
+        for (ScopeId* place : places) {
+            for (ScopeId scope = *place; scope != around; scope = m_result.scopes[scope].parent)
+                path.push_back(m_result.scopes[scope]);
+            for (*place = own; !path.empty(); path.pop_back()) {
+                *place = child(*place, path.back().name);
+                m_result.scopes[*place].isChosen |= path.back().isChosen;
+            }
+        }
     }
 
 private:
+    ScopeId newScope(ScopeId parent, std::string name) {
+        m_result.scopes.push_back(
+            {m_result.madeNames.emplace_back(std::move(name)), parent, m_result.scopes[parent].depth + 1});
+        return static_cast<ScopeId>(m_result.scopes.size() - 1);
+    }
+
+    /// For a graph whose nodes are all in one scope.
+    void scopeBlocks(const Progress& progress) {
+        const std::vector<int32_t> blockOf = findBlocks(m_graph, m_result, progress);
+        const QString pattern = Text::tr("block %1");
+        std::vector<ScopeId> scopes;
+        for (size_t index = 0; index < blockOf.size(); ++index) {
+            while (std::ssize(scopes) <= blockOf[index])
+                scopes.push_back(newScope(m_result.scopeOf[index], fill(pattern, scopes.size() + 1).toStdString()));
+            if (blockOf[index] != noId)
+                m_result.scopeOf[index] = scopes[blockOf[index]];
+        }
+    }
+
     ScopeId child(ScopeId parent, std::string_view name) {
         const int32_t depth = m_result.scopes[parent].depth + 1;
         if (name.empty() || depth > deepestScope)
@@ -174,10 +223,14 @@ private:
 
 } // namespace
 
-ScopedNodes findScopes(const Graph& graph, const std::vector<bool>& hasBox, const Progress& progress) {
+ScopedNodes findScopes(const Graph& graph, const std::vector<bool>& hasBox, const std::vector<ChosenGroup>& chosen,
+                       const Progress& progress) {
     ScopedNodes result{.nodes = sortedBoxes(graph, hasBox)};
     result.readers = findReaders(graph, result.nodes);
-    ScopeFinder(graph, result).run(progress);
+    ScopeFinder finder(graph, result);
+    finder.run(progress);
+    for (const ChosenGroup& group : chosen)
+        finder.add(group);
     return result;
 }
 

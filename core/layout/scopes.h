@@ -1,8 +1,9 @@
 // The scope that each node's name or metadata puts it in, before any thought of how the scopes can be drawn.
 #pragma once
 
-#include "base/progress.h"
-#include "ir/model.h"
+#include "layout/groups.h"
+
+#include <list>
 
 namespace opscope {
 
@@ -11,9 +12,10 @@ using ScopeId = int32_t; ///< In ScopedNodes::scopes.
 constexpr ScopeId rootScope = 0;
 
 struct Scope {
-    std::string_view name; ///< Points into the graph.
+    std::string_view name; ///< Points into the graph, or into ScopedNodes::madeNames.
     ScopeId parent = noId;
     int32_t depth = 0;
+    bool isChosen = false;
 };
 
 /// The nodes that have a box, producers first. The other members are indexed like `nodes` and hold such indices.
@@ -23,9 +25,11 @@ struct ScopedNodes {
     std::vector<std::vector<int32_t>> readers;
     std::vector<ScopeId> scopeOf;
     std::vector<Scope> scopes;
+    std::list<std::string> madeNames;
 };
 
 /// A node that an optimizer made has no scope of its own, and gets that of its weight or of its neighbours.
-ScopedNodes findScopes(const Graph& graph, const std::vector<bool>& hasBox, const Progress& progress);
+ScopedNodes findScopes(const Graph& graph, const std::vector<bool>& hasBox, const std::vector<ChosenGroup>& chosen,
+                       const Progress& progress);
 
 } // namespace opscope

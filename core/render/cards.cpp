@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <set>
 
 namespace opscope {
 namespace {
@@ -71,44 +72,96 @@ std::string shortValue(const Tensor* tensor) {
     return std::ssize(text) > maxCharacters - 2 ? std::string() : "= " + text;
 }
 
+/// The end of a long name, which is where names differ.
+std::string farName(const std::string& name) {
+    constexpr qsizetype maxLetters = 20;
+    const QString text = toText(name);
+    if (text.size() <= maxLetters)
+        return "← " + name;
+    const QString end = text.last(maxLetters);
+    return "← …" + end.mid(std::max<qsizetype>(end.indexOf('/'), 0)).toStdString();
+}
+
+std::string badgeOf(const Group& group) {
+    return (group.place == 0 ? fill("× %1", group.repeats) : fill(Text::tr("%1 of %2"), group.place + 1, group.repeats))
+        .toStdString();
+}
+
 } // namespace
 
 CardWriter::CardWriter(const Document& document, Scene& scene)
     : m_document(document), m_scene(scene), m_graph(scene.outline->graph()),
       m_labels(m_graph.values.size(), scene.options.showsShapes ? notWorded : noId) {}
 
-std::pair<SceneBox, QSizeF> CardWriter::write(Item item) {
-    SceneBox box{.item = item, .firstRow = static_cast<int32_t>(m_scene.rows.size())};
-    double titleExtra = glyphRoom;
-    double width = 0;
-    if (item.kind == Item::Kind::Node) {
-        box.title = m_scene.texts.add(m_graph.nodes[item.id].op, TextStyle::Title);
-        addNodeRows(m_graph.nodes[item.id]);
-    } else if (item.kind == Item::Kind::Group) {
-        const Group& group = m_scene.outline->groups.groups[item.id];
-        box.title = m_scene.texts.add(group.name, TextStyle::Title);
-        addRow(fill(Text::tr("%1 nodes"), group.nodeCount).toStdString(), {});
-        // Room for any verdicts, so that another target needs no new layout.
-        const int verdicts = std::min<int>(group.nodeCount, allStatuses.size());
-        width = verdicts * countWidth(group.nodeCount) - wordGap;
-    } else {
-        box.title = m_scene.texts.add(m_graph.values[item.id].name, TextStyle::Title);
-        titleExtra = textPadding;
-    }
-    box.rowCount = std::ssize(m_scene.rows) - box.firstRow;
+bool CardWriter::standsBeside(Item port) const {
+    const bool isPort = port.kind == Item::Kind::Input || port.kind == Item::Kind::Output;
+    return isPort && !m_scene.options.isFlat && m_scene.outline->groupAround(port) != noId;
+}
 
-    width = std::max(width, m_scene.texts[box.title].width + titleExtra);
+bool CardWriter::isLabel(ValueId value, NodeId reader) const {
+    return !m_scene.options.isFlat && m_scene.outline->farReads.isFar(value, reader);
+}
+
+WrittenCard CardWriter::writeNode(NodeId id) {
+    const SceneBox box = begin({Item::Kind::Node, id}, m_graph.nodes[id].op);
+    addNodeRows(id);
+    return finish(box, glyphRoom);
+}
+
+WrittenCard CardWriter::writeGroup(GroupId id, const GroupContents& contents) {
+    const Group& group = m_scene.outline->groups.groups[id];
+    SceneBox box = begin({Item::Kind::Group, id}, group.name);
+    if (group.repeats > 1)
+        box.badge = m_scene.texts.add(badgeOf(group), TextStyle::Row);
+    addRow(fill(Text::tr("%1 nodes"), group.nodeCount).toStdString(), {});
+    Amount macs;
+    for (const NodeId node : contents.nodes)
+        macs += m_document.costs[{m_scene.outline->graphId, node}].macs;
+    if (!macs.isZero())
+        addRow(Text::tr("MACs").toStdString(), amountText(macs, countText, 1).toStdString());
+    if (contents.hiddenPorts > 0)
+        addRow(fill(Text::tr("%1 inputs and outputs"), contents.hiddenPorts).toStdString(), {});
+    addLabelRows(contents);
+    // Room for any verdicts, so that another target needs no new layout.
+    const int verdicts = std::min<int>(group.nodeCount, allStatuses.size());
+    return finish(box, glyphRoom + (box.badge == noId ? 0 : 2 * wordGap + m_scene.texts[box.badge].width),
+                  verdicts * countWidth(group.nodeCount) - wordGap);
+}
+
+WrittenCard CardWriter::writePort(Item port) {
+    const SceneBox box = begin(port, m_graph.values[port.id].name);
+    if (standsBeside(port) && m_scene.options.showsShapes) {
+        if (const std::string shape = shapeOf(m_document.typeOf({m_scene.outline->graphId, port.id})); !shape.empty())
+            addRow(shape, {});
+    }
+    if (port.kind == Item::Kind::Input)
+        addFarReaderRow(port.id);
+    return finish(box, textPadding);
+}
+
+TextId CardWriter::frameTitle(GroupId id) {
+    const Group& group = m_scene.outline->groups.groups[id];
+    return m_scene.texts.add(group.repeats > 1 ? group.name + "   " + badgeOf(group) : group.name, TextStyle::Row);
+}
+
+SceneBox CardWriter::begin(Item item, const std::string& title) {
+    return {item, m_scene.texts.add(title, TextStyle::Title), static_cast<int32_t>(m_scene.rows.size())};
+}
+
+WrittenCard CardWriter::finish(SceneBox box, double titleExtra, double leastWidth) const {
+    box.rowCount = std::ssize(m_scene.rows) - box.firstRow;
+    double width = std::max(leastWidth, m_scene.texts[box.title].width + titleExtra);
     for (const SceneRow& row : m_scene.rowsOf(box)) {
         const double value = row.value == noId ? 0 : wordGap + m_scene.texts[row.value].width;
         width = std::max(width, m_scene.texts[row.key].width + value + (row.body == noId ? 0 : glyphRoom));
     }
     const double rows = box.rowCount == 0 ? 0 : box.rowCount * rowHeight + 2 * rowsPadding;
-    const double stack = item.kind == Item::Kind::Group ? stackOffset : 0;
+    const double stack = box.item.kind == Item::Kind::Group ? stackOffset : 0;
     return {box, QSizeF(evenWidth(width + 2 * textPadding), headerHeight + rows + stack)};
 }
 
 TextId CardWriter::label(const SceneEdge& edge) {
-    if (edge.isControl())
+    if (edge.isControl() || standsBeside(m_scene.boxes[edge.from].item) || standsBeside(m_scene.boxes[edge.to].item))
         return noId;
     if (edge.tensorCount > 1)
         return m_scene.texts.add(fill(Text::tr("%1 tensors"), edge.tensorCount).toStdString(), TextStyle::Edge);
@@ -127,7 +180,15 @@ void CardWriter::addRow(const std::string& key, const std::string& value, ValueI
                             value.empty() ? noId : m_scene.texts.add(value, TextStyle::Row), constant, body});
 }
 
-void CardWriter::addNodeRows(const Node& node) {
+void CardWriter::limitRows(size_t first) {
+    if (const size_t count = m_scene.rows.size() - first; count > maxRows + 1) {
+        m_scene.rows.resize(first + maxRows);
+        addRow(fill(Text::tr("and %1 more"), count - maxRows).toStdString(), {});
+    }
+}
+
+void CardWriter::addNodeRows(NodeId id) {
+    const Node& node = m_graph.nodes[id];
     // An input is known by its name, also where it is a node.
     const bool isInput = m_document.source->format.roleOf(node) == NodeRole::Input;
     if ((m_scene.options.showsNames || isInput) && !displayName(m_graph, node).empty())
@@ -136,6 +197,9 @@ void CardWriter::addNodeRows(const Node& node) {
         addRow(body.name.empty() ? Text::tr("function body").toStdString() : body.name, {}, noId, body.graph);
 
     const size_t first = m_scene.rows.size();
+    addLabelRows(id);
+    for (const ValueId output : node.outputs)
+        addFarReaderRow(output);
     if (m_scene.options.showsWeights)
         addConstantRows(node);
     if (m_scene.options.showsAttributes || node.is("Constant")) {
@@ -144,10 +208,48 @@ void CardWriter::addNodeRows(const Node& node) {
                 addRow(attribute.name, "= " + attributeText(attribute.value, maxValuesInRow + 2));
         }
     }
-    if (const size_t count = m_scene.rows.size() - first; count > maxRows + 1) {
-        m_scene.rows.resize(first + maxRows);
-        addRow(fill(Text::tr("and %1 more"), count - maxRows).toStdString(), {});
+    limitRows(first);
+}
+
+void CardWriter::addLabelRows(NodeId id) {
+    const Node& node = m_graph.nodes[id];
+    for (size_t index = 0; index < node.inputs.size(); ++index) {
+        const ValueId input = node.inputs[index];
+        if (input == noId || !isLabel(input, id))
+            continue;
+        if (const OperatorSchema* schema = findSchema(node))
+            addRow(inputKey(schema, index, m_graph, input), farName(m_graph.values[input].name), input);
+        else
+            addRow(farName(m_graph.values[input].name), {}, input);
     }
+    for (const ValueId captured : node.captures) {
+        if (isLabel(captured, id))
+            addRow(farName(m_graph.values[captured].name), {}, captured);
+    }
+}
+
+/// For what comes into the group with no wire to any of its nodes.
+void CardWriter::addLabelRows(const GroupContents& contents) {
+    std::set<ValueId> labelled;
+    std::set<ValueId> wired;
+    for (const NodeId node : contents.nodes) {
+        forEachRead(m_graph.nodes[node], [&](ValueId id) {
+            if (m_scene.outline->farReads.count(id) > 0)
+                (isLabel(id, node) ? labelled : wired).insert(id);
+        });
+    }
+    const size_t first = m_scene.rows.size();
+    for (const ValueId id : labelled) {
+        if (!wired.contains(id) && !std::ranges::binary_search(contents.nodes, m_graph.values[id].producer))
+            addRow(farName(m_graph.values[id].name), {}, id);
+    }
+    limitRows(first);
+}
+
+void CardWriter::addFarReaderRow(ValueId value) {
+    const int32_t count = value == noId || m_scene.options.isFlat ? 0 : m_scene.outline->farReads.count(value);
+    if (count > 0)
+        addRow("→ " + fill(Text::tr("%1 more readers"), count).toStdString(), {}, value);
 }
 
 void CardWriter::addConstantRows(const Node& node) {

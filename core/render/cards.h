@@ -5,19 +5,44 @@
 
 namespace opscope {
 
+struct WrittenCard {
+    SceneBox box;
+    QSizeF size;
+};
+
+/// What lies in a collapsed group.
+struct GroupContents {
+    std::vector<NodeId> nodes; ///< Rising.
+    int32_t hiddenPorts = 0;   ///< The inputs and outputs that get no box beside it.
+};
+
 /// Adds the words of boxes and edges to a scene's texts and rows.
 class CardWriter {
 public:
     CardWriter(const Document& document, Scene& scene);
 
-    std::pair<SceneBox, QSizeF> write(Item item);
+    /// Whether the input or output stands in a group. It then has its shape in its box, which takes less room.
+    bool standsBeside(Item port) const;
+    /// Whether the reader gets a row for the value, in place of a wire.
+    bool isLabel(ValueId value, NodeId reader) const;
+
+    WrittenCard writeNode(NodeId id);
+    WrittenCard writeGroup(GroupId id, const GroupContents& contents);
+    WrittenCard writePort(Item port);
+    TextId frameTitle(GroupId id);
     /// noId if there is nothing to say.
     TextId label(const SceneEdge& edge);
 
 private:
     void addRow(const std::string& key, const std::string& value, ValueId constant = noId, GraphId body = noId);
-    void addNodeRows(const Node& node);
+    SceneBox begin(Item item, const std::string& title);
+    WrittenCard finish(SceneBox box, double titleExtra, double leastWidth = 0) const;
+    void limitRows(size_t first);
+    void addNodeRows(NodeId id);
     void addConstantRows(const Node& node);
+    void addLabelRows(NodeId id);
+    void addLabelRows(const GroupContents& contents);
+    void addFarReaderRow(ValueId value);
     const Tensor* constantOf(ValueId value) const;
 
     const Document& m_document;

@@ -75,9 +75,9 @@ std::shared_ptr<const Emphasis> makeEmphasis(const Scene& scene, const Highlight
     for (const Item& item : highlights.selected) {
         if (item.kind == Item::Kind::Group)
             emphasis->selectedFrame = scene.frameOfGroup[item.id];
-        if (item.kind == Item::Kind::Value)
+        if (item.kind == Item::Kind::Value || item.kind == Item::Kind::Input)
             emphasis->selectedValue = item.id;
-        else if (const BoxId box = scene.boxOf(item); box != noId)
+        if (const BoxId box = scene.boxOf(item); box != noId && item.kind != Item::Kind::Value)
             emphasis->boxes[box].isSelected = true;
     }
     if (highlights.trace != Trace::None && !highlights.selected.empty())

@@ -70,6 +70,40 @@ void findFirstReaders(Outline& outline) {
     }
 }
 
+/// The innermost group around both. In preorder, the later of two groups is never around the earlier.
+GroupId commonGroup(const Groups& groups, GroupId one, GroupId other) {
+    while (one != other) {
+        GroupId& later = one > other ? one : other;
+        later = groups.groups[later].parent;
+    }
+    return one;
+}
+
+/// The first input and the first output are where the model starts and ends, and stay outside every group.
+void placePorts(Outline& outline) {
+    const Graph& graph = outline.graph();
+    const std::vector<GroupId>& groupOf = outline.groups.groupOf;
+    outline.groupOfInput = outline.groupOfOutput = std::vector(graph.values.size(), noId);
+    std::vector<bool> isLaterInput(graph.values.size());
+    bool isFirst = true;
+    for (const ValueId id : graph.inputs) {
+        if (id == noId || graph.values[id].producer != noId || graph.values[id].constant)
+            continue;
+        isLaterInput[id] = !std::exchange(isFirst, false) && outline.firstReader[id] != noId;
+        outline.groupOfInput[id] = isLaterInput[id] ? groupOf[outline.firstReader[id]] : noId;
+    }
+    for (NodeId node = 0; node < std::ssize(graph.nodes); ++node) {
+        forEachRead(graph.nodes[node], [&](ValueId id) {
+            if (isLaterInput[id])
+                outline.groupOfInput[id] = commonGroup(outline.groups, outline.groupOfInput[id], groupOf[node]);
+        });
+    }
+    for (const ValueId id : graph.outputs) {
+        if (id != noId && id != graph.outputs.front() && graph.values[id].producer != noId)
+            outline.groupOfOutput[id] = groupOf[graph.values[id].producer];
+    }
+}
+
 } // namespace
 
 NodeId Outline::nodeShowing(Item item) const {
@@ -83,8 +117,11 @@ NodeId Outline::nodeShowing(Item item) const {
 GroupId Outline::groupAround(Item item) const {
     if (item.kind == Item::Kind::Group)
         return groups.groups[item.id].parent;
-    const NodeId node = nodeShowing(item);
-    return node == noId ? noId : groups.groupOf[node];
+    if (const NodeId node = nodeShowing(item); node != noId)
+        return groups.groupOf[node];
+    if (!item.isValid() || item.kind == Item::Kind::Node)
+        return noId;
+    return (item.kind == Item::Kind::Output ? groupOfOutput : groupOfInput)[item.id];
 }
 
 GroupId Outline::endOf(GroupId group) const {
@@ -111,15 +148,18 @@ std::string Outline::pathOf(GroupId group) const {
     return path;
 }
 
-std::shared_ptr<const Outline> makeOutline(std::shared_ptr<const Model> model, GraphId graph,
-                                           const Progress& progress) {
-    auto outline = std::make_shared<Outline>(Outline{.model = std::move(model), .graphId = graph});
+std::shared_ptr<const Outline> makeOutline(std::shared_ptr<const Model> model, GraphId graph, const Progress& progress,
+                                           std::vector<ChosenGroup> chosen) {
+    auto outline =
+        std::make_shared<Outline>(Outline{.model = std::move(model), .graphId = graph, .chosen = std::move(chosen)});
     outline->hasBox.assign(outline->graph().nodes.size(), true);
     outline->isRow.assign(outline->graph().values.size(), false);
     outline->firstReader.assign(outline->graph().values.size(), noId);
     foldConstants(*outline);
     findFirstReaders(*outline);
-    outline->groups = findGroups(outline->graph(), outline->hasBox, progress);
+    outline->groups = findGroups(outline->graph(), outline->hasBox, progress, outline->chosen);
+    placePorts(*outline);
+    outline->farReads = FarReads(outline->graph(), outline->isRow);
     return outline;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "layout/groups.h"
+#include "render/far_reads.h"
 
 namespace opscope {
 
@@ -26,7 +27,12 @@ struct Outline {
     std::vector<bool> isRow;
     /// By value: the first node with a box that reads it, itself or through nodes without one; noId if none does.
     std::vector<NodeId> firstReader;
+    std::vector<ChosenGroup> chosen;
     Groups groups;
+    /// By value: the group that an input or an output stands in, beside the nodes that it belongs to. noId for most.
+    std::vector<GroupId> groupOfInput;
+    std::vector<GroupId> groupOfOutput;
+    FarReads farReads;
 
     const Graph& graph() const { return model->graphs[graphId]; }
     /// The node with a box that shows the item; noId for a group, and for a value that no such node makes or reads.
@@ -42,7 +48,7 @@ struct Outline {
 };
 
 std::shared_ptr<const Outline> makeOutline(std::shared_ptr<const Model> model, GraphId graph,
-                                           const Progress& progress = {});
+                                           const Progress& progress = {}, std::vector<ChosenGroup> chosen = {});
 
 /// A graph that can be entered from a node.
 struct Body {

@@ -63,7 +63,7 @@ public:
         const double inset = m_pass.lineWidth() / 2;
         const double top = m_pass.place(headerOf(card.inScene)).bottom() - inset;
         const QRectF body(QPointF(card.rect.left() + inset, top), card.rect.bottomRight() - QPointF(inset, inset));
-        const double radius = cornerRadius - inset;
+        const double radius = card.radius() - inset;
         QPainterPath path(body.topLeft());
         path.lineTo(body.topRight());
         path.lineTo(body.bottomRight() - QPointF(0, radius));
@@ -81,6 +81,11 @@ public:
         if (card.isGroup()) {
             paintToggle(m_pass, toggleOf(headerOf(card.inScene)), true, ink);
             left += glyphSize + wordGap;
+            if (card.box->badge != noId) {
+                const TextLine& badge = m_scene.texts[card.box->badge];
+                m_pass.texts.add({card.rect.right() - textPadding - badge.width, headerOf(card.rect).center().y()},
+                                 badge.text, TextStyle::Row, ink);
+            }
         } else if (card.box->item.kind != Item::Kind::Node) {
             left = card.rect.center().x() - title.width / 2;
         } else if (card.look.status && !card.look.isDashed) {
@@ -90,11 +95,10 @@ public:
     }
 
     void paintRows(const Card& card) {
-        if (card.isGroup() && card.look.status) {
+        const bool hasCounts = card.isGroup() && card.look.status;
+        if (hasCounts)
             paintCounts(card);
-            return;
-        }
-        for (int index = 0; index < card.box->rowCount && m_pass.showsSmallText(); ++index)
+        for (int index = hasCounts ? 1 : 0; index < card.box->rowCount && m_pass.showsSmallText(); ++index)
             paintRow(card, m_scene.rowsOf(*card.box)[index], rowOf(card.rect, index));
     }
 
@@ -147,7 +151,8 @@ private:
             m_painter.fillRect(rect.adjusted(1, 0, -1, 0), mixed(m_theme.card, m_theme.selection, 0.22F));
         const QColor keyInk = colour(card, row.body == noId ? m_theme.faintText : m_theme.selection);
         const TextLine& key = m_scene.texts[row.key];
-        const QPointF start(rect.left() + textPadding, rect.center().y());
+        const bool isPort = !card.isGroup() && card.box->item.kind != Item::Kind::Node;
+        const QPointF start(isPort ? rect.center().x() - key.width / 2 : rect.left() + textPadding, rect.center().y());
         m_pass.texts.add(start, key.text, TextStyle::Row, keyInk);
         if (row.value != noId) {
             const bool isQuiet = card.look.shade.family == Shade::Family::Quiet;

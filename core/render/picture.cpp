@@ -85,11 +85,27 @@ QSizeF Picture::size() const {
             std::ceil(graph.height() + legend.height() + 2 * margin)};
 }
 
+QPointF Picture::graphCorner() const {
+    return {std::round((size().width() - m_scene->layout.size.width()) / 2), margin + legendRoom().height()};
+}
+
+PicturePlace Picture::placeOf(NodeRef node) const {
+    const Outline& outline = *m_scene->outline;
+    while (node.isValid() && node.graph != outline.graphId)
+        node = outline.model->graphs[node.graph].parent;
+    const BoxId box = node.isValid() ? m_scene->boxOf({Item::Kind::Node, node.node}) : noId;
+    return box == noId ? PicturePlace() : PicturePlace{box, m_scene->layout.boxes[box].translated(graphCorner())};
+}
+
+QRectF Picture::start() const {
+    if (m_scene->boxes.empty())
+        return {};
+    return m_scene->layout.boxes[std::max(m_scene->firstComputing, 0)].translated(graphCorner());
+}
+
 void Picture::paint(QPainter& painter, const QRectF& target, const QRectF& source) const {
     const QRectF part = source.isNull() ? QRectF(QPointF(), size()) : source;
     const QSizeF legend = legendRoom();
-    const QPointF graphCorner(std::round((size().width() - m_scene->layout.size.width()) / 2),
-                              margin + legend.height());
     const double scale = target.width() / part.width();
     // A vector format keeps all its detail, since its reader can zoom in.
     const double zoom = painter.paintEngine()->type() == QPaintEngine::Raster ? scale : 1;
@@ -99,7 +115,7 @@ void Picture::paint(QPainter& painter, const QRectF& target, const QRectF& sourc
     painter.setClipRect(QRectF(QPointF(), target.size()), Qt::IntersectClip);
     painter.fillRect(QRectF(QPointF(), target.size()), m_theme->background);
     painter.scale(scale / zoom, target.height() / part.height() / zoom);
-    paintScene(painter, {*m_scene, *m_colouring, *m_theme}, part.translated(-graphCorner), zoom);
+    paintScene(painter, {*m_scene, *m_colouring, *m_theme}, part.translated(-graphCorner()), zoom);
     painter.scale(zoom, zoom);
     if (const QRectF rect(margin, margin, legend.width(), legend.height() - margin); rect.intersects(part))
         paintLegend(painter, *m_colouring, *m_theme, rect.translated(-part.topLeft()));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/output_transaction.h"
+#include "ir/ids.h"
 
 #include <QRectF>
 
@@ -25,6 +26,12 @@ struct PictureOptions {
     bool isDark = false;
 };
 
+/// A box, and where it lies in a picture.
+struct PicturePlace {
+    int32_t box = noId;
+    QRectF rect;
+};
+
 class Picture {
 public:
     /// Lays out the main graph and colours it by verdict.
@@ -35,6 +42,10 @@ public:
 
     /// In pixels at 100%, margins and legend included.
     QSizeF size() const;
+    /// The box that shows the node, or the group or the node that it lies in. It has no box if there is none.
+    PicturePlace placeOf(NodeRef node) const;
+    /// Where reading starts: the first computing node, or else the first box.
+    QRectF start() const;
     /// Paints the part `source` of the picture, or all of it if that is null, scaled to fill `target`.
     void paint(QPainter& painter, const QRectF& target, const QRectF& source = {}) const;
 
@@ -48,6 +59,7 @@ public:
 
 private:
     QSizeF legendRoom() const;
+    QPointF graphCorner() const;
     void writeSvg(QIODevice& device, const Progress& progress) const;
     void writeJson(QIODevice& device) const;
     QString writePng(QIODevice& device, const Progress& progress) const;

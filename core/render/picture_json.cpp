@@ -29,6 +29,7 @@ QJsonObject boxJson(const Scene& scene, const Colouring& colouring, BoxId id) {
     } else if (item.kind == Item::Kind::Group) {
         box["kind"] = "group";
         box["name"] = toText(scene.outline->pathOf(item.id));
+        box["repeats"] = scene.outline->groups.groups[item.id].repeats;
     } else {
         box["kind"] = item.kind == Item::Kind::Input ? "input" : "output";
         box["name"] = toText(graph.values[item.id].name);
@@ -54,6 +55,7 @@ QJsonObject edgeJson(const Scene& scene, EdgeId id) {
 QJsonObject frameJson(const Scene& scene, FrameId id) {
     QJsonObject frame = rectJson(scene.layout.frames[id].outline);
     frame["name"] = toText(scene.outline->pathOf(scene.frames[id].group));
+    frame["repeats"] = scene.outline->groups.groups[scene.frames[id].group].repeats;
     return frame;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "ir/traversal.h"
+#include "ops/document.h"
 #include "render/cards.h"
 
 #include <algorithm>
@@ -12,6 +13,10 @@ namespace {
 
 /// More tensors than this between two boxes, one of them a group, are drawn as one edge.
 constexpr int maxParallelEdges = 3;
+/// A collapsed group with more inputs and outputs of its own than this counts them, and has none beside it.
+constexpr int32_t maxPortsBeside = 8;
+/// A node with less than this share of the costliest one's MACs only prepares, as for a mask or a position.
+constexpr int64_t leastComputingShare = 1000;
 
 int64_t pairKey(int32_t first, int32_t second) {
     return int64_t{first} << 32 | static_cast<uint32_t>(second);
@@ -27,6 +32,7 @@ public:
     Diagram build() {
         m_diagram.direction = m_scene.options.isHorizontal ? Direction::LeftToRight : Direction::TopToBottom;
         addFrames();
+        findContents();
         addInputs();
         addNodes();
         linkNodes();
@@ -40,11 +46,51 @@ private:
     const std::vector<Group>& groups() const { return m_outline.groups.groups; }
     FrameId frameOf(GroupId group) const { return group == noId ? noId : m_scene.frameOfGroup[group]; }
 
-    BoxId addBox(Item item, FrameId frame = noId) {
-        const auto [box, size] = m_cards.write(item);
-        m_scene.boxes.push_back(box);
-        m_diagram.boxes.push_back({size, frame});
+    GroupId collapsedAround(GroupId group) const { return group == noId ? noId : m_hiddenIn[group]; }
+
+    BoxId addBox(const WrittenCard& card, FrameId frame) {
+        m_scene.boxes.push_back(card.box);
+        m_diagram.boxes.push_back({card.size, frame});
         return std::ssize(m_scene.boxes) - 1;
+    }
+
+    BoxId portBox(Item port) {
+        BoxId& box = (port.kind == Item::Kind::Input ? m_scene.boxOfInput : m_scene.boxOfOutput)[port.id];
+        if (box != noId)
+            return box;
+        const GroupId group = m_outline.groupAround(port);
+        const GroupId collapsed = collapsedAround(group);
+        if (collapsed != noId && m_contents[collapsed].hiddenPorts > 0)
+            return box = m_scene.boxOfGroup[collapsed];
+        const FrameId frame = collapsed == noId ? frameOf(group) : unseenFrameAround(m_scene.boxOfGroup[collapsed]);
+        return box = addBox(m_cards.writePort(port), frame);
+    }
+
+    /// It keeps the ports of a collapsed group in rows of their own. Else one layer's outputs and the next one's inputs
+    /// would share a row, twice as wide. Such frames come last, and only the layout knows of them.
+    FrameId unseenFrameAround(BoxId box) {
+        FrameId& frame = m_diagram.boxes[box].frame;
+        if (frame < std::ssize(m_scene.frames)) {
+            m_diagram.frames.push_back({frame});
+            frame = static_cast<FrameId>(m_diagram.frames.size() - 1);
+        }
+        return frame;
+    }
+
+    void findContents() {
+        m_contents.resize(groups().size());
+        for (NodeId id = 0; id < std::ssize(m_graph.nodes); ++id) {
+            if (const GroupId group = collapsedAround(m_outline.groups.groupOf[id]); group != noId)
+                m_contents[group].nodes.push_back(id);
+        }
+        for (const std::vector<GroupId>* groupOf : {&m_outline.groupOfInput, &m_outline.groupOfOutput}) {
+            for (const GroupId own : *groupOf) {
+                if (const GroupId group = collapsedAround(own); group != noId)
+                    ++m_contents[group].hiddenPorts;
+            }
+        }
+        for (GroupContents& contents : m_contents)
+            contents.hiddenPorts = contents.hiddenPorts > maxPortsBeside ? contents.hiddenPorts : 0;
     }
 
     void addFrames() {
@@ -60,7 +106,7 @@ private:
                 m_hiddenIn[id] = id;
             } else {
                 const FrameId outer = frameOf(parent);
-                const TextId title = m_scene.texts.add(groups()[id].name, TextStyle::Row);
+                const TextId title = m_cards.frameTitle(id);
                 m_scene.frameOfGroup[id] = std::ssize(m_scene.frames);
                 m_scene.frames.push_back({id, title, outer == noId ? 0 : m_scene.frames[outer].depth + 1});
                 m_diagram.frames.push_back({outer, frameTitleSize(m_scene.texts[title])});
@@ -68,18 +114,13 @@ private:
         }
     }
 
-    BoxId inputBox(ValueId value) {
-        BoxId& box = m_scene.boxOfInput[value];
-        if (box == noId)
-            box = addBox({Item::Kind::Input, value});
-        return box;
-    }
-
+    /// Those that stand beside a node come after it, as outputs do, so that both take the same side.
     void addInputs() {
         m_scene.boxOfInput = m_scene.boxOfOutput = std::vector(m_graph.values.size(), noId);
         for (const ValueId id : m_graph.inputs) {
-            if (id != noId && m_graph.values[id].producer == noId && !m_graph.values[id].constant)
-                inputBox(id);
+            if (id != noId && m_graph.values[id].producer == noId && !m_graph.values[id].constant &&
+                !m_cards.standsBeside({Item::Kind::Input, id}))
+                portBox({Item::Kind::Input, id});
         }
     }
 
@@ -91,14 +132,14 @@ private:
             if (!m_outline.hasBox[id])
                 continue;
             const GroupId group = m_outline.groups.groupOf[id];
-            const GroupId collapsed = group == noId ? noId : m_hiddenIn[group];
+            const GroupId collapsed = collapsedAround(group);
             if (collapsed == noId) {
-                m_scene.boxOfNode[id] = addBox({Item::Kind::Node, id}, frameOf(group));
+                m_scene.boxOfNode[id] = addBox(m_cards.writeNode(id), frameOf(group));
                 continue;
             }
             BoxId& box = m_scene.boxOfGroup[collapsed];
             if (box == noId)
-                box = addBox({Item::Kind::Group, collapsed}, frameOf(groups()[collapsed].parent));
+                box = addBox(m_cards.writeGroup(collapsed, m_contents[collapsed]), frameOf(groups()[collapsed].parent));
             m_scene.boxOfNode[id] = box;
         }
         for (size_t id = 0; id < groups().size(); ++id) {
@@ -111,7 +152,7 @@ private:
 
     BoxId sourceOf(ValueId value) {
         const NodeId producer = m_graph.values[value].producer;
-        return producer == noId ? inputBox(value) : m_scene.boxOfNode[producer];
+        return producer == noId ? portBox({Item::Kind::Input, value}) : m_scene.boxOfNode[producer];
     }
 
     void link(BoxId from, BoxId to, ValueId value) {
@@ -125,7 +166,7 @@ private:
             if (box == noId)
                 continue;
             forEachRead(m_graph.nodes[id], [&](ValueId value) {
-                if (!m_outline.isRow[value])
+                if (!m_outline.isRow[value] && !m_cards.isLabel(value, id))
                     link(sourceOf(value), box, value);
             });
             for (const NodeId control : m_graph.nodes[id].controlInputs)
@@ -138,7 +179,7 @@ private:
             if (id == noId || m_scene.boxOfOutput[id] != noId)
                 continue;
             const BoxId source = sourceOf(id);
-            link(source, m_scene.boxOfOutput[id] = addBox({Item::Kind::Output, id}), id);
+            link(source, portBox({Item::Kind::Output, id}), id);
         }
     }
 
@@ -182,8 +223,27 @@ private:
     CardWriter m_cards;
     const Progress& m_progress;
     Diagram m_diagram;
-    std::vector<GroupId> m_hiddenIn; ///< By group: the outermost collapsed group that it is or lies in.
+    std::vector<GroupId> m_hiddenIn;       ///< By group: the outermost collapsed group that it is or lies in.
+    std::vector<GroupContents> m_contents; ///< By group, for those that have a box.
 };
+
+BoxId findFirstComputing(const Document& document, const Scene& scene) {
+    const std::vector<Cost>& costs = document.costs.ofGraph(scene.outline->graphId);
+    int64_t most = 0;
+    for (const Cost& cost : costs)
+        most = std::max(most, cost.macs.assumed);
+    const auto along = [&](BoxId box) {
+        return scene.options.isHorizontal ? scene.layout.boxes[box].x() : scene.layout.boxes[box].y();
+    };
+    BoxId first = noId;
+    for (size_t node = 0; node < costs.size(); ++node) {
+        const BoxId box = scene.boxOfNode[node];
+        if (box != noId && costs[node].macs.assumed > most / leastComputingShare &&
+            (first == noId || along(box) < along(first)))
+            first = box;
+    }
+    return first;
+}
 
 void indexScene(Scene& scene) {
     scene.incoming = {scene.boxes.size(), scene.edges.size(), [&](EdgeId id) { return scene.edges[id].to; }};
@@ -244,8 +304,10 @@ std::shared_ptr<const Scene> makeScene(const Document& document, std::shared_ptr
     scene->outline = std::move(outline);
     scene->options = options;
     scene->layout = layOut(SceneBuilder(document, *scene, progress).build(), progress);
+    scene->layout.frames.resize(scene->frames.size());
     progress.throwIfCancelled();
     indexScene(*scene);
+    scene->firstComputing = findFirstComputing(document, *scene);
     return scene;
 }
 

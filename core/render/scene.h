@@ -17,7 +17,7 @@ struct SceneOptions {
     bool showsNames = false;
     bool showsShapes = true;
     bool isHorizontal = false;
-    bool isFlat = false; ///< No groups or frames.
+    bool isFlat = false; ///< No groups or frames, and a wire for every read.
 
     bool operator==(const SceneOptions&) const = default;
 };
@@ -26,7 +26,7 @@ struct SceneOptions {
 struct SceneRow {
     TextId key = noId;
     TextId value = noId;
-    ValueId constant = noId; ///< What it shows, if that is a constant.
+    ValueId constant = noId; ///< What it shows: a constant, or a value that comes without a wire.
     GraphId body = noId;     ///< Where it leads, if it is a link.
 };
 
@@ -35,6 +35,7 @@ struct SceneBox {
     TextId title = noId;
     int32_t firstRow = 0;
     int32_t rowCount = 0;
+    TextId badge = noId; ///< "× 30", for a group that has twins.
 };
 
 struct SceneEdge {
@@ -70,10 +71,11 @@ struct Scene {
     std::vector<BoxId> boxOfNode;      ///< Its own, its collapsed group's, or noId if it is folded into a row.
     std::vector<BoxId> boxOfGroup;     ///< Its own, that of a collapsed group around it, or noId.
     std::vector<FrameId> frameOfGroup; ///< noId unless it is open and in view.
-    std::vector<BoxId> boxOfInput;     ///< By value, and noId for most.
+    std::vector<BoxId> boxOfInput;     ///< By value, and noId for most. It may be a collapsed group's.
     std::vector<BoxId> boxOfOutput;
     IdLists incoming; ///< Edges, by box.
     IdLists outgoing;
+    BoxId firstComputing = noId; ///< The first along the flow with arithmetic to speak of, if any has.
 
     Wires wires;
     SpatialIndex boxIndex;

@@ -48,6 +48,28 @@ Graph layersOf(int count) {
     return graphOf(names);
 }
 
+/// A chain without names. "Add" also reads what the fourth node before it gave, and "Where" the first node's value.
+Graph namelessChain(const QString& ops) {
+    const QStringList list = ops.split(' ', Qt::SkipEmptyParts);
+    Graph graph = graphOf(Names(list.size()));
+    for (NodeId id = 0; id < list.size(); ++id) {
+        graph.nodes[id].op = list[id].toStdString();
+        if (list[id] == "Add" || list[id] == "Where")
+            graph.nodes[id].inputs.push_back(list[id] == "Add" ? id - 4 : 0);
+    }
+    return graph;
+}
+
+/// "block 1:5×12" for each group: its name, its nodes, and its twins if it has any.
+QString summary(const Groups& groups) {
+    QStringList texts;
+    for (const Group& group : groups.groups) {
+        texts << QString::fromStdString(group.name) + ':' + QString::number(group.nodeCount) +
+                     (group.repeats > 1 ? "×" + QString::number(group.repeats) : "");
+    }
+    return texts.join(' ');
+}
+
 /// What is drawn for each node: its outermost collapsed group, numbered after the nodes, or itself.
 std::vector<int32_t> shownBoxes(const Groups& groups, const std::vector<bool>& expanded) {
     std::vector<int32_t> boxes;
@@ -216,6 +238,64 @@ private slots:
         const Groups groups = groupsOf(layersOf(layers));
         std::vector<int32_t> boxes = shownBoxes(groups, expandedAtFirst(groups));
         QTEST(static_cast<int>(std::unique(boxes.begin(), boxes.end()) - boxes.begin()), "boxes");
+    }
+
+    void findsBlocksWithoutNames_data() {
+        QTest::addColumn<QString>("ops");
+        QTest::addColumn<QString>("expected");
+        const QString block = " Conv Relu Conv Add Relu";
+        QTest::newRow("residual") << "Stem" + block.repeated(3) + " Head" << "block 1:5×3 block 2:5×3 block 3:5×3";
+        QTest::newRow("two are no stack") << "Stem" + block.repeated(2) << "";
+        QTest::newRow("too small") << QString(" Conv Norm Relu").repeated(12) << "";
+        QTest::newRow("too little of the graph") << QString(" Pad").repeated(200) + block.repeated(3) << "";
+        QTest::newRow("one operator") << QString(" Relu").repeated(50) << "";
+        QTest::newRow("another block between, and one of the kind beyond")
+            << "Stem" + block.repeated(3) + " Pool Pad Conv Norm" + block
+            << "block 1:5×4 block 2:5×4 block 3:5×4 block 4:4 block 5:5×4";
+        QTest::newRow("a mask for all") << "Mask Stem" + QString(" Norm Where Softmax Add").repeated(4)
+                                        << "block 1:4×4 block 2:4×4 block 3:4×4 block 4:4×4";
+    }
+
+    void findsBlocksWithoutNames() {
+        QFETCH(QString, ops);
+        QTEST(summary(groupsOf(namelessChain(ops))), "expected");
+    }
+
+    void aBlockStartsAtItsFork() {
+        const Groups groups = groupsOf(namelessChain("Stem Relu" + QString(" Conv Relu Conv Add Relu").repeated(3)));
+        QCOMPARE(groups.groupOf, (std::vector{noId, noId, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2}));
+    }
+
+    void findsBlocksWhateverTheFilesOrder() {
+        // As quantizers write it: what prepares each weight stands at the end of the file, or at its start.
+        Graph graph = namelessChain("Stem Pool" + QString(" Conv Relu Conv Add Relu").repeated(3));
+        for (NodeId id = 0; id < 17; ++id) {
+            if (graph.nodes[id].op != "Conv")
+                continue;
+            const ValueId weight = graph.addValue({});
+            graph.addNode({.op = "DequantizeLinear", .outputs = {weight}});
+            graph.nodes[id].inputs.insert(graph.nodes[id].inputs.begin(), weight);
+        }
+        QCOMPARE(summary(groupsOf(graph)), "block 1:7×3 block 2:7×3 block 3:7×3");
+    }
+
+    void twinsAgreeInAttributesWeightsAndEdges() {
+        Graph graph = layersOf(5);
+        graph.nodes[6].setAttribute("transB", int64_t{1});
+        graph.nodes[11].inputs.push_back(graph.addValue({.constant = Tensor::splat(1.0F, {2})}));
+        graph.nodes[17].inputs = {14};
+        QCOMPARE(summary(groupsOf(graph)), "embed:2 layers.0:4×2 attn:2 mlp:2 layers.1:4 attn:2 mlp:2×4 layers.2:4 "
+                                           "attn:2 mlp:2×4 layers.3:4 attn:2×3 mlp:2 layers.4:4×2 attn:2 mlp:2");
+        const Groups many = groupsOf(layersOf(50));
+        QCOMPARE(many.groups[1].repeats, 10);
+        QCOMPARE(many.groups[2].repeats, 50);
+    }
+
+    void aChosenGroupTakesItsNodesOutOfTheirScopes() {
+        const Graph graph = graphOf({"x", "a/1", "a/2", "a/3", "b/1", "b/2", "y"});
+        const Groups groups = findGroups(graph, std::vector(7, true), {}, {{"mine", {3, 4, 5}}});
+        QCOMPARE(outline(groups), "- a a mine mine>b mine>b -");
+        QCOMPARE(expandedAtFirst(groups), (std::vector{true, false, true}));
     }
 
     void stopsWhenCancelled() {

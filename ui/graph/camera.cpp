@@ -14,6 +14,8 @@ constexpr double maxZoom = 4;
 constexpr double farZoom = 0.2;
 /// A scene opens whole if it fits at this zoom.
 constexpr double leastOpeningZoom = 0.8;
+/// Down to this, smaller text is better than scrolling sideways.
+constexpr double leastAcrossZoom = 0.7;
 /// In pixels on the screen: how much of the scene stays in view, and the room around what is brought there.
 constexpr double keptInView = 48;
 /// Added to the lower margin of a fitted scene, even before there is a legend, so that nothing moves when it comes.
@@ -83,6 +85,20 @@ void Camera::bringIntoView(const QRectF& rect) {
         pin(rect.center(), viewCentre(), m_zoom);
     const QRectF now(toScreen(rect.topLeft()), shown.size());
     panBy({shiftInto(now.left(), now.right(), view.width()), shiftInto(now.top(), now.bottom(), view.height())});
+}
+
+bool Camera::fitAcross(const QRectF& rect, bool isHorizontal) {
+    constexpr double room = 8;
+    const double view = isHorizontal ? m_viewSize.height() : m_viewSize.width();
+    const double breadth = isHorizontal ? rect.height() : rect.width();
+    const double zoom = std::min(m_zoom, (view - 2 * room) / breadth);
+    if (zoom < std::min(m_zoom, leastAcrossZoom))
+        return false;
+    QPointF corner = toScreen(rect.topLeft());
+    double& across = isHorizontal ? corner.ry() : corner.rx();
+    across = std::max(room, std::min(across, view - room - breadth * zoom));
+    pin(rect.topLeft(), corner, zoom);
+    return true;
 }
 
 } // namespace opscope

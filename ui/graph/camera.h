@@ -29,6 +29,9 @@ public:
     void open(const QRectF& start, bool isHorizontal);
     /// Moves as little as it can if `rect` is near, and otherwise centres it.
     void bringIntoView(const QRectF& rect);
+    /// Moves across the flow, and zooms out a little if it must, until `rect` is in view from side to side. Returns
+    /// false, and stays as it is, if the text would become too small.
+    bool fitAcross(const QRectF& rect, bool isHorizontal);
 
 private:
     double fittingZoom() const;

@@ -20,6 +20,8 @@ constexpr double notchPixels = 90;
 constexpr double notchZoom = 1.25;
 constexpr double notch = 120;
 constexpr double pageShare = 0.85;
+/// Of the view: how much of what leads to the first computing node is shown before it.
+constexpr double leadShare = 0.3;
 
 /// Where the flow enters: that side stays put when a group opens or closes.
 QPointF anchorOf(const QRectF& rect, const Scene& scene) {
@@ -52,6 +54,20 @@ QRectF startOf(const Scene& scene, const QSizeF& view) {
             reader = box;
     }
     return scene.layout.boxes[reader == noId ? first : reader];
+}
+
+/// The boxes and the labels that lie as far along the flow as `area` does.
+QRectF contentsAlong(const Scene& scene, QRectF area) {
+    if (scene.options.isHorizontal)
+        area = {area.x(), 0, area.width(), scene.layout.size.height()};
+    else
+        area = {0, area.y(), scene.layout.size.width(), area.height()};
+    QRectF contents;
+    for (const BoxId box : scene.boxIndex.query(area))
+        contents |= scene.layout.boxes[box];
+    for (const int32_t label : scene.labelIndex.query(area))
+        contents |= scene.layout.edges[scene.labelledEdges[label]].label;
+    return contents;
 }
 
 } // namespace
@@ -110,7 +126,24 @@ void GraphCanvas::changePicture() {
 }
 
 void GraphCanvas::openAtStart() {
-    m_camera.open(startOf(*m_scene, size()), m_scene->options.isHorizontal);
+    const bool isHorizontal = m_scene->options.isHorizontal;
+    const auto openAt = [&](const QRectF& start) {
+        m_camera.open(start, isHorizontal);
+        if (m_camera.showsAll())
+            return;
+        for (const QRectF& whole : {m_scene->bounds(), contentsAlong(*m_scene, m_camera.area())}) {
+            const QRectF strip = isHorizontal ? QRectF(start.x(), whole.y(), 1, whole.height())
+                                              : QRectF(whole.x(), start.y(), whole.width(), 1);
+            if (m_camera.fitAcross(strip, isHorizontal))
+                break;
+        }
+    };
+    openAt(startOf(*m_scene, size()));
+    if (m_scene->firstComputing == noId)
+        return;
+    // Exporters put screenfuls of arithmetic on sizes and masks before the first layer.
+    if (const QRectF& first = m_scene->layout.boxes[m_scene->firstComputing]; !m_camera.area().contains(first))
+        openAt(first.translated(isHorizontal ? QPointF(-width() * leadShare, 0) : QPointF(0, -height() * leadShare)));
 }
 
 void GraphCanvas::setCamera(const Camera& camera) {
@@ -155,6 +188,12 @@ void GraphCanvas::bringIntoView(Item item, bool toRead) {
         moved.pin(rect.center(), moved.viewCentre(), 1);
     moved.bringIntoView(rect);
     setCamera(moved);
+}
+
+void GraphCanvas::fitAcross(Item item) {
+    const QRectF rect = m_scene->rectOf(item);
+    if (Camera moved = m_camera; !rect.isNull() && moved.fitAcross(rect, m_scene->options.isHorizontal))
+        setCamera(moved);
 }
 
 Spot GraphCanvas::spotOf(Item item) const {

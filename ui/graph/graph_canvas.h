@@ -43,6 +43,8 @@ public:
     void fit();
     /// Also zooms in, if `toRead` and the text is too small.
     void bringIntoView(Item item, bool toRead);
+    /// Has the item in view from side to side, if it can still be read then.
+    void fitAcross(Item item);
     Spot spotOf(Item item) const;
     /// That of `preferred` if it is in view, and otherwise that of the box in the middle.
     Spot presentSpot(Item preferred) const;

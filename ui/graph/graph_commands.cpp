@@ -163,6 +163,12 @@ void GraphCommands::addNavigateActions() {
         add(
             "collapseAll", tr("&Collapse All Groups"), {Qt::CTRL | Qt::SHIFT | Qt::Key_Up}, Reach::Focus,
             [this] { m_navigator.setAllExpanded(false); }, hasGroups),
+        add(
+            "group", tr("&Group the Selection"), {Qt::CTRL | Qt::SHIFT | Qt::Key_G}, Reach::Window,
+            [this] { m_selector.group(); }, [this] { return m_selector.canGroup(); }),
+        add(
+            "ungroup", tr("&Ungroup"), {Qt::CTRL | Qt::ALT | Qt::Key_G}, Reach::Window,
+            [this] { m_selector.ungroup(); }, [this] { return m_selector.canUngroup(); }),
         separator(),
         addTrace("traceUpstream", tr("Light Up What &Feeds the Selection"), Qt::ALT | Qt::Key_Up, Trace::Upstream),
         addTrace("traceDownstream", tr("Light Up What the &Selection Feeds"), Qt::ALT | Qt::Key_Down,

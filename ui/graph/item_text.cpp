@@ -62,6 +62,14 @@ QStringList describeGroup(GroupId group, const Outline& outline, const Colouring
         if (const int32_t count = colouring.groups[group].counts[static_cast<size_t>(status)]; count > 0)
             lines << fill(Text::tr("%1: %2"), statusText(status), count);
     }
+    const Group& own = outline.groups.groups[group];
+    if (own.repeats > 1) {
+        lines << (own.kind == Group::Kind::Range
+                      ? fill(Text::tr("It is %1 identical groups."), own.repeats)
+                      : fill(Text::tr("Number %1 of %2 groups with the same operators, attributes, edges and shapes of "
+                                      "weights."),
+                             own.place + 1, own.repeats));
+    }
     return lines << Text::tr("Double-click to open or close it.");
 }
 

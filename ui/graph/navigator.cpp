@@ -14,8 +14,9 @@ constexpr std::chrono::milliseconds patience(200);
 /// Runs off the GUI thread.
 std::shared_ptr<const Scene> sceneOf(const Document& document, Level level, const SceneOptions& options, Item toReveal,
                                      const Progress& progress) {
-    if (!level.outline || level.outline->model != document.source) {
-        const auto earlier = std::exchange(level.outline, makeOutline(document.source, level.graph, progress));
+    if (!level.outline || level.outline->model != document.source || level.outline->chosen != level.chosen) {
+        const auto earlier =
+            std::exchange(level.outline, makeOutline(document.source, level.graph, progress, level.chosen));
         level.isExpanded =
             earlier ? carriedOver(level.isExpanded, *earlier, *level.outline) : expandedAtFirst(level.outline->groups);
     }
@@ -161,7 +162,8 @@ void Navigator::setExpanded(GroupId group, bool isExpanded) {
     const Item item{Item::Kind::Group, group};
     level().spot = m_canvas.spotOf(item);
     level().isExpanded[group] = isExpanded;
-    m_toKeepSeen = isExpanded ? Item{} : item;
+    (isExpanded ? m_opened : m_toKeepSeen) = item;
+    (isExpanded ? m_toKeepSeen : m_opened) = {};
     m_toReveal = {};
     emit groupToggled(group, isExpanded);
     layOut();
@@ -173,6 +175,15 @@ void Navigator::setAllExpanded(bool isExpanded) {
     m_toKeepSeen = isExpanded ? Item{} : level().spot.item;
     m_toReveal = {};
     emit groupToggled(noId, isExpanded);
+    layOut();
+}
+
+void Navigator::setChosenGroups(std::vector<ChosenGroup> chosen) {
+    noteSpot();
+    level().chosen = std::move(chosen);
+    level().scene = nullptr;
+    m_cursor = m_toKeepSeen = firstSelected();
+    m_toReveal = {};
     layOut();
 }
 
@@ -218,7 +229,16 @@ void Navigator::layOut() {
 void Navigator::show(const std::shared_ptr<const Scene>& scene) {
     m_patience.stop();
     m_canvas.setMessage({});
+    const Item opened = std::exchange(m_opened, {});
+    const bool hasSameGroups = scene && m_canvas.scene() && m_canvas.scene()->outline == scene->outline;
+    // While groups are made anew, the old ones can still be clicked.
+    for (Item* item : {&m_cursor, &m_toKeepSeen, &level().spot.item}) {
+        if (scene && scene->outline != level().outline && item->kind == Item::Kind::Group)
+            *item = {};
+    }
     m_canvas.setScene(scene, scene ? colouringOf(*scene) : nullptr, level().spot);
+    if (hasSameGroups)
+        m_canvas.fitAcross(opened);
     if (scene) {
         level().scene = scene;
         level().outline = scene->outline;

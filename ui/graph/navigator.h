@@ -52,6 +52,8 @@ public:
     // These need a scene.
     void setExpanded(GroupId group, bool isExpanded);
     void setAllExpanded(bool isExpanded);
+    /// Replaces the groups that the user has made in the graph that is shown.
+    void setChosenGroups(std::vector<ChosenGroup> chosen);
     void enter(NodeId caller, GraphId body);
 
     /// Goes back along the trail.
@@ -88,6 +90,7 @@ private:
 
     Item m_toReveal;   ///< The next scene has its groups open, and shows it at a size that can be read.
     Item m_toKeepSeen; ///< The next scene has it in view.
+    Item m_opened;     ///< The next scene has this group in view from side to side.
     Job m_layout;
     Job m_lighting;
     QTimer m_patience; ///< A quick layout shows no message.

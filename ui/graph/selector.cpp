@@ -1,6 +1,7 @@
 #include "ui/graph/selector.h"
 
 #include "base/text.h"
+#include "ir/traversal.h"
 #include "targets/assessment.h"
 #include "ui/graph/graph_canvas.h"
 #include "ui/graph/navigator.h"
@@ -27,6 +28,28 @@ std::vector<NodeRef> toggled(const std::vector<NodeRef>& nodes, const std::vecto
     else
         std::ranges::set_union(nodes, part, std::back_inserter(result));
     return result;
+}
+
+/// With every node on a path from one of them to another: a group that the flow left and entered again would be a
+/// cycle.
+std::vector<NodeId> withNodesBetween(const Outline& outline, const std::vector<NodeId>& nodes) {
+    const Graph& graph = outline.graph();
+    std::vector<bool> isGiven(graph.nodes.size());
+    std::vector<ValueId> read;
+    std::vector<ValueId> made;
+    for (const NodeId node : nodes) {
+        isGiven[node] = true;
+        forEachRead(graph.nodes[node], [&](ValueId id) { read.push_back(id); });
+        std::ranges::remove_copy(graph.nodes[node].outputs, std::back_inserter(made), noId);
+    }
+    const std::vector<bool> isBefore = nodesFeeding(graph, read);
+    const std::vector<bool> isAfter = nodesFedBy(graph, made);
+    std::vector<NodeId> all;
+    for (NodeId node = 0; node < std::ssize(graph.nodes); ++node) {
+        if (isGiven[node] || (isBefore[node] && isAfter[node]))
+            all.push_back(node);
+    }
+    return all;
 }
 
 } // namespace
@@ -237,6 +260,64 @@ void Selector::backOut() {
     } else if (canBackOut()) {
         leaveTo(std::ssize(m_navigator.state().trail) - 2);
     }
+}
+
+std::vector<NodeId> Selector::selectedNodes() const {
+    std::vector<NodeId> nodes;
+    const Scene* scene = m_navigator.scene();
+    for (const NodeRef& ref : m_navigator.state().selection.nodes) {
+        if (scene && ref.graph == scene->outline->graphId && scene->outline->hasBox[ref.node])
+            nodes.push_back(ref.node);
+    }
+    return nodes;
+}
+
+bool Selector::canGroup() const {
+    return selectedNodes().size() > 1 && !m_navigator.state().options.isFlat;
+}
+
+void Selector::group() {
+    if (!canGroup())
+        return;
+    const Outline& outline = *m_navigator.scene()->outline;
+    std::vector<NodeId> nodes = withNodesBetween(outline, selectedNodes());
+    if (std::ssize(nodes) >= std::ranges::count(outline.hasBox, true)) {
+        emit notice(tr("A group cannot hold the whole graph."));
+        return;
+    }
+    std::vector<ChosenGroup> chosen = m_navigator.state().trail.back().chosen;
+    std::string name;
+    for (int number = 1; name.empty() || std::ranges::count(chosen, name, &ChosenGroup::name) > 0; ++number)
+        name = fill(tr("group %1"), number).toStdString();
+    GraphSelection selection;
+    for (const NodeId node : nodes)
+        selection.nodes.push_back({outline.graphId, node});
+    emit notice(fill(tr("Grouped %1 nodes as “%2”."), nodes.size(), name));
+    chosen.push_back({std::move(name), std::move(nodes)});
+    choose(std::move(selection), {});
+    m_navigator.setChosenGroups(std::move(chosen));
+}
+
+int32_t Selector::chosenAroundSelection() const {
+    const std::vector<ChosenGroup>& chosen = m_navigator.state().trail.back().chosen;
+    const std::vector<NodeId> nodes = chosen.empty() ? std::vector<NodeId>() : selectedNodes();
+    for (auto index = static_cast<int32_t>(chosen.size()) - 1; index >= 0 && !nodes.empty(); --index) {
+        if (std::ranges::count(chosen[index].nodes, nodes.front()) > 0)
+            return index;
+    }
+    return noId;
+}
+
+bool Selector::canUngroup() const {
+    return chosenAroundSelection() != noId;
+}
+
+void Selector::ungroup() {
+    if (!canUngroup())
+        return;
+    std::vector<ChosenGroup> chosen = m_navigator.state().trail.back().chosen;
+    chosen.erase(chosen.begin() + chosenAroundSelection());
+    m_navigator.setChosenGroups(std::move(chosen));
 }
 
 void Selector::leaveTo(int depth) {

@@ -32,6 +32,13 @@ public:
     void backOut();
     void leaveTo(int depth);
 
+    bool canGroup() const;
+    /// Makes a collapsed group of the selected nodes and of all that lie between them.
+    void group();
+    bool canUngroup() const;
+    /// Takes apart the last group that the user made around the first selected node.
+    void ungroup();
+
 signals:
     void selectionChanged();
     void notice(const QString& text);
@@ -43,6 +50,10 @@ private:
     void walk(Qt::ArrowType direction);
     void toggle(GroupId group);
     GroupId groupToClose() const;
+    /// Those with a box in the graph that is shown.
+    std::vector<NodeId> selectedNodes() const;
+    /// In the level's chosen groups, or noId.
+    int32_t chosenAroundSelection() const;
     GraphSelection selectionOf(Item item) const;
     void choose(Item item);
     void choose(GraphSelection selection, Item cursor);

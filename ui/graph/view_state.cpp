@@ -79,6 +79,11 @@ GraphViewState carriedOver(const GraphViewState& state, const std::shared_ptr<co
         Level& level = carried.trail[depth];
         Namesakes namesakes(state.model->graphs[earlierGraph], model->graphs[level.graph]);
         level.spot.item = namesakes.item(level.spot.item);
+        for (ChosenGroup& group : level.chosen) {
+            for (NodeId& node : group.nodes)
+                node = namesakes.node(node);
+            std::erase(group.nodes, noId);
+        }
         carrySelection(state.selection, earlierGraph, level.graph, namesakes, carried.selection);
         if (depth + 1 == carried.trail.size())
             break;

@@ -23,6 +23,7 @@ struct Level {
     std::shared_ptr<const Outline> outline;
     std::vector<bool> isExpanded; ///< By group of that outline.
     std::shared_ptr<const Scene> scene;
+    std::vector<ChosenGroup> chosen; ///< The groups that the user has made.
 };
 
 struct GraphViewState {
