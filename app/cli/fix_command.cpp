@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "checked_output.h"
 #include "console.h"
-#include "jobs/fix.h"
+#include "jobs/change_groups.h"
 #include "jobs/open.h"
 #include "options.h"
 #include "report/formats.h"
@@ -23,9 +23,13 @@ FixRequest readRequest(const Arguments& arguments) {
 QByteArray summaryOf(const FixPlan& plan) {
     constexpr size_t maxShown = 10;
     report::List left;
-    for (const Change& change : plan.changes) {
-        if (change.needsPerson() && left.items.size() < maxShown)
-            left.items.push_back(report::code(change.where) + report::plain(": ") + report::prose(change.attention));
+    for (const ChangeGroup& group : changeGroupsOf(plan)) {
+        if (group.attention.isEmpty() || left.items.size() == maxShown)
+            continue;
+        const QString more =
+            group.changes.size() > 1 ? ' ' + fill(Text::tr("and %1 more"), group.changes.size() - 1) : "";
+        left.items.push_back(report::code(group.changes.front()->where) + report::plain(more + ": ") +
+                             report::prose(group.attention));
     }
 
     report::Report summary;

@@ -9,6 +9,7 @@
 #include "jobs/open.h"
 #include "jobs/outputs.h"
 #include "run/verifier.h"
+#include "targets/causes.h"
 
 namespace opscope {
 namespace {
@@ -100,11 +101,13 @@ Conversion convertDocument(const Document& document, const ConvertRequest& reque
 
 QStringList refusalLines(const Document& document, const Assessment& assessment) {
     QStringList causes;
-    for (const Problem& problem : assessment.problems)
-        causes << problem.text();
-    for (const Finding& finding : assessment.findings) {
-        if (finding.verdict.blocks())
-            causes << findingText(*document.source, finding);
+    for (const CauseGroup& cause : causesOf(document, assessment)) {
+        if (cause.status < Status::Unknown)
+            continue;
+        Finding whole{cause.subject.toStdString(), {cause.diagnostic}, cause.nodes};
+        whole.verdict.reason = cause.reasons().join(' ');
+        whole.nodes.resize(cause.ownNodes);
+        causes << (cause.problems.empty() ? findingText(*document.source, whole) : whole.verdict.text());
     }
     constexpr qsizetype maxShown = 20;
     QStringList lines = causes.mid(0, maxShown);

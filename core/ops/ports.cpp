@@ -118,8 +118,37 @@ void dropNeedlessInputs(Ports& ports, const Graph& graph) {
     std::erase_if(ports.inputs, [&](const InputPort& port) { return !isRead[port.value]; });
 }
 
+constexpr size_t maxNotedOneByOne = 4;
+
+/// Notes on single inputs, of which a decoder has dozens. Those with one cause become one.
+class InputNotes {
+public:
+    void add(const QString& cause, const QString& note) {
+        if (!m_notes.contains(cause))
+            m_causes << cause;
+        m_notes[cause] << note;
+    }
+
+    QStringList all() const {
+        QStringList all;
+        for (const QString& cause : m_causes) {
+            const QStringList& notes = m_notes.at(cause);
+            if (std::cmp_less_equal(notes.size(), maxNotedOneByOne))
+                all << notes;
+            else
+                all << fill(Text::tr("%1 The same holds for %2 more inputs."), notes.front(), notes.size() - 1);
+        }
+        return all;
+    }
+
+private:
+    QStringList m_causes;
+    std::map<QString, QStringList> m_notes;
+};
+
 /// Gives the inputs the sizes that their symbols have been given elsewhere.
 void spreadSymbols(Ports& ports, const Graph& graph) {
+    InputNotes notes;
     for (InputPort& port : ports.inputs) {
         if (!port.type.shape)
             continue;
@@ -128,16 +157,19 @@ void spreadSymbols(Ports& ports, const Graph& graph) {
             const auto bound = ports.symbolSizes.find(dim.symbol);
             if (bound == ports.symbolSizes.end() || std::ranges::count(declared, dim.symbol, &Dim::symbol) > 1)
                 continue;
-            ports.notes << fill(Text::tr("The dimension `%1` of `%2` was taken as %3, as in another input."),
-                                dim.symbol, graph.values[port.value].name, bound->second);
+            notes.add(toText(dim.symbol),
+                      fill(Text::tr("The dimension `%1` of `%2` was taken as %3, as in another input."), dim.symbol,
+                           graph.values[port.value].name, bound->second));
             dim = {bound->second};
         }
     }
+    ports.notes << notes.all();
 }
 
 /// Model editors save a typed size as a symbol.
 void readDigitsAsSizes(Ports& ports, const Graph& graph) {
     const auto sizeIn = [](const Dim& dim) { return dim.isKnown() ? 0 : toText(dim.symbol).toInt(); };
+    InputNotes notes;
     const auto isDigits = [&](const Dim& dim) { return sizeIn(dim) > 0; };
     for (InputPort& port : ports.inputs) {
         // With a "0" among them, they number the axes.
@@ -151,30 +183,33 @@ void readDigitsAsSizes(Ports& ports, const Graph& graph) {
             }
         }
         ports.assumedBatch.push_back(graph.values[port.value].name);
-        ports.notes << fill(Text::tr("`%1` has symbols that are made of digits, and was taken as %2."),
-                            ports.assumedBatch.back(), port.type.text());
+        notes.add(toText(port.type.text()),
+                  fill(Text::tr("`%1` has symbols that are made of digits, and was taken as %2."),
+                       ports.assumedBatch.back(), port.type.text()));
     }
+    ports.notes << notes.all();
 }
 
 void assumeBatch(Ports& ports, const Graph& graph, const BatchDoubts& known) {
     QStringList doubts = doubtsAboutBatch(graph, ports);
-    QStringList leftOpen;
+    InputNotes leftOpen;
     for (qsizetype place = 0; place < doubts.size(); ++place) {
         InputPort& port = ports.inputs[place];
         const std::string& name = graph.values[port.value].name;
         if (const auto doubt = known.find(port.value); doubt != known.end())
             doubts[place] = doubt->second;
         if (!doubts[place].isEmpty()) {
-            leftOpen << fill(Text::tr("The first dimension of `%1` may be no batch, so it stays open until its size is "
-                                      "given. %2"),
-                             name, doubts[place]);
+            leftOpen.add(
+                doubts[place],
+                fill(Text::tr("The first dimension of `%1` may be no batch, so it stays open until its size is "
+                              "given. %2"),
+                     name, doubts[place]));
         } else if (hasOpenFirstAxis(port)) {
             bindSymbol(ports, *port.type.shape, 0, 1);
             port.type.shape->front() = {1};
             ports.assumedBatch.push_back(name);
         }
     }
-    constexpr size_t maxNotedOneByOne = 4;
     if (const std::vector<std::string>& names = ports.assumedBatch; names.size() > maxNotedOneByOne) {
         ports.notes << fill(
             Text::tr("The first dimension of `%1` and of %2 more inputs is symbolic and was taken as 1."),
@@ -183,18 +218,21 @@ void assumeBatch(Ports& ports, const Graph& graph, const BatchDoubts& known) {
         for (const std::string& name : names)
             ports.notes << fill(Text::tr("The first dimension of `%1` is symbolic and was taken as 1."), name);
     }
-    ports.notes << leftOpen;
+    ports.notes << leftOpen.all();
 }
 
 void noteEmptyInputs(Ports& ports, const Graph& graph) {
+    InputNotes notes;
     for (const InputPort& port : ports.inputs) {
         const Value& value = graph.values[port.value];
         if (!port.constant && port.type.shape && std::ranges::count(*port.type.shape, 0, &Dim::size) > 0)
-            ports.notes << fill(Text::tr("`%1` is declared as %2. A size of 0 usually means that it is open: give it, "
-                                         "with %3."),
-                                value.name, port.type.text(),
-                                meansText(Means::Shape, toText(shapeExample(value.name, port.type))));
+            notes.add(toText(port.type.text()),
+                      fill(Text::tr("`%1` is declared as %2. A size of 0 usually means that it is open: give it, "
+                                    "with %3."),
+                           value.name, port.type.text(),
+                           meansText(Means::Shape, toText(shapeExample(value.name, port.type)))));
     }
+    ports.notes << notes.all();
 }
 
 void noteDefaults(Ports& ports, const Model& model) {

@@ -72,7 +72,9 @@ Table ruleCountTable(const std::vector<Change>& changes) {
             ++counts[change.rule];
     }
     Table table{.columns = {{Text::tr("Rule")}, {Text::tr("Changes"), true}}};
-    for (const auto& [rule, count] : counts)
+    std::vector<std::pair<QString, int64_t>> sorted(counts.begin(), counts.end());
+    std::ranges::stable_sort(sorted, std::greater(), [](const auto& each) { return each.second; });
+    for (const auto& [rule, count] : sorted)
         table.rows.push_back({plain(rule), number(count)});
     return table;
 }

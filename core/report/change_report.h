@@ -22,7 +22,7 @@ QByteArray writeChangeReport(const ChangeReport& report, const QString& format);
 /// Replaces the file, in the format of its ending, and commits `output`. Throws Error.
 void saveChangeReport(const ChangeReport& report, const QString& path, OutputTransaction output);
 
-/// How often each rule made a change.
+/// How often each rule made a change, the most frequent first.
 Table ruleCountTable(const std::vector<Change>& changes);
 /// "Changes made: 12. Left for a person: 1."
 QString changeCountText(const std::vector<Change>& changes);

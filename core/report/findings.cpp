@@ -3,6 +3,7 @@
 #include "ir/traversal.h"
 #include "report/support_report.h"
 #include "targets/ask/contrast.h"
+#include "targets/causes.h"
 
 #include <ranges>
 
@@ -15,28 +16,13 @@ constexpr size_t maxReasons = 4;
 constexpr size_t maxNames = 4;
 constexpr size_t maxOperands = 6;
 
-/// Findings of one operator with one cause and remedy. Their reasons may differ in the nodes' own sizes.
-using CauseGroup = std::vector<const Finding*>;
-
-std::vector<CauseGroup> causesOf(const Assessment& assessment) {
-    std::vector<CauseGroup> causes;
-    std::map<std::tuple<std::string, Status, Cause, QString>, size_t> places;
-    for (const Finding& finding : assessment.findings) {
-        const auto [place, isNew] = places.try_emplace(
-            {finding.op, finding.verdict.status, finding.verdict.cause(), finding.verdict.remedy()}, causes.size());
-        if (isNew)
-            causes.emplace_back();
-        causes[place->second].push_back(&finding);
-    }
-    return causes;
-}
-
-Phrase nodeNames(const Model& model, const std::vector<NodeRef>& nodes) {
+Phrase nodeNames(const Model& model, std::span<const NodeRef> nodes) {
     Phrase phrase = strong(Text::tr("At:"));
     for (const NodeRef ref : nodes | std::views::take(maxNames)) {
         const std::string& name = displayName(model.graphs[ref.graph], model.node(ref));
         phrase = phrase + plain(ref == nodes.front() ? " " : ", ") +
                  code(name.empty() ? fill("#%1", ref.node) : toText(name));
+        phrase.spans.back().node = ref;
     }
     if (nodes.size() > maxNames)
         phrase = phrase + plain(' ' + fill(Text::tr("and %1 more"), nodes.size() - maxNames));
@@ -79,32 +65,48 @@ Callout withRemedy(Callout callout, const Diagnostic& finding) {
     return callout;
 }
 
-Callout calloutOf(const Document& document, const CauseGroup& cause) {
-    const Finding& first = *cause.front();
-    size_t count = 0;
-    for (const Finding* finding : cause)
-        count += finding->nodes.size();
-    const QString title = count == 1 ? Text::tr("%1: 1 node, %3") : Text::tr("%1: %2 nodes, %3");
-    Callout callout{first.verdict.status, plain(fill(title, first.op, count, statusText(first.verdict.status)))};
-    for (const Finding* finding : cause | std::views::take(maxReasons)) {
+QString countedTitle(const QString& subject, size_t nodes, const QString& state) {
+    return fill(nodes == 1 ? Text::tr("%1: 1 node, %3") : Text::tr("%1: %2 nodes, %3"), subject, nodes, state);
+}
+
+/// For the findings of one operator, whose reasons may differ in the nodes' own sizes.
+void addEachReason(Callout& callout, const Document& document, const CauseGroup& cause) {
+    for (const Finding* finding : cause.findings | std::views::take(maxReasons)) {
         callout.lines.push_back(prose(finding->verdict.reason));
         callout.lines.push_back(nodeNames(*document.source, finding->nodes));
     }
-    if (cause.size() > maxReasons)
-        callout.lines.push_back(plain(fill(Text::tr("Further reasons not shown: %1."), cause.size() - maxReasons)));
-    callout.lines.push_back(strong(Text::tr("Example:")) + plain(" ") +
-                            code(signatureOf(document, first.nodes.front())));
-    return withRemedy(std::move(callout), first.verdict);
+    if (const size_t count = cause.findings.size(); count > maxReasons)
+        callout.lines.push_back(plain(fill(Text::tr("Further reasons not shown: %1."), count - maxReasons)));
+}
+
+Callout calloutOf(const Document& document, const CauseGroup& cause) {
+    Callout callout{.status = cause.status, .nodes = cause.nodes};
+    callout.title = plain(cause.nodes.empty() ? cause.subject
+                                              : countedTitle(cause.subject, cause.ownNodes,
+                                                             statusText(cause.findings.front()->verdict.status)));
+    const QString operators = cause.operators();
+    if (!cause.nodes.empty() && operators.isEmpty()) {
+        addEachReason(callout, document, cause);
+    } else {
+        for (const QString& reason : cause.reasons())
+            callout.lines.push_back(prose(reason));
+    }
+    if (!operators.isEmpty()) {
+        callout.lines.push_back(strong(Text::tr("Operators:")) + plain(' ' + operators));
+        callout.lines.push_back(nodeNames(*document.source, std::span(cause.nodes).first(cause.ownNodes)));
+    }
+    if (!cause.followers.empty())
+        callout.lines.push_back(plain(cause.followersText()));
+    if (!cause.nodes.empty())
+        callout.lines.push_back(strong(Text::tr("Example:")) + plain(" ") +
+                                code(signatureOf(document, cause.nodes.front())));
+    return withRemedy(std::move(callout), cause.diagnostic);
 }
 
 } // namespace
 
 void addFindings(Report& report, const Document& document, const Assessment& assessment) {
-    for (const Problem& problem : assessment.problems) {
-        report.add(withRemedy({Status::Unsupported, plain(Text::tr("The model as a whole")), {prose(problem.reason)}},
-                              problem));
-    }
-    const std::vector<CauseGroup> causes = causesOf(assessment);
+    const std::vector<CauseGroup> causes = causesOf(document, assessment);
     for (const CauseGroup& cause : causes | std::views::take(maxCauses))
         report.add(calloutOf(document, cause));
     if (causes.size() > maxCauses) {
@@ -119,10 +121,11 @@ void addDifferences(Report& report, const Document& document, const Assessment& 
         return;
     const std::vector<DifferingNodes>& differences = assessment.contrast->differences;
     for (const DifferingNodes& differing : differences | std::views::take(maxCauses)) {
-        const QString title = differing.nodes.size() == 1 ? Text::tr("%1: 1 node, %3") : Text::tr("%1: %2 nodes, %3");
-        report.add(Callout{assessment.verdicts[differing.nodes.front()].status,
-                           plain(fill(title, differing.op, differing.nodes.size(), Text::tr("unlike the profile"))),
-                           {prose(differenceText(differing.predicted)), nodeNames(*document.source, differing.nodes)}});
+        report.add(
+            Callout{assessment.verdicts[differing.nodes.front()].status,
+                    plain(countedTitle(toText(differing.op), differing.nodes.size(), Text::tr("unlike the profile"))),
+                    {prose(differenceText(differing.predicted)), nodeNames(*document.source, differing.nodes)},
+                    differing.nodes});
     }
     if (differences.size() > maxCauses)
         report.add(

@@ -1,8 +1,8 @@
 // A report as one HTML page that has no script and fetches nothing.
 #include "base/language.h"
-#include "render/picture.h"
 #include "render/theme.h"
 #include "report/formats.h"
+#include "report/html_graph.h"
 #include "report/markup.h"
 
 namespace opscope::report {
@@ -44,12 +44,6 @@ td, th { padding: .3rem .6rem; vertical-align: top; }
 .data td[align=right] { white-space: nowrap; }
 .facts td { padding: .15rem 1.5rem .15rem 0; }
 .name { color: var(--faint); white-space: nowrap; }
-.graph { max-height: 85vh; margin-top: .5rem; overflow: auto; border: 1px solid var(--rule); border-radius: 4px;
-         background: var(--back); }
-.graph svg { display: block; width: var(--width); height: auto; margin: auto; }
-.graph svg { max-width: max(100%, var(--width) / 2); }
-input:checked ~ .graph svg { width: 100%; max-width: none; height: 83vh; }
-@media print { .graph { max-height: none; } .graph svg { max-width: 100%; max-height: 90vh; } }
 )";
 
 QString colourRules() {
@@ -73,33 +67,26 @@ QString barHtml(const Tally& tally) {
     return "<div class=\"bar\">" + parts + "</div>\n";
 }
 
-QString figureHtml(const Figure& figure) {
-    const QByteArray svg = figure.picture->svg();
-    return htmlOf(Heading{figure.heading}) +
-           fill("<div><input type=\"checkbox\" id=\"fit\"> <label for=\"fit\">%1</label>\n"
-                "<div class=\"graph\" style=\"--width: %2px\">%3</div></div>\n",
-                escapedHtml(Text::tr("Show the whole graph at once")), qRound(figure.picture->size().width()),
-                QString::fromUtf8(svg.mid(svg.indexOf("<svg"))));
-}
-
-QString browserHtml(const Block& block) {
-    if (const auto* figure = std::get_if<Figure>(&block))
-        return figureHtml(*figure);
+QString browserHtml(const Block& block, const HtmlGraph& graph) {
+    if (std::holds_alternative<Figure>(block))
+        return graph.figureHtml();
     if (const auto* tally = std::get_if<Tally>(&block))
         return barHtml(*tally) + htmlOf(block);
     if (const auto* callout = std::get_if<Callout>(&block))
-        return fill("<div class=\"callout %1\">%2</div>\n", classOf(callout->status), htmlOf(block));
+        return graph.calloutHtml(*callout);
     return std::holds_alternative<Table>(block) ? "<div class=\"wide\">" + htmlOf(block) + "</div>\n" : htmlOf(block);
 }
 
 } // namespace
 
 QByteArray writeHtml(const Report& report) {
-    QString page = fill(pageHead, languageTag()) + fill("<title>%1</title>\n<style>\n%2%3</style>\n</head>\n<body>\n",
-                                                        escapedHtml(report.title), colourRules(), pageStyle);
+    const HtmlGraph graph(report);
+    QString page =
+        fill(pageHead, languageTag()) + fill("<title>%1</title>\n<style>\n%2%3%4</style>\n</head>\n<body>\n",
+                                             escapedHtml(report.title), colourRules(), pageStyle, graph.style());
     page += titleHtml(report);
     for (const Block& block : report.blocks)
-        page += browserHtml(block);
+        page += browserHtml(block, graph);
     return (page + "</body>\n</html>\n").toUtf8();
 }
 

@@ -44,12 +44,7 @@ struct BlockHtml {
         return html + "</table>\n";
     }
 
-    QString operator()(const Callout& callout) const {
-        QString html = elementHtml("h3", htmlOf(callout.title));
-        for (const Phrase& line : callout.lines)
-            html += elementHtml("p", htmlOf(line));
-        return html;
-    }
+    QString operator()(const Callout& callout) const { return htmlOf(callout, {}); }
 
     QString operator()(const Tally& tally) const {
         QStringList parts;
@@ -71,10 +66,12 @@ QString classOf(Status status) {
     return toText(statusKey(status));
 }
 
-QString htmlOf(const Phrase& phrase) {
+QString htmlOf(const Phrase& phrase, const NodeAddresses& addressOf) {
     QString html;
     for (const Span& span : phrase.spans) {
-        const QString text = escapedHtml(span.text);
+        QString text = escapedHtml(span.text);
+        if (const QString address = addressOf && span.node.isValid() ? addressOf(span.node) : ""; !address.isEmpty())
+            text = fill("<a href=\"%1\">%2</a>", address, text);
         if (span.style == Span::Style::Plain)
             html += text;
         else
@@ -82,6 +79,13 @@ QString htmlOf(const Phrase& phrase) {
     }
     // Qt's rich text has no padding inside a line.
     return phrase.status ? fill("<span class=\"label %1\">&nbsp;%2&nbsp;</span>", classOf(*phrase.status), html) : html;
+}
+
+QString htmlOf(const Callout& callout, const NodeAddresses& addressOf) {
+    QString html = elementHtml("h3", htmlOf(callout.title));
+    for (const Phrase& line : callout.lines)
+        html += elementHtml("p", htmlOf(line, addressOf));
+    return html;
 }
 
 QString htmlOf(const Block& block) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/printable.h"
+#include "ir/ids.h"
 #include "ir/verdict.h"
 
 #include <memory>
@@ -20,6 +21,7 @@ struct Span {
 
     QString text;
     Style style = Style::Plain;
+    NodeRef node; ///< The node that it names, to which a format may link it.
 };
 
 /// Text on one line.
@@ -54,6 +56,7 @@ struct Callout {
     Status status = Status::Supported;
     Phrase title;
     std::vector<Phrase> lines;
+    std::vector<NodeRef> nodes; ///< Those that it is about.
 };
 
 struct List {

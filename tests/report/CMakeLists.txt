@@ -1,1 +1,2 @@
 opscope_tests(opscope_report opscope_formats)
+add_dependencies(report_browser_test opscope-cli)

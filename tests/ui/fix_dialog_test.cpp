@@ -56,6 +56,27 @@ private slots:
         EVENTUALLY(user.messages().contains("Against the original: checked"));
         QCOMPARE(fileContent(model), original);
     }
+
+    void groupsItsChangesAndWrapsItsAdvice() {
+        const WindowDriver user;
+        user.workspace().setTarget(findTarget("ort-nnapi"));
+        QVERIFY(user.open(user.write("gates.onnx", R"(g (float[2, 2] x) => (float[2, 2] y) {
+            a = HardSigmoid(x) b = Asin(a) c = HardSigmoid(b) d = Asin(c) y = HardSigmoid(d) })")));
+        user.action("Fix…").trigger();
+        const QTableView& table = user.named<QTableView>("Changes");
+        EVENTUALLY(table.model()->rowCount() == 2);
+        const auto cell = [&](int row, int column) { return table.model()->index(row, column).data().toString(); };
+        QCOMPARE(cell(0, ChangesModel::Where), "b, d");
+        QCOMPARE(cell(1, ChangesModel::Count), "3");
+        const QString rule = user.named<QListWidget>("Rules").item(0)->text();
+        QVERIFY2(rule.startsWith("HardSigmoid") && rule.endsWith("(3)"), qPrintable(rule));
+
+        const QRect room(0, 0, table.columnWidth(ChangesModel::After), 0);
+        const int needed =
+            table.fontMetrics().boundingRect(room, Qt::TextWordWrap, cell(0, ChangesModel::After)).height();
+        QVERIFY(needed > table.fontMetrics().height());
+        EVENTUALLY(table.rowHeight(0) >= needed);
+    }
 };
 
 QTEST_MAIN(FixDialogTest)

@@ -1,33 +1,48 @@
 #include "ui/fix/changes_model.h"
 
 #include "base/text.h"
+#include "ui/common/icons.h"
 #include "ui/common/markup.h"
 
-#include <QFont>
-
-#include <algorithm>
-#include <array>
+#include <QIcon>
 
 namespace opscope {
 namespace {
 
-QString outcomeText(const Change& change) {
-    if (change.needsPerson())
-        return fill(Text::tr("Needs a person: %1"), change.attention);
-    return change.after.isEmpty() ? Text::tr("removed") : change.after;
+/// The first few forms that the changes had or got.
+QString formsText(const ChangeGroup& group, QString Change::* form) {
+    constexpr qsizetype maxForms = 2;
+    QStringList forms;
+    for (const Change* change : group.changes)
+        forms << change->*form;
+    forms.removeAll(QString());
+    forms.removeDuplicates();
+    const QString shown = forms.mid(0, maxForms).join("; ");
+    return forms.size() > maxForms ? shown + ' ' + fill(Text::tr("and %1 more"), forms.size() - maxForms) : shown;
+}
+
+QString outcomeText(const ChangeGroup& group) {
+    if (!group.attention.isEmpty())
+        return fill(Text::tr("Needs a person: %1"), group.attention);
+    const QString after = formsText(group, &Change::after);
+    return after.isEmpty() ? Text::tr("removed") : after;
 }
 
 } // namespace
 
-void ChangesModel::setChanges(std::vector<Change> changes) {
+void ChangesModel::setPlan(const FixPlan& plan) {
     beginResetModel();
-    m_changes = std::move(changes);
-    std::stable_partition(m_changes.begin(), m_changes.end(), std::mem_fn(&Change::needsPerson));
+    m_rows.clear();
+    for (const ChangeGroup& group : changeGroupsOf(plan)) {
+        m_rows.push_back({{toText(group.changes.size()), group.changes.front()->rule, group.where(),
+                           formsText(group, &Change::before), outcomeText(group)},
+                          !group.attention.isEmpty()});
+    }
     endResetModel();
 }
 
 int ChangesModel::rowCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : static_cast<int>(m_changes.size());
+    return parent.isValid() ? 0 : static_cast<int>(m_rows.size());
 }
 
 int ChangesModel::columnCount(const QModelIndex& parent) const {
@@ -35,22 +50,25 @@ int ChangesModel::columnCount(const QModelIndex& parent) const {
 }
 
 QVariant ChangesModel::data(const QModelIndex& index, int role) const {
-    const Change& change = m_changes[index.row()];
-    if (role == Qt::FontRole && change.needsPerson()) {
-        QFont bold;
-        bold.setBold(true);
-        return bold;
-    }
-    if (role != Qt::DisplayRole && role != Qt::ToolTipRole)
+    const Row& row = m_rows[index.row()];
+    switch (role) {
+    case Qt::DisplayRole:
+        return row.cells[index.column()];
+    case Qt::ToolTipRole:
+        return plainToolTip(row.cells[index.column()]);
+    case Qt::DecorationRole:
+        return index.column() == Count ? verdictIcon(row.needsPerson ? Status::Unsupported : Status::Supported)
+                                       : QVariant();
+    default:
         return {};
-    const QString text = std::array{change.where, change.rule, change.before, outcomeText(change)}[index.column()];
-    return role == Qt::ToolTipRole ? plainToolTip(text) : text;
+    }
 }
 
 QVariant ChangesModel::headerData(int section, Qt::Orientation orientation, int role) const {
     if (orientation != Qt::Horizontal || role != Qt::DisplayRole)
         return {};
-    return std::array{Text::tr("Where"), Text::tr("Rule"), Text::tr("Before"), Text::tr("After")}[section];
+    return std::array{Text::tr("Count"), Text::tr("Rule"), Text::tr("Where"), Text::tr("Before"),
+                      Text::tr("After")}[section];
 }
 
 } // namespace opscope

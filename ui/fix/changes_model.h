@@ -1,21 +1,19 @@
-// A list of changes as a table, with those that need a person first.
+// A fix's changes as a table: a row for each cause that needs a person, and then one for each rule.
 #pragma once
 
-#include "ir/change.h"
+#include "jobs/change_groups.h"
 
 #include <QAbstractTableModel>
-
-#include <vector>
 
 namespace opscope {
 
 class ChangesModel : public QAbstractTableModel {
 public:
-    enum Column { Where, Rule, Before, After, ColumnCount };
+    enum Column { Count, Rule, Where, Before, After, ColumnCount };
 
     using QAbstractTableModel::QAbstractTableModel;
 
-    void setChanges(std::vector<Change> changes);
+    void setPlan(const FixPlan& plan);
 
     int rowCount(const QModelIndex& parent = {}) const override;
     int columnCount(const QModelIndex& parent = {}) const override;
@@ -23,7 +21,12 @@ public:
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
 private:
-    std::vector<Change> m_changes;
+    struct Row {
+        std::array<QString, ColumnCount> cells;
+        bool needsPerson = false;
+    };
+
+    std::vector<Row> m_rows;
 };
 
 } // namespace opscope

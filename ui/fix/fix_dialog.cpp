@@ -25,11 +25,14 @@
 #include <QSplitter>
 #include <QTableView>
 
+#include <algorithm>
+
 namespace opscope {
 namespace {
 
 constexpr int idRole = Qt::UserRole;
 constexpr int needsTargetRole = Qt::UserRole + 1;
+constexpr int summaryRole = Qt::UserRole + 2;
 
 QString countsText(const Document& opened, const FixPlan& plan) {
     if (!plan.fixed)
@@ -78,12 +81,12 @@ FixDialog::FixDialog(std::shared_ptr<const Document> document, Target target, QW
     splitter->setChildrenCollapsible(false);
     splitter->addWidget(makeChoices());
     splitter->addWidget(makePreview());
-    splitter->setSizes({420, 700});
+    splitter->setSizes({340, 880});
     auto* layout = new QVBoxLayout(this);
     layout->addWidget(m_messages);
     layout->addWidget(splitter, 1);
     layout->addWidget(makeButtons());
-    resize(1120, 640);
+    resize(1220, 660);
 
     for (const Job* job : {&m_planning, &m_exporting}) {
         connect(job, &Job::runningChanged, this, &FixDialog::updateEnabled);
@@ -111,6 +114,7 @@ QWidget* FixDialog::makeChoices() {
         auto* item = new QListWidgetItem(rule.summary, m_rules);
         item->setData(idRole, rule.id);
         item->setData(needsTargetRole, rule.needsTarget);
+        item->setData(summaryRole, rule.summary);
         item->setToolTip(rule.id);
         item->setCheckState(Qt::Checked);
     }
@@ -138,8 +142,16 @@ QWidget* FixDialog::makePreview() {
     table->setModel(m_changes);
     setUpRowTable(*table);
     table->setTextElideMode(Qt::ElideMiddle); // Names differ at their ends.
-    table->horizontalHeader()->setDefaultSectionSize(150);
-    table->horizontalHeader()->setStretchLastSection(true);
+    table->setWordWrap(true);
+    table->setVerticalScrollMode(QTableView::ScrollPerPixel);
+    QHeaderView* header = table->horizontalHeader();
+    header->setDefaultSectionSize(22 * fontMetrics().averageCharWidth());
+    header->setSectionResizeMode(ChangesModel::Count, QHeaderView::ResizeToContents);
+    header->setSectionResizeMode(ChangesModel::Rule, QHeaderView::ResizeToContents);
+    header->setStretchLastSection(true);
+    // Queued, so that the rows are measured once the columns have their widths.
+    connect(header, &QHeaderView::sectionResized, table, &QTableView::resizeRowsToContents, Qt::QueuedConnection);
+    connect(m_changes, &ChangesModel::modelReset, table, &QTableView::resizeRowsToContents, Qt::QueuedConnection);
 
     auto* preview = new QWidget;
     auto* layout = new QVBoxLayout(preview);
@@ -190,19 +202,35 @@ void FixDialog::plan() {
 
 void FixDialog::showPlan() {
     m_counts->setText(countsText(*m_document, *m_plan));
-    m_changes->setChanges(m_plan->changes);
+    m_changes->setPlan(*m_plan);
+    showRuleCounts();
+}
+
+/// A rule that has risen stays where it is, so that nothing moves from under the pointer that unticks it.
+void FixDialog::showRuleCounts() {
     QHash<QString, int> uses;
     for (const Change& change : m_plan->changes)
         uses[change.rule] += change.needsPerson() ? 0 : 1;
+    const auto countOf = [&](const QListWidgetItem* item) { return uses.value(item->data(idRole).toString()); };
     const QSignalBlocker noReplanning(m_rules);
-    const std::vector<FixRule> rules = fixRules();
+    std::vector<QListWidgetItem*> rising;
     for (int row = 0; row < m_rules->count(); ++row) {
-        const int count = uses.value(rules[row].id);
+        QListWidgetItem* item = m_rules->item(row);
+        const int count = countOf(item);
+        const QString summary = item->data(summaryRole).toString();
         QFont font = m_rules->font();
         font.setBold(count > 0);
-        m_rules->item(row)->setFont(font);
-        m_rules->item(row)->setText(count > 0 ? fill("%1 (%2)", rules[row].summary, count) : rules[row].summary);
+        item->setFont(font);
+        item->setText(count > 0 ? fill("%1 (%2)", summary, count) : summary);
+        if (count > 0 && row >= m_raisedRules)
+            rising.push_back(item);
     }
+    // What the target needs matters more than what only tidies.
+    std::ranges::stable_sort(rising, std::greater(), [&](const QListWidgetItem* item) {
+        return std::pair(item->data(needsTargetRole).toBool(), countOf(item));
+    });
+    for (const QListWidgetItem* item : rising)
+        m_rules->insertItem(m_raisedRules++, m_rules->takeItem(m_rules->row(item)));
 }
 
 void FixDialog::updateEnabled() {

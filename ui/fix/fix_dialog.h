@@ -35,6 +35,7 @@ private:
     FixRequest request() const;
     void plan();
     void showPlan();
+    void showRuleCounts();
     void updateEnabled();
     void exportReport();
     void save();
@@ -48,6 +49,7 @@ private:
     QCheckBox* m_forTarget = nullptr;
     QSpinBox* m_opset = nullptr;
     QListWidget* m_rules = nullptr;
+    int m_raisedRules = 0; ///< So many rules at the top of the list have changed something, in some plan.
     QLabel* m_counts = nullptr;
     QLabel* m_status = nullptr;
     ChangesModel* m_changes = nullptr;

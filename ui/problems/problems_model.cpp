@@ -1,8 +1,10 @@
 #include "ui/problems/problems_model.h"
 
+#include "base/printable.h"
 #include "base/text.h"
 #include "ir/traversal.h"
 #include "targets/ask/contrast.h"
+#include "targets/causes.h"
 #include "targets/notes.h"
 #include "ui/common/icons.h"
 #include "ui/common/markup.h"
@@ -23,25 +25,30 @@ void ProblemsModel::setModel(std::shared_ptr<const Document> document, std::shar
     m_assessment = std::move(assessment);
     m_causes.clear();
     if (m_assessment) {
-        for (const Problem& problem : m_assessment->problems)
-            m_causes.push_back({tr("The whole model"), Status::Unsupported, problem.reason, problem.remedy()});
-        for (const auto& [op, verdict, nodes] : m_assessment->findings)
-            m_causes.push_back({nodes.size() == 1 ? toText(op) : fill("%1 (%2)", op, nodes.size()), verdict.status,
-                                verdict.reason, verdict.remedy(), nodes});
+        for (const CauseGroup& cause : causesOf(*m_document, *m_assessment)) {
+            QStringList lines = cause.reasons();
+            if (const QString operators = cause.operators(); !operators.isEmpty())
+                lines << fill(tr("Operators: %1"), operators);
+            if (!cause.followers.empty())
+                lines << cause.followersText();
+            for (QString& line : lines)
+                line = printable(line);
+            m_causes.push_back({cause.heading(), cause.status, lines.join('\n'), cause.diagnostic, cause.nodes});
+        }
     }
     if (m_assessment && m_assessment->contrast) {
         for (const DifferingNodes& differing : m_assessment->contrast->differences)
             m_causes.push_back({fill(tr("Unlike the profile: %1 (%2)"), differing.op, differing.nodes.size()),
                                 std::nullopt,
-                                differenceText(differing.predicted),
+                                printable(differenceText(differing.predicted)),
                                 {},
                                 differing.nodes});
     }
     if (m_document) {
         for (const QString& warning : m_document->warnings)
-            m_causes.push_back({tr("Warning"), Status::Partial, warning});
+            m_causes.push_back({tr("Warning"), Status::Partial, printable(warning)});
         for (const QString& note : m_assessment ? verdictNotes(*m_document, *m_assessment) : m_document->notes)
-            m_causes.push_back({tr("Note"), std::nullopt, note});
+            m_causes.push_back({tr("Note"), std::nullopt, printable(note)});
     }
     endResetModel();
 }
@@ -51,8 +58,12 @@ std::vector<NodeRef> ProblemsModel::nodesAt(const QModelIndex& index) const {
         return {};
     if (index.internalId() != causeId)
         return {m_causes[index.internalId() - 1].nodes[index.row()]};
-    const std::span<const NodeRef> nodes = m_causes[index.row()].nodes;
-    return {nodes.begin(), nodes.end()};
+    return m_causes[index.row()].nodes;
+}
+
+std::span<const Remedy> ProblemsModel::remediesAt(const QModelIndex& index) const {
+    const bool isCause = index.isValid() && index.internalId() == causeId;
+    return isCause ? m_causes[index.row()].diagnostic.remedies() : std::span<const Remedy>();
 }
 
 QModelIndex ProblemsModel::indexOf(NodeRef node) const {
@@ -102,11 +113,11 @@ QVariant ProblemsModel::data(const QModelIndex& index, int role) const {
     case Qt::DecorationRole:
         return cause.status ? verdictIcon(*cause.status) : namedIcon("note");
     case Qt::AccessibleTextRole:
-        return cause.heading + ": " + (cause.reason + ' ' + cause.remedy).trimmed();
+        return cause.heading + ": " + (cause.reason + ' ' + cause.diagnostic.remedy()).trimmed();
     case ReasonRole:
         return cause.reason;
     case RemedyRole:
-        return cause.remedy;
+        return cause.diagnostic.remedy();
     default:
         return {};
     }

@@ -7,13 +7,13 @@
 
 namespace opscope {
 
-/// Problems of the whole model come first, then the findings, then where an asked runtime differs from its profile,
+/// The causes of the problems and findings come first, then where an asked runtime differs from its profile,
 /// then the document's warnings and notes.
 class ProblemsModel : public QAbstractItemModel {
     Q_OBJECT
 
 public:
-    /// Of a cause's row, in plain text. Its DisplayRole is the heading.
+    /// Of a cause's row, in plain text; a reason may have several lines. Its DisplayRole is the heading.
     enum Role { ReasonRole = Qt::UserRole, RemedyRole };
 
     using QAbstractItemModel::QAbstractItemModel;
@@ -22,6 +22,8 @@ public:
     void setModel(std::shared_ptr<const Document> document, std::shared_ptr<const Assessment> assessment);
 
     std::vector<NodeRef> nodesAt(const QModelIndex& index) const;
+    /// Those of a cause's row.
+    std::span<const Remedy> remediesAt(const QModelIndex& index) const;
     /// The node's own row; invalid if it has no problem.
     QModelIndex indexOf(NodeRef node) const;
 
@@ -36,8 +38,8 @@ private:
         QString heading;
         std::optional<Status> status; ///< None for a note.
         QString reason;
-        QString remedy;
-        std::span<const NodeRef> nodes;
+        Diagnostic diagnostic; ///< For its remedies.
+        std::vector<NodeRef> nodes;
     };
 
     std::shared_ptr<const Document> m_document;

@@ -21,7 +21,6 @@ namespace {
 constexpr int padding = 6;
 constexpr int iconSide = 16;
 constexpr int textLeft = iconSide + padding;
-constexpr qsizetype maxReasonCharacters = 600;
 /// Scrolling by pixels measures every row, which takes too long for more than this many.
 constexpr int maxSmoothRows = 200;
 
@@ -54,11 +53,9 @@ public:
 
 private:
     std::unique_ptr<QTextDocument> textOf(const QStyleOptionViewItem& option, const QModelIndex& index) const {
-        QString reason = index.data(ProblemsModel::ReasonRole).toString();
-        if (reason.size() > maxReasonCharacters)
-            reason = reason.left(maxReasonCharacters) + "…";
+        const QString reason = index.data(ProblemsModel::ReasonRole).toString();
         QString html = fill("<div><b>%1</b></div><div style='margin-top:2px'>%2</div>",
-                            printable(index.data().toString()).toHtmlEscaped(), messageHtml(printable(reason)));
+                            printable(index.data().toString()).toHtmlEscaped(), messageHtml(reason));
         if (const QString remedy = index.data(ProblemsModel::RemedyRole).toString(); !remedy.isEmpty())
             html += fill("<div style='margin-top:2px; color:%1'>→ %2</div>",
                          option.palette.placeholderText().color().name(), messageHtml(remedy));
