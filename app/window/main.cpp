@@ -8,6 +8,7 @@
 #include "ui/compare/compare_commands.h"
 #include "ui/window/language_menu.h"
 #include "ui/window/main_window.h"
+#include "ui/window/saved_tabs.h"
 #include "ui/window/workspace.h"
 
 #include <QApplication>
@@ -67,6 +68,8 @@ void openFiles(const QCommandLineParser& parser, Workspace& workspace) {
     const QStringList paths = parser.positionalArguments();
     if (parser.isSet("compare"))
         compareFiles(workspace, paths[0], {}, paths[1]);
+    else if (paths.isEmpty() && !parser.isSet("sample"))
+        restoreTabs(workspace);
     else
         workspace.open(paths);
 }

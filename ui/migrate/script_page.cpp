@@ -155,7 +155,9 @@ void openScript(Workspace& workspace, const QString& path) {
     job->start(
         [path](const Progress& progress) { return std::make_shared<ScriptUpgrade>(upgradeScript(path, progress)); },
         [&workspace](const SharedUpgrade& upgrade) {
-            workspace.addPage(makePage(workspace, upgrade), QFileInfo(upgrade->path).fileName());
+            QWidget* page = makePage(workspace, upgrade);
+            page->setWindowFilePath(QFileInfo(upgrade->path).absoluteFilePath());
+            workspace.addPage(page, QFileInfo(upgrade->path).fileName());
         });
     QObject::connect(job, &Job::runningChanged, job, &QObject::deleteLater);
 }

@@ -11,6 +11,7 @@
 #include "ui/window/compound_page.h"
 #include "ui/window/control_wording.h"
 #include "ui/window/menus.h"
+#include "ui/window/saved_tabs.h"
 #include "ui/window/status_line.h"
 #include "ui/window/workspace.h"
 
@@ -35,19 +36,25 @@ MainWindow::MainWindow() : m_workspace(new Workspace) {
     QDockWidget* bottom = addDock("conversions", tr("Conversions"), conversions, Qt::BottomDockWidgetArea);
     // On the dock, so that its title takes a drop too.
     acceptFileDrops(bottom, [this](const QStringList& paths) { m_workspace->convert(paths); });
-    m_yieldingDocks = {left, bottom};
     addMenusAndToolBar(*this, *m_workspace, {left, right, bottom});
 
     connect(&m_workspace->conversions(), &ConversionQueue::rowsInserted, bottom, &QWidget::show);
     connect(conversions, &ConversionsPanel::problemsRequested, left, &QWidget::show);
-    connect(m_workspace, &Workspace::currentChanged, this, [this, problems, inspector] {
+    connect(m_workspace, &Workspace::currentChanged, this, [this, problems, inspector, left, right, bottom] {
         ModelSession* session = m_workspace->session();
         problems->setSession(session);
         inspector->setSession(session);
         setWindowTitle(session ? session->name() : QString());
-        if (const CompoundPage* compound = m_workspace->compoundPage())
-            setWindowTitle(compound->windowTitle());
-        makeRoom(m_workspace->compoundPage() != nullptr);
+        const QWidget* tab = m_workspace->currentTab();
+        if (m_workspace->compoundPage()) {
+            setWindowTitle(tab->windowTitle());
+            makeRoom({left, bottom});
+        } else if (tab && !session) {
+            setWindowTitle(tab->windowTitle());
+            makeRoom({left, right, bottom});
+        } else {
+            makeRoom({});
+        }
     });
 
     resize(1400, 900);
@@ -64,13 +71,13 @@ QDockWidget* MainWindow::addDock(const char* name, const QString& title, QWidget
     return dock;
 }
 
-void MainWindow::makeRoom(bool isNeeded) {
-    if (std::exchange(m_hasMadeRoom, isNeeded) == isNeeded)
+void MainWindow::makeRoom(const QList<QDockWidget*>& docks) {
+    if (std::exchange(m_yieldingDocks, docks) == docks)
         return;
     for (QDockWidget* dock : std::exchange(m_hiddenDocks, {}))
         dock->show();
     for (QDockWidget* dock : std::as_const(m_yieldingDocks)) {
-        if (isNeeded && !dock->isHidden() && !dock->isFloating()) {
+        if (!dock->isHidden() && !dock->isFloating()) {
             dock->hide();
             m_hiddenDocks << dock;
         }
@@ -88,7 +95,8 @@ void MainWindow::restoreSettings() {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-    makeRoom(false);
+    makeRoom({});
+    saveTabs(*m_workspace);
     QSettings settings;
     settings.setValue("window/geometry", saveGeometry());
     settings.setValue("window/docks", saveState());

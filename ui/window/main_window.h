@@ -20,14 +20,13 @@ protected:
 
 private:
     QDockWidget* addDock(const char* name, const QString& title, QWidget* panel, Qt::DockWidgetArea area);
-    /// Models side by side need the room of some docks, which come back with the next other tab.
-    void makeRoom(bool isNeeded);
+    /// Hides these docks, and brings back those that it hid before.
+    void makeRoom(const QList<QDockWidget*>& docks);
     void restoreSettings();
 
     Workspace* m_workspace;
-    QList<QDockWidget*> m_yieldingDocks;
+    QList<QDockWidget*> m_yieldingDocks; ///< Those that the tab in front has no room or no use for.
     QList<QDockWidget*> m_hiddenDocks;
-    bool m_hasMadeRoom = false;
 };
 
 } // namespace opscope

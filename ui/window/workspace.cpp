@@ -23,10 +23,23 @@
 #include <QVBoxLayout>
 
 #include <algorithm>
+#include <set>
 
 namespace opscope {
 
 using Tone = MessageBar::Tone;
+
+namespace {
+
+/// Innermost first; none for a tab without a file.
+QStringList foldersOf(const QWidget* tab) {
+    const auto* page = qobject_cast<const ModelPage*>(tab);
+    QStringList parts = (page ? page->session().path() : tab->windowFilePath()).split('/', Qt::SkipEmptyParts);
+    std::ranges::reverse(parts);
+    return parts.mid(1);
+}
+
+} // namespace
 
 Workspace::Workspace(QWidget* parent)
     : QWidget(parent), m_conversions(new ConversionQueue(this)), m_messages(new MessageBar), m_tabs(new QTabWidget),
@@ -71,8 +84,8 @@ QWidget* Workspace::makeTabList() {
         menu->clear();
         for (int index = 0; index < m_tabs->count(); ++index) {
             QWidget* tab = m_tabs->widget(index);
-            QAction* action = menu->addAction(withoutMnemonics(tab->windowTitle()), tab,
-                                              [this, tab] { m_tabs->setCurrentWidget(tab); });
+            QAction* action =
+                menu->addAction(withoutMnemonics(labelOf(tab)), tab, [this, tab] { m_tabs->setCurrentWidget(tab); });
             action->setCheckable(true);
             action->setChecked(index == m_tabs->currentIndex());
         }
@@ -166,15 +179,54 @@ void Workspace::addCompoundPage(CompoundPage* page, const QString& title) {
 }
 
 void Workspace::setTitle(QWidget* page, const QString& title) {
-    constexpr int maxCharacters = 44;
     const int index = m_tabs->indexOf(page);
-    const QString shown =
-        fontMetrics().elidedText(title, Qt::ElideMiddle, maxCharacters * fontMetrics().averageCharWidth());
     page->setWindowTitle(title);
-    m_tabs->setTabText(index, withoutMnemonics(shown));
+    labelTabs();
     m_tabs->setTabToolTip(index, plainToolTip(title));
     if (QWidget* button = m_tabs->tabBar()->tabButton(index, QTabBar::RightSide))
         button->setAccessibleName(fill(tr("Close %1"), title));
+}
+
+QString Workspace::labelOf(const QWidget* tab) const {
+    const QStringList own = foldersOf(tab);
+    std::set<qsizetype> differing;
+    for (const QWidget* other : tabs()) {
+        if (other == tab || other->windowTitle() != tab->windowTitle())
+            continue;
+        const QStringList folders = foldersOf(other);
+        if (const auto first = std::ranges::mismatch(own, folders).in1; first != own.end())
+            differing.insert(first - own.begin());
+    }
+    QStringList folders;
+    for (const qsizetype depth : differing)
+        folders.prepend(own[depth]);
+    return folders.isEmpty() ? tab->windowTitle() : fill("%1 (%2)", tab->windowTitle(), folders.join('/'));
+}
+
+void Workspace::labelTabs() {
+    constexpr int maxCharacters = 44;
+    const int width = maxCharacters * fontMetrics().averageCharWidth();
+    for (int index = 0; index < m_tabs->count(); ++index) {
+        const QString label = fontMetrics().elidedText(labelOf(m_tabs->widget(index)), Qt::ElideMiddle, width);
+        m_tabs->setTabText(index, withoutMnemonics(label));
+    }
+}
+
+std::vector<QWidget*> Workspace::tabs() const {
+    std::vector<QWidget*> all;
+    all.reserve(m_tabs->count());
+    for (int index = 0; index < m_tabs->count(); ++index)
+        all.push_back(m_tabs->widget(index));
+    return all;
+}
+
+QWidget* Workspace::currentTab() const {
+    return m_tabs->currentWidget();
+}
+
+void Workspace::showTab(QWidget* tab) {
+    if (tab)
+        m_tabs->setCurrentWidget(tab);
 }
 
 void Workspace::closeCurrent() {
@@ -185,6 +237,7 @@ void Workspace::closeTab(int index) {
     // Out of the tabs first, so that nothing follows the page when it goes.
     const std::unique_ptr<QWidget> closed(m_tabs->widget(index));
     m_tabs->removeTab(index);
+    labelTabs();
 }
 
 void Workspace::stepTab(int steps) {

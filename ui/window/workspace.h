@@ -46,13 +46,22 @@ public:
     void openSample();
     /// Queues each model for conversion to a file beside it.
     void convert(const QStringList& paths);
-    /// Adds a tab that is no model, and owns it.
+    /// Adds a tab that is no model, and owns it. One that has a `windowFilePath` comes back after a restart.
     void addPage(QWidget* page, const QString& title);
     void addCompoundPage(CompoundPage* page, const QString& title);
     void setTitle(QWidget* page, const QString& title);
     void closeCurrent();
     /// Moves so many tabs to the right, round the end.
     void stepTab(int steps);
+
+    /// From left to right.
+    std::vector<QWidget*> tabs() const;
+    /// Null if there is none.
+    QWidget* currentTab() const;
+    /// Does nothing for null.
+    void showTab(QWidget* tab);
+    /// Its title and, if another file has that name too, the folder that tells them apart.
+    QString labelOf(const QWidget* tab) const;
 
     /// Null unless the tab in front shows a model.
     ModelPage* page() const;
@@ -87,6 +96,7 @@ private:
     QWidget* makeTabList();
     void closeTab(int index);
     void showCurrent();
+    void labelTabs();
     std::vector<ModelPage*> modelPages() const;
 
     Features m_features = allFeatures();
