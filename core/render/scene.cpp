@@ -33,6 +33,7 @@ public:
         m_diagram.direction = m_scene.options.isHorizontal ? Direction::LeftToRight : Direction::TopToBottom;
         addFrames();
         findContents();
+        findSoleReaders();
         addInputs();
         addNodes();
         linkNodes();
@@ -62,12 +63,17 @@ private:
         const GroupId collapsed = collapsedAround(group);
         if (collapsed != noId && m_contents[collapsed].hiddenPorts > 0)
             return box = m_scene.boxOfGroup[collapsed];
-        const FrameId frame = collapsed == noId ? frameOf(group) : unseenFrameAround(m_scene.boxOfGroup[collapsed]);
-        return box = addBox(m_cards.writePort(port), frame);
+        BoxId owner = collapsed == noId ? noId : m_scene.boxOfGroup[collapsed];
+        if (owner == noId && m_cards.standsBeside(port)) {
+            const NodeId node =
+                port.kind == Item::Kind::Input ? m_soleReaders[port.id] : m_graph.values[port.id].producer;
+            owner = node == noId ? noId : m_scene.boxOfNode[node];
+        }
+        return box = addBox(m_cards.writePort(port), owner == noId ? frameOf(group) : unseenFrameAround(owner));
     }
 
-    /// It keeps the ports of a collapsed group in rows of their own. Else one layer's outputs and the next one's inputs
-    /// would share a row, twice as wide. Such frames come last, and only the layout knows of them.
+    /// It keeps the ports of a box in rows of their own, and on one side. Else they would share a row with the boxes
+    /// before and after it, twice as wide. Such frames come last, and only the layout knows of them.
     FrameId unseenFrameAround(BoxId box) {
         FrameId& frame = m_diagram.boxes[box].frame;
         if (frame < std::ssize(m_scene.frames)) {
@@ -75,6 +81,16 @@ private:
             frame = static_cast<FrameId>(m_diagram.frames.size() - 1);
         }
         return frame;
+    }
+
+    void findSoleReaders() {
+        m_soleReaders = m_outline.firstReader;
+        for (NodeId id = 0; id < std::ssize(m_graph.nodes); ++id) {
+            forEachRead(m_graph.nodes[id], [&](ValueId value) {
+                if (m_soleReaders[value] != id)
+                    m_soleReaders[value] = noId;
+            });
+        }
     }
 
     void findContents() {
@@ -225,6 +241,7 @@ private:
     Diagram m_diagram;
     std::vector<GroupId> m_hiddenIn;       ///< By group: the outermost collapsed group that it is or lies in.
     std::vector<GroupContents> m_contents; ///< By group, for those that have a box.
+    std::vector<NodeId> m_soleReaders;     ///< By value; noId if it has several readers, or none.
 };
 
 BoxId findFirstComputing(const Document& document, const Scene& scene) {

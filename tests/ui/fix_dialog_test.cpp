@@ -66,7 +66,7 @@ private slots:
         const QTableView& table = user.named<QTableView>("Changes");
         EVENTUALLY(table.model()->rowCount() == 2);
         const auto cell = [&](int row, int column) { return table.model()->index(row, column).data().toString(); };
-        QCOMPARE(cell(0, ChangesModel::Where), "b, d");
+        QCOMPARE(cell(0, ChangesModel::Where), "b and 1 more");
         QCOMPARE(cell(1, ChangesModel::Count), "3");
         const QString rule = user.named<QListWidget>("Rules").item(0)->text();
         QVERIFY2(rule.startsWith("HardSigmoid") && rule.endsWith("(3)"), qPrintable(rule));

@@ -78,7 +78,7 @@ private slots:
         const double left = canvas().camera().area().left();
         for (const Item cache : caches) {
             QVERIFY(scrollTo(cache));
-            QVERIFY2(cardOf(cache).contains("sequence_length"), qPrintable(cardOf(cache)));
+            QVERIFY2(cardOf(cache).contains(" | 1×2×"), qPrintable(cardOf(cache)));
             QVERIFY(std::abs(scene().rectOf(cache).center().y() - scene().rectOf(attention).center().y()) < 150);
         }
         QVERIFY(click(caches.back()));

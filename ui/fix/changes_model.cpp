@@ -9,12 +9,19 @@
 namespace opscope {
 namespace {
 
-/// The first few forms that the changes had or got.
+QString whereText(const ChangeGroup& group) {
+    constexpr qsizetype maxLetters = 20;
+    const QString& first = group.changes.front()->where;
+    const QString name = first.size() > maxLetters ? "…" + first.last(maxLetters - 1) : first;
+    return group.changes.size() == 1 ? name : name + ' ' + fill(Text::tr("and %1 more"), group.changes.size() - 1);
+}
+
+/// The first few forms that the changes had or got. Beside advice, the operators are enough.
 QString formsText(const ChangeGroup& group, QString Change::* form) {
     constexpr qsizetype maxForms = 2;
     QStringList forms;
     for (const Change* change : group.changes)
-        forms << change->*form;
+        forms << (group.attention.isEmpty() ? change->*form : (change->*form).section('(', 0, 0));
     forms.removeAll(QString());
     forms.removeDuplicates();
     const QString shown = forms.mid(0, maxForms).join("; ");
@@ -34,8 +41,9 @@ void ChangesModel::setPlan(const FixPlan& plan) {
     beginResetModel();
     m_rows.clear();
     for (const ChangeGroup& group : changeGroupsOf(plan)) {
-        m_rows.push_back({{toText(group.changes.size()), group.changes.front()->rule, group.where(),
+        m_rows.push_back({{toText(group.changes.size()), group.changes.front()->rule, whereText(group),
                            formsText(group, &Change::before), outcomeText(group)},
+                          group.where(),
                           !group.attention.isEmpty()});
     }
     endResetModel();
@@ -53,9 +61,9 @@ QVariant ChangesModel::data(const QModelIndex& index, int role) const {
     const Row& row = m_rows[index.row()];
     switch (role) {
     case Qt::DisplayRole:
-        return row.cells[index.column()];
+        return index.column() == After ? QString(row.cells[After]).remove('`') : row.cells[index.column()];
     case Qt::ToolTipRole:
-        return plainToolTip(row.cells[index.column()]);
+        return plainToolTip(index.column() == Where ? row.names : row.cells[index.column()]);
     case Qt::DecorationRole:
         return index.column() == Count ? verdictIcon(row.needsPerson ? Status::Unsupported : Status::Supported)
                                        : QVariant();

@@ -23,6 +23,7 @@ public:
 private:
     struct Row {
         std::array<QString, ColumnCount> cells;
+        QString names; ///< Whole, where the cell has the end of the first.
         bool needsPerson = false;
     };
 

@@ -145,7 +145,7 @@ QWidget* FixDialog::makePreview() {
     table->setWordWrap(true);
     table->setVerticalScrollMode(QTableView::ScrollPerPixel);
     QHeaderView* header = table->horizontalHeader();
-    header->setDefaultSectionSize(22 * fontMetrics().averageCharWidth());
+    header->setDefaultSectionSize(20 * fontMetrics().horizontalAdvance('0'));
     header->setSectionResizeMode(ChangesModel::Count, QHeaderView::ResizeToContents);
     header->setSectionResizeMode(ChangesModel::Rule, QHeaderView::ResizeToContents);
     header->setStretchLastSection(true);
