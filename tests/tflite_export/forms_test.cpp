@@ -106,6 +106,11 @@ private slots:
             "FULLY_CONNECTED RESHAPE FULLY_CONNECTED RESHAPE FULLY_CONNECTED RESHAPE TRANSPOSE TRANSPOSE BATCH_MATMUL "
             "SOFTMAX TRANSPOSE BATCH_MATMUL RESHAPE");
         const QString alone = "float[1,4,8,8] x";
+        row("a batch norm on its own is one pass", image + "float[4] w1, float[4] p", "",
+            "n = BatchNormalization(x, w1, w1, w1, p) y = Relu(n)", "DEPTHWISE_CONV_2D+RELU");
+        row("a dense block goes on from what it has joined", alone, "",
+            "a = Tanh(x) b = Sigmoid(x) y2 = Concat<axis = 1>(x, a, x, a, x) y = Concat<axis = 1>(x, a, x, a, x, b)",
+            "TANH LOGISTIC CONCATENATION CONCATENATION");
         row("an average that does not count its padding", alone, "",
             "y = AveragePool<kernel_shape = [3,3], pads = [1,1,1,1]>(x)", "AVERAGE_POOL_2D");
         row("one that does", alone, "",

@@ -22,8 +22,9 @@ constexpr int64_t maxRecordedBytes = 256 << 20;
 constexpr int64_t maxProbes = 1024;
 /// Of a tensor whose order is searched for.
 constexpr size_t maxSearchedAxes = 5;
-/// A layer's weights may have been rounded again too.
-constexpr int allowedSteps = layerSteps + 1;
+/// A layer of the source may be several of the file.
+constexpr int stepsOfSameWeights = layerSteps + 1;
+constexpr int stepsOfRoundedWeights = 8;
 
 bool isByte(ElementType type) {
     return type == ElementType::Int8 || type == ElementType::UInt8;
@@ -40,6 +41,15 @@ std::vector<ValueId> innerSteps(const Graph& graph) {
         }
     }
     return values;
+}
+
+/// LiteRT's int8 weights lie within 127 steps of 0, so others cannot all keep their values.
+bool hasWeightsToRound(const Graph& graph) {
+    return std::ranges::any_of(graph.values, [](const Value& value) {
+        if (!value.constant || !isByte(value.type.element) || value.constant->dims().size() < 2)
+            return false;
+        return value.type.element == ElementType::UInt8 || value.constant->bytes().find('\x80') != Bytes::npos;
+    });
 }
 
 Taps tapsOf(const Graph& graph, const std::vector<ValueId>& values) {
@@ -247,6 +257,7 @@ private:
         }
         for (const std::string& name : layers.taps())
             rules.push_back({.name = name, .mustRespond = false, .step = 1});
+        const int allowedSteps = hasWeightsToRound(m_graph) ? stepsOfRoundedWeights : stepsOfSameWeights;
         for (OutputRule& rule : rules) {
             // Nothing is added for the model's own rounding, which is a whole step wherever it shows at all.
             if (rule.step > 0)

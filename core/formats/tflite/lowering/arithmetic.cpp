@@ -4,6 +4,7 @@
 #include "formats/tflite/lowering/frame.h"
 #include "formats/tflite/lowering/types.h"
 #include "formats/tflite/lowering/weights.h"
+#include "ir/tensor_moves.h"
 
 #include <algorithm>
 #include <cmath>
@@ -22,6 +23,10 @@ Dims broadcastShape(const Views& operands) {
     return dims;
 }
 
+[[noreturn]] void refuseDivisionByZero() {
+    throw Refusal("division-by-zero", Text::tr("It divides whole numbers by 0."));
+}
+
 /// Whether `neutral` is a constant that leaves `x` as it is.
 bool leavesAlone(const View& neutral, double number, const View& x) {
     return neutral.number() == number && neutral.rank() <= x.rank();
@@ -33,11 +38,15 @@ View binary(const std::string& op, const View& a, const View& b, Operation opera
         return elementwise(op, {a, b}, ElementType::Undefined, {{"fused_activation_function", std::string("NONE")}});
     if (a.element() == ElementType::Float32)
         return constantView(*a.builder, combined(elementsOf(a), elementsOf(b), operation));
-    if (!a.number() || !b.number())
+    const Dims dims = broadcastShape({a, b});
+    if (elementCount(dims) > smallTensorElements)
         return elementwise(op, {a, b});
-    const double number = operation(*a.number(), *b.number());
-    return withRank(constantView(*a.builder, Tensor::fromInts({}, Dims{static_cast<int64_t>(number)})),
-                    std::max(a.rank(), b.rank()));
+    Dims numbers = broadcastTo(elementsOf(a), dims).ints();
+    const Dims others = broadcastTo(elementsOf(b), dims).ints();
+    if (op == "DIV" && std::ranges::count(others, 0) > 0)
+        refuseDivisionByZero();
+    std::ranges::transform(numbers, others, numbers.begin(), operation);
+    return constantView(*a.builder, Tensor::fromInts(dims, numbers));
 }
 
 } // namespace
@@ -92,7 +101,7 @@ View operator*(const View& a, const View& b) {
 View operator/(const View& a, const View& b) {
     const std::optional<double> divisor = b.number();
     if (a.element() != ElementType::Float32 && divisor == 0)
-        throw Refusal("division-by-zero", Text::tr("It divides whole numbers by 0."));
+        refuseDivisionByZero();
     // Only for a power of two is the product the very same number.
     int exponent = 0;
     if (a.element() == ElementType::Float32 && divisor && std::abs(std::frexp(*divisor, &exponent)) == 0.5 &&

@@ -43,6 +43,8 @@ struct Routine {
     std::vector<Dims> dims; ///< By value.
     std::unordered_map<ValueId, SourceSteps> steps;
     std::unordered_map<ValueId, StepOrigin> stepOrigins;
+    /// By axis and parts.
+    std::map<std::pair<int64_t, std::vector<ValueId>>, ValueId> concatenations;
 };
 
 /// What the graphs of one model share.

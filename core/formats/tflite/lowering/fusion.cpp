@@ -14,6 +14,7 @@ namespace {
 constexpr const char* activationOption = "fused_activation_function";
 /// Between a product and the layer that made one of its sides.
 constexpr int maxStepsBack = 8;
+constexpr int64_t leastVectorChannels = 4;
 
 /// A node that multiplies by a constant or adds one, which is one number or one for each position of the last axis.
 struct ChannelStep {
@@ -46,6 +47,11 @@ public:
         index();
         for (auto node = m_graph.nodes.rbegin(); node != m_graph.nodes.rend(); ++node)
             joinReaders(*node);
+        for (const auto step : {&Fuser::joinFactorAndShift, &Fuser::joinReshapes}) {
+            index();
+            for (Node& node : m_graph.nodes)
+                (this->*step)(node);
+        }
         dropUnneeded(m_graph);
     }
 
@@ -236,6 +242,37 @@ private:
             layer.inputs[0] = step->data;
             adoptOrigin(layer, node);
             m_readers[step->data].push_back(id);
+        }
+    }
+
+    /// What is left of a batch norm takes XNNPACK one pass as a depthwise layer. The GPU joins the two by itself.
+    void joinFactorAndShift(Node& node) {
+        if (node.op != "ADD" || !m_builder.isFor(Delegate::None))
+            return;
+        Node plainSum = node;
+        plainSum.attributes.clear();
+        const std::optional<ChannelStep> shift = channelStepOf(plainSum);
+        const Node* product = shift ? soleSource(shift->data) : nullptr;
+        const std::optional<ChannelStep> factor = product ? channelStepOf(*product) : std::nullopt;
+        const Dims dims = m_builder.dims(node.outputs[0]);
+        if (!factor || !factor->multiplies || dims.size() != 4 || factor->numbers.count() != dims.back() ||
+            dims.back() < leastVectorChannels || m_builder.producerOf(factor->data, "DEQUANTIZE"))
+            return;
+        node.op = "DEPTHWISE_CONV_2D";
+        node.inputs = {factor->data, m_builder.constant(factor->numbers.reshaped({1, 1, 1, dims.back()})),
+                       m_builder.constant(broadcastTo(shift->numbers, {dims.back()}))};
+        node.setAttribute("padding", std::string("VALID"));
+        for (const char* option :
+             {"stride_w", "stride_h", "dilation_w_factor", "dilation_h_factor", "depth_multiplier"})
+            node.setAttribute(option, int64_t{1});
+        adoptOrigin(node, *product);
+    }
+
+    /// Two meet where a factor between them has gone into a layer.
+    void joinReshapes(Node& node) {
+        if (const Node* earlier = node.op == "RESHAPE" ? m_builder.producerOf(node.inputs[0], "RESHAPE") : nullptr) {
+            node.inputs[0] = earlier->inputs[0];
+            adoptOrigin(node, *earlier);
         }
     }
 

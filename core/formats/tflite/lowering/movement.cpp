@@ -71,6 +71,16 @@ ValueId joined(Builder& builder, std::span<const ValueId> parts, int64_t axis) {
     return builder.add("CONCATENATION", std::move(inputs), std::move(type), {{"axis", axis}});
 }
 
+/// A DenseNet joins all the parts that it has joined before, and one more. Steps are joined anew, on the result's grid.
+ValueId joinedAfterEarlier(Builder& builder, const std::vector<ValueId>& parts, int64_t axis) {
+    auto& made = builder.routine().concatenations;
+    const auto earlier = made.find({axis, {parts.begin(), parts.end() - 1}});
+    const bool goesOn = earlier != made.end() && !builder.producerOf(parts.back(), "DEQUANTIZE");
+    const ValueId result = joined(builder, goesOn ? std::vector{earlier->second, parts.back()} : parts, axis);
+    made[{axis, parts}] = result;
+    return result;
+}
+
 /// `filler` is noId for an operator that takes none.
 View paddedBy(const char* op, const View& x, const Dims& before, const Dims& after, ValueId filler,
               Attributes options = {}) {
@@ -213,7 +223,7 @@ View concatenated(Views parts, int64_t axis) {
                           ? part.dims[axis]
                           : builder.fixed(builder.program().openSize);
     }
-    return frame.view(joined(builder, inputs, frame.axisOf(axis)), dims);
+    return frame.view(joinedAfterEarlier(builder, inputs, frame.axisOf(axis)), dims);
 }
 
 View padded(const View& x, const Dims& before, const Dims& after, const View& filler) {

@@ -4,6 +4,7 @@
 #include "edit/rule.h"
 #include "edit/start.h"
 #include "formats/tflite/lowering/graph_lowering.h"
+#include "formats/tflite/lowering/passes.h"
 #include "ir/traversal.h"
 #include "ops/schema/catalogue.h"
 
@@ -66,6 +67,28 @@ Model modelAround(const Graph& graph, const Node& node, const GraphLowering& low
     return model;
 }
 
+/// Arithmetic on shapes is most of some exports, and need not be analysed again. `own` gets the working graph's id of
+/// each node of the main graph. Values keep theirs.
+Model withoutFoldedNodes(const Document& document, std::vector<NodeId>& own) {
+    Model model = rewrite::workingAsSource(document);
+    Graph& graph = model.main();
+    const Graph& working = document.working.main();
+    std::vector<Node> nodes = takeNodes(graph);
+    for (NodeId id = 0; id < std::ssize(nodes); ++id) {
+        // A subgraph names its node by id.
+        if (model.graphs.size() > 1 || !isFolded(working, working.nodes[id])) {
+            own.push_back(id);
+            graph.addNode(std::move(nodes[id]));
+            continue;
+        }
+        for (const ValueId output : nodes[id].outputs) {
+            if (output != noId)
+                graph.values[output].constant = working.values[output].constant;
+        }
+    }
+    return model;
+}
+
 bool takesApart(const rewrite::RewriteRule& rule, const Node& node) {
     return rule.id == functionBodyRule || (rule.needsTarget && rule.parts.empty() && rule.names(node));
 }
@@ -88,12 +111,22 @@ void findJoins(Conversion& conversion) {
     if (candidates.empty())
         return;
     try {
-        const rewrite::Draft draft(rewrite::workingAsSource(conversion.document), conversion.progress);
-        for (const auto& [at, id] : candidates) {
+        std::vector<NodeId> own;
+        const rewrite::Draft draft(withoutFoldedNodes(conversion.document, own), conversion.progress);
+        for (auto [at, id] : candidates) {
             const rewrite::RewriteRule& rule = ruleNamed(id);
-            if (std::optional<rewrite::Patch> patch =
-                    rewrite::proposePatch(draft, rule, rule.forms.front(), at, nullptr, opsetOfJoins))
-                conversion.joins.emplace(NodeRef(patch->at), *std::move(patch));
+            if (at.graph == mainGraph)
+                at.node = static_cast<NodeId>(std::ranges::lower_bound(own, at.node) - own.begin());
+            std::optional<rewrite::Patch> patch =
+                rewrite::proposePatch(draft, rule, rule.forms.front(), at, nullptr, opsetOfJoins);
+            if (!patch)
+                continue;
+            if (at.graph == mainGraph) {
+                patch->at.node = own[patch->at.node];
+                for (NodeId& covered : patch->covered)
+                    covered = own[covered];
+            }
+            conversion.joins.emplace(NodeRef(patch->at), *std::move(patch));
         }
     } catch (const Error&) {
         conversion.joins.clear(); // The parts convert one by one, or say what is wrong.
