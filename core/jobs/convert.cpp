@@ -33,9 +33,10 @@ void refuseBrokenRules(const ExportedFile& file, Conversion& conversion) {
         throw Discarded();
 }
 
-void writeAndCheck(const Document& document, const ConvertRequest& request, const LoweredModel& lowered,
-                   QFileDevice& file, Conversion& conversion, const Progress& progress) {
+void writeAndCheck(const Document& document, const ConvertRequest& request, LoweredModel& lowered, QFileDevice& file,
+                   Conversion& conversion, const Progress& progress) {
     conversion.fileBytes = lowered.write(file, progress);
+    lowered = {}; // Its memory serves the file that is read back.
     // Until it is complete the file has no name, so that even a kill leaves nothing behind.
     const ExportedFile written =
         request.target.exporter->read(std::make_shared<const DataFile>(descriptorPath(file.handle())));

@@ -35,6 +35,8 @@ Document quantizedConv(const QString& steps, const QString& weights, const QStri
 const QString symmetricWeights = "int8[3,2,1,1] w = {127, -40, 3, -127, 90, 90}, float[3] ws = {0.01, 0.005, 0.002}, "
                                  "int8[3] wz = {0, 0, 0}";
 
+const QString lopsidedWeights = "uint8[3,2,1,1] w = {255, 0, 3, 17, 90, 90}, float ws = {0.004}, uint8 wz = {60}";
+
 /// Layers that spread each difference, on scales at which many results are ties. `bias` is that of the second.
 Document tiedLayers(const QString& bias) {
     QStringList weights;
@@ -164,6 +166,10 @@ private slots:
         QTest::newRow("an open size") << "(float[1,n] x) => (float[] y) { y = Relu(x) }" << "port-not-static";
         QTest::newRow("a computed shape, whatever is declared")
             << "(float[6] x, int64[2] s) => (float[2,3] y) { y = Reshape(x, s) }" << "not-constant";
+        QTest::newRow("a float64 input") << "(double[2] x) => (double[2] y) { y = Add(x, x) }" << "float64-input";
+        QTest::newRow("a large float64")
+            << "(float[2] x) => (double[2] y) <double c = {1e300}> { d = Cast<to = 11>(x) y = Add(d, c) }"
+            << "beyond-float32";
         QTest::newRow("uint32") << "(uint32[2] x) => (uint32[2] y) { y = Add(x, x) }" << "type-not-supported";
     }
 
@@ -250,9 +256,24 @@ private slots:
                  (std::vector{0.01F * 0.02F, 0.005F * 0.02F, 0.002F * 0.02F}));
     }
 
-    void lopsidedWeightsAreRoundedAgainAndSaySo() {
-        const Converted converted(
-            quantizedConv("uint8", "uint8[3,2,1,1] w = {255, 0, 3, 17, 90, 90}, float ws = {0.004}, uint8 wz = {60}"));
+    void lopsidedWeightsKeepTheirValuesAsUint8() {
+        const Converted converted(quantizedConv("uint8", lopsidedWeights));
+        QCOMPARE(converted.reasons(), "");
+        QCOMPARE(converted.operators(), "QUANTIZE CONV_2D+RELU DEQUANTIZE");
+        const Graph& graph = converted.model().main();
+        QCOMPARE(graph.values[graph.nodes.at(1).inputs[1]].constant->ints(), (Dims{255, 0, 3, 17, 90, 90}));
+        VERIFY_CHECKED(converted);
+    }
+
+    void uint8MeetsInt8() {
+        const Converted converted(quantizedConv(
+            "int8", lopsidedWeights, "j = HardSwish(d) u = QuantizeLinear(j, t, o) y = DequantizeLinear(u, t, o)"));
+        QCOMPARE(converted.operators(), "QUANTIZE CONV_2D+RELU QUANTIZE HARD_SWISH DEQUANTIZE");
+        VERIFY_CHECKED(converted);
+    }
+
+    void forMicroTheyAreRoundedAgainAndSaySo() {
+        const Converted converted(quantizedConv("uint8", lopsidedWeights), Delegate::Micro);
         QVERIFY(converted.reasons().startsWith("weights-requantized"));
         VERIFY_CHECKED(converted);
     }

@@ -63,13 +63,23 @@ void explainAbsence(Verdict& verdict, const Node& node, const Profile& profile, 
 
 } // namespace
 
+std::shared_ptr<const Profile> borrowedProfileOf(Delegate delegate) {
+    static std::mutex mutex;
+    static std::map<Delegate, std::weak_ptr<const Profile>> profiles;
+    const std::scoped_lock lock(mutex);
+    std::shared_ptr<const Profile> profile = profiles[delegate].lock();
+    if (!profile)
+        profiles[delegate] = profile = readProfileOf(delegate);
+    return profile;
+}
+
 const std::shared_ptr<const Profile>& profileOf(Delegate delegate) {
     static std::mutex mutex;
     static std::map<Delegate, std::shared_ptr<const Profile>> profiles;
     const std::scoped_lock lock(mutex);
     std::shared_ptr<const Profile>& profile = profiles[delegate];
     if (!profile)
-        profile = readProfileOf(delegate);
+        profile = borrowedProfileOf(delegate);
     return profile;
 }
 

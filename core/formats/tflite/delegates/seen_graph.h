@@ -10,6 +10,8 @@ namespace opscope::tflite {
 
 /// Read on first use. That of Delegate::None has LiteRT's builtin kernels.
 const std::shared_ptr<const Profile>& profileOf(Delegate delegate);
+/// The same one, but it goes with its last holder. All targets are made to find one, and the others' then cost nothing.
+std::shared_ptr<const Profile> borrowedProfileOf(Delegate delegate);
 
 /// What the lowering puts in the place of a node that it cannot convert. That has its verdict already.
 inline bool isUnconverted(const Node& node) {

@@ -65,7 +65,8 @@ std::vector<std::shared_ptr<const quantize::Scheme>> sharedSchemes(Delegate dele
 }
 
 Target liteRtTarget(Delegate delegate, const char* id, const char* name) {
-    const Profile& profile = *profileOf(delegate);
+    const std::shared_ptr<const Profile> held = borrowedProfileOf(delegate);
+    const Profile& profile = *held;
     const auto exporter = std::make_shared<const Exporter>(exporterFor(delegate));
     const auto lower = [exporter](const Document& document, const ExportOptions& options, const Progress& progress) {
         if (document.source->format.name == formatFacts.name)
@@ -82,7 +83,7 @@ Target liteRtTarget(Delegate delegate, const char* id, const char* name) {
             .credit = profile.credit,
             .needsStaticShapes = delegate >= Delegate::Gpu,
             .exporter = exporter,
-            .dialect = std::make_shared<const Dialect>(Dialect{.profile = profileOf(delegate),
+            .dialect = std::make_shared<const Dialect>(Dialect{.profile = held,
                                                                .operators = builtinOperators,
                                                                .takesAllThatIsWritten = delegate == Delegate::None,
                                                                .judge = std::bind_front(judgeFor, delegate),

@@ -171,6 +171,12 @@ private:
         for (const ValueId id : m_graph.inputs) {
             const Value& value = m_graph.values[id];
             try {
+                if (value.type.element == ElementType::Float64)
+                    throw Refusal(
+                        "float64-input",
+                        Text::tr(
+                            "It is float64, and LiteRT computes in float32, which cannot hold all that it may be fed."),
+                        Text::tr("Export the model with float32 inputs."));
                 const Dims dims = portDims(value);
                 const Dims order = portOrder(id, dims);
                 const ElementType type = portType(value.type.element);

@@ -234,8 +234,8 @@ View padded(const View& x, const Dims& before, const Dims& after, const View& fi
         if (before[axis] == 0 && after[axis] == 0)
             continue;
         dims[axis] = builder.fixed(dims[axis]) + before[axis] + after[axis];
-        // The GPU crashes at a PADV2 of integers.
-        if (x.isConstant() || (x.element() != ElementType::Float32 && filler.number() != 0))
+        // On integers, the GPU crashes at a PADV2 and gives only zeros for a PAD.
+        if (x.isConstant() || x.element() != ElementType::Float32)
             grown = concatenated({broadcast(filler, withSize(grown.dims, axis, before[axis])), grown,
                                   broadcast(filler, withSize(grown.dims, axis, after[axis]))},
                                  axis);

@@ -8,6 +8,7 @@
 #include <QScopedValueRollback>
 
 #include <algorithm>
+#include <array>
 
 namespace opscope::tflite::lowering {
 namespace {
@@ -40,6 +41,12 @@ Kernel kernelOf(const Node& node) {
     // clang-format on
     const auto found = kernels.find(node.op);
     return found == kernels.end() ? None : found->second;
+}
+
+/// Those that commonly stand between two layers, and have had one from the first release.
+bool hasUnsignedKernel(const Node& node) {
+    constexpr std::array ops = {"ADD", "AVERAGE_POOL_2D", "CONCATENATION", "MAX_POOL_2D", "MEAN", "PAD", "RESHAPE"};
+    return std::ranges::count(ops, node.op) > 0;
 }
 
 using MaybeGrid = std::optional<QuantParams>;
@@ -105,9 +112,9 @@ private:
         }
     }
 
-    ValueId addStepTensor(ValueId like, QuantParams grid) {
-        const ValueId steps = m_builder.addTensor({ElementType::Int8, m_builder.dims(like)});
-        m_graph.values[steps].quantization = perTensor(grid);
+    ValueId addStepTensor(ValueId like, QuantParams grid, ElementType type) {
+        const ValueId steps = m_builder.addTensor({type, m_builder.dims(like)});
+        m_graph.values[steps].quantization = perTensor(gridAs(type, grid));
         return steps;
     }
 
@@ -128,19 +135,28 @@ private:
         convert(isFloat(tensor) ? "DEQUANTIZE" : "QUANTIZE", m_steps[tensor], tensor);
     }
 
-    /// The value as int8 steps on that grid.
-    ValueId onGrid(ValueId tensor, QuantParams grid) {
+    /// The value as int8 or uint8 steps on that grid.
+    ValueId onGrid(ValueId tensor, QuantParams grid, ElementType type) {
         if (m_builder.constantOf(tensor))
-            return constantOnGrid(m_builder, tensor, grid);
-        const ValueId from = m_steps[tensor] == noId ? tensor : m_steps[tensor];
-        if (m_builder.element(from) == ElementType::Int8 && gridAt(from) == grid)
+            return constantOnGrid(m_builder, tensor, grid, type);
+        ValueId from = m_steps[tensor] == noId ? tensor : m_steps[tensor];
+        if (m_builder.element(from) == type && gridAt(from) == grid)
             return from;
-        const auto [entry, isNew] = m_converted.try_emplace({from, grid.scale, grid.zeroPoint}, noId);
+        if (const Node* rounding = m_builder.producerOf(from, "QUANTIZE");
+            rounding && isFloat(rounding->inputs[0]) && gridAt(from) == grid)
+            from = rounding->inputs[0];
+        const auto [entry, isNew] = m_converted.try_emplace({from, grid.scale, grid.zeroPoint, type}, noId);
         if (isNew) {
-            entry->second = addStepTensor(tensor, grid);
+            entry->second = addStepTensor(tensor, grid, type);
             convert("QUANTIZE", from, entry->second);
         }
         return entry->second;
+    }
+
+    /// What a layer has given as uint8 stays so, for the next such layer. A port's steps become int8.
+    ElementType presentType(ValueId tensor) const {
+        const ValueId steps = m_builder.constantOf(tensor) ? noId : m_steps[tensor];
+        return steps != noId && m_graph.values[steps].producer != noId ? m_builder.element(steps) : ElementType::Int8;
     }
 
     /// The grid that the value is known to lie on.
@@ -158,11 +174,11 @@ private:
 
     bool passQuantize(const Node& node) {
         const ValueId result = node.outputs[0];
-        const ValueId steps = onGrid(node.inputs[0], gridAt(result));
+        const ValueId steps = onGrid(node.inputs[0], gridAt(result), presentType(node.inputs[0]));
         standFor(result, steps);
-        // An int8 output is those very steps.
+        // An output of their type is those very steps.
         const auto port = std::ranges::find(m_graph.outputs, result);
-        if (port != m_graph.outputs.end() && m_builder.element(result) == ElementType::Int8 &&
+        if (port != m_graph.outputs.end() && m_builder.element(result) == m_builder.element(steps) &&
             m_graph.values[steps].producer != noId && std::ranges::count(m_graph.outputs, steps) == 0) {
             m_graph.values[steps].name = m_graph.values[result].name;
             *port = steps;
@@ -231,10 +247,11 @@ private:
                  Text::tr("LiteRT's int8 weights are symmetric, with a scale for each output channel, "
                           "so its weights are rounded again."),
                  Text::tr("Quantize the float model with symmetric weights.")});
-        node.inputs[places.data] = onGrid(node.inputs[places.data], *input);
+        const ElementType type = m_builder.element(entry->second.weights);
+        node.inputs[places.data] = onGrid(node.inputs[places.data], *input, type);
         node.inputs[places.weights] = entry->second.weights;
         node.inputs[places.bias] = entry->second.bias;
-        addWithResultOn(std::move(node), *wanted);
+        addWithResultOn(std::move(node), *wanted, type);
         return true;
     }
 
@@ -249,17 +266,18 @@ private:
         const MaybeGrid grid = resultGrid(node, kernel, operands);
         if (!grid)
             return false;
+        const ElementType type = hasUnsignedKernel(node) ? presentType(operands[0]) : ElementType::Int8;
         Node onSteps = node;
         for (ValueId& input : onSteps.inputs) {
             if (isFloat(input))
-                input = onGrid(input, kernel == Kernel::Merges ? *grid : *presentGrid(input));
+                input = onGrid(input, kernel == Kernel::Merges ? *grid : *presentGrid(input), type);
         }
-        addWithResultOn(std::move(onSteps), *grid);
+        addWithResultOn(std::move(onSteps), *grid, type);
         return true;
     }
 
-    void addWithResultOn(Node node, QuantParams grid) {
-        const ValueId result = std::exchange(node.outputs[0], addStepTensor(node.outputs[0], grid));
+    void addWithResultOn(Node node, QuantParams grid, ElementType type) {
+        const ValueId result = std::exchange(node.outputs[0], addStepTensor(node.outputs[0], grid, type));
         m_graph.values[node.outputs[0]].name = m_graph.values[result].name;
         m_graph.values[node.outputs[0]].source = m_graph.values[result].source;
         standFor(result, node.outputs[0]);
@@ -273,7 +291,7 @@ private:
     std::vector<ValueId> m_steps;
     std::vector<bool> m_isReal;
     std::vector<Origin> m_origins;
-    std::map<std::tuple<ValueId, float, int32_t>, ValueId> m_converted;
+    std::map<std::tuple<ValueId, float, int32_t, ElementType>, ValueId> m_converted;
     std::map<std::tuple<ValueId, ValueId, float>, LayerSteps> m_layers;
 };
 

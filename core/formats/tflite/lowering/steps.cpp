@@ -35,6 +35,10 @@ bool fitScales(const Tensor& weights, size_t stride, std::vector<float>& scales)
     return isExact;
 }
 
+bool fitsInt32(const Tensor& bias, float scale) {
+    return std::ranges::all_of(bias.floats(), [&](float offset) { return std::abs(offset) / scale < largestBias; });
+}
+
 ValueId addSteps(Builder& builder, ValueId source, const std::vector<QuantParams>& grids, quantize::GridForm form,
                  int64_t axis = 0) {
     const ValueId id = builder.constant(quantize::roundOnto(*builder.constantOf(source), grids, form, axis).steps);
@@ -87,8 +91,13 @@ std::optional<SourceSteps> sourceStepsOf(const NodeView& view) {
     return steps;
 }
 
-ValueId constantOnGrid(Builder& builder, ValueId constant, QuantParams grid) {
-    return addSteps(builder, constant, {grid}, {ElementType::Int8});
+QuantParams gridAs(ElementType type, QuantParams grid) {
+    grid.zeroPoint += type == ElementType::UInt8 ? 128 : 0;
+    return grid;
+}
+
+ValueId constantOnGrid(Builder& builder, ValueId constant, QuantParams grid, ElementType type) {
+    return addSteps(builder, constant, {gridAs(type, grid)}, {type});
 }
 
 std::optional<QuantParams> ownGridOf(const Builder& builder, ValueId constant) {
@@ -111,7 +120,13 @@ LayerSteps layerOnGrid(Builder& builder, ValueId weights, int64_t axis, ValueId 
     LayerSteps layer;
     if (source.zeroPoint != 0 || scales[0] == 0)
         layer.isExact = fitScales(numbers, stride, scales);
-    if (bias != noId) {
+    // Micro has no uint8.
+    const bool staysLopsided = !layer.isExact && source.scales.size() == 1 && !builder.isFor(Delegate::Micro) &&
+                               (bias == noId || fitsInt32(*builder.constantOf(bias), source.scales[0] * inputScale));
+    if (staysLopsided) {
+        scales = source.scales;
+        layer.isExact = true;
+    } else if (bias != noId) {
         // A channel of next to no weights has a scale at which its bias would overflow.
         const std::vector<float> offsets = builder.constantOf(bias)->floats();
         for (size_t channel = 0; channel < channels; ++channel)
@@ -120,7 +135,8 @@ LayerSteps layerOnGrid(Builder& builder, ValueId weights, int64_t axis, ValueId 
     }
     if (std::ranges::count(scales, scales[0]) == std::ssize(scales))
         scales.resize(1);
-    layer.weights = addSteps(builder, weights, symmetricGrids(scales), {ElementType::Int8, true}, axis);
+    layer.weights = staysLopsided ? constantOnGrid(builder, weights, {scales[0], source.zeroPoint}, ElementType::UInt8)
+                                  : addSteps(builder, weights, symmetricGrids(scales), {ElementType::Int8, true}, axis);
     if (bias != noId) {
         for (float& scale : scales)
             scale *= inputScale;

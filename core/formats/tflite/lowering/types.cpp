@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <limits>
 
 namespace opscope::tflite::lowering {
 namespace {
@@ -20,6 +21,15 @@ void writeInt32(const Tensor& source, std::span<char> into) {
                           cutRemedy());
         std::memcpy(to, &narrow, sizeof narrow);
         to += sizeof narrow;
+    }
+}
+
+void requireFloat32Range(const Tensor& source) {
+    for (const double number : source.doubles()) {
+        if (std::isfinite(number) && std::abs(number) > std::numeric_limits<float>::max())
+            throw Refusal("beyond-float32",
+                          fill(Text::tr("It reads the number %1, and the file holds real numbers as float32."), number),
+                          cutRemedy());
     }
 }
 
@@ -53,6 +63,8 @@ Tensor narrowed(const Tensor& tensor) {
         return tensor;
     if (const std::optional<Tensor> value = tensor.splatValue())
         return Tensor::splat(narrowed(*value), tensor.dims());
+    if (tensor.type() == ElementType::Float64)
+        requireFloat32Range(tensor);
     const Tensor result = held == ElementType::Float32
                               ? asFloat32(tensor)
                               : Tensor::deferred(held, tensor.dims(), std::bind_front(writeInt32, tensor));
