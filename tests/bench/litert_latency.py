@@ -1,6 +1,7 @@
 """Prints, as JSON, the least CPU milliseconds of a run of each .tflite on XNNPACK with one thread.
 
-It runs in LiteRT's own environment. The files take turns, so that a busy spell slows them alike.
+It runs in LiteRT's own environment. The files take turns, so that a busy spell slows them alike. Each is loaded twice,
+since where its weights come to lie in memory can cost a tenth.
 """
 
 import json
@@ -10,8 +11,8 @@ import time
 import numpy as np
 from ai_edge_litert.interpreter import Interpreter
 
-LEAST_ROUNDS = 12
-LEAST_SECONDS = 1.0
+LEAST_ROUNDS = 6
+LEAST_SECONDS = 0.5
 
 
 def loaded(path: str) -> Interpreter:
@@ -26,14 +27,15 @@ def loaded(path: str) -> Interpreter:
 
 
 def main() -> None:
-    interpreters = [loaded(path) for path in sys.argv[1:]]
+    paths = sys.argv[1:]
+    interpreters = [loaded(path) for path in [*paths, *reversed(paths)]]
     times: list[list[float]] = [[] for _ in interpreters]
     while len(times[0]) < LEAST_ROUNDS or sum(times[0]) < LEAST_SECONDS:
         for interpreter, own in zip(interpreters, times, strict=True):
-            start = time.process_time()
+            start = time.thread_time()  # Not the process's, since NumPy's idle threads spin.
             interpreter.invoke()
-            own.append(time.process_time() - start)
-    print(json.dumps([1000 * min(own) for own in times]))
+            own.append(time.thread_time() - start)
+    print(json.dumps([1000 * min(times[index] + times[-1 - index]) for index in range(len(paths))]))
 
 
 if __name__ == "__main__":
