@@ -196,6 +196,14 @@ private slots:
         QCOMPARE(converted.model().metadata, (Metadata{{"min_runtime_version", "2.9.0"}}));
     }
 
+    void anAttentionMapIsNoImage() {
+        const Converted converted(
+            smallModel("float[2,5,3] x", "int64[4] s = {1,2,5,5}",
+                       "t = Transpose<perm = [0,2,1]>(x) m = MatMul(x, t) n = Softmax(m) y = Reshape(n, s)"));
+        QCOMPARE(converted.lowered.summary.outputs.at(0).shape, (Dims{1, 2, 5, 5}));
+        VERIFY_CHECKED(converted);
+    }
+
     void anOpenBatchStaysOpenWhereAsked() {
         const QString graph = R"((float[n,2,3,3] x) => (float[] y)
             <float[1,2,2,2] w = {1,2,3,4,5,6,7,8}, int64[1] zero = {0}, int64[1] rest = {-1}, int64[1] two = {2},
@@ -262,6 +270,14 @@ private slots:
         QCOMPARE(converted.operators(), "QUANTIZE CONV_2D+RELU DEQUANTIZE");
         const Graph& graph = converted.model().main();
         QCOMPARE(graph.values[graph.nodes.at(1).inputs[1]].constant->ints(), (Dims{255, 0, 3, 17, 90, 90}));
+        VERIFY_CHECKED(converted);
+    }
+
+    void soDoesTheLowestStep() {
+        const Converted converted(
+            quantizedConv("int8", "int8[3,2,1,1] w = {-128, 0, 3, 17, 90, 90}, float ws = {0.004}, int8 wz = {0}"));
+        const Graph& graph = converted.model().main();
+        QCOMPARE(graph.values[graph.nodes.at(1).inputs[1]].constant->ints(), (Dims{0, 128, 131, 145, 218, 218}));
         VERIFY_CHECKED(converted);
     }
 

@@ -54,10 +54,39 @@ ExportSummary summaryOfFile(const Document& document, const Model& model, Lowere
     return summary;
 }
 
+/// Whether it is the softmax of a product of two computed values.
+bool isAttentionMap(const Graph& graph, ValueId id) {
+    const auto makerBefore = [&](ValueId value, std::initializer_list<std::string_view> skipped) -> const Node* {
+        while (value != noId && graph.values[value].producer != noId) {
+            const Node& maker = graph.nodes[graph.values[value].producer];
+            if (std::ranges::count(skipped, maker.op) == 0)
+                return &maker;
+            value = maker.input(0);
+        }
+        return nullptr;
+    };
+    const Node* softmax = makerBefore(id, {"Cast", "Dropout", "Identity", "Reshape"});
+    const Node* product = softmax && softmax->is("Softmax")
+                              ? makerBefore(softmax->input(0), {"Add", "Cast", "Div", "Mul", "Reshape"})
+                              : nullptr;
+    return product && product->is("MatMul") && product->input(1) != noId && !graph.values[product->inputs[1]].constant;
+}
+
+/// The ports of rank 4 that keep their axes: those that were named, and attention maps, which are no images.
+std::vector<std::string> unturnedPorts(const Document& document, const ExportOptions& given) {
+    std::vector<std::string> names = channelsLastOf(given);
+    const Graph& graph = document.working.main();
+    for (const ValueId output : graph.outputs) {
+        if (isAttentionMap(graph, output))
+            names.push_back(graph.values[output].name);
+    }
+    return names;
+}
+
 LoweredModel lowerForFile(Delegate delegate, const Document& document, const ExportOptions& given,
                           const Progress& progress) {
     const LoweringOptions options{.delegate = delegate,
-                                  .channelsLast = channelsLastOf(given),
+                                  .channelsLast = unturnedPorts(document, given),
                                   .dequantizes = given.contains(floatOption),
                                   .halvesWeights = given.contains(float16Option),
                                   .keepsBatchOpen = given.contains(dynamicBatchOption)};
@@ -86,7 +115,7 @@ ExportedFile readExportedFile(const std::shared_ptr<const DataFile>& file) {
     return {.faults = unresolvedOperators(*model),
             .verify = [model](const Document& source, const ExportOptions& given, const VerifyOptions& options,
                               const Progress& progress) {
-                return verifyFile(source, model, channelsLastOf(given), options, progress);
+                return verifyFile(source, model, unturnedPorts(source, given), options, progress);
             }};
 }
 

@@ -118,7 +118,8 @@ LayerSteps layerOnGrid(Builder& builder, ValueId weights, int64_t axis, ValueId 
     std::vector<float> scales =
         isByChannel ? source.scales : std::vector<float>(channels, source.scales.size() == 1 ? source.scales[0] : 0);
     LayerSteps layer;
-    if (source.zeroPoint != 0 || scales[0] == 0)
+    // One scale for all may leave a weight of -128 many steps of the result away from -127.
+    if (source.zeroPoint != 0 || scales[0] == 0 || source.scales.size() == 1)
         layer.isExact = fitScales(numbers, stride, scales);
     // Micro has no uint8.
     const bool staysLopsided = !layer.isExact && source.scales.size() == 1 && !builder.isFor(Delegate::Micro) &&
