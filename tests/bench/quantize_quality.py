@@ -13,7 +13,14 @@ from pathlib import Path
 
 import harness
 import numpy as np
+import onnx
 import onnxruntime
+
+sys.path.insert(0, str(harness.TOOLS))
+
+from rig.answers import answers
+from rig.cases import files
+from rig.runtimes import RUNTIMES
 
 HERE = Path(__file__).parent
 METHODS = ("MinMax", "Entropy", "Percentile")
@@ -77,6 +84,19 @@ def quality(expected: np.ndarray, given: np.ndarray) -> tuple[float, float]:
     return float(sqnr), float((expected.argmax(1) == given.argmax(1)).mean())
 
 
+def is_taken_whole(model: Path, target: str) -> bool:
+    """By the real HTP compiler, in one partition; for daq, by the converter."""
+    if target == "daq":
+        command: harness.Command = [harness.program("opscope-cli"), "check", model, "--target", target]
+        return harness.run(command, allowed=harness.ANSWERS).exit_code == harness.GOOD
+    ((_, answer),) = answers(RUNTIMES[target], files([model]))
+    # It always leaves the input's QuantizeLinear and the output's DequantizeLinear to the CPU.
+    left = [
+        node.op_type for node, letter in zip(onnx.load(model).graph.node, answer.nodes, strict=False) if letter == "h"
+    ]
+    return answer.partitions == 1 and sorted(left + answer.made) == ["DequantizeLinear", "QuantizeLinear"]
+
+
 def measure(folder: Path, name: str, target: str, expected: np.ndarray, is_timed: bool) -> tuple[list[str], list[str]]:
     """A row of the table, and the goals that were missed."""
     model, data, test = folder / f"{name}.onnx", folder / "calibrate.npz", folder / "test.npz"
@@ -97,10 +117,13 @@ def measure(folder: Path, name: str, target: str, expected: np.ndarray, is_timed
             [harness.program("opscope-cli"), "quantize", model, "-o", result, "--data", data, "--target", target]
         )
         sqnr, agreement = quality(expected, logits(result, test))
+        is_whole = is_taken_whole(result, target)
 
     their_sqnr, their_agreement = (max(each) for each in zip(*theirs, strict=True))
     goals = {"SQNR": sqnr - their_sqnr >= LEAST_GAINS[name][target], "top-1": agreement > their_agreement}
+    goals["placement"] = is_whole
     row = [name, target, f"{sqnr:.1f} / {their_sqnr:.1f}", f"{agreement:.1%} / {their_agreement:.1%}"]
+    row.append("yes" if is_whole else "no")
     costs = [f"{run.seconds:.1f}", f"{run.cpu_seconds:.1f}", f"{peak:.0f}"]
     if their_cost:
         their_run, their_peak = their_cost
@@ -130,7 +153,8 @@ def main() -> int:
             rows.append(row)
             missed += goals
     print("Opscope / the best of ONNX Runtime's calibrations; for the costs, its Percentile\n")
-    harness.print_table(["model", "target", "SQNR in dB", "same class", "seconds", "CPU seconds", "peak MB"], rows)
+    header = ["model", "target", "SQNR in dB", "same class", "taken whole", "seconds", "CPU seconds", "peak MB"]
+    harness.print_table(header, rows)
     print("\nGoals:", "missed for the " + ", ".join(missed) if missed else "met")
     return 1 if missed else 0
 
