@@ -3,6 +3,7 @@
 #include "edit/editing.h"
 #include "edit/shaping.h"
 #include "ir/traversal.h"
+#include "run/compare/sloped_part.h"
 
 #include <cmath>
 
@@ -173,13 +174,8 @@ bool isNormalization(const Node& node) {
 }
 
 std::optional<Range> clampOf(const Graph& graph, const Node& node) {
-    if (node.is("Relu"))
-        return Range{0, HUGE_VALF};
-    if (!node.is("Clip"))
-        return std::nullopt;
-    const std::optional<float> lowest = numberAt(graph, node, 1, node.floatOr("min", -HUGE_VALF));
-    const std::optional<float> highest = numberAt(graph, node, 2, node.floatOr("max", HUGE_VALF));
-    return lowest && highest ? std::optional(Range{*lowest, *highest}) : std::nullopt;
+    const std::optional<Interval> bounds = clampBounds(graph, node);
+    return bounds ? std::optional(Range{bounds->first, bounds->second}) : std::nullopt;
 }
 
 std::optional<std::pair<GridForm, QuantParams>> gridOfQuantizer(const Graph& graph, const Node& node) {

@@ -31,7 +31,7 @@ Tensor moved(const Tensor& tensor, double amplitude, uint64_t seed) {
             std::memcpy(static_cast<void*>(&number), &into[at], sizeof number);
             // Never by much less than the amplitude, so that a single number moves too.
             const double unit = random();
-            const double factor = 1 + amplitude * (unit < 0.5 ? unit - 1 : unit);
+            const double factor = 1 + amplitude * (unit - static_cast<double>(unit < 0.5));
             number = static_cast<Number>(static_cast<double>(number) * factor);
             std::memcpy(&into[at], &number, sizeof number);
         }

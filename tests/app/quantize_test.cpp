@@ -86,6 +86,47 @@ assert port["type"] == "uint8" and port["shape"] == [1, 12, 12, 3] and port["sca
         EXPECT("opscope-cli quantize open.onnx -o soft.daq --data data.npz --output c", 0, "checked");
     }
 
+    void equalizesThroughASwish() {
+        for (const QByteArray name : {"hard", "soft"}) {
+            EXPECT("opscope-cli quantize -o q.onnx --data data.npz --target ort-qnn --report r.json " + name + ".onnx",
+                   0, "takes every node");
+            QCOMPARE(complaintOf("assert sqnr('" + name + ".onnx', 'q.onnx') > 25"), "");
+        }
+    }
+
+    void comparesAnEqualizedFileWithItsSource_data() {
+        QTest::addColumn<QString>("file");
+        for (const char* file : {"e.onnx", "e.daq", "e.tflite"})
+            QTest::newRow(file) << file;
+    }
+
+    void comparesAnEqualizedFileWithItsSource() {
+        QFETCH(QString, file);
+        EXPECT("opscope-cli quantize hard.onnx --data data.npz -o " + file, 0, "checked");
+        EXPECT("opscope-cli compare hard.onnx --data test.npz -o r.json " + file, 1, "Most is lost at");
+        QCOMPARE(complaintOf(R"(
+equalized = [value for value in report["values"] if "/equalized" in value["b"]]
+assert {"c", "h", "r"} <= {value["a"] for value in equalized}, equalized
+assert min(value["own_sqnr"] for value in report["values"]) > 25, report["values"]
+)"),
+                 "");
+    }
+
+    void namesASabotagedScaleAmongEqualizedValues() {
+        EXPECT("opscope-cli quantize hard.onnx -o q.onnx --data data.npz --target ort-qnn --report r.json", 0, "");
+        for (const QByteArray factor : {"64", "1 / 64"}) {
+            QCOMPARE(complaintOf(R"(
+q = Written("hard.onnx", "q.onnx")
+(scale,) = (each for each in q.graph.initializer if each.name == q.producers["h/equalized"].input[1])
+scale.CopyFrom(numpy_helper.from_array(np.float32(q.constants[scale.name] * )" +
+                                 factor + R"(), scale.name))
+onnx.save(q.model, "sabotaged.onnx")
+)"),
+                     "");
+            EXPECT("opscope-cli compare hard.onnx sabotaged.onnx --data test.npz", 1, "Most is lost at HardSwish");
+        }
+    }
+
     void keepsAnOpenBatchAndAFixedScale() {
         EXPECT("opscope-cli quantize open.onnx -o q.onnx --data data.npz --target ort-qnn", 0, "needs static ones");
         EXPECT("opscope-cli quantize open.onnx -o q.onnx --data data.npz --target ort-nnapi --report r.json", 0,

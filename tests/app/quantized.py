@@ -90,6 +90,17 @@ def write_images() -> None:
         hi=np.float32(6),
         **norm,
     )
+    # One channel is 300 times the others, and the next layer makes up for that.
+    loud = np.float32([30, 0.1, 0.1, 0.1])
+    for name, swish in {"hard": "h = HardSwish(c)", "soft": "s = Sigmoid(c)  h = Mul(c, s)"}.items():
+        save(
+            name,
+            f"""g (float[1, 3, 12, 12] x) => (float[1, 4, 12, 12] y) {{
+            [first] c = Conv(x, w1)  {swish}  [second] d = Conv(h, w2)  r = Relu(d)  [last] y = Conv(r, w3) }}""",
+            w1=np.cos(np.arange(12, dtype="f4") * 2).reshape(4, 3, 1, 1) * loud[:, None, None, None],
+            w2=np.cos(np.arange(16, dtype="f4") ** 2).reshape(4, 4, 1, 1) / loud[:, None, None],
+            w3=np.sin(np.arange(16, dtype="f4") ** 2).reshape(4, 4, 1, 1),
+        )
     head = "g (float[N, 3, 12, 12] x) => (float[N, 4, 12, 12] y) { c = Conv(x, w)"
     save("open", head + " y = Softmax<axis = 1>(c) }", w=normal(4, 3, 1, 1))
     save(

@@ -75,7 +75,7 @@ def is_named_in_daq(path: Path, rng: random.Random, folder: Path) -> bool | None
 
 
 def is_named_beside_float(path: Path, rng: random.Random, copy: Path) -> bool | None:
-    """A scale that is far off, in a quantized model with other names. The node that reads a weight counts as its own."""
+    """A scale that is far off, in a quantized model with other names. A weight's reader counts as its own node."""
     source = path.with_name(path.name.split(".")[0] + ".float.onnx")
     model = onnx.load(path)
     if ".qdq" not in path.name or not (holders := planted_faults.scale(model.graph, rng, (64, 1 / 64))):

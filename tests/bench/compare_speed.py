@@ -19,7 +19,7 @@ def write_copies(source: Path, folder: Path) -> dict[str, Path]:
     import planted_faults
 
     def other_weights(graph: onnx.GraphProto, rng: random.Random) -> None:
-        for tensor in graph.initializer:
+        for tensor in (each for each in graph.initializer if each.data_type == onnx.TensorProto.FLOAT):
             array = onnx.numpy_helper.to_array(tensor)
             tensor.CopyFrom(onnx.numpy_helper.from_array(array * array.dtype.type(rng.uniform(0.98, 1)), tensor.name))
 

@@ -126,8 +126,8 @@ PLANTS: dict[str, Plant] = {"weight": weight, "attribute": attribute, "operands"
 
 def disguise(graph: onnx.GraphProto, rng: random.Random) -> dict[str, str]:
     """Numbers all values and nodes anew, and shuffles the nodes as far as they allow. Returns the values' new names."""
-    old = sorted({*(name for node in graph.node for name in [*node.input, *node.output]), *(v.name for v in graph.input)})
-    old = [name for name in old if name]
+    read_or_given = {name for node in graph.node for name in [*node.input, *node.output] if name}
+    old = sorted(read_or_given | {value.name for value in graph.input})
     names = dict(zip(old, map(str, rng.sample(range(len(old)), len(old))), strict=True))
     used = [tensor for tensor in graph.initializer if tensor.name in names]
     del graph.value_info[:]

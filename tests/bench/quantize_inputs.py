@@ -15,8 +15,6 @@ MODELS = {
     "resnet18": "resnet18.a1_in1k",
     "mobilenet_v2": "mobilenetv2_100.ra_in1k",
     "mobilenet_v3_small": "mobilenetv3_small_100.lamb_in1k",
-    "mobilenet_v3_large": "mobilenetv3_large_100.ra_in1k",
-    "efficientnet_lite0": "efficientnet_lite0.ra_in1k",
 }
 
 # By Debian package. Drawings and second views of one scene are left out.

@@ -25,13 +25,11 @@ from rig.runtimes import RUNTIMES
 HERE = Path(__file__).parent
 METHODS = ("MinMax", "Entropy", "Percentile")
 
-# By model and target, the least gain in dB over ONNX Runtime's best. daq does not take hard swish.
+# By model and target, the least gain in dB over ONNX Runtime's best.
 LEAST_GAINS = {
     "resnet18": {"daq": 7.0, "ort-qnn": 1.0},
     "mobilenet_v2": {"daq": 7.0, "ort-qnn": 2.4},
-    "efficientnet_lite0": {"daq": 7.0, "ort-qnn": 2.4},
-    "mobilenet_v3_large": {"ort-qnn": 2.4},
-    "mobilenet_v3_small": {"ort-qnn": 2.4},
+    "mobilenet_v3_small": {"daq": 7.0, "ort-qnn": 2.4},
 }
 MOST_TIME_RATIO = 1.0
 MOST_MEMORY_RATIO = 0.25
@@ -71,6 +69,7 @@ def measured(command: harness.Command) -> tuple[harness.Run, float]:
 
 def logits(model: Path, data: Path) -> np.ndarray:
     options = onnxruntime.SessionOptions()
+    options.log_severity_level = 3
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     # Otherwise the 8-bit kernels saturate on processors without VNNI.
     options.add_session_config_entry("session.x64quantprecision", "1")

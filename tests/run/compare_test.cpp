@@ -30,6 +30,7 @@ QString modelText(const QString& body, const QString& ports) {
          float zero = {0}, float one = {1}, float two = {2}, float half = {0.5}, float six = {6}, float nine = {9},
          float near = {1.001}, float tiny = {0.00000000001}, float step = {0.05}, float coarse = {0.8},
          float fine = {0.002}, float odd = {0.051}, uint8 mid = {128}, uint8 low = {0}, int64[1] last = {-1},
+         uint8 sixty = {60},
          int64[3] split = {-1, 2, 4}, int64[3] other = {-1, 4, 2}, int64[2] rows = {-1, 8}> { %9 })",
                 ports, numberList(64, 1), numberList(64, 2), numberList(64, 3), numberList(64, 1, 2),
                 numberList(64, 2, 0.5), numberList(64, 1).replace(QRegularExpression(R"(\d{6}\})"), "999999}"),
@@ -156,6 +157,12 @@ private slots:
         };
         row("steps too coarse", plain, quantized("step", "coarse"), "s tq");
         row("steps that saturate", plain, quantized("fine", "step"), "r rq");
+        // Most of `p` lies below the grid, where the hard swish is 0 anyway.
+        const QString sunk = "m = MatMul(x, w2) k = Sub(m, six) p = Sub(k, two)";
+        row("steps that end where their reader is flat", sunk + " r = HardSwish(p) s = MatMul(r, v) y = Add(s, x)",
+            sunk + rounded("p", "q", "step", "sixty") + "r = HardSwish(q) s = MatMul(r, v) t = Add(s, x)" +
+                rounded("t", "y", "near"),
+            "y yq");
         row("the same steps", quantized("step", "step"), quantized("step", "step"), "");
         row("a scale a little off", quantized("step", "step"), quantized("step", "odd"), "tq tq");
         row("equalised", plain,

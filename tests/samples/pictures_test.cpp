@@ -119,6 +119,10 @@ private slots:
         const QByteArray exif =
             QByteArray::fromHex("ffe10022 457869660000 4d4d002a00000008 0001 011200030000000100060000 00000000");
         replaceFile(here.path("IMG.JPG"), fileContent(here.path("p.jpg")).insert(2, exif));
+        replaceFile(here.path("cut.jpg"), fileContent(here.path("IMG.JPG")).chopped(6));
+        QVERIFY(errorOf([&] {
+                    DataSet(*here.identity("uint8[N, 1, H, W]"), {here.path("cut.jpg")}).sample(0);
+                }).contains("cut.jpg: the file is cut off"));
         const Tensor upright = DataSet(*here.identity("uint8[N, 1, H, W]"), {here.path("IMG.JPG")}).sample(0).at(0);
         QCOMPARE(upright.dims(), (Dims{1, 1, 16, 8}));
         QVERIFY(areNear({upright.floats().front(), upright.floats().back()}, {10, 160}, 3));

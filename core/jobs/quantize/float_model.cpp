@@ -9,6 +9,7 @@
 #include "quantize/float16.h"
 #include "quantize/folding.h"
 #include "quantize/prepared.h"
+#include "quantize/swishes.h"
 #include "targets/fix/fixer.h"
 
 namespace opscope {
@@ -118,6 +119,23 @@ void tryLayersForMoves(Editor& editor, const Target& quantizing, const Progress&
         editor = std::move(changed);
 }
 
+/// The target must take the parts as it takes the swish.
+void tryOpeningSwishes(Editor& editor, const Target& quantizing, const quantize::Scheme& scheme,
+                       const quantize::Samples& samples, const Progress& progress) {
+    Editor changed = editor;
+    try {
+        quantize::openSwishes(changed, scheme, samples, progress);
+    } catch (const RunFailure&) {
+        return; // Calibration says so, unless the target's fixes mend it.
+    }
+    const auto passes = [&](Editor& each) {
+        const Edited fixed = fixModel(each.draft().document(), &quantizing, 0, {"input-names"}, progress).edited;
+        return assess(*fixed.document, quantizing, {}, progress).count(Status::Unsupported) == 0;
+    };
+    if (changed.changes().size() > editor.changes().size() && (passes(changed) || !passes(editor)))
+        editor = std::move(changed);
+}
+
 Edited followedBy(Edited first, Edited second) {
     std::ranges::move(second.changes, std::back_inserter(first.changes));
     return {std::move(second.document), first.map.then(second.map), std::move(first.changes)};
@@ -146,6 +164,8 @@ Edited floatModelFor(const std::shared_ptr<const Document>& document, const Quan
     const Target quantizing = quantizingTarget(target, scheme, request.options);
     if (scheme.isWhole)
         tryLayersForMoves(editor, quantizing, progress);
+    if (!scheme.isFloat16() && elementBits(scheme.activations.type) <= 8)
+        tryOpeningSwishes(editor, quantizing, scheme, samples, progress);
     const int32_t opset = editor.draft().opset();
     Edited folded = std::move(editor).finish();
 

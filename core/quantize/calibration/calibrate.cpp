@@ -65,7 +65,7 @@ public:
         m_best = calibrationBy(wanted);
         if (wanted == noMethods || m_seen.probes.empty() || m_seen.heldOut.empty())
             return std::move(m_best);
-        m_leastError = errorOf(m_best);
+        m_leastErrors = errorsOf(m_best);
         if (wanted.equalizes) {
             wanted.equalizes = false;
             consider(calibrationBy(wanted));
@@ -161,18 +161,27 @@ private:
         return setting;
     }
 
-    double errorOf(const Calibration& calibration) {
+    /// After each held-out sample, the error so far. It stops short once that is behind the best's.
+    std::vector<double> errorsOf(const Calibration& calibration) {
+        constexpr size_t fewestSamples = 2;
         m_runner.setStage(Text::tr("Trying the grids"), 0);
         m_runner.load(applyTable(calibration.model, m_plan, calibration.table), m_seen.probes);
         ProbeErrors errors;
-        for (const HeldOutSample& sample : m_seen.heldOut)
+        std::vector<double> totals;
+        for (const HeldOutSample& sample : m_seen.heldOut) {
             errors.add(sample.probes, m_runner.run(m_samples.at(sample.index)));
-        return errors.total();
+            totals.push_back(errors.total());
+            if (!m_leastErrors.empty() && totals.size() >= fewestSamples &&
+                totals.back() > m_leastErrors[totals.size() - 1] / clearlyLess)
+                break;
+        }
+        return totals;
     }
 
     void consider(Calibration other) {
-        if (const double error = errorOf(other); error < clearlyLess * m_leastError) {
-            m_leastError = error;
+        if (std::vector<double> errors = errorsOf(other);
+            errors.size() == m_leastErrors.size() && errors.back() < clearlyLess * m_leastErrors.back()) {
+            m_leastErrors = std::move(errors);
             m_best = std::move(other);
         }
     }
@@ -188,7 +197,7 @@ private:
     ChannelFactors m_noFactors;
     ChannelFactors m_factors;
     Calibration m_best;
-    double m_leastError = HUGE_VAL;
+    std::vector<double> m_leastErrors;
 };
 
 } // namespace

@@ -3,6 +3,7 @@
 #include "ir/name_pool.h"
 #include "ir/traversal.h"
 #include "quantize/calibration/layer_shape.h"
+#include "run/compare/equalized.h"
 
 #include <algorithm>
 #include <numeric>
@@ -157,7 +158,7 @@ std::vector<ScaledValue> applyFactors(Model& prepared, const Plan& plan, const C
             continue;
         std::string& name = graph.values[value].name;
         scaled.push_back({value, name, flow.values[value].axis, factors[value]});
-        name = names.make(name + "/equalized");
+        name = names.make(name + std::string(compare::equalizedMark));
     }
     return scaled;
 }

@@ -47,6 +47,7 @@ std::vector<double> typicalSquares(const std::vector<double>& squares, const std
 struct Pulls {
     std::vector<double> down;
     std::vector<double> up;
+    double noise = 0; ///< The sum of the terms.
 };
 
 class ActivationTerm {
@@ -74,6 +75,7 @@ public:
         if (!(powers > 0) || !std::isfinite(powers))
             return;
         const double reach = squaredNorm(powers);
+        pulls.noise += reach * cost;
         for (const Channel& channel : m_channels) {
             pulls.down[channel.factor] +=
                 reach * cost * (eighthPower(channel.reach * factors[channel.factor]) / powers);
@@ -148,6 +150,7 @@ public:
             const double reach = squaredNorm(gridPowers);
             const double share = reach * (m_isPerChannel ? costs[row] : allCosts) / gridPowers;
             groupNoise[row / m_shape.outputs] += reach * costs[row];
+            pulls.noise += reach * costs[row];
             // A grid of a row's own follows the row's factor.
             if (!m_isPerChannel) {
                 pulls.down[m_rowClasses[row]] += share * powers[row];
@@ -209,47 +212,83 @@ private:
     std::vector<double> m_energies; ///< By input channel.
 };
 
-std::vector<double> balance(const std::vector<ActivationTerm>& activations, const std::vector<LayerTerm>& layers,
-                            size_t count, const Progress& progress) {
-    std::vector<double> factors(count, 1);
-    for (int round = 0; round < solverRounds; ++round) {
-        progress.report(Text::tr("Equalizing"), static_cast<double>(round) / solverRounds);
-        Pulls pulls{std::vector<double>(count), std::vector<double>(count)};
-        for (const ActivationTerm& term : activations)
-            term.pull(factors, pulls);
-        for (const LayerTerm& term : layers)
-            term.pull(factors, pulls);
-        for (size_t index = FactorClasses::fixed + 1; index < count; ++index) {
-            if (const double ratio = pulls.up[index] / pulls.down[index]; ratio > 0 && std::isfinite(ratio))
-                factors[index] =
-                    std::clamp(factors[index] * std::pow(ratio, solverStep), 1 / largestFactor, largestFactor);
+class Equalizer {
+public:
+    /// The terms that no factor changes count only for the total noise.
+    Equalizer(const Graph& graph, const Plan& plan, const Observations& seen, const Sensitivities& sensitivities,
+              bool takesAllTerms, const Progress& progress)
+        : classes(graph, plan, seen.flow), m_progress(progress) {
+        const auto counts = [&](ValueId value) { return takesAllTerms || !classes.values[value].empty(); };
+        for (const Activation& activation : plan.activations) {
+            if (std::ranges::any_of(activation.values, counts))
+                m_activations.emplace_back(activation, seen, sensitivities, classes);
+        }
+        for (size_t index = 0; index < plan.layers.size(); ++index) {
+            progress.throwIfCancelled();
+            const Node& node = graph.nodes[plan.layers[index].node];
+            if (counts(node.input(0)) || counts(node.output(0)))
+                m_layers.emplace_back(graph, plan.layers[index], seen.layers[index], sensitivities, classes);
         }
     }
-    return factors;
-}
+
+    Pulls pullsAt(const std::vector<double>& factors) const {
+        m_progress.throwIfCancelled();
+        Pulls pulls{std::vector<double>(factors.size()), std::vector<double>(factors.size())};
+        for (const ActivationTerm& term : m_activations)
+            term.pull(factors, pulls);
+        for (const LayerTerm& term : m_layers)
+            term.pull(factors, pulls);
+        return pulls;
+    }
+
+    /// By class.
+    std::vector<double> balance() const {
+        std::vector<double> factors(classes.count, 1);
+        for (int round = 0; round < solverRounds; ++round) {
+            m_progress.report(Text::tr("Equalizing"), static_cast<double>(round) / solverRounds);
+            const Pulls pulls = pullsAt(factors);
+            for (size_t index = FactorClasses::fixed + 1; index < factors.size(); ++index) {
+                if (const double ratio = pulls.up[index] / pulls.down[index]; ratio > 0 && std::isfinite(ratio))
+                    factors[index] =
+                        std::clamp(factors[index] * std::pow(ratio, solverStep), 1 / largestFactor, largestFactor);
+            }
+        }
+        return factors;
+    }
+
+    const FactorClasses classes;
+
+private:
+    const Progress& m_progress;
+    std::vector<ActivationTerm> m_activations;
+    std::vector<LayerTerm> m_layers;
+};
 
 } // namespace
 
+std::vector<double> equalizingGains(const Graph& graph, const Plan& plan, const Observations& seen,
+                                    const Sensitivities& sensitivities, const std::vector<ValueId>& values,
+                                    const Progress& progress) {
+    const Equalizer equalizer(graph, plan, seen, sensitivities, true, progress);
+    const std::vector<double> best = equalizer.balance();
+    const double least = equalizer.pullsAt(best).noise;
+    std::vector<double> gains;
+    for (const ValueId value : values) {
+        std::vector<double> factors = best;
+        for (const int32_t each : equalizer.classes.values[value])
+            factors[each] = 1;
+        gains.push_back(least > 0 ? equalizer.pullsAt(factors).noise / least - 1 : 0);
+    }
+    return gains;
+}
+
 ChannelFactors equalizingFactors(const Graph& graph, const Plan& plan, const Observations& seen,
                                  const Sensitivities& sensitivities, const Progress& progress) {
-    const FactorClasses classes(graph, plan, seen.flow);
-    const auto isFree = [&](ValueId value) { return !classes.values[value].empty(); };
-    std::vector<ActivationTerm> activations;
-    for (const Activation& activation : plan.activations) {
-        if (std::ranges::any_of(activation.values, isFree))
-            activations.emplace_back(activation, seen, sensitivities, classes);
-    }
-    std::vector<LayerTerm> layers;
-    for (size_t index = 0; index < plan.layers.size(); ++index) {
-        progress.throwIfCancelled();
-        const Node& node = graph.nodes[plan.layers[index].node];
-        if (isFree(node.input(0)) || isFree(node.output(0)))
-            layers.emplace_back(graph, plan.layers[index], seen.layers[index], sensitivities, classes);
-    }
-    const std::vector<double> factors = balance(activations, layers, classes.count, progress);
+    const Equalizer equalizer(graph, plan, seen, sensitivities, false, progress);
+    const std::vector<double> factors = equalizer.balance();
     ChannelFactors result(graph.values.size());
     for (size_t value = 0; value < result.size(); ++value) {
-        for (const int32_t each : classes.values[value])
+        for (const int32_t each : equalizer.classes.values[value])
             result[value].push_back(static_cast<float>(factors[each]));
         if (std::ranges::all_of(result[value], [](float factor) { return factor == 1; }))
             result[value].clear();

@@ -10,4 +10,9 @@ namespace opscope::quantize {
 ChannelFactors equalizingFactors(const Graph& graph, const Plan& plan, const Observations& seen,
                                  const Sensitivities& sensitivities, const Progress& progress);
 
+/// For each of the values, the share by which that noise grows if its channels get no factors. Throws Cancelled.
+std::vector<double> equalizingGains(const Graph& graph, const Plan& plan, const Observations& seen,
+                                    const Sensitivities& sensitivities, const std::vector<ValueId>& values,
+                                    const Progress& progress);
+
 } // namespace opscope::quantize

@@ -7,6 +7,7 @@
 #include "quantize/calibration/parallel.h"
 
 #include <algorithm>
+#include <future>
 
 namespace opscope::quantize {
 namespace {
@@ -74,15 +75,23 @@ public:
         if (!m_watched.empty())
             runner.load(m_model, m_watched);
         auto heldOut = m_result.heldOut.begin();
+        std::future<void> adding; // Of the sample before, while the worker runs this one.
         for (size_t index = 0; index < m_samples.count && !m_watched.empty(); ++index) {
             runner.setStage(Text::tr("Calibrating"), static_cast<double>(index) / static_cast<double>(m_samples.count));
-            const Tensors results = runner.run(checkedSample(index));
+            Tensors results = runner.run(checkedSample(index));
             Tensors probes = checkedProbes(results, index);
             const bool isHeldOut = heldOut != m_result.heldOut.end() && heldOut->index == index;
             if (isHeldOut)
                 heldOut++->probes = std::move(probes);
-            forEachInParallel(results.size(), [&](size_t at) { add(m_watched[at], results[at], isHeldOut); });
+            if (adding.valid())
+                adding.get();
+            adding = std::async(std::launch::async, [this, isHeldOut, all = std::move(results)]() mutable {
+                forEachInParallel(all.size(),
+                                  [&](size_t at) { add(m_watched[at], std::exchange(all[at], {}), isHeldOut); });
+            });
         }
+        if (adding.valid())
+            adding.get();
         forEachInParallel(m_result.layers.size(), [this](size_t layer) { m_result.layers[layer].finish(); });
         return std::move(m_result);
     }

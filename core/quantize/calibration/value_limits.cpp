@@ -3,54 +3,18 @@
 #include "edit/editing.h"
 #include "ir/traversal.h"
 #include "quantize/operators.h"
+#include "run/compare/sloped_part.h"
 
 #include <algorithm>
 
 namespace opscope::quantize {
 namespace {
 
-/// Beyond these the smooth functions are within 1e-4 of their limits.
-constexpr float sigmoidReach = 10;
-constexpr float tanhReach = 5;
-constexpr float erfReach = 3;
-constexpr float geluReach = 4.5F;
-constexpr float swishReach = 12;
-
-/// Where the function of a node is not flat.
-Range slopedPart(const Graph& graph, const Node& node) {
-    if (const std::optional<Range> clamp = clampOf(graph, node); clamp && clamp->lowest <= clamp->highest)
-        return *clamp;
-    if (const float alpha = node.is("HardSigmoid") ? node.floatOr("alpha", 0.2F) : 0; alpha > 0)
-        return {-node.floatOr("beta", 0.5F) / alpha, (1 - node.floatOr("beta", 0.5F)) / alpha};
-    if (node.is("HardSwish"))
-        return {-3, HUGE_VALF};
-    if (node.is("Gelu"))
-        return {-geluReach, HUGE_VALF};
-    const float reach = node.is("Sigmoid") ? sigmoidReach
-                        : node.is("Tanh")  ? tanhReach
-                        : node.is("Erf")   ? erfReach
-                                           : HUGE_VALF;
-    return {-reach, reach};
-}
-
-/// For a value times a gate of itself, as in a spelt-out swish.
-Range slopedPartOfGated(const Graph& graph, ValueId value, ValueId gate) {
-    const NodeId producer = graph.values[gate].producer;
-    if (producer == noId || graph.nodes[producer].input(0) != value)
-        return wholeLine;
-    const Node& node = graph.nodes[producer];
-    return {node.is("Sigmoid")       ? -swishReach
-            : node.is("HardSigmoid") ? slopedPart(graph, node).lowest
-                                     : -HUGE_VALF,
-            HUGE_VALF};
-}
-
 Range usefulTo(const Graph& graph, const Node& node, size_t place, const std::vector<ValueLimits>& limits) {
     if (passesClamps(graph, node, place))
         return limits[node.output(0)].useful;
-    if (node.is("Mul") && node.inputs.size() == 2)
-        return slopedPartOfGated(graph, node.input(place), node.input(1 - place));
-    return place == 0 ? slopedPart(graph, node) : wholeLine;
+    const auto [lowest, highest] = slopedPart(graph, node, place);
+    return {lowest, highest};
 }
 
 bool normalizesLastAxes(const Graph& graph, const Node& node) {

@@ -46,22 +46,32 @@ Tensor withGains(const Tensor& tensor, size_t axis, const std::vector<float>& ga
     });
 }
 
-std::vector<float> gainsAlong(const std::vector<float>& from, const std::vector<float>& to, const Dims& dims,
-                              size_t axis) {
+struct FittedGains {
+    std::vector<float> gains;
+    double noise = 0; ///< What they leave, less the energy of what they are fitted to.
+};
+
+FittedGains gainsAlong(const std::vector<float>& from, const std::vector<float>& to, const Dims& dims, size_t axis) {
     std::vector<double> products(dims[axis]);
     std::vector<double> squares(dims[axis]);
+    FittedGains fitted;
     const auto run = static_cast<size_t>(stridesOf(dims)[axis]);
-    for (size_t at = 0; at < from.size(); ++at) {
-        const size_t channel = at / run % products.size();
-        products[channel] += double{from[at]} * to[at];
-        squares[channel] += double{from[at]} * from[at];
+    for (size_t at = 0, channel = 0; at < from.size(); channel = channel + 1 == squares.size() ? 0 : channel + 1) {
+        double product = 0;
+        double square = 0;
+        for (const size_t end = at + run; at < end; ++at) {
+            product += double{from[at]} * to[at];
+            square += double{from[at]} * from[at];
+        }
+        products[channel] += product;
+        squares[channel] += square;
     }
-    std::vector<float> gains;
     for (size_t channel = 0; channel < products.size(); ++channel) {
         const auto gain = static_cast<float>(products[channel] / squares[channel]);
-        gains.push_back(std::isfinite(gain) && gain > 0 ? gain : 1);
+        const double taken = fitted.gains.emplace_back(std::isfinite(gain) && gain > 0 ? gain : 1);
+        fitted.noise += taken * (taken * squares[channel] - 2 * products[channel]);
     }
-    return gains;
+    return fitted;
 }
 
 } // namespace
@@ -136,31 +146,48 @@ std::vector<Alignment> plausibleAlignments(const Dims& dimsOfA, const Dims& dims
     return found;
 }
 
-bool fitGains(Alignment& alignment, const Tensor& ofA, const Tensor& ofB) {
+bool setGains(Alignment& alignment, const Tensor& ofA, const Tensor& ofB, std::optional<Interval> ends) {
     constexpr int64_t minChannelValues = 8;
     const Dims& dims = ofB.dims();
+    alignment.gains.clear();
     if (dims.size() < 2 || ofA.count() != ofB.count() || ofB.count() == 0)
         return false;
-    Alignment fitted = alignment;
-    fitted.gains.clear();
-    const Tensor plain = fitted.applied(ofA, dims).loaded();
-    const std::vector<float> from = plain.floats();
+    std::vector<float> from = alignment.applied(ofA, dims).floats();
     const std::vector<float> to = ofB.floats();
-    double least = deviationOf(plain, ofB).relativeNoise() / 1.5;
+    for (size_t at = 0; ends && at < to.size(); ++at) {
+        if (to[at] != 0 && (to[at] <= ends->first || to[at] >= ends->second))
+            from[at] = 0;
+    }
+    double least = HUGE_VAL;
     for (const size_t axis : {size_t{1}, dims.size() - 1}) {
-        if (ofB.count() < dims[axis] * minChannelValues)
+        if (ofB.count() < dims[axis] * minChannelValues || (dims[axis] == 1 && ofB.count() == std::ranges::max(dims)))
             continue;
-        std::vector<float> gains = gainsAlong(from, to, dims, axis);
-        if (const double left = deviationOf(withGains(plain, axis, gains), ofB).relativeNoise(); left < least) {
-            least = left;
-            fitted.gainAxis = axis;
-            fitted.gains = std::move(gains);
+        if (FittedGains fitted = gainsAlong(from, to, dims, axis); fitted.noise < least) {
+            least = fitted.noise;
+            alignment.gainAxis = axis;
+            alignment.gains = std::move(fitted.gains);
         }
     }
-    if (fitted.gains.empty())
+    return !alignment.gains.empty();
+}
+
+bool fitGains(Alignment& alignment, const Tensor& ofA, const Tensor& ofB) {
+    constexpr double clearFactor = 1.5;
+    const auto noiseWith = [&](const Alignment& each) {
+        return deviationOf(each.applied(ofA, ofB.dims()), ofB).relativeNoise();
+    };
+    Alignment fitted = alignment;
+    if (!setGains(fitted, ofA, ofB) || !(clearFactor * noiseWith(fitted) < noiseWith(alignment)))
         return false;
     alignment = std::move(fitted);
     return true;
+}
+
+Interval endsOfGrid(QuantParams grid, ElementType steps) {
+    const int64_t count = int64_t{1} << std::min(elementBits(steps), 32);
+    const int64_t first = steps == ElementType::Int8 || steps == ElementType::Int16 ? -count / 2 : 0;
+    const auto realOf = [&](int64_t step) { return static_cast<float>(step - grid.zeroPoint) * grid.scale; };
+    return {realOf(first), realOf(first + count - 1)};
 }
 
 Tensor inRealUnits(const Tensor& tensor, const std::optional<QuantParams>& grid) {

@@ -3,6 +3,7 @@
 
 #include "ir/quant_params.h"
 #include "ir/tensor.h"
+#include "run/compare/sloped_part.h"
 
 namespace opscope::compare {
 
@@ -31,9 +32,14 @@ std::vector<Alignment> plausibleAlignments(const Dims& dimsOfA, const Dims& dims
 Dims channelsLastOrder(size_t rank);
 Dims channelsFirstOrder(size_t rank);
 
-/// Sets the gains by least squares. False, and nothing is set, unless they explain most of the difference.
+/// Sets the gains by least squares, without the numbers of B that are clipped at the `ends` of its grid. False if the
+/// channels are too short for that.
+bool setGains(Alignment& alignment, const Tensor& ofA, const Tensor& ofB, std::optional<Interval> ends = {});
+/// Likewise, but false, and nothing is set, unless they explain most of the difference.
 bool fitGains(Alignment& alignment, const Tensor& ofA, const Tensor& ofB);
 
+/// The real numbers of the lowest and the highest step.
+Interval endsOfGrid(QuantParams grid, ElementType steps);
 /// A recipe, if there is a grid.
 Tensor inRealUnits(const Tensor& tensor, const std::optional<QuantParams>& grid);
 /// The way back, which rounds and saturates. A type that cannot be stored leaves the tensor as it is.

@@ -1,5 +1,6 @@
 #include "run/compare/measurement.h"
 
+#include "run/compare/equalized.h"
 #include "run/compare/node_kinds.h"
 
 #include <algorithm>
@@ -185,6 +186,19 @@ bool Measurement::isFirm(PairId id) const {
     });
 }
 
+/// Whether it is one layer on each side, with other weights, and further off than any sum's rounding.
+bool Measurement::isRetrained(PairId id) const {
+    constexpr double plainFactor = 10;
+    const Both<std::vector<NodeId>>& nodes = m_regions[id].nodes;
+    if (nodes[sideA].size() != 1 || nodes[sideB].size() != 1 ||
+        m_seen[id].figures.own.error() <= plainFactor * toleranceOf(m_sides))
+        return false;
+    const std::string_view family = familyOf(m_sides[sideB].graph.nodes[nodes[sideB][0]]);
+    const auto found = m_differences.find(nodes[sideB][0]);
+    return (family == "Conv" || family == "MatMul") && found != m_differences.end() &&
+           std::ranges::count(found->second.changes, ModelChange::Kind::Weight, &ModelChange::kind) > 0;
+}
+
 /// Drops the pairs that rest on little, and whose difference leaves no trace in the pairs after them.
 bool Measurement::dropVanishing() {
     constexpr double traceShare = 1e-3;
@@ -223,12 +237,26 @@ bool Measurement::dropFalsePairs() {
             figures.own.relativeNoise() > healingFactor * figures.total.relativeNoise())
             hasChanged = refute(id) || hasChanged;
     }
-    if (hasChanged) {
-        m_regions = regionsOf(m_sides, m_pairing);
-        m_probe.forget();
-        m_noiseProbe.forget();
-    }
+    if (hasChanged)
+        followPairs();
     return hasChanged;
+}
+
+void Measurement::followPairs() {
+    m_regions = regionsOf(m_sides, m_pairing);
+    m_probe.forget();
+    m_noiseProbe.forget();
+}
+
+/// For each sample anew, since a channel that is silent in one shows no gain.
+void Measurement::allowForEqualizing() {
+    try {
+        if (!fitEqualizedPairs(m_sides, m_stores, m_regions, m_pairing, m_noiseProbe))
+            return;
+    } catch (const RunFailure& failure) {
+        m_probeFailure = failure.message();
+    }
+    followPairs();
 }
 
 /// Clears the suspects whose nodes move as far when nothing changes but the last bits of what they read.
@@ -267,6 +295,7 @@ void Measurement::clearRounding(const std::vector<PairId>& suspects) {
 std::vector<PairFigures> Measurement::measure(bool isGenerated) {
     m_isGenerated = isGenerated;
     m_seen.assign(m_pairing.pairs.size(), {});
+    allowForEqualizing();
     for (PairId id = 0; id < std::ssize(m_seen); ++id)
         measureTotal(id);
     measureOwn();
@@ -280,7 +309,7 @@ std::vector<PairFigures> Measurement::measure(bool isGenerated) {
         const ValuePair& pair = m_pairing.pairs[id];
         const Value& value = m_sides[sideB].graph.values[pair.b];
         if (m_seen[id].isOff && !isPlainlyOff && !m_wasAtFault[id] && !hasOtherSteps(pair) && value.producer != noId &&
-            !value.constant && !certainDifference(m_regions[id], m_differences))
+            !value.constant && !certainDifference(m_regions[id], m_differences) && !isRetrained(id))
             suspects.push_back(id);
     }
     clearRounding(suspects);

@@ -45,9 +45,13 @@ private:
     void measureOwn();
     bool isOff(PairId id, const Deviation& deviation, const Tensor& ofB) const;
     Comparison judge(PairId id, const Deviation& deviation, const Tensor& ofB) const;
+    void allowForEqualizing();
     bool dropFalsePairs();
+    /// For after pairs were dropped or given gains.
+    void followPairs();
     bool refute(PairId healer);
     bool isFirm(PairId id) const;
+    bool isRetrained(PairId id) const;
     bool dropVanishing();
     void clearRounding(const std::vector<PairId>& suspects);
     /// Whether they lie on steps of different sizes.

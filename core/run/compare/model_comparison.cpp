@@ -139,7 +139,13 @@ private:
     }
 
     PairId mostLosing(const std::vector<PairId>& faults) const {
-        const auto lossOf = [&](PairId id) { return m_figures[id].own.relativeNoise(); };
+        // A node that ruins its result hides its gains, and those after it are then fed wrongly. So the first counts.
+        constexpr double ruinous = 0.5;
+        const auto hasGains = [&](PairId input) { return !m_pairing.pairs[input].alignment.gains.empty(); };
+        const auto lossOf = [&](PairId id) {
+            const double loss = m_figures[id].own.relativeNoise();
+            return std::ranges::any_of(regionOf(id).inputs, hasGains) ? std::min(loss, ruinous) : loss;
+        };
         PairId worst = *std::ranges::max_element(faults, {}, lossOf);
         // An operator that takes steps can only be fed A's values rounded to them, and so shows that loss again.
         constexpr double repeatedShare = 0.3;

@@ -2,6 +2,7 @@
 
 #include "ir/traversal.h"
 #include "run/compare/counterpart_search.h"
+#include "run/compare/equalized.h"
 #include "run/compare/node_kinds.h"
 #include "run/compare/partner_choice.h"
 
@@ -52,6 +53,17 @@ public:
                     m_byName.emplace(m_a.nameOf(output), output);
             }
         }
+    }
+
+    /// The numbers of equalized values mislead, but `quantize` leaves the names of all.
+    void learnWhetherEqualized() {
+        int64_t balance = 0;
+        for (ValueId b = 0; b < std::ssize(m_b.graph.values); ++b) {
+            const std::string& name = m_b.nameOf(b);
+            if (isSeen(sideB, b) && name.find(equalizedMark) != std::string::npos)
+                balance += m_byName.contains(nameBeforeQuantizing(name)) && !m_byName.contains(name) ? 1 : -1;
+        }
+        m_isEqualized = balance > 0;
     }
 
     void learnMap(const rewrite::ValueMap& map) {
@@ -178,7 +190,8 @@ private:
     ValueId namesakeOf(ValueId b) const {
         if (!m_b.sourceValueOf(b).isValid())
             return noId;
-        const auto found = m_byName.find(m_b.nameOf(m_b.shownAs(b)));
+        const std::string_view name = m_b.nameOf(m_b.shownAs(b));
+        const auto found = m_byName.find(m_isEqualized ? nameBeforeQuantizing(name) : name);
         return found == m_byName.end() ? noId : m_a.carrierOf(found->second);
     }
 
@@ -262,15 +275,48 @@ private:
         return evidence;
     }
 
+    /// As the layer does that takes the factors out before a gate.
+    bool onlyScalesChannels(const Node& node) const {
+        const ValueId weight = familyOf(node) == "Conv" ? weightOf(m_b.graph, node) : noId;
+        return weight != noId && node.intOr("group", 1) > 1 &&
+               m_b.graph.values[weight].constant->count() == node.intOr("group", 1);
+    }
+
+    /// A converter may name a layer after its first node, and fuse a bias and a clamp into it.
+    ValueId pastFusedNodes(ValueId a, ValueId b) const {
+        const Node* next = m_b.soleReaderOf(b);
+        next = next && m_b.isAlias(*next) ? m_b.soleReaderOf(next->outputs[0]) : next;
+        for (const Node* fused = m_a.soleReaderOf(a); fused; fused = m_a.soleReaderOf(a)) {
+            const bool isBias = fused->is("Add") && isFoldable(m_a.graph, *fused) && m_a.producerOf(a) &&
+                                m_a.producerOf(a)->is("MatMul");
+            if (isBias ? next && next->is("Add") : !isClamp(*fused) || (next && isClamp(*next)))
+                break;
+            a = fused->outputs[0];
+        }
+        return a;
+    }
+
+    Partner partnerOf(const Evidence& evidence) {
+        if (!m_choice || !isSeen(sideB, evidence.b))
+            return {};
+        if (!m_isEqualized || m_b.isOutput(evidence.b))
+            return m_choice->choose(evidence);
+        const ValueId a = evidence.named != noId && m_b.document.source->format.needsTranslation
+                              ? pastFusedNodes(evidence.named, evidence.b)
+                              : evidence.named;
+        return {isSeen(sideA, a) ? Likeness(*m_stores, evidence.b).fit(a) : Fit()};
+    }
+
     void guess(NodeId id) {
         const Node& node = m_b.graph.nodes[id];
         Evidence evidence = evidenceFor(node);
         const auto namedBy = [&](ValueId b) {
-            return m_mapped[b] != noId ? m_mapped[b] : m_trustInNames >= 0 ? namesakeOf(b) : noId;
+            return m_mapped[b] != noId ? m_mapped[b] : m_isEqualized || m_trustInNames >= 0 ? namesakeOf(b) : noId;
         };
         const ValueId named = namedBy(firstOutputOf(node));
         Counterpart& counterpart = m_pairing.counterparts[id];
-        counterpart = m_search.find(node, evidence.nearby, named == noId ? noId : m_a.graph.values[named].producer);
+        if (!m_isEqualized || named != noId || !onlyScalesChannels(node))
+            counterpart = m_search.find(node, evidence.nearby, named == noId ? noId : m_a.graph.values[named].producer);
         evidence.isDirect = counterpart.isDirect;
         evidence.isEcho = counterpart.node == noId && isPlumbing(node);
         for (size_t i = 0; i < node.outputs.size(); ++i) {
@@ -296,7 +342,7 @@ private:
             m_anchors[b].push_back(evidence.expected);
             m_anchors[b] = latestOf(std::move(m_anchors[b]));
         }
-        Partner partner = m_choice && isSeen(sideB, b) ? m_choice->choose(evidence) : Partner();
+        Partner partner = partnerOf(evidence);
         if (!partner.fit) {
             guessUnseen(evidence);
             return;
@@ -363,6 +409,7 @@ private:
     std::unordered_map<Fingerprint, Equals> m_equals;
     std::unordered_map<std::string_view, ValueId> m_byName;
     int64_t m_trustInNames = 0;
+    bool m_isEqualized = false;
     CounterpartSearch m_search;
     std::optional<PartnerChoice> m_choice;
 };
@@ -393,6 +440,7 @@ Pairing pairValues(const Sides& sides, const PortPairs& inputs, const Stores* st
     Pairing pairing(sides);
     Pairer pairer(sides, stores, pairing);
     pairer.learnA(progress);
+    pairer.learnWhetherEqualized();
     if (options.map)
         pairer.learnMap(*options.map);
     pairer.pairInputs(inputs);

@@ -74,7 +74,13 @@ Fit PartnerChoice::alongChain(const Evidence& evidence, const Likeness& likeness
         if (!likeliest || (!isPastLikeliest && (!onlyMoves || gainsGrid)))
             likeliest = fit;
     }
-    return overrules(closest, likeliest) ? closest : likeliest;
+    // Under much noise nothing is close, and the shape tells on which side of a Transpose the value lies.
+    const auto hasItsShape = [&](const Fit& fit) {
+        return m_stores[sideA].dimsOf(fit.a) == m_stores[sideB].dimsOf(evidence.b);
+    };
+    const bool isShapedBetter = closest && closest.distance < overrulingShare * likeliest.distance &&
+                                hasItsShape(closest) && !hasItsShape(likeliest);
+    return isShapedBetter || overrules(closest, likeliest) ? closest : likeliest;
 }
 
 Fit PartnerChoice::byNumbers(const Evidence& evidence, const Likeness& likeness, double toBeat) {
@@ -122,7 +128,11 @@ Partner PartnerChoice::choose(const Evidence& evidence) {
     if (const Fit named = isSeen(evidence.named) ? likeness.fit(evidence.named) : Fit()) {
         const bool isPlausible =
             m_distances[named.a] < 0 && std::ranges::count(evidence.nearby, side.graph.values[named.a].producer) > 0;
-        if (held ? overrules(named, held) : isPlausible || (named.distance < closeDistance && likeness.isTelling()))
+        const bool isNoWorse = isPlausible && held.distance > closeDistance && named.distance <= held.distance &&
+                               m_sides[sideB].isCoarse() &&
+                               m_stores[sideA].dimsOf(named.a) == m_stores[sideB].dimsOf(evidence.b);
+        if (held ? isNoWorse || overrules(named, held)
+                 : isPlausible || (named.distance < closeDistance && likeness.isTelling()))
             held = named;
     }
     if (!likeness.isTelling() || held.distance < exactDistance / 100)

@@ -8,6 +8,7 @@
 #include "run/runnable_document.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace opscope::compare {
 namespace {
@@ -30,6 +31,30 @@ std::vector<bool> nodesBehind(const Graph& graph, const std::vector<ValueId>& en
         }
     }
     return isNeeded;
+}
+
+/// A grid may end where all that read the value are flat, as a hard swish is below -3. That loses nothing, so A's
+/// numbers are cut off there too.
+Tensor withoutIdleTails(const Sides& sides, const ValuePair& pair, ElementType steps, const Tensor& ofA) {
+    const ComparedSide& side = sides[sideA];
+    const std::optional<QuantParams>& grid = sides[sideB].gridOf(pair.b);
+    if (!grid || ofA.type() != ElementType::Float32 || side.gridOf(pair.a) || side.isOutput(pair.a) ||
+        side.readers[pair.a].empty() || !pair.alignment.gains.empty())
+        return ofA;
+    Interval kept = endsOfGrid(*grid, steps);
+    for (const NodeId reader : side.readers[pair.a]) {
+        const Node& node = side.graph.nodes[reader];
+        const Interval sloped =
+            slopedPart(side.graph, node, std::ranges::find(node.inputs, pair.a) - node.inputs.begin());
+        kept = {std::min(kept.first, sloped.first), std::max(kept.second, sloped.second)};
+    }
+    if (std::isinf(kept.first) && std::isinf(kept.second))
+        return ofA;
+    return Tensor::deferredFloats(ofA.dims(), [=](std::span<float> into) {
+        ofA.read(0, {reinterpret_cast<char*>(into.data()), into.size_bytes()});
+        for (float& number : into)
+            number = std::min(std::max(number, kept.first), kept.second);
+    });
 }
 
 } // namespace
@@ -77,8 +102,9 @@ Excerpt excerptOf(const ComparedSide& side, const std::vector<ValueId>& ends,
 
 Tensor expectedOf(const Sides& sides, const Stores& stores, const ValuePair& pair) {
     const ValueStore& store = stores[sideA];
-    return pair.alignment.applied(isInRealUnits(sides, stores, pair) ? store.real(pair.a) : store.raw(pair.a),
-                                  stores[sideB].dimsOf(pair.b));
+    const Tensor& ofB = stores[sideB].raw(pair.b);
+    const Tensor numbers = isInRealUnits(sides, stores, pair) ? store.real(pair.a) : store.raw(pair.a);
+    return pair.alignment.applied(withoutIdleTails(sides, pair, ofB.type(), numbers), ofB.dims());
 }
 
 Tensor actualOf(const Sides& sides, const Stores& stores, const ValuePair& pair, const Tensor& ofB) {

@@ -2,8 +2,10 @@
 #include "ops/input_values.h"
 #include "run/data/picture_plan.h"
 
+#include <QFile>
 #include <QImage>
 #include <QImageReader>
+#include <QtEndian>
 
 #include <algorithm>
 #include <cmath>
@@ -13,6 +15,16 @@ namespace {
 
 constexpr int64_t maxResizedPixels = int64_t{1} << 27;
 
+/// Qt would fill the rest of it with grey.
+bool isCutOffJpeg(const QByteArray& bytes) {
+    constexpr char startOfScan = '\xda';
+    // The segments before the scan may hold a thumbnail, with an end of its own.
+    qsizetype at = 2;
+    while (at + 4 <= bytes.size() && bytes[at] == '\xff' && bytes[at + 1] != startOfScan)
+        at += bytes[at + 1] == '\xff' ? 1 : 2 + qFromBigEndian<quint16>(bytes.constData() + at + 2);
+    return bytes.indexOf("\xff\xd9", at) < 0;
+}
+
 /// Upright, and with 8 or 16 bits to a channel. Alpha is dropped unless it is fed, as Pillow and OpenCV drop it.
 QImage decodedPicture(const QString& path, bool keepsAlpha) {
     QImageReader reader(path);
@@ -21,6 +33,8 @@ QImage decodedPicture(const QString& path, bool keepsAlpha) {
         reader.setDecideFormatFromContent(false);
         reader.setFileName(path);
     }
+    if (QFile file(path); reader.format() == "jpeg" && file.open(QIODevice::ReadOnly) && isCutOffJpeg(file.readAll()))
+        throw Error(Text::tr("Cannot read the picture %1: %2"), path, Text::tr("the file is cut off"));
     reader.setAutoTransform(true);
     // A drawing needs fonts, which a program without windows lacks.
     QImage image = reader.format().startsWith("svg") ? QImage() : reader.read();
