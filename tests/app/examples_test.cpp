@@ -31,18 +31,6 @@ QStringList anchorsOf(const QString& page) {
     return anchors;
 }
 
-/// The folder `photos`, with gradients of different colours.
-void writePhotos(const Workspace& workspace) {
-    constexpr int side = 40;
-    QDir().mkpath(workspace.path("photos"));
-    for (int photo = 0; photo < 16; ++photo) {
-        QByteArray pixels;
-        for (int at = 0; at < side * side * 3; ++at)
-            pixels += static_cast<char>(at / 3 % side + at / 3 / side + (photo + 1) * (at % 3 + 2) * 23 % 170);
-        workspace.write(QString("photos/%1.ppm").arg(photo), "P6 40 40 255\n" + pixels);
-    }
-}
-
 } // namespace
 
 class ExamplesTest : public QObject {
@@ -69,7 +57,6 @@ private slots:
     void commandsWork() {
         QFETCH(QStringList, commands);
         const Workspace workspace;
-        writePhotos(workspace);
         for (const QString& command : commands) {
             const ProgramRun run = workspace.run(command);
             QVERIFY2(run.exitCode == statusOf(command),

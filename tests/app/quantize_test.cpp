@@ -272,7 +272,8 @@ assert sqnr("operators.onnx", "b.onnx") > 27 and Written("operators.onnx", "b.on
         QCOMPARE(complaintOf(R"(
 q = Written("cnn.onnx", "q.onnx")
 (join,) = q.nodes("Concat")
-assert q.grid("h") == [1 / 256, -128] and q.grid(join.input[0]) == q.grid(join.input[1]) == q.grid("both") != q.grid("h")
+joined = q.grid(join.output[0].removesuffix("/exact"))
+assert q.grid("h") == [1 / 256, -128] and q.grid(join.input[0]) == q.grid(join.input[1]) == joined != q.grid("h")
 assert q.grid("s") == q.grid("p") and sqnr("cnn.onnx", "q.onnx") > 30
 )"),
                  "");

@@ -7,6 +7,21 @@
 #include <QDirIterator>
 
 namespace opscope::testing {
+namespace {
+
+/// The folder `photos`, with gradients of different colours.
+void writePhotos(const Workspace& workspace) {
+    constexpr int side = 40;
+    QDir().mkpath(workspace.path("photos"));
+    for (int photo = 0; photo < 16; ++photo) {
+        QByteArray pixels;
+        for (int at = 0; at < side * side * 3; ++at)
+            pixels += static_cast<char>(at / 3 % side + at / 3 / side + (photo + 1) * (at % 3 + 2) * 23 % 170);
+        workspace.write(QString("photos/%1.ppm").arg(photo), "P6 40 40 255\n" + pixels);
+    }
+}
+
+} // namespace
 
 Workspace::Workspace() {
     const QDir examples(sourcePath("tests/app/examples"));
@@ -18,6 +33,7 @@ Workspace::Workspace() {
         else
             write(name, fileContent(files.filePath()));
     }
+    writePhotos(*this);
 }
 
 void Workspace::write(const QString& name, const QByteArray& content) const {
