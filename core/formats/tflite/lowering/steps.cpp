@@ -121,8 +121,10 @@ LayerSteps layerOnGrid(Builder& builder, ValueId weights, int64_t axis, ValueId 
     // One scale for all may leave a weight of -128 many steps of the result away from -127.
     if (source.zeroPoint != 0 || scales[0] == 0 || source.scales.size() == 1)
         layer.isExact = fitScales(numbers, stride, scales);
-    // Micro has no uint8.
-    const bool staysLopsided = !layer.isExact && source.scales.size() == 1 && !builder.isFor(Delegate::Micro) &&
+    // Micro has no uint8, and the GPU no FULLY_CONNECTED of it.
+    const bool hasUnsigned =
+        !builder.isFor(Delegate::Micro) && !(builder.isFor(Delegate::Gpu) && numbers.dims().size() == 2);
+    const bool staysLopsided = !layer.isExact && source.scales.size() == 1 && hasUnsigned &&
                                (bias == noId || fitsInt32(*builder.constantOf(bias), source.scales[0] * inputScale));
     if (staysLopsided) {
         scales = source.scales;
