@@ -7,11 +7,43 @@
 #include "options.h"
 #include "report/formats.h"
 
+#include <QRegularExpression>
+
 namespace opscope::cli {
 namespace {
 
-FixRequest readRequest(const Arguments& arguments) {
-    FixRequest request{.opset = arguments.value("--opset").toInt(), .skippedRules = arguments.values("--skip")};
+std::pair<std::string, std::string> readRenaming(const QString& text) {
+    const qsizetype equals = text.indexOf('=');
+    const QString old = text.left(equals).trimmed();
+    const QString name = text.mid(equals + 1).trimmed();
+    if (equals < 0 || old.isEmpty() || name.isEmpty())
+        throw Error(Text::tr("--rename takes OLD=NEW, such as `input.1=image`, not `%1`."), text);
+    return {old.toStdString(), name.toStdString()};
+}
+
+/// A shape such as x:N,3,8,8 opens the batch under that symbol. It is left with a 1 in its place.
+std::optional<std::string> takeBatchSymbol(Arguments& arguments) {
+    static const QRegularExpression form(R"([:=：\[(]\s*([A-Za-z_]\w*|-1|\?)\s*(?:[,，]\s*\d+\s*)+[\])]?\s*$)");
+    std::optional<std::string> symbol;
+    for (qsizetype i = 0; i < arguments.values("--input-shape").size(); ++i) {
+        QString& shape = arguments.given["--input-shape"][i];
+        if (const QRegularExpressionMatch parts = form.match(shape); parts.hasMatch()) {
+            const std::string typed = parts.captured(1).toStdString();
+            symbol = isIdentifier(typed) && typed != "None" ? typed : symbol.value_or("");
+            shape.replace(parts.capturedStart(1), parts.capturedLength(1), "1");
+        }
+    }
+    return symbol;
+}
+
+FixRequest readRequest(Arguments& arguments) {
+    FixRequest request{.opset = arguments.value("--opset").toInt(),
+                       .skippedRules = arguments.values("--skip"),
+                       .openBatch = takeBatchSymbol(arguments)};
+    if (arguments.has("--dynamic-batch") && !request.openBatch)
+        request.openBatch.emplace();
+    for (const QString& text : arguments.values("--rename"))
+        request.renames.push_back(readRenaming(text));
     if (arguments.has("--opset") && request.opset == 0) // Text that is no number reads as 0.
         throw Error(Text::tr("--opset takes a number such as 17, not `%1`."), arguments.value("--opset"));
     if (arguments.has("--target"))
@@ -43,7 +75,8 @@ QByteArray summaryOf(const FixPlan& plan) {
     return report::writerOf("text").write(summary);
 }
 
-Exit fix(const Arguments& arguments, const Progress& progress) {
+Exit fix(const Arguments& given, const Progress& progress) {
+    Arguments arguments = given;
     const bool isPreview = arguments.has("--dry-run");
     if (!isPreview && !arguments.has("-o"))
         throw Error(Text::tr("Give -o, or --dry-run to see the changes without saving them."));
@@ -60,7 +93,7 @@ Exit fix(const Arguments& arguments, const Progress& progress) {
     reports.expect(output);
 
     const FixPlan plan = planFix(document, request, progress);
-    for (const QString& note : plan.original->notes)
+    for (const QString& note : plan.original->notes + plan.notes)
         printNote(note);
     std::optional<SavedFix> saved;
     if (!isPreview)
@@ -88,20 +121,26 @@ Exit fix(const Arguments& arguments, const Progress& progress) {
 } // namespace
 
 Command fixCommand() {
-    const Options own = {{.name = "-o",
-                          .valueName = "OUT.onnx",
-                          .help = Text::tr("The file to write; external weights go to OUT.onnx.data")},
-                         {.name = "--target",
-                          .valueName = "ID",
-                          .help = Text::tr("Also replace what this target does not run; a profile's path will do")},
-                         {.name = "--opset", .valueName = "N", .help = Text::tr("Move the model to this opset")},
-                         {.name = "--skip",
-                          .valueName = "RULE",
-                          .help = Text::tr("Leave out this rule; repeatable"),
-                          .isRepeatable = true},
-                         {.name = "--dry-run", .help = Text::tr("Print every change, and save no model")},
-                         {.name = "--overwrite", .help = Text::tr("Let -o replace the model itself")},
-                         {.name = "--no-verify", .help = Text::tr("Do not run the result against the model")}};
+    const Options own = {
+        {.name = "-o",
+         .valueName = "OUT.onnx",
+         .help = Text::tr("The file to write; external weights go to OUT.onnx.data")},
+        {.name = "--target",
+         .valueName = "ID",
+         .help = Text::tr("Also replace what this target does not run; a profile's path will do")},
+        {.name = "--opset", .valueName = "N", .help = Text::tr("Move the model to this opset")},
+        {.name = "--rename",
+         .valueName = "OLD=NEW",
+         .help = Text::tr("Rename an input, an output, another value or a node; repeatable"),
+         .isRepeatable = true},
+        {.name = "--dynamic-batch", .help = Text::tr("Open the batch, and rewrite the nodes that hold its size")},
+        {.name = "--skip",
+         .valueName = "RULE",
+         .help = Text::tr("Leave out this rule; repeatable"),
+         .isRepeatable = true},
+        {.name = "--dry-run", .help = Text::tr("Print every change, and save no model")},
+        {.name = "--overwrite", .help = Text::tr("Let -o replace the model itself")},
+        {.name = "--no-verify", .help = Text::tr("Do not run the result against the model")}};
     return {.name = "fix",
             .summary = Text::tr(
                 "Simplify a model, change its opset or adapt it to a target, and check that it computes the same"),

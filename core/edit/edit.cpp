@@ -1,12 +1,41 @@
 #include "edit/edit.h"
 
+#include "base/data_file.h"
+#include "edit/manual/manual_edits.h"
 #include "edit/rule.h"
 #include "edit/start.h"
 #include "edit/versions.h"
+#include "onnx/onnx_reader.h"
+
+#include <QDir>
 
 #include <algorithm>
 
 namespace opscope::rewrite {
+namespace {
+
+Edited carryOut(const Document& document, const ChoosePorts& edit, const Progress& progress) {
+    return {std::make_shared<const Document>(withOptions(document, edit.options, progress))};
+}
+
+Edited carryOut(const Document& document, const ApplyRule& edit, const Progress& progress) {
+    Editor editor(document, progress);
+    editor.apply(edit);
+    return std::move(editor).finish();
+}
+
+Edited carryOut(const Document& document, const MoveToOpset& edit, const Progress& progress) {
+    Editor editor(document, progress);
+    if (const std::vector<Change> obstacles = editor.apply(edit); !obstacles.empty())
+        throw Error("`%1`: %2", obstacles.front().where, obstacles.front().attention);
+    return std::move(editor).finish();
+}
+
+Edited carryOut(const Document& document, const auto& edit, const Progress& progress) {
+    return applyByHand(document, edit, progress);
+}
+
+} // namespace
 
 Document withOptions(const Document& document, const ModelOptions& options, const Progress& progress) {
     Document again = document.translateAgain ? document.translateAgain(options, progress)
@@ -18,14 +47,20 @@ Document withOptions(const Document& document, const ModelOptions& options, cons
 }
 
 Edited applyEdit(const Document& document, const Edit& edit, const Progress& progress) {
-    if (const auto* ports = std::get_if<ChoosePorts>(&edit))
-        return {std::make_shared<const Document>(withOptions(document, ports->options, progress))};
-    Editor editor(document, progress);
-    if (const auto* rule = std::get_if<ApplyRule>(&edit))
-        editor.apply(*rule);
-    else if (const std::vector<Change> obstacles = editor.apply(std::get<MoveToOpset>(edit)); !obstacles.empty())
-        throw Error("`%1`: %2", obstacles.front().where, obstacles.front().attention);
-    return std::move(editor).finish();
+    return std::visit([&](const auto& each) { return carryOut(document, each, progress); }, edit);
+}
+
+bool isEdited(const Document& document) {
+    const Model& source = *document.source;
+    return !document.path.isEmpty() && isOnnxFormat(source) && !source.files.empty() &&
+           source.files.front()->path() != document.path;
+}
+
+QString editedPath(const Document& document) {
+    if (document.path.isEmpty() || isEdited(document))
+        return document.path;
+    const QFileInfo file(QDir::cleanPath(document.path));
+    return file.dir().filePath((file.isDir() ? file.fileName() : file.completeBaseName()) + "-edited.onnx");
 }
 
 Editor::Editor(const Document& document, const Progress& progress) : m_draft(start(document, progress)) {}

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "edit/draft.h"
+#include "edit/manual/edits.h"
 
 #include <variant>
 
@@ -22,16 +23,25 @@ struct MoveToOpset {
     int32_t opset = 0;
 };
 
-using Edit = std::variant<ChoosePorts, ApplyRule, MoveToOpset>;
+using Edit = std::variant<ChoosePorts, ApplyRule, MoveToOpset, Rename, SetAttribute, SetMetadata, BypassNode,
+                          DeleteNodes, ReorderPorts, DeclareShape, SetBatch>;
 
 struct Edited {
     std::shared_ptr<const Document> document;
     ValueMap map; ///< From the source of the document that was given to that of this one.
     std::vector<Change> changes;
+    std::optional<BatchChange> batch; ///< Of a SetBatch.
 };
 
-/// Reads no model file. Any edit but ChoosePorts gives a document as `Editor` does. Throws Error or Cancelled.
+/// Reads no model file. ApplyRule, MoveToOpset and SetBatch give a document as `Editor` does. Rename, SetAttribute and
+/// SetMetadata keep the options of an ONNX model; the others build them into it. Throws Error or Cancelled.
 Edited applyEdit(const Document& document, const Edit& edit, const Progress& progress = {});
+
+/// The path of what an edit makes of the document: NAME-edited.onnx beside its file. It only names the model, whose
+/// weights stay in the files of its source.
+QString editedPath(const Document& document);
+/// Whether the document's path is such a name, so that no file holds the model as it is.
+bool isEdited(const Document& document);
 
 /// What ChoosePorts makes.
 Document withOptions(const Document& document, const ModelOptions& options, const Progress& progress = {});

@@ -3,6 +3,7 @@
 #include "edit/rule.h"
 #include "edit/versions.h"
 #include "jobs/broken_nodes.h"
+#include "jobs/editing/requested_edits.h"
 #include "jobs/open.h"
 #include "ops/ports.h"
 #include "ops/schema/catalogue.h"
@@ -19,6 +20,8 @@ void checkRequest(const FixRequest& request) {
     if (request.opset != 0 && (request.opset < oldest || request.opset > newest))
         throw Error(Text::tr("A model can be moved to the opsets %1 to %2, and not to %3."), oldest, newest,
                     request.opset);
+    if (request.openBatch && request.target && request.target->needsStaticShapes)
+        throw Error(Text::tr("%1 needs static shapes, so the batch cannot be open."), request.target->name);
     QStringList ids;
     for (const FixRule& rule : fixRules())
         ids << rule.id;
@@ -130,10 +133,12 @@ FixPlan planFix(const std::shared_ptr<const Document>& document, const FixReques
     std::optional<Target> target = request.target;
     if (target)
         target->needsStaticShapes = false;
-    FixedModel result =
-        fixModel(*plan.original, target ? &*target : nullptr, request.opset, request.skippedRules, progress);
-    plan.changes = std::move(result.edited.changes);
-    plan.map = std::move(result.edited.map);
+    const std::shared_ptr<const Document> start = applyRequestedEdits(plan, request, progress);
+    FixedModel result = fixModel(*start, target ? &*target : nullptr, request.opset, request.skippedRules, progress);
+    std::ranges::move(result.edited.changes, std::back_inserter(plan.changes));
+    plan.map = plan.map.then(result.edited.map);
+    if (start != plan.original)
+        result.before.reset();
     // Else analysing and judging once more would find what the fixer found.
     const bool differs =
         !defaultedInputs(*result.edited.document->source).empty() || (target && hasOpenInputs(*result.edited.document));
@@ -147,7 +152,8 @@ FixPlan planFix(const std::shared_ptr<const Document>& document, const FixReques
         plan.before = result.before ? std::move(*result.before) : assess(*before, *request.target, {}, progress);
         plan.after = differs ? assess(*plan.fixed, *request.target, {}, progress) : std::move(*result.assessment);
         plan.before->target = plan.after->target = *request.target;
-        addGainOfPinning(plan, progress);
+        if (!request.openBatch)
+            addGainOfPinning(plan, progress);
         addWhatStaysRed(plan);
     }
     addBreakage(plan, progress);

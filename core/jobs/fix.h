@@ -2,8 +2,8 @@
 #pragma once
 
 #include "edit/value_map.h"
+#include "jobs/editing/edit_checks.h"
 #include "report/change_report.h"
-#include "run/verification.h"
 #include "targets/assessment.h"
 
 namespace opscope {
@@ -25,6 +25,9 @@ struct FixRequest {
     std::optional<Target> target; ///< Without one, only the rules that simplify any model are applied.
     int opset = 0;                ///< 0 to keep the model's, unless the target does better with another.
     QStringList skippedRules;
+    /// Opens the batch, under this symbol or, if it is empty, under the one that it has.
+    std::optional<std::string> openBatch;
+    std::vector<std::pair<std::string, std::string>> renames; ///< Old and new names, of values or nodes.
 };
 
 struct FixPlan {
@@ -36,8 +39,12 @@ struct FixPlan {
     std::vector<Change> changes;
     std::optional<Assessment> before; ///< These two are there if there is a target.
     std::optional<Assessment> after;
-    /// Why the fixed model may not be saved: the shapes that were given do not fit it. Empty if they do.
+    /// Why the fixed model may not be saved: the shapes or the batch that were given do not fit it. Empty if they do.
     QString breakage;
+    QStringList notes;
+    /// What the fixed model is to compute the same as, if that is not the original, and the checks that lead there.
+    std::shared_ptr<const Document> reference;
+    std::vector<EditCheck> checks;
 
     bool leavesWork() const;
 };

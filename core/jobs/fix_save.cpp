@@ -1,4 +1,5 @@
 #include "base/data_file.h"
+#include "edit/edit.h"
 #include "formats/formats.h"
 #include "jobs/compare.h"
 #include "jobs/fix.h"
@@ -19,6 +20,8 @@ bool wasValidOnnx(const Document& original, const Progress& progress) {
     const Model& source = *original.source;
     if (source.format.needsTranslation)
         return true;
+    if (rewrite::isEdited(original))
+        return original.fileWarnings.isEmpty();
     if (isOnnxFormat(source))
         return readModel(original.path, progress).warnings.isEmpty();
     // What a runtime has saved is valid but for this: the checker wants the rank of each port.
@@ -28,11 +31,13 @@ bool wasValidOnnx(const Document& original, const Progress& progress) {
 }
 
 /// Fills in all of `saved` but its paths.
-void check(const Document& original, const QString& path, const SaveFixOptions& options, SavedFix& saved,
+void check(const FixPlan& plan, const QString& path, const SaveFixOptions& options, SavedFix& saved,
            const Progress& progress) {
+    const Document& original = plan.reference ? *plan.reference : *plan.original;
     SourceModel written = readModel(path, progress);
     saved.warnings = written.warnings;
-    if (!saved.warnings.isEmpty() && wasValidOnnx(original, progress)) {
+    if (!saved.warnings.isEmpty() &&
+        wasValidOnnx(plan.checks.empty() ? original : *plan.checks.front().before, progress)) {
         saved.failure = fill(Text::tr("The fixed model is not valid, and was not saved. %1"), saved.warnings.join(' '));
         return;
     }
@@ -40,15 +45,21 @@ void check(const Document& original, const QString& path, const SaveFixOptions& 
         saved.verification = {Verification::Outcome::Skipped, Text::tr("not checked: verification was turned off")};
         return;
     }
-    Document fixed =
-        analyze(std::make_shared<const Model>(std::move(written.model)), {.keepSymbolicBatch = true}, progress);
-    fixed.path = path;
+    const auto fixed = std::make_shared<Document>(
+        analyze(std::make_shared<const Model>(std::move(written.model)), {.keepSymbolicBatch = true}, progress));
+    fixed->path = path;
     saved.verification = verifyRewrite(
-        original, fixed,
+        original, *fixed,
         {.tolerance = options.tolerance, .verifyTranslation = frontendOf(*original.source).verifyTranslation},
         progress);
-    nameFaultyNode(
-        saved.verification, original, [&] { return std::make_shared<const Document>(std::move(fixed)); }, {}, progress);
+    nameFaultyNode(saved.verification, original, [&] { return fixed; }, {}, progress);
+    if (saved.verification.outcome != Verification::Outcome::Mismatch) {
+        // A check that ends where the last one begins is made on the file itself.
+        std::vector<EditCheck> checks = plan.checks;
+        if (!checks.empty() && checks.back().after.get() == &original.costed())
+            checks.back().after = fixed;
+        saved.verification = bothOf(saved.verification, verifyEdits(checks, options.tolerance, progress));
+    }
     if (saved.verification.outcome == Verification::Outcome::Mismatch)
         saved.failure =
             fill(Text::tr("The fixed model does not compute what the original computes, and was not saved: %1."),
@@ -79,7 +90,7 @@ SavedFix stageFix(const FixPlan& plan, const QString& path, const SaveFixOptions
     const bool hasExternalData = !source.format.needsTranslation && source.files.size() > 1;
     ModelContent content = onnxContent(*plan.fixed->source, {.externalData = hasExternalData}, progress);
     content.accept = [&](const QString& staged) {
-        check(*plan.original, staged, options, saved, progress);
+        check(plan, staged, options, saved, progress);
         progress.report(Text::tr("Saving"));
         return saved.failure.isEmpty();
     };

@@ -63,12 +63,18 @@ std::shared_ptr<const Document> openDocument(const QString& path, const ModelOpt
 
 std::shared_ptr<const Document> reopenDocument(const Document& document, ModelOptions options,
                                                const Progress& progress) {
-    if (!namesSameFiles(document.options, options) ||
-        std::ranges::any_of(document.source->files, &DataFile::hasChanged))
+    const bool isEdited = rewrite::isEdited(document);
+    if (isEdited && options.sideFiles != document.options.sideFiles)
+        throw Error(
+            Text::tr("That choice is made as a model's file is read. Save the edited model and open it first."));
+    if (!isEdited && (!namesSameFiles(document.options, options) ||
+                      std::ranges::any_of(document.source->files, &DataFile::hasChanged)))
         return openDocument(document.path, options, progress);
+    const std::vector<InputValue>& known = document.options.inputValues;
     for (InputValue& given : options.inputValues) {
+        const auto same = std::ranges::find(known, given.path, &InputValue::path);
         if (!given.path.isEmpty())
-            given.value = std::ranges::find(document.options.inputValues, given.path, &InputValue::path)->value;
+            given.value = same == known.end() ? readNpy(given.path) : same->value;
     }
     try {
         return rewrite::applyEdit(document, rewrite::ChoosePorts{std::move(options)}, progress).document;

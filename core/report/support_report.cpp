@@ -1,5 +1,6 @@
 #include "base/data_file.h"
 #include "base/text.h"
+#include "edit/edit.h"
 #include "report/formats.h"
 #include "report/support_parts.h"
 
@@ -42,7 +43,7 @@ bool showsGraph(const QString& format) {
 }
 
 QString sha256For(const SupportOutput& output, const Document& document) {
-    if (document.source->files.empty() || output.format == "text")
+    if (document.source->files.empty() || rewrite::isEdited(document) || output.format == "text")
         return {};
     const DataFile& file = *document.source->files.front();
     const bool isForPrograms = !reportFormats().contains(output.format);

@@ -265,8 +265,8 @@ private slots:
         SKIP_WITHOUT_SHARED();
         const QString fix = "opscope-cli fix -o d/o.onnx " + sharedPath("data/reports/");
         EXPECT(fix + "two_rates.onnx --input-shape x:1,32", 1, "break MatMul");
-        EXPECT(fix + "batch_baked_in.onnx --input-shape x:4,3,8,8", 1, "break Reshape");
         QVERIFY(!QFile::exists(m_here.path("d/o.onnx")));
+        EXPECT(fix + "batch_baked_in.onnx --input-shape x:4,3,8,8", 0, "a batch of 4 against runs of 1");
         EXPECT(fix + "layer_norm12.onnx", 0, "checked, error");
 
         const QString packed = sharedPath("data/faults/packed_weights.onnx");

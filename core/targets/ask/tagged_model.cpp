@@ -1,6 +1,7 @@
 #include "targets/ask/tagged_model.h"
 
 #include "base/error.h"
+#include "edit/edit.h"
 #include "edit/start.h"
 #include "onnx/onnx_reader.h"
 #include "onnx/text_forms.h"
@@ -102,7 +103,7 @@ bool hasNameClash(const Document& document) {
     const Model& source = *document.source;
     // Any other model reaches a runtime through our writer, which makes names differ.
     if (choosesPorts(document.options) || !isOnnxFormat(source) || source.files.empty() ||
-        isOnnxText(*source.files.front()))
+        rewrite::isEdited(document) || isOnnxText(*source.files.front()))
         return false;
     return std::ranges::any_of(source.graphs, [](const Graph& graph) {
         std::unordered_set<std::string_view> names;
