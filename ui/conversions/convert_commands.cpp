@@ -21,7 +21,7 @@ FileRequest requestInFront(const Workspace& workspace) {
     const ModelSession& session = *workspace.session();
     FileRequest request =
         workspace.conversions().settings().requestFor(session.path(), session.target(), session.choices());
-    request.open = session.source().make;
+    request.open = session.checkedSource().make;
     return request;
 }
 

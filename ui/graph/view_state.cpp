@@ -21,11 +21,29 @@ public:
             for (NodeId each = 0; each < std::ssize(m_graph.nodes); ++each)
                 m_nodes.emplace(displayName(m_graph, m_graph.nodes[each]), each);
         }
-        const auto found = m_nodes.find(name);
-        return found == m_nodes.end() ? noId : found->second;
+        if (const auto found = m_nodes.find(name); found != m_nodes.end())
+            return found->second;
+        const Node& old = m_earlier.nodes[id];
+        return mayBeRenamed() && m_graph.nodes[id].op == old.op && m_graph.nodes[id].inputs == old.inputs ? id : noId;
     }
 
-    ValueId value(ValueId id) const { return m_graph.findValue(m_earlier.values[id].name); }
+    ValueId value(ValueId id) const {
+        const ValueId named = m_graph.findValue(m_earlier.values[id].name);
+        const bool isRenamed = mayBeRenamed() && m_graph.values[id].producer == m_earlier.values[id].producer;
+        return named == noId && isRenamed ? id : named;
+    }
+
+    /// The item's namesake or else, so that the view stays near a node that is gone, that of a node before it.
+    Item nearest(Item earlier) {
+        constexpr NodeId maxDistance = 64;
+        Item found = item(earlier);
+        if (earlier.kind == Item::Kind::Value || earlier.kind == Item::Kind::Output)
+            earlier = {Item::Kind::Node, m_earlier.values[earlier.id].producer};
+        const NodeId from = earlier.kind == Item::Kind::Node ? earlier.id : noId;
+        for (NodeId id = from; !found.isValid() && id >= 0 && id > from - maxDistance; --id)
+            found = m_earlier.nodes[id].inputs.empty() ? Item{} : item({Item::Kind::Node, id});
+        return found;
+    }
 
     Item item(Item earlier) {
         if (!earlier.isValid() || earlier.kind == Item::Kind::Group)
@@ -43,6 +61,12 @@ public:
     }
 
 private:
+    /// Whether the ids may be as they were.
+    bool mayBeRenamed() const {
+        return m_graph.nodes.size() == m_earlier.nodes.size() && m_graph.values.size() == m_earlier.values.size() &&
+               m_graph.inputs == m_earlier.inputs && m_graph.outputs == m_earlier.outputs;
+    }
+
     const Graph& m_earlier;
     const Graph& m_graph;
     std::unordered_map<std::string_view, NodeId> m_nodes;
@@ -78,7 +102,7 @@ GraphViewState carriedOver(const GraphViewState& state, const std::shared_ptr<co
         const GraphId earlierGraph = state.trail[depth].graph;
         Level& level = carried.trail[depth];
         Namesakes namesakes(state.model->graphs[earlierGraph], model->graphs[level.graph]);
-        level.spot.item = namesakes.item(level.spot.item);
+        level.spot.item = namesakes.nearest(level.spot.item);
         for (ChosenGroup& group : level.chosen) {
             for (NodeId& node : group.nodes)
                 node = namesakes.node(node);

@@ -1,5 +1,6 @@
 #include "ui/inspector/inspector.h"
 
+#include "ui/edit/remedy_buttons.h"
 #include "ui/inspector/description.h"
 #include "ui/inspector/documentation.h"
 #include "ui/inspector/sheet.h"
@@ -8,8 +9,8 @@
 
 #include <QEvent>
 #include <QSplitter>
-#include <QStackedLayout>
 #include <QTextBrowser>
+#include <QVBoxLayout>
 
 namespace opscope {
 
@@ -28,7 +29,10 @@ Inspector::Inspector(Workspace& workspace)
     });
     m_splitter->setChildrenCollapsible(false);
     m_splitter->addWidget(m_page);
-    (new QStackedLayout(this))->addWidget(m_splitter);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addWidget(m_splitter, 1);
     setFocusProxy(m_page);
     m_refresh.setSingleShot(true);
     connect(&m_refresh, &QTimer::timeout, this, &Inspector::refresh);
@@ -58,6 +62,10 @@ void Inspector::refresh() {
         m_tensor->setVisible(description.tensor.has_value());
     }
     showComputedValue();
+    delete m_edits;
+    m_edits = session() && session()->document() ? makeSelectionEdits(m_workspace, *session()) : nullptr;
+    if (m_edits)
+        layout()->addWidget(m_edits);
 }
 
 void Inspector::showComputedValue() {

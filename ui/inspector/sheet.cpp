@@ -7,12 +7,16 @@
 
 #include <QPalette>
 
+#include <algorithm>
+
 namespace opscope {
 namespace {
 
 // Laying out text is the GUI thread's work, so a page is kept to what it does in a blink.
 constexpr int64_t maxRows = 100;
 constexpr qsizetype maxCharacters = 2000;
+/// A label with a longer word gets a line of its own, since it would break beside its value.
+constexpr qsizetype longestWordBeside = 13;
 
 QString anchor(const char* kind, GraphId graph, int32_t id, const QString& text) {
     return fill("<a href='%1/%2/%3' style='text-decoration:none'>%4</a>", kind, graph, id,
@@ -56,9 +60,17 @@ void Sheet::row(const QString& label, const QString& html, const QString& toolTi
     if (html.isEmpty())
         return;
     startBlock(true);
-    m_html += fill("<tr><td width='36%' style='padding:2px 8px 2px 0'><span title=\"%1\">%2</span></td>"
-                   "<td width='64%' style='padding:2px 0'>%3</td></tr>",
-                   plainToolTip(toolTip).toHtmlEscaped(), faint(printable(label)), html);
+    const QString name =
+        fill("<span title=\"%1\">%2</span>", plainToolTip(toolTip).toHtmlEscaped(), faint(printable(label)));
+    const QStringList words = label.split(' ');
+    if (std::ranges::any_of(words, [](const QString& word) { return word.size() > longestWordBeside; }))
+        m_html += fill("<tr><td colspan='2' style='padding:2px 0 0 0'>%1</td></tr>"
+                       "<tr><td width='36%'></td><td width='64%' style='padding:0 0 2px 0'>%2</td></tr>",
+                       name, html);
+    else
+        m_html += fill("<tr><td width='36%' style='padding:2px 8px 2px 0; white-space:%1'>%2</td>"
+                       "<td width='64%' style='padding:2px 0'>%3</td></tr>",
+                       words.size() == 1 ? "nowrap" : "normal", name, html);
 }
 
 void Sheet::rows(int64_t count, const std::function<void(int64_t)>& add) {

@@ -23,7 +23,7 @@ void cutAtSelection(Workspace& workspace, ValuesOfNodes valuesOf, Cut cut) {
             throw Error(Text::tr("A model can be cut only at a computed value of its main graph."));
         ModelChoices choices = session.choices();
         choices.model = cut(*session.document(), values);
-        session.open(choices);
+        session.open(choices, cut == startingAt ? Text::tr("Start the Model Here") : Text::tr("End the Model Here"));
     } catch (const Error& error) {
         workspace.fail(error.message());
     }

@@ -38,6 +38,14 @@ void keepPlaceWhenHidden(QWidget& widget) {
     widget.setSizePolicy(policy);
 }
 
+/// It then reads as a label, whose text can be selected.
+void makeFixed(QLineEdit& field) {
+    field.setReadOnly(true);
+    field.setFrame(false);
+    field.setFocusPolicy(Qt::ClickFocus);
+    field.setStyleSheet("background: transparent");
+}
+
 std::vector<Dim> declaredShape(const PortSummary& port) {
     return port.declared.shape.value_or(std::vector<Dim>());
 }
@@ -212,13 +220,14 @@ void PortsDialog::addRow(QVBoxLayout& list, const PortSummary& port, bool isInpu
     const bool isNew = port.name.empty();
     row.name->setAccessibleName(isInput ? tr("Name of the input") : tr("Name of the output"));
     row.name->setPlaceholderText(tr("The name of a value"));
-    row.name->setReadOnly(!isNew);
-    row.name->setFocusPolicy(isNew ? Qt::StrongFocus : Qt::ClickFocus);
+    if (!isNew)
+        makeFixed(*row.name);
     row.name->setCursorPosition(0);
     row.sizes->setAccessibleName(fill(tr("Shape of %1"), port.name));
     row.sizes->setPlaceholderText(isInput ? tr("Sizes, with commas") : QString());
     row.sizes->setToolTip(isNew ? QString() : plainToolTip(fill(tr("The file says %1."), port.declared.text())));
-    row.sizes->setEnabled(isInput && !port.present.other);
+    if (!isInput || port.present.other)
+        makeFixed(*row.sizes);
     row.value->setAccessibleName(fill(tr("Value of %1"), port.name));
     row.value->setPlaceholderText(tr("Fixed value"));
     row.value->setToolTip(

@@ -5,6 +5,8 @@
 #include "targets/ask/contrast.h"
 #include "ui/common/markup.h"
 #include "ui/common/row_table.h"
+#include "ui/edit/remedy_buttons.h"
+#include "ui/window/workspace.h"
 
 #include <QAbstractTextDocumentLayout>
 #include <QLabel>
@@ -23,16 +25,37 @@ constexpr int iconSide = 16;
 constexpr int textLeft = iconSide + padding;
 /// Scrolling by pixels measures every row, which takes too long for more than this many.
 constexpr int maxSmoothRows = 200;
+/// Finding what a remedy would do takes a walk over the graph.
+constexpr int maxRowsWithButtons = 40;
 
-/// Wraps a cause's heading, reason and remedy to the width of the tree.
+/// Wraps a cause's heading, reason and remedy to the width of the tree. Its buttons are an editor that stays open.
 class CauseDelegate : public PrintableDelegate {
 public:
-    explicit CauseDelegate(QTreeView* tree) : PrintableDelegate(tree), m_tree(tree) {}
+    using ButtonMaker = std::function<QWidget*(const QModelIndex& cause, QWidget* parent)>;
+
+    CauseDelegate(QTreeView* tree, ButtonMaker makeButtons)
+        : PrintableDelegate(tree), m_tree(tree), m_makeButtons(std::move(makeButtons)) {}
 
     QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override {
         if (index.parent().isValid())
             return {0, option.fontMetrics.height() + padding};
-        return {0, qRound(textOf(option, index)->size().height()) + 2 * padding};
+        const QWidget* buttons = m_tree->indexWidget(index);
+        return {0, qRound(textOf(option, index)->size().height()) + 2 * padding +
+                       (buttons ? buttons->heightForWidth(textWidth()) + padding : 0)};
+    }
+
+    QWidget* createEditor(QWidget* parent, const QStyleOptionViewItem&, const QModelIndex& index) const override {
+        return m_makeButtons(index, parent);
+    }
+    void setEditorData(QWidget*, const QModelIndex&) const override {}
+    void setModelData(QWidget*, QAbstractItemModel*, const QModelIndex&) const override {}
+    /// Tab and Enter are the buttons' own.
+    bool eventFilter(QObject*, QEvent*) override { return false; }
+
+    void updateEditorGeometry(QWidget* buttons, const QStyleOptionViewItem& option, const QModelIndex&) const override {
+        const int height = buttons->heightForWidth(textWidth());
+        buttons->setGeometry(option.rect.left() + textLeft, option.rect.bottom() - padding - height, textWidth(),
+                             height);
     }
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
@@ -52,6 +75,8 @@ public:
     }
 
 private:
+    int textWidth() const { return m_tree->viewport()->width() - m_tree->indentation() - textLeft - padding; }
+
     std::unique_ptr<QTextDocument> textOf(const QStyleOptionViewItem& option, const QModelIndex& index) const {
         const QString reason = index.data(ProblemsModel::ReasonRole).toString();
         QString html = fill("<div><b>%1</b></div><div style='margin-top:2px'>%2</div>",
@@ -63,20 +88,28 @@ private:
         text->setDefaultFont(option.font);
         text->setDocumentMargin(0);
         text->setHtml(html);
-        text->setTextWidth(m_tree->viewport()->width() - m_tree->indentation() - textLeft - padding);
+        text->setTextWidth(textWidth());
         return text;
     }
 
     QTreeView* m_tree;
+    ButtonMaker m_makeButtons;
 };
 
 } // namespace
 
-ProblemsPanel::ProblemsPanel() : m_model(new ProblemsModel(this)), m_headline(hintLabel()), m_tree(new QTreeView) {
+ProblemsPanel::ProblemsPanel(Workspace& workspace)
+    : m_workspace(workspace), m_model(new ProblemsModel(this)), m_headline(hintLabel()), m_tree(new QTreeView) {
     m_headline->setContentsMargins(12, 10, 12, 4);
     m_tree->setAccessibleName(tr("Problems"));
     m_tree->setModel(m_model);
-    m_tree->setItemDelegate(new CauseDelegate(m_tree));
+    m_tree->setItemDelegate(new CauseDelegate(m_tree, [this](const QModelIndex& cause, QWidget* parent) -> QWidget* {
+        const Diagnostic* finding = findingAt(cause);
+        const std::vector<RemedyAction> actions =
+            finding ? remedyActions(m_workspace, *session(), *finding, m_model->nodesAt(cause))
+                    : std::vector<RemedyAction>();
+        return actions.empty() ? nullptr : new RemedyButtons(*session(), actions, parent);
+    }));
     m_tree->setHeaderHidden(true);
     m_tree->setFrameShape(QFrame::NoFrame);
     m_tree->setIndentation(18);
@@ -119,8 +152,33 @@ void ProblemsPanel::showModel() {
     m_tree->setVerticalScrollMode(m_model->rowCount() > maxSmoothRows ? QTreeView::ScrollPerItem
                                                                       : QTreeView::ScrollPerPixel);
     m_headline->setText(headline());
+    showRemedies();
     if (session())
         showSelection();
+}
+
+const Diagnostic* ProblemsPanel::findingAt(const QModelIndex& cause) const {
+    const Assessment& assessment = *session()->assessment();
+    if (cause.data(ProblemsModel::RemedyRole).toString().isEmpty())
+        return nullptr;
+    for (const Problem& problem : assessment.problems) {
+        if (cause.data(ProblemsModel::ReasonRole).toString().contains(problem.reason))
+            return &problem;
+    }
+    const std::vector<NodeRef> nodes = m_model->nodesAt(cause);
+    return nodes.empty() ? nullptr : &assessment.verdicts[nodes.front()];
+}
+
+void ProblemsPanel::showRemedies() {
+    delete std::exchange(m_modelRemedies, nullptr);
+    if (!session() || !session()->assessment() || m_workspace.compoundPage())
+        return;
+    m_modelRemedies = makeModelRemedies(m_workspace, *session());
+    if (m_modelRemedies)
+        static_cast<QVBoxLayout*>(layout())->insertWidget(1, m_modelRemedies);
+    for (int row = 0; row < std::min(m_model->rowCount(), maxRowsWithButtons); ++row)
+        m_tree->openPersistentEditor(m_model->index(row, 0));
+    m_tree->doItemsLayout();
 }
 
 void ProblemsPanel::showSelection() {

@@ -9,11 +9,13 @@ class QTreeView;
 
 namespace opscope {
 
+class Workspace;
+
 class ProblemsPanel : public SessionPanel {
     Q_OBJECT
 
 public:
-    ProblemsPanel();
+    explicit ProblemsPanel(Workspace& workspace);
 
 protected:
     void showModel() override;
@@ -22,11 +24,16 @@ protected:
 
 private:
     QString headline() const;
+    /// Null for a row without remedies.
+    const Diagnostic* findingAt(const QModelIndex& cause) const;
+    void showRemedies();
     void reveal(const QModelIndex& index);
 
+    Workspace& m_workspace;
     ProblemsModel* m_model;
     QLabel* m_headline;
     QTreeView* m_tree;
+    QWidget* m_modelRemedies = nullptr;
     bool m_isFollowing = false;
 };
 

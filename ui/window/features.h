@@ -21,11 +21,11 @@ struct ViewFeature {
 };
 
 struct CommandFeature {
-    enum class Menu { Export, Model, Selection, Tools };
+    enum class Menu { Save, Export, Edit, Model, Selection, Tools };
     enum class Needs { Nothing, Document, File, Assessment, Selection };
 
     QString text;
-    Menu menu = Menu::Model; ///< Those of Selection are in the graph's context menu too.
+    Menu menu = Menu::Model; ///< Those that need a selection are in the graph's context menu too.
     Needs needs = Needs::Document;
     QKeySequence shortcut;
     QString icon; ///< Puts the command on the toolbar, or in the menu of an earlier button with that icon.

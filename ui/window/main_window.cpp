@@ -6,6 +6,7 @@
 #include "ui/common/icons.h"
 #include "ui/conversions/conversion_queue.h"
 #include "ui/conversions/conversions_panel.h"
+#include "ui/edit/saving.h"
 #include "ui/inspector/inspector.h"
 #include "ui/problems/problems_panel.h"
 #include "ui/window/compound_page.h"
@@ -15,6 +16,7 @@
 #include "ui/window/status_line.h"
 #include "ui/window/workspace.h"
 
+#include <QCloseEvent>
 #include <QDockWidget>
 #include <QSettings>
 
@@ -28,7 +30,7 @@ MainWindow::MainWindow() : m_workspace(new Workspace) {
     setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
     acceptFileDrops(this, [this](const QStringList& paths) { m_workspace->open(paths); });
 
-    auto* problems = new ProblemsPanel;
+    auto* problems = new ProblemsPanel(*m_workspace);
     auto* inspector = new Inspector(*m_workspace);
     auto* conversions = new ConversionsPanel(*m_workspace);
     QDockWidget* left = addDock("problems", tr("Problems"), problems, Qt::LeftDockWidgetArea);
@@ -44,7 +46,7 @@ MainWindow::MainWindow() : m_workspace(new Workspace) {
         ModelSession* session = m_workspace->session();
         problems->setSession(session);
         inspector->setSession(session);
-        setWindowTitle(session ? session->name() : QString());
+        setWindowTitle(session ? session->name() + (session->isModified() ? "*" : "") : QString());
         const QWidget* tab = m_workspace->currentTab();
         if (m_workspace->compoundPage()) {
             setWindowTitle(tab->windowTitle());
@@ -95,6 +97,10 @@ void MainWindow::restoreSettings() {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
+    if (!mayQuit(*m_workspace)) {
+        event->ignore();
+        return;
+    }
     makeRoom({});
     saveTabs(*m_workspace);
     QSettings settings;

@@ -6,6 +6,8 @@
 #include "ui/common/files.h"
 #include "ui/common/icons.h"
 #include "ui/common/markup.h"
+#include "ui/edit/history.h"
+#include "ui/edit/saving.h"
 #include "ui/start/recent_files.h"
 #include "ui/window/find_box.h"
 #include "ui/window/language_menu.h"
@@ -62,8 +64,10 @@ public:
         connect(&workspace, &Workspace::currentChanged, this, &Menus::followPage);
         connect(&workspace, &Workspace::compoundPageChanged, this, &Menus::enableActions);
         connect(&workspace, &Workspace::modelAdded, this, [this](const ModelPage* page) {
-            for (QAction* action : commandsOf(Menu::Selection))
-                page->graph().addContextAction(action);
+            for (qsizetype i = 0; i < m_commands.size(); ++i) {
+                if (m_workspace.features().commands[i].needs == Needs::Selection)
+                    page->graph().addContextAction(m_commands[i]);
+            }
         });
         followPage();
     }
@@ -105,9 +109,11 @@ private:
         connect(recent, &QMenu::aboutToShow, this, [this, recent] { fillRecentMenu(*recent); });
         m_file->addAction(Text::tr("Open the &Sample"), &m_workspace, &Workspace::openSample);
         m_pageActions << m_file->addAction(Text::tr("Re&load"), Qt::Key_F5, this,
-                                           [this] { m_page->session().reload(); });
+                                           [this] { reloadModel(m_page->session(), &m_window); });
         m_cancel = m_file->addAction(Text::tr("S&top Opening"), Qt::CTRL | Qt::Key_Period, this,
                                      [this] { m_page->session().cancel(); });
+        m_file->addSeparator();
+        m_file->addActions(commandsOf(Menu::Save));
         m_file->addSeparator();
         m_file->addActions(commandsOf(Menu::Export));
         m_afterExports = m_file->addSeparator();
@@ -126,6 +132,10 @@ private:
 
     void addEditMenu() {
         m_edit = addMenu(Text::tr("&Edit"));
+        addHistoryActions(*m_edit, m_workspace);
+        m_edit->addSeparator();
+        m_edit->addActions(commandsOf(Menu::Edit));
+        m_edit->addSeparator();
         m_pageActions << m_edit->addAction(Text::tr("&Find…"), QKeySequence::Find, this, [this] {
             m_find->setFocus();
             m_find->selectAll();

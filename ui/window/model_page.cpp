@@ -4,6 +4,7 @@
 #include "ui/common/markup.h"
 #include "ui/common/message_bar.h"
 #include "ui/common/tabs.h"
+#include "ui/edit/saving.h"
 #include "ui/ports/ports_dialog.h"
 #include "ui/run/run_commands.h"
 
@@ -115,6 +116,7 @@ void ModelPage::connectSession() {
     connect(model, &ModelSession::observationChanged, this, [this] { presentObservation(*m_session, *m_messages); });
     connect(model, &ModelSession::busyChanged, this, &ModelPage::showActivity);
     connect(model, &ModelSession::failed, this, &ModelPage::showFailure);
+    connect(model, &ModelSession::noticed, this, [this](const QString& text) { m_messages->say(Tone::Note, text); });
     connect(model, &ModelSession::progressed, this, [this](const QString& stage, double fraction) {
         m_detail->setText(messageHtml(stage));
         m_progress->setValue(qRound(fraction * 100));
@@ -179,7 +181,7 @@ void ModelPage::showCut() {
                                        m_cut->show();
                                        editPorts(*m_session, this);
                                    }};
-    const auto useWhole = [this] { m_session->open({uncut(*m_session->document())}); };
+    const auto useWhole = [this] { m_session->open({uncut(*m_session->document())}, tr("Use the Whole Model")); };
     if (!m_session->choices().model.outputs.empty() || std::ranges::any_of(ports.inputs, &PortSummary::isCut)) {
         m_cut->say(Tone::Note,
                    fill(tr("Only the part from %1 to %2 is judged and converted."), namesText(ports.inputs),
@@ -203,7 +205,7 @@ void ModelPage::showFailure(const QString& message) {
 }
 
 void ModelPage::offerReload(const QString& why) {
-    m_messages->say(Tone::Warning, why, {{tr("Reload"), [this] { m_session->reload(); }}});
+    m_messages->say(Tone::Warning, why, {{tr("Reload"), [this] { reloadModel(*m_session, this); }}});
 }
 
 } // namespace opscope

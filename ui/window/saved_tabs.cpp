@@ -116,7 +116,7 @@ void saveTabs(const Workspace& workspace) {
             continue;
         QJsonObject json{{"path", path}, {"isInFront", tab == workspace.currentTab()}};
         if (page)
-            json["choices"] = choicesJson(page->session().choices());
+            json["choices"] = choicesJson(page->session().fileChoices());
         tabs << json;
     }
     QSettings().setValue(tabsSetting, QString::fromUtf8(QJsonDocument(tabs).toJson(QJsonDocument::Compact)));

@@ -7,6 +7,7 @@
 #include "ui/common/icons.h"
 #include "ui/common/markup.h"
 #include "ui/conversions/conversion_queue.h"
+#include "ui/edit/saving.h"
 #include "ui/start/recent_files.h"
 #include "ui/start/start_page.h"
 #include "ui/window/compound_page.h"
@@ -125,7 +126,9 @@ ModelSession& Workspace::openModel(const QString& path, const std::optional<Mode
         return known;
     }
     auto opened = std::make_unique<ModelSession>(fullPath, m_target, choices.value_or(ModelChoices()));
-    connect(opened.get(), &ModelSession::documentChanged, this, [fullPath] { addRecentFile(fullPath); });
+    connect(
+        opened.get(), &ModelSession::documentChanged, this, [fullPath] { addRecentFile(fullPath); },
+        Qt::SingleShotConnection);
     // A target that was chosen stays; the default one gives way to that of the model's own format.
     const auto takeOwnDefault = [this, session = opened.get()] {
         if (m_target.id == defaultTargetId)
@@ -134,6 +137,13 @@ ModelSession& Workspace::openModel(const QString& path, const std::optional<Mode
     connect(opened.get(), &ModelSession::documentChanged, this, takeOwnDefault, Qt::SingleShotConnection);
     auto* added = new ModelPage(std::move(opened), m_features.views);
     connect(added, &ModelPage::failed, this, &Workspace::failed);
+    connect(&added->session(), &ModelSession::standingChanged, added, [this, added] {
+        const ModelSession& own = added->session();
+        setTitle(added, own.name() + (own.isModified() ? "*" : ""));
+        m_tabs->setTabToolTip(m_tabs->indexOf(added), plainToolTip(own.path()));
+        if (added == page())
+            window()->setWindowTitle(added->windowTitle());
+    });
     emit modelAdded(added);
     addPage(added, added->session().name());
     m_tabs->setTabToolTip(m_tabs->indexOf(added), plainToolTip(fullPath));
@@ -234,6 +244,11 @@ void Workspace::closeCurrent() {
 }
 
 void Workspace::closeTab(int index) {
+    if (const QPointer model = qobject_cast<ModelPage*>(m_tabs->widget(index))) {
+        const auto again = [this, model] { closeTab(m_tabs->indexOf(model)); };
+        if (!mayDiscard(*this, model->session(), again))
+            return;
+    }
     // Out of the tabs first, so that nothing follows the page when it goes.
     const std::unique_ptr<QWidget> closed(m_tabs->widget(index));
     m_tabs->removeTab(index);

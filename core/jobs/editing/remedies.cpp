@@ -17,8 +17,9 @@ int64_t obstacleCount(const Assessment& assessment) {
 QStringList rulesBeside(const Model& model, const Cause& cause, const std::vector<NodeRef>& nodes) {
     QStringList skipped(isOfOpset(cause) ? QStringList() : QStringList(rewrite::opsetRuleId));
     for (const rewrite::RewriteRule& rule : rewrite::allRules()) {
+        const bool takesAnyNode = rule.needsTarget && !rule.editModel && rule.operators.empty();
         const auto fits = [&](NodeRef at) {
-            return rule.names(model.node(at)) || rewrite::isOneOf(model.node(at), rule.parts);
+            return takesAnyNode || rule.names(model.node(at)) || rewrite::isOneOf(model.node(at), rule.parts);
         };
         if (isOfOpset(cause) || std::ranges::none_of(nodes, fits))
             skipped << rule.id;
