@@ -68,6 +68,12 @@ private slots:
         QCOMPARE(operatorsOf(*edited.document->source), "MaxPool Relu Neg Mul");
     }
 
+    void aNameThatIsCutOffIsFree() {
+        const Document model = documentOf(pooling, {.outputs = {"positive"}});
+        QCOMPARE(portsText(renamed(model, {{"positive", "y"}})), "x -> y N×1×4×4");
+        QVERIFY_THROWS_EXCEPTION(Error, renamed(model, {{"positive", "pooled"}}));
+    }
+
     void aBranchReadsTheNewName() {
         const Document model = documentOf(R"((float[2] x, bool c) => (float[2] y) {
             y = If(c) <then_branch = one () => (float[2] a) { a = Neg(x) },

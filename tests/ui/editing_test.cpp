@@ -16,7 +16,6 @@
 #include <QImage>
 #include <QLabel>
 #include <QLineEdit>
-#include <QListWidget>
 #include <QMessageBox>
 #include <QTabBar>
 #include <QTimer>
@@ -101,14 +100,6 @@ class EditingTest : public QObject {
         QTest::keyClick(place, Qt::Key_A, Qt::ControlModifier);
         QTest::keyClicks(place, text);
         QTest::keyClick(place, Qt::Key_Return);
-    }
-
-    void renameInList(QListWidget& list, int row, const QString& name) const {
-        QTest::mouseClick(list.viewport(), Qt::LeftButton, {}, list.visualItemRect(list.item(row)).center());
-        QTest::keyClick(&list, Qt::Key_F2);
-        QTest::keyClicks(QApplication::focusWidget(), name);
-        QTest::keyClick(QApplication::focusWidget(), Qt::Key_Return);
-        EVENTUALLY(list.item(row)->text() == name);
     }
 
     void chooseTarget(const QString& id) const {
@@ -205,6 +196,23 @@ private slots:
         typeAndAccept("weight");
         QVERIFY(m_user->named<QLabel>("error").text().contains("already"));
         QCOMPARE(session().history().count(), 0);
+    }
+
+    void portsAreReorderedAndMetadataIsSet() {
+        QVERIFY(m_user->open(m_user->write("refused.onnx", refusedModel)));
+        pressWhenThere("Ports…");
+        QVERIFY(dialog());
+        QTest::mouseClick(&m_user->named<QAbstractButton>("Move up: Outputs 2"), Qt::LeftButton);
+        typeAndAccept("first", "Outputs 1");
+        QVERIFY(reaches(1));
+        QCOMPARE(outputs(), "first a");
+        pressWhenThere("Metadata…");
+        typeAndAccept("trainer", "Producer");
+        QVERIFY(reaches(2));
+        saveAs("saved.onnx");
+        const Model saved = readModel(m_user->path("saved.onnx")).model;
+        QCOMPARE(saved.producer, "trainer");
+        QCOMPARE(portNames(saved, &Graph::outputs), "first a");
     }
 
     void theHistoryLeadsToAnyStep() {
@@ -361,10 +369,9 @@ private slots:
 
         m_user->press(Qt::SHIFT | Qt::Key_F2);
         QVERIFY(dialog());
-        auto& list = m_user->named<QListWidget>("Outputs");
-        renameInList(list, 0, "boxes");
-        renameInList(list, 1, "scores");
-        m_user->click("OK", dialog());
+        m_user->named<QLineEdit>("Outputs 1").selectAll();
+        QTest::keyClicks(&m_user->named<QLineEdit>("Outputs 1"), "boxes");
+        typeAndAccept("scores", "Outputs 2");
         QVERIFY(reaches(2));
         QCOMPARE(outputs(), "boxes scores");
         m_user->press(Qt::CTRL | Qt::Key_Z);

@@ -1,11 +1,11 @@
 // The commands that edit the model in front, and that save it.
 #include "ir/traversal.h"
 #include "jobs/editing/remedies.h"
-#include "jobs/editing/typed_edits.h"
 #include "ui/edit/edit_dialog.h"
 #include "ui/edit/edit_forms.h"
 #include "ui/edit/remedy_actions.h"
 #include "ui/edit/saving.h"
+#include "ui/edit/selection_edits.h"
 #include "ui/session/model_session.h"
 #include "ui/window/workspace.h"
 
@@ -31,10 +31,11 @@ QString selectedNodeName(const ModelSession& session) {
     return toText(displayName(sourceModelOf(session).graphs[at.graph], sourceModelOf(session).node(at)));
 }
 
-/// In the source; invalid for one that it lacks.
-std::vector<ValueId> sourcePorts(const Document& document, std::vector<ValueId> Graph::* ports) {
+/// In the source; noId for one that it lacks.
+std::vector<ValueId> sourceOutputs(const Document& document) {
     std::vector<ValueId> values;
-    for (const ValueId port : document.working.main().*ports)
+    values.reserve(document.working.main().outputs.size());
+    for (const ValueId port : document.working.main().outputs)
         values.push_back(document.working.main().values[port].source.value);
     return values;
 }
@@ -48,7 +49,7 @@ std::vector<ValueId> selectedResults(const ModelSession& session) {
 
 /// Nothing if they would be as they are, or none would be left.
 std::optional<std::vector<ValueId>> outputsAfter(const ModelSession& session, bool isAdding) {
-    const std::vector<ValueId> before = sourcePorts(*session.document(), &Graph::outputs);
+    const std::vector<ValueId> before = sourceOutputs(*session.document());
     std::vector<ValueId> outputs = before;
     const std::vector<ValueId> chosen = selectedResults(session);
     std::vector<bool> isOutput(sourceModelOf(session).main().values.size());
@@ -69,18 +70,8 @@ std::optional<std::vector<ValueId>> outputsAfter(const ModelSession& session, bo
 
 /// The selected one, or else the only one.
 std::optional<size_t> chosenInput(const ModelSession& session) {
-    const std::vector<ValueId> inputs = sourcePorts(*session.document(), &Graph::inputs);
-    const ValueRef value = session.selection().value;
-    const auto found =
-        value.isValid() && value.graph == mainGraph ? std::ranges::find(inputs, value.value) : inputs.end();
-    if (found != inputs.end())
-        return found - inputs.begin();
-    return inputs.size() == 1 ? std::optional<size_t>(0) : std::nullopt;
-}
-
-void renameSelection(ModelSession& session, Workspace& workspace) {
-    const auto& [nodes, value] = session.selection();
-    value.isValid() ? askForName(session, value, &workspace) : askForName(session, nodes.front(), &workspace);
+    const std::optional<size_t> selected = selectedInput(session);
+    return selected || session.document()->working.main().inputs.size() != 1 ? selected : std::optional<size_t>(0);
 }
 
 void deleteSelection(ModelSession& session, Workspace& /*workspace*/) {
@@ -119,17 +110,15 @@ void addEditCommands(Features& features) {
     add({.text = Text::tr("Save &As…"), .menu = Command::Menu::Save, .shortcut = Qt::CTRL | Qt::SHIFT | Qt::Key_S},
         [](ModelSession& session, Workspace& workspace) { saveModelAs(workspace, session); });
 
-    add(edit(Text::tr("Rena&me…"), Needs::Selection, Qt::Key_F2), renameSelection,
-        [](const ModelSession& session) { return session.selection().value.isValid() || hasOneNodeSelected(session); });
+    add(
+        edit(Text::tr("Rena&me…"), Needs::Selection, Qt::Key_F2),
+        [](ModelSession& session, Workspace& workspace) { renameSelection(session, &workspace); }, canRenameSelection);
     add(
         edit(Text::tr("Change A&ttributes…"), Needs::Selection, Qt::Key_F4),
         [](ModelSession& session, Workspace& workspace) {
             askForAttributes(session, session.selection().nodes.front(), &workspace);
         },
-        [](const ModelSession& session) {
-            return hasOneNodeSelected(session) &&
-                   !typedAttributesOf(sourceModelOf(session).node(session.selection().nodes.front())).empty();
-        });
+        hasAttributesToEdit);
     add(
         edit(Text::tr("&Bypass the Node"), Needs::Selection, Qt::CTRL | Qt::Key_Delete),
         [](ModelSession& session, Workspace&) {

@@ -14,72 +14,87 @@
 #include <QHeaderView>
 #include <QLabel>
 #include <QLineEdit>
-#include <QListWidget>
 #include <QPlainTextEdit>
 #include <QPushButton>
+#include <QScrollArea>
 #include <QTableWidget>
+#include <QToolButton>
 
 #include <algorithm>
 
 namespace opscope {
 namespace {
 
-QPushButton* plainButton(const QString& text, QBoxLayout& row, std::function<void()> act) {
+void addPlainButton(const QString& text, QBoxLayout& row, std::function<void()> act) {
     auto* button = new QPushButton(text);
     button->setAutoDefault(false);
     QObject::connect(button, &QPushButton::clicked, button, std::move(act));
     row.addWidget(button);
-    return button;
 }
 
-/// Each item has the port's present place as its data.
-QListWidget* addPortList(EditDialog& dialog, const QString& title, const std::vector<PortSummary>& ports) {
-    auto* list = new QListWidget;
-    list->setAccessibleName(title);
-    list->setEditTriggers(QAbstractItemView::DoubleClicked | QAbstractItemView::SelectedClicked |
-                          QAbstractItemView::EditKeyPressed | QAbstractItemView::AnyKeyPressed);
-    list->setDragDropMode(QAbstractItemView::InternalMove);
-    for (const PortSummary& port : ports) {
-        auto* item = new QListWidgetItem(toText(port.name), list);
-        item->setData(Qt::UserRole, list->count() - 1);
-        item->setToolTip(plainToolTip(toText(port.present.text())));
-        item->setFlags(item->flags() | Qt::ItemIsEditable);
+/// A field for the name of each input, or of each output, with buttons that change their order.
+class PortRows : public QWidget {
+public:
+    PortRows(const QString& title, std::vector<PortSummary> ports) : m_ports(std::move(ports)) {
+        auto* grid = new QGridLayout(this);
+        grid->setContentsMargins({});
+        grid->addWidget(plainLabel(title), 0, 0);
+        grid->setColumnStretch(0, 1);
+        for (size_t row = 0; row < m_ports.size(); ++row) {
+            const Row& added = m_rows.emplace_back(Row{row, new QLineEdit(toText(m_ports[row].name)), hintLabel()});
+            added.name->setAccessibleName(fill("%1 %2", title, row + 1));
+            added.type->setText(printable(toText(m_ports[row].present.text())));
+            added.type->setWordWrap(false);
+            const int line = static_cast<int>(row) + 1;
+            grid->addWidget(added.name, line, 0);
+            grid->addWidget(added.type, line, 1);
+            if (row == 0)
+                continue;
+            auto* up = new QToolButton;
+            up->setArrowType(Qt::UpArrow);
+            up->setAccessibleName(fill(Text::tr("Move up: %1 %2"), title, row + 1));
+            up->setToolTip(Text::tr("Move up"));
+            connect(up, &QToolButton::clicked, this, [this, row] { swapRows(m_rows[row - 1], m_rows[row]); });
+            grid->addWidget(up, line, 2);
+        }
     }
-    list->setCurrentRow(0);
-    auto* buttons = new QVBoxLayout;
-    for (const auto& [text, by] : {std::pair(Text::tr("Up"), -1), std::pair(Text::tr("Down"), 1)}) {
-        const auto move = [list, by = by] {
-            if (const int row = list->currentRow(); row >= 0 && row + by >= 0 && row + by < list->count()) {
-                list->insertItem(row + by, list->takeItem(row));
-                list->setCurrentRow(row + by);
-            }
+
+    /// Returns their order, and adds the names that were changed to `rename`.
+    std::vector<size_t> read(const Graph& working, const std::vector<ValueId>& ports, rewrite::Rename& rename) const {
+        std::vector<size_t> order;
+        for (const auto& [place, name, type] : m_rows) {
+            order.push_back(place);
+            if (name->text() == toText(m_ports[place].name))
+                continue;
+            const ValueRef source = working.values[ports[place]].source;
+            if (!source.isValid())
+                throw Error(Text::tr("`%1` is not a value of the model's file."), m_ports[place].name);
+            rename.items.push_back({source, name->text().trimmed().toStdString()});
+        }
+        return order;
+    }
+
+private:
+    struct Row {
+        size_t place = 0; ///< The port's present one.
+        QLineEdit* name = nullptr;
+        QLabel* type = nullptr;
+    };
+
+    static void swapRows(Row& first, Row& second) {
+        const auto swapTexts = [](auto* one, auto* other) {
+            const QString text = one->text();
+            one->setText(other->text());
+            other->setText(text);
         };
-        plainButton(text, *buttons, move)->setAccessibleName(fill("%1: %2", title, text));
+        std::swap(first.place, second.place);
+        swapTexts(first.name, second.name);
+        swapTexts(first.type, second.type);
     }
-    buttons->addStretch();
-    auto* row = new QHBoxLayout;
-    row->addWidget(list, 1);
-    row->addLayout(buttons);
-    dialog.form().addRow(plainLabel(title));
-    dialog.form().addRow(row);
-    return list;
-}
 
-/// Returns their order, and adds the names that were changed to `rename`.
-std::vector<size_t> readPortList(const QListWidget& list, const Graph& working, const std::vector<ValueId>& ports,
-                                 const std::vector<PortSummary>& shown, rewrite::Rename& rename) {
-    std::vector<size_t> order;
-    for (int row = 0; row < list.count(); ++row) {
-        const size_t place = order.emplace_back(list.item(row)->data(Qt::UserRole).toInt());
-        if (list.item(row)->text() == toText(shown[place].name))
-            continue;
-        const ValueRef source = working.values[ports[place]].source;
-        if (!source.isValid())
-            throw Error(Text::tr("`%1` is not a value of the model's file."), shown[place].name);
-        rename.items.push_back({source, list.item(row)->text().trimmed().toStdString()});
-    }
-    return order;
-}
+    std::vector<PortSummary> m_ports;
+    std::vector<Row> m_rows;
+};
 
 QTableWidget* addMetadataTable(EditDialog& dialog, const Metadata& entries) {
     auto* table = new QTableWidget(static_cast<int>(entries.size()), 2);
@@ -96,7 +111,7 @@ QTableWidget* addMetadataTable(EditDialog& dialog, const Metadata& entries) {
         }
     }
     auto* buttons = new QHBoxLayout;
-    plainButton(Text::tr("&Add an Entry"), *buttons, [table] {
+    addPlainButton(Text::tr("&Add an Entry"), *buttons, [table] {
         const int row = table->rowCount();
         table->insertRow(row);
         table->setItem(row, 0, new QTableWidgetItem);
@@ -104,7 +119,7 @@ QTableWidget* addMetadataTable(EditDialog& dialog, const Metadata& entries) {
         table->setCurrentCell(row, 0);
         table->editItem(table->currentItem());
     });
-    plainButton(Text::tr("&Remove the Entry"), *buttons, [table] { table->removeRow(table->currentRow()); });
+    addPlainButton(Text::tr("&Remove the Entry"), *buttons, [table] { table->removeRow(table->currentRow()); });
     buttons->addStretch();
     dialog.form().addRow(table);
     dialog.form().addRow(buttons);
@@ -119,7 +134,7 @@ std::string keptOr(const std::string& old, const QString& text) {
 } // namespace
 
 void askForName(ModelSession& session, std::variant<ValueRef, NodeRef> subject, QWidget* parent) {
-    const std::shared_ptr<const Model> model = session.document()->source;
+    const Model* model = session.document()->source.get();
     const auto* node = std::get_if<NodeRef>(&subject);
     const QString old = toText(node ? model->node(*node).name : model->value(std::get<ValueRef>(subject)).name);
     auto* dialog = new EditDialog(session, node ? Text::tr("Rename the Node") : Text::tr("Rename the Value"), parent);
@@ -127,7 +142,7 @@ void askForName(ModelSession& session, std::variant<ValueRef, NodeRef> subject, 
     dialog->ask([=, &session] {
         const QString name = field->text().trimmed();
         const rewrite::Rename edit{{{subject, name.toStdString()}}};
-        rewrite::checkNames(*model, edit);
+        rewrite::checkNames(*session.document(), edit);
         if (field->text() != old && name != old)
             applyEdits(session, fill(Text::tr("Rename “%1” to “%2”"), old, name), {edit});
     });
@@ -253,15 +268,27 @@ void askForPorts(ModelSession& session, QWidget* parent) {
     ModelPorts ports = portsOf(*document);
     ports.inputs.resize(document->working.main().inputs.size()); // The rest were given values.
     auto* dialog = new EditDialog(session, Text::tr("Names and Order of the Ports"), parent);
-    const QListWidget* inputs = addPortList(*dialog, Text::tr("Inputs"), ports.inputs);
-    const QListWidget* outputs = addPortList(*dialog, Text::tr("Outputs"), ports.outputs);
-    dialog->addHint(Text::tr("To rename a port, select it and type."));
+    auto* inputs = new PortRows(Text::tr("Inputs"), ports.inputs);
+    auto* outputs = new PortRows(Text::tr("Outputs"), ports.outputs);
+    auto* content = new QWidget;
+    auto* column = new QVBoxLayout(content);
+    column->setContentsMargins({});
+    column->addWidget(inputs);
+    column->addWidget(outputs);
+    column->addStretch();
+    auto* scroll = new QScrollArea;
+    scroll->setFrameShape(QFrame::NoFrame);
+    scroll->setFocusPolicy(Qt::NoFocus);
+    scroll->setWidgetResizable(true);
+    scroll->setWidget(content);
+    dialog->form().addRow(scroll);
+    dialog->resize(600, std::min(700, content->sizeHint().height() + 120));
     dialog->ask([=, &session] {
         const Graph& working = document->working.main();
         rewrite::Rename rename;
-        const rewrite::ReorderPorts order{readPortList(*inputs, working, working.inputs, ports.inputs, rename),
-                                          readPortList(*outputs, working, working.outputs, ports.outputs, rename)};
-        rewrite::checkNames(*document->source, rename);
+        const rewrite::ReorderPorts order{inputs->read(working, working.inputs, rename),
+                                          outputs->read(working, working.outputs, rename)};
+        rewrite::checkNames(*document, rename);
         const bool reorders = !std::ranges::is_sorted(order.inputs) || !std::ranges::is_sorted(order.outputs);
         if (!rename.items.empty() && reorders)
             applyEdits(session, Text::tr("Rename and Reorder Ports"), {rename, order});

@@ -194,8 +194,11 @@ void makeItRun(ModelSession& session) {
 }
 
 void takeProposedCut(ModelSession& session) {
-    if (const ProposedCut* cut = session.proposedCut())
-        session.open(withOutputs(*session.revision(), cut->outputs), Text::tr("Cut Off the Post-Processing"));
+    if (!session.proposedCut())
+        return;
+    const std::vector<ValueId> outputs = session.proposedCut()->outputs;
+    session.reveal({.value = {mainGraph, outputs.front()}});
+    session.open(withOutputs(*session.revision(), outputs), Text::tr("Cut Off the Post-Processing"));
 }
 
 QString proposedCutText(const ModelSession& session) {

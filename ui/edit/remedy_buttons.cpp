@@ -1,10 +1,8 @@
 #include "ui/edit/remedy_buttons.h"
 
 #include "base/printable.h"
-#include "jobs/editing/typed_edits.h"
 #include "targets/cuts/cut_choice.h"
 #include "ui/common/markup.h"
-#include "ui/edit/edit_forms.h"
 #include "ui/session/model_session.h"
 #include "ui/window/model_page.h"
 #include "ui/window/workspace.h"
@@ -93,38 +91,6 @@ QWidget* makeModelRemedies(Workspace& workspace, ModelSession& session) {
         column->addWidget(new RemedyButtons(
             session, {{Text::tr("Cut Off the Post-Processing"), [&session] { takeProposedCut(session); }}}));
     }
-    return widget;
-}
-
-QWidget* makeSelectionEdits(Workspace& workspace, ModelSession& session) {
-    const auto& [nodes, value] = session.selection();
-    const Document& document = *session.document();
-    std::vector<RemedyAction> actions;
-    const auto add = [&](const QString& text, auto ask, auto... subject) {
-        actions.push_back({text, [=, &session, &workspace] { ask(session, subject..., &workspace); }});
-    };
-    if (value.isValid()) {
-        add(Text::tr("Rename…"), askForName, value);
-        const Graph& working = document.working.main();
-        const auto input =
-            std::ranges::find(working.inputs, value, [&](ValueId id) { return working.values[id].source; });
-        if (input != working.inputs.end())
-            add(Text::tr("Sizes…"), askForShape, static_cast<size_t>(input - working.inputs.begin()));
-    } else if (nodes.size() == 1 && !document.source->format.needsTranslation) {
-        add(Text::tr("Rename…"), askForName, nodes.front());
-        if (!typedAttributesOf(document.source->node(nodes.front())).empty())
-            add(Text::tr("Attributes…"), askForAttributes, nodes.front());
-    } else if (nodes.empty()) {
-        add(Text::tr("Ports…"), askForPorts);
-        add(Text::tr("Batch…"), askForBatch);
-        add(Text::tr("Metadata…"), askForMetadata);
-    }
-    if (actions.empty() || workspace.compoundPage())
-        return nullptr;
-    auto* widget = new QWidget;
-    auto* column = new QVBoxLayout(widget);
-    column->setContentsMargins(12, 6, 12, 6);
-    column->addWidget(new RemedyButtons(session, actions));
     return widget;
 }
 

@@ -1,4 +1,4 @@
-// Edits as buttons: the remedies of one finding, those for the whole model, and the edits of what is selected.
+// Remedies as buttons: those of one finding, and those for the whole model.
 #pragma once
 
 #include "ui/edit/remedy_actions.h"
@@ -30,8 +30,5 @@ private:
 /// Make It Run, other targets and the proposed cut, as far as they apply to the session's assessment, which it must
 /// have. Null if none does.
 QWidget* makeModelRemedies(Workspace& workspace, ModelSession& session);
-
-/// The dialogs that edit the session's selection or, with none, its model. Null if there is none.
-QWidget* makeSelectionEdits(Workspace& workspace, ModelSession& session);
 
 } // namespace opscope

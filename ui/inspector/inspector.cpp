@@ -1,11 +1,12 @@
 #include "ui/inspector/inspector.h"
 
-#include "ui/edit/remedy_buttons.h"
+#include "ui/edit/selection_edits.h"
 #include "ui/inspector/description.h"
 #include "ui/inspector/documentation.h"
 #include "ui/inspector/sheet.h"
 #include "ui/inspector/tensor_panel.h"
 #include "ui/run/value_panel.h"
+#include "ui/window/workspace.h"
 
 #include <QEvent>
 #include <QSplitter>
@@ -29,10 +30,14 @@ Inspector::Inspector(Workspace& workspace)
     });
     m_splitter->setChildrenCollapsible(false);
     m_splitter->addWidget(m_page);
+    auto* edits = new SelectionEdits(workspace);
+    connect(&workspace, &Workspace::currentChanged, edits,
+            [edits, &workspace] { edits->setSession(workspace.session()); });
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
     column->setSpacing(0);
     column->addWidget(m_splitter, 1);
+    column->addWidget(edits);
     setFocusProxy(m_page);
     m_refresh.setSingleShot(true);
     connect(&m_refresh, &QTimer::timeout, this, &Inspector::refresh);
@@ -62,10 +67,6 @@ void Inspector::refresh() {
         m_tensor->setVisible(description.tensor.has_value());
     }
     showComputedValue();
-    delete m_edits;
-    m_edits = session() && session()->document() ? makeSelectionEdits(m_workspace, *session()) : nullptr;
-    if (m_edits)
-        layout()->addWidget(m_edits);
 }
 
 void Inspector::showComputedValue() {

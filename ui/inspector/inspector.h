@@ -36,7 +36,6 @@ private:
     QTextBrowser* m_page;
     TensorPanel* m_tensor = nullptr; ///< Made for the first weight that is looked at.
     ValuePanel* m_value = nullptr;   ///< Likewise for the first value of a run.
-    QWidget* m_edits = nullptr;      ///< The buttons that edit what is shown.
     QTimer m_refresh;                ///< Merges the changes of one moment.
 };
 

@@ -77,9 +77,7 @@ std::vector<ValueId> reordered(const std::vector<ValueId>& ports, const std::vec
     return result;
 }
 
-} // namespace
-
-void checkNames(const Model& model, const Rename& edit) {
+void checkAllNames(const Model& model, const Rename& edit) {
     std::map<ValueRef, std::string> values;
     std::map<NodeRef, std::string> nodes;
     for (const auto& [subject, name] : edit.items) {
@@ -92,6 +90,34 @@ void checkNames(const Model& model, const Rename& edit) {
     }
     checkValueNames(model, values);
     checkNodeNames(model, nodes);
+}
+
+Rename locatedIn(const Workpiece& piece, Rename edit) {
+    for (Rename::Item& item : edit.items)
+        std::visit([&](auto& subject) { subject = piece.find(subject); }, item.subject);
+    return edit;
+}
+
+/// A name may be free only once the part that has it is gone, as when new outputs take the names of the old.
+Workpiece::Options optionsFor(const Document& document, const Rename& edit) {
+    try {
+        checkAllNames(*document.source, edit);
+        return Workpiece::Options::Keep;
+    } catch (const Error&) {
+        if (document.options.outputs.empty() && document.options.inputShapes.empty())
+            throw;
+        return Workpiece::Options::BuildIn;
+    }
+}
+
+} // namespace
+
+void checkNames(const Document& document, const Rename& edit) {
+    if (optionsFor(document, edit) == Workpiece::Options::Keep)
+        return;
+    const Progress silent;
+    Workpiece piece(document, Workpiece::Options::BuildIn, silent);
+    checkAllNames(piece.model(), locatedIn(piece, edit));
 }
 
 Rename renameByNames(const Model& model, const std::vector<std::pair<std::string, std::string>>& oldAndNew) {
@@ -120,12 +146,10 @@ Rename renameByNames(const Model& model, const std::vector<std::pair<std::string
 }
 
 Edited applyByHand(const Document& document, const Rename& edit, const Progress& progress) {
-    Workpiece piece(document, Workpiece::Options::Keep, progress);
+    Workpiece piece(document, optionsFor(document, edit), progress);
     Model& model = piece.model();
-    Rename own = edit;
-    for (Rename::Item& item : own.items)
-        std::visit([&](auto& subject) { subject = piece.find(subject); }, item.subject);
-    checkNames(model, own);
+    const Rename own = locatedIn(piece, edit);
+    checkAllNames(model, own);
     for (const auto& [subject, name] : own.items) {
         std::string* place = nullptr;
         if (const auto* node = std::get_if<NodeRef>(&subject)) {
