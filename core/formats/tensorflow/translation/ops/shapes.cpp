@@ -10,8 +10,8 @@ namespace {
 
 Values reshape(TranslationContext& call) {
     const ValueId shape = call.asList(call.input(1));
-    // ONNX otherwise takes a 0 as the input's own size.
-    if (call.isConstant(shape) && std::ranges::count(call.numbers(shape), 0) > 0)
+    // ONNX otherwise takes a 0 as the input's own size. A computed shape has one whenever the tensor is empty.
+    if (!call.isConstant(shape) || std::ranges::count(call.numbers(shape), 0) > 0)
         return {call.add("Reshape", {call.input(0), shape}, {{"allowzero", int64_t{1}}})};
     return {call.add("Reshape", {call.input(0), shape})};
 }
