@@ -107,9 +107,16 @@ SourceModel readModel(const QString& path, const Progress& progress) {
     for (const FormatPlugin& plugin : formatPlugins()) {
         if (!plugin.frontend.recognises(head))
             continue;
-        SourceModel source = plugin.frontend.read(file, progress);
-        requireDataNearModel(source.model);
-        return source;
+        try {
+            SourceModel source = plugin.frontend.read(file, progress);
+            requireDataNearModel(source.model);
+            return source;
+        } catch (const Error&) {
+            // A FlatBuffer without an identifier passes for another format's, whose complaint would mislead.
+            if (file.endsWith(".tflite", Qt::CaseInsensitive) && hasAt(head, 4, "\0\0\0\0"sv))
+                refuseToOpen(file, Text::tr("It lacks the identifier `TFL3` that a LiteRT model has at byte 4."));
+            throw;
+        }
     }
     refuseToOpen(file, foreignFileText(head));
 }

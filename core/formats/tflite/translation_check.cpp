@@ -82,15 +82,15 @@ void clearUnwrittenRows(const Model& source, const Graph& layers, Tensors& resul
 }
 
 /// What LiteRT gives for each cut, on a few of the usual inputs.
-std::vector<Trial> recordLayers(const Document& document, const LayersApart& layers, const VerifyOptions& options,
-                                const Progress& progress) {
+std::vector<Trial> recordLayers(const Document& document, const LayersApart& layers, bool keepsToOrdinaryValues,
+                                const VerifyOptions& options, const Progress& progress) {
     const std::unique_ptr<Runnable> own = runnableInLiteRt(document);
     Runner runner(progress, options.limits);
     runner.setStage(Text::tr("Checking"), 0);
     runner.load(*own);
     const std::vector<InputSpec> specs = inputSpecs(own->ports());
     TrialOptions wanted = trialOptions(document);
-    wanted.keepsToOrdinaryValues = true;
+    wanted.keepsToOrdinaryValues = keepsToOrdinaryValues;
     const std::vector<TrialInputs> planned = planTrials(runner, specs, wanted, progress);
     std::vector<Trial> trials;
     int64_t held = 0;
@@ -115,6 +115,16 @@ std::vector<Trial> recordLayers(const Document& document, const LayersApart& lay
     return trials;
 }
 
+/// The first layer that the data left without elements in every trial, so that nothing of it was seen.
+std::optional<size_t> emptiedLayer(const Graph& layers, const std::vector<Trial>& trials) {
+    for (size_t i = 0; i < layers.outputs.size(); ++i) {
+        if (!layers.values[layers.outputs[i]].type.dims() &&
+            std::ranges::all_of(trials, [i](const Trial& trial) { return trial.outputs[i].count() == 0; }))
+            return i;
+    }
+    return std::nullopt;
+}
+
 Verification compareLayers(const Document& document, const VerifyOptions& options, const Progress& progress) {
     const Model& source = *document.source;
     Model translated = document.working;
@@ -127,8 +137,13 @@ Verification compareLayers(const Document& document, const VerifyOptions& option
     if (rules.empty())
         return notChecked(Text::tr("the model computes nothing from its inputs"));
     try {
-        Verification result = SideBySide(progress, options.limits)
-                                  .compare(layers, recordLayers(document, layers, options, progress), std::move(rules));
+        std::vector<Trial> trials = recordLayers(document, layers, true, options, progress);
+        if (emptiedLayer(layers.ports(), trials))
+            trials = recordLayers(document, layers, false, options, progress);
+        Verification result = SideBySide(progress, options.limits).compare(layers, trials, rules);
+        if (const auto empty = emptiedLayer(layers.ports(), trials);
+            empty && result.outcome == Verification::Outcome::Checked)
+            return notChecked(fill(Text::tr("`%1` is empty for every input that was tried"), rules[*empty].name));
         if (result.outcome == Verification::Outcome::Checked)
             result.message = fill(Text::tr("%1, layer by layer"), result.message);
         result.outputs.clear();
@@ -146,6 +161,8 @@ Verification verifyTranslation(const Document& document, const VerifyOptions& op
         Verification whole = verifyBesideTranslation(document, *runnableInLiteRt(document), options, progress);
         if (whole.outcome != Verification::Outcome::NotChecked)
             return whole;
+        const Verification layers = compareLayers(document, options, progress);
+        return layers.outcome == Verification::Outcome::NotChecked ? whole : layers;
     }
     return compareLayers(document, options, progress);
 }

@@ -75,6 +75,24 @@ SizeExpr recurrentMacs(const Document& document, NodeRef ref) {
     return elementCountOf(steps) * weights;
 }
 
+/// Whether an operator without a translation multiplies nothing that `recurrentMacs` does not count.
+bool hasKnownMacs(const Node& node) {
+    constexpr std::string_view multiplying[] = {"CONV", "MATMUL", "FULLY_CONNECTED", "STABLEHLO_", "BUILTIN_"};
+    return !isCustom(node) && node.subgraphs().empty() &&
+           std::ranges::none_of(multiplying, [&](auto word) { return node.op.find(word) != std::string::npos; });
+}
+
+void forgetStandInMacs(Document& document) {
+    for (const SettledNode& settled : document.settled) {
+        if (!settled.verdict.blocks() || !hasKnownMacs(document.source->node(settled.origin.front())))
+            continue;
+        const int64_t unknowns = std::min<int64_t>(document.costs[settled.origin.front()].macs.unknowns, 1);
+        for (const NodeRef bearer : settled.origin)
+            document.costs[bearer].macs.unknowns -= std::min(unknowns, document.costs[bearer].macs.unknowns);
+        document.totalCost.macs.unknowns -= std::min(unknowns, document.totalCost.macs.unknowns);
+    }
+}
+
 /// The working graph holds each result several times, before its activation, in another layout or dequantized.
 void countOwnCosts(Document& document) {
     const Model& source = *document.source;
@@ -90,7 +108,7 @@ void countOwnCosts(Document& document) {
         Cost cost{Amount::of(recurrentMacs(document, ref), document.assumedSize)};
         for (const ValueId output : node.outputs) {
             if (output != noId && !translation::isUnpackedWeight(source.graphs[ref.graph], output) &&
-                !document.constantOf({ref.graph, output}))
+                !document.constantOf({ref.graph, output}) && node.op != "VAR_HANDLE")
                 cost.activationBytes += bytes.of(document.typeOf({ref.graph, output}));
         }
         document.totalCost += cost;
@@ -109,6 +127,7 @@ Document analyzeModel(const std::shared_ptr<const Model>& source, const ModelOpt
     document.options = options;
     document.settled = std::move(translated.settled);
     linkValues(document, translated);
+    forgetStandInMacs(document);
     countOwnCosts(document);
     document.assumedBatch = std::move(ports.assumedBatch);
     document.notes = ports.notes + document.notes;

@@ -56,7 +56,16 @@ Values l2Normalization(OperatorCall& call) {
 
 Values changedType(OperatorCall& call) {
     const ElementType type = call.declaredOutput().type.element;
-    return {call.inEitherLayout(call.stored(0), [&](ValueId x) { return call.onnx.cast(x, type); })};
+    ValueId given = call.stored(0);
+    // LiteRT saturates where ONNX says nothing. Real numbers seldom leave the range of the wider integers.
+    if (const int bits = elementBits(type);
+        call.onnx.element(given) == ElementType::Float32 && isInteger(type) && bits <= 16) {
+        const bool isUnsigned = type == ElementType::UInt4 || type == ElementType::UInt8 || type == ElementType::UInt16;
+        const int lowest = isUnsigned ? 0 : -(1 << (bits - 1));
+        given = call.elementwise("Clip", {given, call.onnx.float32(static_cast<float>(lowest)),
+                                          call.onnx.float32(static_cast<float>(lowest + (1 << bits) - 1))});
+    }
+    return {call.inEitherLayout(given, [&](ValueId x) { return call.onnx.cast(x, type); })};
 }
 
 Values dequantize(OperatorCall& call) {
