@@ -8,6 +8,8 @@
 
 namespace opscope {
 
+struct OperatorSchema;
+
 struct Frontend {
     std::string_view format; ///< As the FormatFacts of its models name it.
     QString patterns;        ///< The usual names of its files, for a file dialog.
@@ -28,6 +30,8 @@ struct Frontend {
     std::vector<PortLayout> (*portLayouts)(const Graph&, const std::vector<std::string>& channelsLast) = nullptr;
     /// By ONNX operator, its own that are of the same broad kind and have another name. They are coloured alike.
     std::map<std::string_view, std::vector<std::string_view>> kindredOperators;
+    /// For operators that have no schema: one that only names their inputs. May be null.
+    const OperatorSchema* (*operandNames)(const Node&) = nullptr;
 };
 
 /// A choice that a format offers. The command line and the window make their controls from it.

@@ -1,6 +1,7 @@
 #include "render/cards.h"
 
 #include "base/text.h"
+#include "formats/formats.h"
 #include "ir/traversal.h"
 #include "ops/document.h"
 #include "ops/schema/catalogue.h"
@@ -254,7 +255,10 @@ void CardWriter::addFarReaderRow(ValueId value) {
 
 void CardWriter::addConstantRows(const Node& node) {
     const auto isRow = [this](ValueId id) { return id != noId && m_scene.outline->isRow[id]; };
-    const OperatorSchema* schema = std::ranges::any_of(node.inputs, isRow) ? findSchema(node) : nullptr;
+    if (std::ranges::none_of(node.inputs, isRow))
+        return;
+    const auto ownNames = frontendOf(*m_document.source).operandNames;
+    const OperatorSchema* schema = ownNames ? ownNames(node) : findSchema(node);
     for (size_t index = 0; index < node.inputs.size(); ++index) {
         const ValueId id = node.inputs[index];
         if (!isRow(id))

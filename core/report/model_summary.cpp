@@ -157,8 +157,8 @@ Table portTable(const Document& document) {
             const Value& value = graph.values[ports[index]];
             Phrase type = code(toText(value.type.text()));
             if (const Quantization* grid = gridOf(document, value); grid && grid->scales.size() == 1)
-                type = type +
-                       plain(", " + fill(Text::tr("scale %1, zero point %2"), grid->scales[0], grid->zeroPoints[0]));
+                type = code(toText(value.type.text()) + ", " +
+                            fill(Text::tr("scale %1, zero point %2"), grid->scales[0], grid->zeroPoints[0]));
             table.rows.push_back({plain(kind), code(toText(value.name)), type});
         }
         if (ports.size() > maxPorts)

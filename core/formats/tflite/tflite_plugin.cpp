@@ -1,6 +1,7 @@
 // LiteRT as a format.
 #include "base/data_file.h"
 #include "formats/formats.h"
+#include "formats/tflite/delegates/operands.h"
 #include "formats/tflite/delegates/targets.h"
 #include "formats/tflite/exporter.h"
 #include "formats/tflite/runnable_model.h"
@@ -121,7 +122,8 @@ Frontend tfliteFrontend() {
                 return tflite::runnableInLiteRt(document);
             },
             .verifyTranslation = tflite::verifyTranslation,
-            .kindredOperators = kindredBuiltins()};
+            .kindredOperators = kindredBuiltins(),
+            .operandNames = tflite::operandNames};
 }
 
 std::vector<FormatOption> tfliteOptions() {
