@@ -44,7 +44,8 @@ QStringList verdictNotes(const Document& document, const Assessment& assessment)
         notes.prepend(Text::tr("The verdict is for the file that `fix` would write with the given shapes, values and "
                                "outputs, not for the file as it is."));
     if (assessment.isOfFile && isChangedByOptions(judged))
-        notes.prepend(Text::tr("The verdict is for the file as it is, without the given shapes, values and outputs."));
+        notes.prepend(Text::tr("The verdict is for the file's own operators between the chosen ports, with the sizes "
+                               "that the file states."));
     if (judged.atBatchOne && judged.totalCost.macs.assumed > 0)
         notes << Text::tr("Costs are counted for a batch of 1.");
     if (judged.totalCost.macs.isOpen())

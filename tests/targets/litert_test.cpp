@@ -134,11 +134,33 @@ private slots:
         const Assessment assessment = assessed(sketch.model, qPrintable(target));
         QTEST(lettersOf(assessment), "letters");
         QVERIFY(assessment.problems.empty());
+        QVERIFY(analyzeModel(std::make_shared<const Model>(sketch.model)).totalCost.macs.isZero());
     }
 
     void velaRefusesAWholeFileForAFloatHardSwish() {
         QCOMPARE(problemCodes(assessed(chainOf("HARD_SWISH"), "ethos-u65")), {"fails-load"});
         QVERIFY(assessed(chainOf("HARD_SWISH", ElementType::Int8), "ethos-u65").passes());
+    }
+
+    void aCutLeavesOutTheFilesOtherOperators() {
+        const auto model = std::make_shared<const Model>(chainOf("GELU ABS NEG GELU"));
+        const Document document = analyzeModel(model, {.inputShapes = {{"t1", {1, 4, 4, 4}}}, .outputs = {"t3"}});
+        const Assessment assessment = assess(document, findTarget("litert-micro"));
+        QVERIFY(assessment.passes() && assessment.facts.contains("arena_bytes"));
+        QCOMPARE(assessment.partitions, (std::vector<std::vector<NodeId>>{{1, 2}}));
+        QCOMPARE((assessment.verdicts[{mainGraph, 3}].disposition), Disposition::Unused);
+        QVERIFY(!assessed(*model, "litert-micro").passes());
+    }
+
+    void operandsThatDoNotFitFailEverywhere() {
+        LiteSketch sketch;
+        sketch.graph.inputs = {sketch.value({1, 3}), sketch.value({1, 4})};
+        sketch.graph.outputs = {sketch.add("ADD", sketch.graph.inputs, sketch.value({1, 4}))};
+        for (const char* target : {"litert", "litert-xnnpack", "litert-gpu", "litert-micro"}) {
+            const Assessment assessment = assessed(sketch.model, target);
+            QCOMPARE(lettersOf(assessment), "U");
+            QCOMPARE(problemCodes(assessment), {"fails-load"});
+        }
     }
 
     void theArenaHoldsOnlyWhatIsLiveAtOnce() {

@@ -96,7 +96,8 @@ void keepNodes(Graph& graph, const std::vector<bool>& isKept, const std::vector<
     const std::set<ValueId> isGiven(given.begin(), given.end());
     for (Value& value : graph.values)
         value.producer = noId;
-    for (size_t id = 0; Node& node : std::exchange(graph.nodes, {})) {
+    for (NodeId id = 0; Node& node : std::exchange(graph.nodes, {})) {
+        node.origin = {{mainGraph, id}};
         if (!isKept[id++])
             continue;
         for (ValueId& output : node.outputs) {
@@ -104,6 +105,23 @@ void keepNodes(Graph& graph, const std::vector<bool>& isKept, const std::vector<
                 output = graph.addValue(graph.values[output]);
         }
         graph.addNode(std::move(node));
+    }
+}
+
+void emptyUncalledGraphs(Model& model) {
+    std::vector<bool> isCalled(model.graphs.size());
+    for (std::vector<GraphId> waiting{mainGraph}; !waiting.empty();) {
+        const GraphId id = waiting.back();
+        waiting.pop_back();
+        if (isCalled[id])
+            continue;
+        isCalled[id] = true;
+        for (const Node& node : model.graphs[id].nodes)
+            std::ranges::copy(node.subgraphs(), std::back_inserter(waiting));
+    }
+    for (size_t id = 0; id < isCalled.size(); ++id) {
+        if (!isCalled[id])
+            model.graphs[id] = {};
     }
 }
 
@@ -170,27 +188,36 @@ bool runsAsItIs(const Model& model, const RunPorts& ports) {
     return std::ranges::none_of(graph.nodes, std::bind_front(maySizeLate, std::cref(graph)));
 }
 
+Model partBetween(const Model& model, const std::vector<InputPort>& inputs, const std::vector<ValueId>& outputs) {
+    Model part{.format = formatFacts, .graphs = model.graphs};
+    Graph& graph = part.main();
+    const std::vector<ValueId> given = mapped(inputs, &InputPort::value);
+    keepNodes(graph, nodesToRun(graph, outputs, given), given);
+    emptyUncalledGraphs(part);
+    graph.inputs.clear();
+    graph.outputs = outputs;
+    for (const InputPort& port : inputs) {
+        graph.values[port.value].constant = port.constant;
+        if (!port.constant)
+            graph.inputs.push_back(port.value);
+    }
+    return part;
+}
+
 Model copyForRun(const Model& model, const RunPorts& ports) {
-    Model copy{.format = formatFacts, .graphs = model.graphs};
+    Model copy = partBetween(model, ports.inputs, mapped(ports.results, &WantedValue::value));
     Graph& graph = copy.main();
-    const std::vector<ValueId> given = mapped(ports.inputs, &InputPort::value);
-    keepNodes(graph, nodesToRun(graph, mapped(ports.results, &WantedValue::value), given), given);
     for (Value& value : graph.values) {
         if (namesAbsentAxis(value))
             value.quantization = std::make_shared<const Quantization>(
                 Quantization{value.quantization->scales, value.quantization->zeroPoints});
     }
-    graph.inputs.clear();
     graph.outputs.clear();
     for (const InputPort& port : ports.inputs) {
         Value& value = graph.values[port.value];
-        value.constant = port.constant;
-        if (port.constant)
-            continue;
         if (const std::optional<Dims> dims = port.type.dims();
-            dims && value.type.shape && value.type.shape->size() == dims->size())
+            dims && !port.constant && value.type.shape && value.type.shape->size() == dims->size())
             stateDims(value, *dims);
-        graph.inputs.push_back(port.value);
     }
     Node collector{.op = resultCollector, .domain = customDomain};
     for (const WantedValue& wanted : ports.results) {

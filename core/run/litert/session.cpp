@@ -298,6 +298,18 @@ public:
         return results;
     }
 
+    /// LiteRT prepares the kernels that no delegate replaces only when it first needs the sizes of their results.
+    void prepareKernels() {
+        try {
+            if (!m_types.empty())
+                outputLayouts(true);
+        } catch (const Error& error) {
+            // Otherwise it is this call that cannot describe an output.
+            if (error.message().contains("failed to prepare"))
+                throw;
+        }
+    }
+
 private:
     /// The loader refuses variable and intermediate tensors, though the interpreter that is then made from the same
     /// bytes has them. So their marks are 0 while it looks, in a private mapping of the file.
@@ -414,7 +426,7 @@ LiteRtPlans LiteRtSession::plan(const LiteRtLoad& load, const SessionOptions& op
     litert::Onlooker& onlooker = litert::Onlooker::instance();
     onlooker.plans.clear();
     try {
-        const Loaded loaded(load, options);
+        Loaded(load, options).prepareKernels();
         return {.plans = std::move(onlooker.plans)};
     } catch (const Error& error) {
         return {error.message()};

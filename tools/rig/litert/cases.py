@@ -17,7 +17,7 @@ from rig.litert.sketch import BUILTINS, FORMAT, Sketch, Table
 from rig.litert.traps import traps
 
 # The models of several operators have recipes by names in lower case, and are drawn this often for each seed.
-GRAPHS_PER_SEED = {graphs.branches.__name__: 4, graphs.streaming.__name__: 2}
+GRAPHS_PER_SEED = {graphs.branches.__name__: 4, graphs.gated.__name__: 3, graphs.streaming.__name__: 2}
 OPERATORS = sorted(RECIPES)
 SHOWN_ELEMENTS = 8
 

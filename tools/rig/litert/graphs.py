@@ -36,6 +36,16 @@ def branches(s: Sketch, _: str) -> None:
         values.append(layer(s, s.pick(*values[-2:]), s.pick(*values)))
 
 
+@recipe("gated", ("float32",))
+def gated(s: Sketch, _: str) -> None:
+    """The halves of a value meet again, as in a gated linear unit."""
+    half = [1, 4, 4, 4]
+    parts = [s.value(half), s.value(half)]
+    s.add("SPLIT", [setting(s, 3), s.value([1, 4, 4, 8])], parts, num_splits=2)
+    parts = [s.add(s.pick("LOGISTIC", "GELU"), [each], s.value(half)) if s.chance(0.4) else each for each in parts]
+    s.add(s.pick("MUL", "ADD", "SUB"), parts[:: s.pick(1, -1)], s.value(half))
+
+
 def handle(s: Sketch, name: str) -> int:
     return s.add("VAR_HANDLE", [], s.value([], "resource"), container="", shared_name=name)
 

@@ -78,6 +78,11 @@ Delegation askLiteRt(const Model& model, Delegate delegate, const Progress& prog
         copy.flush();
         load.path = copy.fileName();
     }
+    // What XNNPACK takes can be told even of a file for which a kernel is missing.
+    if (delegate == Delegate::None)
+        load.resultTypes.assign(model.signatures.empty() ? model.main().outputs.size()
+                                                         : model.signatures[0].outputs.size(),
+                                ElementType::Float32);
     Inquirer inquirer({}, progress, limits);
     inquirer.setStage(fill(Text::tr("Asking %1"), "LiteRT"), 0);
     LiteRtPlans answer = inquirer.askLiteRt(load, true);

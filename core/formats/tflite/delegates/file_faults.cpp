@@ -1,7 +1,7 @@
 #include "formats/tflite/delegates/file_faults.h"
 
 #include "formats/tflite/builtins.h"
-#include "formats/tflite/dialect.h"
+#include "formats/tflite/delegates/seen_graph.h"
 
 #include <algorithm>
 #include <set>
@@ -21,6 +21,27 @@ std::optional<Problem> wrongOrder(const Model& model) {
                                     graph.values[input].name),
                                Text::tr("Write the operators in the order in which they must run."));
             }
+        }
+    }
+    return std::nullopt;
+}
+
+/// A custom operator may take such a tensor as its scratch space, and a RESHAPE has its shape as an option too.
+std::optional<Problem> valueWithoutData(const Model& model, Delegate delegate) {
+    for (const Graph& graph : model.graphs) {
+        const std::set<ValueId> given(graph.inputs.begin(), graph.inputs.end());
+        const auto lacksData = [&](ValueId id) {
+            const Value* value = id == noId ? nullptr : &graph.values[id];
+            return value && value->producer == noId && !value->constant && !value->isVariable && !value->type.other &&
+                   !given.contains(id);
+        };
+        for (const Node& node : graph.nodes) {
+            const auto found = std::ranges::find_if(node.inputs, lacksData);
+            if (found != node.inputs.end() && !isCustom(node) && (node.op != "RESHAPE" || found == node.inputs.begin()))
+                return Problem({delegate == Delegate::Micro ? "wrong-results" : "fails-load", "data"},
+                               fill(Text::tr("`%1` is read, but no node, input or initializer defines it."),
+                                    graph.values[*found].name),
+                               Text::tr("Convert the file's model again."));
         }
     }
     return std::nullopt;
@@ -107,6 +128,7 @@ void addFileFaults(const Model& model, Delegate delegate, Delegation& delegation
     };
     const FileFacts* file = fileFactsOf(model);
     add(wrongOrder(model), true);
+    add(file ? valueWithoutData(model, delegate) : std::nullopt, true);
     if (delegate <= Delegate::Gpu) {
         add(sharedPort(model), delegate != Delegate::None);
         add(variableTensor(model), delegate == Delegate::Gpu);
@@ -121,6 +143,30 @@ void addFileFaults(const Model& model, Delegate delegate, Delegation& delegation
                      "computes with whatever its arena holds."),
             Text::tr("Convert the model with its weights inside the FlatBuffer."));
     }
+}
+
+void addMisfit(const Document& document, Delegation& delegation) {
+    constexpr const char* misfits[] = {
+        "axis-out-of-range", "block-does-not-divide", "element-count-differs", "image-rank-not-translated",
+        "inference-failed",  "reshape-does-not-fit",  "slice-malformed"};
+    // After a node without a translation, the shapes are only those that the file states.
+    const auto first = std::ranges::find_if(document.settled, &Verdict::blocks, &SettledNode::verdict);
+    if (first == document.settled.end() || first->origin.front().graph != mainGraph ||
+        std::ranges::none_of(misfits, [&](const char* code) { return first->verdict.cause().code == code; }))
+        return;
+    const NodeRef ref = first->origin.front();
+    const Node& node = document.source->node(ref);
+    const Remedy remedy = Text::tr("Convert the model with fixed input shapes.");
+    if (Verdict& verdict = delegation.verdicts[ref]; !verdict.blocks())
+        verdict = refusal("malformed-node", Text::tr("The shapes of its operands do not fit the operator."), remedy);
+    if (const Cause cause("fails-load", node.op); std::ranges::count(delegation.problems, cause, &Problem::cause) == 0)
+        delegation.problems.emplace_back(
+            cause, fill(Text::tr("With the sizes that the file states, the `%1` `%2` cannot run."), node.op, node.name),
+            remedy);
+    for (std::vector<NodeId>& partition : delegation.partitions)
+        std::erase(partition, ref.node);
+    std::erase(delegation.partitions, std::vector<NodeId>());
+    delegation.arenaBytes.reset();
 }
 
 } // namespace opscope::tflite

@@ -56,6 +56,8 @@ void explainAbsence(Verdict& verdict, const Node& node, const Profile& profile, 
     } else if (isBuiltin(node, "SHAPE") || isBuiltin(node, "DENSIFY")) {
         verdict.setRemedies({node.op == "SHAPE" ? Text::tr("Convert the model with fixed input shapes.")
                                                 : Text::tr("Convert the model with dense weights.")});
+    } else if (node.op.ends_with("_VARIABLE") || node.op == "VAR_HANDLE" || node.op == "CALL_ONCE") {
+        verdict.setRemedies({Text::tr("Make the state an input and an output of the model.")});
     } else if (const char* standIn = standInFor(node, profile)) {
         verdict.setRemedies({fill(Text::tr("Spell it with `%1`, which the target has."), standIn)});
     }

@@ -1,10 +1,13 @@
 #include "formats/tflite/delegates/targets.h"
 
+#include "formats/mapped.h"
 #include "formats/tflite/builtins.h"
 #include "formats/tflite/delegates/asking.h"
+#include "formats/tflite/delegates/file_faults.h"
 #include "formats/tflite/delegates/seen_graph.h"
 #include "formats/tflite/delegates/tracing.h"
 #include "formats/tflite/exporter.h"
+#include "formats/tflite/running_copy.h"
 #include "targets/dialect.h"
 #include "targets/exporter.h"
 
@@ -29,11 +32,33 @@ InferredDims inferredDimsOf(const Document& document) {
     return [&document](ValueRef ref) { return document.typeOf(ref).dims(); };
 }
 
+/// Nothing unless the options cut the file, or make an input a constant.
+std::optional<Model> chosenPart(const Document& document) {
+    const Model& file = *document.source;
+    const ModelOptions& options = document.options;
+    if (options.outputs.empty() && options.inputShapes.empty() && options.inputValues.empty())
+        return std::nullopt;
+    const Ports ports = choosePorts(file, options);
+    const auto isFed = [](const InputPort& port) { return !port.constant; };
+    if (mapped(ports.inputs, &InputPort::value) == file.main().inputs && std::ranges::all_of(ports.inputs, isFed) &&
+        ports.outputs == file.main().outputs)
+        return std::nullopt;
+    Model part = partBetween(file, ports.inputs, ports.outputs);
+    if (const FileFacts* facts = fileFactsOf(file))
+        part.formatData = FileFacts{.hasWeightsOutside = facts->hasWeightsOutside};
+    return part;
+}
+
 void judgeFor(Delegate chosen, const Document& document, Judgement& judgement, const Progress& progress) {
-    if (const Model* model = judgedModel(document, judgement)) {
-        const InferredDims inferred = judgement.isOfFile ? inferredDimsOf(document) : InferredDims();
-        addDelegation(document, delegate(*model, chosen, progress, inferred), judgement);
-    }
+    const std::optional<Model> part = judgement.isOfFile ? chosenPart(document) : std::nullopt;
+    const Model* model = part ? &*part : judgedModel(document, judgement);
+    if (!model)
+        return;
+    const InferredDims inferred = judgement.isOfFile ? inferredDimsOf(document) : InferredDims();
+    Delegation delegation = delegate(*model, chosen, progress, inferred);
+    if (inferred && !part)
+        addMisfit(document, delegation);
+    addDelegation(document, *model, std::move(delegation), judgement);
 }
 
 void askFor(Delegate chosen, const Document& document, Judgement& judgement, const Progress& progress,
@@ -43,7 +68,9 @@ void askFor(Delegate chosen, const Document& document, Judgement& judgement, con
     if (!model || !judgement.problems.empty() || std::ranges::any_of(model->graphs, hasRefusal))
         throw Error(Text::tr("The model does not convert, so there is no file to put to LiteRT. Without asking, the "
                              "report says why."));
-    addDelegation(document, askLiteRt(*model, chosen, progress, limits), judgement);
+    if (judgement.isOfFile && chosenPart(document))
+        throw Error(Text::tr("LiteRT can be asked only about the whole file, not about a part of it."));
+    addDelegation(document, *model, askLiteRt(*model, chosen, progress, limits), judgement);
 }
 
 QString whyNotAsked(Delegate delegate) {

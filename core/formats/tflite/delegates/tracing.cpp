@@ -7,10 +7,16 @@
 namespace opscope::tflite {
 namespace {
 
+/// `model` is the file, or a part of it.
 void addOwnNodes(const Model& model, Delegation& delegation, Judgement& judgement) {
+    const auto inFile = [&](NodeRef ref) { return model.node(ref).origin.empty() ? ref : model.node(ref).origin[0]; };
     for (GraphId graph = 0; graph < std::ssize(model.graphs); ++graph) {
         for (NodeRef ref{graph, 0}; ref.node < std::ssize(model.graphs[graph].nodes); ++ref.node)
-            judgement.ofSource.push_back({{ref}, std::move(delegation.verdicts[ref])});
+            judgement.ofSource.push_back({{inFile(ref)}, std::move(delegation.verdicts[ref])});
+    }
+    for (std::vector<NodeId>& partition : delegation.partitions) {
+        for (NodeId& id : partition)
+            id = inFile({mainGraph, id}).node;
     }
     judgement.partitions = std::move(delegation.partitions);
 }
@@ -67,8 +73,7 @@ const Model* judgedModel(const Document& document, const Judgement& judgement) {
     return judgement.isOfFile ? document.source.get() : judgement.lowered.get();
 }
 
-void addDelegation(const Document& document, Delegation delegation, Judgement& judgement) {
-    const Model& model = *judgedModel(document, judgement);
+void addDelegation(const Document& document, const Model& model, Delegation delegation, Judgement& judgement) {
     if (judgement.isOfFile) {
         addOwnNodes(model, delegation, judgement);
     } else {

@@ -8,7 +8,7 @@ namespace opscope::tflite {
 
 /// The source if the judgement is of the file, and else what it was lowered to. Null if it was lowered to nothing.
 const Model* judgedModel(const Document& document, const Judgement& judgement);
-/// `delegation` is that of judgedModel().
-void addDelegation(const Document& document, Delegation delegation, Judgement& judgement);
+/// `delegation` is that of `model`, which is judgedModel() or a part of the file.
+void addDelegation(const Document& document, const Model& model, Delegation delegation, Judgement& judgement);
 
 } // namespace opscope::tflite
