@@ -12,7 +12,10 @@ using namespace opscope::testing;
 
 namespace {
 
-constexpr int mutationsPerEntry = 200;
+int mutationsPerEntry() {
+    const int wanted = qEnvironmentVariableIntValue("OPSCOPE_MUTATIONS");
+    return wanted > 0 ? wanted : 200;
+}
 
 struct Finding {
     const char* name;
@@ -81,11 +84,11 @@ private slots:
         QVERIFY(!seeds.isEmpty());
         std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): every run must try the same files.
         int accepted = 0;
-        for (int round = 0; round < mutationsPerEntry; ++round) {
+        for (int round = 0; round < mutationsPerEntry(); ++round) {
             const QByteArray seed = fileContent(seeds[random() % seeds.size()].filePath());
             accepted += fuzz::isAccepted(entry, fuzz::mutated(seed, entry.encoding, random));
         }
-        QVERIFY2(accepted > 0 && accepted < mutationsPerEntry, qPrintable(toText(accepted)));
+        QVERIFY2(accepted > 0 && accepted < mutationsPerEntry(), qPrintable(toText(accepted)));
     }
 
 private:

@@ -118,6 +118,11 @@ def daq_seeds() -> Seeds:
 def tflite_seeds() -> Seeds:
     yield from shared("tflite/*.tflite")
     yield from converted_seeds("tflite")
+    sys.path.append(str(ROOT / "tools"))
+    from rig.litert.cases import drawn_cases
+
+    with tempfile.TemporaryDirectory() as folder:
+        yield from (case.path.read_bytes() for case in drawn_cases(range(2), Path(folder)))
 
 
 def ort_seeds() -> Seeds:
