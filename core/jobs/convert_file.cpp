@@ -112,6 +112,14 @@ QString outputPathBeside(const QString& modelPath, const Target& target) {
                                         targetToWrite(target).exporter->format);
 }
 
+ModelChoices choicesToShow(const FileRequest& request, bool keepsBatchOpen) {
+    ModelChoices choices = request.choices;
+    choices.model.keepSymbolicBatch = choices.model.keepSymbolicBatch || keepsBatchOpen;
+    if (!choices.model.keepSymbolicBatch)
+        choices.convert.erase(dynamicBatchOption);
+    return choices;
+}
+
 std::pair<std::shared_ptr<const Document>, ExportOptions> openToConvert(const FileRequest& request,
                                                                         const Progress& progress) {
     std::shared_ptr<const Document> document =
@@ -150,7 +158,9 @@ FileResult convertFile(const FileRequest& request, const Progress& progress) {
         *document, request, {request.outputPath, target, options, request.checks.verify, request.checks.tolerance},
         progress);
     if (conversion.outcome == Conversion::Outcome::Refused)
-        return {Outcome::Refused, refusalText(conversion.assessment)};
+        return {.outcome = Outcome::Refused,
+                .message = refusalText(conversion.assessment),
+                .keptBatchOpen = options.contains(dynamicBatchOption)};
     if (conversion.outcome == Conversion::Outcome::Mismatch)
         return {Outcome::Mismatch, fill(Text::tr("not written: %1"), conversion.verification.message)};
     const bool isChecked = conversion.verification.outcome == Verification::Outcome::Checked;

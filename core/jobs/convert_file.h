@@ -40,8 +40,9 @@ struct FileResult {
 
     Outcome outcome = Outcome::Refused;
     QString message;
-    ModelPorts ports;   ///< Only with NeedsShapes.
-    QStringList models; ///< Only with Folder.
+    ModelPorts ports;           ///< Only with NeedsShapes.
+    QStringList models;         ///< Only with Folder.
+    bool keptBatchOpen = false; ///< Only with Refused.
 };
 
 /// The endings of the files that Opscope converts to.
@@ -56,6 +57,9 @@ Target targetToWrite(const Target& target, const QString& format);
 /// Where the file for that target goes: beside a model's file or folder, with its name and the format's ending.
 QString outputPathBeside(const QString& modelPath, const Target& target);
 
+/// For showing the request's model. An open batch that was asked for many models at once counts only if
+/// `keepsBatchOpen`.
+ModelChoices choicesToShow(const FileRequest& request, bool keepsBatchOpen = false);
 /// The model that the request converts, and the options that apply to it and to the format. Throws as `convertFile`.
 std::pair<std::shared_ptr<const Document>, ExportOptions> openToConvert(const FileRequest& request,
                                                                         const Progress& progress = {});

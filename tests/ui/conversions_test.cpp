@@ -201,6 +201,17 @@ private slots:
         m_user->click("OK");
         QVERIFY(endsWith(1, Outcome::Checked));
         QCOMPARE(firstInputOf("open.tflite"), "?, 5, 7, 3");
+
+        m_user->click("Compare", m_user->window().findChild<ConversionsPanel*>());
+        EVENTUALLY(m_user->workspace().compoundPage()->modelPages()[0]->session().assessment());
+        m_user->workspace().closeCurrent();
+        QCoreApplication::processEvents();
+        drop({m_user->write("last.onnx", "g (float[n, 2] x) => (float[2] y) <int64 i = {-1}> { y = Gather (x, i) }")});
+        QCOMPARE(queue().rowCount(), 3);
+        QVERIFY(endsWith(2, Outcome::Refused));
+        clickAction(2, "Show Problems");
+        QVERIFY(m_user->waitForModel());
+        QCOMPARE(m_user->session().assessment()->findings.at(0).verdict.cause().code, "needs-fixed-batch");
     }
 
     void aTableOfScalesIsChosenWithTheShapes() {

@@ -106,7 +106,9 @@ private slots:
         for (QCheckBox* box : dialog.findChildren<QCheckBox*>())
             box->toggle();
         dialog.accept();
-        QVERIFY(dialog.choices().convert == ExportOptions({{"channels-last", {"y"}}, {"float", {}}}));
+        QVERIFY(dialog.choices().convert ==
+                ExportOptions({{"channels-last", {"y"}}, {"dynamic-batch", {}}, {"float", {}}, {"float16", {}}}));
+        QVERIFY(dialog.choices().model.keepSymbolicBatch);
     }
 };
 

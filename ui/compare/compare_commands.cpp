@@ -63,7 +63,7 @@ void compareWithDiscarded(Workspace& workspace, const FileRequest& request) {
             throw Error("%1", failureLines(*model, conversion).join('\n'));
         return openDocument(path, {}, progress);
     };
-    openComparison(workspace, {{ModelSource{request.modelPath, request.choices, request.open},
+    openComparison(workspace, {{ModelSource{request.modelPath, choicesToShow(request), request.open},
                                 ModelSource{.make = convert, .nominalPath = request.outputPath}}});
 }
 

@@ -272,7 +272,8 @@ void ConversionsPanel::compare(int row) {
 void ConversionsPanel::openModel(int row) {
     const FileRequest& request = m_queue.item(row).request;
     m_workspace.setTarget(request.target);
-    m_workspace.openModel(request.modelPath, request.choices).showFirstProblem();
+    m_workspace.openModel(request.modelPath, choicesToShow(request, m_queue.item(row).result.keptBatchOpen))
+        .showFirstProblem();
     emit problemsRequested();
 }
 

@@ -94,7 +94,7 @@ void editConversionOptions(Workspace& workspace) {
 void openBesideSource(Workspace& workspace, const FileRequest& request) {
     const auto full = [](const QString& path) { return QDir::cleanPath(QDir::current().absoluteFilePath(path)); };
     workspace.setTarget(request.target);
-    openComparison(workspace, {{ModelSource{full(request.modelPath), request.choices, request.open},
+    openComparison(workspace, {{ModelSource{full(request.modelPath), choicesToShow(request), request.open},
                                 ModelSource{full(request.outputPath)}}});
 }
 
