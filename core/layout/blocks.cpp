@@ -28,11 +28,13 @@ IdLists findProducers(const Graph& graph, const ScopedNodes& scoped) {
         indexOf[scoped.nodes[index]] = index;
     return {scoped.nodes.size(), [&](auto add) {
                 for (int32_t index = 0; index < std::ssize(scoped.nodes); ++index) {
-                    forEachRead(graph.nodes[scoped.nodes[index]], [&](ValueId value) {
-                        const NodeId producer = graph.values[value].producer;
+                    const auto follow = [&](NodeId producer) {
                         if (producer != noId && indexOf[producer] != noId && indexOf[producer] < index)
                             add(index, indexOf[producer]);
-                    });
+                    };
+                    const Node& node = graph.nodes[scoped.nodes[index]];
+                    forEachRead(node, [&](ValueId value) { follow(graph.values[value].producer); });
+                    std::ranges::for_each(node.controlInputs, follow);
                 }
             }};
 }
@@ -168,7 +170,7 @@ public:
         std::partial_sum(m_crossing.begin(), m_crossing.end(), m_crossing.begin());
     }
 
-    std::vector<int32_t> run(const Progress& progress) {
+    Blocks run(const Progress& progress) {
         std::vector<std::pair<int32_t, int32_t>> kinds; // Where one of each begins, and its length.
         for (const Stack& stack : findStacks(m_row, progress)) {
             const int32_t begin = bestBegin(stack);
@@ -178,12 +180,11 @@ public:
             if (m_blocks.size() > before && kinds.size() < maxKindsSought)
                 kinds.emplace_back(begin, stack.period);
         }
-        std::vector<int32_t> blockOf(m_order.size(), noId);
         int64_t covered = 0;
         for (const auto& [begin, end] : m_blocks)
             covered += end - begin;
         if (covered * leastCoveredShare < m_row.size())
-            return blockOf;
+            return {};
         for (const auto& [example, length] : kinds) {
             for (int32_t place = 0; place < m_row.size(); ++place) {
                 if (m_row.areEqual(example, place, length))
@@ -191,13 +192,10 @@ public:
             }
         }
         takeGaps();
-        int32_t number = 0;
-        for (const auto& [begin, end] : m_blocks) {
-            for (int32_t place = begin; place < end; ++place)
-                blockOf[m_order[place]] = number;
-            ++number;
-        }
-        return blockOf;
+        Blocks blocks{.stretches = std::move(m_blocks)};
+        for (const int32_t node : m_order)
+            blocks.order.push_back(m_scoped.nodes[node]);
+        return blocks;
     }
 
 private:
@@ -248,7 +246,7 @@ private:
 
 } // namespace
 
-std::vector<int32_t> findBlocks(const Graph& graph, const ScopedNodes& scoped, const Progress& progress) {
+Blocks findBlocks(const Graph& graph, const ScopedNodes& scoped, const Progress& progress) {
     return BlockFinder(graph, scoped).run(progress);
 }
 

@@ -5,7 +5,13 @@
 
 namespace opscope {
 
-/// For each of `scoped.nodes`, the number of its block, or noId. The numbers rise along the flow, from 0.
-std::vector<int32_t> findBlocks(const Graph& graph, const ScopedNodes& scoped, const Progress& progress);
+struct Blocks {
+    /// The nodes, producers first, so that each block's lie together.
+    std::vector<NodeId> order;
+    /// From the place in `order` at which each block begins to that after its end.
+    std::map<int32_t, int32_t> stretches;
+};
+
+Blocks findBlocks(const Graph& graph, const ScopedNodes& scoped, const Progress& progress);
 
 } // namespace opscope

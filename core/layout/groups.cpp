@@ -93,7 +93,7 @@ Item itemFor(const Piece& piece, const ScopedNodes& scoped, PieceCutter& cutter,
     if (piece.nodes.size() == 1)
         return {.node = scoped.nodes[piece.nodes.front()]};
     const Scope& scope = scoped.scopes[piece.scope];
-    Item group{.name = std::string(scope.name), .kind = scope.isChosen ? Group::Kind::Chosen : Group::Kind::Scope};
+    Item group{.name = std::string(scope.name), .kind = scope.kind};
     for (const Piece& inner : cutter.cut(piece))
         group.items.push_back(itemFor(inner, scoped, cutter, progress));
     if (group.items.size() == 1) {

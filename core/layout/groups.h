@@ -9,7 +9,7 @@ namespace opscope {
 using GroupId = int32_t; ///< In Groups::groups.
 
 struct Group {
-    enum class Kind : uint8_t { Scope, Range, Chosen };
+    enum class Kind : uint8_t { Scope, Range, Block, Chosen };
 
     /// Below its parent: "attention", "encoder/layer.0" where levels were merged, "layer.0 … layer.49" for a range.
     std::string name;

@@ -85,36 +85,39 @@ public:
         }
         if (around == noId)
             return;
-        const ScopeId own = newScope(around, group.name);
-        m_result.scopes[own].isChosen = true;
+        const ScopeId own = newScope(around, group.name, Group::Kind::Chosen);
         std::vector<Scope> path;
         for (ScopeId* place : places) {
             for (ScopeId scope = *place; scope != around; scope = m_result.scopes[scope].parent)
                 path.push_back(m_result.scopes[scope]);
             for (*place = own; !path.empty(); path.pop_back()) {
                 *place = child(*place, path.back().name);
-                m_result.scopes[*place].isChosen |= path.back().isChosen;
+                m_result.scopes[*place].kind = std::max(m_result.scopes[*place].kind, path.back().kind);
             }
         }
     }
 
 private:
-    ScopeId newScope(ScopeId parent, std::string name) {
+    ScopeId newScope(ScopeId parent, std::string name, Group::Kind kind) {
         m_result.scopes.push_back(
-            {m_result.madeNames.emplace_back(std::move(name)), parent, m_result.scopes[parent].depth + 1});
+            {m_result.madeNames.emplace_back(std::move(name)), parent, m_result.scopes[parent].depth + 1, kind});
         return static_cast<ScopeId>(m_result.scopes.size() - 1);
     }
 
     /// For a graph whose nodes are all in one scope.
     void scopeBlocks(const Progress& progress) {
-        const std::vector<int32_t> blockOf = findBlocks(m_graph, m_result, progress);
+        Blocks blocks = findBlocks(m_graph, m_result, progress);
+        if (blocks.stretches.empty())
+            return;
+        // In the file's order, what prepares a later node's weight might fall into a range of earlier blocks.
+        m_result.nodes = std::move(blocks.order);
+        m_result.readers = findReaders(m_graph, m_result.nodes);
         const QString pattern = Text::tr("block %1");
-        std::vector<ScopeId> scopes;
-        for (size_t index = 0; index < blockOf.size(); ++index) {
-            while (std::ssize(scopes) <= blockOf[index])
-                scopes.push_back(newScope(m_result.scopeOf[index], fill(pattern, scopes.size() + 1).toStdString()));
-            if (blockOf[index] != noId)
-                m_result.scopeOf[index] = scopes[blockOf[index]];
+        int32_t number = 0;
+        for (const auto& [begin, end] : blocks.stretches) {
+            const ScopeId scope =
+                newScope(m_result.scopeOf[begin], fill(pattern, ++number).toStdString(), Group::Kind::Block);
+            std::fill(m_result.scopeOf.begin() + begin, m_result.scopeOf.begin() + end, scope);
         }
     }
 

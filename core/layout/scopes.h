@@ -15,7 +15,7 @@ struct Scope {
     std::string_view name; ///< Points into the graph, or into ScopedNodes::madeNames.
     ScopeId parent = noId;
     int32_t depth = 0;
-    bool isChosen = false;
+    Group::Kind kind = Group::Kind::Scope;
 };
 
 /// The nodes that have a box, producers first. The other members are indexed like `nodes` and hold such indices.

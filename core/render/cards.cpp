@@ -83,6 +83,23 @@ std::string farName(const std::string& name) {
     return "← …" + end.mid(std::max<qsizetype>(end.indexOf('/'), 0)).toStdString();
 }
 
+/// "Conv, Add, Relu": the costliest first, as many as fit a short row, and without those that only quantize.
+std::string operatorsText(const Graph& graph, const std::vector<Cost>& costs, std::vector<NodeId> nodes) {
+    constexpr size_t maxLetters = 26;
+    std::ranges::stable_sort(nodes, std::greater(), [&](NodeId node) { return costs[node].macs.assumed; });
+    std::set<std::string_view> named = {"QuantizeLinear", "DequantizeLinear"};
+    std::string text;
+    for (const NodeId node : nodes) {
+        const std::string& op = graph.nodes[node].op;
+        if (!named.insert(op).second)
+            continue;
+        if (!text.empty() && text.size() + op.size() > maxLetters)
+            return text + ", …";
+        text += text.empty() ? op : ", " + op;
+    }
+    return text;
+}
+
 std::string badgeOf(const Group& group) {
     return (group.place == 0 ? fill("× %1", group.repeats) : fill(Text::tr("%1 of %2"), group.place + 1, group.repeats))
         .toStdString();
@@ -115,9 +132,13 @@ WrittenCard CardWriter::writeGroup(GroupId id, const GroupContents& contents) {
     if (group.repeats > 1)
         box.badge = m_scene.texts.add(badgeOf(group), TextStyle::Row);
     addRow(fill(Text::tr("%1 nodes"), group.nodeCount).toStdString(), {});
+    const std::vector<Cost>& costs = m_document.costs.ofGraph(m_scene.outline->graphId);
+    // Such a group's name says nothing of what it does.
+    if (group.kind == Group::Kind::Block || group.kind == Group::Kind::Chosen)
+        addRow(operatorsText(m_graph, costs, contents.nodes), {});
     Amount macs;
     for (const NodeId node : contents.nodes)
-        macs += m_document.costs[{m_scene.outline->graphId, node}].macs;
+        macs += costs[node].macs;
     if (!macs.isZero())
         addRow(Text::tr("MACs").toStdString(), amountText(macs, countText, 1).toStdString());
     if (contents.hiddenPorts > 0)

@@ -136,14 +136,14 @@ private slots:
         QVERIFY(!m_user->action("Group the Selection").isEnabled());
         QVERIFY(click(node("c"), Qt::ControlModifier));
         QVERIFY(press(Qt::CTRL | Qt::SHIFT | Qt::Key_G));
-        QCOMPARE(cardOf(node("b")), "group 1 | 3 nodes");
+        QCOMPARE(cardOf(node("b")), "group 1 | 3 nodes | Relu, Neg, Abs");
         QCOMPARE(cardOf(node("d")), "Add");
 
         m_user->write("chain.onnx",
                       qPrintable(QString(graph).replace("[a] a = Relu(x)", "n = Exp(x) [a] a = Relu(n)")));
         QVERIFY(press(Qt::Key_F5));
         QCOMPARE(model().main().nodes.size(), 5U);
-        QCOMPARE(cardOf(node("c")), "group 1 | 3 nodes");
+        QCOMPARE(cardOf(node("c")), "group 1 | 3 nodes | Relu, Neg, Abs");
         QVERIFY(press(Qt::CTRL | Qt::ALT | Qt::Key_G));
         QCOMPARE(cardOf(node("b")), "Neg");
         QVERIFY(scene().frames.empty());

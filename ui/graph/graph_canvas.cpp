@@ -56,6 +56,12 @@ QRectF startOf(const Scene& scene, const QSizeF& view) {
     return scene.layout.boxes[reader == noId ? first : reader];
 }
 
+/// As broad as `whole`, where `part` begins along the flow.
+QRectF stripAcross(const QRectF& whole, const QRectF& part, bool isHorizontal) {
+    return isHorizontal ? QRectF(part.x(), whole.y(), 1, whole.height())
+                        : QRectF(whole.x(), part.y(), whole.width(), 1);
+}
+
 /// The boxes and the labels that lie as far along the flow as `area` does.
 QRectF contentsAlong(const Scene& scene, QRectF area) {
     if (scene.options.isHorizontal)
@@ -132,9 +138,7 @@ void GraphCanvas::openAtStart() {
         if (m_camera.showsAll())
             return;
         for (const QRectF& whole : {m_scene->bounds(), contentsAlong(*m_scene, m_camera.area())}) {
-            const QRectF strip = isHorizontal ? QRectF(start.x(), whole.y(), 1, whole.height())
-                                              : QRectF(whole.x(), start.y(), whole.width(), 1);
-            if (m_camera.fitAcross(strip, isHorizontal))
+            if (m_camera.fitAcross(stripAcross(whole, start, isHorizontal), isHorizontal))
                 break;
         }
     };
@@ -143,7 +147,8 @@ void GraphCanvas::openAtStart() {
         return;
     // Exporters put screenfuls of arithmetic on sizes and masks before the first layer.
     if (const QRectF& first = m_scene->layout.boxes[m_scene->firstComputing]; !m_camera.area().contains(first))
-        openAt(first.translated(isHorizontal ? QPointF(-width() * leadShare, 0) : QPointF(0, -height() * leadShare)));
+        openAt(isHorizontal ? first.translated(-std::min(width() * leadShare, first.x()), 0)
+                            : first.translated(0, -std::min(height() * leadShare, first.y())));
 }
 
 void GraphCanvas::setCamera(const Camera& camera) {
@@ -192,8 +197,18 @@ void GraphCanvas::bringIntoView(Item item, bool toRead) {
 
 void GraphCanvas::fitAcross(Item item) {
     const QRectF rect = m_scene->rectOf(item);
-    if (Camera moved = m_camera; !rect.isNull() && moved.fitAcross(rect, m_scene->options.isHorizontal))
-        setCamera(moved);
+    Camera moved = m_camera;
+    if (rect.isNull() || !moved.fitAcross(rect, m_scene->options.isHorizontal))
+        return;
+    // The frame around it too, if that costs next to nothing.
+    if (const GroupId around = m_scene->outline->groupAround(item); around != noId) {
+        const QRectF frame = m_scene->rectOf({Item::Kind::Group, around});
+        const bool isHorizontal = m_scene->options.isHorizontal;
+        if (Camera wider = moved;
+            wider.fitAcross(stripAcross(frame, rect, isHorizontal), isHorizontal) && wider.zoom() >= 0.9 * moved.zoom())
+            moved = wider;
+    }
+    setCamera(moved);
 }
 
 Spot GraphCanvas::spotOf(Item item) const {
