@@ -16,7 +16,17 @@ constexpr qsizetype maxOperatorsNamed = 8;
 constexpr size_t fewestOperatorsOfType = 3;
 
 /// What lies behind findings that may differ in operator and in code.
-enum class Root : uint8_t { Own, OpenSizes, UnknownShapes, PerChannel, Quantization, Opset, NotConstant, Type };
+enum class Root : uint8_t {
+    Own,
+    OpenSizes,
+    UnknownShapes,
+    PerChannel,
+    Quantization,
+    Opset,
+    NotConstant,
+    Type,
+    Consequence
+};
 
 /// The root, and what else the findings of one group agree in.
 using GroupKey = std::tuple<Root, std::string, Status, Cause, QString>;
@@ -97,6 +107,8 @@ QString refusedType(const Verdict& verdict) {
 Root modelWideRootOf(const Finding& finding) {
     const QString& code = finding.verdict.cause().code;
     const std::span<const Remedy> remedies = finding.verdict.remedies();
+    if (isAmong(code, {outsidePartitionCode, "partition-dropped", "after-stop", "no-fallback"}))
+        return Root::Consequence;
     if (code.contains("quantiz") || isQuantizer(finding.op))
         return Root::Quantization;
     if (code == "version-not-supported")
@@ -138,6 +150,9 @@ public:
         }
         for (const auto& [key, place] : m_places)
             name(m_groups[place], key);
+        std::ranges::stable_partition(m_groups, [](const CauseGroup& group) {
+            return group.findings.empty() || modelWideRootOf(*group.findings.front()) != Root::Consequence;
+        });
         return std::move(m_groups);
     }
 
@@ -224,6 +239,9 @@ private:
             break;
         case Root::NotConstant:
             group.subject = operatorOr(Text::tr("Inputs that are not constant"));
+            break;
+        case Root::Consequence:
+            group.subject = Text::tr("Held back by other nodes");
             break;
         case Root::Type:
             group.subject = fill(Text::tr("The type %1"), std::get<Cause>(key).values.front());

@@ -31,7 +31,7 @@ struct CauseGroup {
     QString operators() const;
 };
 
-/// In the order of their first problems and findings, so that a root cause comes before its consequences.
+/// In the order of their first problems and findings, but that the nodes which only others hold back come last.
 std::vector<CauseGroup> causesOf(const Document& document, const Assessment& assessment);
 
 } // namespace opscope

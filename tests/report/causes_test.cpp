@@ -128,6 +128,20 @@ private slots:
         QCOMPARE(checked.headings(), QStringList("Inputs that are not constant (2)"));
     }
 
+    void whatIsOnlyHeldBackIsOneCauseAndComesLast() {
+        const Checked checked(modelAt17("g (float[2] x) => (float[2] y) { a = Relu(x) b = Tanh(a) y = Ceil(b) }"),
+                              "ort-cpu");
+        Assessment assessment = checked.assessment;
+        const Verdict held{{"outside-partition", "It could run.", QString("Mend the others.")}, Status::Unsupported};
+        assessment.findings = {
+            {"Relu", held, {{mainGraph, 0}}},
+            {"Tanh", held, {{mainGraph, 1}}},
+            {"Ceil", {{"operator-not-supported", "It is lacking."}, Status::Unsupported}, {{mainGraph, 2}}}};
+        const std::vector<CauseGroup> causes = causesOf(checked.document, assessment);
+        QCOMPARE(causes.size(), 2U);
+        QCOMPARE(causes.back().heading(), "Held back by other nodes (2)");
+    }
+
     void operatorsThatATargetLacksAreACauseEach() {
         const Checked checked(modelAt17("g (float[2] x) => (float[2] y) { a = Asin(x) b = Acos(a) y = Asin(b) }"),
                               "ort-nnapi");

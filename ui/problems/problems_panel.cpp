@@ -138,7 +138,8 @@ QString ProblemsPanel::headline() const {
     const std::shared_ptr<const Assessment>& assessment = session()->assessment();
     if (!assessment)
         return tr("No verdicts yet.");
-    QString answer = fill(!assessment->passes()          ? tr("It does not run on %1.")
+    QString answer = fill(!assessment->problems.empty()  ? tr("It does not run on %1.")
+                          : !assessment->passes()        ? tr("Not all of it runs on %1.")
                           : assessment->findings.empty() ? tr("No problems: every node runs on %1.")
                                                          : tr("It runs on %1, with these reservations."),
                           assessment->target.name);

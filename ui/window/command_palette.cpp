@@ -172,7 +172,7 @@ private:
 } // namespace
 
 void addCommandPalette(Features& features) {
-    features.commands.push_back({.text = Text::tr("Command &Palette…"),
+    features.commands.push_back({.text = Text::tr("Command Pa&lette…"),
                                  .menu = CommandFeature::Menu::Tools,
                                  .needs = CommandFeature::Needs::Nothing,
                                  .shortcut = Qt::CTRL | Qt::SHIFT | Qt::Key_P,
