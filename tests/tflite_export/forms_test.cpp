@@ -76,6 +76,9 @@ private slots:
             "y = Conv<pads = [1,1,1,1], strides = [2,2], group = 4>(x, w)", "PAD DEPTHWISE_CONV_2D");
         row("TensorFlow's is", image + "float[6,2,3,3] w", "int64[8] e = {0,0,0,0,0,0,1,1}",
             "a = Pad(x, e) y = Conv<strides = [2,2], group = 2>(a, w)", "CONV_2D");
+        row("a computed bias is added afterwards", image + "float[4,4,1,1] w", "",
+            "g = GlobalMaxPool(x) b = Squeeze(g) c = Conv(x, w, b) y = ConvTranspose(c, w, b)",
+            "REDUCE_MAX CONV_2D ADD TRANSPOSE_CONV ADD");
         row("a signal", "float[1,4,9] x, float[5,4,3] w", "", "y = Conv<dilations = [2]>(x, w)",
             "RESHAPE TRANSPOSE CONV_2D RESHAPE TRANSPOSE");
         row("a volume", "float[1,2,4,5,6] x, float[3,2,2,3,3] w", "", "y = Conv<pads = [0,1,1,1,1,1]>(x, w)",

@@ -1,4 +1,5 @@
 // Conv and ConvTranspose.
+#include "formats/tflite/lowering/arithmetic.h"
 #include "formats/tflite/lowering/frame.h"
 #include "formats/tflite/lowering/movement.h"
 #include "formats/tflite/lowering/operators.h"
@@ -14,8 +15,18 @@ constexpr int64_t maxSeparateGroups = 4;
 
 /// Without one, CONV_2D does not load and DEPTHWISE_CONV_2D crashes.
 View biasOf(const Context& call, int64_t channels) {
-    return call.has(2) ? reshaped(call.input(2), {channels})
-                       : constantView(call.builder, Tensor::splat(0.0F, {channels}));
+    return call.has(2) && call.input(2).isConstant() ? reshaped(call.input(2), {channels})
+                                                     : constantView(call.builder, Tensor::splat(0.0F, {channels}));
+}
+
+/// As an operand of the layer, it would crash the GPU.
+View withComputedBias(const Context& call, const View& result) {
+    const View y = reshaped(result, call.resultDims());
+    if (!call.has(2) || call.input(2).isConstant())
+        return y;
+    Dims dims(y.rank() - 1, 1);
+    dims[0] = y.dims[1];
+    return y + reshaped(call.input(2), dims);
 }
 
 /// Takes a PAD of zeros before the image into the windows, where SAME may then stand for it.
@@ -77,7 +88,7 @@ void lowerConv(Context& call) {
                                             {storedAs(padding ? x : framed(x, sweep, 0), order),
                                              storedAs(weights, weightOrder), plain(biasOf(call, weights.dims[0]))},
                                             sweptType(x, sweep, weights.dims[0]), std::move(options));
-    call.set(reshaped(viewOf(call.builder, result, order), call.resultDims()));
+    call.set(withComputedBias(call, viewOf(call.builder, result, order)));
 }
 
 /// TRANSPOSE_CONV has no dilation, and gives no output beyond its kernel's reach. Zeros in the kernel do for both.
@@ -144,7 +155,7 @@ void lowerConvTranspose(Context& call) {
         parts.push_back(transposedConvolution(sliced(x, 1, group * inputs, inputs),
                                               sliced(weights, 0, group * inputs, inputs),
                                               sliced(bias, 0, group * outputs, outputs), sweep));
-    call.set(reshaped(concatenated(std::move(parts), 1), call.resultDims()));
+    call.set(withComputedBias(call, concatenated(std::move(parts), 1)));
 }
 
 } // namespace
