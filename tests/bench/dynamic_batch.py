@@ -42,9 +42,12 @@ def sample(model: ort.InferenceSession, random: np.random.Generator) -> dict[str
     return feeds
 
 
-def error_of(original: Path, opened: Path) -> float:
-    """The largest difference, as a share of the largest value of its output."""
-    single = session(original)
+def error_of(original: Path, opened: Path) -> float | None:
+    """The largest difference, as a share of the largest value of its output. None if the original does not load."""
+    try:
+        single = session(original)
+    except ort.capi.onnxruntime_pybind11_state.Fail:
+        return None
     random = np.random.default_rng(1)
     samples = [sample(single, random) for _ in range(BATCH)]
     runs: list[Arrays] = [single.run(None, feeds) for feeds in samples]
@@ -64,6 +67,7 @@ def main(*names: str) -> int:
     rows = []
     faults = 0
     for model in models:
+        print(model.stem, file=sys.stderr)
         with tempfile.TemporaryDirectory() as folder:
             opened = Path(folder) / "open.onnx"
             done = run([program("opscope-cli"), "fix", model, "-o", opened, "--dynamic-batch"], allowed=ANSWERS)
@@ -71,12 +75,9 @@ def main(*names: str) -> int:
                 faults += model in zoo or done.exit_code != FINDING
                 rows.append([model.stem, done.exit_code, "", done.err.strip().rpartition("saved. ")[2]])
                 continue
-            try:
-                error = error_of(model, opened)
-                figure = f"{error:.0e}"
-            except ort.capi.onnxruntime_pybind11_state.NotImplemented:
-                error, figure = 0.0, "the original does not load"
-            faults += not error <= TOLERANCE
+            error = error_of(model, opened)
+            figure = "ONNX Runtime does not load the original" if error is None else f"{error:.0e}"
+            faults += error is not None and not error <= TOLERANCE
             changes = re.search(r"^batch\s+(\d+)", done.out, re.MULTILINE)
             rows.append([model.stem, done.exit_code, changes[1] if changes else 0, figure])
     print_table(["model", "exit status", "changes for the batch", "error at a batch of 3, or why it was refused"], rows)

@@ -66,11 +66,18 @@ int main(int argc, char** argv) {
         const std::shared_ptr<const Model> model = session.document()->source;
         const Graph& graph = model->main();
         const NodeRef softmax = nodeOf(graph, "Softmax");
+        ModelOptions pinned;
+        for (const OpenSymbol& symbol : session.document()->symbols) {
+            if (symbol.isOfInput)
+                pinned.symbolSizes.emplace(symbol.name, 16);
+        }
         const std::pair<const char*, rewrite::Edit> edits[] = {
             {"rename an output", rewrite::Rename{{{ValueRef{mainGraph, graph.outputs.front()}, "result"}}}},
             {"rename a node", rewrite::Rename{{{softmax, graph.nodes[softmax.node].name + "_renamed"}}}},
             {"change an attribute", rewrite::SetAttribute{softmax, "axis", int64_t{1}}},
-            {"bypass a node", rewrite::BypassNode{softmax}}};
+            {"bypass a node", rewrite::BypassNode{softmax}},
+            {"delete half of the nodes", rewrite::DeleteNodes{{softmax}}},
+            {"pin the sizes, which changes every shape", rewrite::ChoosePorts{pinned}}};
         for (const auto& [step, edit] : edits) {
             measure(workspace, step, [&, &edit = edit] { applyEdits(session, {}, {edit}); });
             if (session.history().index() != 1)

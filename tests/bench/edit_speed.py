@@ -29,7 +29,10 @@ def main(name: str = "gpt2_10k", target: str = "daq") -> int:
     print(f"{name} on {target}: opening takes {opening:.0f} ms from the program's start\n")
     print_table(
         ["step", "ms", "of opening", "of the first opening in a window that is up"],
-        [[step, f"{ms:.0f}", f"{ms / opening:.2f}", f"{ms / medians['first opening']:.2f}"] for step, ms in medians.items()],
+        [
+            [step, f"{ms:.0f}", f"{ms / opening:.2f}", f"{ms / medians['first opening']:.2f}"]
+            for step, ms in medians.items()
+        ],
     )
     return 0 if all(ms < BUDGET * opening for step, ms in medians.items() if "opening" not in step) else 1
 

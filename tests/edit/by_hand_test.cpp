@@ -1,5 +1,6 @@
 // The edits that a person makes one at a time.
 #include "edit/checks.h"
+#include "edit/manual/carried_analysis.h"
 #include "edit/manual/manual_edits.h"
 #include "onnx/onnx_text.h"
 
@@ -34,6 +35,23 @@ QString portsText(const Edited& edited) {
     for (const ValueId output : graph.outputs)
         outputs << toText(graph.values[output].name + ' ' + graph.values[output].type.shapeText());
     return inputs.join(", ") + " -> " + outputs.join(", ");
+}
+
+/// All that the working graph says of each node.
+QString analysisText(const Document& document) {
+    QString text = document.notes.join(' ');
+    const Graph& graph = document.working.main();
+    for (const Node& node : graph.nodes) {
+        const NodeRef source = node.origin.front();
+        text += fill("\n%1 %2 of %3, %4 bytes:", nodeText(node), node.name, source.node,
+                     document.costs[source].activationBytes.assumed);
+        for (const auto* values : {&node.inputs, &node.outputs}) {
+            for (const ValueId id : *values)
+                text += fill(" %1 %2 by %3", graph.values[id].name, graph.values[id].type.text(),
+                             graph.values[id].producer);
+        }
+    }
+    return text + '\n' + toText(document.totalCost.activationBytes.assumed);
 }
 
 Edited renamed(const Document& document, const std::vector<std::pair<std::string, std::string>>& names) {
@@ -88,6 +106,22 @@ private slots:
         QVERIFY(edited.document->warnings.isEmpty());
         QCOMPARE(portsText(applyEdit(*edited.document, SetAttribute{{mainGraph, 0}, "strides", {}})),
                  "x, k -> y N×1×7×7, z N×1×7×7");
+    }
+
+    void anAnalysisIsCarriedOverOnlyWhereItHolds() {
+        const Document model = documentOf(pooling, {.keepSymbolicBatch = true});
+        const auto isCarried = [&](const Edit& edit, const LocalChange& change) {
+            const std::shared_ptr<const Document> edited = applyEdit(model, edit).document;
+            QTest::qCompare(analysisText(*edited), analysisText(analyze(edited->source, model.options)), "edited",
+                            "anew", __FILE__, __LINE__);
+            return carriedAnalysis(model, edited->source, change).has_value();
+        };
+        QVERIFY(isCarried(renameByNames(*model.source, {{"x", "image"}, {"y", "result"}, {"relu", "clamp"}}), {}));
+        QVERIFY(isCarried(SetAttribute{{mainGraph, 0}, "kernel_shape", Dims{1, 1}}, {.retuned = 0}));
+        QVERIFY(!isCarried(SetAttribute{{mainGraph, 0}, "strides", Dims{4, 4}}, {.retuned = 0}));
+        QVERIFY(isCarried(BypassNode{{mainGraph, 1}}, {.bypassed = 1}));
+        for (const NodeId node : {0, 2, 3})
+            QVERIFY(!isCarried(BypassNode{{mainGraph, node}}, {.bypassed = node}));
     }
 
     void aBypassKeepsThePorts_data() {

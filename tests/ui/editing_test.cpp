@@ -280,7 +280,7 @@ private slots:
         QVERIFY(m_user->open(m_user->write(
             "flat.onnx", "flat (float[1, 2, 3] x) => (float[1, 6] y) <int64[2] to = {1, -1}> { y = Reshape(x, to) }")));
         pressWhenThere("Batch…");
-        typeAndAccept("N");
+        typeAndAccept("N", "Size");
         QVERIFY(reaches(1));
         QCOMPARE(model().main().values[model().main().outputs[0]].type.text(), "float32[N, 6]");
         saveAs("open.onnx");

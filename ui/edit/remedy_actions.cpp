@@ -100,23 +100,40 @@ private:
                                                           : openPorts(Text::tr("Give Sizes…"));
     }
 
+    /// Where to cut is found in the step, since it takes a walk over the graph.
     RemedyAction endBefore() const {
-        const std::vector<ValueId> outputs = outputsBefore(*m_session.document(), m_nodes);
-        if (outputs.empty())
-            return m_nodes.empty() ? openPorts(Text::tr("Choose the Outputs…")) : RemedyAction();
-        return choosing(Text::tr("Cut Before It"), withOutputs(*m_session.revision(), outputs));
+        if (m_nodes.empty())
+            return openPorts(Text::tr("Choose the Outputs…"));
+        const Document& document = *m_session.document();
+        const NodeRef first = m_nodes.front();
+        const auto isComputed = [&](ValueId id) {
+            return id != noId && document.source->value({first.graph, id}).producer != noId &&
+                   !document.constantOf({first.graph, id});
+        };
+        if (std::ranges::none_of(document.source->node(first).inputs, isComputed))
+            return {};
+        const auto step = [nodes = m_nodes](const Revision& base, const Progress& progress) {
+            const std::vector<ValueId> outputs = outputsBefore(*base.document, nodes);
+            if (outputs.empty())
+                throw Error(Text::tr("Everything is computed from that, so nothing would be left of the model."));
+            return revised(base, withOutputs(base, outputs), progress);
+        };
+        const QString text = Text::tr("Cut Before It");
+        return {text, [&session = m_session, text, step] { session.revise(text, step); }};
     }
 
     RemedyAction startAfter() const {
-        const Document& document = *m_session.document();
-        const std::vector<ValueId> values = valuesLeaving(document, m_nodes);
-        const auto hasShape = [&](ValueId id) { return document.costed().typeOf({mainGraph, id}).dims().has_value(); };
-        const std::vector<PortSummary> outputs = portsOf(document).outputs;
-        const auto isOutput = [&](ValueId id) {
-            return std::ranges::count(outputs, document.source->main().values[id].name, &PortSummary::name) > 0;
+        if (m_nodes.size() != 1 || m_nodes.front().graph != mainGraph)
+            return {};
+        const Document& document = m_session.document()->costed();
+        std::vector<ValueId> values = document.source->node(m_nodes.front()).outputs;
+        std::erase(values, noId);
+        const auto canStart = [&](ValueId id) {
+            const ValueRef working = document.workingValues[mainGraph][id];
+            return working.isValid() && document.working.value(working).type.dims() &&
+                   std::ranges::count(document.working.main().outputs, working.value) == 0;
         };
-        if (m_nodes.size() != 1 || values.empty() || !std::ranges::all_of(values, hasShape) ||
-            std::ranges::any_of(values, isOutput))
+        if (values.empty() || !std::ranges::all_of(values, canStart))
             return {};
         return choosing(Text::tr("Start After It"), {startingAt(document, values), m_session.choices().convert});
     }

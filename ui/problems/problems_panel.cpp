@@ -25,8 +25,6 @@ constexpr int iconSide = 16;
 constexpr int textLeft = iconSide + padding;
 /// Scrolling by pixels measures every row, which takes too long for more than this many.
 constexpr int maxSmoothRows = 200;
-/// Finding what a remedy would do takes a walk over the graph.
-constexpr int maxRowsWithButtons = 40;
 
 /// Wraps a cause's heading, reason and remedy to the width of the tree. Its buttons are an editor that stays open.
 class CauseDelegate : public PrintableDelegate {
@@ -177,7 +175,7 @@ void ProblemsPanel::showRemedies() {
     m_modelRemedies = makeModelRemedies(m_workspace, *session());
     if (m_modelRemedies)
         static_cast<QVBoxLayout*>(layout())->insertWidget(1, m_modelRemedies);
-    for (int row = 0; row < std::min(m_model->rowCount(), maxRowsWithButtons); ++row)
+    for (int row = 0; row < std::min(m_model->rowCount(), maxSmoothRows); ++row)
         m_tree->openPersistentEditor(m_model->index(row, 0));
     m_tree->doItemsLayout();
 }

@@ -162,7 +162,7 @@ Edited applyByHand(const Document& document, const Rename& edit, const Progress&
             piece.note({toText(*place), "rename", toText(*place), toText(name)});
         *place = name;
     }
-    return std::move(piece).finish();
+    return std::move(piece).finish(LocalChange());
 }
 
 Edited applyByHand(const Document& document, const SetMetadata& edit, const Progress& progress) {
@@ -179,7 +179,7 @@ Edited applyByHand(const Document& document, const SetMetadata& edit, const Prog
     model.doc = edit.doc;
     model.metadata = edit.entries;
     piece.note({Text::tr("model"), "metadata"});
-    return std::move(piece).finish();
+    return std::move(piece).finish(LocalChange());
 }
 
 Edited applyByHand(const Document& document, const ReorderPorts& edit, const Progress& progress) {

@@ -65,7 +65,7 @@ Edited applyByHand(const Document& document, const SetAttribute& edit, const Pro
     change.after = nodeText(node);
     piece.note(std::move(change));
     piece.doubtResultsOf(at);
-    return std::move(piece).finish();
+    return std::move(piece).finish(LocalChange{.retuned = at.node});
 }
 
 Edited applyByHand(const Document& document, const BypassNode& edit, const Progress& progress) {
@@ -106,7 +106,7 @@ Edited applyByHand(const Document& document, const BypassNode& edit, const Progr
         graph.nodes.erase(graph.nodes.begin() + at.node);
     }
     finishEdit(model, reads);
-    return std::move(piece).finish();
+    return std::move(piece).finish(LocalChange{.bypassed = at.node});
 }
 
 Edited applyByHand(const Document& document, const DeleteNodes& edit, const Progress& progress) {

@@ -70,7 +70,8 @@ Workpiece::Workpiece(const Document& document, Options options, const Progress& 
         m_options = document.options;
     } else {
         m_start = editableForm(document, progress);
-        m_rewrite = startRewrite(*m_start);
+        m_isAsGiven = startsUnchanged(*m_start);
+        m_rewrite = m_isAsGiven ? Rewrite{*m_start->source} : startRewrite(*m_start);
         m_options.keepSymbolicBatch = document.options.keepSymbolicBatch;
     }
 }
@@ -194,10 +195,14 @@ Document Workpiece::analyzeAndDeclare(const std::shared_ptr<Model>& model) const
     return document;
 }
 
-Edited Workpiece::finish() && {
+Edited Workpiece::finish(const std::optional<LocalChange>& change) && {
     carryNames();
     ValueMap map = m_start ? ValueMap(*m_start->source, m_rewrite) : ValueMap();
-    Document document = analyzeAndDeclare(std::make_shared<Model>(std::move(m_rewrite.model)));
+    const auto edited = std::make_shared<Model>(std::move(m_rewrite.model));
+    std::optional<Document> carried = change && m_isAsGiven ? carriedAnalysis(m_given, edited, *change) : std::nullopt;
+    if (carried)
+        carried->options = m_options;
+    Document document = carried ? std::move(*carried) : analyzeAndDeclare(edited);
     document.path = editedPath(m_given);
     if (!m_given.source->format.needsTranslation)
         document.fileWarnings = m_given.fileWarnings;

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "edit/edit.h"
+#include "edit/manual/carried_analysis.h"
 
 namespace opscope::rewrite {
 
@@ -34,7 +35,8 @@ public:
     /// Likewise for what a node of any graph gives.
     void doubtResultsOf(NodeRef node);
 
-    Edited finish() &&;
+    /// With `change`, the edit has done no more than that.
+    Edited finish(const std::optional<LocalChange>& change = {}) &&;
 
 private:
     void carryNames();
@@ -45,6 +47,7 @@ private:
     std::shared_ptr<const Document> m_start; ///< Null while the options are kept.
     Rewrite m_rewrite;
     ModelOptions m_options;
+    bool m_isAsGiven = true; ///< Whether the model started as the source is.
     std::vector<ValueId> m_doubted;
 };
 
