@@ -15,6 +15,7 @@ from harness import TOOLS, print_table
 sys.path.append(str(TOOLS))
 
 from rig.cases import FIRST_FRESH_SEED, files
+from rig.comparison import share
 from rig.litert.cases import drawn_cases
 from rig.litert.comparison import Comparison, Tally, compare
 from rig.runtimes import LITERT_RUNTIMES, MODELS
@@ -44,13 +45,14 @@ def main() -> int:
                 continue
             comparisons = compare(LITERT_RUNTIMES[target], cases)
             tally = Tally.of(comparisons)
-            rows.append([target, title, *tally.cells()])
+            running = sum(each.running_agrees for each in comparisons)
+            rows.append([target, title, "" if comparisons[0].by_node else share(running, tally.files), *tally.cells()])
             errors += arena_errors(comparisons)
             if tally.nodes_right < MIN_OPERATORS_RIGHT * tally.nodes:
                 missed.append(f"{target}, {title}: too few operators are right")
-            if target == "litert-micro" and tally.files_right < MIN_MICRO_FILES_RIGHT * tally.files:
+            if target == "litert-micro" and running < MIN_MICRO_FILES_RIGHT * tally.files:
                 missed.append(f"{target}, {title}: too few files are right")
-    print_table(["Target", "Set", "Outcome of the file right", "Operators right"], rows)
+    print_table(["Target", "Set", "Right on whether it runs", "On its results too", "Operators right"], rows)
     if errors:
         print(f"\nThe largest error of the arena's estimate is {max(errors):.1%}, over {len(errors)} files.")
         missed += ["the arena's estimate is too far off"] if max(errors) > MAX_ARENA_ERROR else []

@@ -163,6 +163,16 @@ private slots:
         }
     }
 
+    void aComputedBiasCrashesTheGpu() {
+        LiteSketch sketch;
+        sketch.graph.inputs = {sketch.value({1, 4}), sketch.value({2})};
+        const ValueId weights = sketch.value({2, 4});
+        sketch.graph.values[weights].constant = Tensor::splat(1.0F, {2, 4});
+        sketch.graph.outputs = {sketch.add("FULLY_CONNECTED", {0, weights, 1}, sketch.value({1, 2}))};
+        QCOMPARE(problemCodes(assessed(sketch.model, "litert-gpu")), {"fails-load"});
+        QVERIFY(assessed(sketch.model, "litert").passes());
+    }
+
     void theArenaHoldsOnlyWhatIsLiveAtOnce() {
         constexpr int64_t valueBytes = 1 << 20;
         const Model model = chainOf("ABS NEG ABS NEG ABS", ElementType::Float32, {valueBytes / 4});

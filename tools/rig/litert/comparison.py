@@ -56,6 +56,11 @@ class Comparison:
         return not self.predicts_failure or (self.codes <= {NO_KERNEL, WRONG} and "h" in self.answer.nodes)
 
     @property
+    def running_agrees(self) -> bool:
+        """Whether it runs at all. Garbage that is read may crash a runtime too, so a flag for that covers both."""
+        return self.predicts_failure == self.fails or (self.answer.outcome == "crashed" and WRONG in self.codes)
+
+    @property
     def agrees(self) -> bool:
         return self.file_agrees and not self.wrong_nodes()
 

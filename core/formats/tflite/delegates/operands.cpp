@@ -41,6 +41,8 @@ constexpr std::pair<const char*, const char*> operandRows[] = {
     {"FILL", "#output_shape input"},
     {"RANDOM_UNIFORM RANDOM_STANDARD_NORMAL", "#output_shape"},
     {"RANGE", "#input #limit #delta"},
+    {"SEGMENT_SUM UNSORTED_SEGMENT_MAX UNSORTED_SEGMENT_MIN UNSORTED_SEGMENT_PROD UNSORTED_SEGMENT_SUM",
+     "#input #segment_ids #num_segments"},
     {"WHERE UNIQUE", "#input"},
     {"ONE_HOT", "indices #depth on_value off_value"},
     {"RFFT2D", "input #fft_length"},
