@@ -43,7 +43,7 @@ std::vector<std::string_view> makersOf(const Graph& graph) {
     return makers;
 }
 
-void spareLastJoins(const Graph& graph, Choices& choices) {
+void spareLastNodes(const Graph& graph, const Scheme& scheme, Choices& choices) {
     const std::vector<std::string_view> makers = makersOf(graph);
     std::vector<bool> isComputedWith(graph.values.size());
     for (size_t id = graph.nodes.size(); id-- > 0;) {
@@ -53,6 +53,11 @@ void spareLastJoins(const Graph& graph, Choices& choices) {
                                                    std::ranges::none_of(node.outputs, [&](ValueId output) {
                                                        return output != noId && isComputedWith[output];
                                                    }));
+        // A detector's scores are nearly all below one step. Where floats stand between the kernels anyway, they stay
+        // so.
+        if (node.is("Sigmoid") && role != Role::None && !isComputedWith[node.output(0)] && !scheme.operators.empty() &&
+            !scheme.fixedGrids.contains(node.op))
+            choices[id] = nullptr;
         if (!isLast)
             forEachRead(node, [&](ValueId input) { isComputedWith[input] = true; });
         else if (role != Role::None && node.is("Concat") && makers[node.output(0)] == "*")
@@ -122,7 +127,7 @@ Choices defaultChoices(const Model& prepared, const Scheme& scheme) {
             choices[id] = nullptr;
     }
     spareWhatFeedsDelicate(graph, isUnbounded, choices);
-    spareLastJoins(graph, choices);
+    spareLastNodes(graph, scheme, choices);
     return choices;
 }
 

@@ -84,6 +84,8 @@ Ort::SessionOptions sessionOptions(const SessionOptions& wanted) {
     Ort::SessionOptions options;
     options.SetGraphOptimizationLevel(wanted.isOptimised ? ORT_ENABLE_ALL : ORT_DISABLE_ALL);
     options.AddConfigEntry("session.intra_op.allow_spinning", "0");
+    // Its planner takes time with the square of the number of weights, which is minutes for a translated Swin.
+    options.DisableMemPattern();
     if (!wanted.profilePrefix.empty()) {
         options.EnableProfiling(wanted.profilePrefix.c_str());
         // Waiting for another thread would count as the node's time.

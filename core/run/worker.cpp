@@ -43,7 +43,9 @@ void Worker::loadFile(const QString& path) {
 }
 
 void Worker::load(const Model& model) {
-    request({Kind::LoadModel, serializeOnnx(model, m_progress), {}, m_taps, m_options});
+    // Its stage, "Writing", would be no true word of a run.
+    const Progress unnamed([this](const QString&, double) { m_progress.throwIfCancelled(); });
+    request({Kind::LoadModel, serializeOnnx(model, unnamed), {}, m_taps, m_options});
 }
 
 void Worker::load(const LiteRtLoad& file) {

@@ -86,6 +86,31 @@ assert port["type"] == "uint8" and port["shape"] == [1, 12, 12, 3] and port["sca
         EXPECT("opscope-cli quantize open.onnx -o soft.daq --data data.npz --output c", 0, "checked");
     }
 
+    void writesATfliteThatItsTargetTakes_data() {
+        QTest::addColumn<QByteArray>("portType");
+        QTest::newRow("litert") << QByteArray("float32");
+        QTest::newRow("litert-micro") << QByteArray("float32");
+        QTest::newRow("ethos-u55") << QByteArray("int8");
+    }
+
+    void writesATfliteThatItsTargetTakes() {
+        QFETCH(QByteArray, portType);
+        const QString target = QString(" --target ") + QTest::currentDataTag();
+        EXPECT("opscope-cli quantize cnn.onnx -o q.tflite --data data.npz --report r.json" + target, 0, "checked");
+        EXPECT("opscope-cli check q.tflite" + target, 0, "");
+        QCOMPARE(complaintOf("ports = report['ports']['inputs'] + report['ports']['outputs']\n"
+                             "assert [(p['name'], p['type']) for p in ports] == [(n, '" +
+                             portType + "') for n in 'xy'], ports"),
+                 "");
+    }
+
+    void keepsSmallScores() {
+        EXPECT("opscope-cli quantize scores.onnx -o q.onnx --data data.npz --report r.json", 0, "checked");
+        QCOMPARE(complaintOf("assert run('scores.onnx', 'test.npz').max() < 1 / 600 and "
+                             "sqnr('scores.onnx', 'q.onnx') > 25"),
+                 "");
+    }
+
     void equalizesThroughASwish() {
         for (const QByteArray name : {"hard", "soft"}) {
             EXPECT("opscope-cli quantize -o q.onnx --data data.npz --target ort-qnn --report r.json " + name + ".onnx",

@@ -101,6 +101,12 @@ def write_images() -> None:
             w2=np.cos(np.arange(16, dtype="f4") ** 2).reshape(4, 4, 1, 1) / loud[:, None, None],
             w3=np.sin(np.arange(16, dtype="f4") ** 2).reshape(4, 4, 1, 1),
         )
+    save(
+        "scores",
+        "g (float[1, 3, 12, 12] x) => (float[1, 1, 12, 12] y) { c = Conv(x, w, b)  y = Sigmoid(c) }",
+        w=np.full((1, 3, 1, 1), 0.1, "f4"),
+        b=np.float32([-8]),
+    )
     head = "g (float[N, 3, 12, 12] x) => (float[N, 4, 12, 12] y) { c = Conv(x, w)"
     save("open", head + " y = Softmax<axis = 1>(c) }", w=normal(4, 3, 1, 1))
     save(

@@ -85,11 +85,12 @@ std::vector<std::string> unturnedPorts(const Document& document, const ExportOpt
 
 LoweredModel lowerForFile(Delegate delegate, const Document& document, const ExportOptions& given,
                           const Progress& progress) {
-    const LoweringOptions options{.delegate = delegate,
+    const LoweringOptions options{.delegate = std::min(delegate, Delegate::Micro),
                                   .channelsLast = unturnedPorts(document, given),
                                   .dequantizes = given.contains(floatOption),
                                   .halvesWeights = given.contains(float16Option),
-                                  .keepsBatchOpen = given.contains(dynamicBatchOption)};
+                                  .keepsBatchOpen = given.contains(dynamicBatchOption),
+                                  .hasPortsOfSteps = delegate >= Delegate::EthosU55};
     checkChannelsLast(document.working.main(), options.channelsLast);
     LoweredDocument lowered = lowerDocument(document, options, progress);
     const std::shared_ptr<const Model> model = lowered.judgement.lowered;
@@ -129,7 +130,7 @@ std::optional<LoweringSupport> loweringSupportOf(std::string_view op) {
 } // namespace
 
 Delegate loweringFor(Delegate delegate) {
-    return delegate == Delegate::Xnnpack ? Delegate::None : std::min(delegate, Delegate::Micro);
+    return delegate == Delegate::Xnnpack ? Delegate::None : std::min(delegate, Delegate::EthosU55);
 }
 
 Exporter exporterFor(Delegate delegate) {
@@ -164,7 +165,7 @@ std::vector<quantize::Scheme> schemesFor(Delegate delegate) {
          .absorbs = {"Add", "Conv", "ConvTranspose", "Gemm", "MatMul", "Mul", "Sub"},
          .fixedGrids = {{"Sigmoid", unitInterval}, {"Softmax", unitInterval}, {"Tanh", {1.0F / 128, 0}}}}};
     // Micro has neither GELU nor float16.
-    if (loweringFor(delegate) != Delegate::Micro) {
+    if (delegate < Delegate::Micro) {
         schemes.front().operators.insert("Gelu");
         schemes.push_back({.precision = quantize::float16Precision,
                            .activations = {ElementType::Float32},

@@ -108,7 +108,20 @@ void ComparedSide::findGrids() {
         for (size_t i = 0; !m_grids[id] && i < readers[id].size(); ++i)
             m_grids[id] = gridReadBy(graph, graph.nodes[readers[id][i]], id);
     };
-    std::ranges::for_each(graph.inputs, find);
+    // An image may be turned before it is dequantized.
+    for (const ValueId input : graph.inputs) {
+        ValueId moved = input;
+        for (find(moved); !m_grids[moved] && holdsSteps(graph.values[moved]); find(moved)) {
+            const auto mover = std::ranges::find_if(readers[moved], [&](NodeId id) {
+                const Node& node = graph.nodes[id];
+                return keepsSteps(node) && node.inputs[0] == moved && node.output(0) != noId;
+            });
+            if (mover == readers[moved].end())
+                break;
+            moved = graph.nodes[*mover].outputs[0];
+        }
+        m_grids[input] = m_grids[moved];
+    }
     for (const Node& node : graph.nodes)
         std::ranges::for_each(node.outputs, find);
 }

@@ -101,6 +101,8 @@ public:
         for (const ValueId output : m_graph.outputs)
             addOutput(output);
         simplify();
+        if (m_options.hasPortsOfSteps && m_result.judgement.problems.empty())
+            givePortsSteps();
         finish();
         return std::move(m_result);
     }
@@ -242,6 +244,40 @@ private:
         } catch (const MissingData& missing) {
             m_result.judgement.problems.emplace_back("data-missing", missing.message());
         }
+    }
+
+    void givePortsSteps() {
+        Graph& graph = m_builder.graph();
+        const auto replace = [&](ValueId& tensor, ValueId steps, ExportedPort& port) {
+            Value& own = graph.values[steps];
+            own.name = graph.values[tensor].name;
+            own.source = graph.values[tensor].source;
+            port.type = own.type.element;
+            port.quantParams = quantParamsOf(own);
+            tensor = steps;
+        };
+        const auto isPort = [&](ValueId id) {
+            return std::ranges::count(graph.inputs, id) + std::ranges::count(graph.outputs, id) > 0;
+        };
+        if (graph.outputs.size() != m_result.outputs.size())
+            return; // One was refused.
+        for (size_t place = 0; place < graph.outputs.size(); ++place) {
+            const NodeId id = graph.values[graph.outputs[place]].producer;
+            if (id != noId && graph.nodes[id].op == "DEQUANTIZE" && !isPort(graph.nodes[id].inputs[0]) &&
+                !m_builder.constantOf(graph.nodes[id].inputs[0]))
+                replace(graph.outputs[place], graph.nodes[id].inputs[0], m_result.outputs[place]);
+        }
+        const std::vector<std::vector<NodeId>> readers = readersOf(graph);
+        for (size_t place = 0; place < graph.inputs.size(); ++place) {
+            ValueId& input = graph.inputs[place];
+            const Node* reader = readers[input].size() == 1 ? &graph.nodes[readers[input][0]] : nullptr;
+            if (reader && reader->op == "QUANTIZE" && isFloating(m_builder.element(input)) &&
+                !isPort(reader->outputs[0]) && std::ranges::count(graph.outputs, input) == 0) {
+                replace(input, reader->outputs[0], m_result.inputs[place]);
+                graph.values[input].producer = noId;
+            }
+        }
+        dropUnneeded(graph);
     }
 
     /// A node runs if an operator is its own, and is fused if one does its work too.

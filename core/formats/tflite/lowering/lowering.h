@@ -18,6 +18,8 @@ struct LoweringOptions {
     bool halvesWeights = false;
     /// The first sizes that the document leaves open stay open.
     bool keepsBatchOpen = false;
+    /// A port that is only quantized, or was only dequantized, holds the steps.
+    bool hasPortsOfSteps = false;
 };
 
 struct LoweredDocument {
