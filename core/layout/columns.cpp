@@ -3,6 +3,7 @@
 #include "base/id_lists.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <tuple>
 
@@ -46,6 +47,8 @@ private:
         bool joinsBoxes;
         int32_t columnLength;
         int32_t centrality;
+        /// Of the hops between two frames, the one that shifts the lower least: a stack of them must not drift.
+        double alignment;
         HopId hop;
 
         auto operator<=>(const Candidate&) const = default;
@@ -84,17 +87,32 @@ private:
             const CellId lower = m_level.hops[id].to.cell;
             if (crossesLane(upper, lower))
                 continue;
+            const bool joinsFrames = m_level.cells[upper].inner != noId && m_level.cells[lower].inner != noId;
+            const double shift = joinsFrames ? m_level.hops[id].from.offset - m_level.hops[id].to.offset : 0;
             const int32_t path = m_stepsAbove[upper] + stepsIn(upper) + stepsIn(lower) + m_stepsBelow[lower];
             m_candidates.push_back({.isChain = orderOf(upper) == orderOf(lower),
                                     .pathLength = path,
                                     .joinsBoxes = m_level.cells[upper].isSolid() && m_level.cells[lower].isSolid(),
                                     .columnLength = m_columns.lengths[m_columns.columnOf[upper]],
+                                    .alignment = -std::abs(shift),
                                     .hop = id});
         }
-        // Among equal branches of a fan, the middle one is the straight one.
+        markCentral(&Hop::from, &Hop::to);
+        // A layer's caches count on the way in as they do on the way out, or a stack of layers would drift sideways.
+        const auto isFromInput = [&](const Candidate& candidate) {
+            const CellId upper = m_level.hops[candidate.hop].from.cell;
+            return m_level.cells[upper].kind == Cell::Kind::Box && m_stepsAbove[upper] == 0;
+        };
+        if (!m_level.openings.empty() && std::ranges::any_of(m_candidates, isFromInput))
+            markCentral(&Hop::to, &Hop::from);
+        std::ranges::sort(m_candidates, std::greater());
+    }
+
+    /// Among equal branches of a fan, the middle one is the straight one.
+    void markCentral(Port Hop::* hub, Port Hop::* tip) {
         const auto ends = [&](const Candidate& candidate) {
             const Hop& hop = m_level.hops[candidate.hop];
-            return std::tuple(orderOf(hop.from.cell), orderOf(hop.to.cell), candidate.hop);
+            return std::tuple(orderOf((hop.*hub).cell), orderOf((hop.*tip).cell), candidate.hop);
         };
         std::ranges::sort(m_candidates, {}, ends);
         for (auto first = m_candidates.begin(); first != m_candidates.end();) {
@@ -102,10 +120,9 @@ private:
                 return std::get<0>(ends(other)) != std::get<0>(ends(*first));
             });
             for (auto each = first; each != end; ++each)
-                each->centrality = static_cast<int32_t>(std::min(each - first, end - each - 1));
+                each->centrality += static_cast<int32_t>(std::min(each - first, end - each - 1));
             first = end;
         }
-        std::ranges::sort(m_candidates, std::greater());
     }
 
     void straighten(int32_t channel) {

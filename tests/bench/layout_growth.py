@@ -2,8 +2,8 @@
 
 Usage: ./dev bench layout_growth [SHAPE...]
 
-Each shape is drawn by `opscope-cli draw --flat` at an eighth of its size and at its full size. The time of `check`, which
-reads and judges the same file, is taken off. Exits with 1 if eight times the nodes take over 16 times as long; a
+Each shape is drawn by `opscope-cli draw --flat` at an eighth of its size and at its full size. The time of `check`,
+which reads and judges the same file, is taken off. Exits with 1 if eight times the nodes take over 16 times as long; a
 quadratic layout would take 64 times.
 """
 
@@ -53,7 +53,8 @@ def drawing_seconds(nodes: list[NodeProto], folder: Path) -> float:
     ports = [[helper.make_tensor_value_info(name, TensorProto.FLOAT, [1, 4])] for name in ("v0", "y")]
     graph = helper.make_graph(nodes, "shape", ports[0], ports[1])
     onnx.save(helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", 17)]), folder / "m.onnx")
-    cli, model = program("opscope-cli"), [folder / "m.onnx", "--target", "ort-cpu"]
+    cli = program("opscope-cli")
+    model: Command = [folder / "m.onnx", "--target", "ort-cpu"]
     drawing = least_cpu_seconds([cli, "draw", *model, "--flat", "-o", folder / "m.json"])
     return drawing - least_cpu_seconds([cli, "check", *model])
 

@@ -144,6 +144,26 @@ private slots:
         QVERIFY(!colouring->groups[2].look.shade.isLoud());
     }
 
+    void aStackOfLayersWithCachesDoesNotDrift() {
+        // As in a decoder with SkipLayerNormalization, two tensors pass from each layer to the next.
+        const auto widthOf = [](int layers) {
+            QString inputs = "float[2] a0, float[2] b0";
+            QString outputs = QString("float[2] a%1").arg(layers);
+            QString nodes;
+            for (int layer = 0; layer < layers; ++layer) {
+                inputs += QString(", float[2] past%1").arg(layer);
+                outputs += QString(", float[2] present%1").arg(layer);
+                nodes += QString(R"( ["l%1/sum"] b%2 = Add(a%1, b%1) ["l%1/cache"] present%1 = Mul(b%2, past%1)
+                                     ["l%1/out"] a%2 = Relu(present%1))")
+                             .arg(layer)
+                             .arg(layer + 1);
+            }
+            const QString graph = QString("g (%1) => (%2) {%3}").arg(inputs, outputs, nodes);
+            return collapsedSceneOf(*documentOf(graph.toStdString()))->layout.size.width();
+        };
+        QCOMPARE_LE(widthOf(30), widthOf(4) + 40);
+    }
+
     void aFlatSceneHasNoFrames() {
         const auto document = documentOf(blocks(3));
         QCOMPARE(sceneOf(*document)->frames.size(), 3);
