@@ -98,6 +98,7 @@ assert port["type"] == "uint8" and port["shape"] == [1, 12, 12, 3] and port["sca
         const QString target = QString(" --target ") + QTest::currentDataTag();
         EXPECT("opscope-cli quantize cnn.onnx -o q.tflite --data data.npz --report r.json" + target, 0, "checked");
         EXPECT("opscope-cli check q.tflite" + target, 0, "");
+        EXPECT("opscope-cli run q.tflite --data test.npz -o results.npz", 0, "Samples: 16");
         QCOMPARE(complaintOf("ports = report['ports']['inputs'] + report['ports']['outputs']\n"
                              "assert [(p['name'], p['type']) for p in ports] == [(n, '" +
                              portType + "') for n in 'xy'], ports"),

@@ -11,8 +11,16 @@
 namespace opscope {
 namespace {
 
-std::optional<QuantParams> stepsOfInput(const Graph& graph, ValueId input, const std::vector<NodeId>& readers) {
-    for (const NodeId reader : readers) {
+std::optional<QuantParams> stepsOfInput(const Graph& graph, ValueId input,
+                                        const std::vector<std::vector<NodeId>>& readers) {
+    // An image may be turned before it is dequantized.
+    while (readers[input].size() == 1) {
+        const Node& mover = graph.nodes[readers[input][0]];
+        if (!(mover.is("Transpose") || mover.is("Reshape")) || mover.input(0) != input || mover.output(0) == noId)
+            break;
+        input = mover.output(0);
+    }
+    for (const NodeId reader : readers[input]) {
         const NodeView view{graph, graph.nodes[reader]};
         if (!view.node.is("DequantizeLinear") || view.node.input(0) != input || !view.isKnownOrOmitted(2))
             continue;
@@ -80,7 +88,7 @@ DataInputs dataInputsOf(const Document& document) {
     DataInputs inputs{.prefersChannelsLast = document.source->format.needsTranslation};
     for (const ValueId id : graph.inputs) {
         inputs.list.push_back(dataInputOf(document, graph.values[id]));
-        inputs.list.back().quantParams = stepsOfInput(graph, id, readers[id]);
+        inputs.list.back().quantParams = stepsOfInput(graph, id, readers);
     }
     if (document.options.keepSymbolicBatch)
         takeBatchAsOne(graph, inputs.list);
