@@ -108,7 +108,8 @@ void GraphLink::findAnchors() {
 std::optional<QPointF> GraphLink::shiftNear(QPointF point) const {
     const Scene& scene = *m_views[m_leader]->canvas().scene();
     const double farthest = point.manhattanLength() + scene.layout.size.width() + scene.layout.size.height();
-    for (double reach = anchorReach; reach < 4 * std::max(farthest, anchorReach); reach *= 4) {
+    for (int64_t times = 1; times * anchorReach < 4 * std::max(farthest, anchorReach); times *= 4) {
+        const double reach = times * anchorReach;
         QPointF sum;
         double weights = 0;
         for (const BoxId box : scene.boxIndex.query({point - QPointF(reach, reach), point + QPointF(reach, reach)})) {
