@@ -26,8 +26,9 @@ using Reason = KeptNode::Reason;
 constexpr double ruinedSqnr = 1;
 /// Below this a classifier changes its answer on several samples in ten.
 constexpr double poorSqnr = 12;
-/// Inner values are compared on so many samples: each has thousands of elements, and running them is dear.
-constexpr size_t samplesForLayers = 2;
+/// Inner values are compared on one sample: each has thousands of elements, and a second would keep three models
+/// loaded.
+constexpr size_t samplesForLayers = 1;
 
 const Scheme& requireScheme(const QuantizeRequest& request) {
     if (const Scheme* scheme = schemeOf(request.target, request.precision))

@@ -43,8 +43,13 @@ void Samples::runB(const Tensors& inputs) {
 }
 
 void Samples::run(const Tensors& inputs) {
+    const bool isLast = m_next == m_options.sampleCount;
     runA(inputs);
+    if (isLast)
+        m_stores[sideA].endRuns();
     runB(inputs);
+    if (isLast)
+        m_stores[sideB].endRuns();
 }
 
 void Samples::plan() {

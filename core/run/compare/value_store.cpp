@@ -23,15 +23,15 @@ int64_t likelyBytes(const ValueType& type, const SymbolSizes& symbols) {
 } // namespace
 
 ValueStore::ValueStore(const ComparedSide& side, const CompareOptions& options, const Progress& progress)
-    : m_side(side), m_runner(progress, options.limits) {}
+    : m_side(side), m_runner(std::make_unique<Runner>(progress, options.limits)) {}
 
 ValueStore::~ValueStore() = default;
 
 Runner& ValueStore::runner(const Taps& taps) {
     if (!m_loads)
-        m_runner.load(*m_side.runnable, {}, {}, taps);
+        m_runner->load(*m_side.runnable, {}, {}, taps);
     m_loads = true;
-    return m_runner;
+    return *m_runner;
 }
 
 std::vector<std::vector<ValueId>> ValueStore::batches(const Tensors& inputs) const {
@@ -77,7 +77,7 @@ void ValueStore::fill(const Tensors& inputs, bool takesInnerValues) {
         std::vector<ValueId> ids = graph.outputs;
         ids.insert(ids.end(), batch.begin(), batch.end());
         runner(taps).rewind();
-        keep(ids, m_runner.run(inputs, taps));
+        keep(ids, m_runner->run(inputs, taps));
     }
 }
 

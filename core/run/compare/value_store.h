@@ -23,7 +23,9 @@ public:
     Runner& runner(const Taps& taps = {});
     /// Whether the model has been loaded, so that a failure was in a run.
     bool loads() const { return m_loads; }
-    void setStage(const QString& stage, double fraction) { m_runner.setStage(stage, fraction); }
+    void setStage(const QString& stage, double fraction) { m_runner->setStage(stage, fraction); }
+    /// Ends the worker, and keeps the values. Only for after the last run.
+    void endRuns() { m_runner.reset(); }
 
     /// Whether it is here, and a tensor of numbers.
     bool has(ValueId id) const { return id != noId && elementBits(m_values[id].type()) > 0; }
@@ -38,7 +40,7 @@ private:
     void keep(const std::vector<ValueId>& ids, Tensors tensors);
 
     const ComparedSide& m_side;
-    Runner m_runner;
+    std::unique_ptr<Runner> m_runner;
     bool m_loads = false;
     Tensors m_values;
     int64_t m_bytesInMemory = 0;
