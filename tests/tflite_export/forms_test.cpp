@@ -32,10 +32,12 @@ Document quantizedConv(const QString& steps, const QString& weights, const QStri
                           steps, weights, after, after == "y = Identity(p)" ? steps : "float"));
 }
 
-const QString symmetricWeights = "int8[3,2,1,1] w = {127, -40, 3, -127, 90, 90}, float[3] ws = {0.01, 0.005, 0.002}, "
-                                 "int8[3] wz = {0, 0, 0}";
+constexpr const char* symmetricWeights =
+    "int8[3,2,1,1] w = {127, -40, 3, -127, 90, 90}, float[3] ws = {0.01, 0.005, 0.002}, "
+    "int8[3] wz = {0, 0, 0}";
 
-const QString lopsidedWeights = "uint8[3,2,1,1] w = {255, 0, 3, 17, 90, 90}, float ws = {0.004}, uint8 wz = {60}";
+constexpr const char* lopsidedWeights =
+    "uint8[3,2,1,1] w = {255, 0, 3, 17, 90, 90}, float ws = {0.004}, uint8 wz = {60}";
 
 /// Layers that spread each difference, on scales at which many results are ties. `bias` is that of the second.
 Document tiedLayers(const QString& bias) {

@@ -125,7 +125,7 @@ void refuseType(ElementType type) {
                   cutRemedy());
 }
 
-const View& requireFloat(const View& view) {
+View requireFloat(View view) {
     if (view.element() != ElementType::Float32)
         refuseType(view.element());
     return view;

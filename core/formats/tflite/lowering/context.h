@@ -59,6 +59,6 @@ Remedy cutRemedy();
 [[noreturn]] void refuseSetting(const char* name, const QString& value, const QString& why);
 [[noreturn]] void refuseType(ElementType type);
 /// Refuses any other type.
-const View& requireFloat(const View& view);
+View requireFloat(View view);
 
 } // namespace opscope::tflite::lowering

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 namespace opscope::tflite::lowering {
 namespace {
@@ -45,8 +46,8 @@ public:
                 (this->*step)(node);
         }
         index();
-        for (auto node = m_graph.nodes.rbegin(); node != m_graph.nodes.rend(); ++node)
-            joinReaders(*node);
+        for (Node& node : std::views::reverse(m_graph.nodes))
+            joinReaders(node);
         for (const auto step : {&Fuser::joinFactorAndShift, &Fuser::joinReshapes}) {
             index();
             for (Node& node : m_graph.nodes)

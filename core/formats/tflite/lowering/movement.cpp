@@ -252,7 +252,7 @@ View mirrored(const View& x, const Dims& before, const Dims& after) {
 
 View broadcast(const View& x, const Dims& dims) {
     Builder& builder = *x.builder;
-    const View source = withRank(x, std::ssize(dims));
+    View source = withRank(x, std::ssize(dims));
     if (source.dims == dims)
         return source;
     if (elementCount(dims) == 0)

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 namespace opscope::tflite::lowering {
 namespace {
@@ -100,15 +101,15 @@ private:
         };
         for (const ValueId output : m_graph.outputs)
             ask(output, std::nullopt);
-        for (auto node = m_graph.nodes.rbegin(); node != m_graph.nodes.rend(); ++node) {
-            const Kernel kernel = kernelOf(*node);
-            MaybeGrid grid = node->op == "QUANTIZE" ? gridAt(node->outputs[0]) : m_wanted[node->outputs[0]];
-            if (const float factor = factorOf(*node); grid && factor > 0)
+        for (const Node& node : std::views::reverse(m_graph.nodes)) {
+            const Kernel kernel = kernelOf(node);
+            MaybeGrid grid = node.op == "QUANTIZE" ? gridAt(node.outputs[0]) : m_wanted[node.outputs[0]];
+            if (const float factor = factorOf(node); grid && factor > 0)
                 grid->scale /= factor;
-            else if (kernel != Kernel::Moves && kernel != Kernel::Merges && node->op != "QUANTIZE" &&
-                     !node->op.starts_with("RELU"))
+            else if (kernel != Kernel::Moves && kernel != Kernel::Merges && node.op != "QUANTIZE" &&
+                     !node.op.starts_with("RELU"))
                 grid.reset();
-            forEachRead(*node, [&](ValueId input) { ask(input, grid); });
+            forEachRead(node, [&](ValueId input) { ask(input, grid); });
         }
     }
 

@@ -126,7 +126,8 @@ void findJoins(Conversion& conversion) {
                 for (NodeId& covered : patch->covered)
                     covered = own[covered];
             }
-            conversion.joins.emplace(NodeRef(patch->at), *std::move(patch));
+            const NodeRef place = patch->at;
+            conversion.joins.emplace(place, *std::move(patch));
         }
     } catch (const Error&) {
         conversion.joins.clear(); // The parts convert one by one, or say what is wrong.

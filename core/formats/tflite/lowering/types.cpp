@@ -65,9 +65,9 @@ Tensor narrowed(const Tensor& tensor) {
         return Tensor::splat(narrowed(*value), tensor.dims());
     if (tensor.type() == ElementType::Float64)
         requireFloat32Range(tensor);
-    const Tensor result = held == ElementType::Float32
-                              ? asFloat32(tensor)
-                              : Tensor::deferred(held, tensor.dims(), std::bind_front(writeInt32, tensor));
+    Tensor result = held == ElementType::Float32
+                        ? asFloat32(tensor)
+                        : Tensor::deferred(held, tensor.dims(), std::bind_front(writeInt32, tensor));
     if (isSmallAndLoaded(tensor))
         return result.loaded();
     // Only the elements tell whether the node converts.

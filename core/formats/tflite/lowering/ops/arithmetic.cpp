@@ -13,7 +13,7 @@ constexpr double largestPlainFactor = 1 << 16;
 
 /// Before opset 7, `axis` says where its axes lie among the first operand's.
 View secondOperand(const Context& call) {
-    const View b = call.input(1);
+    View b = call.input(1);
     if (call.node.opset >= 7 || call.node.intOr("broadcast", 0) == 0 || !call.node.attribute("axis") || b.count() == 1)
         return b;
     Dims dims = b.dims;

@@ -145,6 +145,7 @@ View resizedAxis(const Context& call, const View& x, const ResizeModes& modes, c
 /// Where the region reaches beyond the input, the result is a constant.
 View extrapolated(const Context& call, const View& x, const ResizeModes& modes, const ResizedAxis& axis) {
     std::vector<float> isInside;
+    isInside.reserve(axis.newSize);
     for (int64_t output = 0; output < axis.newSize; ++output)
         isInside.push_back(withinAxis(axis, modes.source(axis, output)) == modes.source(axis, output) ? 1 : 0);
     if (std::ranges::count(isInside, 0.0F) == 0)
