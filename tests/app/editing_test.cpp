@@ -27,6 +27,7 @@ private slots:
         const QByteArray header = R"(<ir_version: 8, opset_import: ["": 17]> g )";
         m_here.writeModel("flat.onnx", header + R"((float[1, 2, 3] x) => (float[1, 6] y) <int64[2] to = {1, -1}> {
             r = Relu(x)  y = Reshape(r, to) })");
+        m_here.writeModel("zero.onnx", header + "(float[0, 3] x) => (float[0, 3] y) { y = Relu(x) }");
         m_here.writeModel("mean.onnx", header + R"((float[2, 3] x) => (float[2, 3] y) {
             r = Relu(x)  m = ReduceMean(r)  y = Sub(x, m) })");
     }
@@ -44,6 +45,7 @@ private slots:
             "a batch of 3 against runs of 1");
         row("flat.onnx --input-shape x:N,2,3", "x float32[N, 2, 3], y float32[N, 6]", "a batch of 3");
         row("flat.onnx --input-shape x:4,2,3", "x float32[4, 2, 3], y float32[4, 6]", "a batch of 4");
+        row("zero.onnx --dynamic-batch", "x float32[batch, 3], y float32[batch, 3]", "a batch of 3");
         row("mean.onnx --input-shape x:5,3", "x float32[5, 3], y float32[5, 3]", "No node was changed");
         row("mean.onnx --dynamic-batch --output r", "x float32[batch, 3], r float32[batch, 3]", "against runs of 2");
     }
@@ -53,6 +55,11 @@ private slots:
         QFETCH(QByteArray, words);
         EXPECT("opscope-cli fix -o out.onnx " + arguments, 0, words);
         QTEST(portsOf("out.onnx"), "ports");
+    }
+
+    void aTranslationStillSaysHowItIsKnown() {
+        EXPECT("opscope-cli fix frozen.pbtxt -o out.onnx --input-shape batch:N,32,32,3", 0,
+               "that translation is not checked");
     }
 
     void whatCannotBeRightIsRefused() {

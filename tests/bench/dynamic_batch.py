@@ -9,6 +9,7 @@ import re
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnxruntime as ort
@@ -20,7 +21,7 @@ TOLERANCE = 1e-4
 OPEN_SIZE = 64
 TRANSFORMERS = ("vit", "swin_t", "bert")
 
-Arrays = list[NDArray[np.generic]]
+Arrays = list[NDArray[Any]]
 
 
 def session(path: Path) -> ort.InferenceSession:
@@ -30,8 +31,8 @@ def session(path: Path) -> ort.InferenceSession:
     return ort.InferenceSession(path, options, providers=["CPUExecutionProvider"])
 
 
-def sample(model: ort.InferenceSession, random: np.random.Generator) -> dict[str, NDArray[np.generic]]:
-    feeds: dict[str, NDArray[np.generic]] = {}
+def sample(model: ort.InferenceSession, random: np.random.Generator) -> dict[str, NDArray[Any]]:
+    feeds: dict[str, NDArray[Any]] = {}
     for port in model.get_inputs():
         shape = [1, *(size if isinstance(size, int) else OPEN_SIZE for size in port.shape[1:])]
         if port.type == "tensor(float)":
@@ -42,29 +43,32 @@ def sample(model: ort.InferenceSession, random: np.random.Generator) -> dict[str
     return feeds
 
 
-def error_of(original: Path, opened: Path) -> float | None:
-    """The largest difference, as a share of the largest value of its output. None if the original does not load."""
+def judged(original: Path, opened: Path) -> tuple[bool, str]:
+    """Whether it is wrong, and the largest difference as a share of the largest value of its output."""
     try:
         single = session(original)
     except ort.capi.onnxruntime_pybind11_state.Fail:
-        return None
+        return False, "not known: ONNX Runtime does not load the original"
     random = np.random.default_rng(1)
     samples = [sample(single, random) for _ in range(BATCH)]
     runs: list[Arrays] = [single.run(None, feeds) for feeds in samples]
     results = session(opened).run(None, {name: np.concatenate([each[name] for each in samples]) for name in samples[0]})
-    worst = 0.0
+    errors = []
     for result, parts in zip(results, zip(*runs, strict=True), strict=True):
         expected = np.concatenate(parts)
         if result.shape != expected.shape:
-            return float("inf")
-        worst = max(worst, float(np.abs(result - expected).max() / np.abs(expected).max()))
-    return worst
+            return True, f"the shape is {result.shape}, not {expected.shape}"
+        if not np.any(expected) and not np.any(result):
+            return False, "not known: an output is all zeros on noise"
+        errors.append(np.abs(result - expected).max() / np.abs(expected).max())
+    worst = np.max(errors)
+    return not worst <= TOLERANCE, f"{worst:.0e}"
 
 
 def main(*names: str) -> int:
     zoo = [*vision_models(), *map(zoo_model, TRANSFORMERS)]
     models = [model for model in [*zoo, *published_models()] if not names or model.stem in names]
-    rows = []
+    rows: list[list[object]] = []
     faults = 0
     for model in models:
         print(model.stem, file=sys.stderr)
@@ -75,9 +79,8 @@ def main(*names: str) -> int:
                 faults += model in zoo or done.exit_code != FINDING
                 rows.append([model.stem, done.exit_code, "", done.err.strip().rpartition("saved. ")[2]])
                 continue
-            error = error_of(model, opened)
-            figure = "ONNX Runtime does not load the original" if error is None else f"{error:.0e}"
-            faults += error is not None and not error <= TOLERANCE
+            is_wrong, figure = judged(model, opened)
+            faults += is_wrong
             changes = re.search(r"^batch\s+(\d+)", done.out, re.MULTILINE)
             rows.append([model.stem, done.exit_code, changes[1] if changes else 0, figure])
     print_table(["model", "exit status", "changes for the batch", "error at a batch of 3, or why it was refused"], rows)

@@ -44,6 +44,8 @@ private slots:
         row("one that was traced at 4",
             "(float[N, 2, 3] x) => (float[N, 6] y) <int64[2] to = {4, 6}> { y = Reshape(x, to) }", "N, 6");
         row("a batch of 0", "(float[0, 2] x) => (float[0, 2] y) { y = Relu(x) }", "batch, 2");
+        row("digits that were saved as symbols", R"((float["1", "3"] x) => (float[1, 3] y) { y = Relu(x) })",
+            "batch, 3");
         row("a channel shuffle", R"((float[1, 4, 2] x) => (float[1, 4, 2] y)
             <int64[4] apart = {1, 2, 2, 2}, int64[3] back = {1, -1, 2}> {
             a = Reshape(x, apart)  t = Transpose<perm = [0, 2, 1, 3]>(a)  y = Reshape(t, back) })",

@@ -114,7 +114,7 @@ private slots:
             const std::shared_ptr<const Document> edited = applyEdit(model, edit).document;
             QTest::qCompare(analysisText(*edited), analysisText(analyze(edited->source, model.options)), "edited",
                             "anew", __FILE__, __LINE__);
-            return carriedAnalysis(model, edited->source, change).has_value();
+            return CarriedAnalysis(model).to(edited->source, change).has_value();
         };
         QVERIFY(isCarried(renameByNames(*model.source, {{"x", "image"}, {"y", "result"}, {"relu", "clamp"}}), {}));
         QVERIFY(isCarried(SetAttribute{{mainGraph, 0}, "kernel_shape", Dims{1, 1}}, {.retuned = 0}));

@@ -307,6 +307,13 @@ private slots:
         QVERIFY(session().assessment()->passes());
     }
 
+    void aTargetOfIntegersOffersToQuantize() {
+        QVERIFY(m_user->open(m_user->write("resnet.onnx", residualModel)));
+        chooseTarget("ethos-u55");
+        pressWhenThere("Quantize…");
+        EVENTUALLY(m_user->window().findChild<QuantizeDialog*>());
+    }
+
     void makeItRunShowsWhatIsLeft() {
         QVERIFY(m_user->open(m_user->write("two.onnx", R"(two (float[N, 2, 2] x) => (float[N] y) {
             soft = Softsign(x)  y = Det(soft) })")));

@@ -75,6 +75,18 @@ public:
         return {};
     }
 
+    /// A target of integers refuses the float layers, and its profile can only say so in words.
+    bool callsForQuantizing() const {
+        const Document& document = *m_session.document();
+        const auto isFloatLayer = [&](NodeRef at) {
+            const ValueId result = document.source->node(at).output(0);
+            return !document.costs[at].macs.isZero() && result != noId &&
+                   document.typeOf({at.graph, result}).element == ElementType::Float32;
+        };
+        return m_cause.code == "type-not-supported" && !m_session.target().schemes.empty() &&
+               std::ranges::any_of(m_nodes, isFloatLayer);
+    }
+
 private:
     RemedyAction choosing(const QString& text, const ModelChoices& choices) const {
         return {text, [&session = m_session, choices, text] { session.open(choices, text); }};
@@ -180,13 +192,17 @@ std::vector<RemedyAction> remedyActions(Workspace& workspace, ModelSession& sess
                                         std::span<const NodeRef> nodes) {
     const ActionFinder finder(workspace, session, finding, nodes);
     std::vector<RemedyAction> actions;
+    const auto offer = [&](Means means, const QString& argument) {
+        RemedyAction action = finder.actionFor(means, argument);
+        if (!action.text.isEmpty() && std::ranges::count(actions, action.text, &RemedyAction::text) == 0)
+            actions.push_back(std::move(action));
+    };
     for (const Remedy& remedy : finding.remedies()) {
-        for (const Means means : remedy.means) {
-            RemedyAction action = finder.actionFor(means, remedy.argument);
-            if (!action.text.isEmpty() && std::ranges::count(actions, action.text, &RemedyAction::text) == 0)
-                actions.push_back(std::move(action));
-        }
+        for (const Means means : remedy.means)
+            offer(means, remedy.argument);
     }
+    if (finder.callsForQuantizing())
+        offer(Means::Quantize, {});
     return actions;
 }
 

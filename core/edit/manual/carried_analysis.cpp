@@ -83,17 +83,22 @@ bool takeOut(Document& document, NodeId id, NodeId source) {
 
 } // namespace
 
-std::optional<Document> carriedAnalysis(const Document& before, std::shared_ptr<const Model> edited,
-                                        const LocalChange& change) {
+CarriedAnalysis::CarriedAnalysis(const Document& before) : m_before(before) {
+    if (!before.source->format.needsTranslation && before.source->graphs.size() == 1 && !before.atBatchOne &&
+        before.faults.empty() && before.warnings == before.fileWarnings)
+        m_copy = std::async(std::launch::async, [&before] { return before; });
+}
+
+std::optional<Document> CarriedAnalysis::to(std::shared_ptr<const Model> edited, const LocalChange& change) && {
+    const Document& before = m_before;
     const Graph& old = before.source->main();
     const Graph& graph = edited->main();
     const NodeId source = std::max(change.retuned, change.bypassed);
-    if (before.source->format.needsTranslation || edited->graphs.size() != 1 || before.atBatchOne ||
-        !before.faults.empty() || before.warnings != before.fileWarnings || graph.values.size() != old.values.size() ||
+    if (!m_copy.valid() || graph.values.size() != old.values.size() ||
         graph.nodes.size() + (change.bypassed == noId ? 0 : 1) != old.nodes.size() ||
         (source != noId && workingNodeOf(before, source) == noId) || restsOnOldName(before, graph))
         return std::nullopt;
-    Document document = before;
+    Document document = m_copy.get();
     document.source = std::move(edited);
     document.warnings.clear();
     Graph& working = document.working.main();

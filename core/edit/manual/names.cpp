@@ -146,6 +146,7 @@ Rename renameByNames(const Model& model, const std::vector<std::pair<std::string
 }
 
 Edited applyByHand(const Document& document, const Rename& edit, const Progress& progress) {
+    CarriedAnalysis carried(document);
     Workpiece piece(document, optionsFor(document, edit), progress);
     Model& model = piece.model();
     const Rename own = locatedIn(piece, edit);
@@ -162,7 +163,7 @@ Edited applyByHand(const Document& document, const Rename& edit, const Progress&
             piece.note({toText(*place), "rename", toText(*place), toText(name)});
         *place = name;
     }
-    return std::move(piece).finish(LocalChange());
+    return std::move(piece).finish(&carried);
 }
 
 Edited applyByHand(const Document& document, const SetMetadata& edit, const Progress& progress) {
@@ -171,6 +172,7 @@ Edited applyByHand(const Document& document, const SetMetadata& edit, const Prog
         if (!keys.insert(key).second)
             throw Error(Text::tr("The key `%1` stands twice in the metadata."), key);
     }
+    CarriedAnalysis carried(document);
     Workpiece piece(document, Workpiece::Options::Keep, progress);
     Model& model = piece.model();
     model.main().name = edit.graphName;
@@ -179,7 +181,7 @@ Edited applyByHand(const Document& document, const SetMetadata& edit, const Prog
     model.doc = edit.doc;
     model.metadata = edit.entries;
     piece.note({Text::tr("model"), "metadata"});
-    return std::move(piece).finish(LocalChange());
+    return std::move(piece).finish(&carried);
 }
 
 Edited applyByHand(const Document& document, const ReorderPorts& edit, const Progress& progress) {

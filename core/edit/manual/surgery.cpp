@@ -51,6 +51,7 @@ void noteHeldSizes(const Document& document, std::vector<Change>& changes) {
 } // namespace
 
 Edited applyByHand(const Document& document, const SetAttribute& edit, const Progress& progress) {
+    CarriedAnalysis carried(document);
     Workpiece piece(document, Workpiece::Options::Keep, progress);
     const NodeRef at = piece.find(edit.node);
     Change change = changeAt(piece.model(), at, {.rule = "attribute"});
@@ -65,10 +66,11 @@ Edited applyByHand(const Document& document, const SetAttribute& edit, const Pro
     change.after = nodeText(node);
     piece.note(std::move(change));
     piece.doubtResultsOf(at);
-    return std::move(piece).finish(LocalChange{.retuned = at.node});
+    return std::move(piece).finish(&carried, {.retuned = at.node});
 }
 
 Edited applyByHand(const Document& document, const BypassNode& edit, const Progress& progress) {
+    CarriedAnalysis carried(document);
     Workpiece piece(document, Workpiece::Options::BuildIn, progress);
     Model& model = piece.model();
     const NodeRef at = findOutsideFunctions(piece, edit.node);
@@ -106,7 +108,7 @@ Edited applyByHand(const Document& document, const BypassNode& edit, const Progr
         graph.nodes.erase(graph.nodes.begin() + at.node);
     }
     finishEdit(model, reads);
-    return std::move(piece).finish(LocalChange{.bypassed = at.node});
+    return std::move(piece).finish(&carried, {.bypassed = at.node});
 }
 
 Edited applyByHand(const Document& document, const DeleteNodes& edit, const Progress& progress) {

@@ -195,14 +195,14 @@ Document Workpiece::analyzeAndDeclare(const std::shared_ptr<Model>& model) const
     return document;
 }
 
-Edited Workpiece::finish(const std::optional<LocalChange>& change) && {
+Edited Workpiece::finish(CarriedAnalysis* carried, const LocalChange& change) && {
     carryNames();
     ValueMap map = m_start ? ValueMap(*m_start->source, m_rewrite) : ValueMap();
     const auto edited = std::make_shared<Model>(std::move(m_rewrite.model));
-    std::optional<Document> carried = change && m_isAsGiven ? carriedAnalysis(m_given, edited, *change) : std::nullopt;
-    if (carried)
-        carried->options = m_options;
-    Document document = carried ? std::move(*carried) : analyzeAndDeclare(edited);
+    std::optional<Document> known = carried && m_isAsGiven ? std::move(*carried).to(edited, change) : std::nullopt;
+    if (known)
+        known->options = m_options;
+    Document document = known ? std::move(*known) : analyzeAndDeclare(edited);
     document.path = editedPath(m_given);
     if (!m_given.source->format.needsTranslation)
         document.fileWarnings = m_given.fileWarnings;

@@ -35,8 +35,8 @@ public:
     /// Likewise for what a node of any graph gives.
     void doubtResultsOf(NodeRef node);
 
-    /// With `change`, the edit has done no more than that.
-    Edited finish(const std::optional<LocalChange>& change = {}) &&;
+    /// With `carried`, the edit has done no more than `change`.
+    Edited finish(CarriedAnalysis* carried = nullptr, const LocalChange& change = {}) &&;
 
 private:
     void carryNames();

@@ -20,11 +20,19 @@ std::shared_ptr<const Document> withRequestedBatch(FixPlan& plan, const FixReque
         const std::shared_ptr<const Document> before =
             given ? std::make_shared<const Document>(rewrite::withOptions(*plan.original, given->atOldBatch, progress))
                   : plan.original;
+        // A translation is a step of its own, with the check that its format has for it.
+        rewrite::Edited translated{before};
+        if (before->source->format.needsTranslation)
+            translated = rewrite::Editor(*before, progress).finish();
         rewrite::Edited edited = rewrite::applyEdit(
-            *before, request.openBatch ? rewrite::SetBatch{{.symbol = *request.openBatch}} : given->edit, progress);
+            *translated.document, request.openBatch ? rewrite::SetBatch{{.symbol = *request.openBatch}} : given->edit,
+            progress);
         if (!request.openBatch && !edited.batch->rewritesNodes)
             return plan.original;
-        plan.checks.push_back({before, edited.document, edited.batch});
+        if (translated.document != before)
+            plan.checks.push_back({before, translated.document});
+        plan.checks.push_back({translated.document, edited.document, edited.batch});
+        adoptInto(plan, std::move(translated));
         plan.reference = adoptInto(plan, std::move(edited));
         return plan.reference;
     } catch (const Error& error) {

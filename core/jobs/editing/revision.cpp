@@ -70,7 +70,8 @@ QString breakageOf(const Document& document) {
 
 Revision firstRevision(std::shared_ptr<const Document> document, ModelChoices choices) {
     const size_t faults = document->faults.size();
-    return {.document = withBatchOne(document), .choices = std::move(choices), .faultsOfFile = faults};
+    document = withBatchOne(document);
+    return {.document = std::move(document), .choices = std::move(choices), .faultsOfFile = faults};
 }
 
 Revision revised(const Revision& base, const rewrite::Edit& edit, const Progress& progress) {

@@ -31,12 +31,13 @@ Tensors joinedRuns(const std::vector<Tensors>& runs, const Dims& axes, int64_t s
     return joined;
 }
 
-std::vector<Trial> recordRuns(const Document& model, const rewrite::BatchChange& change, int64_t count,
-                              const VerifyOptions& options, const Progress& progress) {
+std::vector<Trial> recordRuns(const Document& model, const Graph& rebatched, const rewrite::BatchChange& change,
+                              int64_t count, const VerifyOptions& options, const Progress& progress) {
     const Graph& graph = model.working.main();
     std::vector<InputSpec> specs = inputSpecs(graph);
     markSettings(graph, specs);
     for (size_t i = 0; i < specs.size(); ++i) {
+        specs[i].type.shape = rebatched.values[rebatched.inputs.at(i)].type.shape; // It may fix more sizes.
         if (change.inputAxes[i] >= 0)
             specs[i].type.shape->at(change.inputAxes[i]) = {change.oldSize};
     }
@@ -45,7 +46,11 @@ std::vector<Trial> recordRuns(const Document& model, const rewrite::BatchChange&
         throw RunFailure(Text::tr("it draws random numbers"));
     Runner runner(progress, options.limits);
     runner.setStage(Text::tr("Checking the batch"), 0);
-    runner.load(source);
+    // The file itself takes no sample if it declares a batch of 0.
+    const auto isEmpty = [&](ValueId input) {
+        return elementCount(graph.values[input].type.dims().value_or(Dims())) == 0;
+    };
+    runner.load(source, {}, std::ranges::any_of(graph.inputs, isEmpty) ? std::optional(source.model()) : std::nullopt);
     TrialOptions wanted = trialOptions(model);
     wanted.wantsOneSetting = true;
     TrialInputs setting = planTrials(runner, specs, wanted, progress).front();
@@ -77,7 +82,7 @@ Verification verifyBatch(const Document& model, const Document& rebatched, const
     std::vector<Trial> trials;
     try {
         requireSamePortCounts(graph, change.inputAxes.size(), change.outputAxes.size());
-        trials = recordRuns(model, change, count, options, progress);
+        trials = recordRuns(model, rebatched.working.main(), change, count, options, progress);
     } catch (const RunFailure& failure) {
         return notChecked(fill(Text::tr("the model could not be run: %1"), failure.message()));
     }
