@@ -74,9 +74,11 @@ private slots:
     }
 
     void aMismatchOfConvertOrFixNamesItsNode() {
+        // The weights are large, since a small part of the inputs' magnitude is allowed under any tolerance.
         m_here.writeModel("norm.onnx", R"(<ir_version: 8, opset_import: ["" : 17]>
             g (float[1, 2, 6, 6] x) => (float[1, 2, 6, 6] y)
-            <float[2, 2, 1, 1] w = {0.3, 0.7, -1.1, 0.9}, float[2] s = {1.3, 0.7}, float[2] b = {0.1, 0.3}> {
+            <float[2, 2, 1, 1] w = {300.3, 700.7, -1100.1, 900.9},
+             float[2] s = {1.3, 0.7}, float[2] b = {0.1, 0.3}> {
                 t = Tanh(x)  [conv] c = Conv(t, w)  y = BatchNormalization(c, s, b, b, s) })");
         EXPECT("opscope-cli convert norm.onnx --tolerance 1e-12 -o norm.daq", 1, "the difference arises at ");
         EXPECT("opscope-cli fix norm.onnx --tolerance 1e-12 -o fixed.onnx", 1, "the difference arises at Conv `conv`");

@@ -41,6 +41,9 @@ def resident_mb(process: Path) -> float:
     try:
         for children in process.glob("task/*/children"):
             for child in (Path("/proc", number) for number in children.read_text().split()):
+                # Until it starts its program, a child only shows its parent's pages.
+                if (child / "cmdline").read_bytes() == (process / "cmdline").read_bytes():
+                    continue
                 total += int((child / "statm").read_text().split()[1]) * 4096 / 1e6 + resident_mb(child)
     except OSError:
         pass  # It has just ended.
