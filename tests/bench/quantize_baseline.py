@@ -13,7 +13,7 @@ from onnxruntime.quantization import QuantType
 SCHEMES = {"daq": (False, QuantType.QUInt8), "ort-qnn": (True, QuantType.QInt8)}
 
 
-class Samples(quantization.CalibrationDataReader):
+class Samples(quantization.CalibrationDataReader):  # type: ignore[misc]
     def __init__(self, path: str) -> None:
         self.samples = iter(np.load(path)["input"])
 

@@ -32,8 +32,8 @@ PHOTOGRAPHS = {
 
 SIDE = 224
 CROPS = {"calibrate": 64, "test": 128}
-MEAN = np.float32([0.485, 0.456, 0.406])
-DEVIATION = np.float32([0.229, 0.224, 0.225])
+MEAN = np.array([0.485, 0.456, 0.406], np.float32)
+DEVIATION = np.array([0.229, 0.224, 0.225], np.float32)
 
 
 def fetch_photographs(folder: Path) -> None:
