@@ -314,6 +314,15 @@ private slots:
         EVENTUALLY(m_user->window().findChild<QuantizeDialog*>());
     }
 
+    void aRefusedNodeCanBeCutOff() {
+        QVERIFY(m_user->open(m_user->write("refused.onnx", refusedModel)));
+        chooseTarget("ort-nnapi");
+        pressWhenThere("Cut Before It");
+        QVERIFY(reaches(1));
+        QCOMPARE(outputs(), "positive");
+        QVERIFY(session().assessment()->passes());
+    }
+
     void makeItRunShowsWhatIsLeft() {
         QVERIFY(m_user->open(m_user->write("two.onnx", R"(two (float[N, 2, 2] x) => (float[N] y) {
             soft = Softsign(x)  y = Det(soft) })")));

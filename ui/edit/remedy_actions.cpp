@@ -203,6 +203,9 @@ std::vector<RemedyAction> remedyActions(Workspace& workspace, ModelSession& sess
     }
     if (finder.callsForQuantizing())
         offer(Means::Quantize, {});
+    // A refused node can always be left to the application.
+    if (actions.empty() && !nodes.empty() && session.assessment()->verdicts[nodes.front()].blocks())
+        offer(Means::End, {});
     return actions;
 }
 
