@@ -9,6 +9,202 @@
     </message>
   </context>
   <context>
+    <name>opscope::CompareDialog</name>
+    <message>
+      <source>%1 (%2)</source>
+      <translation>%1（%2）</translation>
+    </message>
+    <message>
+      <source>&amp;Swap</source>
+      <translation>交换(&amp;S)</translation>
+    </message>
+    <message>
+      <source>A, the reference</source>
+      <translation>A（参照）</translation>
+    </message>
+    <message>
+      <source>B</source>
+      <translation>B</translation>
+    </message>
+    <message>
+      <source>Browse for %1</source>
+      <translation>浏览并选择 %1</translation>
+    </message>
+    <message>
+      <source>Browse…</source>
+      <translation>浏览…</translation>
+    </message>
+    <message>
+      <source>C&amp;ompare</source>
+      <translation>比较(&amp;O)</translation>
+    </message>
+    <message>
+      <source>Choose two models of any formats, or drop them here. B is measured against A.</source>
+      <translation>请选择两个任意格式的模型，或将它们拖放到此处。B 以 A 为参照来衡量。</translation>
+    </message>
+    <message>
+      <source>Compare</source>
+      <translation>比较</translation>
+    </message>
+    <message>
+      <source>No model</source>
+      <translation>无模型</translation>
+    </message>
+    <message>
+      <source>not saved</source>
+      <translation>未保存</translation>
+    </message>
+  </context>
+  <context>
+    <name>opscope::ComparePage</name>
+    <message>
+      <source>Beside it are its inputs, and the same of A: %1.</source>
+      <translation>旁边是它的输入，以及 A 的相应文件：%1。</translation>
+    </message>
+    <message>
+      <source>Choose Data…</source>
+      <translation>选择数据…</translation>
+    </message>
+    <message>
+      <source>Colour by</source>
+      <translation>着色依据</translation>
+    </message>
+    <message>
+      <source>Compare</source>
+      <translation>比较</translation>
+    </message>
+    <message>
+      <source>Comparing `%1` with `%2`…</source>
+      <translation>正在比较 `%1` 与 `%2`…</translation>
+    </message>
+    <message>
+      <source>Data to Compare On</source>
+      <translation>用于比较的数据</translation>
+    </message>
+    <message>
+      <source>Export Report</source>
+      <translation>导出报告</translation>
+    </message>
+    <message>
+      <source>Export Reproducer</source>
+      <translation>导出复现模型</translation>
+    </message>
+    <message>
+      <source>Export Reproducer…</source>
+      <translation>导出复现模型…</translation>
+    </message>
+    <message>
+      <source>Move together</source>
+      <translation>同步移动</translation>
+    </message>
+    <message>
+      <source>ONNX model (*.onnx)</source>
+      <translation>ONNX 模型 (*.onnx)</translation>
+    </message>
+    <message>
+      <source>Show the Node</source>
+      <translation>显示节点</translation>
+    </message>
+    <message>
+      <source>The comparison was stopped.</source>
+      <translation>比较已停止。</translation>
+    </message>
+    <message>
+      <source>Try Again</source>
+      <translation>重试</translation>
+    </message>
+    <message>
+      <source>Write the node as a model of its own, with the inputs that it had</source>
+      <translation>将该节点连同它当时的输入写成独立的模型</translation>
+    </message>
+    <message>
+      <source>`%1` and `%2` were not compared.</source>
+      <translation>未比较 `%1` 与 `%2`。</translation>
+    </message>
+  </context>
+  <context>
+    <name>opscope::ComparisonDetails</name>
+    <message>
+      <source>%1 (%2)</source>
+      <translation>%1（%2）</translation>
+    </message>
+    <message>
+      <source>Differences</source>
+      <translation>差异</translation>
+    </message>
+    <message>
+      <source>Error against depth</source>
+      <translation>误差随深度的变化</translation>
+    </message>
+    <message>
+      <source>Notes</source>
+      <translation>提示</translation>
+    </message>
+    <message>
+      <source>Outputs</source>
+      <translation>输出</translation>
+    </message>
+    <message>
+      <source>Tables</source>
+      <translation>表格</translation>
+    </message>
+    <message>
+      <source>Values</source>
+      <translation>数值</translation>
+    </message>
+    <message>
+      <source>nothing</source>
+      <translation>无</translation>
+    </message>
+  </context>
+  <context>
+    <name>opscope::ConversionOptionsDialog</name>
+    <message>
+      <source>&amp;Check each file against its model</source>
+      <translation>对照原模型验证每个文件(&amp;C)</translation>
+    </message>
+    <message>
+      <source>&amp;Error to allow:</source>
+      <translation>允许的误差(&amp;E)：</translation>
+    </message>
+    <message>
+      <source>&amp;Report beside each file:</source>
+      <translation>随每个文件生成报告(&amp;R)：</translation>
+    </message>
+    <message>
+      <source>A fraction of an output's largest value, such as 1e-3.</source>
+      <translation>相对于输出最大值的比例，如 1e-3。</translation>
+    </message>
+    <message>
+      <source>Automatic</source>
+      <translation>自动</translation>
+    </message>
+    <message>
+      <source>Conversion Options</source>
+      <translation>转换选项</translation>
+    </message>
+    <message>
+      <source>Error to allow</source>
+      <translation>允许的误差</translation>
+    </message>
+    <message>
+      <source>None</source>
+      <translation>无</translation>
+    </message>
+    <message>
+      <source>Report beside each file</source>
+      <translation>随每个文件生成报告</translation>
+    </message>
+    <message>
+      <source>The error must be a number above 0, such as 1e-3.</source>
+      <translation>误差必须是大于 0 的数，如 1e-3。</translation>
+    </message>
+    <message>
+      <source>These hold for all conversions until the window is closed. One model's sizes, cuts, channel order and table of scales are under Input Shapes.</source>
+      <translation>在窗口关闭之前，这些选项适用于所有转换。单个模型的尺寸、截断、通道顺序和缩放系数表在“输入形状”中设置。</translation>
+    </message>
+  </context>
+  <context>
     <name>opscope::ConversionQueue</name>
     <message>
       <source>Action</source>
@@ -23,16 +219,16 @@
       <translation>选择文件夹…</translation>
     </message>
     <message>
+      <source>Find the Node</source>
+      <translation>查找节点</translation>
+    </message>
+    <message>
       <source>Give Sizes…</source>
       <translation>指定尺寸…</translation>
     </message>
     <message>
       <source>Model</source>
       <translation>模型</translation>
-    </message>
-    <message>
-      <source>Open the Model</source>
-      <translation>打开模型</translation>
     </message>
     <message>
       <source>Output</source>
@@ -94,12 +290,24 @@
       <translation>清除已完成项</translation>
     </message>
     <message>
+      <source>Compare</source>
+      <translation>比较</translation>
+    </message>
+    <message>
+      <source>Compare the Output with the Model</source>
+      <translation>将输出与模型比较</translation>
+    </message>
+    <message>
       <source>Conversions</source>
       <translation>转换任务</translation>
     </message>
     <message>
-      <source>Drop models here to convert them to daq</source>
-      <translation>将模型拖放到此处，即可转换为 daq</translation>
+      <source>Drop models or a folder here to convert them to .%1</source>
+      <translation>将模型或文件夹拖放到此处，即可转换为 .%1</translation>
+    </message>
+    <message>
+      <source>Format to convert to</source>
+      <translation>转换的目标格式</translation>
     </message>
     <message>
       <source>Open the Model</source>
@@ -110,6 +318,14 @@
       <translation>打开输出文件</translation>
     </message>
     <message>
+      <source>Options (%1)…</source>
+      <translation>选项（%1）…</translation>
+    </message>
+    <message>
+      <source>Options…</source>
+      <translation>选项…</translation>
+    </message>
+    <message>
       <source>Overwrite All</source>
       <translation>全部覆盖</translation>
     </message>
@@ -117,12 +333,71 @@
       <source>Take the Offered Step</source>
       <translation>执行建议的操作</translation>
     </message>
+    <message>
+      <source>To .%1</source>
+      <translation>转为 .%1</translation>
+    </message>
   </context>
   <context>
     <name>opscope::CostChart</name>
     <message>
       <source>%1: %2</source>
       <translation>%1：%2</translation>
+    </message>
+  </context>
+  <context>
+    <name>opscope::DataChooser</name>
+    <message>
+      <source>&amp;Data:</source>
+      <translation>数据(&amp;D)：</translation>
+    </message>
+    <message>
+      <source>&amp;File…</source>
+      <translation>文件(&amp;F)…</translation>
+    </message>
+    <message>
+      <source>Choose data like that which the model will get.</source>
+      <translation>请选择与模型实际输入相似的数据。</translation>
+    </message>
+    <message>
+      <source>Choose the Data</source>
+      <translation>选择数据</translation>
+    </message>
+    <message>
+      <source>Clear</source>
+      <translation>清除</translation>
+    </message>
+    <message>
+      <source>Data</source>
+      <translation>数据</translation>
+    </message>
+    <message>
+      <source>Drop a folder or a file here.</source>
+      <translation>请将文件夹或文件拖放到此处。</translation>
+    </message>
+    <message>
+      <source>Drop one file, or the folder that holds them all.</source>
+      <translation>请拖放单个文件，或包含所有这些文件的文件夹。</translation>
+    </message>
+    <message>
+      <source>F&amp;older…</source>
+      <translation>文件夹(&amp;O)…</translation>
+    </message>
+    <message>
+      <source>No input is like a picture.</source>
+      <translation>没有形似图片的输入。</translation>
+    </message>
+    <message>
+      <source>Pictures, .npy or .npz: a file or a folder</source>
+      <translation>图片、.npy 或 .npz：文件或文件夹</translation>
+    </message>
+    <message>
+      <source>Sample to preview</source>
+      <translation>要预览的样本</translation>
+    </message>
+    <message>
+      <source>Without data, the model runs on generated inputs.</source>
+      <translation>没有数据时，模型使用生成的输入运行。</translation>
     </message>
   </context>
   <context>
@@ -248,6 +523,10 @@
       <translation>适应窗口(&amp;F)</translation>
     </message>
     <message>
+      <source>&amp;Group the Selection</source>
+      <translation>将所选内容分组(&amp;G)</translation>
+    </message>
+    <message>
       <source>&amp;Horizontal</source>
       <translation>横向排布(&amp;H)</translation>
     </message>
@@ -262,6 +541,10 @@
     <message>
       <source>&amp;Previous Problem</source>
       <translation>上一个问题(&amp;P)</translation>
+    </message>
+    <message>
+      <source>&amp;Ungroup</source>
+      <translation>取消分组(&amp;U)</translation>
     </message>
     <message>
       <source>Actual Si&amp;ze</source>
@@ -482,6 +765,17 @@
     </message>
   </context>
   <context>
+    <name>opscope::ModelSession</name>
+    <message>
+      <source>Change the Inputs and Outputs</source>
+      <translation>更改输入和输出</translation>
+    </message>
+    <message>
+      <source>What you edit now is the model's translation to ONNX.</source>
+      <translation>现在编辑的是该模型转译成的 ONNX 模型。</translation>
+    </message>
+  </context>
+  <context>
     <name>opscope::Navigator</name>
     <message>
       <source>Laying out the graph…</source>
@@ -548,6 +842,10 @@
     <message>
       <source>An inner value as an input or an output cuts the model there. With no outputs, the file's own are taken.</source>
       <translation>将中间值用作输入或输出，会在该处截断模型。未指定输出时，使用文件原有的输出。</translation>
+    </message>
+    <message>
+      <source>Choose…</source>
+      <translation>选择…</translation>
     </message>
     <message>
       <source>Fixed value</source>
@@ -617,8 +915,8 @@
       <translation>提示</translation>
     </message>
     <message>
-      <source>The whole model</source>
-      <translation>整个模型</translation>
+      <source>Operators: %1</source>
+      <translation>算子：%1</translation>
     </message>
     <message>
       <source>Unlike the profile: %1 (%2)</source>
@@ -648,12 +946,201 @@
       <translation>尚无判定结果。</translation>
     </message>
     <message>
+      <source>Not all of it runs on %1.</source>
+      <translation>并非所有部分都能在 %1 上运行。</translation>
+    </message>
+    <message>
       <source>Problems</source>
       <translation>问题</translation>
     </message>
     <message>
       <source>What keeps a model from running on the target is listed here.</source>
       <translation>此处列出妨碍模型在目标上运行的问题。</translation>
+    </message>
+  </context>
+  <context>
+    <name>opscope::ProgressRow</name>
+    <message>
+      <source>Progress</source>
+      <translation>进度</translation>
+    </message>
+    <message>
+      <source>Starting</source>
+      <translation>正在开始</translation>
+    </message>
+    <message>
+      <source>Stop</source>
+      <translation>停止</translation>
+    </message>
+  </context>
+  <context>
+    <name>opscope::QuantizeDialog</name>
+    <message>
+      <source>&amp;16-bit activations</source>
+      <translation>16 位激活值(&amp;1)</translation>
+    </message>
+    <message>
+      <source>&amp;8 bits</source>
+      <translation>8 位(&amp;8)</translation>
+    </message>
+    <message>
+      <source>&amp;Quantize</source>
+      <translation>量化(&amp;Q)</translation>
+    </message>
+    <message>
+      <source>&amp;Reach an SQNR of</source>
+      <translation>使 SQNR 达到(&amp;R)</translation>
+    </message>
+    <message>
+      <source>Accuracy</source>
+      <translation>精度</translation>
+    </message>
+    <message>
+      <source>Choose a folder to test on</source>
+      <translation>选择用于测试的文件夹</translation>
+    </message>
+    <message>
+      <source>Data to Test On</source>
+      <translation>用于测试的数据</translation>
+    </message>
+    <message>
+      <source>Data to calibrate on</source>
+      <translation>用于校准的数据</translation>
+    </message>
+    <message>
+      <source>Data to test on</source>
+      <translation>用于测试的数据</translation>
+    </message>
+    <message>
+      <source>Error budget</source>
+      <translation>误差预算</translation>
+    </message>
+    <message>
+      <source>Folder…</source>
+      <translation>文件夹…</translation>
+    </message>
+    <message>
+      <source>It takes %1.</source>
+      <translation>它接受 %1。</translation>
+    </message>
+    <message>
+      <source>Keep the %1 selected nodes in float</source>
+      <translation>将所选的 %1 个节点保留为浮点</translation>
+    </message>
+    <message>
+      <source>Keep the same %1 nodes in float</source>
+      <translation>仍将这 %1 个节点保留为浮点</translation>
+    </message>
+    <message>
+      <source>No way to quantize for %1 is known. Choose one of the targets that have one.</source>
+      <translation>没有适用于 %1 的已知量化方案。请选择有量化方案的目标。</translation>
+    </message>
+    <message>
+      <source>Quantize %1</source>
+      <translation>量化 %1</translation>
+    </message>
+    <message>
+      <source>Some samples are held out</source>
+      <translation>留出部分样本</translation>
+    </message>
+    <message>
+      <source>Target</source>
+      <translation>目标</translation>
+    </message>
+    <message>
+      <source>Target to quantize for</source>
+      <translation>量化所针对的目标</translation>
+    </message>
+    <message>
+      <source>The fewest layers stay in higher precision for every output to reach it.</source>
+      <translation>让尽量少的层保留较高精度，使每个输出都达到该值。</translation>
+    </message>
+    <message>
+      <source>This target does not take it.</source>
+      <translation>此目标不接受该精度。</translation>
+    </message>
+    <message>
+      <source>floa&amp;t16</source>
+      <translation>float16(&amp;T)</translation>
+    </message>
+  </context>
+  <context>
+    <name>opscope::QuantizedPage</name>
+    <message>
+      <source>%1 (not saved)</source>
+      <translation>%1（未保存）</translation>
+    </message>
+    <message>
+      <source>%1 `%2` loses most.</source>
+      <translation>%1 `%2` 的损失最大。</translation>
+    </message>
+    <message>
+      <source>%1, prepared in float</source>
+      <translation>%1（预处理后的浮点模型）</translation>
+    </message>
+    <message>
+      <source>%1: %2.</source>
+      <translation>%1：%2。</translation>
+    </message>
+    <message>
+      <source>A is the float model as it was prepared for quantizing: folded, fixed for the target and equalised. Its outputs are those of the file.</source>
+      <translation>A 是为量化而预处理过的浮点模型：已折叠、已针对目标修复并已均衡。其输出与原文件相同。</translation>
+    </message>
+    <message>
+      <source>Against the quantized model: %1.</source>
+      <translation>对照量化模型：%1。</translation>
+    </message>
+    <message>
+      <source>Export Report</source>
+      <translation>导出报告</translation>
+    </message>
+    <message>
+      <source>Kept</source>
+      <translation>保留的节点</translation>
+    </message>
+    <message>
+      <source>No mix of the precisions that the target takes reaches %1.</source>
+      <translation>目标所接受的精度无论如何混合，都达不到 %1。</translation>
+    </message>
+    <message>
+      <source>Node</source>
+      <translation>节点</translation>
+    </message>
+    <message>
+      <source>ONNX model (*.onnx)</source>
+      <translation>ONNX 模型 (*.onnx)</translation>
+    </message>
+    <message>
+      <source>Open</source>
+      <translation>打开</translation>
+    </message>
+    <message>
+      <source>Operator</source>
+      <translation>算子</translation>
+    </message>
+    <message>
+      <source>Precision</source>
+      <translation>精度</translation>
+    </message>
+    <message>
+      <source>Quantize Again…</source>
+      <translation>重新量化…</translation>
+    </message>
+    <message>
+      <source>Quantized for %1, with %2.</source>
+      <translation>已针对 %1 量化，采用 %2。</translation>
+    </message>
+    <message>
+      <source>Save the Quantized Model</source>
+      <translation>保存量化模型</translation>
+    </message>
+    <message>
+      <source>Save…</source>
+      <translation>保存…</translation>
+    </message>
+    <message>
+      <source>Why</source>
+      <translation>原因</translation>
     </message>
   </context>
   <context>
@@ -737,12 +1224,31 @@
   <context>
     <name>opscope::Selector</name>
     <message>
+      <source>A group cannot hold the whole graph.</source>
+      <translation>分组不能包含整个计算图。</translation>
+    </message>
+    <message>
       <source>Every node is supported.</source>
       <translation>所有节点均受支持。</translation>
     </message>
     <message>
+      <source>Grouped %1 nodes as “%2”.</source>
+      <translation>已将 %1 个节点归为分组“%2”。</translation>
+    </message>
+    <message>
       <source>Problem %1 of %2, %3: %4</source>
       <translation>问题 %1/%2，%3：%4</translation>
+    </message>
+    <message>
+      <source>group %1</source>
+      <translation>分组 %1</translation>
+    </message>
+  </context>
+  <context>
+    <name>opscope::SideHeader</name>
+    <message>
+      <source>%1: %2</source>
+      <translation>%1：%2</translation>
     </message>
   </context>
   <context>
@@ -752,8 +1258,8 @@
       <translation>将模型拖放到此处</translation>
     </message>
     <message>
-      <source>ONNX, .ort, TensorFlow or daq. See what is in it, whether it runs on your target, and what to change if it does not.</source>
-      <translation>支持 ONNX、.ort、TensorFlow 和 daq。查看模型的内容、能否在目标上运行，以及不能运行时该如何修改。</translation>
+      <source>ONNX, .ort, TensorFlow, LiteRT or daq. See what is in it, whether it runs on your target, and what to change if it does not.</source>
+      <translation>ONNX、.ort、TensorFlow、LiteRT 或 daq。查看模型的内容、它能否在目标上运行，以及不能运行时该如何修改。</translation>
     </message>
     <message>
       <source>Open the Sample</source>
@@ -810,6 +1316,10 @@
       <translation>无穷大</translation>
     </message>
     <message>
+      <source>Maps</source>
+      <translation>特征图</translation>
+    </message>
+    <message>
       <source>Mean</source>
       <translation>均值</translation>
     </message>
@@ -820,6 +1330,10 @@
     <message>
       <source>NumPy array (*.npy)</source>
       <translation>NumPy 数组 (*.npy)</translation>
+    </message>
+    <message>
+      <source>Numbers</source>
+      <translation>数值</translation>
     </message>
     <message>
       <source>Of the magnitudes:</source>
@@ -842,6 +1356,10 @@
       <translation>数值</translation>
     </message>
     <message>
+      <source>Views</source>
+      <translation>视图</translation>
+    </message>
+    <message>
       <source>Zeros</source>
       <translation>零值</translation>
     </message>
@@ -856,8 +1374,26 @@
   <context>
     <name>opscope::Text</name>
     <message>
+      <source>%1
+It gives `%2`.</source>
+      <translation>%1
+它输出 `%2`。</translation>
+    </message>
+    <message>
+      <source>%1 (ImageNet's, since none were given)</source>
+      <translation>%1（未指定，故采用 ImageNet 的值）</translation>
+    </message>
+    <message>
+      <source>%1 (a batch of %2 against runs of %3)</source>
+      <translation>%1（以批大小 %2 运行，对照以批大小 %3 分次运行）</translation>
+    </message>
+    <message>
       <source>%1 (default)</source>
       <translation>%1（默认）</translation>
+    </message>
+    <message>
+      <source>%1 (in the second model, %2)</source>
+      <translation>%1（在第二个模型中为 %2）</translation>
     </message>
     <message>
       <source>%1 (inputs: %2)</source>
@@ -872,6 +1408,10 @@
       <translation>%1 --input-shape 的格式为 NAME:SIZES，例如 `x:1,3,224,224` 或 `x:1x3x224x224`。</translation>
     </message>
     <message>
+      <source>%1 It has its channels at the other end.</source>
+      <translation>%1 它的通道在另一端。</translation>
+    </message>
+    <message>
       <source>%1 MACs</source>
       <translation>%1 次乘加</translation>
     </message>
@@ -884,12 +1424,52 @@
       <translation>%1 请参阅 `opscope --help`。</translation>
     </message>
     <message>
+      <source>%1 The same holds for %2 more inputs.</source>
+      <translation>%1 另有 %2 个输入也是如此。</translation>
+    </message>
+    <message>
+      <source>%1 `%2`
+Own SQNR: %3
+Total SQNR: %4</source>
+      <translation>%1 `%2`
+自身 SQNR：%3
+总 SQNR：%4</translation>
+    </message>
+    <message>
+      <source>%1 `%2` also gives `%3`, for which nothing could stand in.</source>
+      <translation>%1 `%2` 还输出 `%3`，而没有值可以替代它。</translation>
+    </message>
+    <message>
       <source>%1 `%2` and %4 more: %3</source>
       <translation>%1 `%2` 及另外 %4 个：%3</translation>
     </message>
     <message>
+      <source>%1 `%2` has no input that could take the place of its result.</source>
+      <translation>%1 `%2` 没有可以替代其结果的输入。</translation>
+    </message>
+    <message>
+      <source>%1 `%2` has no translation to ONNX, so the model cannot be quantized. %3</source>
+      <translation>%1 `%2` 无法转译为 ONNX，因此无法量化该模型。%3</translation>
+    </message>
+    <message>
+      <source>%1 `%2` lies outside the part at which the model is cut.</source>
+      <translation>%1 `%2` 位于模型截断后保留的部分之外。</translation>
+    </message>
+    <message>
+      <source>%1 `%2` needs the size of the batch, which opset %3 cannot compute. Move the model to a later opset first.</source>
+      <translation>%1 `%2` 需要批大小，而算子集 %3 无法计算它。请先将模型迁移到更高的算子集。</translation>
+    </message>
+    <message>
       <source>%1 `%2`: %3</source>
       <translation>%1 `%2`：%3</translation>
+    </message>
+    <message>
+      <source>%1 activations, %2 weights per channel</source>
+      <translation>%1 激活值，%2 权重（按通道）</translation>
+    </message>
+    <message>
+      <source>%1 activations, %2 weights per tensor</source>
+      <translation>%1 激活值，%2 权重（按张量）</translation>
     </message>
     <message>
       <source>%1 and %2</source>
@@ -898,6 +1478,10 @@
     <message>
       <source>%1 at opset %2: %3.</source>
       <translation>算子集 %2 中的 %1：%3。</translation>
+    </message>
+    <message>
+      <source>%1 at the old batch</source>
+      <translation>%1 沿用原批大小</translation>
     </message>
     <message>
       <source>%1 bytes</source>
@@ -920,8 +1504,32 @@
       <translation>%1 在此处将 `%2` 按 `%3` 计算。</translation>
     </message>
     <message>
+      <source>%1 could not be run (inputs: %2): %3.</source>
+      <translation>无法运行 %1（输入：%2）：%3。</translation>
+    </message>
+    <message>
+      <source>%1 could not be run: %2.</source>
+      <translation>无法运行 %1：%2。</translation>
+    </message>
+    <message>
       <source>%1 counted from the front</source>
       <translation>从前往后数的 %1</translation>
+    </message>
+    <message>
+      <source>%1 dB</source>
+      <translation>%1 dB</translation>
+    </message>
+    <message>
+      <source>%1 dB, cannot be met</source>
+      <translation>%1 dB，无法达到</translation>
+    </message>
+    <message>
+      <source>%1 dB, met</source>
+      <translation>%1 dB，已达到</translation>
+    </message>
+    <message>
+      <source>%1 did not open with the shapes and cuts that it had last time.</source>
+      <translation>未能按上次的形状和截断设置打开 %1。</translation>
     </message>
     <message>
       <source>%1 did not start: %2</source>
@@ -936,6 +1544,10 @@
       <translation>%1 不会为此处的 `%2` 回退：整个模型将无法加载。</translation>
     </message>
     <message>
+      <source>%1 does not fit the model. %2</source>
+      <translation>%1 与模型不匹配。%2</translation>
+    </message>
+    <message>
       <source>%1 does not have it at opset %2.</source>
       <translation>%1 在算子集 %2 中没有此算子。</translation>
     </message>
@@ -946,6 +1558,10 @@
     <message>
       <source>%1 does not list this operator.</source>
       <translation>%1 未列出此算子。</translation>
+    </message>
+    <message>
+      <source>%1 does not take all of the result.</source>
+      <translation>%1 不能接受结果中的所有部分。</translation>
     </message>
     <message>
       <source>%1 exists already</source>
@@ -968,6 +1584,18 @@
       <translation>它所在的分区太小，得不偿失，%1 会将其交还给主机。</translation>
     </message>
     <message>
+      <source>%1 gives the model this target's scheme.</source>
+      <translation>%1 可使模型采用此目标的量化方案。</translation>
+    </message>
+    <message>
+      <source>%1 go into one batch, and differ in `%2`, of which a batch has one.</source>
+      <translation>%1 属于同一批，但它们的 `%2` 不同，而一批只能有一个该值。</translation>
+    </message>
+    <message>
+      <source>%1 go into one batch, and their shapes for `%2` differ: %3 and %4.</source>
+      <translation>%1 属于同一批，但它们的 `%2` 形状不同：%3 和 %4。</translation>
+    </message>
+    <message>
       <source>%1 has %2 bytes, but the model expects %3 bytes at offset %4. Was it cut short?</source>
       <translation>%1 有 %2 字节，但模型需要从偏移量 %4 起的 %3 字节。文件可能已被截断。</translation>
     </message>
@@ -980,8 +1608,16 @@
       <translation>%1 的大小为 %2，但 .daq 文件必须小于 2 GiB。</translation>
     </message>
     <message>
+      <source>%1 has changed since it was opened.</source>
+      <translation>%1 在打开之后已被更改。</translation>
+    </message>
+    <message>
       <source>%1 has changed since it was opened. Reload the model.</source>
       <translation>%1 在打开后发生了变化。请重新加载模型。</translation>
+    </message>
+    <message>
+      <source>%1 has no array for the input `%2`. It has %3.</source>
+      <translation>%1 中没有输入 `%2` 对应的数组。其中有 %3。</translation>
     </message>
     <message>
       <source>%1 has no attribute `%2` in %3.</source>
@@ -992,12 +1628,40 @@
       <translation>%1 没有它的内核，在算子集 %2 下也没有函数体。</translation>
     </message>
     <message>
+      <source>%1 has no scheme for `%2`. The precisions that it takes are: %3.</source>
+      <translation>%1 没有 `%2` 的量化方案。它接受的精度有：%3。</translation>
+    </message>
+    <message>
+      <source>%1 has no scheme for quantized models. It takes float32.</source>
+      <translation>%1 没有量化方案。它接受 float32。</translation>
+    </message>
+    <message>
+      <source>%1 has the shape %2, and the input `%3` is %4. The data has %5 rows, which is no multiple of %6.</source>
+      <translation>%1 的形状为 %2，而输入 `%3` 为 %4。数据有 %5 行，不是 %6 的倍数。</translation>
+    </message>
+    <message>
       <source>%1 has the shape %2, and the model's `%3` has %4.</source>
       <translation>%1 的形状为 %2，而模型的 `%3` 为 %4。</translation>
     </message>
     <message>
-      <source>%1 has the type `%2`. Save it as little-endian numbers, such as float32.</source>
-      <translation>%1 的类型为 `%2`。请将其保存为小端序数值，如 float32。</translation>
+      <source>%1 has the shape %2, so it holds no sample.</source>
+      <translation>%1 的形状为 %2，因此不含任何样本。</translation>
+    </message>
+    <message>
+      <source>%1 has the shape %2, which does not fit the input `%3` of the shape [%4].</source>
+      <translation>%1 的形状为 %2，与形状为 [%4] 的输入 `%3` 不匹配。</translation>
+    </message>
+    <message>
+      <source>%1 has the type `%2`. Save it as numbers, such as float32.</source>
+      <translation>%1 的类型为 `%2`。请将它保存为数值类型，如 float32。</translation>
+    </message>
+    <message>
+      <source>%1 holds Python objects. Save samples of different shapes as one file each, in a folder.</source>
+      <translation>%1 含有 Python 对象。请将形状不同的样本各存为一个文件，放在同一文件夹中。</translation>
+    </message>
+    <message>
+      <source>%1 holds no arrays.</source>
+      <translation>%1 不含数组。</translation>
     </message>
     <message>
       <source>%1 holds no runtime any more. `--remove` forgets it.</source>
@@ -1018,6 +1682,14 @@
     <message>
       <source>%1 in rising order</source>
       <translation>按升序排列的 %1</translation>
+    </message>
+    <message>
+      <source>%1 in version %2: %3.</source>
+      <translation>%1（版本 %2）：%3。</translation>
+    </message>
+    <message>
+      <source>%1 inputs and outputs</source>
+      <translation>%1 个输入和输出</translation>
     </message>
     <message>
       <source>%1 is %2</source>
@@ -1044,12 +1716,24 @@
       <translation>%1 在第 %2 字节附近已损坏。</translation>
     </message>
     <message>
+      <source>%1 is damaged, or was cut short.</source>
+      <translation>%1 已损坏或不完整。</translation>
+    </message>
+    <message>
       <source>%1 is given</source>
       <translation>%1 已给出</translation>
     </message>
     <message>
+      <source>%1 is given nothing.</source>
+      <translation>没有为 %1 提供值。</translation>
+    </message>
+    <message>
       <source>%1 is larger than %2, the most that a profile may be.</source>
       <translation>%1 超过了配置文件的大小上限 %2。</translation>
+    </message>
+    <message>
+      <source>%1 is needed for the `%2` `%3`, and cannot run it: %4</source>
+      <translation>`%2` `%3` 需要由 %1 运行，但它无法运行该节点：%4</translation>
     </message>
     <message>
       <source>%1 is not %2</source>
@@ -1060,8 +1744,16 @@
       <translation>%1 不是文件夹。</translation>
     </message>
     <message>
+      <source>%1 is not a picture, an .npy or .npz file, or a folder of them.</source>
+      <translation>%1 不是图片、.npy 或 .npz 文件，也不是存放这些文件的文件夹。</translation>
+    </message>
+    <message>
       <source>%1 is not a well-formed .daq file. Was it cut short?</source>
       <translation>%1 不是格式正确的 .daq 文件，可能已被截断。</translation>
+    </message>
+    <message>
+      <source>%1 is not a zip archive, or was cut short.</source>
+      <translation>%1 不是 zip 压缩包，或者不完整。</translation>
     </message>
     <message>
       <source>%1 is not among the added folders.</source>
@@ -1074,6 +1766,10 @@
     <message>
       <source>%1 is not an order of %2 axes.</source>
       <translation>%1 不是 %2 个轴的排列。</translation>
+    </message>
+    <message>
+      <source>%1 is one array, and the model has %2 inputs. Give an .npz file with an array for each, by name.</source>
+      <translation>%1 是单个数组，而模型有 %2 个输入。请提供 .npz 文件，按名称为每个输入各存一个数组。</translation>
     </message>
     <message>
       <source>%1 is too large to look through</source>
@@ -1116,6 +1812,10 @@
       <translation>%1 模 %2</translation>
     </message>
     <message>
+      <source>%1 more readers</source>
+      <translation>另有 %1 个读取节点</translation>
+    </message>
+    <message>
       <source>%1 moves the model to an opset that suits this target, if all its nodes can move.</source>
       <translation>如果所有节点都能迁移，%1 会把模型迁移到适合此目标的算子集。</translation>
     </message>
@@ -1126,6 +1826,10 @@
     <message>
       <source>%1 needs static shapes, but %2.</source>
       <translation>%1 需要静态形状，但 %2。</translation>
+    </message>
+    <message>
+      <source>%1 needs static shapes, so the batch cannot be open.</source>
+      <translation>%1 需要静态形状，因此批大小不能未定。</translation>
     </message>
     <message>
       <source>%1 needs the attribute `%2`.</source>
@@ -1144,6 +1848,10 @@
       <translation>%1 不为 %2</translation>
     </message>
     <message>
+      <source>%1 of %2</source>
+      <translation>第 %1 个，共 %2 个</translation>
+    </message>
+    <message>
       <source>%1 of %2 nodes supported</source>
       <translation>支持 %1/%2 个节点</translation>
     </message>
@@ -1156,12 +1864,20 @@
       <translation>在算子集 %3 中，%2 个算子有 %1 个受支持。</translation>
     </message>
     <message>
+      <source>%1 of %2 operators are supported in some version, %3 of them in part.</source>
+      <translation>%2 个算子中有 %1 个在某个版本下受支持，其中 %3 个为部分支持。</translation>
+    </message>
+    <message>
       <source>%1 of MACs</source>
       <translation>占乘加次数的 %1</translation>
     </message>
     <message>
       <source>%1 of `%2`</source>
       <translation>`%2` 的 %1</translation>
+    </message>
+    <message>
+      <source>%1 of `%2` for each sample</source>
+      <translation>对每个样本的 `%2` 执行 %1</translation>
     </message>
     <message>
       <source>%1 on %2</source>
@@ -1200,6 +1916,18 @@
       <translation>向上取整的 %1</translation>
     </message>
     <message>
+      <source>%1 runs a `%2` here without an error, and its result is wrong.</source>
+      <translation>%1 在此处运行 `%2` 时不会报错，但结果是错的。</translation>
+    </message>
+    <message>
+      <source>%1 runs a quantized model without floats, so no node can be kept in them.</source>
+      <translation>%1 运行量化模型时不使用浮点数，因此无法将节点保留为浮点。</translation>
+    </message>
+    <message>
+      <source>%1 scales along axis %2</source>
+      <translation>沿轴 %2 的 %1 个缩放系数</translation>
+    </message>
+    <message>
       <source>%1 takes it as part of the group `%2`.</source>
       <translation>%1 将它作为节点组 `%2` 的一部分接受。</translation>
     </message>
@@ -1232,6 +1960,22 @@
       <translation>%1 为 %2</translation>
     </message>
     <message>
+      <source>%1 to calibrate, %2 held out to test</source>
+      <translation>%1 个用于校准，留出 %2 个用于测试</translation>
+    </message>
+    <message>
+      <source>%1 to calibrate, %2 others to test</source>
+      <translation>%1 个用于校准，另有 %2 个用于测试</translation>
+    </message>
+    <message>
+      <source>%1 to calibrate, and the same to test</source>
+      <translation>%1 个用于校准，并同样用于测试</translation>
+    </message>
+    <message>
+      <source>%1 to sizes with the new batch</source>
+      <translation>%1 改用含新批大小的尺寸</translation>
+    </message>
+    <message>
       <source>%1 when %2</source>
       <translation>%1（当 %2 时）</translation>
     </message>
@@ -1256,6 +2000,10 @@
       <translation>%1，乘加：%2，分区：%3 → %4</translation>
     </message>
     <message>
+      <source>%1, against the source in its own runtime</source>
+      <translation>%1，对照在原生运行时中运行的源模型</translation>
+    </message>
+    <message>
       <source>%1, against the translation to ONNX; that translation is not checked</source>
       <translation>%1，比对对象是转译所得的 ONNX；该转译本身未经验证</translation>
     </message>
@@ -1272,6 +2020,10 @@
       <translation>%1，位于 %2：%3</translation>
     </message>
     <message>
+      <source>%1, at position %2</source>
+      <translation>%1，位于位置 %2</translation>
+    </message>
+    <message>
       <source>%1, at the %2 `%3`</source>
       <translation>%1，位于 %2 `%3`</translation>
     </message>
@@ -1282,6 +2034,14 @@
     <message>
       <source>%1, default `%2`</source>
       <translation>%1，默认为 `%2`</translation>
+    </message>
+    <message>
+      <source>%1, layer by layer</source>
+      <translation>%1，逐层验证</translation>
+    </message>
+    <message>
+      <source>%1, layer by layer; the roundings add up to an error of %2 in the outputs</source>
+      <translation>%1，逐层验证；舍入在输出中累积的误差为 %2</translation>
     </message>
     <message>
       <source>%1, line %2, column %3: This is not JSON: %4.</source>
@@ -1324,6 +2084,14 @@
       <translation>%1，因此无法判定：%2 要求 %3。</translation>
     </message>
     <message>
+      <source>%1, then quantized</source>
+      <translation>%1，然后量化</translation>
+    </message>
+    <message>
+      <source>%1, top-1 agreement %2</source>
+      <translation>%1，top-1 一致率 %2</translation>
+    </message>
+    <message>
       <source>%1, variadic</source>
       <translation>%1，可变个数</translation>
     </message>
@@ -1332,12 +2100,28 @@
       <translation>%1，版本 %2</translation>
     </message>
     <message>
+      <source>%1, with %2 at position %3</source>
+      <translation>%1，位置 %3 处为 %2</translation>
+    </message>
+    <message>
+      <source>%1, with %2 there; elements that differ: %3</source>
+      <translation>%1，该处为 %2；不同的元素数：%3</translation>
+    </message>
+    <message>
       <source>%1, with each open size at %2</source>
       <translation>%1，每个未定尺寸取 %2</translation>
     </message>
     <message>
+      <source>%1, with the middle %2 kept</source>
+      <translation>%1，保留中央的 %2</translation>
+    </message>
+    <message>
       <source>%1. See `%2 --help`.</source>
       <translation>%1。请参阅 `%2 --help`。</translation>
+    </message>
+    <message>
+      <source>%1/0 %2, %1/1 and so on: the samples differ in shape</source>
+      <translation>%1/0 %2、%1/1 等：各样本的形状不同</translation>
     </message>
     <message>
       <source>%1: %2</source>
@@ -1354,6 +2138,10 @@
     <message>
       <source>%1: %2, %3, %4, %5</source>
       <translation>%1：%2，%3，%4，%5</translation>
+    </message>
+    <message>
+      <source>%1: %2, from %3 to %4</source>
+      <translation>%1：%2，从 %3 到 %4</translation>
     </message>
     <message>
       <source>%1: 1 node, %3</source>
@@ -1380,8 +2168,24 @@
       <translation>%1；%2 要求 %3。</translation>
     </message>
     <message>
+      <source>%1; layer by layer, %2</source>
+      <translation>%1；逐层验证时，%2</translation>
+    </message>
+    <message>
+      <source>%1; most is lost at %2</source>
+      <translation>%1；%2 处损失最大</translation>
+    </message>
+    <message>
       <source>%1; not counted in full: %2</source>
       <translation>%1；未完全计入：%2</translation>
+    </message>
+    <message>
+      <source>%1; the difference arises at %2</source>
+      <translation>%1；差异产生于 %2</translation>
+    </message>
+    <message>
+      <source>%1; the first node that differs is %2</source>
+      <translation>%1；第一个有差异的节点是 %2</translation>
     </message>
     <message>
       <source>%1; with each open size at %2 that is the peak, of %3</source>
@@ -1390,6 +2194,14 @@
     <message>
       <source>&amp;About Opscope</source>
       <translation>关于 Opscope(&amp;A)</translation>
+    </message>
+    <message>
+      <source>&amp;Add an Entry</source>
+      <translation>添加条目(&amp;A)</translation>
+    </message>
+    <message>
+      <source>&amp;Bypass the Node</source>
+      <translation>绕过节点(&amp;B)</translation>
     </message>
     <message>
       <source>&amp;Category</source>
@@ -1408,8 +2220,28 @@
       <translation>转换(&amp;C)</translation>
     </message>
     <message>
+      <source>&amp;Crop:</source>
+      <translation>裁剪(&amp;C)：</translation>
+    </message>
+    <message>
       <source>&amp;Dark</source>
       <translation>深色(&amp;D)</translation>
+    </message>
+    <message>
+      <source>&amp;Delete from Here On</source>
+      <translation>从此处起删除(&amp;D)</translation>
+    </message>
+    <message>
+      <source>&amp;Description:</source>
+      <translation>描述(&amp;D)：</translation>
+    </message>
+    <message>
+      <source>&amp;Differences</source>
+      <translation>差异(&amp;D)</translation>
+    </message>
+    <message>
+      <source>&amp;Discard</source>
+      <translation>放弃(&amp;D)</translation>
     </message>
     <message>
       <source>&amp;Edit</source>
@@ -1436,8 +2268,16 @@
       <translation>转到(&amp;G)</translation>
     </message>
     <message>
+      <source>&amp;Graph:</source>
+      <translation>计算图(&amp;G)：</translation>
+    </message>
+    <message>
       <source>&amp;Help</source>
       <translation>帮助(&amp;H)</translation>
+    </message>
+    <message>
+      <source>&amp;History…</source>
+      <translation>历史记录(&amp;H)…</translation>
     </message>
     <message>
       <source>&amp;Input Shapes…</source>
@@ -1456,8 +2296,16 @@
       <translation>乘加次数(&amp;M)</translation>
     </message>
     <message>
+      <source>&amp;Mean:</source>
+      <translation>均值(&amp;M)：</translation>
+    </message>
+    <message>
       <source>&amp;Model</source>
       <translation>模型(&amp;M)</translation>
+    </message>
+    <message>
+      <source>&amp;Name:</source>
+      <translation>名称(&amp;N)：</translation>
     </message>
     <message>
       <source>&amp;Next Tab</source>
@@ -1468,6 +2316,10 @@
       <translation>打开(&amp;O)…</translation>
     </message>
     <message>
+      <source>&amp;Own Error</source>
+      <translation>自身误差(&amp;O)</translation>
+    </message>
+    <message>
       <source>&amp;Partition</source>
       <translation>分区(&amp;P)</translation>
     </message>
@@ -1476,16 +2328,52 @@
       <translation>上一个标签页(&amp;P)</translation>
     </message>
     <message>
+      <source>&amp;Producer:</source>
+      <translation>生成工具(&amp;P)：</translation>
+    </message>
+    <message>
+      <source>&amp;Quantize…</source>
+      <translation>量化(&amp;Q)…</translation>
+    </message>
+    <message>
       <source>&amp;Quit</source>
       <translation>退出(&amp;Q)</translation>
+    </message>
+    <message>
+      <source>&amp;Range</source>
+      <translation>范围(&amp;R)</translation>
+    </message>
+    <message>
+      <source>&amp;Redo</source>
+      <translation>重做(&amp;R)</translation>
+    </message>
+    <message>
+      <source>&amp;Remove the Entry</source>
+      <translation>移除条目(&amp;R)</translation>
+    </message>
+    <message>
+      <source>&amp;Run</source>
+      <translation>运行(&amp;R)</translation>
     </message>
     <message>
       <source>&amp;Runtimes…</source>
       <translation>运行时(&amp;R)…</translation>
     </message>
     <message>
+      <source>&amp;Samples to run, at most:</source>
+      <translation>最多运行的样本数(&amp;S)：</translation>
+    </message>
+    <message>
       <source>&amp;Schema Catalogue</source>
       <translation>算子定义目录(&amp;S)</translation>
+    </message>
+    <message>
+      <source>&amp;Size:</source>
+      <translation>尺寸(&amp;S)：</translation>
+    </message>
+    <message>
+      <source>&amp;Sizes:</source>
+      <translation>尺寸(&amp;S)：</translation>
     </message>
     <message>
       <source>&amp;Start the Model Here</source>
@@ -1498,6 +2386,10 @@
     <message>
       <source>&amp;Verdict</source>
       <translation>判定(&amp;V)</translation>
+    </message>
+    <message>
+      <source>&amp;Version:</source>
+      <translation>版本(&amp;V)：</translation>
     </message>
     <message>
       <source>&amp;View</source>
@@ -1517,6 +2409,10 @@
       <translation>，</translation>
     </message>
     <message>
+      <source>--%1 does not apply to a .%2 file.</source>
+      <translation>--%1 不适用于 .%2 文件。</translation>
+    </message>
+    <message>
       <source>--appearance takes system, light or dark, not `%1`.</source>
       <translation>--appearance 的取值为 system、light 或 dark，而不是 `%1`。</translation>
     </message>
@@ -1529,12 +2425,36 @@
       <translation>--ask-timeout 需要不小于 1 的整数秒数，而不是 `%1`。</translation>
     </message>
     <message>
+      <source>--compare takes two models.</source>
+      <translation>--compare 需要两个模型。</translation>
+    </message>
+    <message>
+      <source>--float would undo the quantization; it belongs to `convert`.</source>
+      <translation>--float 会撤销量化；它是 `convert` 的选项。</translation>
+    </message>
+    <message>
+      <source>--hold-out takes a number of samples, not `%1`.</source>
+      <translation>--hold-out 需要样本数，而不是 `%1`。</translation>
+    </message>
+    <message>
+      <source>--min-sqnr takes decibels above 0, such as 30, not `%1`.</source>
+      <translation>--min-sqnr 需要大于 0 的分贝数（如 30），而不是 `%1`。</translation>
+    </message>
+    <message>
       <source>--opset takes a number such as 17, not `%1`.</source>
       <translation>--opset 需要一个数（如 17），而不是 `%1`。</translation>
     </message>
     <message>
       <source>--opset takes a whole number above 0, not `%1`.</source>
       <translation>--opset 需要正整数，而不是 `%1`。</translation>
+    </message>
+    <message>
+      <source>--precision takes `int8`, `int16` or `float16`, not `%1`.</source>
+      <translation>--precision 需要 `int8`、`int16` 或 `float16`，而不是 `%1`。</translation>
+    </message>
+    <message>
+      <source>--rename takes OLD=NEW, such as `input.1=image`, not `%1`.</source>
+      <translation>--rename 需要 OLD=NEW（如 `input.1=image`），而不是 `%1`。</translation>
     </message>
     <message>
       <source>--screenshot takes a name that ends in .png, not `%1`.</source>
@@ -1605,6 +2525,14 @@
       <translation>形状为 %2 的 %1 张量需要 %3 字节，实际为 %4 字节。</translation>
     </message>
     <message>
+      <source>A .%1 file is not for %2, which takes .%3.</source>
+      <translation>.%1 文件不适用于 %2，它接受的是 .%3。</translation>
+    </message>
+    <message>
+      <source>A .%1 file needs static shapes.</source>
+      <translation>.%1 文件需要静态形状。</translation>
+    </message>
+    <message>
       <source>A 1-D convolution or pool as a 2-D one of height 1</source>
       <translation>将一维卷积或池化改写为高度为 1 的二维形式</translation>
     </message>
@@ -1631,6 +2559,10 @@
     <message>
       <source>A Shape that ONNX Runtime does not fold, as in the body of a function, stays on the CPU.</source>
       <translation>ONNX Runtime 未折叠的 Shape（例如函数体中的）会留在 CPU 上。</translation>
+    </message>
+    <message>
+      <source>A batch has at least one sample.</source>
+      <translation>一批至少要有一个样本。</translation>
     </message>
     <message>
       <source>A batch of right-hand matrices needs API level 28, and holds at most 4096.</source>
@@ -1673,6 +2605,10 @@
       <translation>对尺寸为 `%1` 的图像做卷积，得不到其输入的尺寸。</translation>
     </message>
     <message>
+      <source>A cut at %1 leaves %2% of the MACs on the target, with %3 of outputs. Nodes that your application then does: %4.</source>
+      <translation>在 %1 处截断，可将 %2% 的乘加次数留在目标上，输出大小为 %3。届时由应用程序完成的节点：%4。</translation>
+    </message>
+    <message>
       <source>A depthwise or three-dimensional convolution cannot have both strides and dilations.</source>
       <translation>逐通道卷积或三维卷积不能同时有步长和膨胀率。</translation>
     </message>
@@ -1701,6 +2637,10 @@
       <translation>将全局池化改写为归约，或只有一个窗口的池化</translation>
     </message>
     <message>
+      <source>A grid has a scale above 0, and a whole zero point from %1 to %2.</source>
+      <translation>量化网格的缩放系数须大于 0，零点须为 %1 到 %2 之间的整数。</translation>
+    </message>
+    <message>
       <source>A group has 1 to %1 nodes.</source>
       <translation>一个节点组包含 1 到 %1 个节点。</translation>
     </message>
@@ -1715,6 +2655,10 @@
     <message>
       <source>A layer has the unknown type %1, and the runtime skips it.</source>
       <translation>某层的类型 %1 未知，运行时会跳过它。</translation>
+    </message>
+    <message>
+      <source>A list takes commas. An empty field leaves the attribute at its default.</source>
+      <translation>列表用逗号分隔。留空则该属性取默认值。</translation>
     </message>
     <message>
       <source>A loop-carried value changes its shape, which {target} does not allow.</source>
@@ -1733,6 +2677,10 @@
       <translation>模型至少需要一个输入和一层。</translation>
     </message>
     <message>
+      <source>A name in place of a number leaves that size open.</source>
+      <translation>用名称代替数字，可使该尺寸保持未定。</translation>
+    </message>
+    <message>
       <source>A nearest or linear Resize as Gather and arithmetic</source>
       <translation>将最近邻或线性 Resize 改写为 Gather 和算术运算</translation>
     </message>
@@ -1741,12 +2689,24 @@
       <translation>新问题：%1</translation>
     </message>
     <message>
+      <source>A node in the body of a function cannot be taken out. Inline the functions first, with %1.</source>
+      <translation>无法移除函数体中的节点。请先用 %1 内联函数。</translation>
+    </message>
+    <message>
+      <source>A node that XNNPACK leaves reads these weights.</source>
+      <translation>有一个 XNNPACK 不接手的节点读取这些权重。</translation>
+    </message>
+    <message>
       <source>A node to take; repeatable. Unless given, one for each reason that the target refuses</source>
       <translation>要提取的节点；可重复。默认为目标的每种拒绝原因各取一个</translation>
     </message>
     <message>
       <source>A notebook is JSON in UTF-8, and line %1 is not: %2.</source>
       <translation>笔记本应为 UTF-8 编码的 JSON，而第 %1 行不是：%2。</translation>
+    </message>
+    <message>
+      <source>A number, or a name to leave it open. The nodes that hold the present size are rewritten, so that each sample gives what it gave.</source>
+      <translation>填写数字，或填写名称使其保持未定。含有当前大小的节点会被改写，使每个样本的结果保持不变。</translation>
     </message>
     <message>
       <source>A picture can be written as svg, png, pdf or json, not as `%1`.</source>
@@ -1837,8 +2797,16 @@
       <translation>为 `%1` 指定了大小，但模型的输入没有未定的大小。</translation>
     </message>
     <message>
+      <source>A size of 0 in an input usually means that it is open: give the shape (%1).</source>
+      <translation>输入中的尺寸为 0 通常表示它未定：请指定形状（%1）。</translation>
+    </message>
+    <message>
       <source>A size of 0 in an input usually means that it is open: give the shape (%1). Otherwise remove the empty branch from the model.</source>
       <translation>输入中的尺寸 0 通常表示未确定：请指定形状（%1）。否则请从模型中删除空分支。</translation>
+    </message>
+    <message>
+      <source>A size other than the first is open.</source>
+      <translation>第一个尺寸之外还有未定的尺寸。</translation>
     </message>
     <message>
       <source>A slice cannot have a step of 0.</source>
@@ -1865,12 +2833,20 @@
       <translation>步长超过 63、卷积核边长超过 255 或卷积核面积超过 256 时，将改走较慢的 AI CPU 路径。</translation>
     </message>
     <message>
+      <source>A stride is 0 or absent.</source>
+      <translation>某个步长为 0 或缺失。</translation>
+    </message>
+    <message>
       <source>A string tensor of shape %1 has %2 strings.</source>
       <translation>形状为 %1 的字符串张量有 %2 个字符串。</translation>
     </message>
     <message>
       <source>A string tensor of shape %1 lists only %2 strings.</source>
       <translation>形状为 %1 的字符串张量只列出了 %2 个字符串。</translation>
+    </message>
+    <message>
+      <source>A table by version has no opsets: each node states its version. Those of the model are bold.</source>
+      <translation>按版本排列的表格没有算子集：每个节点各自声明版本。模型所用的版本以粗体显示。</translation>
     </message>
     <message>
       <source>A tensor can be filled only with one number, not with %1.</source>
@@ -1929,6 +2905,10 @@
       <translation>外观(&amp;P)</translation>
     </message>
     <message>
+      <source>A: %1. B: %2.</source>
+      <translation>A：%1。B：%2。</translation>
+    </message>
+    <message>
       <source>About Opscope</source>
       <translation>关于 Opscope</translation>
     </message>
@@ -1953,12 +2933,24 @@
       <translation>请添加一个由循环体原样传递的状态。</translation>
     </message>
     <message>
+      <source>Add an Output</source>
+      <translation>添加输出</translation>
+    </message>
+    <message>
       <source>Add it in a node of its own.</source>
       <translation>请用单独的节点来加。</translation>
     </message>
     <message>
+      <source>Add the bias with an ADD.</source>
+      <translation>请用 ADD 加上偏置。</translation>
+    </message>
+    <message>
       <source>Add the operators that ONNX Runtime defines</source>
       <translation>加入 ONNX Runtime 定义的算子</translation>
+    </message>
+    <message>
+      <source>Add to the Outputs</source>
+      <translation>添加到输出</translation>
     </message>
     <message>
       <source>After</source>
@@ -1985,12 +2977,12 @@
       <translation>同时显示 ONNX Runtime 在此域中添加的算子</translation>
     </message>
     <message>
-      <source>Also write a report, as .txt, .md, .html, .pdf or .json</source>
-      <translation>同时写出报告，格式为 .txt、.md、.html、.pdf 或 .json</translation>
+      <source>Also write a report, as .txt, .md, .html, .pdf or .json; repeatable</source>
+      <translation>同时写出报告，格式为 .txt、.md、.html、.pdf 或 .json；可重复指定</translation>
     </message>
     <message>
-      <source>Also write every change, as .txt, .md, .html, .pdf or .json</source>
-      <translation>同时写出所有更改，格式为 .txt、.md、.html、.pdf 或 .json</translation>
+      <source>Also write the node at fault as a small model, with its real inputs</source>
+      <translation>同时将出错的节点连同其真实输入写成一个小模型</translation>
     </message>
     <message>
       <source>An Add after the scaled product is taken for its bias, which has to be a constant row.</source>
@@ -2005,8 +2997,16 @@
       <translation>此前的 JSON 报告：仅在出现新问题或分区增多时失败</translation>
     </message>
     <message>
+      <source>An edit that should have kept the model's meaning has not: %1.</source>
+      <translation>一项本应保持模型语义的编辑改变了语义：%1。</translation>
+    </message>
+    <message>
       <source>An entry of the checkpoint's index is damaged.</source>
       <translation>检查点索引中的某一项已损坏。</translation>
+    </message>
+    <message>
+      <source>An error budget needs an output of real numbers that no node has chosen among. End the model before that choice, with %1.</source>
+      <translation>误差预算需要一个未经任何节点筛选的实数输出。请用 %1 让模型在筛选之前结束。</translation>
     </message>
     <message>
       <source>An experimental operator as standard ones</source>
@@ -2015,6 +3015,10 @@
     <message>
       <source>An input after the first is computed while the model runs; {target} needs an initializer.</source>
       <translation>第一个输入之后的某个输入是在模型运行时算出的；{target} 要求它是初始化器。</translation>
+    </message>
+    <message>
+      <source>An input has scales for an axis that it lacks, or that has another size.</source>
+      <translation>某个输入的缩放系数所对应的轴不存在，或尺寸不符。</translation>
     </message>
     <message>
       <source>An input of rank %1 needs API level 29.</source>
@@ -2069,6 +3073,10 @@
       <translation>整数乘积只有采用 ONNX Runtime 动态量化器写出的形式才被接受：位于 DynamicQuantizeLinear 之后，权重为常量，其后是转为 float32 的 Cast 和乘以缩放系数的 Mul。</translation>
     </message>
     <message>
+      <source>An operand is a computed scalar, or has no shape.</source>
+      <translation>某个操作数是计算得到的标量，或没有形状。</translation>
+    </message>
+    <message>
       <source>An operator as the body by which ONNX defines it</source>
       <translation>将算子展开为 ONNX 定义它所用的函数体</translation>
     </message>
@@ -2081,8 +3089,24 @@
       <translation>Android 的 CPU 内核会把它的窗口展开成 %1（im2col），达到 2 GiB 即失败，因此它只能在有驱动接手的设备上运行。</translation>
     </message>
     <message>
+      <source>Another node is named `%1` already.</source>
+      <translation>已有另一个节点名为 `%1`。</translation>
+    </message>
+    <message>
+      <source>Another value is named `%1` already.</source>
+      <translation>已有另一个值名为 `%1`。</translation>
+    </message>
+    <message>
       <source>Apply RotaryEmbedding in nodes of its own.</source>
       <translation>请用单独的 RotaryEmbedding 节点。</translation>
+    </message>
+    <message>
+      <source>Apply the Rule</source>
+      <translation>应用规则</translation>
+    </message>
+    <message>
+      <source>Apply the Rule for %1</source>
+      <translation>应用针对 %1 的规则</translation>
     </message>
     <message>
       <source>Argument %1 is `%2` or `%3`, depending on the version that this was written for. Use the keywords of `%4`.</source>
@@ -2099,6 +3123,22 @@
     <message>
       <source>Arithmetic on many axes as the same on at most four</source>
       <translation>把多轴上的运算改写为至多四个轴上的相同运算</translation>
+    </message>
+    <message>
+      <source>Arm's Vela compiler</source>
+      <translation>Arm 的 Vela 编译器</translation>
+    </message>
+    <message>
+      <source>Arm's Vela, Apache-2.0</source>
+      <translation>Arm 的 Vela，Apache-2.0</translation>
+    </message>
+    <message>
+      <source>As LiteRT's `%1`: %2</source>
+      <translation>作为 LiteRT 的 `%1`：%2</translation>
+    </message>
+    <message>
+      <source>As it was opened</source>
+      <translation>打开时的状态</translation>
     </message>
     <message>
       <source>As the &amp;System</source>
@@ -2137,12 +3177,28 @@
       <translation>在 API 级别 %1，超过 %2 个通道的平均值先按输入的缩放系数舍入，再换成自己的缩放系数。</translation>
     </message>
     <message>
+      <source>At a batch of %1, %2 `%3` does not fit: %4</source>
+      <translation>批大小为 %1 时，%2 `%3` 不匹配：%4</translation>
+    </message>
+    <message>
+      <source>At a batch of %1, `%2` would be %3 and not %4.</source>
+      <translation>批大小为 %1 时，`%2` 将是 %3 而不是 %4。</translation>
+    </message>
+    <message>
       <source>At:</source>
       <translation>位置：</translation>
     </message>
     <message>
       <source>Attributes</source>
       <translation>属性</translation>
+    </message>
+    <message>
+      <source>Attributes of %1 “%2”</source>
+      <translation>%1“%2”的属性</translation>
+    </message>
+    <message>
+      <source>Attributes…</source>
+      <translation>属性…</translation>
     </message>
     <message>
       <source>Axis</source>
@@ -2157,8 +3213,16 @@
       <translation>底数和指数都是 `{type(X)}`；{target} 只能对整数求另一种类型的幂。</translation>
     </message>
     <message>
+      <source>Batch</source>
+      <translation>批大小</translation>
+    </message>
+    <message>
       <source>BatchNormalization as Mul and Add</source>
       <translation>将 BatchNormalization 改写为 Mul 和 Add</translation>
+    </message>
+    <message>
+      <source>Batch…</source>
+      <translation>批大小…</translation>
     </message>
     <message>
       <source>Before</source>
@@ -2215,6 +3279,14 @@ After: %2</source>
       <translation>两个分支总是都会执行。</translation>
     </message>
     <message>
+      <source>Both branches must give the same sizes.</source>
+      <translation>两个分支必须给出相同的尺寸。</translation>
+    </message>
+    <message>
+      <source>Both inputs are the same tensor, which {target} takes only for ADD and MUL.</source>
+      <translation>两个输入是同一个张量，{target} 只对 ADD 和 MUL 接受这种情况。</translation>
+    </message>
+    <message>
       <source>Brackets are nested more than %1 deep.</source>
       <translation>括号的嵌套超过 %1 层。</translation>
     </message>
@@ -2239,16 +3311,36 @@ After: %2</source>
       <translation>按配置文件，该模型可以通过。</translation>
     </message>
     <message>
+      <source>Bypass “%1”</source>
+      <translation>绕过“%1”</translation>
+    </message>
+    <message>
       <source>Bytes</source>
       <translation>字节数</translation>
+    </message>
+    <message>
+      <source>C&amp;hannels:</source>
+      <translation>通道(&amp;H)：</translation>
     </message>
     <message>
       <source>Cache per token</source>
       <translation>每个词元的缓存</translation>
     </message>
     <message>
+      <source>Calibrating</source>
+      <translation>正在校准</translation>
+    </message>
+    <message>
       <source>Calls and subgraphs are nested more than %1 deep.</source>
       <translation>调用和子图的嵌套超过 %1 层。</translation>
+    </message>
+    <message>
+      <source>Cannot keep the values of a run in %1: %2</source>
+      <translation>无法将运行得到的值存入 %1：%2</translation>
+    </message>
+    <message>
+      <source>Cannot make a temporary folder: %1</source>
+      <translation>无法创建临时文件夹：%1</translation>
     </message>
     <message>
       <source>Cannot open %1. %2</source>
@@ -2269,6 +3361,18 @@ After: %2</source>
     <message>
       <source>Cannot read the baseline %1: %2</source>
       <translation>无法读取基线 %1：%2</translation>
+    </message>
+    <message>
+      <source>Cannot read the picture %1: %2</source>
+      <translation>无法读取图片 %1：%2</translation>
+    </message>
+    <message>
+      <source>Cannot run %1 on %2: %3.</source>
+      <translation>无法用 %2 运行 %1：%3。</translation>
+    </message>
+    <message>
+      <source>Cannot run %1: %2.</source>
+      <translation>无法运行 %1：%2。</translation>
     </message>
     <message>
       <source>Cannot upgrade %1: %2</source>
@@ -2335,6 +3439,10 @@ After: %2</source>
       <translation>捕获自</translation>
     </message>
     <message>
+      <source>Carried values keep their sizes, and collected ones need a fixed count.</source>
+      <translation>循环传递的值须保持尺寸不变，收集的值须有固定的个数。</translation>
+    </message>
+    <message>
       <source>Carry the joined tensor in place of the sequence.</source>
       <translation>请传递拼接后的张量，而不是序列。</translation>
     </message>
@@ -2379,12 +3487,36 @@ After: %2</source>
       <translation>更改</translation>
     </message>
     <message>
+      <source>Change %1 of “%2”</source>
+      <translation>更改“%2”的 %1</translation>
+    </message>
+    <message>
+      <source>Change A&amp;ttributes…</source>
+      <translation>更改属性(&amp;T)…</translation>
+    </message>
+    <message>
+      <source>Change the Metadata</source>
+      <translation>更改元数据</translation>
+    </message>
+    <message>
+      <source>Change the Opset</source>
+      <translation>更改算子集</translation>
+    </message>
+    <message>
+      <source>Change the Shape of “%1”</source>
+      <translation>更改“%1”的形状</translation>
+    </message>
+    <message>
       <source>Change the model so that %1.</source>
       <translation>请修改模型，使 %1。</translation>
     </message>
     <message>
       <source>Changes</source>
       <translation>更改</translation>
+    </message>
+    <message>
+      <source>Changes made: %1.</source>
+      <translation>已做的更改：%1。</translation>
     </message>
     <message>
       <source>Changes made: %1. Left for a person: %2.</source>
@@ -2395,6 +3527,10 @@ After: %2</source>
       <translation>对 %1 的更改</translation>
     </message>
     <message>
+      <source>Changes to the float model</source>
+      <translation>对浮点模型的更改</translation>
+    </message>
+    <message>
       <source>Changes to the script</source>
       <translation>对脚本的更改</translation>
     </message>
@@ -2403,12 +3539,28 @@ After: %2</source>
       <translation>通道在后</translation>
     </message>
     <message>
-      <source>Check that a .daq file computes what a model computes</source>
-      <translation>验证 .daq 文件与模型的计算结果一致</translation>
+      <source>Check that a .tflite or .daq file computes what a model computes</source>
+      <translation>验证 .tflite 或 .daq 文件的计算结果是否与模型一致</translation>
+    </message>
+    <message>
+      <source>Check that the data is prepared as in training, or give an error budget.</source>
+      <translation>请确认数据的预处理与训练时一致，或指定误差预算。</translation>
+    </message>
+    <message>
+      <source>Check that the data is prepared as in training.</source>
+      <translation>请确认数据的预处理与训练时一致。</translation>
     </message>
     <message>
       <source>Checking</source>
       <translation>正在验证</translation>
+    </message>
+    <message>
+      <source>Checking the batch</source>
+      <translation>正在验证批大小</translation>
+    </message>
+    <message>
+      <source>Checking the file</source>
+      <translation>正在验证文件</translation>
     </message>
     <message>
       <source>Choose a cell to read its limits and its schema.</source>
@@ -2419,6 +3571,10 @@ After: %2</source>
       <translation>选择目标(&amp;T)…</translation>
     </message>
     <message>
+      <source>Choose the Outputs…</source>
+      <translation>选择输出…</translation>
+    </message>
+    <message>
       <source>Choose the target %1.</source>
       <translation>请选择目标 %1。</translation>
     </message>
@@ -2427,8 +3583,16 @@ After: %2</source>
       <translation>将 Clip 改写为 Max 和 Min</translation>
     </message>
     <message>
+      <source>Co&amp;mpare…</source>
+      <translation>比较(&amp;M)…</translation>
+    </message>
+    <message>
       <source>Collect the values in a loop-carried tensor.</source>
       <translation>请将这些值收集到循环携带的张量中。</translation>
+    </message>
+    <message>
+      <source>Colour by Time</source>
+      <translation>按耗时着色</translation>
     </message>
     <message>
       <source>Column %1 of `%2`: expected %3.</source>
@@ -2437,6 +3601,34 @@ After: %2</source>
     <message>
       <source>Combine a Slice for each position of the window, or leave the node to the CPU.</source>
       <translation>请对窗口的每个位置各取一个 Slice 再合并，或将该节点留给 CPU。</translation>
+    </message>
+    <message>
+      <source>Command Pa&amp;lette…</source>
+      <translation>命令面板(&amp;L)…</translation>
+    </message>
+    <message>
+      <source>Commands</source>
+      <translation>命令</translation>
+    </message>
+    <message>
+      <source>Compare</source>
+      <translation>比较</translation>
+    </message>
+    <message>
+      <source>Compare the two files in one tab.</source>
+      <translation>在一个标签页中比较这两个文件。</translation>
+    </message>
+    <message>
+      <source>Compare two models, and name the node at which they part</source>
+      <translation>比较两个模型，并指出它们开始出现分歧的节点</translation>
+    </message>
+    <message>
+      <source>Comparing</source>
+      <translation>正在比较</translation>
+    </message>
+    <message>
+      <source>Comparison</source>
+      <translation>比较</translation>
     </message>
     <message>
       <source>Compute constants and shape arithmetic beforehand</source>
@@ -2471,6 +3663,10 @@ After: %2</source>
       <translation>将 ConvTranspose 改写为对插零后的输入做卷积</translation>
     </message>
     <message>
+      <source>Conversion Options…</source>
+      <translation>转换选项…</translation>
+    </message>
+    <message>
       <source>Conversion of %1</source>
       <translation>%1 的转换</translation>
     </message>
@@ -2491,16 +3687,28 @@ After: %2</source>
       <translation>转换其他文件(&amp;F)…</translation>
     </message>
     <message>
+      <source>Convert Them to .%1</source>
+      <translation>将它们转换为 .%1</translation>
+    </message>
+    <message>
       <source>Convert a &amp;quantized model to float</source>
       <translation>将量化模型转换为浮点(&amp;Q)</translation>
     </message>
     <message>
-      <source>Convert a model to a .daq file, and check that it computes the same</source>
-      <translation>将模型转换为 .daq 文件，并验证计算结果一致</translation>
+      <source>Convert a model to a .tflite or .daq file, and check that it computes the same</source>
+      <translation>将模型转换为 .tflite 或 .daq 文件，并验证计算结果是否一致</translation>
     </message>
     <message>
       <source>Convert a quantized model to float weights and arithmetic</source>
       <translation>将量化模型转换为浮点权重和浮点运算</translation>
+    </message>
+    <message>
+      <source>Convert as Float</source>
+      <translation>按浮点转换</translation>
+    </message>
+    <message>
+      <source>Convert the file's model again with a newer converter.</source>
+      <translation>请用较新的转换器重新转换该文件的源模型。</translation>
     </message>
     <message>
       <source>Convert the file's model again.</source>
@@ -2513,6 +3721,26 @@ After: %2</source>
     <message>
       <source>Convert the model to opset 13 or later, and leave the empty `scales` out.</source>
       <translation>请把模型转换到算子集 13 或更高版本，并去掉空的 `scales`。</translation>
+    </message>
+    <message>
+      <source>Convert the model with dense weights.</source>
+      <translation>请以稠密权重转换模型。</translation>
+    </message>
+    <message>
+      <source>Convert the model with fixed input shapes.</source>
+      <translation>请以固定的输入形状转换模型。</translation>
+    </message>
+    <message>
+      <source>Convert the model with its weights inside the FlatBuffer.</source>
+      <translation>转换模型时请将权重放在 FlatBuffer 内。</translation>
+    </message>
+    <message>
+      <source>Convert the model without `SELECT_TF_OPS`, or link the Flex delegate into the app.</source>
+      <translation>请在转换模型时不使用 `SELECT_TF_OPS`，或将 Flex 委托链接到应用中。</translation>
+    </message>
+    <message>
+      <source>Convert to .%1</source>
+      <translation>转换为 .%1</translation>
     </message>
     <message>
       <source>Convert with %1, which writes the model with float32 weights and arithmetic.</source>
@@ -2547,6 +3775,10 @@ After: %2</source>
       <translation>请更正声明的类型（%1）。</translation>
     </message>
     <message>
+      <source>Cosine</source>
+      <translation>余弦相似度</translation>
+    </message>
+    <message>
       <source>Costs</source>
       <translation>开销</translation>
     </message>
@@ -2563,6 +3795,10 @@ After: %2</source>
       <translation>请从前往后数轴。</translation>
     </message>
     <message>
+      <source>Count the indices from the front.</source>
+      <translation>请从开头起计算索引。</translation>
+    </message>
+    <message>
       <source>Credit</source>
       <translation>致谢</translation>
     </message>
@@ -2575,8 +3811,24 @@ After: %2</source>
       <translation>三次插值缩放要求每个轴都有常量缩放系数，且得到的尺寸为整数。</translation>
     </message>
     <message>
+      <source>Cut Before It</source>
+      <translation>在它之前截断</translation>
+    </message>
+    <message>
+      <source>Cut Off the &amp;Post-Processing</source>
+      <translation>截去后处理(&amp;P)</translation>
+    </message>
+    <message>
+      <source>Cut Off the Post-Processing</source>
+      <translation>截去后处理</translation>
+    </message>
+    <message>
       <source>Cut the model at an inner value (%1).</source>
       <translation>请在某个中间值处截断模型（%1）。</translation>
+    </message>
+    <message>
+      <source>Cut the model before or after this node (%1, %2), and run that part elsewhere.</source>
+      <translation>请在此节点之前或之后截断模型（%1、%2），并在别处运行该部分。</translation>
     </message>
     <message>
       <source>Cut the model before that node (%1), and compute the rest outside.</source>
@@ -2603,6 +3855,10 @@ After: %2</source>
       <translation>DNNLibrary 的 Java 绑定只能传入一个输入，且只返回第一个输出，因此请从 C++ 加载此文件。输入：%1。输出：%2。</translation>
     </message>
     <message>
+      <source>Data</source>
+      <translation>数据</translation>
+    </message>
+    <message>
       <source>Data in</source>
       <translation>输入数据量</translation>
     </message>
@@ -2613,6 +3869,10 @@ After: %2</source>
     <message>
       <source>Date</source>
       <translation>日期</translation>
+    </message>
+    <message>
+      <source>De&amp;viation:</source>
+      <translation>标准差(&amp;V)：</translation>
     </message>
     <message>
       <source>Declare the shape in the file, or convert the model to opset 16 or later.</source>
@@ -2631,6 +3891,18 @@ After: %2</source>
       <translation>声明为</translation>
     </message>
     <message>
+      <source>Delete %1 Nodes</source>
+      <translation>删除 %1 个节点</translation>
+    </message>
+    <message>
+      <source>Delete “%1”</source>
+      <translation>删除“%1”</translation>
+    </message>
+    <message>
+      <source>Depth</source>
+      <translation>深度</translation>
+    </message>
+    <message>
       <source>DepthToSpace in its other mode, or it and SpaceToDepth as transposes</source>
       <translation>将 DepthToSpace 改为另一种模式，或将它和 SpaceToDepth 改写为转置</translation>
     </message>
@@ -2641,6 +3913,10 @@ After: %2</source>
     <message>
       <source>Differences from the profile</source>
       <translation>与配置文件的差异</translation>
+    </message>
+    <message>
+      <source>Divided by last: one number, or one for each channel.</source>
+      <translation>最后除以此值：一个数，或每个通道一个数。</translation>
     </message>
     <message>
       <source>Do not run the result against the model</source>
@@ -2703,6 +3979,10 @@ After: %2</source>
       <translation>%1 个轴中的每一个都需要起点、终点和非 0 的步长。</translation>
     </message>
     <message>
+      <source>Each operator has versions of its own, bold where the model has them: ~ partial, × unsupported, – not defined.</source>
+      <translation>每个算子有各自的版本，模型所用的以粗体显示：~ 部分支持，× 不支持，– 未定义。</translation>
+    </message>
+    <message>
       <source>Einsum as MatMul, transposes and sums</source>
       <translation>把 Einsum 改写为 MatMul、转置和求和</translation>
     </message>
@@ -2711,8 +3991,20 @@ After: %2</source>
       <translation>元素个数</translation>
     </message>
     <message>
+      <source>End the Model Here</source>
+      <translation>让模型在此结束</translation>
+    </message>
+    <message>
+      <source>End the model before it, with %1, and leave the rest to the app.</source>
+      <translation>请用 %1 让模型在它之前结束，其余部分交给应用。</translation>
+    </message>
+    <message>
       <source>Ends at</source>
       <translation>结束于</translation>
+    </message>
+    <message>
+      <source>Equalizing</source>
+      <translation>正在均衡</translation>
     </message>
     <message>
       <source>Erf is approximated, within 3e-6.</source>
@@ -2723,12 +4015,20 @@ After: %2</source>
       <translation>误差</translation>
     </message>
     <message>
+      <source>Error budget</source>
+      <translation>误差预算</translation>
+    </message>
+    <message>
       <source>Errors, as fractions of the largest value</source>
       <translation>误差（占最大值的比例）</translation>
     </message>
     <message>
       <source>Every axis is shrunk, but one must remain.</source>
       <translation>所有轴都被压缩，但必须保留一个。</translation>
+    </message>
+    <message>
+      <source>Everything is computed from that, so nothing would be left of the model.</source>
+      <translation>所有内容都由它计算得到，因此模型将不剩任何部分。</translation>
     </message>
     <message>
       <source>Evidence</source>
@@ -2763,6 +4063,10 @@ After: %2</source>
       <translation>应为%1。</translation>
     </message>
     <message>
+      <source>Expected `int8`, `uint8`, `int16` or `uint16`, perhaps with `symmetric` and, for weights, `per-channel`.</source>
+      <translation>应为 `int8`、`uint8`、`int16` 或 `uint16`，可附加 `symmetric`，权重还可附加 `per-channel`。</translation>
+    </message>
+    <message>
       <source>Export All Sc&amp;hemas…</source>
       <translation>导出所有算子定义(&amp;H)…</translation>
     </message>
@@ -2781,6 +4085,10 @@ After: %2</source>
     <message>
       <source>Export Schemas</source>
       <translation>导出算子定义</translation>
+    </message>
+    <message>
+      <source>Export a Reproducer of the &amp;Difference…</source>
+      <translation>导出差异的复现模型(&amp;D)…</translation>
     </message>
     <message>
       <source>Export as a Reproducer with &amp;Random Weights…</source>
@@ -2867,6 +4175,10 @@ After: %2</source>
       <translation>请导出显式指定 `pads` 的模型。</translation>
     </message>
     <message>
+      <source>Export the model with float32 inputs.</source>
+      <translation>请以 float32 输入导出模型。</translation>
+    </message>
+    <message>
       <source>Export the model with linear interpolation.</source>
       <translation>请以线性插值导出模型。</translation>
     </message>
@@ -2919,8 +4231,16 @@ After: %2</source>
       <translation>导出…</translation>
     </message>
     <message>
+      <source>Feature maps</source>
+      <translation>特征图</translation>
+    </message>
+    <message>
       <source>Fi&amp;x…</source>
       <translation>修复(&amp;X)…</translation>
+    </message>
+    <message>
+      <source>File</source>
+      <translation>文件</translation>
     </message>
     <message>
       <source>Files</source>
@@ -2951,8 +4271,20 @@ After: %2</source>
       <translation>查找上一个(&amp;P)</translation>
     </message>
     <message>
+      <source>Find a command</source>
+      <translation>查找命令</translation>
+    </message>
+    <message>
       <source>Finding groups</source>
       <translation>正在查找分组</translation>
+    </message>
+    <message>
+      <source>Finding the layers that cost most</source>
+      <translation>正在查找损失最大的层</translation>
+    </message>
+    <message>
+      <source>First &amp;NaN</source>
+      <translation>首个 NaN(&amp;N)</translation>
     </message>
     <message>
       <source>First in</source>
@@ -2961,6 +4293,10 @@ After: %2</source>
     <message>
       <source>Fix first</source>
       <translation>优先修复</translation>
+    </message>
+    <message>
+      <source>Flatten the indices first.</source>
+      <translation>请先将索引展平。</translation>
     </message>
     <message>
       <source>Flatten the last two axes before the Gather, and restore them after it.</source>
@@ -2983,6 +4319,10 @@ After: %2</source>
       <translation>将批归一化并入其前面的卷积</translation>
     </message>
     <message>
+      <source>Fold the constants when converting.</source>
+      <translation>请在转换时折叠常量。</translation>
+    </message>
+    <message>
       <source>Fold the constants with `fix`, or export it as an initializer.</source>
       <translation>请用 `fix` 折叠常量，或将其导出为初始化器。</translation>
     </message>
@@ -2997,6 +4337,14 @@ After: %2</source>
     <message>
       <source>Folder</source>
       <translation>文件夹</translation>
+    </message>
+    <message>
+      <source>Following the batch</source>
+      <translation>正在追踪批维度</translation>
+    </message>
+    <message>
+      <source>For pictures: cover, stretch, pad, none, the shorter side, or WIDTHxHEIGHT; cover unless given</source>
+      <translation>用于图片：cover、stretch、pad、none、短边长度或 WIDTHxHEIGHT；默认为 cover</translation>
     </message>
     <message>
       <source>Forget a folder that was added; repeatable</source>
@@ -3055,6 +4403,10 @@ After: %2</source>
       <translation>另有 %1 个原因未显示。</translation>
     </message>
     <message>
+      <source>Further reasons of this kind: %1.</source>
+      <translation>其他同类原因：%1。</translation>
+    </message>
+    <message>
       <source>Further warnings about shapes and constants: %1.</source>
       <translation>另有 %1 条关于形状和常量的警告。</translation>
     </message>
@@ -3075,8 +4427,28 @@ After: %2</source>
       <translation>将 Gemm 改写为普通全连接层，或 MatMul 和 Add</translation>
     </message>
     <message>
+      <source>Generated inputs: %1.</source>
+      <translation>生成的输入：%1。</translation>
+    </message>
+    <message>
+      <source>Give --data: the ranges of the model's values are measured on samples like those that it will see.</source>
+      <translation>请指定 --data：模型中各值的范围要用与实际输入相似的样本来测量。</translation>
+    </message>
+    <message>
+      <source>Give --hold-out or --test-data, not both.</source>
+      <translation>请指定 --hold-out 或 --test-data，不要同时指定。</translation>
+    </message>
+    <message>
       <source>Give -o, or --dry-run to see the changes without saving them.</source>
       <translation>请指定 -o，或用 --dry-run 只查看更改而不保存。</translation>
+    </message>
+    <message>
+      <source>Give Sizes…</source>
+      <translation>指定尺寸…</translation>
+    </message>
+    <message>
+      <source>Give `%1` a name that is not empty.</source>
+      <translation>请为 `%1` 指定非空的名称。</translation>
     </message>
     <message>
       <source>Give `axes`.</source>
@@ -3115,6 +4487,10 @@ After: %2</source>
       <translation>一维节点可用 Unsqueeze 和 Squeeze 添加大小为 1 的高度。三维节点可由二维节点组合而成，或留给 CPU。</translation>
     </message>
     <message>
+      <source>Give a Value…</source>
+      <translation>指定值…</translation>
+    </message>
+    <message>
       <source>Give a bias of zeros.</source>
       <translation>请给出全为零的偏置。</translation>
     </message>
@@ -3131,12 +4507,32 @@ After: %2</source>
       <translation>请让所有输入使用同一类型。</translation>
     </message>
     <message>
+      <source>Give both operands rank 4.</source>
+      <translation>请使两个操作数的维数都为 4。</translation>
+    </message>
+    <message>
+      <source>Give both stacks the same shape.</source>
+      <translation>请使两组堆叠矩阵的形状相同。</translation>
+    </message>
+    <message>
       <source>Give each a shape, with %1, and fix the model with it.</source>
       <translation>请通过 %1 为它们逐一指定形状，并据此修复模型。</translation>
     </message>
     <message>
+      <source>Give each entry a key.</source>
+      <translation>请为每个条目指定键。</translation>
+    </message>
+    <message>
       <source>Give either -o or --in-place, not both.</source>
       <translation>-o 和 --in-place 只能指定其一。</translation>
+    </message>
+    <message>
+      <source>Give every output a tensor of its own, as with a RESHAPE.</source>
+      <translation>请让每个输出都有自己的张量，例如使用 RESHAPE。</translation>
+    </message>
+    <message>
+      <source>Give it a bias of zeros.</source>
+      <translation>请为它添加全零的偏置。</translation>
     </message>
     <message>
       <source>Give its shape, as in %1, or a constant with %2.</source>
@@ -3153,6 +4549,10 @@ After: %2</source>
     <message>
       <source>Give that input its default value as an initializer, or take the empty name off the end of the list.</source>
       <translation>请以初始化器的形式给出该输入的默认值，或删去列表末尾的空名称。</translation>
+    </message>
+    <message>
+      <source>Give that scalar the shape [1].</source>
+      <translation>请将该标量的形状设为 [1]。</translation>
     </message>
     <message>
       <source>Give the index the shape [1], and Squeeze the result.</source>
@@ -3173,6 +4573,10 @@ After: %2</source>
     <message>
       <source>Give the inputs their sizes (%1).</source>
       <translation>请为输入指定尺寸（%1）。</translation>
+    </message>
+    <message>
+      <source>Give the int8 weights to the operator itself, or store them as float16.</source>
+      <translation>请将 int8 权重直接交给该算子，或将权重存为 float16。</translation>
     </message>
     <message>
       <source>Give the loop a trip count `M`, or collect the values in a loop-carried tensor of fixed size.</source>
@@ -3227,6 +4631,10 @@ After: %2</source>
       <translation>请让结果具有一到五个轴：合并在后续节点中始终相邻的轴。</translation>
     </message>
     <message>
+      <source>Give the result the shape [1].</source>
+      <translation>请将结果的形状设为 [1]。</translation>
+    </message>
+    <message>
       <source>Give the shape of `%1`, such as 1, 3, 224, 224.</source>
       <translation>请指定 `%1` 的形状，如 1, 3, 224, 224。</translation>
     </message>
@@ -3263,6 +4671,10 @@ After: %2</source>
       <translation>转到%1</translation>
     </message>
     <message>
+      <source>Google's LiteRT, Apache-2.0</source>
+      <translation>Google 的 LiteRT，Apache-2.0</translation>
+    </message>
+    <message>
       <source>Graph</source>
       <translation>计算图</translation>
     </message>
@@ -3279,8 +4691,20 @@ After: %2</source>
       <translation>由已安装的运行时代替配置文件作答；参见 `runtimes`</translation>
     </message>
     <message>
+      <source>Held back by other nodes</source>
+      <translation>受其他节点牵连</translation>
+    </message>
+    <message>
       <source>Histogram of the values</source>
       <translation>数值直方图</translation>
+    </message>
+    <message>
+      <source>History</source>
+      <translation>历史记录</translation>
+    </message>
+    <message>
+      <source>Holding out %1 samples leaves none of the %2 to calibrate on.</source>
+      <translation>留出 %1 个样本后，%2 个样本中就没有可用于校准的了。</translation>
     </message>
     <message>
       <source>How long the runtime may take over a model; %1 unless given</source>
@@ -3333,6 +4757,18 @@ After: %2</source>
     <message>
       <source>In 1.0 this takes only `dtype=`, and returns an initializer. To get a tensor, call that with the shape.</source>
       <translation>在 1.0 中它只接受 `dtype=`，并返回初始化器。要得到张量，请以形状为参数调用该初始化器。</translation>
+    </message>
+    <message>
+      <source>In A</source>
+      <translation>A 中</translation>
+    </message>
+    <message>
+      <source>In B</source>
+      <translation>B 中</translation>
+    </message>
+    <message>
+      <source>In LiteRT's operators it would give %1, and not %2.</source>
+      <translation>改用 LiteRT 的算子后，它将给出 %1 而不是 %2。</translation>
     </message>
     <message>
       <source>In `%1`, `%2` stands where a number belongs.</source>
@@ -3407,12 +4843,20 @@ After: %2</source>
       <translation>输入和输出</translation>
     </message>
     <message>
+      <source>Inputs and outputs of the file</source>
+      <translation>文件的输入和输出</translation>
+    </message>
+    <message>
+      <source>Inputs that are not constant</source>
+      <translation>非常量的输入</translation>
+    </message>
+    <message>
       <source>Inputs that have a default count as constants in shapes and costs, and `convert` bakes them in: %1.</source>
       <translation>带默认值的输入在形状和开销中按常量计，`convert` 会将其固化：%1。</translation>
     </message>
     <message>
-      <source>Inspects neural networks, judges them against a target, and converts them to daq.</source>
-      <translation>查看神经网络，判定其能否在目标上运行，并将其转换为 daq。</translation>
+      <source>Inspects neural networks, judges them against a target, and converts them to LiteRT or daq.</source>
+      <translation>查看神经网络，针对目标进行判定，并将其转换为 LiteRT 或 daq。</translation>
     </message>
     <message>
       <source>Install it with `%1`.</source>
@@ -3433,6 +4877,10 @@ After: %2</source>
     <message>
       <source>It averages %1 quantized cells; Android's CPU kernel sums in 16 bits, which hold %2.</source>
       <translation>它对 %1 个量化单元求平均；Android 的 CPU 内核用 16 位求和，只能容纳 %2 个。</translation>
+    </message>
+    <message>
+      <source>It begins like a LiteRT model, but it is damaged or cut short.</source>
+      <translation>它的开头像是 LiteRT 模型，但已损坏或不完整。</translation>
     </message>
     <message>
       <source>It begins like a TensorFlow model, but it has no nodes. It may be cut short.</source>
@@ -3463,8 +4911,16 @@ After: %2</source>
       <translation>它属于循环，无法转译为 ONNX。</translation>
     </message>
     <message>
+      <source>It belongs to the custom domain `%1`, which LiteRT does not know.</source>
+      <translation>它属于自定义域 `%1`，LiteRT 不认识该域。</translation>
+    </message>
+    <message>
       <source>It belongs to the custom domain `%1`, which daq does not know.</source>
       <translation>它属于自定义域 `%1`，daq 无法识别。</translation>
+    </message>
+    <message>
+      <source>It broadcasts a computed scalar.</source>
+      <translation>它广播一个计算得到的标量。</translation>
     </message>
     <message>
       <source>It broadcasts an axis that it sums over, which MatMul cannot.</source>
@@ -3487,12 +4943,20 @@ After: %2</source>
       <translation>它会修改变量，无法转译为 ONNX。</translation>
     </message>
     <message>
+      <source>It collects values over a number of rounds that is not fixed.</source>
+      <translation>它在次数不固定的迭代中收集值。</translation>
+    </message>
+    <message>
       <source>It comes from the graph around this one.</source>
       <translation>它来自外层计算图。</translation>
     </message>
     <message>
       <source>It computes on a shape, which %1 prefers to do on the CPU.</source>
       <translation>它对形状做计算，%1 倾向于在 CPU 上完成这类计算。</translation>
+    </message>
+    <message>
+      <source>It computes with floating-point numbers; {target} has only integers.</source>
+      <translation>它使用浮点数计算，而 {target} 只支持整数。</translation>
     </message>
     <message>
       <source>It converts an input or output of the model, which the runtime does on the CPU by default.</source>
@@ -3519,6 +4983,10 @@ After: %2</source>
       <translation>它依赖于模型输入中未确定的尺寸；%1 需要静态形状。</translation>
     </message>
     <message>
+      <source>It divides whole numbers by 0.</source>
+      <translation>它将整数除以 0。</translation>
+    </message>
+    <message>
       <source>It draws random numbers, which has no translation to ONNX.</source>
       <translation>它会生成随机数，无法转译为 ONNX。</translation>
     </message>
@@ -3533,6 +5001,10 @@ After: %2</source>
     <message>
       <source>It has %1 outputs, but %2 gives at most %3 in %4.</source>
       <translation>它有 %1 个输出，但在 %4 中 %2 最多给出 %3 个。</translation>
+    </message>
+    <message>
+      <source>It has %1 outputs, but gives %2.</source>
+      <translation>它有 %1 个输出，却给出 %2 个。</translation>
     </message>
     <message>
       <source>It has %1, but a TensorFlow graph holds less than 2 GiB.</source>
@@ -3607,6 +5079,10 @@ After: %2</source>
       <translation>它没有 `kernel_shape`。</translation>
     </message>
     <message>
+      <source>It has no elements, and LiteRT has no buffer for that.</source>
+      <translation>它没有元素，LiteRT 没有与之对应的缓冲区。</translation>
+    </message>
+    <message>
       <source>It has no exact form for a cubic mode, antialiasing, cropping or a kept aspect ratio.</source>
       <translation>对于三次插值、抗锯齿、裁剪或保持宽高比，它没有精确的替换形式。</translation>
     </message>
@@ -3615,8 +5091,20 @@ After: %2</source>
       <translation>就其 `%1` 而言，它没有用标准算子表示的精确形式。</translation>
     </message>
     <message>
+      <source>It has no graph.</source>
+      <translation>它没有计算图。</translation>
+    </message>
+    <message>
       <source>It has no inputs.</source>
       <translation>它没有输入。</translation>
+    </message>
+    <message>
+      <source>It has no signature `%1`, but %2.</source>
+      <translation>它没有签名 `%1`，只有 %2。</translation>
+    </message>
+    <message>
+      <source>It has no signatures to choose from.</source>
+      <translation>它没有可供选择的签名。</translation>
     </message>
     <message>
       <source>It has no state variable; {target} needs at least one.</source>
@@ -3627,8 +5115,16 @@ After: %2</source>
       <translation>走哪个分支在模型运行时才决定，因此无法转译为 ONNX。</translation>
     </message>
     <message>
+      <source>It has version %1 of LiteRT's schema; only 3 is in use.</source>
+      <translation>它的 LiteRT 格式版本为 %1；目前使用的只有版本 3。</translation>
+    </message>
+    <message>
       <source>It has version %1 of ONNX Runtime's format, and Opscope reads up to %2. Open the ONNX model that it was made from.</source>
       <translation>它使用 ONNX Runtime 格式的版本 %1，而 Opscope 最高只能读取版本 %2。请打开生成它的 ONNX 模型。</translation>
+    </message>
+    <message>
+      <source>It has version %1; %2 takes versions %3 to %4.</source>
+      <translation>它的版本为 %1；%2 接受版本 %3 到 %4。</translation>
     </message>
     <message>
       <source>It has zeros in place of data at byte %1 of %2, like an unfinished download.</source>
@@ -3643,6 +5139,10 @@ After: %2</source>
       <translation>它包含字符串，却以数值形式存储。</translation>
     </message>
     <message>
+      <source>It is %1 identical groups.</source>
+      <translation>它由 %1 个相同的分组构成。</translation>
+    </message>
+    <message>
       <source>It is JSON, but not a notebook.</source>
       <translation>它是 JSON，但不是笔记本。</translation>
     </message>
@@ -3651,12 +5151,16 @@ After: %2</source>
       <translation>它是 JSON，但不是 ONNX 模型。</translation>
     </message>
     <message>
-      <source>It is NHWC already, so daq takes it as it is.</source>
-      <translation>它已是 NHWC 布局，daq 将按原样使用。</translation>
+      <source>It is NHWC already, so the converted file takes it as it is.</source>
+      <translation>它已经是 NHWC，因此转换后的文件按原样接受它。</translation>
     </message>
     <message>
       <source>It is TensorFlow's list of checkpoints. Open the `.meta` or `.index` file of one of them.</source>
       <translation>这是 TensorFlow 的检查点列表。请打开其中某个检查点的 `.meta` 或 `.index` 文件。</translation>
+    </message>
+    <message>
+      <source>It is `%1`; a .tflite is written with fixed shapes.</source>
+      <translation>它是 `%1`；而 .tflite 以固定形状写出。</translation>
     </message>
     <message>
       <source>It is `%1`; daq needs fixed shapes.</source>
@@ -3687,8 +5191,16 @@ After: %2</source>
       <translation>这是 PyTorch 文件。请用 `torch.onnx.export` 导出模型。</translation>
     </message>
     <message>
-      <source>It is a TensorFlow Lite (LiteRT) model. Open the SavedModel that it was made from, or export it with `python -m tf2onnx.convert --tflite FILE --output OUT.onnx`.</source>
-      <translation>这是 TensorFlow Lite（LiteRT）模型。请打开生成它的 SavedModel，或用 `python -m tf2onnx.convert --tflite FILE --output OUT.onnx` 导出。</translation>
+      <source>It is a TensorFlow operator, which %1 lacks.</source>
+      <translation>它是 TensorFlow 算子，%1 没有该算子。</translation>
+    </message>
+    <message>
+      <source>It is a custom operator, which %1 lacks.</source>
+      <translation>它是自定义算子，%1 没有该算子。</translation>
+    </message>
+    <message>
+      <source>It is a custom operator, which has no translation to ONNX.</source>
+      <translation>它是自定义算子，无法转译为 ONNX。</translation>
     </message>
     <message>
       <source>It is a depthwise convolution of %1 channels; at API level %2 Android's CPU kernel never returns above %3.</source>
@@ -3751,6 +5263,10 @@ After: %2</source>
       <translation>它已预先算出，或不起任何作用。</translation>
     </message>
     <message>
+      <source>It is computed in int32, not int64, so a result beyond 2^31 would be wrong.</source>
+      <translation>它以 int32 而非 int64 计算，因此超过 2^31 的结果会出错。</translation>
+    </message>
+    <message>
       <source>It is cut short, like an unfinished download or copy.</source>
       <translation>文件被截断，像是未完成的下载或复制。</translation>
     </message>
@@ -3769,6 +5285,10 @@ After: %2</source>
     <message>
       <source>It is empty.</source>
       <translation>文件为空。</translation>
+    </message>
+    <message>
+      <source>It is float64, and LiteRT computes in float32, which cannot hold all that it may be fed.</source>
+      <translation>它是 float64，而 LiteRT 以 float32 计算，无法表示所有可能传入的值。</translation>
     </message>
     <message>
       <source>It is in training mode, whose outputs differ between opsets.</source>
@@ -3795,8 +5315,8 @@ After: %2</source>
       <translation>这不是普通文件。</translation>
     </message>
     <message>
-      <source>It is not an ONNX, .ort, daq or TensorFlow model.</source>
-      <translation>这不是 ONNX、.ort、daq 或 TensorFlow 模型。</translation>
+      <source>It is not an ONNX, .ort, LiteRT, daq or TensorFlow model.</source>
+      <translation>它不是 ONNX、.ort、LiteRT、daq 或 TensorFlow 模型。</translation>
     </message>
     <message>
       <source>It is not fully supported.</source>
@@ -3835,8 +5355,24 @@ After: %2</source>
       <translation>只有 `%1` 为常量时才能转译。</translation>
     </message>
     <message>
+      <source>It is translated only with one class for each box, and without `use_regular_nms`.</source>
+      <translation>只有每个框一个类别且不使用 `use_regular_nms` 时才能转译它。</translation>
+    </message>
+    <message>
       <source>It joins %1 inputs; Android's CPU kernel counts up to %2.</source>
       <translation>它拼接 %1 个输入；Android 的 CPU 内核最多只能计到 %2。</translation>
+    </message>
+    <message>
+      <source>It joins two parts of one split, which the GPU mixes up.</source>
+      <translation>它拼接同一次拆分得到的两个部分，GPU 会将二者混淆。</translation>
+    </message>
+    <message>
+      <source>It keeps its value from run to run.</source>
+      <translation>它的值在多次运行之间保留。</translation>
+    </message>
+    <message>
+      <source>It keeps state from run to run, which an ONNX model cannot.</source>
+      <translation>它在多次运行之间保留状态，而 ONNX 模型做不到。</translation>
     </message>
     <message>
       <source>It keeps the model from opset %1. %2</source>
@@ -3847,12 +5383,28 @@ After: %2</source>
       <translation>它缺少算子集 %1 所需的输入或输出。</translation>
     </message>
     <message>
+      <source>It lacks the identifier `TFL3` that a LiteRT model has at byte 4.</source>
+      <translation>它缺少 LiteRT 模型在字节偏移 4 处应有的标识符 `TFL3`。</translation>
+    </message>
+    <message>
       <source>It leaves its padding out of the average and also changes the scale; no quantized daq layer does both.</source>
       <translation>它求平均时不计入填充，同时又改变缩放系数；daq 没有兼具这两点的量化层。</translation>
     </message>
     <message>
       <source>It names axis %1 twice.</source>
       <translation>轴 %1 被指定了两次。</translation>
+    </message>
+    <message>
+      <source>It names operator code %1, but has %2.</source>
+      <translation>它引用了算子代码 %1，但只有 %2 个。</translation>
+    </message>
+    <message>
+      <source>It names tensor %1 of a subgraph that has %2.</source>
+      <translation>它引用了子图的张量 %1，但该子图只有 %2 个张量。</translation>
+    </message>
+    <message>
+      <source>It names the same parts over and over, and would fill the memory.</source>
+      <translation>它反复引用相同的部分，会耗尽内存。</translation>
     </message>
     <message>
       <source>It needs QAIRT 2.48 or later.</source>
@@ -3865,6 +5417,14 @@ After: %2</source>
     <message>
       <source>It needs a %1 layer; API level %2 would do.</source>
       <translation>它需要 %1 层；API 级别 %2 即可满足。</translation>
+    </message>
+    <message>
+      <source>It needs a tensor arena of about %1 (%2 bytes) with Micro's reference kernels. Optimised kernels add scratch buffers.</source>
+      <translation>使用 Micro 的参考内核时，它需要约 %1（%2 字节）的张量内存池。优化内核还需要额外的临时缓冲区。</translation>
+    </message>
+    <message>
+      <source>It needs a tensor of more than 2^31 elements.</source>
+      <translation>它需要元素数超过 2^31 的张量。</translation>
     </message>
     <message>
       <source>It needs a tensor of shape %1; daq's have fewer than 2^29 elements.</source>
@@ -3899,12 +5459,28 @@ After: %2</source>
       <translation>它读取的 float32 值未对所有读取方采用同一种量化；而量化的 daq 全程使用 uint8。</translation>
     </message>
     <message>
+      <source>It reads a tensor without elements, which LiteRT cannot store.</source>
+      <translation>它读取一个没有元素的张量，LiteRT 无法存储这种张量。</translation>
+    </message>
+    <message>
       <source>It reads an `int8` input of the model whose zero point is not 0, for which the CPU plug-in has no convolution.</source>
       <translation>它读取的模型输入为 `int8` 且零点不为 0，而 CPU 插件没有适用于此的卷积。</translation>
     </message>
     <message>
       <source>It reads steps at the scale %1 and zero point %2 that were made at %3 and %4.</source>
       <translation>它按缩放系数 %1、零点 %2 读取量化值，而这些值是按 %3 和 %4 生成的。</translation>
+    </message>
+    <message>
+      <source>It reads the number %1, and the file holds real numbers as float32.</source>
+      <translation>它读取数值 %1，而文件以 float32 存储实数。</translation>
+    </message>
+    <message>
+      <source>It reads the number %1, and the file holds whole numbers as int32.</source>
+      <translation>它读取数值 %1，而文件以 int32 存储整数。</translation>
+    </message>
+    <message>
+      <source>It reshapes to a scalar, and {target} does not read the empty shape.</source>
+      <translation>它将形状变为标量，而 {target} 不读取空形状。</translation>
     </message>
     <message>
       <source>It resizes `%1` pixels to `%2`; the range is 1 to %3.</source>
@@ -3931,6 +5507,10 @@ After: %2</source>
       <translation>它只能在与优化该模型时所用处理器同类的处理器上运行。</translation>
     </message>
     <message>
+      <source>It runs without an error, and its result is wrong.</source>
+      <translation>它运行时不会报错，但结果是错的。</translation>
+    </message>
+    <message>
       <source>It samples a tensor that is not an image, which needs opset 20.</source>
       <translation>它采样的张量不是图像，这需要算子集 20。</translation>
     </message>
@@ -3941,6 +5521,10 @@ After: %2</source>
     <message>
       <source>It scales an axis of %1 by %2.</source>
       <translation>它将长度为 %1 的轴缩放 %2 倍。</translation>
+    </message>
+    <message>
+      <source>It stays on the CPU unless the GPU takes the whole graph. The GPU reads the float16 weights itself either way.</source>
+      <translation>除非 GPU 接手整个计算图，否则它留在 CPU 上。无论哪种情况，GPU 都会自行读取 float16 权重。</translation>
     </message>
     <message>
       <source>It takes a diagonal, which no product gives.</source>
@@ -3955,8 +5539,20 @@ After: %2</source>
       <translation>它等待 `%1`，而后者会修改变量。</translation>
     </message>
     <message>
+      <source>It was tested on the samples that it was calibrated on, so the figures are too good.</source>
+      <translation>测试所用的样本就是校准样本，因此这些数据偏于乐观。</translation>
+    </message>
+    <message>
+      <source>It works on `%1`, for which Opscope has no form of it in LiteRT.</source>
+      <translation>它处理的是 `%1`，Opscope 没有它在 LiteRT 中针对该类型的形式。</translation>
+    </message>
+    <message>
       <source>It works on `%1`; daq computes in float32.</source>
       <translation>它处理的是 `%1`，而 daq 以 float32 计算。</translation>
+    </message>
+    <message>
+      <source>It works on a `%1`; LiteRT has only tensors.</source>
+      <translation>它处理的是 `%1`；LiteRT 只有张量。</translation>
     </message>
     <message>
       <source>It works on a `%1`; daq has only tensors.</source>
@@ -3975,6 +5571,10 @@ After: %2</source>
       <translation>它处理的是句柄，而 ONNX 没有句柄。</translation>
     </message>
     <message>
+      <source>Its %1 node calls subgraph %2, but it has %3.</source>
+      <translation>其 %1 节点调用子图 %2，但它只有 %3 个子图。</translation>
+    </message>
+    <message>
       <source>Its %1 positions along one axis would take more than %2 slices.</source>
       <translation>沿一个轴选取 %1 个位置将需要超过 %2 个切片。</translation>
     </message>
@@ -3987,6 +5587,10 @@ After: %2</source>
       <translation>其 `%1` 的形状为 %2，而不是单个数。</translation>
     </message>
     <message>
+      <source>Its `%1` input is computed when the model runs; LiteRT needs a constant.</source>
+      <translation>其 `%1` 输入在模型运行时才算出；LiteRT 需要常量。</translation>
+    </message>
+    <message>
       <source>Its `%1` input is computed when the model runs; daq needs a constant.</source>
       <translation>其 `%1` 输入在模型运行时才算出，而 daq 需要常量。</translation>
     </message>
@@ -3997,6 +5601,10 @@ After: %2</source>
     <message>
       <source>Its `%1` is `%2`, but must have %3 numbers.</source>
       <translation>其 `%1` 为 `%2`，但必须有 %3 个数。</translation>
+    </message>
+    <message>
+      <source>Its `%1` is `%2`, which is out of range.</source>
+      <translation>其 `%1` 为 `%2`，超出了范围。</translation>
     </message>
     <message>
       <source>Its `%1` should be of kind `%2`, but is of kind `%3`.</source>
@@ -4035,8 +5643,20 @@ After: %2</source>
       <translation>其 `scales`、`sizes` 或 `roi` 与 %1 个轴不匹配。</translation>
     </message>
     <message>
+      <source>Its `weights_format` is `%1`; only DEFAULT is translated.</source>
+      <translation>其 `weights_format` 为 `%1`；只能转译 DEFAULT。</translation>
+    </message>
+    <message>
       <source>Its axes cannot be joined into four.</source>
       <translation>它的轴无法合并为四个。</translation>
+    </message>
+    <message>
+      <source>Its bias is computed, on which {target} crashes.</source>
+      <translation>其偏置是计算得到的，这会使 {target} 崩溃。</translation>
+    </message>
+    <message>
+      <source>Its bias is stored as float16, and its weights are not.</source>
+      <translation>其偏置以 float16 存储，而权重不是。</translation>
     </message>
     <message>
       <source>Its block of `%1` does not divide the padded size `%2`.</source>
@@ -4083,8 +5703,16 @@ After: %2</source>
       <translation>其卷积核有 %1 个维度，而不是 %2 个。</translation>
     </message>
     <message>
+      <source>Its form in LiteRT depends on the size of the batch, which is open.</source>
+      <translation>它在 LiteRT 中的形式取决于批大小，而批大小未定。</translation>
+    </message>
+    <message>
       <source>Its function body has a `%1`: %2</source>
       <translation>其函数体中含有 `%1`：%2</translation>
+    </message>
+    <message>
+      <source>Its fused activation is `%1`, on which LiteRT's kernels disagree.</source>
+      <translation>其融合的激活函数为 `%1`，LiteRT 的各内核对它的处理不一致。</translation>
     </message>
     <message>
       <source>Its index %1 is outside an axis of %2.</source>
@@ -4101,6 +5729,14 @@ After: %2</source>
     <message>
       <source>Its input has %1 rows of as many columns; at API level %2 Android's CPU kernel then computes only the first row.</source>
       <translation>它的输入有 %1 行，列数与行数相同；在 API 级别 %2，Android 的 CPU 内核此时只计算第一行。</translation>
+    </message>
+    <message>
+      <source>Its input has a scale for each channel, and {target} uses the first for all.</source>
+      <translation>其输入的每个通道各有一个缩放系数，而 {target} 对所有通道都使用第一个。</translation>
+    </message>
+    <message>
+      <source>Its input is float32 and its weights are integers; {target} has no kernels for dynamic-range quantization.</source>
+      <translation>其输入为 float32 而权重为整数；{target} 没有用于动态范围量化的内核。</translation>
     </message>
     <message>
       <source>Its input of shape %1 is not a matrix.</source>
@@ -4123,6 +5759,10 @@ After: %2</source>
       <translation>形状为 %1 和 %2 的输入无法广播。</translation>
     </message>
     <message>
+      <source>Its int8 weights have a zero point other than 0, which Vela does not check and LiteRT refuses.</source>
+      <translation>其 int8 权重的零点不为 0，Vela 不检查这一点，而 LiteRT 会拒绝。</translation>
+    </message>
+    <message>
       <source>Its kernel would be too large without dilation.</source>
       <translation>去掉膨胀后，其卷积核会过大。</translation>
     </message>
@@ -4133,6 +5773,10 @@ After: %2</source>
     <message>
       <source>Its output %1 is missing.</source>
       <translation>缺少输出 %1。</translation>
+    </message>
+    <message>
+      <source>Its output `%1` is %2, but the operator gives %3.</source>
+      <translation>其输出 `%1` 为 %2，但该算子给出的是 %3。</translation>
     </message>
     <message>
       <source>Its output `%1` is read, and that one has no translation to ONNX.</source>
@@ -4157,6 +5801,26 @@ After: %2</source>
     <message>
       <source>Its replacement would round otherwise, which the %1 `%2` after it would show.</source>
       <translation>替换后的舍入方式不同，其后的 %1 `%2` 会显出这一差别。</translation>
+    </message>
+    <message>
+      <source>Its result has another grid than its input, and {target} does not requantize it.</source>
+      <translation>其结果的量化网格与输入不同，而 {target} 不会对它重新量化。</translation>
+    </message>
+    <message>
+      <source>Its result has another grid than its input. The CPU keeps the integers, and the GPU the real numbers.</source>
+      <translation>其结果的量化网格与输入不同。CPU 保持整数不变，GPU 则保持实数不变。</translation>
+    </message>
+    <message>
+      <source>Its result has the scale {scale(output)} and the zero point {zero_point(output)}; {target} computes it for 1/128 and 0.</source>
+      <translation>其结果的缩放系数为 {scale(output)}，零点为 {zero_point(output)}；{target} 按 1/128 和 0 计算。</translation>
+    </message>
+    <message>
+      <source>Its result has the scale {scale(output)} and the zero point {zero_point(output)}; {target} needs 1/256 and -128.</source>
+      <translation>其结果的缩放系数为 {scale(output)}，零点为 {zero_point(output)}；{target} 需要 1/256 和 -128。</translation>
+    </message>
+    <message>
+      <source>Its result has the scale {scale(output)}; {target} computes it for 1/256.</source>
+      <translation>其结果的缩放系数为 {scale(output)}；{target} 按 1/256 计算。</translation>
     </message>
     <message>
       <source>Its result has to be reordered in memory. %1</source>
@@ -4191,6 +5855,10 @@ After: %2</source>
       <translation>它的设置会得出数值 %1；而它在 daq 中的写法需要有限的数值。</translation>
     </message>
     <message>
+      <source>Its signature `%1` names subgraph %2, but it has %3.</source>
+      <translation>其签名 `%1` 引用了子图 %2，但它只有 %3 个子图。</translation>
+    </message>
+    <message>
       <source>Its signature and documentation are the same.</source>
       <translation>签名和文档均未改变。</translation>
     </message>
@@ -4199,12 +5867,24 @@ After: %2</source>
       <translation>它的标准形式需要算子集 %1。</translation>
     </message>
     <message>
+      <source>Its subgraph has %1 inputs, and is given %2.</source>
+      <translation>其子图有 %1 个输入，却传入了 %2 个。</translation>
+    </message>
+    <message>
+      <source>Its subgraph has a `%1` that does not convert: %2</source>
+      <translation>其子图中有无法转换的 `%1`：%2</translation>
+    </message>
+    <message>
       <source>Its subgraph has a `%1`: %2</source>
       <translation>其子图中含有 `%1`：%2</translation>
     </message>
     <message>
       <source>Its subgraphs are nested more than %1 deep, which is the limit.</source>
       <translation>其子图的嵌套超过了 %1 层的上限。</translation>
+    </message>
+    <message>
+      <source>Its subgraphs call each other in a circle.</source>
+      <translation>其子图之间存在循环调用。</translation>
     </message>
     <message>
       <source>Its text is wrong or cut short at line %1, column %2: %3</source>
@@ -4223,8 +5903,16 @@ After: %2</source>
       <translation>它的权重还被其他节点读取，会被存储两次。</translation>
     </message>
     <message>
+      <source>Its weights are computed, and {target} then leaves out the bias.</source>
+      <translation>其权重是计算得到的，此时 {target} 会漏掉偏置。</translation>
+    </message>
+    <message>
       <source>Its weights are in %1.</source>
       <translation>其权重位于 %1。</translation>
+    </message>
+    <message>
+      <source>Its weights are in `%1`, which is missing.</source>
+      <translation>其权重位于 `%1` 中，但该文件缺失。</translation>
     </message>
     <message>
       <source>Its weights do not fit %1 groups.</source>
@@ -4251,8 +5939,16 @@ After: %2</source>
       <translation>JSON 文件 (*.json)</translation>
     </message>
     <message>
+      <source>Join at most ten inputs at a time.</source>
+      <translation>每次请最多拼接十个输入。</translation>
+    </message>
+    <message>
       <source>Join slices of the two ends to the tensor with a Concat.</source>
       <translation>请用 Concat 将两端的切片拼接到该张量上。</translation>
+    </message>
+    <message>
+      <source>Join two to five inputs at a time.</source>
+      <translation>每次请拼接二到五个输入。</translation>
     </message>
     <message>
       <source>Judging</source>
@@ -4267,12 +5963,44 @@ After: %2</source>
       <translation>Jupyter 笔记本 (*.ipynb)</translation>
     </message>
     <message>
+      <source>Keep %1 in float</source>
+      <translation>将 %1 保留为浮点</translation>
+    </message>
+    <message>
+      <source>Keep an open &amp;batch open in a .tflite</source>
+      <translation>在 .tflite 中保持批大小未定(&amp;B)</translation>
+    </message>
+    <message>
+      <source>Keep the model's open batch open in a .tflite, in place of taking it as 1</source>
+      <translation>在 .tflite 中保持模型的批大小未定，而不是将其取为 1</translation>
+    </message>
+    <message>
       <source>Keep the node on the CPU, with the provider's option `forceCpuNodeNames`.</source>
       <translation>用执行提供程序的选项 `forceCpuNodeNames` 把该节点留在 CPU 上。</translation>
     </message>
     <message>
       <source>Keep the values in `int32` or a floating type, and cast to `uint8` last.</source>
       <translation>请以 `int32` 或浮点类型保存这些值，最后再转换为 `uint8`。</translation>
+    </message>
+    <message>
+      <source>Keep this node in float32.</source>
+      <translation>请将此节点保留为 float32。</translation>
+    </message>
+    <message>
+      <source>Kept in a higher precision: %1</source>
+      <translation>保留较高精度：%1</translation>
+    </message>
+    <message>
+      <source>Key</source>
+      <translation>键</translation>
+    </message>
+    <message>
+      <source>Kind</source>
+      <translation>类别</translation>
+    </message>
+    <message>
+      <source>La&amp;yout:</source>
+      <translation>布局(&amp;Y)：</translation>
     </message>
     <message>
       <source>Language</source>
@@ -4289,6 +6017,10 @@ After: %2</source>
     <message>
       <source>Layers</source>
       <translation>层数</translation>
+    </message>
+    <message>
+      <source>Layers that lose most</source>
+      <translation>损失最大的层</translation>
     </message>
     <message>
       <source>Laying out the graph</source>
@@ -4331,6 +6063,10 @@ After: %2</source>
       <translation>不使用此规则；可重复</translation>
     </message>
     <message>
+      <source>Leave this node in float32; repeatable</source>
+      <translation>将此节点保留为 float32；可重复指定</translation>
+    </message>
+    <message>
       <source>Leave this node out of the quantization.</source>
       <translation>请不要量化此节点。</translation>
     </message>
@@ -4341,6 +6077,10 @@ After: %2</source>
     <message>
       <source>Leave this output unquantized.</source>
       <translation>请不要量化该输出。</translation>
+    </message>
+    <message>
+      <source>Left to the CPU: %1</source>
+      <translation>留给 CPU：%1</translation>
     </message>
     <message>
       <source>Let -o replace the model itself</source>
@@ -4371,12 +6111,80 @@ After: %2</source>
       <translation>列出每个计算所得值的类型和形状，批大小保持未定</translation>
     </message>
     <message>
+      <source>LiteRT can be asked only about the whole file, not about a part of it.</source>
+      <translation>只能向 LiteRT 询问整个文件，不能只询问其中一部分。</translation>
+    </message>
+    <message>
+      <source>LiteRT computes it in float32, not float64.</source>
+      <translation>LiteRT 以 float32 而非 float64 计算它。</translation>
+    </message>
+    <message>
+      <source>LiteRT convolves along at most three axes, and in groups along at most two.</source>
+      <translation>LiteRT 最多沿三个轴做卷积，分组卷积最多沿两个轴。</translation>
+    </message>
+    <message>
+      <source>LiteRT does not compute `%1`</source>
+      <translation>LiteRT 不计算 `%1`</translation>
+    </message>
+    <message>
+      <source>LiteRT has no operator `%1`.</source>
+      <translation>LiteRT 没有算子 `%1`。</translation>
+    </message>
+    <message>
+      <source>LiteRT has no version %2 of `%1`.</source>
+      <translation>LiteRT 没有 `%1` 的版本 %2。</translation>
+    </message>
+    <message>
+      <source>LiteRT's %1 cannot have `%2` as its `%3`.</source>
+      <translation>LiteRT 的 %1 不能以 `%2` 作为其 `%3`。</translation>
+    </message>
+    <message>
+      <source>LiteRT's GPU accelerator (ML Drift), on its WebGPU back end</source>
+      <translation>LiteRT 的 GPU 加速器（ML Drift），使用 WebGPU 后端</translation>
+    </message>
+    <message>
+      <source>LiteRT's XNNPACK delegate with its default options, on x86-64</source>
+      <translation>LiteRT 的 XNNPACK 委托，使用默认选项，在 x86-64 上</translation>
+    </message>
+    <message>
+      <source>LiteRT's builtin kernels and XNNPACK, on x86-64</source>
+      <translation>LiteRT 的内置内核和 XNNPACK，在 x86-64 上</translation>
+    </message>
+    <message>
+      <source>LiteRT's int8 weights are symmetric, with a scale for each output channel, so its weights are rounded again.</source>
+      <translation>LiteRT 的 int8 权重是对称的，每个输出通道一个缩放系数，因此其权重会再次舍入。</translation>
+    </message>
+    <message>
+      <source>LiteRT's transposed convolution has two axes and no groups.</source>
+      <translation>LiteRT 的转置卷积只有两个轴，且不支持分组。</translation>
+    </message>
+    <message>
+      <source>LiteRT, schema version %1</source>
+      <translation>LiteRT，格式版本 %1</translation>
+    </message>
+    <message>
+      <source>Loading the model</source>
+      <translation>正在加载模型</translation>
+    </message>
+    <message>
       <source>Logs the runs of nodes that daq takes, as DNNLibrary's tool does.</source>
       <translation>像 DNNLibrary 的工具一样，在日志中列出 daq 支持的各段连续节点。</translation>
     </message>
     <message>
+      <source>Looking for models</source>
+      <translation>正在查找模型</translation>
+    </message>
+    <message>
+      <source>Looking for overflows</source>
+      <translation>正在查找溢出</translation>
+    </message>
+    <message>
       <source>LpNormalization as arithmetic around ReduceSum</source>
       <translation>把 LpNormalization 改写为围绕 ReduceSum 的算术运算</translation>
+    </message>
+    <message>
+      <source>M&amp;etadata…</source>
+      <translation>元数据(&amp;E)…</translation>
     </message>
     <message>
       <source>MACs</source>
@@ -4395,12 +6203,24 @@ After: %2</source>
       <translation>乘加次数：%1</translation>
     </message>
     <message>
+      <source>Ma&amp;ke It Run</source>
+      <translation>使其可运行(&amp;K)</translation>
+    </message>
+    <message>
       <source>Made by</source>
       <translation>生成节点</translation>
     </message>
     <message>
       <source>Main graph</source>
       <translation>主图</translation>
+    </message>
+    <message>
+      <source>Make It Run</source>
+      <translation>使其可运行</translation>
+    </message>
+    <message>
+      <source>Make It Run on %1</source>
+      <translation>使其可在 %1 上运行</translation>
     </message>
     <message>
       <source>Make a per-tensor scale a scalar.</source>
@@ -4411,12 +6231,28 @@ After: %2</source>
       <translation>把输入变为常量：数字、true、false、[1,2,3] 或 .npy 文件；可重复</translation>
     </message>
     <message>
+      <source>Make it an integer, and cast it inside the model.</source>
+      <translation>请将它改为整数，并在模型内部转换类型。</translation>
+    </message>
+    <message>
+      <source>Make the activation a node of its own.</source>
+      <translation>请将激活函数改为单独的节点。</translation>
+    </message>
+    <message>
       <source>Make the indices `int32`, from the model's input on.</source>
       <translation>请从模型的输入起就把索引改为 `int32`。</translation>
     </message>
     <message>
+      <source>Make the state an input and an output of the model.</source>
+      <translation>请将状态改为模型的输入和输出。</translation>
+    </message>
+    <message>
       <source>Make what decides the shape constant.</source>
       <translation>请把决定形状的值设为常量。</translation>
+    </message>
+    <message>
+      <source>Map %1: from %2 to %3. NaN: %4. Infinite: %5.</source>
+      <translation>特征图 %1：从 %2 到 %3。NaN：%4。无穷大：%5。</translation>
     </message>
     <message>
       <source>MatMul by one matrix as a 2-D MatMul or Gemm</source>
@@ -4425,6 +6261,18 @@ After: %2</source>
     <message>
       <source>Means and arithmetic as LayerNormalization or RMSNormalization</source>
       <translation>把均值和算术运算合并为 LayerNormalization 或 RMSNormalization</translation>
+    </message>
+    <message>
+      <source>Measured &amp;Time</source>
+      <translation>实测耗时(&amp;T)</translation>
+    </message>
+    <message>
+      <source>Measured time along the graph</source>
+      <translation>沿计算图的实测耗时</translation>
+    </message>
+    <message>
+      <source>Measured time by operator</source>
+      <translation>各算子的实测耗时</translation>
     </message>
     <message>
       <source>Measuring the model's own rounding</source>
@@ -4451,6 +6299,14 @@ After: %2</source>
       <translation>请修复它周围的节点，使它并入更大的分区。</translation>
     </message>
     <message>
+      <source>Mend the nodes that it refuses, which split the graph.</source>
+      <translation>请修复被它拒绝的节点，这些节点分割了计算图。</translation>
+    </message>
+    <message>
+      <source>Mend those nodes first.</source>
+      <translation>请先修复那些节点。</translation>
+    </message>
+    <message>
       <source>Merge axes that stay together.</source>
       <translation>请合并始终相邻的轴。</translation>
     </message>
@@ -4461,6 +6317,14 @@ After: %2</source>
     <message>
       <source>Metadata</source>
       <translation>元数据</translation>
+    </message>
+    <message>
+      <source>Metadata…</source>
+      <translation>元数据…</translation>
+    </message>
+    <message>
+      <source>Methods</source>
+      <translation>方法</translation>
     </message>
     <message>
       <source>Model</source>
@@ -4499,8 +6363,20 @@ After: %2</source>
       <translation>迁移到目标能读取的算子集和 IR 版本</translation>
     </message>
     <message>
+      <source>Move up</source>
+      <translation>上移</translation>
+    </message>
+    <message>
+      <source>Move up: %1 %2</source>
+      <translation>上移：%1 %2</translation>
+    </message>
+    <message>
       <source>Moving to opset %1</source>
       <translation>正在迁移到算子集 %1</translation>
+    </message>
+    <message>
+      <source>Multiply by -1.</source>
+      <translation>请乘以 -1。</translation>
     </message>
     <message>
       <source>Multiply by it in a node of its own.</source>
@@ -4531,6 +6407,10 @@ After: %2</source>
       <translation>%1 中的名称</translation>
     </message>
     <message>
+      <source>Names and Order of the Ports</source>
+      <translation>端口的名称和顺序</translation>
+    </message>
+    <message>
       <source>Needs %1.</source>
       <translation>要求 %1。</translation>
     </message>
@@ -4543,16 +6423,36 @@ After: %2</source>
       <translation>需人工处理：%1</translation>
     </message>
     <message>
+      <source>No `Indices`.</source>
+      <translation>不支持 `Indices`。</translation>
+    </message>
+    <message>
+      <source>No change that keeps the meaning makes %1 take more of the model. What is left is under “Problems”.</source>
+      <translation>没有任何保持语义的更改能让 %1 接受模型的更多部分。剩余事项见“问题”。</translation>
+    </message>
+    <message>
       <source>No combination of daq's layers computes it.</source>
       <translation>daq 的层无论如何组合都无法计算它。</translation>
+    </message>
+    <message>
+      <source>No input has a batch.</source>
+      <translation>没有输入带有批维度。</translation>
     </message>
     <message>
       <source>No input has a size named `%1`. The open sizes are %2.</source>
       <translation>没有输入带有名为 `%1` 的大小。未定的大小有 %2。</translation>
     </message>
     <message>
+      <source>No input of the model has an open batch to keep. Export it with one.</source>
+      <translation>模型的输入都没有可保持的未定批大小。请以未定的批大小导出模型。</translation>
+    </message>
+    <message>
       <source>No later node of the group reads what this one gives.</source>
       <translation>该节点组中没有后续节点读取此节点的输出。</translation>
+    </message>
+    <message>
+      <source>No mix of the precisions that %1 takes reaches %2 dB, so none was raised.</source>
+      <translation>%1 所接受的精度无论如何混合都达不到 %2 dB，因此没有提高任何层的精度。</translation>
     </message>
     <message>
       <source>No node has the name or the index `%1`.</source>
@@ -4567,8 +6467,24 @@ After: %2</source>
       <translation>该节点组中没有任何节点具有值 `%1`。</translation>
     </message>
     <message>
+      <source>No node of the model can be given float16.</source>
+      <translation>模型中没有可以改用 float16 的节点。</translation>
+    </message>
+    <message>
+      <source>No node was changed to suit the new first axis. %1</source>
+      <translation>没有为适应新的第一个轴而更改任何节点。%1</translation>
+    </message>
+    <message>
+      <source>No node was found at fault by running the models, so there is no reproducer.</source>
+      <translation>运行模型未发现出错的节点，因此没有复现模型。</translation>
+    </message>
+    <message>
       <source>No runtime can be asked about this model, since some of its nodes have no ONNX form.</source>
       <translation>无法就此模型询问任何运行时，因为其部分节点没有 ONNX 形式。</translation>
+    </message>
+    <message>
+      <source>No signal is left in the output `%1`: its SQNR is %2 dB. %3</source>
+      <translation>输出 `%1` 中已没有信号：其 SQNR 为 %2 dB。%3</translation>
     </message>
     <message>
       <source>No version of `%1` has an attribute, input or output `%2`. A text in a rule needs single quotes.</source>
@@ -4603,8 +6519,20 @@ After: %2</source>
       <translation>子图和函数中的节点</translation>
     </message>
     <message>
+      <source>Nodes left to the CPU: %1</source>
+      <translation>留给 CPU 的节点：%1</translation>
+    </message>
+    <message>
       <source>Nodes on which the profile differs: %1.</source>
       <translation>配置文件判定不同的节点数：%1。</translation>
+    </message>
+    <message>
+      <source>Nodes that quantize or dequantize for them, and share the verdict: %1.</source>
+      <translation>为它们做量化或反量化、判定结果相同的节点：%1。</translation>
+    </message>
+    <message>
+      <source>Nodes that were computed from it went too: %1.</source>
+      <translation>由它计算得到的节点也已一并删除：%1。</translation>
     </message>
     <message>
       <source>Nodes without a layer of their own</source>
@@ -4631,6 +6559,10 @@ After: %2</source>
       <translation>未转换：结果与模型不一致</translation>
     </message>
     <message>
+      <source>Not every read and write of this variable is on the NPU.</source>
+      <translation>此变量的读写并非全部在 NPU 上进行。</translation>
+    </message>
+    <message>
       <source>Not in training mode.</source>
       <translation>不支持训练模式。</translation>
     </message>
@@ -4655,8 +6587,20 @@ After: %2</source>
       <translation>此脚本没有需要升级到 TensorFlow 1.0 的内容。</translation>
     </message>
     <message>
+      <source>Nothing is left to mend.</source>
+      <translation>没有需要修复的内容了。</translation>
+    </message>
+    <message>
       <source>Nothing is selected on the axis %1.</source>
       <translation>轴 %1 上没有选中任何元素。</translation>
+    </message>
+    <message>
+      <source>Nothing was saved. %1</source>
+      <translation>未保存任何内容。%1</translation>
+    </message>
+    <message>
+      <source>Number %1 of %2 groups with the same operators, attributes, edges and shapes of weights.</source>
+      <translation>算子、属性、边和权重形状都相同的 %2 个分组中的第 %1 个。</translation>
     </message>
     <message>
       <source>ONNX Operator</source>
@@ -4673,6 +6617,10 @@ After: %2</source>
     <message>
       <source>ONNX Runtime does not infer a shape that it needs. Declare the shapes in the file, as ONNX's shape inference does.</source>
       <translation>ONNX Runtime 无法推断出它所需的某个形状。请像 ONNX 的形状推断那样在文件中声明各形状。</translation>
+    </message>
+    <message>
+      <source>ONNX Runtime does not run the quantized model, so it was not saved: %1.</source>
+      <translation>ONNX Runtime 无法运行量化模型，因此未保存：%1。</translation>
     </message>
     <message>
       <source>ONNX Runtime first rewrites this `%1` with its neighbours: %2</source>
@@ -4763,6 +6711,18 @@ After: %2</source>
       <translation>5 维的浮点数一次只能归约一个轴。</translation>
     </message>
     <message>
+      <source>On the sample `%1` the float model gives NaN in `%2`, so it cannot be calibrated with that sample.</source>
+      <translation>对于样本 `%1`，浮点模型在 `%2` 中产生 NaN，因此无法用该样本校准。</translation>
+    </message>
+    <message>
+      <source>One has outputs that the other lacks.</source>
+      <translation>其中一个模型有另一个所没有的输出。</translation>
+    </message>
+    <message>
+      <source>One of its windows lies wholly in the padding.</source>
+      <translation>它的某个窗口完全位于填充区域内。</translation>
+    </message>
+    <message>
       <source>One of its windows of %1 lies wholly in the padding, where ONNX defines no result.</source>
       <translation>它有一个大小为 %1 的窗口完全落在填充区内，ONNX 未定义此时的结果。</translation>
     </message>
@@ -4787,8 +6747,8 @@ After: %2</source>
       <translation>限一个或两个空间轴；不支持 `Indices`。膨胀需要 API 级别 28。</translation>
     </message>
     <message>
-      <source>One that `targets` lists, all of them, or a profile; %1 unless given; repeatable</source>
-      <translation>`targets` 列出的某个目标、all（全部）或配置文件；默认为 %1；可重复</translation>
+      <source>One that `targets` lists, all of them, or a profile; unless given, %1, or litert for a .tflite; repeatable</source>
+      <translation>`targets` 列出的某个目标、全部目标（all）或配置文件；默认为 %1，对 .tflite 则为 litert；可重复指定</translation>
     </message>
     <message>
       <source>Only a profile whose `evidence` is `measured` has an agreement.</source>
@@ -4799,12 +6759,24 @@ After: %2</source>
       <translation>仅限从 float32 到 float32。</translation>
     </message>
     <message>
+      <source>Only nodes of the main graph can be deleted.</source>
+      <translation>只能删除主计算图中的节点。</translation>
+    </message>
+    <message>
       <source>Only symmetric weights are taken.</source>
       <translation>只接受对称量化的权重。</translation>
     </message>
     <message>
+      <source>Only the nodes of an ONNX model can be edited. Save this model as one first.</source>
+      <translation>只能编辑 ONNX 模型的节点。请先将此模型保存为 ONNX 模型。</translation>
+    </message>
+    <message>
       <source>Only the operators that the model has</source>
       <translation>仅显示模型中用到的算子</translation>
+    </message>
+    <message>
+      <source>Only the outputs were compared.</source>
+      <translation>只比较了输出。</translation>
     </message>
     <message>
       <source>Only these, and their releases, can be extended: %1.</source>
@@ -4821,6 +6793,10 @@ After: %2</source>
     <message>
       <source>Open &amp;Recent</source>
       <translation>最近打开(&amp;R)</translation>
+    </message>
+    <message>
+      <source>Open It Without Them</source>
+      <translation>不用这些设置打开</translation>
     </message>
     <message>
       <source>Open SavedModel &amp;Folder…</source>
@@ -4843,8 +6819,20 @@ After: %2</source>
       <translation>打开目标配置文件</translation>
     </message>
     <message>
+      <source>Open sizes</source>
+      <translation>未定尺寸</translation>
+    </message>
+    <message>
       <source>Open the &amp;Sample</source>
       <translation>打开示例(&amp;S)</translation>
+    </message>
+    <message>
+      <source>Open the Batch</source>
+      <translation>将批大小设为未定</translation>
+    </message>
+    <message>
+      <source>Open the batch, and rewrite the nodes that hold its size</source>
+      <translation>将批大小设为未定，并改写含有批大小的节点</translation>
     </message>
     <message>
       <source>Open the sample model.</source>
@@ -4861,6 +6849,10 @@ After: %2</source>
     <message>
       <source>Operators</source>
       <translation>算子</translation>
+    </message>
+    <message>
+      <source>Operators:</source>
+      <translation>算子：</translation>
     </message>
     <message>
       <source>Opscope %1
@@ -4881,6 +6873,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>Opscope converts only to the %2 targets, and `%1` is not one of them.</source>
       <translation>Opscope 只能转换到 %2 目标，`%1` 不在其列。</translation>
+    </message>
+    <message>
+      <source>Opscope has no form of it in LiteRT's operators.</source>
+      <translation>Opscope 无法用 LiteRT 的算子表示它。</translation>
     </message>
     <message>
       <source>Opscope knows no release `%1` of `%2`. It knows %3.</source>
@@ -4935,6 +6931,22 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>选项</translation>
     </message>
     <message>
+      <source>Or measure it on so many of --data; by default an eighth, up to 16</source>
+      <translation>或从 --data 中留出这么多样本来测量；默认为八分之一，最多 16 个</translation>
+    </message>
+    <message>
+      <source>Other Targets</source>
+      <translation>其他目标</translation>
+    </message>
+    <message>
+      <source>Other files in the folder were passed over: %1, such as %2.</source>
+      <translation>已跳过文件夹中的其他文件：%1 个，如 %2。</translation>
+    </message>
+    <message>
+      <source>Other samples to measure the result on</source>
+      <translation>用于测量结果的其他样本</translation>
+    </message>
+    <message>
       <source>Output</source>
       <translation>输出</translation>
     </message>
@@ -4943,16 +6955,44 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>输出 `%1`：%2</translation>
     </message>
     <message>
+      <source>Output `%1`: %2.</source>
+      <translation>输出 `%1`：%2。</translation>
+    </message>
+    <message>
       <source>Outputs</source>
       <translation>输出</translation>
+    </message>
+    <message>
+      <source>Outputs against the model as it was</source>
+      <translation>输出与原模型的对比</translation>
+    </message>
+    <message>
+      <source>Overflows were looked for on generated inputs only. Give real data to be sure.</source>
+      <translation>只用生成的输入查找了溢出。请提供真实数据以便确认。</translation>
     </message>
     <message>
       <source>Overwrite the scripts instead</source>
       <translation>直接覆盖原脚本</translation>
     </message>
     <message>
+      <source>Own SQNR</source>
+      <translation>自身 SQNR</translation>
+    </message>
+    <message>
+      <source>Own SQNR (dB)</source>
+      <translation>自身 SQNR（dB）</translation>
+    </message>
+    <message>
+      <source>Own error</source>
+      <translation>自身误差</translation>
+    </message>
+    <message>
       <source>Pad evenly with `pads`, and crop the result with a Slice.</source>
       <translation>请用 `pads` 均匀填充，再用 Slice 裁剪结果。</translation>
+    </message>
+    <message>
+      <source>Pad in float32 or int8.</source>
+      <translation>请以 float32 或 int8 填充。</translation>
     </message>
     <message>
       <source>Pad in several steps.</source>
@@ -4961,6 +7001,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>Pad nothing, and crop the result with a Slice.</source>
       <translation>请不要填充，改用 Slice 裁剪结果。</translation>
+    </message>
+    <message>
+      <source>Pad with a PAD before the node.</source>
+      <translation>请在该节点之前用 PAD 填充。</translation>
     </message>
     <message>
       <source>Pad with a Pad node before this one.</source>
@@ -5007,6 +7051,34 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>激活值峰值</translation>
     </message>
     <message>
+      <source>Per-channel quantization</source>
+      <translation>按通道量化</translation>
+    </message>
+    <message>
+      <source>Pictures feed one input, and the model has %1. Make the others constants with %2, or give an .npz file.</source>
+      <translation>图片只能提供给一个输入，而模型有 %1 个。请用 %2 将其他输入设为常量，或提供 .npz 文件。</translation>
+    </message>
+    <message>
+      <source>Pictures from %1: %2, %3.</source>
+      <translation>来自 %1 的图片：%2 张，%3。</translation>
+    </message>
+    <message>
+      <source>Pictures resized to %1 are too small for a crop of %2.</source>
+      <translation>缩放到 %1 的图片太小，无法裁剪出 %2。</translation>
+    </message>
+    <message>
+      <source>Pictures, .npy or .npz: a file or a folder</source>
+      <translation>图片、.npy 或 .npz：文件或文件夹</translation>
+    </message>
+    <message>
+      <source>Pictures, .npy or .npz: a file or a folder; generated unless given</source>
+      <translation>图片、.npy 或 .npz：文件或文件夹；未指定则自动生成</translation>
+    </message>
+    <message>
+      <source>Pin the Batch to 1</source>
+      <translation>将批大小固定为 1</translation>
+    </message>
+    <message>
       <source>Pin the batch: fix the model for this target. That makes it 1, unless you give another size with %1.</source>
       <translation>请固定批大小：针对此目标修复模型。批大小将变为 1，除非用 %1 另行指定。</translation>
     </message>
@@ -5021,6 +7093,14 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>Port</source>
       <translation>端口</translation>
+    </message>
+    <message>
+      <source>Ports…</source>
+      <translation>端口…</translation>
+    </message>
+    <message>
+      <source>Precision</source>
+      <translation>精度</translation>
     </message>
     <message>
       <source>Predicted by rules that were measured against the runtime (%1).</source>
@@ -5059,6 +7139,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>自定义配置文件请放在 %1</translation>
     </message>
     <message>
+      <source>Put a QUANTIZE between the two grids.</source>
+      <translation>请在两个量化网格之间加一个 QUANTIZE。</translation>
+    </message>
+    <message>
       <source>Put a QuantizeLinear after the node.</source>
       <translation>请在该节点之后加一个 QuantizeLinear。</translation>
     </message>
@@ -5087,8 +7171,24 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>Python 脚本和笔记本 (*.py *.pyw *.ipynb)</translation>
     </message>
     <message>
+      <source>Quantization</source>
+      <translation>量化</translation>
+    </message>
+    <message>
+      <source>Quantize a model in a target's scheme, and measure what that costs</source>
+      <translation>按目标的量化方案量化模型，并测量由此带来的损失</translation>
+    </message>
+    <message>
       <source>Quantize activations and weights to the same type, as with `weight_type=QUInt8`.</source>
       <translation>请把激活和权重量化为同一类型，例如使用 `weight_type=QUInt8`。</translation>
+    </message>
+    <message>
+      <source>Quantize activations per tensor.</source>
+      <translation>请按张量量化激活值。</translation>
+    </message>
+    <message>
+      <source>Quantize on It…</source>
+      <translation>用它量化…</translation>
     </message>
     <message>
       <source>Quantize statically, so that scales and zero points are initializers.</source>
@@ -5127,6 +7227,18 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>请把激活值量化为 uint8，或让此节点保持 float32。</translation>
     </message>
     <message>
+      <source>Quantize the activations too, or keep the weights in float32.</source>
+      <translation>请把激活值也量化，或将权重保留为 float32。</translation>
+    </message>
+    <message>
+      <source>Quantize the bias with that product as its scale.</source>
+      <translation>请以该乘积作为缩放系数来量化偏置。</translation>
+    </message>
+    <message>
+      <source>Quantize the float model with symmetric weights.</source>
+      <translation>请以对称权重量化浮点模型。</translation>
+    </message>
+    <message>
       <source>Quantize the input and the result to the same type.</source>
       <translation>请把输入和结果量化为同一类型。</translation>
     </message>
@@ -5147,8 +7259,16 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>请以 QDQ 格式对模型做静态量化。</translation>
     </message>
     <message>
+      <source>Quantize the model with its variables.</source>
+      <translation>请将模型连同其变量一起量化。</translation>
+    </message>
+    <message>
       <source>Quantize the model without reordering its activations.</source>
       <translation>量化模型时请不要重排激活。</translation>
+    </message>
+    <message>
+      <source>Quantize the model, activations included, to int8.</source>
+      <translation>请将模型（包括激活值）量化为 int8。</translation>
     </message>
     <message>
       <source>Quantize the output with the scale 1/256 and the zero point 0.</source>
@@ -5157,6 +7277,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>Quantize the output with the scale and the zero point of the input.</source>
       <translation>请以输入的缩放系数和零点量化该输出。</translation>
+    </message>
+    <message>
+      <source>Quantize the result on that grid.</source>
+      <translation>请按该量化网格量化结果。</translation>
     </message>
     <message>
       <source>Quantize the result too.</source>
@@ -5207,6 +7331,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>请用单个缩放系数量化此操作数。</translation>
     </message>
     <message>
+      <source>Quantize to int8.</source>
+      <translation>请量化为 int8。</translation>
+    </message>
+    <message>
       <source>Quantize with `activation_type=QUInt8`.</source>
       <translation>请以 `activation_type=QUInt8` 量化。</translation>
     </message>
@@ -5239,8 +7367,24 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>这里把量化值当作普通整数来搬运，而 QNN 把普通整数与量化值区别对待。</translation>
     </message>
     <message>
+      <source>Quantize…</source>
+      <translation>量化…</translation>
+    </message>
+    <message>
+      <source>Quantizing to `%1` needs data like that which the model will see, since the ranges of its values are measured on it.</source>
+      <translation>量化为 `%1` 需要与模型实际输入相似的数据，因为各值的范围要用这些数据来测量。</translation>
+    </message>
+    <message>
       <source>Queries and keys differ in their number of heads; {target} has no grouped queries in this operator.</source>
       <translation>查询和键的头数不同；{target} 的该算子不支持分组查询。</translation>
+    </message>
+    <message>
+      <source>Ran&amp;ge:</source>
+      <translation>范围(&amp;G)：</translation>
+    </message>
+    <message>
+      <source>Range</source>
+      <translation>范围</translation>
     </message>
     <message>
       <source>Range takes single numbers, not %1.</source>
@@ -5263,6 +7407,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>正在读取</translation>
     </message>
     <message>
+      <source>Reading the data</source>
+      <translation>正在读取数据</translation>
+    </message>
+    <message>
       <source>Reading the values</source>
       <translation>正在读取数值</translation>
     </message>
@@ -5283,6 +7431,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>把 ReduceL2 及同类算子改写为围绕 ReduceSum 的算术运算</translation>
     </message>
     <message>
+      <source>Register its kernel in the app, or convert the model without it.</source>
+      <translation>请在应用中注册它的内核，或在转换模型时不使用它。</translation>
+    </message>
+    <message>
       <source>Release</source>
       <translation>发行版</translation>
     </message>
@@ -5291,12 +7443,24 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>发行版 %1 可以运行它，这是 Opscope 已知最早的发行版。</translation>
     </message>
     <message>
+      <source>Reloading %1 discards your edits to it.</source>
+      <translation>重新加载 %1 将放弃对它所做的编辑。</translation>
+    </message>
+    <message>
       <source>Remedy:</source>
       <translation>对策：</translation>
     </message>
     <message>
       <source>Remember a Python environment or a folder of libraries; repeatable</source>
       <translation>记住一个 Python 环境或库文件夹；可重复</translation>
+    </message>
+    <message>
+      <source>Remo&amp;ve from the Outputs</source>
+      <translation>从输出中移除(&amp;V)</translation>
+    </message>
+    <message>
+      <source>Remove an Output</source>
+      <translation>移除输出</translation>
     </message>
     <message>
       <source>Remove the attribute if it holds only ones, or quantize the model at opset 18.</source>
@@ -5335,6 +7499,38 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>请删去该节点，它不起任何作用。</translation>
     </message>
     <message>
+      <source>Remove the node: it changes nothing.</source>
+      <translation>请移除该节点：它不起任何作用。</translation>
+    </message>
+    <message>
+      <source>Rena&amp;me…</source>
+      <translation>重命名(&amp;M)…</translation>
+    </message>
+    <message>
+      <source>Rename Ports</source>
+      <translation>重命名端口</translation>
+    </message>
+    <message>
+      <source>Rename an input, an output, another value or a node; repeatable</source>
+      <translation>重命名输入、输出、其他值或节点；可重复指定</translation>
+    </message>
+    <message>
+      <source>Rename and Reorder Port&amp;s…</source>
+      <translation>重命名和重排端口(&amp;S)…</translation>
+    </message>
+    <message>
+      <source>Rename and Reorder Ports</source>
+      <translation>重命名和重排端口</translation>
+    </message>
+    <message>
+      <source>Rename the Node</source>
+      <translation>重命名节点</translation>
+    </message>
+    <message>
+      <source>Rename the Value</source>
+      <translation>重命名值</translation>
+    </message>
+    <message>
       <source>Rename the input to a letter and then letters, digits and `_`, as `fix` does for this target.</source>
       <translation>请把输入重命名为以字母开头、只含字母、数字和 `_` 的名称；针对此目标运行 `fix` 即可完成。</translation>
     </message>
@@ -5345,6 +7541,18 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>Rename the node, with letters, digits, `_`, `.`, `/` and `-`.</source>
       <translation>请重命名该节点，只使用字母、数字、`_`、`.`、`/` 和 `-`。</translation>
+    </message>
+    <message>
+      <source>Rename “%1” to “%2”</source>
+      <translation>将“%1”重命名为“%2”</translation>
+    </message>
+    <message>
+      <source>Rename…</source>
+      <translation>重命名…</translation>
+    </message>
+    <message>
+      <source>Reorder Ports</source>
+      <translation>重排端口</translation>
     </message>
     <message>
       <source>Reorder the channels of the layer before, and use the mode `DCR`.</source>
@@ -5385,6 +7593,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>Replaced by its form in plain standard operators, within their limits.</source>
       <translation>替换为由普通标准算子构成的形式，并受这些算子的限制。</translation>
+    </message>
+    <message>
+      <source>Reshape `%1` holds the old sizes, so the model will not run at others.</source>
+      <translation>Reshape `%1` 含有原来的尺寸，因此模型无法以其他尺寸运行。</translation>
     </message>
     <message>
       <source>Reshape around the node so that %1.</source>
@@ -5447,6 +7659,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>将多轴的变形和转置改写为至多四个轴的形式</translation>
     </message>
     <message>
+      <source>Resi&amp;ze:</source>
+      <translation>缩放(&amp;Z)：</translation>
+    </message>
+    <message>
       <source>Resize only the last three axes, or use `mode` `nearest`.</source>
       <translation>请只缩放最后三个轴，或令 `mode` 为 `nearest`。</translation>
     </message>
@@ -5463,6 +7679,18 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>改写最后一个窗口被 ONNX 计入而运行时并不计算的池化</translation>
     </message>
     <message>
+      <source>Reverse with REVERSE_V2.</source>
+      <translation>请用 REVERSE_V2 反转。</translation>
+    </message>
+    <message>
+      <source>Rounding weights</source>
+      <translation>正在舍入权重</translation>
+    </message>
+    <message>
+      <source>Ru&amp;n…</source>
+      <translation>运行(&amp;N)…</translation>
+    </message>
+    <message>
       <source>Rule</source>
       <translation>规则</translation>
     </message>
@@ -5475,8 +7703,24 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>规则 %1：%2</translation>
     </message>
     <message>
+      <source>Run %1</source>
+      <translation>运行 %1</translation>
+    </message>
+    <message>
+      <source>Run a model on data, and save its outputs or any other values</source>
+      <translation>用数据运行模型，并保存其输出或任何其他值</translation>
+    </message>
+    <message>
+      <source>Run on It…</source>
+      <translation>用它运行…</translation>
+    </message>
+    <message>
       <source>Run the model as an ML Program (the target `ort-coreml`), which takes more forms of this operator.</source>
       <translation>请以 ML Program 形式运行模型（目标 `ort-coreml`），它接受该算子的更多形式。</translation>
+    </message>
+    <message>
+      <source>Running</source>
+      <translation>正在运行</translation>
     </message>
     <message>
       <source>Runs after</source>
@@ -5507,6 +7751,74 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>SHA-256</translation>
     </message>
     <message>
+      <source>SQNR</source>
+      <translation>SQNR</translation>
+    </message>
+    <message>
+      <source>SQNR %1, cosine %2</source>
+      <translation>SQNR %1，余弦相似度 %2</translation>
+    </message>
+    <message>
+      <source>SQNR (dB)</source>
+      <translation>SQNR（dB）</translation>
+    </message>
+    <message>
+      <source>Sa&amp;ve the Quantized Model…</source>
+      <translation>保存量化模型(&amp;V)…</translation>
+    </message>
+    <message>
+      <source>Same top class</source>
+      <translation>最高分类别相同</translation>
+    </message>
+    <message>
+      <source>Samples</source>
+      <translation>样本</translation>
+    </message>
+    <message>
+      <source>Samples from %1: %2.</source>
+      <translation>来自 %1 的样本：%2 个。</translation>
+    </message>
+    <message>
+      <source>Samples that were run: %1 of %2. Select an edge to see its values.</source>
+      <translation>已运行的样本：%1/%2。选择一条边可查看其值。</translation>
+    </message>
+    <message>
+      <source>Samples to run, at most</source>
+      <translation>最多运行的样本数</translation>
+    </message>
+    <message>
+      <source>Samples: %1 to calibrate, and %2 others to test.</source>
+      <translation>样本：%1 个用于校准，另有 %2 个用于测试。</translation>
+    </message>
+    <message>
+      <source>Samples: %1, from `%2`.</source>
+      <translation>样本：%1 个，来自 `%2`。</translation>
+    </message>
+    <message>
+      <source>Samples: %1, generated.</source>
+      <translation>样本：%1 个，自动生成。</translation>
+    </message>
+    <message>
+      <source>Samples: %1.</source>
+      <translation>样本：%1。</translation>
+    </message>
+    <message>
+      <source>Samples: %1. Values compared: %2. Changes: %3. The JSON lists them all.</source>
+      <translation>样本：%1。已比较的值：%2。更改：%3。JSON 中列有全部内容。</translation>
+    </message>
+    <message>
+      <source>Save</source>
+      <translation>保存</translation>
+    </message>
+    <message>
+      <source>Save &amp;As…</source>
+      <translation>另存为(&amp;A)…</translation>
+    </message>
+    <message>
+      <source>Save As</source>
+      <translation>另存为</translation>
+    </message>
+    <message>
       <source>Save Upgraded Script</source>
       <translation>保存升级后的脚本</translation>
     </message>
@@ -5527,6 +7839,14 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>计算图绘制完成后将窗口保存为 PNG 图片，然后退出。</translation>
     </message>
     <message>
+      <source>Save your edits to %1?</source>
+      <translation>是否保存对 %1 的编辑？</translation>
+    </message>
+    <message>
+      <source>Saved %1: %2</source>
+      <translation>已保存 %1：%2</translation>
+    </message>
+    <message>
       <source>Saved as %1</source>
       <translation>已保存为 %1</translation>
     </message>
@@ -5543,12 +7863,24 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>判定模型能否在目标上运行，并说明不能的原因</translation>
     </message>
     <message>
+      <source>Scale</source>
+      <translation>缩放系数</translation>
+    </message>
+    <message>
+      <source>Scales</source>
+      <translation>缩放系数</translation>
+    </message>
+    <message>
       <source>Scan has a batch axis in opset 8 and none from opset 9 on.</source>
       <translation>Scan 在算子集 8 中有批维度，从算子集 9 起则没有。</translation>
     </message>
     <message>
       <source>Schemas</source>
       <translation>算子定义</translation>
+    </message>
+    <message>
+      <source>Scheme</source>
+      <translation>量化方案</translation>
     </message>
     <message>
       <source>Script before and after</source>
@@ -5561,6 +7893,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>Select the nodes that the reproducer is to have.</source>
       <translation>请选择复现模型要包含的节点。</translation>
+    </message>
+    <message>
+      <source>Set `beta` to 1.</source>
+      <translation>请将 `beta` 设为 1。</translation>
     </message>
     <message>
       <source>Set `ceil_mode` to 0, and pad the end by as much as the last window needs.</source>
@@ -5595,6 +7931,22 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>请将其设为 0，这仅在存在多个最大元素时改变结果。</translation>
     </message>
     <message>
+      <source>Set it to the output's channels divided by the input's.</source>
+      <translation>请将它设为输出通道数除以输入通道数。</translation>
+    </message>
+    <message>
+      <source>Set or Open an &amp;Input's Sizes…</source>
+      <translation>设定输入尺寸或设为未定(&amp;I)…</translation>
+    </message>
+    <message>
+      <source>Set or Open the Batch…</source>
+      <translation>设定批大小或设为未定…</translation>
+    </message>
+    <message>
+      <source>Set the Batch to %1</source>
+      <translation>将批大小设为 %1</translation>
+    </message>
+    <message>
       <source>Several scales are taken only for the weights of a quantized unit, and this node is in none.</source>
       <translation>只有量化单元的权重才能有多个缩放系数，而此节点不属于任何量化单元。</translation>
     </message>
@@ -5607,16 +7959,36 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>%1 中的形状</translation>
     </message>
     <message>
+      <source>Shape of “%1”</source>
+      <translation>“%1”的形状</translation>
+    </message>
+    <message>
       <source>Shares of a cost take each open size as %1.</source>
       <translation>计算开销占比时，每个未定尺寸取 %1。</translation>
+    </message>
+    <message>
+      <source>Show Where They Di&amp;verge</source>
+      <translation>显示分歧之处(&amp;V)</translation>
     </message>
     <message>
       <source>Show a model's inputs, outputs, operators and cost</source>
       <translation>显示模型的输入、输出、算子和开销</translation>
     </message>
     <message>
+      <source>Show in Folder</source>
+      <translation>在文件夹中显示</translation>
+    </message>
+    <message>
+      <source>Show in the graph</source>
+      <translation>在计算图中显示</translation>
+    </message>
+    <message>
       <source>Show its nodes in the graph (%1)</source>
       <translation>在计算图中显示其节点（%1）</translation>
+    </message>
+    <message>
+      <source>Show the Node</source>
+      <translation>显示节点</translation>
     </message>
     <message>
       <source>Show the changes, and write no script</source>
@@ -5643,8 +8015,28 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>显示此帮助。</translation>
     </message>
     <message>
-      <source>Shows what is in a neural network and whether it runs on a target, and converts it to daq.</source>
-      <translation>显示神经网络的内容及其能否在目标上运行，并将其转换为 daq。</translation>
+      <source>Shows what is in a neural network and whether it runs on a target, and converts it to LiteRT or daq.</source>
+      <translation>显示神经网络的内容及其能否在目标上运行，并将其转换为 LiteRT 或 daq。</translation>
+    </message>
+    <message>
+      <source>Si&amp;gnature…</source>
+      <translation>签名(&amp;G)…</translation>
+    </message>
+    <message>
+      <source>Signal over noise, with what is inherited</source>
+      <translation>信噪比，包含继承的误差</translation>
+    </message>
+    <message>
+      <source>Signal over the noise that B's node adds when it reads A's values</source>
+      <translation>信号与 B 的节点读取 A 的值时所引入噪声之比</translation>
+    </message>
+    <message>
+      <source>Signature</source>
+      <translation>签名</translation>
+    </message>
+    <message>
+      <source>Signature %1</source>
+      <translation>签名 %1</translation>
     </message>
     <message>
       <source>Signed weights are taken only as a constant matrix.</source>
@@ -5655,6 +8047,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>简化模型、更改其算子集或使其适配目标，并验证计算结果一致</translation>
     </message>
     <message>
+      <source>Simplify the model.</source>
+      <translation>请简化模型。</translation>
+    </message>
+    <message>
       <source>Simplifying</source>
       <translation>正在简化</translation>
     </message>
@@ -5663,12 +8059,32 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>大小</translation>
     </message>
     <message>
+      <source>Sizes…</source>
+      <translation>尺寸…</translation>
+    </message>
+    <message>
+      <source>Slice first, and then RESHAPE.</source>
+      <translation>请先切片，再 RESHAPE。</translation>
+    </message>
+    <message>
+      <source>Some edits change what it computes. The others, and the file: %1.</source>
+      <translation>部分编辑改变了它的计算内容。其余编辑及文件：%1。</translation>
+    </message>
+    <message>
       <source>Some nodes have no translation to ONNX, so nothing was saved.</source>
       <translation>有些节点无法转译为 ONNX，因此未保存任何内容。</translation>
     </message>
     <message>
+      <source>Some nodes have no translation to ONNX, so the model cannot be edited. Cut them off.</source>
+      <translation>部分节点无法转译为 ONNX，因此无法编辑该模型。请截去这些节点。</translation>
+    </message>
+    <message>
       <source>Some nodes have no translation to ONNX, so the model cannot be saved.</source>
       <translation>有些节点无法转译为 ONNX，因此无法保存模型。</translation>
+    </message>
+    <message>
+      <source>Some nodes of B could not be run alone, so their own error is taken to be all of their error: %1.</source>
+      <translation>B 的部分节点无法单独运行，因此将其全部误差视为自身误差：%1。</translation>
     </message>
     <message>
       <source>Sort by %1</source>
@@ -5683,6 +8099,14 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>来源</translation>
     </message>
     <message>
+      <source>Sparse</source>
+      <translation>稀疏</translation>
+    </message>
+    <message>
+      <source>Spell it with `%1`, which the target has.</source>
+      <translation>请改用目标支持的 `%1` 来表示它。</translation>
+    </message>
+    <message>
       <source>Split as a Slice for each part</source>
       <translation>将 Split 改写为每部分一个 Slice</translation>
     </message>
@@ -5691,12 +8115,44 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>请把它拆分为每组一个卷积。</translation>
     </message>
     <message>
+      <source>Start After It</source>
+      <translation>从它之后开始</translation>
+    </message>
+    <message>
+      <source>Start the Model Here</source>
+      <translation>让模型从此开始</translation>
+    </message>
+    <message>
       <source>Start the model after it with %1, or end it before with %2.</source>
       <translation>请用 %1 让模型从它之后开始，或用 %2 让模型在它之前结束。</translation>
     </message>
     <message>
+      <source>State both strides.</source>
+      <translation>请写明两个步长。</translation>
+    </message>
+    <message>
       <source>State computed sizes by constants, while they stay open</source>
       <translation>在尺寸保持未定的同时，用常量表示计算得到的尺寸</translation>
+    </message>
+    <message>
+      <source>State the size as a number.</source>
+      <translation>请用数字写明尺寸。</translation>
+    </message>
+    <message>
+      <source>Steps</source>
+      <translation>步骤</translation>
+    </message>
+    <message>
+      <source>Steps of 8 or 16 bits. Only 8 bits with one scale for the whole tensor run as int8.</source>
+      <translation>量化级为 8 位或 16 位。只有整个张量共用一个缩放系数的 8 位量化才以 int8 运行。</translation>
+    </message>
+    <message>
+      <source>Store a .tflite's &amp;weights as float16</source>
+      <translation>将 .tflite 的权重存为 float16(&amp;W)</translation>
+    </message>
+    <message>
+      <source>Store both in one type.</source>
+      <translation>请将两者存为同一类型。</translation>
     </message>
     <message>
       <source>Store it as an initializer.</source>
@@ -5711,12 +8167,20 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>请把缩放系数和零点存储为标量。</translation>
     </message>
     <message>
+      <source>Store the weights of a .tflite as float16, at half the size</source>
+      <translation>将 .tflite 的权重存为 float16，大小减半</translation>
+    </message>
+    <message>
       <source>Stored in</source>
       <translation>存储于</translation>
     </message>
     <message>
       <source>Subcommands</source>
       <translation>子命令</translation>
+    </message>
+    <message>
+      <source>Subgraphs</source>
+      <translation>子图</translation>
     </message>
     <message>
       <source>Sum a 2-D convolution for each step of the kernel's depth, or leave the node to the CPU.</source>
@@ -5731,8 +8195,32 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>Opscope %1 生成的支持情况报告</translation>
     </message>
     <message>
+      <source>Swap the operands, and transpose the result.</source>
+      <translation>请交换操作数，并转置结果。</translation>
+    </message>
+    <message>
       <source>Symbol</source>
       <translation>符号</translation>
+    </message>
+    <message>
+      <source>TFLite Micro has no fallback: it cannot run a `%1` here, and so not the model.</source>
+      <translation>TFLite Micro 没有回退机制：它无法运行此处的 `%1`，因而无法运行该模型。</translation>
+    </message>
+    <message>
+      <source>TFLite Micro is no part of the LiteRT that Opscope bundles.</source>
+      <translation>Opscope 附带的 LiteRT 不包含 TFLite Micro。</translation>
+    </message>
+    <message>
+      <source>TFLite Micro's reference kernels, on x86-64</source>
+      <translation>TFLite Micro 的参考内核，在 x86-64 上</translation>
+    </message>
+    <message>
+      <source>Tab</source>
+      <translation>标签页</translation>
+    </message>
+    <message>
+      <source>Table of scales</source>
+      <translation>缩放系数表</translation>
     </message>
     <message>
       <source>Take initializers out of the inputs</source>
@@ -5743,8 +8231,20 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>请在每个 Einsum 中只取一条对角线。</translation>
     </message>
     <message>
+      <source>Take the parts with SLICE.</source>
+      <translation>请用 SLICE 取出各部分。</translation>
+    </message>
+    <message>
       <source>Take the whole shape, and Slice it.</source>
       <translation>请取完整的形状，再对它做 Slice。</translation>
+    </message>
+    <message>
+      <source>Taken off next. Without --range, --mean and --std, ImageNet's are used</source>
+      <translation>随后减去此值。未指定 --range、--mean 和 --std 时，采用 ImageNet 的值</translation>
+    </message>
+    <message>
+      <source>Taken off next: one number, or one for each channel in the order in which they are fed.</source>
+      <translation>随后减去此值：一个数，或按通道的输入顺序每个通道一个数。</translation>
     </message>
     <message>
       <source>Target</source>
@@ -5767,6 +8267,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>在此尺寸下文字已省略；SVG 和 PDF 会保留全部文字。</translation>
     </message>
     <message>
+      <source>That choice is made as a model's file is read. Save the edited model and open it first.</source>
+      <translation>该选择是在读取模型文件时做出的。请先保存编辑后的模型，再打开它。</translation>
+    </message>
+    <message>
       <source>The %1 `%2` runs along it.</source>
       <translation>%1 `%2` 沿该维度运算。</translation>
     </message>
@@ -5779,8 +8283,20 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>%1 张量 `%2` 没有缩放系数。</translation>
     </message>
     <message>
+      <source>The GPU applies a fused TANH, which the CPU ignores.</source>
+      <translation>GPU 会应用融合的 TANH，而 CPU 会忽略它。</translation>
+    </message>
+    <message>
       <source>The GPU back end is made for floats, and may refuse quantized activations.</source>
       <translation>GPU 后端是为浮点数设计的，可能拒绝量化的激活值。</translation>
+    </message>
+    <message>
+      <source>The GPU could run it, but takes only the largest partition.</source>
+      <translation>GPU 本可以运行它，但只接手最大的分区。</translation>
+    </message>
+    <message>
+      <source>The LiteRT that Opscope bundles has no GPU accelerator.</source>
+      <translation>Opscope 附带的 LiteRT 没有 GPU 加速器。</translation>
     </message>
     <message>
       <source>The ONNX Runtime QNN authors (MIT licence)</source>
@@ -5803,6 +8319,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>`%1` 的 QuantInfo 必须为 QUANT8_ASYMM。</translation>
     </message>
     <message>
+      <source>The TensorFlow Authors, Apache-2.0</source>
+      <translation>The TensorFlow Authors，Apache-2.0</translation>
+    </message>
+    <message>
       <source>The `%1` on line %2 closes nothing.</source>
       <translation>第 %2 行的 `%1` 没有对应的左括号。</translation>
     </message>
@@ -5815,12 +8335,24 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>第 %2 行的 `%1` 没有闭合。</translation>
     </message>
     <message>
+      <source>The activations must be Relu, Sigmoid or Tanh.</source>
+      <translation>激活函数必须是 Relu、Sigmoid 或 Tanh。</translation>
+    </message>
+    <message>
       <source>The argument `%1` has no counterpart in `%2`.</source>
       <translation>参数 `%1` 在 `%2` 中没有对应项。</translation>
     </message>
     <message>
       <source>The arguments of `%1` changed in 1.0, and it is called from elsewhere. Check those calls against `%2`.</source>
       <translation>`%1` 的参数在 1.0 中有变化，而它在别处被调用。请对照 `%2` 检查这些调用。</translation>
+    </message>
+    <message>
+      <source>The arrays for `%1` are NCHW, and are transposed to its NHWC.</source>
+      <translation>`%1` 的数组为 NCHW，已转置为该输入的 NHWC。</translation>
+    </message>
+    <message>
+      <source>The arrays of %1 differ in their number of samples: `%2` has the shape %3, and `%4` has %5.</source>
+      <translation>%1 中各数组的样本数不同：`%2` 的形状为 %3，而 `%4` 的形状为 %5。</translation>
     </message>
     <message>
       <source>The attribute `%1` became an input.</source>
@@ -5851,6 +8383,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>移除了属性 `%1`。</translation>
     </message>
     <message>
+      <source>The attribute `%1` is missing.</source>
+      <translation>缺少属性 `%1`。</translation>
+    </message>
+    <message>
       <source>The attribute `%1` is new.</source>
       <translation>新增了属性 `%1`。</translation>
     </message>
@@ -5865,6 +8401,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>The attribute `%2` of the node `%1` should be of kind `%3`, but is of kind `%4`.</source>
       <translation>节点 `%1` 的属性 `%2` 应为 `%3` 类型，实际为 `%4` 类型。</translation>
+    </message>
+    <message>
+      <source>The axes must be constant.</source>
+      <translation>轴必须是常量。</translation>
     </message>
     <message>
       <source>The axis %1 is not an axis of the shape %2.</source>
@@ -5893,6 +8433,22 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>The baseline has no entry for this model on `%1`.</source>
       <translation>基线中没有此模型在 `%1` 上的记录。</translation>
+    </message>
+    <message>
+      <source>The batch cannot be followed through %1 `%2` while other sizes are open.</source>
+      <translation>其他尺寸未定时，无法追踪批维度经过 %1 `%2` 后的去向。</translation>
+    </message>
+    <message>
+      <source>The batch cannot be followed through %1 `%2`: it may mix the samples, or drop their axis.</source>
+      <translation>无法追踪批维度经过 %1 `%2` 后的去向：它可能混合各样本，或去掉样本所在的轴。</translation>
+    </message>
+    <message>
+      <source>The batch cannot be followed through %1 `%2`: the shape of its result is unknown.</source>
+      <translation>无法追踪批维度经过 %1 `%2` 后的去向：其结果的形状未知。</translation>
+    </message>
+    <message>
+      <source>The batch cannot be opened, so the model was not saved. %1</source>
+      <translation>无法将批大小设为未定，因此未保存模型。%1</translation>
     </message>
     <message>
       <source>The batch is open. With it pinned, the nodes that %1 does not take fall from %2 to %3. Give its size, with %4.</source>
@@ -5927,6 +8483,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>循环体给出 %1 个值，与循环的输入和输出不匹配。</translation>
     </message>
     <message>
+      <source>The body gives fewer values than the loop carries.</source>
+      <translation>循环体给出的值少于循环传递的值。</translation>
+    </message>
+    <message>
       <source>The branches give ranks {rank(then_branch.outputs)} and {rank(else_branch.outputs)}; {target} needs them equal.</source>
       <translation>两个分支给出的维数为 {rank(then_branch.outputs)} 和 {rank(else_branch.outputs)}；{target} 要求二者相等。</translation>
     </message>
@@ -5937,6 +8497,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>The call has more inputs or outputs than the function `%1`.</source>
       <translation>此调用的输入或输出多于函数 `%1` 的定义。</translation>
+    </message>
+    <message>
+      <source>The changed nodes were run alone.</source>
+      <translation>已单独运行有更改的节点。</translation>
     </message>
     <message>
       <source>The checkpoint was written on a big-endian machine.</source>
@@ -5967,8 +8531,20 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>转换得到的文件将无法运行。%1</translation>
     </message>
     <message>
+      <source>The crop is %1, and the input `%2` takes pictures of %3.</source>
+      <translation>裁剪尺寸为 %1，而输入 `%2` 接受 %3 的图片。</translation>
+    </message>
+    <message>
       <source>The daq would take about %1; the format ends at 2 GiB.</source>
       <translation>daq 将占用约 %1，而该格式的上限为 2 GiB。</translation>
+    </message>
+    <message>
+      <source>The data for `%1` holds NaNs or infinities, in %2.</source>
+      <translation>`%1` 的数据含有 NaN 或无穷大，位于 %2 中。</translation>
+    </message>
+    <message>
+      <source>The data is not pictures, so the options for pictures have no effect.</source>
+      <translation>数据不是图片，因此图片选项不起作用。</translation>
     </message>
     <message>
       <source>The data of `%1` is said to be in `%2`, which is not a file in the model's folder or below it.</source>
@@ -5987,6 +8563,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>%1 的说明有变化。</translation>
     </message>
     <message>
+      <source>The deviation to divide by last</source>
+      <translation>最后用作除数的标准差</translation>
+    </message>
+    <message>
       <source>The dilations %1 need API level %2.</source>
       <translation>膨胀率 %1 需要 API 级别 %2。</translation>
     </message>
@@ -5997,6 +8577,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>The documentation changed, and with it perhaps the meaning.</source>
       <translation>文档有变化，含义也可能随之改变。</translation>
+    </message>
+    <message>
+      <source>The edits break %1 `%2`, so the model was not saved. %3</source>
+      <translation>这些编辑破坏了 %1 `%2`，因此未保存模型。%3</translation>
     </message>
     <message>
       <source>The equation `%1` does not fit the inputs of Einsum.</source>
@@ -6017,6 +8601,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>The equation {equation} is not one of the few that are taken, which are matrix products with the result written out.</source>
       <translation>等式 {equation} 不在可接受的少数几种之列，它们都是写明了结果的矩阵乘积。</translation>
+    </message>
+    <message>
+      <source>The error budget: keep the fewest layers in a higher precision that reach this SQNR</source>
+      <translation>误差预算：让尽量少的层保留较高精度，以达到此 SQNR</translation>
     </message>
     <message>
       <source>The error to allow, as a fraction of an output's largest value; 1e-4 for float32</source>
@@ -6051,12 +8639,28 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>文件未说明此输入的维数。</translation>
     </message>
     <message>
+      <source>The file gives its result the shape %1, which TFLite Micro trusts, but it is %2.</source>
+      <translation>文件将其结果的形状记为 %1，TFLite Micro 会直接采信，但实际为 %2。</translation>
+    </message>
+    <message>
       <source>The file has version %1 of ONNX Runtime's format, which minimal builds of ONNX Runtime 1.13 and later do not load.</source>
       <translation>该文件使用 ONNX Runtime 格式的版本 %1，ONNX Runtime 1.13 及更高版本的最小构建无法加载它。</translation>
     </message>
     <message>
       <source>The file is a checkpoint, which has weights but no graph.</source>
       <translation>此文件是检查点，只有权重而没有计算图。</translation>
+    </message>
+    <message>
+      <source>The file keeps state in variable tensors. CompiledModel, and so the GPU accelerator, refuses it; the Interpreter does not.</source>
+      <translation>该文件在变量张量中保留状态。CompiledModel 会拒绝它，GPU 加速器因此也会拒绝；Interpreter 则不会。</translation>
+    </message>
+    <message>
+      <source>The file leaves out its zeros.</source>
+      <translation>文件省略了其中的零。</translation>
+    </message>
+    <message>
+      <source>The file lists version %1 of `%2`, which LiteRT lacks. No node uses it, but the file does not load.</source>
+      <translation>文件列出了 `%2` 的版本 %1，而 LiteRT 没有该版本。虽然没有节点使用它，文件仍无法加载。</translation>
     </message>
     <message>
       <source>The file or folder to write</source>
@@ -6075,12 +8679,28 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>要写入的文件</translation>
     </message>
     <message>
+      <source>The file to write: .onnx in QDQ form, .tflite or .daq</source>
+      <translation>要写入的文件：QDQ 形式的 .onnx、.tflite 或 .daq</translation>
+    </message>
+    <message>
+      <source>The file to write: OUT.tflite or OUT.daq</source>
+      <translation>要写入的文件：OUT.tflite 或 OUT.daq</translation>
+    </message>
+    <message>
       <source>The file to write; external weights go to OUT.onnx.data</source>
       <translation>要写入的文件；外部权重写入 OUT.onnx.data</translation>
     </message>
     <message>
+      <source>The file's output `%1` is not that of the model which was measured.</source>
+      <translation>文件的输出 `%1` 与所测量模型的输出不一致。</translation>
+    </message>
+    <message>
       <source>The files of one or more models</source>
       <translation>一个或多个模型文件</translation>
+    </message>
+    <message>
+      <source>The first NaN comes from the %1 `%2`, for %3.</source>
+      <translation>首个 NaN 来自 %1 `%2`，出现于 %3。</translation>
     </message>
     <message>
       <source>The first dimension of `%1` and of %2 more inputs is symbolic and was taken as 1.</source>
@@ -6095,6 +8715,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>`%1` 的第一维可能不是批维度，因此在指定尺寸之前保持未定。%2</translation>
     </message>
     <message>
+      <source>The first infinity comes from the %1 `%2`, for %3.</source>
+      <translation>首个无穷大来自 %1 `%2`，出现于 %3。</translation>
+    </message>
+    <message>
       <source>The first of %1 tensors; open the group to see them all.</source>
       <translation>这是 %1 个张量中的第一个；展开分组可查看全部。</translation>
     </message>
@@ -6105,6 +8729,18 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>The fixed model is not valid, and was not saved. %1</source>
       <translation>修复后的模型无效，因此未保存。%1</translation>
+    </message>
+    <message>
+      <source>The folder %1 holds as many pictures as arrays. Name a folder of one kind, or a file.</source>
+      <translation>文件夹 %1 中的图片与数组一样多。请指定只含一种数据的文件夹，或指定一个文件。</translation>
+    </message>
+    <message>
+      <source>The folder %1 holds no model to convert.</source>
+      <translation>文件夹 %1 中没有可转换的模型。</translation>
+    </message>
+    <message>
+      <source>The folder %1 holds no pictures, and no .npy or .npz files.</source>
+      <translation>文件夹 %1 中没有图片，也没有 .npy 或 .npz 文件。</translation>
     </message>
     <message>
       <source>The function `%1` calls itself, which ONNX does not allow.</source>
@@ -6151,12 +8787,20 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>图像有 `%1` 个通道，不是卷积核通道数 `%2` 的倍数。</translation>
     </message>
     <message>
+      <source>The index %1 lies outside an axis of %2.</source>
+      <translation>索引 %1 超出了尺寸为 %2 的轴。</translation>
+    </message>
+    <message>
       <source>The index %1 lies outside an axis of size %2.</source>
       <translation>索引 %1 超出了长度为 %2 的轴。</translation>
     </message>
     <message>
       <source>The indices %1 do not fit the data %2.</source>
       <translation>索引 %1 与数据 %2 不匹配。</translation>
+    </message>
+    <message>
+      <source>The indices name more axes than the data has.</source>
+      <translation>索引涉及的轴多于数据所具有的轴。</translation>
     </message>
     <message>
       <source>The indices of a sparse tensor are damaged.</source>
@@ -6169,6 +8813,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>The input `%1` is %2, which does not fit the other inputs and the attributes.</source>
       <translation>输入 `%1` 为 %2，与其他输入和属性不匹配。</translation>
+    </message>
+    <message>
+      <source>The input `%1` is %2, which takes no pictures. Give arrays in .npy or .npz files.</source>
+      <translation>输入 `%1` 为 %2，不接受图片。请以 .npy 或 .npz 文件提供数组。</translation>
     </message>
     <message>
       <source>The input `%1` is `%2`, which %3 does not take in %4.</source>
@@ -6199,6 +8847,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>各输入的形状不同；{target} 在此不进行广播。</translation>
     </message>
     <message>
+      <source>The inputs keep their open sizes, and %1 needs static ones; it was judged at those of the samples.</source>
+      <translation>输入仍有未定尺寸，而 %1 需要静态尺寸；判定时采用的是样本的尺寸。</translation>
+    </message>
+    <message>
       <source>The inputs of %1 must be of one type, but are %2 and %3.</source>
       <translation>%1 的各输入必须类型相同，实际为 %2 和 %3。</translation>
     </message>
@@ -6227,12 +8879,28 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>原生执行提供程序 onnxruntime-ep-webgpu 注册的内核，在 ONNX Runtime 1.32.0 中运行</translation>
     </message>
     <message>
+      <source>The key `%1` stands twice in the metadata.</source>
+      <translation>键 `%1` 在元数据中出现了两次。</translation>
+    </message>
+    <message>
       <source>The language changes when you next start Opscope.</source>
       <translation>语言将在下次启动 Opscope 时更改。</translation>
     </message>
     <message>
+      <source>The largest difference, as a fraction of A's largest magnitude</source>
+      <translation>最大差值与 A 的最大绝对值之比</translation>
+    </message>
+    <message>
       <source>The layer needs API level %1.</source>
       <translation>该层需要 API 级别 %1。</translation>
+    </message>
+    <message>
+      <source>The layout of a sparse tensor does not fit its shape or its data.</source>
+      <translation>某个稀疏张量的布局与其形状或数据不匹配。</translation>
+    </message>
+    <message>
+      <source>The length must be constant, and at most 4096.</source>
+      <translation>长度必须是常量，且不超过 4096。</translation>
     </message>
     <message>
       <source>The length of `shape` is not fixed, so {target} cannot tell the rank of the result.</source>
@@ -6247,6 +8915,18 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>截至此算子集的矩阵</translation>
     </message>
     <message>
+      <source>The mean or the deviation has %1 numbers, and the number of channels of `%2` is %3.</source>
+      <translation>均值或标准差有 %1 个数，而 `%2` 的通道数为 %3。</translation>
+    </message>
+    <message>
+      <source>The middle part to keep, as one side or as WIDTHxHEIGHT.</source>
+      <translation>要保留的中央部分，以边长或 WIDTHxHEIGHT 表示。</translation>
+    </message>
+    <message>
+      <source>The middle part to keep, such as 224 or 640x480; the input's size unless given</source>
+      <translation>要保留的中央部分，如 224 或 640x480；默认为输入的尺寸</translation>
+    </message>
+    <message>
       <source>The model</source>
       <translation>模型</translation>
     </message>
@@ -6259,6 +8939,14 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>无法为 %1 转换此模型。</translation>
     </message>
     <message>
+      <source>The model could not be run on the data: %1.</source>
+      <translation>无法用这些数据运行模型：%1。</translation>
+    </message>
+    <message>
+      <source>The model does not convert, so there is no file to put to LiteRT. Without asking, the report says why.</source>
+      <translation>模型无法转换，因此没有可交给 LiteRT 的文件。不询问 LiteRT 时，报告会说明原因。</translation>
+    </message>
+    <message>
       <source>The model has IR version %1; %2 needs at least %3.</source>
       <translation>模型的 IR 版本为 %1；%2 至少需要 %3。</translation>
     </message>
@@ -6267,20 +8955,40 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>模型的 IR 版本为 %1，而 %2 最高只能读取 %3。</translation>
     </message>
     <message>
+      <source>The model has no input that pictures could feed.</source>
+      <translation>模型没有可接受图片的输入。</translation>
+    </message>
+    <message>
       <source>The model has no input; a daq needs one.</source>
       <translation>模型没有输入，而 daq 需要输入。</translation>
+    </message>
+    <message>
+      <source>The model has no node that %1 runs quantized.</source>
+      <translation>模型中没有 %1 能以量化形式运行的节点。</translation>
     </message>
     <message>
       <source>The model has no operator of this domain.</source>
       <translation>模型中没有属于此域的算子。</translation>
     </message>
     <message>
+      <source>The model has no output that is a tensor of numbers.</source>
+      <translation>模型没有数值张量类型的输出。</translation>
+    </message>
+    <message>
       <source>The model has no output.</source>
       <translation>模型没有输出。</translation>
     </message>
     <message>
+      <source>The model has no output; a .tflite needs one.</source>
+      <translation>模型没有输出；.tflite 至少需要一个。</translation>
+    </message>
+    <message>
       <source>The model has no output; a daq needs one.</source>
       <translation>模型没有输出，而 daq 需要输出。</translation>
+    </message>
+    <message>
+      <source>The model has no value and no node named `%1`. Its ports are: %2.</source>
+      <translation>模型中没有名为 `%1` 的值或节点。其端口有：%2。</translation>
     </message>
     <message>
       <source>The model has no value named `%1`. Its inputs are %2, and its outputs are %3.</source>
@@ -6295,12 +9003,28 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>模型导入了 `%2` 的算子集 %1，而 %3 最高只能读取 %4。</translation>
     </message>
     <message>
+      <source>The model is quantized dynamically, as its %1 `%2` shows. Quantize the float model that it was made from.</source>
+      <translation>从 %1 `%2` 可知，该模型已经过动态量化。请量化它所源自的浮点模型。</translation>
+    </message>
+    <message>
+      <source>The model reads its output %1, which LiteRT cannot give.</source>
+      <translation>模型读取其输出 %1，而 LiteRT 无法给出该输出。</translation>
+    </message>
+    <message>
       <source>The model reads its output %1, which daq cannot give.</source>
       <translation>模型读取了它的输出 %1，而 daq 无法给出该输出。</translation>
     </message>
     <message>
+      <source>The model takes %1 samples at a time, so the last batch is filled up with copies.</source>
+      <translation>模型每次接受 %1 个样本，因此最后一批用副本补足。</translation>
+    </message>
+    <message>
       <source>The model takes %1, but one ONNX message holds less than 2 GiB.</source>
       <translation>模型占用 %1，但单条 ONNX 消息必须小于 2 GiB。</translation>
+    </message>
+    <message>
+      <source>The model to compare with it, of any format</source>
+      <translation>与之比较的模型，格式不限</translation>
     </message>
     <message>
       <source>The model uses opset %1 of `%2`, but the newest that Opscope knows is %3. Its operators are read as they were then.</source>
@@ -6323,8 +9047,48 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>模型的算子集</translation>
     </message>
     <message>
+      <source>The model's translation to ONNX has no value for `%1`.</source>
+      <translation>模型转译为 ONNX 后，没有与 `%1` 对应的值。</translation>
+    </message>
+    <message>
       <source>The model's weights are in %1, which is missing. Put that file beside the model.</source>
       <translation>模型的权重位于 %1，但该文件缺失。请将它放在模型旁边。</translation>
+    </message>
+    <message>
+      <source>The models are the same: no node is off by more than rounding explains.</source>
+      <translation>两个模型相同：所有节点的偏差都在舍入误差范围内。</translation>
+    </message>
+    <message>
+      <source>The models are the same: the changed nodes agree when they are run alone.</source>
+      <translation>两个模型相同：有更改的节点单独运行时结果一致。</translation>
+    </message>
+    <message>
+      <source>The models are the same: they have the same operations and weights.</source>
+      <translation>两个模型相同：它们的运算和权重都相同。</translation>
+    </message>
+    <message>
+      <source>The models differ, first at %1, though the inputs that were tried do not show it.</source>
+      <translation>两个模型不同，差异始于 %1，但所尝试的输入未体现出差异。</translation>
+    </message>
+    <message>
+      <source>The models differ, first at %1.</source>
+      <translation>两个模型不同，差异始于 %1。</translation>
+    </message>
+    <message>
+      <source>The models differ, first at %1. From the same values it gives another shape, or numbers that are finite on one side only (inputs: %2).</source>
+      <translation>两个模型不同，差异始于 %1。对于相同的值，它给出不同的形状，或只在一方为有限值的数（输入：%2）。</translation>
+    </message>
+    <message>
+      <source>The models differ, first at %1. From the same values it is off by %2 of its largest result (inputs: %3).</source>
+      <translation>两个模型不同，差异始于 %1。对于相同的值，其偏差为最大结果的 %2（输入：%3）。</translation>
+    </message>
+    <message>
+      <source>The models differ.</source>
+      <translation>两个模型不同。</translation>
+    </message>
+    <message>
+      <source>The models differ. Most is lost at %1, whose own SQNR is %2 dB.</source>
+      <translation>两个模型不同。%1 处损失最大，其自身 SQNR 为 %2 dB。</translation>
     </message>
     <message>
       <source>The name %1 does not tell the format. End it in one of: %2.</source>
@@ -6341,6 +9105,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>The name of the node has a character that TensorFlow does not allow.</source>
       <translation>该节点的名称含有 TensorFlow 不允许的字符。</translation>
+    </message>
+    <message>
+      <source>The new order must name each port once.</source>
+      <translation>新的顺序必须将每个端口恰好列出一次。</translation>
     </message>
     <message>
       <source>The node `%1` calls the function `%2`, which is not in the file.</source>
@@ -6411,6 +9179,14 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>该节点缩放的是轴 1 和轴 2。{target} 先接受它，把轴 1 当作通道移到末尾，随后又拒绝它。</translation>
     </message>
     <message>
+      <source>The nodes could not be timed: %1.</source>
+      <translation>无法为节点计时：%1。</translation>
+    </message>
+    <message>
+      <source>The nodes took %1 in all, in ONNX Runtime on one thread of this computer, with none fused.</source>
+      <translation>节点共耗时 %1（在本机上用 ONNX Runtime 单线程运行，未做融合）。</translation>
+    </message>
+    <message>
       <source>The number %1 does not fit the 32 bits of a .daq field.</source>
       <translation>数值 %1 超出了 .daq 字段的 32 位范围。</translation>
     </message>
@@ -6427,6 +9203,14 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>输出个数为 %1，算子集 %3 中的 %2 不会给出这一个数。</translation>
     </message>
     <message>
+      <source>The numbers for `%1` are converted from %2 to %3, and not scaled.</source>
+      <translation>`%1` 的数值已从 %2 转换为 %3，未做缩放。</translation>
+    </message>
+    <message>
+      <source>The numbers for `%1` are quantized with its scale %2 and its zero point %3.</source>
+      <translation>`%1` 的数值已按其缩放系数 %2 和零点 %3 量化。</translation>
+    </message>
+    <message>
       <source>The oldest release that runs it is %1.</source>
       <translation>能运行它的最早发行版是 %1。</translation>
     </message>
@@ -6439,12 +9223,36 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>`ort-webnn@1.24` 的算子构建器，以及 npm 包 onnxruntime-web 的 docs/webnn-operators.md 新增的算子</translation>
     </message>
     <message>
+      <source>The operator needs a value for `%1`.</source>
+      <translation>该算子需要 `%1` 的值。</translation>
+    </message>
+    <message>
+      <source>The opset</source>
+      <translation>算子集</translation>
+    </message>
+    <message>
+      <source>The order of the channels.</source>
+      <translation>通道的顺序。</translation>
+    </message>
+    <message>
+      <source>The order of the channels; rgb unless given</source>
+      <translation>通道的顺序；默认为 rgb</translation>
+    </message>
+    <message>
       <source>The outlined column is the model's opset.</source>
       <translation>带框的一列是模型的算子集。</translation>
     </message>
     <message>
       <source>The output `%1` changes the size of the input of that name.</source>
       <translation>输出 `%1` 改变了同名输入的大小。</translation>
+    </message>
+    <message>
+      <source>The output `%1` has NaN or infinities where the model's has none, or another size.</source>
+      <translation>输出 `%1` 含有原模型输出所没有的 NaN 或无穷大，或者尺寸不同。</translation>
+    </message>
+    <message>
+      <source>The output `%1` is also an input or another output. CompiledModel returns garbage for it without an error; the Interpreter does not.</source>
+      <translation>输出 `%1` 同时也是输入或另一个输出。CompiledModel 会为它返回无效数据且不报错；Interpreter 则不会。</translation>
     </message>
     <message>
       <source>The output `%1` is gone.</source>
@@ -6461,6 +9269,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>The output `%1` is not the result of a layer.</source>
       <translation>输出 `%1` 不是任何层的结果。</translation>
+    </message>
+    <message>
+      <source>The output `%1` is poor, at %2 dB. %3</source>
+      <translation>输出 `%1` 的质量较差，仅为 %2 dB。%3</translation>
     </message>
     <message>
       <source>The output scale %1 must exceed the product of the input scales, %2.</source>
@@ -6499,6 +9311,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>各部分不均等，而 {target} 为它们算出的尺寸之和不等于总尺寸。</translation>
     </message>
     <message>
+      <source>The picture %1 would be %2×%3 pixels, which does not fit the %4×%5 of the input `%6`.</source>
+      <translation>图片 %1 将为 %2×%3 像素，与输入 `%6` 的 %4×%5 不匹配。</translation>
+    </message>
+    <message>
       <source>The picture could not be written: %1</source>
       <translation>无法写入图片：%1</translation>
     </message>
@@ -6511,6 +9327,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>为了存入 PNG 文件，图片已缩放至 %1%。</translation>
     </message>
     <message>
+      <source>The port `%1` is `bool`, so Vela refuses the whole file for this NPU.</source>
+      <translation>端口 `%1` 为 `bool`，因此对于此 NPU，Vela 会拒绝整个文件。</translation>
+    </message>
+    <message>
       <source>The position %1 lies outside a sequence of length %2.</source>
       <translation>位置 %1 超出了长度为 %2 的序列。</translation>
     </message>
@@ -6521,6 +9341,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>The profile of %1 does not speak of the domain `%2`.</source>
       <translation>%1 的配置文件未提及域 `%2`。</translation>
+    </message>
+    <message>
+      <source>The profile of %1 has no `schemes`, so Opscope knows only that it takes float32.</source>
+      <translation>%1 的配置文件没有 `schemes`，因此 Opscope 只知道它接受 float32。</translation>
     </message>
     <message>
       <source>The profile says: %1</source>
@@ -6555,12 +9379,28 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>量化表没有提到此模型的任何张量。</translation>
     </message>
     <message>
+      <source>The quantized model is not valid, and was not saved. %1</source>
+      <translation>量化模型无效，未保存。%1</translation>
+    </message>
+    <message>
       <source>The rank of `%1` is not known, and ONNX's checker asks for it.</source>
       <translation>`%1` 的维数未知，而 ONNX 的检查器需要它。</translation>
     </message>
     <message>
       <source>The rank of `%1` is unknown.</source>
       <translation>`%1` 的维数未知。</translation>
+    </message>
+    <message>
+      <source>The reference; the data and the model options are for it</source>
+      <translation>参照模型；数据和模型选项都针对它</translation>
+    </message>
+    <message>
+      <source>The reproducer is in %1.</source>
+      <translation>复现模型位于 %1。</translation>
+    </message>
+    <message>
+      <source>The result could not be run beside the model. %1</source>
+      <translation>无法将结果与模型对照运行。%1</translation>
     </message>
     <message>
       <source>The result has %1 dimensions; the limit is %2.</source>
@@ -6651,6 +9491,14 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>运行时将无法运行此文件。%1</translation>
     </message>
     <message>
+      <source>The sample `%1` has NaN in the input `%2`, so it cannot be used to calibrate.</source>
+      <translation>样本 `%1` 的输入 `%2` 中含有 NaN，因此不能用于校准。</translation>
+    </message>
+    <message>
+      <source>The samples would be interleaved in the output `%1`.</source>
+      <translation>各样本将在输出 `%1` 中相互交错。</translation>
+    </message>
+    <message>
       <source>The scale %1 is out of range.</source>
       <translation>缩放系数 %1 超出范围。</translation>
     </message>
@@ -6671,6 +9519,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>缩放系数是只有一个元素的列表，而 {target} 会把它当作逐通道的取值。</translation>
     </message>
     <message>
+      <source>The scale of its bias is not that of the input times that of the weights. The CPU assumes so, and the GPU reads the file.</source>
+      <translation>其偏置的缩放系数不等于输入与权重的缩放系数之积。CPU 假定二者相等，GPU 则采用文件中的值。</translation>
+    </message>
+    <message>
       <source>The scale of shape %1, or its zero point, does not fit the data %2.</source>
       <translation>形状为 %1 的缩放系数或其零点与数据 %2 不匹配。</translation>
     </message>
@@ -6679,8 +9531,16 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>缩放不止沿最后一个轴变化。</translation>
     </message>
     <message>
+      <source>The scales of `%1` do not fit its shape, or have no form in ONNX.</source>
+      <translation>`%1` 的缩放系数与其形状不匹配，或无法用 ONNX 表示。</translation>
+    </message>
+    <message>
       <source>The scales of a model with uint8 weights, in the table format of DNNLibrary</source>
       <translation>uint8 权重模型的缩放系数，采用 DNNLibrary 的量化表格式</translation>
+    </message>
+    <message>
+      <source>The scheme needs opset %1, and `%2` cannot be moved there. %3</source>
+      <translation>该量化方案需要算子集 %1，而 `%2` 无法迁移到该算子集。%3</translation>
     </message>
     <message>
       <source>The script replaces this part of TensorFlow. Check whether it still has to.</source>
@@ -6731,8 +9591,16 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>某个输入的形状（如 x:1,3,224,224），或作为起点的中间值的形状；可重复</translation>
     </message>
     <message>
+      <source>The shape of its result is decided while the model runs.</source>
+      <translation>其结果的形状在模型运行时才确定。</translation>
+    </message>
+    <message>
       <source>The shape of the result depends on the data, and QNN needs it before the model runs.</source>
       <translation>结果的形状取决于数据，而 QNN 需要在模型运行之前知道它。</translation>
+    </message>
+    <message>
+      <source>The shapes %1 and %2 cannot be multiplied.</source>
+      <translation>形状 %1 和 %2 无法相乘。</translation>
     </message>
     <message>
       <source>The shapes %1 and %2 differ off the axis %3.</source>
@@ -6747,12 +9615,28 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>Opscope 没有 `%1` 的定义，因此无法推断它之后的形状。</translation>
     </message>
     <message>
+      <source>The shapes of its operands do not fit the operator.</source>
+      <translation>其操作数的形状与该算子不匹配。</translation>
+    </message>
+    <message>
+      <source>The share of samples in which both models choose the same class</source>
+      <translation>两个模型选出相同类别的样本所占的比例</translation>
+    </message>
+    <message>
       <source>The shrunk axis %1 must select one element, going forward.</source>
       <translation>被压缩的轴 %1 必须正向选取一个元素。</translation>
     </message>
     <message>
       <source>The signature `%1` names `%2`, which nothing in the graph gives.</source>
       <translation>签名 `%1` 引用了 `%2`，但计算图中没有节点给出它。</translation>
+    </message>
+    <message>
+      <source>The signature of a .tflite to take as the model, in place of its first subgraph</source>
+      <translation>用作模型的 .tflite 签名，以代替其第一个子图</translation>
+    </message>
+    <message>
+      <source>The signature to show, judge and run:</source>
+      <translation>要显示、判定和运行的签名：</translation>
     </message>
     <message>
       <source>The size of `%1` must be a whole number from 0 to %2, not `%3`.</source>
@@ -6773,6 +9657,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>The size of the axis that it splits is not static.</source>
       <translation>它所拆分的轴的长度不是静态的。</translation>
+    </message>
+    <message>
+      <source>The sizes of its results depend on the branch or the round.</source>
+      <translation>其结果的尺寸取决于分支或迭代轮次。</translation>
     </message>
     <message>
       <source>The slice of size `%1` at `%2` does not lie inside its input.</source>
@@ -6807,6 +9695,14 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>用于判定的目标；可用 `opscope-cli targets` 列出。</translation>
     </message>
     <message>
+      <source>The target whose scheme to use; by default ort-cpu, or that of the file's format</source>
+      <translation>采用哪个目标的量化方案；默认为 ort-cpu，或文件格式对应的目标</translation>
+    </message>
+    <message>
+      <source>The tensor `%1` has %2 dimensions; the limit is %3.</source>
+      <translation>张量 `%1` 有 %2 维；上限为 %3。</translation>
+    </message>
+    <message>
       <source>The tensor `%1` has no known element type, so it cannot be written.</source>
       <translation>张量 `%1` 的元素类型未知，无法写入。</translation>
     </message>
@@ -6815,8 +9711,20 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>张量 `%1` 已损坏。%2</translation>
     </message>
     <message>
+      <source>The tensor `%1` names buffer %2, but the file has %3.</source>
+      <translation>张量 `%1` 引用了缓冲区 %2，但文件只有 %3 个缓冲区。</translation>
+    </message>
+    <message>
+      <source>The tensor `%1` needs %2 bytes, but its buffer has %3.</source>
+      <translation>张量 `%1` 需要 %2 字节，但其缓冲区有 %3 字节。</translation>
+    </message>
+    <message>
       <source>The tensor has no scale.</source>
       <translation>该张量没有缩放系数。</translation>
+    </message>
+    <message>
+      <source>The type %1</source>
+      <translation>类型 %1</translation>
     </message>
     <message>
       <source>The type of %1 is unknown; %2 takes %3.</source>
@@ -6851,12 +9759,24 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>此判定针对的是 `fix` 按所给形状、值和输出写出的文件，而不是现有文件。</translation>
     </message>
     <message>
+      <source>The verdict is for the file's own operators between the chosen ports, with the sizes that the file states.</source>
+      <translation>判定针对的是所选端口之间文件自身的算子，采用文件声明的尺寸。</translation>
+    </message>
+    <message>
       <source>The verdict is the outcome of Opscope's own conversion.</source>
       <translation>此判定是 Opscope 自身转换的结果。</translation>
     </message>
     <message>
+      <source>The version follows from the node's types and options. Convert the model without the newer ones.</source>
+      <translation>版本由节点的类型和选项决定。转换模型时请不要使用较新的类型和选项。</translation>
+    </message>
+    <message>
       <source>The weight %1 does not fit the input %2.</source>
       <translation>权重 %1 与输入 %2 不匹配。</translation>
+    </message>
+    <message>
+      <source>The weight %1 is too large for float16. Convert the model with float32 weights.</source>
+      <translation>权重 %1 超出了 float16 的范围。请以 float32 权重转换模型。</translation>
     </message>
     <message>
       <source>The weights %1 do not fit the input %2, `kernel_shape` or `group`, which is %3.</source>
@@ -6865,6 +9785,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>The weights `%1` are damaged: they do not match their checksum. Copy or download %2 again, with its index.</source>
       <translation>权重 `%1` 已损坏：与其校验和不符。请重新复制或下载 %2 及其索引。</translation>
+    </message>
+    <message>
+      <source>The weights `%1` have an element that is not finite, which no grid can hold.</source>
+      <translation>权重 `%1` 含有非有限值的元素，任何量化网格都无法表示。</translation>
     </message>
     <message>
       <source>The weights do not fit a .daq file, which must be under 2 GiB.</source>
@@ -6879,6 +9803,14 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>权重的每个输出通道各有一个缩放系数；{target} 却沿输入通道应用它们，所得结果是错误的。</translation>
     </message>
     <message>
+      <source>The weights lie behind the FlatBuffer or in another file. TFLite Micro does not look there, and computes with whatever its arena holds.</source>
+      <translation>权重位于 FlatBuffer 之后或另一个文件中。TFLite Micro 不会去那里读取，而是用内存池中的任意内容计算。</translation>
+    </message>
+    <message>
+      <source>The weights of `%1` do not divide into %2 groups.</source>
+      <translation>`%1` 的权重无法均分为 %2 组。</translation>
+    </message>
+    <message>
       <source>The whole model then fails to load.</source>
       <translation>整个模型因此无法加载。</translation>
     </message>
@@ -6891,6 +9823,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>结果的零点被省略了，而 {target} 没有为其提供默认值。</translation>
     </message>
     <message>
+      <source>Their inputs do not fit each other, so they were not run.</source>
+      <translation>它们的输入互不匹配，因此没有运行。</translation>
+    </message>
+    <message>
       <source>Then add its folder here.</source>
       <translation>然后请在此添加其文件夹。</translation>
     </message>
@@ -6901,6 +9837,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>There are %1 partitions; the baseline has %2.</source>
       <translation>现有 %1 个分区，而基线为 %2 个。</translation>
+    </message>
+    <message>
+      <source>There is a scheme for `%1` already.</source>
+      <translation>已有 `%1` 的量化方案。</translation>
     </message>
     <message>
       <source>There is a zero byte.</source>
@@ -6927,8 +9867,16 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>文件 %1 不存在。</translation>
     </message>
     <message>
+      <source>There is no file or folder %1.</source>
+      <translation>文件或文件夹 %1 不存在。</translation>
+    </message>
+    <message>
       <source>There is no format `%1` here. Choose from: %2.</source>
       <translation>此处没有 `%1` 格式。可选：%2。</translation>
+    </message>
+    <message>
+      <source>There is no node `%1` to keep, once the model is folded. The report lists the nodes by the names that they then have.</source>
+      <translation>模型折叠后没有可保留的节点 `%1`。报告按折叠后的名称列出节点。</translation>
     </message>
     <message>
       <source>There is no report format `%1`. Choose from: %2.</source>
@@ -6971,8 +9919,28 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>这些参数无法迁移到 `%1`。</translation>
     </message>
     <message>
+      <source>These arrays feed no input: %1.</source>
+      <translation>这些数组不对应任何输入：%1。</translation>
+    </message>
+    <message>
       <source>These constants were kept as they are:</source>
       <translation>以下常量保持原样：</translation>
+    </message>
+    <message>
+      <source>These nodes are quantized per-channel, with a scale for each channel, and %1 does not take them so.</source>
+      <translation>这些节点按通道量化，每个通道各有一个缩放系数，而 %1 不接受这种形式。</translation>
+    </message>
+    <message>
+      <source>These ports are int64 in the model and int32 in the file: %1.</source>
+      <translation>这些端口在模型中为 int64，在文件中为 int32：%1。</translation>
+    </message>
+    <message>
+      <source>They compute `%1` in different ways, and it held no finite numbers for any inputs that were tried.</source>
+      <translation>它们计算 `%1` 的方式不同，而对于所有尝试过的输入，它都不含有限值。</translation>
+    </message>
+    <message>
+      <source>This LiteRT operator has no translation to ONNX.</source>
+      <translation>此 LiteRT 算子无法转译为 ONNX。</translation>
     </message>
     <message>
       <source>This Opscope reads profiles of version %1.</source>
@@ -6999,6 +9967,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>缺少此项；应为%1。</translation>
     </message>
     <message>
+      <source>This model has no other signature.</source>
+      <translation>此模型没有其他签名。</translation>
+    </message>
+    <message>
       <source>This model's</source>
       <translation>仅限此模型</translation>
     </message>
@@ -7015,6 +9987,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>此版本要求给出 `attention_bias`，却不会应用它。</translation>
     </message>
     <message>
+      <source>Timing the nodes</source>
+      <translation>正在为节点计时</translation>
+    </message>
+    <message>
       <source>To ask another, install it, and then give its folder to `opscope-cli runtimes --add`:</source>
       <translation>如需询问其他运行时，请先安装，再将其文件夹交给 `opscope-cli runtimes --add`：</translation>
     </message>
@@ -7023,12 +9999,28 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>为了改变布局，ONNX Runtime 会添加一个留在主机上的 `%1`：%2</translation>
     </message>
     <message>
+      <source>To pin them, quantize with %1.</source>
+      <translation>要固定它们，请在量化时使用 %1。</translation>
+    </message>
+    <message>
       <source>Together</source>
       <translation>合计</translation>
     </message>
     <message>
       <source>Toolbar</source>
       <translation>工具栏</translation>
+    </message>
+    <message>
+      <source>Top-1</source>
+      <translation>Top-1</translation>
+    </message>
+    <message>
+      <source>Top-1 agreement</source>
+      <translation>Top-1 一致率</translation>
+    </message>
+    <message>
+      <source>Total &amp;Error</source>
+      <translation>总误差(&amp;E)</translation>
     </message>
     <message>
       <source>Transfer</source>
@@ -7071,20 +10063,48 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>请转置为通道在前，并且只缩放高和宽。</translation>
     </message>
     <message>
+      <source>Try %1</source>
+      <translation>尝试 %1</translation>
+    </message>
+    <message>
       <source>Trying replacements</source>
       <translation>正在尝试替换方案</translation>
+    </message>
+    <message>
+      <source>Trying the grids</source>
+      <translation>正在尝试量化网格</translation>
     </message>
     <message>
       <source>Two nodes are named `%1`.</source>
       <translation>有两个节点都名为 `%1`。</translation>
     </message>
     <message>
+      <source>Two nodes would be named `%1`.</source>
+      <translation>将有两个节点名为 `%1`。</translation>
+    </message>
+    <message>
+      <source>Two values would be named `%1`.</source>
+      <translation>将有两个值名为 `%1`。</translation>
+    </message>
+    <message>
       <source>Type</source>
       <translation>类型</translation>
     </message>
     <message>
+      <source>Type a command, a target or a tab</source>
+      <translation>输入命令、目标或标签页</translation>
+    </message>
+    <message>
       <source>Type constraints</source>
       <translation>类型约束</translation>
+    </message>
+    <message>
+      <source>Undo</source>
+      <translation>撤销</translation>
+    </message>
+    <message>
+      <source>Unknown shapes</source>
+      <translation>未知形状</translation>
     </message>
     <message>
       <source>Unless given, the ending of -o decides, or else it is %1</source>
@@ -7093,6 +10113,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>Unroll the loop before exporting the model, as Keras does with `unroll=True`.</source>
       <translation>请在导出模型前展开循环，例如在 Keras 中使用 `unroll=True`。</translation>
+    </message>
+    <message>
+      <source>Unsaved Edits</source>
+      <translation>未保存的编辑</translation>
     </message>
     <message>
       <source>Unsqueeze the vector to a matrix, and Squeeze the result.</source>
@@ -7199,12 +10223,40 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>值</translation>
     </message>
     <message>
+      <source>Value in B</source>
+      <translation>B 中的值</translation>
+    </message>
+    <message>
+      <source>Values with the largest error of their own</source>
+      <translation>自身误差最大的值</translation>
+    </message>
+    <message>
+      <source>Variable</source>
+      <translation>变量</translation>
+    </message>
+    <message>
+      <source>Vela has compiled it already, and it runs only on the NPU that it was compiled for.</source>
+      <translation>它已由 Vela 编译，只能在编译时所针对的 NPU 上运行。</translation>
+    </message>
+    <message>
+      <source>Vela is no part of the LiteRT that Opscope bundles. Run `vela --show-cpu-operations` on the file.</source>
+      <translation>Opscope 附带的 LiteRT 不包含 Vela。请对该文件运行 `vela --show-cpu-operations`。</translation>
+    </message>
+    <message>
       <source>Verdict</source>
       <translation>判定</translation>
     </message>
     <message>
       <source>Version</source>
       <translation>版本</translation>
+    </message>
+    <message>
+      <source>Version %1</source>
+      <translation>版本 %1</translation>
+    </message>
+    <message>
+      <source>Warnings</source>
+      <translation>警告</translation>
     </message>
     <message>
       <source>WebNN drops nothing, even in training mode.</source>
@@ -7231,8 +10283,36 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>将低位宽权重改为分块的 DequantizeLinear 或浮点数</translation>
     </message>
     <message>
+      <source>What black and white become, such as 0,1 or -1,1 or 0,255</source>
+      <translation>黑色和白色映射到的值，如 0,1 或 -1,1 或 0,255</translation>
+    </message>
+    <message>
+      <source>What black and white become.</source>
+      <translation>黑色和白色映射到的值。</translation>
+    </message>
+    <message>
+      <source>What differs</source>
+      <translation>不同之处</translation>
+    </message>
+    <message>
+      <source>What differs as written</source>
+      <translation>写法上的不同之处</translation>
+    </message>
+    <message>
       <source>What fixing each operator would gain</source>
       <translation>修复各算子的收益</translation>
+    </message>
+    <message>
+      <source>What is the model to do with the data in `%1`?</source>
+      <translation>要让模型如何使用 `%1` 中的数据？</translation>
+    </message>
+    <message>
+      <source>What no such change mends is left under “Problems”.</source>
+      <translation>此类更改无法修复的内容仍列在“问题”中。</translation>
+    </message>
+    <message>
+      <source>What the target does not take</source>
+      <translation>目标不接受的内容</translation>
     </message>
     <message>
       <source>What to do</source>
@@ -7263,8 +10343,20 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>节点的差异</translation>
     </message>
     <message>
+      <source>Where the channels are, if the input's shape does not tell</source>
+      <translation>通道所在的位置，用于无法从输入形状判断的情况</translation>
+    </message>
+    <message>
+      <source>Whether the models are the same is not known.</source>
+      <translation>无法确定两个模型是否相同。</translation>
+    </message>
+    <message>
       <source>Whole numbers as int32 or float32, where they are proved to fit</source>
       <translation>在能证明不越界时，把整数改用 int32 或 float32</translation>
+    </message>
+    <message>
+      <source>Why</source>
+      <translation>原因</translation>
     </message>
     <message>
       <source>With 16 bits, the slope may vary only along the last axis, or along the channels after a convolution.</source>
@@ -7273,6 +10365,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>With 6 axes, the inputs are not broadcast.</source>
       <translation>6 维时不会对输入做广播。</translation>
+    </message>
+    <message>
+      <source>With ONNX Runtime's optimiser on this processor, the output `%1` differs by an SQNR of %2 dB.</source>
+      <translation>在此处理器上启用 ONNX Runtime 的优化器时，输出 `%1` 有差异，SQNR 为 %2 dB。</translation>
     </message>
     <message>
       <source>With `batch_dims`, {target} takes one index for each item of the batch.</source>
@@ -7297,6 +10393,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>With a size of 1, the %1 `%2` fails: %3</source>
       <translation>尺寸为 1 时，%1 `%2` 出错：%3</translation>
+    </message>
+    <message>
+      <source>With the sizes that the file states, the `%1` `%2` cannot run.</source>
+      <translation>按文件声明的尺寸，`%1` `%2` 无法运行。</translation>
     </message>
     <message>
       <source>With these axes computed, {target} cannot tell the rank of the result, which its CPU plug-in needs.</source>
@@ -7357,6 +10457,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>Worst channel</source>
       <translation>最差的通道</translation>
+    </message>
+    <message>
+      <source>Worst output, `%1`: %2.</source>
+      <translation>最差的输出 `%1`：%2。</translation>
     </message>
     <message>
       <source>Write `activations` into the node.</source>
@@ -7427,6 +10531,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>请用小写字母书写方程。</translation>
     </message>
     <message>
+      <source>Write the operators in the order in which they must run.</source>
+      <translation>请按必须的运行顺序写入算子。</translation>
+    </message>
+    <message>
       <source>Write the shape as a constant.</source>
       <translation>请把形状写成常量。</translation>
     </message>
@@ -7459,12 +10567,40 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>已写入 %1。</translation>
     </message>
     <message>
+      <source>Wrote %1. Samples: %2.</source>
+      <translation>已写入 %1。样本：%2。</translation>
+    </message>
+    <message>
+      <source>XNNPACK leaves it to the builtin kernels, and gives no reason.</source>
+      <translation>XNNPACK 将它留给内置内核，且未说明原因。</translation>
+    </message>
+    <message>
+      <source>XNNPACK takes a variable only if its handle is made in the same subgraph, and it always holds the same type and shape.</source>
+      <translation>只有当变量的句柄在同一子图中创建，且其类型和形状始终不变时，XNNPACK 才接受该变量。</translation>
+    </message>
+    <message>
+      <source>XNNPACK takes it, so it may run while that is on.</source>
+      <translation>XNNPACK 接受它，因此启用 XNNPACK 时它或许能运行。</translation>
+    </message>
+    <message>
+      <source>XNNPACK takes no node that uses this variable.</source>
+      <translation>XNNPACK 不接受任何使用此变量的节点。</translation>
+    </message>
+    <message>
       <source>Yes, with caveats: %1 supports some nodes only in part.</source>
       <translation>可以运行，但有限制：%1 对某些节点仅部分支持。</translation>
     </message>
     <message>
       <source>Yes: %1 supports this model.</source>
       <translation>可以运行：%1 支持此模型。</translation>
+    </message>
+    <message>
+      <source>Zero point</source>
+      <translation>零点</translation>
+    </message>
+    <message>
+      <source>Zero points</source>
+      <translation>零点</translation>
     </message>
     <message>
       <source>Zeros in the weights stand in for moving its elements, so an infinite element, such as the logarithm of 0, turns others into NaN.</source>
@@ -7481,6 +10617,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>`%1` and `%2` are one argument in 1.0. Keep one.</source>
       <translation>`%1` 和 `%2` 在 1.0 中是同一个参数。请只保留一个。</translation>
+    </message>
+    <message>
+      <source>`%1` cannot be asked. %2 These can be asked: %3.</source>
+      <translation>无法询问 `%1`。%2 可以询问的有：%3。</translation>
     </message>
     <message>
       <source>`%1` cannot be asked: no installation of `%2` is known.</source>
@@ -7501,6 +10641,14 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>`%1` has %2 elements, which is not as many as it takes.</source>
       <translation>`%1` 有 %2 个元素，与所需的个数不符。</translation>
+    </message>
+    <message>
+      <source>`%1` has %2 scales along axis %3, but the shape %4. LiteRT refuses such a file; TFLite Micro does not look.</source>
+      <translation>`%1` 沿轴 %3 有 %2 个缩放系数，但形状为 %4。LiteRT 会拒绝这样的文件；TFLite Micro 则不做检查。</translation>
+    </message>
+    <message>
+      <source>`%1` has %2 scales but %3 zero points.</source>
+      <translation>`%1` 有 %2 个缩放系数，却有 %3 个零点。</translation>
     </message>
     <message>
       <source>`%1` has %2 scales, and the runtime takes one.</source>
@@ -7539,8 +10687,24 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>`%1` 在 daq 中的形状为 %2，与模型的 %3 不匹配</translation>
     </message>
     <message>
+      <source>`%1` has the shape %2, but LiteRT's sizes have 32 bits.</source>
+      <translation>`%1` 的形状为 %2，但 LiteRT 的尺寸只有 32 位。</translation>
+    </message>
+    <message>
       <source>`%1` has the shape %2, but a tensor must have from 1 to %3 elements.</source>
       <translation>`%1` 的形状为 %2，但张量的元素个数必须在 1 到 %3 之间。</translation>
+    </message>
+    <message>
+      <source>`%1` holds NaNs, first for %2.</source>
+      <translation>`%1` 含有 NaN，最早出现于 %2。</translation>
+    </message>
+    <message>
+      <source>`%1` holds a graph, which cannot be replaced.</source>
+      <translation>`%1` 含有计算图，无法替换。</translation>
+    </message>
+    <message>
+      <source>`%1` in %2</source>
+      <translation>%2 中的 `%1`</translation>
     </message>
     <message>
       <source>`%1` in the tool bar</source>
@@ -7551,8 +10715,16 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>`%1` 为 %2，且仅被转换为 float32，因此已改为 float32 输入。请传入相同的数值，不要缩放。</translation>
     </message>
     <message>
+      <source>`%1` is %2 in the file, and %3 in the model</source>
+      <translation>`%1` 在文件中为 %2，在模型中为 %3</translation>
+    </message>
+    <message>
       <source>`%1` is %2 in the model and %3 in the quantization table. The table does not quantize: the model must hold uint8 weights and int32 biases.</source>
       <translation>`%1` 在模型中为 %2，在量化表中为 %3。量化表本身不做量化：模型必须含有 uint8 权重和 int32 偏置。</translation>
+    </message>
+    <message>
+      <source>`%1` is %2, and its first axis seems to be no batch.</source>
+      <translation>`%1` 为 %2，其第一个轴似乎不是批维度。</translation>
     </message>
     <message>
       <source>`%1` is %2, and this layer needs %3.</source>
@@ -7569,6 +10741,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>`%1` is %2, so its shape takes %3 numbers, not %4.</source>
       <translation>`%1` 为 %2，因此其形状需要 %3 个数，而不是 %4 个。</translation>
+    </message>
+    <message>
+      <source>`%1` is %2, which LiteRT does not have.</source>
+      <translation>`%1` 为 %2，LiteRT 没有该类型。</translation>
     </message>
     <message>
       <source>`%1` is %2, which a .daq file cannot hold.</source>
@@ -7619,6 +10795,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>`%1` 是常量，值为 `%2`。</translation>
     </message>
     <message>
+      <source>`%1` is a folder of models.</source>
+      <translation>`%1` 是存放模型的文件夹。</translation>
+    </message>
+    <message>
       <source>`%1` is a later dimension of `%2`.</source>
       <translation>`%1` 是 `%2` 中靠后的维度。</translation>
     </message>
@@ -7629,6 +10809,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>`%1` is computed, and opset %2 takes only a constant.</source>
       <translation>`%1` 由计算得到，而算子集 %2 只接受常量。</translation>
+    </message>
+    <message>
+      <source>`%1` is data. Open a model first, and then drop it again.</source>
+      <translation>`%1` 是数据。请先打开模型，再重新拖放它。</translation>
     </message>
     <message>
       <source>`%1` is declared as %2 but computed as %3; the latter is used.</source>
@@ -7655,12 +10839,20 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>`%1` 被重复定义。每个节点读取的是它之前的最后一个定义。</translation>
     </message>
     <message>
+      <source>`%1` is empty for every input that was tried</source>
+      <translation>对于所有尝试过的输入，`%1` 都为空</translation>
+    </message>
+    <message>
       <source>`%1` is given as channels-last, but the model has no input or output of that name.</source>
       <translation>`%1` 被指定为通道在后，但模型没有此名称的输入或输出。</translation>
     </message>
     <message>
       <source>`%1` is given the size %2, but `%3` is given as %4.</source>
       <translation>`%1` 的大小指定为 %2，但 `%3` 指定为 %4。</translation>
+    </message>
+    <message>
+      <source>`%1` is given two names.</source>
+      <translation>为 `%1` 指定了两个名称。</translation>
     </message>
     <message>
       <source>`%1` is given two sizes.</source>
@@ -7675,16 +10867,52 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>`%1` 既不是名称或数字，也不是 `_`。</translation>
     </message>
     <message>
+      <source>`%1` is no deviation. Give one number above 0, or one for each channel, such as 0.229,0.224,0.225.</source>
+      <translation>`%1` 不是有效的标准差。请指定一个大于 0 的数，或每个通道一个，如 0.229,0.224,0.225。</translation>
+    </message>
+    <message>
       <source>`%1` is no element type; these are written like `float32`, `int64` and `bool`.</source>
       <translation>`%1` 不是元素类型；元素类型的写法如 `float32`、`int64` 和 `bool`。</translation>
+    </message>
+    <message>
+      <source>`%1` is no layout. Give nchw or nhwc.</source>
+      <translation>`%1` 不是有效的布局。请指定 nchw 或 nhwc。</translation>
+    </message>
+    <message>
+      <source>`%1` is no mean. Give one number, or one for each channel, such as 0.485,0.456,0.406.</source>
+      <translation>`%1` 不是有效的均值。请指定一个数，或每个通道一个，如 0.485,0.456,0.406。</translation>
     </message>
     <message>
       <source>`%1` is no node. Write one as in `y = Mul(x, 0.5)`.</source>
       <translation>`%1` 不是节点。请写成 `y = Mul(x, 0.5)` 的形式。</translation>
     </message>
     <message>
+      <source>`%1` is no order of channels. Give rgb or bgr.</source>
+      <translation>`%1` 不是有效的通道顺序。请指定 rgb 或 bgr。</translation>
+    </message>
+    <message>
+      <source>`%1` is no range. Give what black and white become, such as 0,1 or -1,1 or 0,255.</source>
+      <translation>`%1` 不是有效的范围。请指定黑色和白色映射到的值，如 0,1 或 -1,1 或 0,255。</translation>
+    </message>
+    <message>
+      <source>`%1` is no size to crop to. Give pixels, such as 224, or WIDTHxHEIGHT such as 640x480.</source>
+      <translation>`%1` 不是有效的裁剪尺寸。请指定像素数（如 224）或 WIDTHxHEIGHT（如 640x480）。</translation>
+    </message>
+    <message>
+      <source>`%1` is no size. Give a whole number above 0, or a name such as `batch` to leave it open.</source>
+      <translation>`%1` 不是有效的尺寸。请指定大于 0 的整数，或指定名称（如 `batch`）使其保持未定。</translation>
+    </message>
+    <message>
+      <source>`%1` is no tensor of numbers, so it cannot be saved.</source>
+      <translation>`%1` 不是数值张量，因此无法保存。</translation>
+    </message>
+    <message>
       <source>`%1` is no value for `%2`. Give a number such as 16000 or 0.5, true or false, a list such as [1, 2, 3], or an .npy file.</source>
       <translation>`%1` 不能作为 `%2` 的值。请给出数字（如 16000 或 0.5）、true 或 false、列表（如 [1, 2, 3]）或 .npy 文件。</translation>
+    </message>
+    <message>
+      <source>`%1` is no way to resize. Give cover, stretch, pad, none, the shorter side such as 256, or WIDTHxHEIGHT such as 640x480.</source>
+      <translation>`%1` 不是有效的缩放方式。请指定 cover、stretch、pad、none、短边长度（如 256）或 WIDTHxHEIGHT（如 640x480）。</translation>
     </message>
     <message>
       <source>`%1` is none of %2.</source>
@@ -7705,6 +10933,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>`%1` is not a type that Cast knows.</source>
       <translation>`%1` 不是 Cast 能识别的类型。</translation>
+    </message>
+    <message>
+      <source>`%1` is not a value of the model's file.</source>
+      <translation>`%1` 不是模型文件中的值。</translation>
     </message>
     <message>
       <source>`%1` is not a value of the model's main graph</source>
@@ -7751,12 +10983,28 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>`%1` 现为可变个数。</translation>
     </message>
     <message>
+      <source>`%1` is quantized and holds %2 to %3, and most of the values lie far outside that.</source>
+      <translation>`%1` 已量化，可表示 %2 到 %3，而大多数值远在此范围之外。</translation>
+    </message>
+    <message>
+      <source>`%1` is quantized in a way that Opscope does not read.</source>
+      <translation>Opscope 无法读取 `%1` 的量化方式。</translation>
+    </message>
+    <message>
+      <source>`%1` is read before the operator that computes it. Kernels run in the file's order, and give wrong results without an error.</source>
+      <translation>`%1` 在计算它的算子运行之前就被读取。内核按文件中的顺序运行，会给出错误的结果且不报错。</translation>
+    </message>
+    <message>
       <source>`%1` is read, but no node, input or initializer defines it.</source>
       <translation>`%1` 被读取，但没有任何节点、输入或初始化器定义它。</translation>
     </message>
     <message>
       <source>`%1` is the name of a length.</source>
       <translation>`%1` 是表示长度的名称。</translation>
+    </message>
+    <message>
+      <source>`%1` is the same for all samples of a file.</source>
+      <translation>`%1` 对一个文件中的所有样本都相同。</translation>
     </message>
     <message>
       <source>`%1` lies on a branch that is never taken.</source>
@@ -7783,6 +11031,14 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>`%1` 的形状为 %2</translation>
     </message>
     <message>
+      <source>`%1` takes numbers such as 0.5 or 1e-5, and `%2` is none.</source>
+      <translation>`%1` 需要 0.5 或 1e-5 这样的数，而 `%2` 不是。</translation>
+    </message>
+    <message>
+      <source>`%1` takes whole numbers, and `%2` is none.</source>
+      <translation>`%1` 需要整数，而 `%2` 不是。</translation>
+    </message>
+    <message>
       <source>`%1` under “Input Shapes”</source>
       <translation>“输入形状”中的 `%1`</translation>
     </message>
@@ -7799,8 +11055,24 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>{target} 要求 `C` 只有一行，且结果的每一列各有一个值，而它不是。</translation>
     </message>
     <message>
+      <source>`K` must be constant.</source>
+      <translation>`K` 必须是常量。</translation>
+    </message>
+    <message>
+      <source>`align_corners` only to a whole size.</source>
+      <translation>`align_corners` 仅适用于缩放到整数尺寸。</translation>
+    </message>
+    <message>
       <source>`beta` is %1, and must be above 0.</source>
       <translation>`beta` 为 %1，但必须大于 0。</translation>
+    </message>
+    <message>
+      <source>`beta` is 0 or absent, which makes every score the same.</source>
+      <translation>`beta` 为 0 或缺失，这会使所有得分都相同。</translation>
+    </message>
+    <message>
+      <source>`depth_multiplier` is {depth_multiplier}, which does not fit the shapes; {target} trusts it.</source>
+      <translation>`depth_multiplier` 为 {depth_multiplier}，与形状不匹配；{target} 会直接采信它。</translation>
     </message>
     <message>
       <source>`dilations` is {dilations} and `group` is {group}; {target} dilates only a plain or a depthwise convolution.</source>
@@ -7871,6 +11143,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>`x` 是 `int32`，与量化后的偏置相同；{target} 只接受浮点偏置。</translation>
     </message>
     <message>
+      <source>a .tflite only runs inference.</source>
+      <translation>.tflite 只能运行推理。</translation>
+    </message>
+    <message>
       <source>a container</source>
       <translation>容器</translation>
     </message>
@@ -7887,12 +11163,20 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>含 1 个节点的子图</translation>
     </message>
     <message>
+      <source>a graph; nodes: %1</source>
+      <translation>计算图；节点数：%1</translation>
+    </message>
+    <message>
       <source>a multiple of %1</source>
       <translation>%1 的倍数</translation>
     </message>
     <message>
       <source>a name</source>
       <translation>名称</translation>
+    </message>
+    <message>
+      <source>a number</source>
+      <translation>一个数</translation>
     </message>
     <message>
       <source>a number from 0 to 1</source>
@@ -7919,12 +11203,20 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>大于 0 且以句点作小数点的缩放系数</translation>
     </message>
     <message>
+      <source>a scale for each block of %1</source>
+      <translation>每个大小为 %1 的块一个缩放系数</translation>
+    </message>
+    <message>
       <source>a text in double quotes</source>
       <translation>用双引号括起的文本</translation>
     </message>
     <message>
       <source>a value that its subgraph reads from outside</source>
       <translation>其子图从外部读取的某个值</translation>
+    </message>
+    <message>
+      <source>a variable</source>
+      <translation>变量</translation>
     </message>
     <message>
       <source>a whole number</source>
@@ -7953,6 +11245,14 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>activation</source>
       <translation>激活</translation>
+    </message>
+    <message>
+      <source>agrees</source>
+      <translation>一致</translation>
+    </message>
+    <message>
+      <source>all zero</source>
+      <translation>全为零</translation>
     </message>
     <message>
       <source>among %1</source>
@@ -8003,6 +11303,14 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>已询问</translation>
     </message>
     <message>
+      <source>asked for</source>
+      <translation>按要求</translation>
+    </message>
+    <message>
+      <source>at fault</source>
+      <translation>出错</translation>
+    </message>
+    <message>
       <source>at least %1</source>
       <translation>不小于 %1 的值</translation>
     </message>
@@ -8025,8 +11333,24 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>至多 %1</translation>
     </message>
     <message>
+      <source>at most %1 is converted.</source>
+      <translation>最多只能转换 %1。</translation>
+    </message>
+    <message>
+      <source>at their own size</source>
+      <translation>保持原尺寸</translation>
+    </message>
+    <message>
+      <source>attribute</source>
+      <translation>属性</translation>
+    </message>
+    <message>
       <source>auto_pad as explicit pads</source>
       <translation>将 auto_pad 改写为显式的 pads</translation>
+    </message>
+    <message>
+      <source>automatic</source>
+      <translation>自动</translation>
     </message>
     <message>
       <source>axis %1</source>
@@ -8045,6 +11369,18 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>小于 %1 的值</translation>
     </message>
     <message>
+      <source>beyond the range of float16</source>
+      <translation>超出 float16 的范围</translation>
+    </message>
+    <message>
+      <source>bias correction</source>
+      <translation>偏置校正</translation>
+    </message>
+    <message>
+      <source>block %1</source>
+      <translation>块 %1</translation>
+    </message>
+    <message>
       <source>bold: new at that opset</source>
       <translation>粗体：该算子集中的新版本</translation>
     </message>
@@ -8053,12 +11389,28 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>可广播到 %1 的形状</translation>
     </message>
     <message>
+      <source>broadcasting by axis is obsolete.</source>
+      <translation>按轴广播已过时。</translation>
+    </message>
+    <message>
+      <source>broken</source>
+      <translation>完全失真</translation>
+    </message>
+    <message>
       <source>cannot write to the folder %1</source>
       <translation>无法写入文件夹 %1</translation>
     </message>
     <message>
       <source>ceil_mode as more padding at the end</source>
       <translation>将 ceil_mode 改写为在末端增加填充</translation>
+    </message>
+    <message>
+      <source>checked</source>
+      <translation>已验证</translation>
+    </message>
+    <message>
+      <source>checked, SQNR %1 dB</source>
+      <translation>已验证，SQNR %1 dB</translation>
     </message>
     <message>
       <source>checked, error %1</source>
@@ -8077,6 +11429,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>已验证，误差 0，因为所有运算和权重均保持原样</translation>
     </message>
     <message>
+      <source>compensated rounding</source>
+      <translation>补偿舍入</translation>
+    </message>
+    <message>
       <source>computed by a node</source>
       <translation>某个节点的计算结果</translation>
     </message>
@@ -8093,6 +11449,14 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>常量 %1</translation>
     </message>
     <message>
+      <source>constant, or no real numbers</source>
+      <translation>常量，或不是实数</translation>
+    </message>
+    <message>
+      <source>constant, or not run</source>
+      <translation>常量，或未运行</translation>
+    </message>
+    <message>
       <source>control flow</source>
       <translation>控制流</translation>
     </message>
@@ -8103,6 +11467,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>count_include_pad as a Pad before the pool, or a Mul after it</source>
       <translation>把 count_include_pad 改写为池化前的 Pad 或池化后的 Mul</translation>
+    </message>
+    <message>
+      <source>cover keeps the proportions and crops, stretch does neither, and pad adds black bars. A number is the shorter side.</source>
+      <translation>cover 保持比例并裁剪，stretch 既不保持比例也不裁剪，pad 添加黑边。数字表示短边长度。</translation>
     </message>
     <message>
       <source>cuDNN has only the form that PyTorch exports. Train the model in that form.</source>
@@ -8131,6 +11499,14 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>deprecated</source>
       <translation>已弃用</translation>
+    </message>
+    <message>
+      <source>differs</source>
+      <translation>不同</translation>
+    </message>
+    <message>
+      <source>does not take every node</source>
+      <translation>不能接受所有节点</translation>
     </message>
     <message>
       <source>each fixed size of %1</source>
@@ -8178,8 +11554,32 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>zh-CN</translation>
     </message>
     <message>
+      <source>equal</source>
+      <translation>相等</translation>
+    </message>
+    <message>
+      <source>equalisation</source>
+      <translation>均衡</translation>
+    </message>
+    <message>
       <source>error</source>
       <translation>错误</translation>
+    </message>
+    <message>
+      <source>finite</source>
+      <translation>有限</translation>
+    </message>
+    <message>
+      <source>first at fault</source>
+      <translation>最先出错</translation>
+    </message>
+    <message>
+      <source>float16 weights</source>
+      <translation>float16 权重</translation>
+    </message>
+    <message>
+      <source>float16 weights and activations</source>
+      <translation>float16 权重和激活值</translation>
     </message>
     <message>
       <source>float32 input is refused under the precision mode `must_keep_origin_dtype`.</source>
@@ -8188,6 +11588,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>folded or fused</source>
       <translation>已折叠或融合</translation>
+    </message>
+    <message>
+      <source>for the error budget</source>
+      <translation>为满足误差预算</translation>
     </message>
     <message>
       <source>free of repeats</source>
@@ -8210,12 +11614,20 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>函数体</translation>
     </message>
     <message>
+      <source>generated sample %1</source>
+      <translation>生成的样本 %1</translation>
+    </message>
+    <message>
       <source>given</source>
       <translation>已给出的值</translation>
     </message>
     <message>
       <source>graph</source>
       <translation>子图</translation>
+    </message>
+    <message>
+      <source>grey</source>
+      <translation>灰度</translation>
     </message>
     <message>
       <source>import of `%1`</source>
@@ -8238,6 +11650,14 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>在读取 %2 的 `%1` 中，%3</translation>
     </message>
     <message>
+      <source>inherited</source>
+      <translation>继承</translation>
+    </message>
+    <message>
+      <source>inherits the error</source>
+      <translation>继承了误差</translation>
+    </message>
+    <message>
       <source>inner value</source>
       <translation>中间值</translation>
     </message>
@@ -8258,6 +11678,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>输入，%1</translation>
     </message>
     <message>
+      <source>int8, which is the default; int16 for 16-bit activations; or float16</source>
+      <translation>int8（默认）；int16，即 16 位激活值；或 float16</translation>
+    </message>
+    <message>
       <source>it</source>
       <translation>它</translation>
     </message>
@@ -8270,12 +11694,20 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>它连单个 Relu 也不接受，并提示：%1</translation>
     </message>
     <message>
+      <source>it draws random numbers</source>
+      <translation>它会生成随机数</translation>
+    </message>
+    <message>
       <source>it must be %1 numbers from %2 to %3.</source>
       <translation>它必须是 %1 个介于 %2 和 %3 之间的数。</translation>
     </message>
     <message>
       <source>it must be %1 numbers.</source>
       <translation>它必须是 %1 个数。</translation>
+    </message>
+    <message>
+      <source>it must be one number.</source>
+      <translation>它必须是单个数。</translation>
     </message>
     <message>
       <source>it must be positive.</source>
@@ -8286,8 +11718,28 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>它必须列出全部 %1 个轴。</translation>
     </message>
     <message>
+      <source>it reads a mask of huge numbers</source>
+      <translation>它读取由极大数值构成的掩码</translation>
+    </message>
+    <message>
+      <source>it shrinks too much for that.</source>
+      <translation>它缩小得太多，无法这样处理。</translation>
+    </message>
+    <message>
+      <source>it was compiled for an NPU, and runs only there</source>
+      <translation>它是为 NPU 编译的，只能在该 NPU 上运行</translation>
+    </message>
+    <message>
       <source>its body; nodes: %1</source>
       <translation>其主体，共 %1 个节点</translation>
+    </message>
+    <message>
+      <source>its form with a batch is obsolete.</source>
+      <translation>它带批维度的形式已过时。</translation>
+    </message>
+    <message>
+      <source>its other settings have other lengths.</source>
+      <translation>它的其他设置长度不同。</translation>
     </message>
     <message>
       <source>known</source>
@@ -8304,6 +11756,22 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>listed with an empty name</source>
       <translation>以空名称列出的项</translation>
+    </message>
+    <message>
+      <source>loses most</source>
+      <translation>损失最大</translation>
+    </message>
+    <message>
+      <source>makes NaNs</source>
+      <translation>产生 NaN</translation>
+    </message>
+    <message>
+      <source>makes infinities</source>
+      <translation>产生无穷大</translation>
+    </message>
+    <message>
+      <source>mean %1; deviation %2</source>
+      <translation>均值 %1；标准差 %2</translation>
     </message>
     <message>
       <source>measured</source>
@@ -8326,6 +11794,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>无乘加</translation>
     </message>
     <message>
+      <source>no difference found</source>
+      <translation>未发现差异</translation>
+    </message>
+    <message>
       <source>no node computes %1</source>
       <translation>没有节点计算 %1</translation>
     </message>
@@ -8336,6 +11808,14 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>no test values can be made for a %1 input</source>
       <translation>无法为 %1 输入生成测试值</translation>
+    </message>
+    <message>
+      <source>no time</source>
+      <translation>无耗时</translation>
+    </message>
+    <message>
+      <source>node</source>
+      <translation>节点</translation>
     </message>
     <message>
       <source>nodes %1 to %2</source>
@@ -8362,8 +11842,16 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>未验证：%1</translation>
     </message>
     <message>
+      <source>not checked: no output has real numbers to measure</source>
+      <translation>未验证：没有输出含有可测量的实数</translation>
+    </message>
+    <message>
       <source>not checked: verification was turned off</source>
       <translation>未验证：验证已关闭</translation>
+    </message>
+    <message>
+      <source>not compared</source>
+      <translation>未比较</translation>
     </message>
     <message>
       <source>not defined</source>
@@ -8376,6 +11864,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>not known</source>
       <translation>未知</translation>
+    </message>
+    <message>
+      <source>not saved</source>
+      <translation>未保存</translation>
     </message>
     <message>
       <source>not written: %1</source>
@@ -8398,8 +11890,16 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>满足以下条件的节点：%1</translation>
     </message>
     <message>
+      <source>only Relu, Sigmoid and Tanh are converted.</source>
+      <translation>只能转换 Relu、Sigmoid 和 Tanh。</translation>
+    </message>
+    <message>
       <source>only `nearest` and `linear` convert.</source>
       <translation>只有 `nearest` 和 `linear` 可以转换。</translation>
+    </message>
+    <message>
+      <source>only in this model</source>
+      <translation>仅在此模型中</translation>
     </message>
     <message>
       <source>only plain linear interpolation converts.</source>
@@ -8430,8 +11930,16 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>onnxruntime/onnxruntime-qnn（cee6c0d9）中 CUDA 执行提供程序的内核和 GetCapability</translation>
     </message>
     <message>
+      <source>operands</source>
+      <translation>操作数</translation>
+    </message>
+    <message>
       <source>opscope-worker is not installed beside this program</source>
       <translation>此程序所在的目录中没有安装 opscope-worker</translation>
+    </message>
+    <message>
+      <source>opset</source>
+      <translation>算子集</translation>
     </message>
     <message>
       <source>opset %1</source>
@@ -8474,6 +11982,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>输出 `%1` 得到 %2，而模型给出 %3</translation>
     </message>
     <message>
+      <source>output `%1` has an SQNR of %2 dB in the file, and of %3 dB in QDQ form</source>
+      <translation>输出 `%1` 的 SQNR 在文件中为 %2 dB，在 QDQ 形式下为 %3 dB</translation>
+    </message>
+    <message>
       <source>output `%1` has the shape %2 instead of %3</source>
       <translation>输出 `%1` 的形状为 %2，而不是 %3</translation>
     </message>
@@ -8510,6 +12022,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>超过 %1</translation>
     </message>
     <message>
+      <source>own</source>
+      <translation>自身</translation>
+    </message>
+    <message>
       <source>part %2 of %1</source>
       <translation>%1 的 %2 部分</translation>
     </message>
@@ -8526,8 +12042,20 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>分区 %1、%2……</translation>
     </message>
     <message>
+      <source>passes NaNs on</source>
+      <translation>传递 NaN</translation>
+    </message>
+    <message>
+      <source>passes infinities on</source>
+      <translation>传递无穷大</translation>
+    </message>
+    <message>
       <source>pooling</source>
       <translation>池化</translation>
+    </message>
+    <message>
+      <source>port</source>
+      <translation>端口</translation>
     </message>
     <message>
       <source>positive values</source>
@@ -8558,6 +12086,14 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>按张量量化</translation>
     </message>
     <message>
+      <source>range %1 to %2, mean %3, deviation %4</source>
+      <translation>范围 %1 到 %2，均值 %3，标准差 %4</translation>
+    </message>
+    <message>
+      <source>ranges of least error</source>
+      <translation>误差最小的范围</translation>
+    </message>
+    <message>
       <source>read by a node</source>
       <translation>某个节点所读取的值</translation>
     </message>
@@ -8578,8 +12114,28 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>已移除</translation>
     </message>
     <message>
+      <source>resized to a shorter side of %1</source>
+      <translation>缩放至短边为 %1</translation>
+    </message>
+    <message>
+      <source>resized to cover the crop</source>
+      <translation>缩放至覆盖裁剪区域</translation>
+    </message>
+    <message>
+      <source>resized to fit into %1, between black bars</source>
+      <translation>缩放至 %1 以内，并添加黑边</translation>
+    </message>
+    <message>
+      <source>rounding may ruin its result</source>
+      <translation>舍入可能破坏其结果</translation>
+    </message>
+    <message>
       <source>runs from API level %1</source>
       <translation>可在 API 级别 %1 及以上运行</translation>
+    </message>
+    <message>
+      <source>runs from TensorFlow Lite %1</source>
+      <translation>需要 TensorFlow Lite %1 或更高版本</translation>
     </message>
     <message>
       <source>runtimes disagree on the padding of a dilated pool.</source>
@@ -8590,12 +12146,20 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>步长超出卷积核这么多时，各运行时对窗口位置的处理不一致。</translation>
     </message>
     <message>
+      <source>sample %1</source>
+      <translation>样本 %1</translation>
+    </message>
+    <message>
       <source>scale %1, zero point %2</source>
       <translation>缩放系数 %1，零点 %2</translation>
     </message>
     <message>
       <source>selected</source>
       <translation>已选择</translation>
+    </message>
+    <message>
+      <source>shape</source>
+      <translation>形状</translation>
     </message>
     <message>
       <source>shape and data</source>
@@ -8606,6 +12170,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>小数值</translation>
     </message>
     <message>
+      <source>sparse</source>
+      <translation>稀疏</translation>
+    </message>
+    <message>
       <source>static</source>
       <translation>静态形状</translation>
     </message>
@@ -8614,12 +12182,32 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>存储在模型中的值</translation>
     </message>
     <message>
+      <source>stretched to %1</source>
+      <translation>拉伸至 %1</translation>
+    </message>
+    <message>
       <source>supported</source>
       <translation>支持</translation>
     </message>
     <message>
+      <source>takes every node</source>
+      <translation>接受所有节点</translation>
+    </message>
+    <message>
       <source>that does not fit an input of shape %1.</source>
       <translation>这与形状为 %1 的输入不匹配。</translation>
+    </message>
+    <message>
+      <source>that is too large for a dilated or 3-D pool.</source>
+      <translation>这对于膨胀池化或三维池化来说太大。</translation>
+    </message>
+    <message>
+      <source>the %1 `%2` has no translation to ONNX. To run what comes before it, use %3</source>
+      <translation>%1 `%2` 无法转译为 ONNX。要运行它之前的部分，请使用 %3</translation>
+    </message>
+    <message>
+      <source>the GPU needs a multiple of 4 channels in each.</source>
+      <translation>GPU 要求每组的通道数是 4 的倍数。</translation>
     </message>
     <message>
       <source>the axis along which %1 is quantized</source>
@@ -8638,6 +12226,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>行尾</translation>
     </message>
     <message>
+      <source>the file is cut off</source>
+      <translation>文件不完整</translation>
+    </message>
+    <message>
       <source>the fixed value `%1` under “Input Shapes”</source>
       <translation>“输入形状”中的固定值 `%1`</translation>
     </message>
@@ -8648,6 +12240,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>the input `%1` is %2; %3 needs every size</source>
       <translation>输入 `%1` 为 %2，而 %3 需要所有尺寸</translation>
+    </message>
+    <message>
+      <source>the input's size</source>
+      <translation>输入的尺寸</translation>
     </message>
     <message>
       <source>the least of %1</source>
@@ -8662,6 +12258,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>%1 的绝对值</translation>
     </message>
     <message>
+      <source>the model computes nothing from its inputs</source>
+      <translation>模型没有根据其输入计算任何内容</translation>
+    </message>
+    <message>
       <source>the model could not be run: %1</source>
       <translation>模型无法运行：%1</translation>
     </message>
@@ -8672,6 +12272,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>the model runs, and the new one does not (inputs: %1): %2</source>
       <translation>原模型可以运行，而新模型不能（输入：%1）：%2</translation>
+    </message>
+    <message>
+      <source>the model runs, and the new one does not: %1</source>
+      <translation>原模型可以运行，而新模型不能：%1</translation>
     </message>
     <message>
       <source>the model runs, but not with the shapes and values that were given: %1</source>
@@ -8762,6 +12366,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>%1 之积</translation>
     </message>
     <message>
+      <source>the profiler noted no whole run</source>
+      <translation>性能分析器没有记录到完整的运行</translation>
+    </message>
+    <message>
       <source>the quantized type of %1</source>
       <translation>%1 的量化类型</translation>
     </message>
@@ -8802,12 +12410,20 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>%1 的形状未知</translation>
     </message>
     <message>
+      <source>the shape of an output depends on the data</source>
+      <translation>某个输出的形状取决于数据</translation>
+    </message>
+    <message>
       <source>the size of axes %1 of %2</source>
       <translation>%2 的轴 %1 的长度</translation>
     </message>
     <message>
       <source>the size of axis %1 of %2</source>
       <translation>%2 的轴 %1 的长度</translation>
+    </message>
+    <message>
+      <source>the source in its own runtime differs from its translation to ONNX: %1</source>
+      <translation>源模型在原生运行时中的结果与其转译成的 ONNX 模型不同：%1</translation>
     </message>
     <message>
       <source>the stored type of %1</source>
@@ -8820,6 +12436,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>the target</source>
       <translation>目标</translation>
+    </message>
+    <message>
+      <source>the target takes it only so</source>
+      <translation>目标只接受这种形式</translation>
     </message>
     <message>
       <source>the type `quant8_asymm` or `int32`</source>
@@ -8848,6 +12468,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>type</source>
       <translation>类型</translation>
+    </message>
+    <message>
+      <source>under %1 dB</source>
+      <translation>低于 %1 dB</translation>
     </message>
     <message>
       <source>unknown</source>
@@ -8894,12 +12518,32 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>整数</translation>
     </message>
     <message>
+      <source>with these strides, runtimes disagree on where the windows lie.</source>
+      <translation>使用这些步长时，各运行时对窗口位置的处理不一致。</translation>
+    </message>
+    <message>
       <source>{shape(input)[axis]} elements do not divide into {count(outputs)} equal parts, as {target} needs.</source>
       <translation>{shape(input)[axis]} 个元素无法均分为 {count(outputs)} 份，而 {target} 要求均分。</translation>
     </message>
     <message>
+      <source>{target} computes with int16 as plain integers, and ignores their scales.</source>
+      <translation>{target} 将 int16 当作普通整数计算，并忽略其缩放系数。</translation>
+    </message>
+    <message>
+      <source>{target} computes with the stored integers, and ignores their scales.</source>
+      <translation>{target} 直接用存储的整数计算，并忽略其缩放系数。</translation>
+    </message>
+    <message>
       <source>{target} converts `int8` weights only where `transB` is 0.</source>
       <translation>{target} 只在 `transB` 为 0 时才会转换 `int8` 权重。</translation>
+    </message>
+    <message>
+      <source>{target} crashes on this composite.</source>
+      <translation>{target} 遇到此复合算子会崩溃。</translation>
+    </message>
+    <message>
+      <source>{target} does not broadcast a stack of matrices.</source>
+      <translation>{target} 不广播堆叠的矩阵。</translation>
     </message>
     <message>
       <source>{target} does not broadcast before opset 7.</source>
@@ -8910,12 +12554,24 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>{target} 不能缩放批维度，也不能缩放 5 维张量的通道。</translation>
     </message>
     <message>
+      <source>{target} enlarges only by 2, 4 or 8, and both sides alike.</source>
+      <translation>{target} 只能放大 2、4 或 8 倍，且两边的倍数须相同。</translation>
+    </message>
+    <message>
+      <source>{target} enlarges only by a power of two.</source>
+      <translation>{target} 只能按 2 的幂放大。</translation>
+    </message>
+    <message>
       <source>{target} fails on a 16-bit QuantizeLinear and DequantizeLinear between a MaxPool, Split or TopK and an output of the model.</source>
       <translation>在 MaxPool、Split 或 TopK 与模型输出之间出现 16 位的 QuantizeLinear 和 DequantizeLinear 时，{target} 会失败。</translation>
     </message>
     <message>
       <source>{target} gives no `mask` before opset 12.</source>
       <translation>{target} 在算子集 12 之前不提供 `mask`。</translation>
+    </message>
+    <message>
+      <source>{target} gives only zeros when it pads {type(input)}.</source>
+      <translation>{target} 填充 {type(input)} 时只会输出零。</translation>
     </message>
     <message>
       <source>{target} has no default for `activations`.</source>
@@ -8962,6 +12618,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>{target} 会忽略 `axes`，并按覆盖所有轴的方式读取 `pads`。</translation>
     </message>
     <message>
+      <source>{target} ignores this fused activation.</source>
+      <translation>{target} 会忽略这个融合的激活函数。</translation>
+    </message>
+    <message>
       <source>{target} interpolates cubically only at ranks 2 and 4, and at rank 4 leaves the batch and the channels alone.</source>
       <translation>{target} 只对 2 维和 4 维的张量做三次插值，且在 4 维时不改变批次和通道。</translation>
     </message>
@@ -8994,12 +12654,40 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>{target} 会把此单元变为 `QLinearAveragePool`，而它没有 `dilations`。</translation>
     </message>
     <message>
+      <source>{target} misaligns a constant below rank 4 whose first size is not 1.</source>
+      <translation>对于维数小于 4 且第一个尺寸不为 1 的常量，{target} 会错误对齐。</translation>
+    </message>
+    <message>
+      <source>{target} misreads computed, quantized operands of unequal rank.</source>
+      <translation>{target} 会误读计算得到的、维数不等的量化操作数。</translation>
+    </message>
+    <message>
+      <source>{target} mistakes the shape of these weights behind their DEQUANTIZE.</source>
+      <translation>{target} 会弄错这些权重经过 DEQUANTIZE 后的形状。</translation>
+    </message>
+    <message>
+      <source>{target} needs the channels of each group to be a multiple of 4, in and out.</source>
+      <translation>{target} 要求每组的输入和输出通道数都是 4 的倍数。</translation>
+    </message>
+    <message>
       <source>{target} resizes only the height and the width.</source>
       <translation>{target} 只缩放高度和宽度。</translation>
     </message>
     <message>
       <source>{target} resolves sequences while it converts, so none can be an input or output of the model.</source>
       <translation>{target} 在转换时就会消解序列，因此序列不能作为模型的输入或输出。</translation>
+    </message>
+    <message>
+      <source>{target} takes 8-bit data only if it is quantized, with one scale.</source>
+      <translation>{target} 只接受已量化且只有一个缩放系数的 8 位数据。</translation>
+    </message>
+    <message>
+      <source>{target} takes a stride above 3 only without padding and dilation.</source>
+      <translation>{target} 只在没有填充和膨胀时才接受大于 3 的步长。</translation>
+    </message>
+    <message>
+      <source>{target} takes no LSTM with a coupled input gate, peepholes, a projection or layer normalization.</source>
+      <translation>{target} 不接受带有耦合输入门、窥孔连接、投影或层归一化的 LSTM。</translation>
     </message>
     <message>
       <source>{target} takes only tensors as inputs of the model.</source>
@@ -9070,8 +12758,31 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>“打开目标配置文件”</translation>
     </message>
     <message>
+      <source>“Quantize”</source>
+      <translation>“量化”</translation>
+    </message>
+    <message>
       <source>“Start the Model Here”</source>
       <translation>“从此处开始模型”</translation>
+    </message>
+  </context>
+  <context>
+    <name>opscope::ValuePanel</name>
+    <message>
+      <source>Computed values</source>
+      <translation>计算得到的值</translation>
+    </message>
+    <message>
+      <source>Computed values, over %1 samples</source>
+      <translation>计算得到的值（%1 个样本）</translation>
+    </message>
+    <message>
+      <source>Running…</source>
+      <translation>正在运行…</translation>
+    </message>
+    <message>
+      <source>Sample</source>
+      <translation>样本</translation>
     </message>
   </context>
   <context>
@@ -9083,6 +12794,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
     <message>
       <source>Close %1</source>
       <translation>关闭 %1</translation>
+    </message>
+    <message>
+      <source>List the tabs</source>
+      <translation>列出标签页</translation>
     </message>
     <message>
       <source>Open</source>
