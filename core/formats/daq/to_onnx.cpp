@@ -5,6 +5,7 @@
 #include "formats/mapped.h"
 
 #include <algorithm>
+#include <map>
 
 namespace opscope::daq {
 namespace {
@@ -140,11 +141,20 @@ private:
             // ONNX adds the size to a negative end.
             ends.push_back(end < 0 ? end - from[axis] : end);
         }
-        const ValueId part = add(op(), {input, integers(starts), integers(ends),
-                                        integers(axesFrom(0, std::ssize(from))), integers(m_layer->strides)});
+        const ValueId part = add(op(), {input, shared(starts), shared(ends), shared(axesFrom(0, std::ssize(from))),
+                                        shared(m_layer->strides)});
         return result().shape.size() == from.size() ? part : reshape(part, result().shape);
     }
 
+    /// A transformer has tens of thousands of slices, and ONNX Runtime loads in time with the square of the constants.
+    ValueId shared(const Dims& numbers) {
+        const auto [known, isNew] = m_lists.try_emplace(numbers);
+        if (isNew)
+            known->second = integers(numbers);
+        return known->second;
+    }
+
+    std::map<Dims, ValueId> m_lists;
     const Program& m_program;
     const Layer* m_layer = nullptr;
 };
