@@ -145,6 +145,16 @@ class EditingTest : public QObject {
         QVERIFY(m_user->waitForModel());
     }
 
+    void writePictures() {
+        QDir().mkpath(m_user->path("pictures"));
+        for (int number = 0; number < 24; ++number) {
+            QImage picture(8, 8, QImage::Format_RGB32);
+            for (int pixel = 0; pixel < 64; ++pixel)
+                picture.setPixel(pixel % 8, pixel / 8, qRgb(number * 10, pixel * 4, (number * 37 + pixel * 11) % 256));
+            QVERIFY(picture.save(m_user->path(fill("pictures/%1.png", number))));
+        }
+    }
+
 private slots:
     void init() { m_user = std::make_unique<WindowDriver>(); }
     void cleanup() { m_user.reset(); }
@@ -307,11 +317,24 @@ private slots:
         QVERIFY(session().assessment()->passes());
     }
 
-    void aTargetOfIntegersOffersToQuantize() {
+    void quantizingIsAStepThatCanBeUndone() {
         QVERIFY(m_user->open(m_user->write("resnet.onnx", residualModel)));
         chooseTarget("ethos-u55");
+        ModelSession& model = session();
+        writePictures();
         pressWhenThere("Quantize…");
-        EVENTUALLY(m_user->window().findChild<QuantizeDialog*>());
+        auto* asking = m_user->window().findChild<QuantizeDialog*>();
+        QVERIFY(asking);
+        m_user->drop(*asking, {m_user->path("pictures")});
+        EVENTUALLY(m_user->findButton("Quantize", asking));
+        m_user->click("Quantize", asking);
+        EVENTUALLY(model.history().index() == 1 && model.assessment() && m_user->workspace().isSettled());
+        QVERIFY(model.assessment()->passes());
+        const QString path = m_user->path("int8.onnx");
+        QCOMPARE(saveRevision(*model.revision(), path).failure, "");
+        QVERIFY(std::ranges::count(readModel(path).model.main().nodes, "QuantizeLinear", &Node::op) > 0);
+        model.history().undo();
+        EVENTUALLY(model.assessment() && !model.assessment()->passes());
     }
 
     void aRefusedNodeCanBeCutOff() {
@@ -347,13 +370,7 @@ private slots:
         QVERIFY(session().assessment()->passes());
         renameFirstNode("first");
 
-        QDir().mkpath(m_user->path("pictures"));
-        for (int number = 0; number < 24; ++number) {
-            QImage picture(8, 8, QImage::Format_RGB32);
-            for (int pixel = 0; pixel < 64; ++pixel)
-                picture.setPixel(pixel % 8, pixel / 8, qRgb(number * 10, pixel * 4, (number * 37 + pixel * 11) % 256));
-            QVERIFY(picture.save(m_user->path(fill("pictures/%1.png", number))));
-        }
+        writePictures();
         m_user->drop(m_user->workspace(), {m_user->path("pictures")});
         pressWhenThere("Quantize on It…");
         const auto* asking = m_user->window().findChild<QuantizeDialog*>();

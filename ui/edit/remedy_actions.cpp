@@ -5,6 +5,7 @@
 #include "jobs/open.h"
 #include "targets/cuts/cut_choice.h"
 #include "ui/ports/ports_dialog.h"
+#include "ui/quantize/quantize_dialog.h"
 #include "ui/quantize/quantized_page.h"
 #include "ui/session/model_session.h"
 #include "ui/window/workspace.h"
@@ -44,6 +45,22 @@ QString changesMadeText(const Revision& revision) {
     for (const auto& [rule, count] : counts)
         parts << fill("`%1` (%2)", rule, count);
     return parts.isEmpty() ? QString() : fill(Text::tr("Changes made: %1."), parts.join(", "));
+}
+
+/// The result gets its comparison, and also becomes the model's next step unless that has taken another meanwhile.
+void quantizeInPlace(Workspace& workspace, ModelSession& session) {
+    const QuantizeDialog* dialog =
+        askToQuantize(workspace, session.source(), withBatchOne(session.document()),
+                      {.target = session.target(), .options = session.choices().convert}, {});
+    const auto adopt = [&session, start = session.revision()](const std::shared_ptr<const QuantizedModel>& result) {
+        if (!result->failure.isEmpty() || !session.canRevise() || session.revision() != start)
+            return;
+        session.revise(fill(Text::tr("Quantize for %1"), result->request.target.name),
+                       [quantized = result->quantized](const Revision& base, const Progress& progress) {
+                           return withQuantized(base, *quantized, progress);
+                       });
+    };
+    QObject::connect(dialog, &QuantizeDialog::quantized, &session, adopt);
 }
 
 class ActionFinder {
@@ -170,10 +187,8 @@ private:
     }
 
     RemedyAction quantize() const {
-        return {Text::tr("Quantize…"), [&session = m_session, &workspace = m_workspace] {
-                    askToQuantize(workspace, session.source(), withBatchOne(session.document()),
-                                  {.target = session.target(), .options = session.choices().convert}, {});
-                }};
+        return {Text::tr("Quantize…"),
+                [&session = m_session, &workspace = m_workspace] { quantizeInPlace(workspace, session); }};
     }
 
     Workspace& m_workspace;

@@ -183,8 +183,9 @@ void QuantizedPage::exportReport() {
     });
 }
 
-void askToQuantize(Workspace& workspace, const ModelSource& source, const std::shared_ptr<const Document>& document,
-                   const QuantizeRequest& start, const QStringList& selected) {
+QuantizeDialog* askToQuantize(Workspace& workspace, const ModelSource& source,
+                              const std::shared_ptr<const Document>& document, const QuantizeRequest& start,
+                              const QStringList& selected) {
     auto* dialog = new QuantizeDialog(document, source.title(), start, selected, &workspace);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     QObject::connect(dialog, &QuantizeDialog::quantized, &workspace,
@@ -194,6 +195,7 @@ void askToQuantize(Workspace& workspace, const ModelSource& source, const std::s
                          workspace.addCompoundPage(page, page->title());
                      });
     dialog->show();
+    return dialog;
 }
 
 QStringList selectedNames(const ModelSession& session) {

@@ -6,6 +6,8 @@
 
 namespace opscope {
 
+class QuantizeDialog;
+
 class QuantizedPage : public ComparePage {
     Q_OBJECT
 
@@ -33,8 +35,9 @@ private:
 };
 
 /// Opens the dialog for the model, and then such a page. `selected` are names of nodes that it offers to keep in float.
-void askToQuantize(Workspace& workspace, const ModelSource& source, const std::shared_ptr<const Document>& document,
-                   const QuantizeRequest& start, const QStringList& selected);
+QuantizeDialog* askToQuantize(Workspace& workspace, const ModelSource& source,
+                              const std::shared_ptr<const Document>& document, const QuantizeRequest& start,
+                              const QStringList& selected);
 /// Of the selected nodes.
 QStringList selectedNames(const ModelSession& session);
 

@@ -125,6 +125,16 @@ Revision revised(const Revision& base, const FixPlan& plan, const Progress& prog
     return next;
 }
 
+Revision withQuantized(const Revision& base, const Document& quantized, const Progress& progress) {
+    Revision next = base;
+    next.document = asOpened(quantized, *base.document, progress);
+    next.choices.model = next.document->options;
+    next.isEdited = true;
+    next.hasNewMeaning = true;
+    next.changes.clear();
+    return next;
+}
+
 SavedFix saveRevision(const Revision& revision, const QString& path, const Progress& progress) {
     FixPlan plan{.original = withOpenBatch(revision.document, progress), .checks = revision.checks};
     if (endsAt(plan.checks, revision.document)) {

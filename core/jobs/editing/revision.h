@@ -29,6 +29,8 @@ Revision revised(const Revision& base, const rewrite::Edit& edit, const Progress
 Revision revised(const Revision& base, const ModelChoices& choices, const Progress& progress = {});
 /// The plan must be for the document of `base`.
 Revision revised(const Revision& base, const FixPlan& plan, const Progress& progress = {});
+/// `quantized` was made of the document of `base`, and has its ports.
+Revision withQuantized(const Revision& base, const Document& quantized, const Progress& progress = {});
 
 /// As saveFix, with the shapes and cuts built in and all of `checks` made. `path` may be the model's own file.
 SavedFix saveRevision(const Revision& revision, const QString& path, const Progress& progress = {});
