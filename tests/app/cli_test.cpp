@@ -101,7 +101,7 @@ private slots:
         QTest::addColumn<QString>("shown");
         QTest::newRow("text") << "r.txt" << "`<script>|1`";
         QTest::newRow("md") << "r.md" << "&lt;script\\>\\|1";
-        QTest::newRow("html") << "报告.HTML" << "<code>&lt;script&gt;|1</code>";
+        QTest::newRow("html") << "报告.HTML" << "\">&lt;script&gt;|1</a></code>";
         QTest::newRow("json") << "r.json" << "\"<script>|1\"";
         QTest::newRow("csv") << "r.csv" << ",<script>|1,Hardmax,unsupported,";
     }

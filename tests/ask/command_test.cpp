@@ -63,7 +63,7 @@ class AskCommandTest : public QObject {
 
     QString ownTarget() const {
         const QJsonArray all = QJsonDocument::fromJson(m_here.run(cli("runtimes --format json")).out).array();
-        return "ort-cpu@" + all.last()["version"].toString().section('.', 0, 1);
+        return all[all.size() - 3]["target"].toString(); // LiteRT's two come last.
     }
 
 private slots:
@@ -88,7 +88,8 @@ private slots:
             rows << row["target"].toString() + ' ' + row["version"].toString("none") + ' ' + row["found_by"].toString();
         }
         QCOMPARE(rows.first(3), QStringList({"openvino none added", "ort-cpu 1.99.0 added", "ort-webgpu 7.7.0 added"}));
-        QVERIFY(rows.size() == 4 && rows.last().endsWith("own"));
+        QCOMPARE(rows.size(), 6);
+        QCOMPARE(rows.last(3).filter(" own").size(), 3);
         QCOMPARE(all.first()["folder"].toString(), QFileInfo(m_here.path("ov")).canonicalFilePath());
 
         EXPECT(cli("runtimes --add project"), 2, "holds no runtime");

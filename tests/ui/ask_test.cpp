@@ -48,7 +48,7 @@ private slots:
         user.action("Targets").trigger();
         const QAbstractItemModel& targets = *user.named<QTableView>("Targets").model();
         EVENTUALLY(targets.rowCount() > 0);
-        QCOMPARE(targets.match(targets.index(0, 5), Qt::DisplayRole, "asked", -1).size(), 1);
+        QCOMPARE(targets.match(targets.index(0, 6), Qt::DisplayRole, "asked", -1).size(), 1);
 
         user.session().reload();
         EVENTUALLY(evidence.text() == predicted);

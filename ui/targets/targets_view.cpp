@@ -224,8 +224,10 @@ private:
             m_table->resizeColumnToContents(column);
         // It may hold a whole sentence, which the page below repeats.
         const int room = m_table->viewport()->width() - m_table->columnViewportPosition(TargetsModel::FixFirst);
-        const int widest = std::max(room - m_table->horizontalHeader()->sectionSizeHint(TargetsModel::KnownBy),
-                                    20 * fontMetrics().averageCharWidth());
+        const QHeaderView& header = *m_table->horizontalHeader();
+        const int widest = std::max({room - header.sectionSizeHint(TargetsModel::KnownBy),
+                                     std::min(room, 20 * fontMetrics().averageCharWidth()),
+                                     header.sectionSizeHint(TargetsModel::FixFirst)});
         m_table->setColumnWidth(TargetsModel::FixFirst, std::min(m_table->columnWidth(TargetsModel::FixFirst), widest));
         const auto chosen = std::ranges::find(m_targets, m_session.target().id, &Target::id) - m_targets.begin();
         m_table->setCurrentIndex(m_sorted->mapFromSource(m_model->index(static_cast<int>(chosen), 0)));
