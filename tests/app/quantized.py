@@ -91,7 +91,7 @@ def write_images() -> None:
         **norm,
     )
     # One channel is 300 times the others, and the next layer makes up for that.
-    loud = np.float32([30, 0.1, 0.1, 0.1])
+    loud = np.array([30, 0.1, 0.1, 0.1], np.float32)
     for name, swish in {"hard": "h = HardSwish(c)", "soft": "s = Sigmoid(c)  h = Mul(c, s)"}.items():
         save(
             name,
@@ -105,7 +105,7 @@ def write_images() -> None:
         "scores",
         "g (float[1, 3, 12, 12] x) => (float[1, 1, 12, 12] y) { c = Conv(x, w, b)  y = Sigmoid(c) }",
         w=np.full((1, 3, 1, 1), 0.1, "f4"),
-        b=np.float32([-8]),
+        b=np.array([-8], np.float32),
     )
     head = "g (float[N, 3, 12, 12] x) => (float[N, 4, 12, 12] y) { c = Conv(x, w)"
     save("open", head + " y = Softmax<axis = 1>(c) }", w=normal(4, 3, 1, 1))
@@ -163,6 +163,7 @@ def write_rows() -> None:
             offset=np.full(16, offset, "f4"),
             down=np.eye(16, dtype="f4") / gain,
             back=np.full(16, -offset / gain, "f4"),
+            opset=17,
             **{f"w{i}": np.linalg.qr(normal(16, 16))[0] for i in range(1, 5)},
         )
 

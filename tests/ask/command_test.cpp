@@ -63,7 +63,7 @@ class AskCommandTest : public QObject {
 
     QString ownTarget() const {
         const QJsonArray all = QJsonDocument::fromJson(m_here.run(cli("runtimes --format json")).out).array();
-        return all[all.size() - 3]["target"].toString(); // LiteRT's two come last.
+        return "ort-cpu@" + all[all.size() - 3]["version"].toString().section('.', 0, 1); // LiteRT's two come last.
     }
 
 private slots:

@@ -59,7 +59,7 @@ private slots:
         QTest::newRow("random and wrong")
             << noisy << "l = Log(x) n = RandomNormalLike(x) y = Sub(l, n)" << Outcome::Mismatch << "off by";
         const char* const deaf = "t = Mul(x, tiny) y = Add(t, hundred)";
-        QTest::newRow("no response") << deaf << "u = Mul(tiny, x) n = Neg(u) y = Sub(hundred, n)" << Outcome::NotChecked
+        QTest::newRow("no response") << deaf << "n = Neg(x) u = Mul(n, tiny) y = Sub(hundred, u)" << Outcome::NotChecked
                                      << "barely responds";
         QTest::newRow("a bound that only large values reach")
             << "y = Relu(x)" << "y = Clip(x, zero, hundred)" << Outcome::Mismatch << "large values";

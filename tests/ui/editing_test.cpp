@@ -323,8 +323,8 @@ private slots:
         ModelSession& model = session();
         writePictures();
         pressWhenThere("Quantize…");
+        EVENTUALLY(m_user->window().findChild<QuantizeDialog*>());
         auto* asking = m_user->window().findChild<QuantizeDialog*>();
-        QVERIFY(asking);
         m_user->drop(*asking, {m_user->path("pictures")});
         EVENTUALLY(m_user->findButton("Quantize", asking));
         m_user->click("Quantize", asking);
