@@ -7,6 +7,7 @@
 #include "formats/daq/daq_writer.h"
 #include "formats/daq/lowering/lowering.h"
 #include "formats/formats.h"
+#include "onnx/onnx_text.h"
 #include "run/compare/model_comparison.h"
 
 #include <QTemporaryDir>
@@ -39,11 +40,12 @@ ModelComparison compared(const Document& a, const Document& b) {
     return compareModels(a, b, options);
 }
 
-/// Nothing if it does not convert exactly.
-std::optional<Document> daqOf(const Document& document, const QString& path) {
+/// Nothing if it does not convert, or only approximately and that is not allowed.
+std::optional<Document> daqOf(const Document& document, const QString& path, bool mayApproximate = false) {
     const Lowering lowering = lowerToDaq(document, daq::newestApi);
     QFile file(path);
-    if (!lowering.succeeded() || std::ranges::count(lowering.verdicts, Status::Partial, &Verdict::status) > 0 ||
+    if (!lowering.succeeded() ||
+        (!mayApproximate && std::ranges::count(lowering.verdicts, Status::Partial, &Verdict::status) > 0) ||
         !file.open(QIODevice::WriteOnly))
         return std::nullopt;
     daq::writeProgram(lowering.program, file);
@@ -94,6 +96,19 @@ private slots:
             same += daq && expectSame(model, *daq, seed) ? 1 : 0;
         }
         QVERIFY2(same >= seedCount() / 2, qPrintable(fill("only %1 were the same", same)));
+    }
+
+    /// A step of the polynomial for Erf looks like the GELU's result, which comes later.
+    void aResemblanceLeavesNoFaultBehind() {
+        Model source = parseOnnxText(R"(<ir_version: 8, opset_import: ["" : 17]>
+            mlp (float[8, 4] x) => (float[8, 2] y)
+            <float root = {1.4142135}, float one = {1}, float half = {0.5}, float[2] bias = {0.1, -0.2},
+             float[4, 2] w = {0.3, -0.5, 0.8, 0.1, -0.7, 0.4, 0.2, 0.9}> {
+                d = Div(x, root)  e = Erf(d)  p = Add(e, one)  m = Mul(x, p)  g = Mul(m, half)
+                t = MatMul(g, w)  y = Add(bias, t) })");
+        const Document model = documentOf(std::move(source));
+        const std::optional<Document> daq = daqOf(model, m_folder.filePath("mlp.daq"), true);
+        QVERIFY(daq && expectSame(model, *daq, 0));
     }
 
     void aModelIsTheSameAfterEveryRule() {

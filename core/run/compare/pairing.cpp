@@ -176,12 +176,31 @@ private:
         m_anchors[b] = {a};
     }
 
+    /// With it go the pairs that were made only because their nodes read it, and those nodes' counterparts are free.
+    void withdraw(PairId first) {
+        for (std::vector pending = {first}; !pending.empty();) {
+            ValuePair& pair = m_pairing.pairs[pending.back()];
+            pending.pop_back();
+            pair.isDropped = true;
+            for (const NodeId reader : m_b.readers[pair.b]) {
+                const ValueId result = firstOutputOf(m_b.graph.nodes[reader]);
+                const ValuePair* next = result == noId ? nullptr : m_pairing.livePair(result);
+                if (!next || (next->basis != Basis::Place && next->basis != Basis::Twin))
+                    continue;
+                if (const NodeId other = std::exchange(m_pairing.counterparts[reader], {}).node; other != noId)
+                    m_pairing.isMatchedInA[other] = false;
+                m_distances[next->a] = -1;
+                pending.push_back(m_pairing.pairOf[result]);
+            }
+        }
+    }
+
     void add(ValuePair pair, double distance) {
         const PairId earlier = m_lastPairs[pair.a];
         // That was a step on the way, which only resembled the result.
         if (earlier != noId && m_pairing.pairs[earlier].basis == Basis::Guess && distance < closeDistance &&
             m_distances[pair.a] > 2 * distance + exactDistance)
-            m_pairing.pairs[earlier].isDropped = true;
+            withdraw(earlier);
         m_distances[pair.a] = distance;
         m_pairing.pairOf[pair.b] = m_lastPairs[pair.a] = static_cast<PairId>(m_pairing.pairs.size());
         m_pairing.pairs.push_back(std::move(pair));
