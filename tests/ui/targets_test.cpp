@@ -66,7 +66,9 @@ private slots:
         const QModelIndex tensorRt = rowNamed(table, "TensorRT");
         QCOMPARE(tensorRt.siblingAtColumn(1).data(), "33%");
         QCOMPARE(tensorRt.siblingAtColumn(5).data(), "Det");
-        QVERIFY(table.columnViewportPosition(5) + table.columnWidth(5) <= table.viewport()->width());
+        QVERIFY2(table.columnViewportPosition(5) + table.columnWidth(5) <= table.viewport()->width(),
+                 qPrintable(fill("at %1, %2 wide, of %3", table.columnViewportPosition(5), table.columnWidth(5),
+                                 table.viewport()->width())));
 
         table.setCurrentIndex(tensorRt);
         table.sortByColumn(1, Qt::DescendingOrder);

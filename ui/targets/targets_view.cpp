@@ -222,12 +222,16 @@ private:
         m_model->setComparison(std::move(comparison));
         for (int column = 0; column < TargetsModel::ColumnCount; ++column)
             m_table->resizeColumnToContents(column);
-        // It may hold a whole sentence, which the page below repeats.
-        const int room = m_table->viewport()->width() - m_table->columnViewportPosition(TargetsModel::FixFirst);
-        const QHeaderView& header = *m_table->horizontalHeader();
-        const int widest = std::max({room - header.sectionSizeHint(TargetsModel::KnownBy),
-                                     std::min(room, 20 * fontMetrics().averageCharWidth()),
-                                     header.sectionSizeHint(TargetsModel::FixFirst)});
+        // It may hold a whole sentence, which the page below repeats. The longest names give way to it.
+        const auto room = [this] {
+            return m_table->viewport()->width() - m_table->columnViewportPosition(TargetsModel::FixFirst);
+        };
+        const int least = 20 * fontMetrics().averageCharWidth();
+        m_table->setColumnWidth(
+            TargetsModel::Name,
+            std::max(m_table->columnWidth(TargetsModel::Name) - std::max(least - room(), 0), least));
+        const int widest =
+            std::max(room() - m_table->horizontalHeader()->sectionSizeHint(TargetsModel::KnownBy), least);
         m_table->setColumnWidth(TargetsModel::FixFirst, std::min(m_table->columnWidth(TargetsModel::FixFirst), widest));
         const auto chosen = std::ranges::find(m_targets, m_session.target().id, &Target::id) - m_targets.begin();
         m_table->setCurrentIndex(m_sorted->mapFromSource(m_model->index(static_cast<int>(chosen), 0)));
