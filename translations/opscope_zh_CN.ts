@@ -7187,6 +7187,10 @@ Free software under the GNU General Public License, version 3 or later.</source>
       <translation>请按张量量化激活值。</translation>
     </message>
     <message>
+      <source>Quantize for %1</source>
+      <translation>为 %1 量化</translation>
+    </message>
+    <message>
       <source>Quantize on It…</source>
       <translation>用它量化…</translation>
     </message>

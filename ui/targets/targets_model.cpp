@@ -115,7 +115,7 @@ QVariant TargetsModel::data(const QModelIndex& index, int role) const {
     if (role == Qt::ToolTipRole && index.column() == KnownBy)
         return plainToolTip(evidenceText(assessment.target));
     if (role == Qt::ToolTipRole)
-        return plainToolTip(summaryText(*m_comparison->document, assessment));
+        return plainToolTip(assessment.target.name + '\n' + summaryText(*m_comparison->document, assessment));
     if (role == Qt::TextAlignmentRole && !isName && index.column() < FixFirst)
         return QVariant::fromValue(Qt::AlignRight | Qt::AlignVCenter);
     if (role == Qt::DecorationRole && isName)

@@ -19,6 +19,7 @@
 #include <QHeaderView>
 #include <QLabel>
 #include <QPushButton>
+#include <QScrollBar>
 #include <QSortFilterProxyModel>
 #include <QSplitter>
 #include <QTableView>
@@ -224,7 +225,9 @@ private:
             m_table->resizeColumnToContents(column);
         // It may hold a whole sentence, which the page below repeats. The longest names give way to it.
         const auto room = [this] {
-            return m_table->viewport()->width() - m_table->columnViewportPosition(TargetsModel::FixFirst);
+            // The scroll bar appears later.
+            return m_table->contentsRect().width() - m_table->verticalScrollBar()->sizeHint().width() -
+                   m_table->columnViewportPosition(TargetsModel::FixFirst);
         };
         const int least = 20 * fontMetrics().averageCharWidth();
         m_table->setColumnWidth(
