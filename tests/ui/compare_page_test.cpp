@@ -110,6 +110,16 @@ private slots:
     void init() { m_user = std::make_unique<WindowDriver>(); }
     void cleanup() { m_user.reset(); }
 
+    void theTablesDoNotCoverAFaultNearTheStart() {
+        for (const int faulty : {4, 5, 6}) {
+            compareFiles(m_user->workspace(), m_user->write("a.onnx", layers("a")), {},
+                         m_user->write(fill("b%1.onnx", faulty), layers("b", faulty)));
+            QVERIFY(waitForComparison());
+            QCoreApplication::processEvents();
+            QVERIFY2(isInView(1, fill("mul_b%1", faulty)), qPrintable(toText(faulty)));
+        }
+    }
+
     void twoTabsAreComparedAndOpenOnTheFault() {
         QVERIFY(m_user->open(m_user->write("b.onnx", layers("b", faultyLayer, true))));
         QVERIFY(m_user->open(m_user->write("a.onnx", layers("a"))));

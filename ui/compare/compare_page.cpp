@@ -179,6 +179,9 @@ void ComparePage::take(std::shared_ptr<const ComparisonIndex> index) {
     if (!m_index)
         return;
     colourBy(m_colouring->findData(earlier) < 0 ? overlays.front().id : earlier);
+    // The answer and the tables take their room first, or they would cover the node.
+    showState();
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
     showFirst();
 }
 
