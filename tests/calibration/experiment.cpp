@@ -19,7 +19,7 @@ Scheme perChannelScheme() {
 
 Experiment::Experiment(const QString& graph, Scheme scheme) : m_scheme(std::move(scheme)) {
     Model source = parseOnnxText(R"(<ir_version: 10, opset_import: ["" : 21]> g )" + graph.toStdString());
-    std::mt19937 random(1);
+    std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): a failure must come again.
     std::erase_if(source.main().inputs, [&](ValueId input) {
         Value& value = source.main().values[input];
         if (!value.name.starts_with('w') && !value.name.starts_with('b'))

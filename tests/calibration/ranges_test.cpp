@@ -36,7 +36,7 @@ class RangesTest : public QObject {
 
 private slots:
     void searchFindsTheLeastError() {
-        std::mt19937 random(1);
+        std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): a failure must come again.
         std::vector<float> elements(200'000);
         Range extremes;
         for (float& element : elements) {

@@ -93,7 +93,7 @@ AttributeValue readList(const flatbuffers::Table& table, const Field& field, Cop
         const std::vector<char> bytes = budget.numbers<char>(listOf(uint8_t{}));
         return Tensor::fromBytes(ElementType::UInt8, {std::ssize(bytes)}, {bytes.begin(), bytes.end()});
     }
-    const Dims numbers = withInteger(element, [&](auto zero) { return budget.numbers<int64_t>(listOf(zero)); });
+    Dims numbers = withInteger(element, [&](auto zero) { return budget.numbers<int64_t>(listOf(zero)); });
     if (namesSubgraphs(field))
         return mapped(numbers, subgraphAt);
     return numbers;

@@ -26,7 +26,7 @@ std::vector<Number> numbersOf(const flatbuffers::Vector<Stored>* list) {
     for (size_t i = 0; i < numbers.size(); ++i) {
         Stored stored;
         std::memcpy(&stored, list->Data() + i * sizeof stored, sizeof stored);
-        numbers[i] = static_cast<Number>(stored);
+        numbers[i] = static_cast<Number>(stored); // NOLINT(bugprone-signed-char-misuse): an int8 is a number here.
     }
     return numbers;
 }

@@ -89,7 +89,7 @@ public:
 
     void forgetPrinted() {
         if (m_printed && m_log.resize(0))
-            std::rewind(stderr);
+            std::fseek(stderr, 0, SEEK_SET);
     }
 
 private:
@@ -291,6 +291,7 @@ public:
         if (!m_load.hasCollector)
             takeOutputs();
         std::vector<NamedTensor> results;
+        results.reserve(m_load.resultTypes.size());
         for (size_t taken = 0; const ElementType type : m_load.resultTypes)
             results.push_back(
                 {request.names[results.size()], type == ElementType::Undefined ? Tensor() : m_results.at(taken++)});
