@@ -68,6 +68,27 @@ private slots:
         EXPECT("opscope-cli verify model.onnx early." + ending, 1, "the difference arises at Conv `conv`");
     }
 
+    void aConvertersOwnFormsAreNoFault_data() {
+        QTest::addColumn<QByteArray>("graph");
+        QTest::newRow("a Pad before a layer that feeds another") << QByteArray(R"(
+            g (float[1, 1, 8, 8] x) => (float[1, 1, 4, 4] y)
+            <float[1, 1, 1, 1] u = {0.7}, float[1, 1, 3, 3] w = {1, -2, 3, 0.5, 1, -1, 2, 0.1, 0.3}> {
+                a = Conv(x, u)  b = Conv <pads = [1, 1, 1, 1], strides = [2, 2]> (a, w)  y = Conv(b, u) })");
+        QTest::newRow("a factor in a layer's weights") << QByteArray(R"(
+            g (float[1, 4, 5, 5] x) => (float[1, 4, 5, 5] y)
+            <float[4, 4] w = {1, -2, 3, 0.5, 1, -1, 2, 0.1, 0.3, 0.9, -0.4, 0.2, 0.6, -0.8, 1.5, 0.7},
+             float[4] bias = {0.1, -0.2, 0.3, 0.4}, float[4, 1, 1] gain = {0.1, 0.2, 0.3, 0.15}> {
+                t = Transpose <perm = [0, 2, 3, 1]> (x)  s = Sin(t)  m = MatMul(s, w)  a = Add(bias, m)
+                u = Transpose <perm = [0, 3, 1, 2]> (a)  v = Mul(gain, u)  y = Add(v, x) })");
+    }
+
+    void aConvertersOwnFormsAreNoFault() {
+        QFETCH(QByteArray, graph);
+        m_here.writeModel("form.onnx", R"(<ir_version: 8, opset_import: ["" : 17]>)" + graph);
+        EXPECT("opscope-cli convert form.onnx -o form.tflite", 0, "checked");
+        EXPECT("opscope-cli compare form.onnx form.tflite", 0, "are the same");
+    }
+
     void verifiesAnyModel() {
         EXPECT("opscope-cli verify model.onnx model.onnx", 0, "checked");
         EXPECT("opscope-cli verify model.onnx faulty.onnx", 1, "the difference arises at Gemm `dense`");

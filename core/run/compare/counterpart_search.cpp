@@ -32,7 +32,8 @@ CounterpartSearch::Rated CounterpartSearch::rate(const Node& node, NodeId candid
     };
     if ((isPlumbing(node) || isPlumbing(other)) && !(readsSame && isSameOp && formatOf(sideA) == formatOf(sideB)))
         return {};
-    if (!isSameFamily && !(readsSame && feedsSame))
+    // A Pad is split off a layer, and does not take its place.
+    if (!isSameFamily && (!readsSame || !feedsSame || node.is("Pad") || other.is("Pad")))
         return {};
 
     const auto sharedReads = [&](ValueId (Surroundings::*rootOf)(ValueId) const) {

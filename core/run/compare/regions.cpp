@@ -112,6 +112,11 @@ std::vector<Region> regionsOf(const Sides& sides, const Pairing& pairing) {
         region.isSettled = region.isSettled && pair.alignment.gains.empty();
         region.nodes = {claimNodes(sides[sideA].graph, pair.a, isPaired[sideA], isClaimed[sideA]),
                         claimNodes(sides[sideB].graph, pair.b, isPaired[sideB], isClaimed[sideB])};
+        // B's weights may hold a factor or a shift that is a node of its own in A.
+        const Graph& ofA = sides[sideA].graph;
+        region.isSettled = region.isSettled && std::ranges::none_of(region.nodes[sideA], [&](NodeId node) {
+                               return !pairing.isMatchedInA[node] && isFoldable(ofA, ofA.nodes[node]);
+                           });
     }
     return regions;
 }
