@@ -1,7 +1,7 @@
 """Plants one fault at a time in real models, and counts how often `compare` names its node.
 
 Half of the faulty copies have all names changed and their nodes shuffled. Each model must also be the same as such a
-copy without a fault, as its `fix` result and as its daq.
+copy without a fault, as its `fix` result, as its daq and as its .tflite.
 """
 
 import argparse
@@ -98,7 +98,8 @@ def equal_forms(path: Path, rng: random.Random, folder: Path) -> dict[str, Path]
     planted_faults.disguise(model.graph, rng)
     forms = {"renamed": folder / "renamed.onnx"}
     onnx.save(model, forms["renamed"])
-    for name, command, out in [("fix", "fix", folder / "fixed.onnx"), ("daq", "convert", folder / "converted.daq")]:
+    for name, command in [("fix", "fix"), ("daq", "convert"), ("tflite", "convert")]:
+        out = folder / ("fixed.onnx" if name == "fix" else f"converted.{name}")
         if written(command, path, out):
             forms[name] = out
     return forms
@@ -142,7 +143,7 @@ def main() -> int:
     harness.print_table(["second model", "pairs", "right"], [[kind, tried[kind], right[kind]] for kind in tried])
     faults = planted_faults.PLANTS.keys()
     met = sum(right[kind] for kind in faults) >= LEAST_NAMED * sum(tried[kind] for kind in faults)
-    met = met and all(right[form] == tried[form] for form in ["renamed", "fix", "daq"])
+    met = met and all(right[form] == tried[form] for form in ["renamed", "fix", "daq", "tflite"])
     print(f"\nGoal, {LEAST_NAMED:.0%} of the faults named and every equal form the same:", "met" if met else "missed")
     return 0 if met else 1
 

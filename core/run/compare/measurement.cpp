@@ -178,6 +178,11 @@ bool Measurement::isFirm(PairId id) const {
     if (pair.basis == ValuePair::Basis::Place)
         return m_stores[sideA].dimsOf(pair.a) == m_stores[sideB].dimsOf(pair.b) ||
                m_stores[sideA].raw(pair.a).count() != m_stores[sideB].raw(pair.b).count();
+    // A converter may name a layer after its first node, and fuse into it the clamp that is still to come in B.
+    const auto clampsInA = [&](NodeId node) { return isClamp(m_sides[sideA].graph.nodes[node]); };
+    if (const Node* next = m_sides[sideB].soleReaderOf(pair.b);
+        next && isClamp(*next) && std::ranges::any_of(m_regions[id].nodes[sideA], clampsInA))
+        return false;
     const Graph& graph = m_sides[sideB].graph;
     return !m_seen[id].figures.total.isBroken && std::ranges::any_of(m_regions[id].nodes[sideB], [&](NodeId node) {
         const std::string_view family = familyOf(graph.nodes[node]);
@@ -276,6 +281,7 @@ void Measurement::clearRounding(const std::vector<PairId>& suspects) {
         });
         for (int round = 0; !cases.empty(); ++round) {
             std::vector<PairId> left;
+            left.reserve(cases.size());
             for (const auto& [id, suspect] : cases)
                 left.push_back(id);
             m_noiseProbe.run(left, Jitter{round, m_sides[sideA].usesHalfFloats()}, [&](PairId id, const Tensor& ofB) {
