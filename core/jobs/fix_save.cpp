@@ -45,7 +45,7 @@ void check(const FixPlan& plan, const QString& path, const SaveFixOptions& optio
         saved.verification = {Verification::Outcome::Skipped, Text::tr("not checked: verification was turned off")};
         return;
     }
-    const auto fixed = std::make_shared<Document>(
+    auto fixed = std::make_shared<Document>(
         analyze(std::make_shared<const Model>(std::move(written.model)), {.keepSymbolicBatch = true}, progress));
     fixed->path = path;
     saved.verification = verifyRewrite(

@@ -117,6 +117,7 @@ private:
         if (bias == noId || !m_plan.nodes[layer.node].scheme->roundsBias)
             return bias;
         std::vector<QuantParams> grids;
+        grids.reserve(numbers.weights.grids.size());
         for (const QuantParams& grid : numbers.weights.grids)
             grids.push_back({gridOf(layer.input).scale * grid.scale, 0});
         return m_builder.dequantized(bias, roundOnto(*m_graph.values[bias].constant, grids, {ElementType::Int32}));

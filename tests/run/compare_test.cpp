@@ -37,7 +37,7 @@ QString modelText(const QString& body, const QString& ports) {
                 numberList(8, 4), body);
 }
 
-const QString usualPorts = "(float[N, 8] x) => (float[?, ?] y)";
+constexpr const char* usualPorts = "(float[N, 8] x) => (float[?, ?] y)";
 
 Document documentOf(const QString& body, const QString& ports = usualPorts) {
     return analyze(std::make_shared<const Model>(parseOnnxText(modelText(body, ports).toStdString())),

@@ -102,8 +102,8 @@ void addEditCommands(Features& features) {
         };
         features.commands.push_back(std::move(command));
     };
-    const auto edit = [](const QString& text, Needs needs, QKeySequence shortcut = {}) {
-        return Command{.text = text, .menu = Command::Menu::Edit, .needs = needs, .shortcut = std::move(shortcut)};
+    const auto edit = [](const QString& text, Needs needs, const QKeySequence& shortcut = {}) {
+        return Command{.text = text, .menu = Command::Menu::Edit, .needs = needs, .shortcut = shortcut};
     };
     add({.text = Text::tr("Save"), .menu = Command::Menu::Save, .shortcut = QKeySequence::Save},
         [](ModelSession& session, Workspace& workspace) { saveModel(workspace, session); });

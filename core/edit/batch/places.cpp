@@ -282,7 +282,7 @@ std::optional<Tensor> sampleOfConstant(const Tensor& constant, const BatchPlace&
     if (runs == 0 || constant.count() % (runs * size) != 0 || elementBits(constant.type()) < 8)
         return std::nullopt;
     const Tensor all = constant.loaded().reshaped({runs, size, constant.count() / (runs * size)});
-    const Tensor first = sliced(all, 1, 0, 1).loaded();
+    Tensor first = sliced(all, 1, 0, 1).loaded();
     for (int64_t sample = 1; sample < size; ++sample) {
         if (sliced(all, 1, sample, 1).bytes() != first.bytes())
             return std::nullopt;

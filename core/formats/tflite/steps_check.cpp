@@ -13,6 +13,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <ranges>
 
 namespace opscope::tflite {
 namespace {
@@ -179,16 +180,16 @@ private:
         std::vector<bool> isPastCuts(m_graph.values.size());
         for (const ValueId output : m_graph.outputs)
             isPastCuts[output] = true;
-        for (auto node = m_graph.nodes.rbegin(); node != m_graph.nodes.rend(); ++node) {
+        for (const auto& node : std::views::reverse(m_graph.nodes)) {
             const auto isOpenEnd = [&](ValueId id) {
                 return id != noId && isPastCuts[id] && !m_places.contains(m_graph.values[id].name);
             };
-            if (std::ranges::none_of(node->outputs, isOpenEnd))
+            if (std::ranges::none_of(node.outputs, isOpenEnd))
                 continue;
-            if ((node->op == "QuantizeLinear" || computesOnSteps(*node)) &&
-                std::ranges::count(m_values, node->output(0)) > 0)
+            if ((node.op == "QuantizeLinear" || computesOnSteps(node)) &&
+                std::ranges::count(m_values, node.output(0)) > 0)
                 return false;
-            forEachRead(*node, [&](ValueId read) { isPastCuts[read] = true; });
+            forEachRead(node, [&](ValueId read) { isPastCuts[read] = true; });
         }
         return true;
     }

@@ -206,7 +206,7 @@ private:
             m_budget.spend(9 * std::min<int64_t>(stored.count(), INT32_MAX)); // Each std::string had one word.
             return stringsFrom(stored.bytes(), dims);
         }
-        const Tensor constant = Tensor::inFile(type, dims, *stored.fileRange());
+        Tensor constant = Tensor::inFile(type, dims, *stored.fileRange());
         if (stored.count() < constant.byteSize())
             throw Error(Text::tr("The tensor `%1` needs %2 bytes, but its buffer has %3."), value.name,
                         constant.byteSize(), stored.count());

@@ -4,6 +4,7 @@
 #include "quantize/calibration/range_search.h"
 
 #include <cfloat>
+#include <ranges>
 
 namespace opscope::quantize {
 namespace {
@@ -36,8 +37,8 @@ std::vector<float> maskFloors(const Graph& graph, const Observations& seen) {
         if (seen.limits[value].softmax != noId && seen.values[value])
             floors[value] = std::min(seen.values[value]->softmaxFloor() * answerHeadroom, 0.0F);
     };
-    for (auto node = graph.nodes.rbegin(); node != graph.nodes.rend(); ++node)
-        std::ranges::for_each(node->outputs, settle);
+    for (const auto& node : std::views::reverse(graph.nodes))
+        std::ranges::for_each(node.outputs, settle);
     std::ranges::for_each(graph.inputs, settle);
     return floors;
 }

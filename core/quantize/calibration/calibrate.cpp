@@ -112,6 +112,7 @@ private:
                 .push_back(index);
         }
         std::vector<std::vector<size_t>> groups;
+        groups.reserve(sharers.size());
         for (auto& entry : sharers)
             groups.push_back(std::move(entry.second));
 

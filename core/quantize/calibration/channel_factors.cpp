@@ -158,7 +158,7 @@ std::vector<ScaledValue> applyFactors(Model& prepared, const Plan& plan, const C
             continue;
         std::string& name = graph.values[value].name;
         scaled.push_back({value, name, flow.values[value].axis, factors[value]});
-        name = names.make(name + std::string(compare::equalizedMark));
+        name = names.make(name.append(compare::equalizedMark));
     }
     return scaled;
 }

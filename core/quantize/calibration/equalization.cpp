@@ -94,6 +94,7 @@ private:
              const FactorClasses& classes) {
         constexpr double leastActiveShare = 0.05;
         std::vector<double> squares;
+        squares.reserve(channels.size());
         for (const ChannelStatistics& channel : channels)
             squares.push_back(std::pow(std::max(-channel.extremes.lowest, channel.extremes.highest), 2));
         const std::vector<double> typical = typicalSquares(squares, sensitivities);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
 namespace opscope::quantize {
 namespace {
@@ -31,18 +32,18 @@ std::vector<SweptAxis> sweptAxes(Node node, const Dims& input, const Dims& weigh
 int64_t offsetOfTap(const std::vector<SweptAxis>& axes, bool isTransposed, int64_t position, int64_t tap) {
     int64_t offset = 0;
     int64_t stride = 1;
-    for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
-        const int64_t output = position % axis->count;
-        const int64_t spread = output + axis->padBefore - tap % axis->kernel * axis->dilation;
-        const int64_t at = !isTransposed                ? axis->position(output, tap % axis->kernel)
-                           : spread % axis->stride == 0 ? spread / axis->stride
-                                                        : -1;
-        if (at < 0 || at >= axis->size)
+    for (const auto& axis : std::views::reverse(axes)) {
+        const int64_t output = position % axis.count;
+        const int64_t spread = output + axis.padBefore - tap % axis.kernel * axis.dilation;
+        const int64_t at = !isTransposed               ? axis.position(output, tap % axis.kernel)
+                           : spread % axis.stride == 0 ? spread / axis.stride
+                                                       : -1;
+        if (at < 0 || at >= axis.size)
             return -1;
         offset += at * stride;
-        stride *= axis->size;
-        position /= axis->count;
-        tap /= axis->kernel;
+        stride *= axis.size;
+        position /= axis.count;
+        tap /= axis.kernel;
     }
     return offset;
 }

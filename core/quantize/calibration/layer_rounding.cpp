@@ -93,6 +93,7 @@ private:
     Range clippedRange(Range extremes) const {
         const double meanShare = m_methods.correctsBiases ? 1 / m_moments.count() : 1;
         std::vector<double> energies;
+        energies.reserve(m_factors.size());
         for (size_t column = 0; column < m_factors.size(); ++column)
             energies.push_back((m_moments.variances()[column] + meanShare * std::pow(m_moments.means()[column], 2)) *
                                std::pow(m_factors[column], 2));

@@ -17,6 +17,7 @@ std::vector<HeldOutSample> heldOutOf(size_t samples) {
     constexpr size_t most = 8;
     const size_t count = std::min(most, (samples + most - 1) / most);
     std::vector<HeldOutSample> result;
+    result.reserve(count);
     for (size_t index = 0; index < count; ++index)
         result.push_back({(2 * index + 1) * samples / (2 * count)});
     return result;

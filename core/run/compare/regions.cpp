@@ -54,8 +54,8 @@ std::vector<NodeId> claimNodes(const Graph& graph, ValueId end, const std::vecto
         }
     };
     claim(end);
-    for (size_t next = 0; next < nodes.size(); ++next) {
-        for (const ValueId read : computedReads(graph, graph.nodes[nodes[next]])) {
+    for (size_t next = 0; next < nodes.size();) { // The list grows as it is walked.
+        for (const ValueId read : computedReads(graph, graph.nodes[nodes[next++]])) {
             if (!isPaired[read])
                 claim(read);
         }

@@ -21,7 +21,7 @@ View biasOf(const Context& call, int64_t channels) {
 
 /// As an operand of the layer, it would crash the GPU.
 View withComputedBias(const Context& call, const View& result) {
-    const View y = reshaped(result, call.resultDims());
+    View y = reshaped(result, call.resultDims());
     if (!call.has(2) || call.input(2).isConstant())
         return y;
     Dims dims(y.rank() - 1, 1);

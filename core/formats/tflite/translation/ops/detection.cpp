@@ -51,7 +51,7 @@ Values detections(OperatorCall& call) {
         "NonMaxSuppression", {boxes, onnx.add("Unsqueeze", {scores, onnx.integers({1})}), onnx.integers({most}),
                               onnx.float32(numberOption(call.node, "nms_iou_threshold")), onnx.float32(threshold)});
     const ValueId kept = onnx.reshape(onnx.slice(found, 1, 2, 3), {-1});
-    const auto rowsOf = [&](ValueId values, Dims dims) {
+    const auto rowsOf = [&](ValueId values, const Dims& dims) {
         const ValueId picked = onnx.add("Gather", {values, kept}, {{"axis", int64_t{1}}});
         const ValueId zeros = onnx.filled(onnx.integers(dims), onnx.float32(0));
         const ValueId longer =
