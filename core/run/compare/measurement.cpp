@@ -175,6 +175,11 @@ bool Measurement::refute(PairId healer) {
 /// may well be reshaped next.
 bool Measurement::isFirm(PairId id) const {
     const ValuePair& pair = m_pairing.pairs[id];
+    // A converter cuts and joins values in steps of its own.
+    const auto formatOf = [&](size_t side) { return m_sides[side].document.source->format; };
+    if ((formatOf(sideA).needsTranslation || formatOf(sideB).needsTranslation) &&
+        formatOf(sideA).name != formatOf(sideB).name && m_seen[id].figures.total.isBroken)
+        return false;
     if (pair.basis == ValuePair::Basis::Place)
         return m_stores[sideA].dimsOf(pair.a) == m_stores[sideB].dimsOf(pair.b) ||
                m_stores[sideA].raw(pair.a).count() != m_stores[sideB].raw(pair.b).count();
