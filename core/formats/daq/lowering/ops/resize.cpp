@@ -4,6 +4,7 @@
 #include "formats/daq/lowering/arithmetic.h"
 #include "formats/daq/lowering/movement.h"
 #include "formats/daq/lowering/operators.h"
+#include "formats/disputed_resize.h"
 
 #include <algorithm>
 #include <cmath>
@@ -25,25 +26,6 @@ std::vector<ResizedAxis> resizedAxes(const LoweringContext& call) {
                           fill(Text::tr("Its `scales`, `sizes` or `roi` do not fit %1 axes."), resizing.axes.size()));
     }
     return std::move(resizing.axes);
-}
-
-/// Where ONNX's recorded outputs and ONNX Runtime differ, neither answer is safe.
-void refuseIfDisputed(const ResizeModes& modes, const ResizedAxis& axis, const std::vector<ResizedAxis>& axes) {
-    const bool keepsShape =
-        std::ranges::all_of(axes, [](const ResizedAxis& each) { return each.size == each.newSize; });
-    const bool usesNewSize = modes.coordinates == "align_corners" || modes.crops() ||
-                             (modes.coordinates == "pytorch_half_pixel" && axis.newSize == 1);
-    if (!axis.isWhole() && (usesNewSize || keepsShape))
-        throw Refusal({"resize-disputed", modes.coordinates},
-                      fill(Text::tr("It scales an axis of %1 by %2, which is not a whole size; with `%3`, runtimes "
-                                    "disagree on the result."),
-                           axis.size, axis.scale, modes.coordinates),
-                      Text::tr("Export the model with `sizes` in place of `scales`."));
-    if (axis.scale == 1 && (axis.cropStart != 0 || axis.cropEnd != 1))
-        throw Refusal(
-            "crop-disputed",
-            fill(Text::tr("It crops an axis of %1 without resizing it; runtimes disagree on the result."), axis.size),
-            cutRemedy());
 }
 
 /// `outside` if the source is, and the mode crops.
@@ -95,8 +77,10 @@ void lowerResize(LoweringContext& call) {
                       Text::tr("Export the model with linear interpolation."));
     View x = call.input(0);
     const std::vector<ResizedAxis> axes = resizedAxes(call);
+    const bool keepsShape =
+        std::ranges::all_of(axes, [](const ResizedAxis& each) { return each.size == each.newSize; });
     for (const ResizedAxis& axis : axes) {
-        refuseIfDisputed(modes, axis, axes);
+        refuseIfDisputed(modes, axis, keepsShape, cutRemedy());
         if (axis.scale != 1)
             x = modes.isNearest() ? resizeNearest(modes, x, axis, filler) : resizeLinear(modes, x, axis, filler);
     }

@@ -1,6 +1,7 @@
 // Resize and Upsample: by LiteRT's own operators where they sample the same places, and otherwise axis by axis.
 #include "ops/readers/resize.h"
 
+#include "formats/disputed_resize.h"
 #include "formats/tflite/lowering/arithmetic.h"
 #include "formats/tflite/lowering/movement.h"
 #include "formats/tflite/lowering/operators.h"
@@ -154,23 +155,6 @@ View extrapolated(const Context& call, const View& x, const ResizeModes& modes, 
     return elementwise("SELECT_V2", {mask, x, scalarLike(x, call.node.floatOr("extrapolation_value", 0))});
 }
 
-/// Where ONNX's recorded outputs and ONNX Runtime differ, neither answer is safe.
-void requireAgreement(const ResizeModes& modes, const ResizedAxis& axis, bool keepsShape) {
-    const bool usesNewSize = modes.coordinates == "align_corners" || modes.crops() ||
-                             (modes.coordinates == "pytorch_half_pixel" && axis.newSize == 1);
-    if (!axis.isWhole() && (usesNewSize || keepsShape))
-        throw Refusal({"resize-disputed", modes.coordinates},
-                      fill(Text::tr("It scales an axis of %1 by %2, which is not a whole size; with `%3`, runtimes "
-                                    "disagree on the result."),
-                           axis.size, axis.scale, modes.coordinates),
-                      Text::tr("Export the model with `sizes` in place of `scales`."));
-    if (axis.scale == 1)
-        throw Refusal(
-            "crop-disputed",
-            fill(Text::tr("It crops an axis of %1 without resizing it; runtimes disagree on the result."), axis.size),
-            cutRemedy());
-}
-
 /// With an open batch the sizes are computed, but inference knows them.
 Resizing resizingOf(const Context& call, const View& x) {
     if (!call.has(3) || call.inputValue(3).constant || call.builder.program().openSize == 0 ||
@@ -202,7 +186,7 @@ void lowerResize(Context& call) {
             std::isnan(axis.cropStart + axis.cropEnd))
             throw Refusal("scale-out-of-range",
                           fill(Text::tr("It scales an axis of %1 by %2."), axis.size, axis.scale));
-        requireAgreement(modes, axis, keepsShape);
+        refuseIfDisputed(modes, axis, keepsShape, cutRemedy());
     }
     if (const std::optional<View> image = axes.empty() ? x : resizedImage(x, modes, axes)) {
         call.set(*image);
